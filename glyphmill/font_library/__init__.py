@@ -1,0 +1,1 @@
+"""Finding fonts, and knowing what each one truly draws."""
