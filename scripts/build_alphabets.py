@@ -153,7 +153,7 @@ def write_alphabets(fine: dict[str, list[str]]) -> None:
         if union := coarse_name(name):
             coarse.setdefault(union, []).extend(characters)
     for name, characters in coarse.items():
-        write_lines(OUTPUT / "coarse" / f"{name}.txt", characters)
+        write_lines(OUTPUT / "coarse" / f"{name}.txt", sorted(characters))
 
 
 def write_meta_tables(fine: dict[str, list[str]]) -> None:
