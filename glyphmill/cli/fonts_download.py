@@ -1,0 +1,91 @@
+"""`glyphmill fonts download`: font packs, the Google Fonts archive, or your own list of URLs."""
+
+import argparse
+import shutil
+from pathlib import Path
+
+from glyphmill.errors import GlyphmillError, suggestion
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        nargs="+",
+        metavar="SOURCE",
+        help="a pack (handwriting, print, world), google-fonts for all of Google Fonts (over 1 GB), "
+        "or a text file with one URL of a font, zip or tar archive on each line",
+    )
+    parser.add_argument(
+        "--output_dir",
+        "--output-dir",
+        type=Path,
+        metavar="DIR",
+        help="one folder for everything (default: a folder for each SOURCE in your data folder, "
+        "where --font_pack finds the packs)",
+    )
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=30.0,
+        metavar="SECONDS",
+        help="how long to wait for a silent server (default: 30)",
+    )
+    parser.add_argument(
+        "--retries", type=int, default=2, metavar="N", help="further tries after a passing fault (default: 2)"
+    )
+    parser.add_argument(
+        "--no_npm", "--no-npm", action="store_true", help="fetch packs from the CDN even if npm is installed"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from glyphmill.font_downloads.fetching import Fetcher
+    from glyphmill.font_downloads.folder import FAILURE_LOG
+    from glyphmill.font_downloads.pack_download import download_pack
+    from glyphmill.font_downloads.packs import PACK_NAMES, data_folder, pack_folder
+    from glyphmill.font_downloads.url_download import download_urls
+
+    if not 0 < arguments.timeout <= 3600:
+        raise GlyphmillError(f"--timeout must be above 0 and at most 3600 seconds, not {arguments.timeout}.")
+    if not 0 <= arguments.retries <= 20:
+        raise GlyphmillError(f"--retries must be from 0 to 20, not {arguments.retries}.")
+    fetcher = Fetcher(arguments.timeout, arguments.retries)
+    npm = None if arguments.no_npm else shutil.which("npm")
+    # Read first, so that a typo in the last list does not surface an hour later.
+    url_lists = {source: _urls_in(source) for source in arguments.sources if source not in PACK_NAMES}
+
+    failed = False
+    for source in dict.fromkeys(arguments.sources):
+        if source in url_lists:
+            folder = arguments.output_dir or data_folder() / "downloads" / Path(source).stem
+            report, unit = download_urls(url_lists[source], folder, fetcher), "URLs"
+        else:
+            folder = arguments.output_dir or pack_folder(source)
+            report, unit = download_pack(source, folder, fetcher, npm=npm), "packages"
+        print(
+            f"{source}: {unit} fetched {report.fetched:,}, already there {report.already_there:,}, "
+            f"failed {report.failed:,}. The fonts are in {folder}"
+        )
+        if report.failed:
+            failed = True
+            print(
+                f"The failures are in {folder / FAILURE_LOG}. The same command fetches only what is missing."
+            )
+        elif source not in url_lists and not arguments.output_dir:
+            print(f"Use them with: --font_pack {source}")
+    return int(failed)
+
+
+def _urls_in(source: str) -> list[str]:
+    from glyphmill.font_downloads.packs import PACK_NAMES
+    from glyphmill.font_downloads.url_lists import SHIPPED_LISTS, read_url_list
+
+    if "://" in source:
+        raise GlyphmillError("Put the URL on a line of a text file, and give the name of that file.")
+    path = SHIPPED_LISTS.get(source, Path(source))
+    if not path.exists():
+        names = [*PACK_NAMES, *SHIPPED_LISTS]
+        raise GlyphmillError(
+            f"{source!r} is not a file, nor one of {', '.join(names)}.{suggestion(source, names)}"
+        )
+    return read_url_list(path)

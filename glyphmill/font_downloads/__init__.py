@@ -1,0 +1,1 @@
+"""Fetching fonts into a folder: the font packs, and any list of URLs."""

@@ -1,0 +1,110 @@
+"""One URL to one file, with time-outs and bounded retries."""
+
+import http.client
+import ssl
+import threading
+import time
+import urllib.request
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.error import HTTPError, URLError
+from urllib.parse import unquote, urlsplit
+
+from tqdm import tqdm
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.font_downloads import limits
+from glyphmill.font_downloads.urls import request_for
+
+FIRST_PAUSE_SECONDS = 1.0
+LONGEST_PAUSE_SECONDS = 30.0
+# A socket's time-out never fires on a server that sends a byte now and then.
+SLOWEST_BYTES_A_SECOND = 1024
+
+
+@dataclass(frozen=True)
+class Fetcher:
+    timeout: float = 30.0
+    retries: int = 2
+    # Set on Ctrl-C, which only the main thread sees.
+    stopped: threading.Event = field(default_factory=threading.Event)
+
+    def fetch(self, url: str, destination: Path, most_bytes: int) -> str:
+        """Returns the file's name on the server. The message of an error never quotes the URL."""
+        attempt = 0
+        while True:
+            try:
+                return self._fetch_once(url, destination, most_bytes)
+            except GlyphmillError:
+                raise
+            except (OSError, http.client.HTTPException, ValueError) as error:
+                reason, may_pass = _explain(error)
+            pause = min(FIRST_PAUSE_SECONDS * 2**attempt, LONGEST_PAUSE_SECONDS)
+            attempt += 1
+            if not may_pass or attempt > self.retries or self.stopped.wait(pause):
+                raise GlyphmillError(reason + (f", after {attempt} tries" if attempt > 1 else ""))
+
+    def check_not_stopped(self) -> None:
+        if self.stopped.is_set():
+            raise GlyphmillError("interrupted")
+
+    def _fetch_once(self, url: str, destination: Path, most_bytes: int) -> str:
+        with _web_opener().open(request_for(url), timeout=self.timeout) as response:
+            promised = response.length
+            limits.check_size("the download", promised or 0, most_bytes)
+            bar = tqdm(total=promised, unit="B", unit_scale=True, leave=False, delay=3, disable=None)
+            received, started = 0, time.monotonic()
+            with bar, destination.open("wb") as file:
+                while block := response.read1(2**20):
+                    self.check_not_stopped()
+                    received += len(block)
+                    limits.check_size("the download", received, most_bytes)
+                    if time.monotonic() - started > self.timeout + received / SLOWEST_BYTES_A_SECOND:
+                        raise TimeoutError
+                    file.write(block)
+                    bar.update(len(block))
+            if promised is not None and received < promised:
+                raise http.client.IncompleteRead(b"")
+            in_url = unquote(urlsplit(url).path, errors="surrogateescape").rstrip("/").rpartition("/")[2]
+            return response.headers.get_filename() or in_url
+
+
+def _web_opener() -> urllib.request.OpenerDirector:
+    """urllib's default opener would follow a redirect to ftp://."""
+    opener = urllib.request.OpenerDirector()
+    for handler in (
+        urllib.request.ProxyHandler,
+        urllib.request.UnknownHandler,
+        urllib.request.HTTPHandler,
+        urllib.request.HTTPSHandler,
+        urllib.request.HTTPDefaultErrorHandler,
+        urllib.request.HTTPRedirectHandler,
+        urllib.request.HTTPErrorProcessor,
+    ):
+        opener.add_handler(handler())
+    return opener
+
+
+def _explain(error: BaseException | str) -> tuple[str, bool]:
+    """The reason, and whether another try may go better. urllib's own messages can quote the URL."""
+    match error:
+        case HTTPError(code=code):
+            error.close()
+            if 300 <= code < 400:
+                return f"HTTP {code}: a redirect that cannot be followed", False
+            return f"HTTP {code} {http.client.responses.get(code, '')}".strip(), code in (
+                408,
+                429,
+            ) or code >= 500
+        case URLError():
+            return _explain(error.reason)
+        case TimeoutError():
+            return "timed out", True
+        case ssl.SSLCertVerificationError():
+            return f"the server's certificate is not trusted ({error.verify_message})", False
+        case OSError():
+            return error.strerror or "the connection broke off", True
+        case http.client.InvalidURL() | ValueError() | str():
+            return "the address, or one that it redirects to, is not a valid web URL", False
+        case _:
+            return "the connection broke off", True

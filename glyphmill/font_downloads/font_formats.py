@@ -1,0 +1,23 @@
+"""Telling a font file by its first bytes."""
+
+from pathlib import Path
+
+FONT_SUFFIXES = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"}
+
+_SUFFIX_BY_SIGNATURE = {
+    b"\x00\x01\x00\x00": ".ttf",
+    b"true": ".ttf",
+    b"OTTO": ".otf",
+    b"ttcf": ".ttc",
+    b"wOFF": ".woff",
+    b"wOF2": ".woff2",
+}
+
+
+def suffix_by_content(file: Path) -> str | None:
+    with file.open("rb") as stream:
+        signature = stream.read(4)
+        # A tar archive starts with the name of its first member, which may be "truetype/".
+        if stream.read(258)[253:] == b"ustar":
+            return None
+    return _SUFFIX_BY_SIGNATURE.get(signature)
