@@ -1,0 +1,72 @@
+"""What is known about users' fonts and photos, kept by content so that each is examined once."""
+
+import hashlib
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+
+def cache_folder() -> Path:
+    import platformdirs
+
+    home = os.environ.get("GLYPHMILL_HOME")
+    return Path(home, "cache") if home else platformdirs.user_cache_path("glyphmill")
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def examine_once(
+    paths: Sequence[Path], kind: str, examine: Callable[[list[Path]], Iterable[Any]]
+) -> list[tuple[str, Any]]:
+    """Each file's SHA-256 and its facts. `examine` gives JSON values, in order, for the files not seen before.
+
+    `kind` names the examination and its version.
+    """
+    with closing(_open()) as cache:
+        digests = [_digest(cache, path) for path in paths]
+        cache.commit()
+        facts = {digest: _recall(cache, f"{kind} {digest}") for digest in digests}
+        unseen = {digest: path for digest, path in zip(digests, paths, strict=True) if facts[digest] is None}
+        for digest, found in zip(unseen, examine(list(unseen.values())) if unseen else (), strict=True):
+            facts[digest] = json.dumps(found)
+            _remember(cache, f"{kind} {digest}", facts[digest])
+            cache.commit()
+    return [(digest, json.loads(facts[digest] or "")) for digest in digests]
+
+
+def _open() -> sqlite3.Connection:
+    schema = "PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS known (key BLOB PRIMARY KEY, value TEXT)"
+    try:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        cache = sqlite3.connect(cache_folder() / "files.sqlite", timeout=120)
+        cache.executescript(f"{schema}; REPLACE INTO known VALUES ('writable', '')")
+    except (OSError, sqlite3.Error):
+        # A read-only home costs time, never the run.
+        cache = sqlite3.connect(":memory:")
+        cache.executescript(schema)
+    return cache
+
+
+def _digest(cache: sqlite3.Connection, path: Path) -> str:
+    status = path.stat()
+    key = f"{path.absolute()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    if (digest := _recall(cache, key)) is None:
+        digest = sha256_of(path)
+        _remember(cache, key, digest)
+    return digest
+
+
+def _recall(cache: sqlite3.Connection, key: str) -> str | None:
+    found = cache.execute("SELECT value FROM known WHERE key = ?", (os.fsencode(key),)).fetchone()
+    return str(found[0]) if found else None
+
+
+def _remember(cache: sqlite3.Connection, key: str, value: str | None) -> None:
+    cache.execute("REPLACE INTO known VALUES (?, ?)", (os.fsencode(key), value))

@@ -1,0 +1,62 @@
+"""Files that a dataset depends on: finding them, naming them in rows, and finding them again."""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from glyphmill.errors import GlyphmillError
+
+PACKAGE = Path(__file__).resolve().parent
+MAX_FILES_IN_FOLDER = 1_000_000
+_BUNDLED = "glyphmill:"
+
+
+class Asset(NamedTuple):
+    """A font, photo or plug-in file. Rows hold `name`."""
+
+    name: str
+    path: Path
+    sha256: str
+
+
+def files_under(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    """Files with these endings in any letter case, subfolders included, hidden ones left out, sorted."""
+    if not folder.is_dir():
+        raise GlyphmillError(f"{folder} is not a folder." if folder.exists() else f"There is no folder {folder}.")
+    found: list[Path] = []
+    seen = 0
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        if (seen := seen + len(names)) > MAX_FILES_IN_FOLDER:
+            raise GlyphmillError(f"{folder} holds more than {MAX_FILES_IN_FOLDER:,} files. Name a smaller folder.")
+        paths = (Path(parent, name) for name in names if not name.startswith("."))
+        found += [path for path in paths if path.suffix.lower() in suffixes and path.is_file()]
+    return sorted(found, key=lambda path: (path.name, path.parts))
+
+
+def named_assets(paths: Sequence[Path], digests: Sequence[str]) -> list[Asset]:
+    """Each file under its own name; where different files share one, with the start of its hash added."""
+    contents = Counter(name for name, _ in {(path.name, d) for path, d in zip(paths, digests, strict=True)})
+    assets = []
+    for path, digest in zip(paths, digests, strict=True):
+        name = path.name if contents[path.name] == 1 else f"{path.stem}-{digest[:8]}{path.suffix}"
+        assets.append(Asset(os.fsencode(name).decode(errors="backslashreplace"), path, digest))
+    return assets
+
+
+def portable(path: Path) -> str:
+    """How a manifest spells a path: neither the install folder nor the user's home shows in shared data."""
+    path = Path(os.path.abspath(path))
+    for prefix, root in ((_BUNDLED, PACKAGE), ("~/", Path(os.path.expanduser("~")))):
+        if path.is_relative_to(root):
+            return prefix + path.relative_to(root).as_posix()
+    return str(path)
+
+
+def local(spelling: str) -> Path:
+    """The path that `portable` spelled."""
+    if spelling.startswith(_BUNDLED):
+        return PACKAGE / spelling.removeprefix(_BUNDLED)
+    return Path(os.path.expanduser(spelling))

@@ -1,0 +1,193 @@
+"""Anchor points in and out of FreeType.
+
+freetype-py copies points and pixels into Python lists, so this calls its C functions on our own buffers.
+"""
+
+import ctypes
+import threading
+from collections.abc import Iterator
+from ctypes import byref, c_char_p, c_int, c_long, c_short, c_ubyte, c_ushort, c_void_p, string_at
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+import freetype
+import numpy as np
+from freetype import raw
+from numpy.typing import NDArray
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.outline import Metrics, Outline, Points
+
+Box = tuple[float, float, float, float]  # least x, least y, greatest x, greatest y
+Axes = dict[str, tuple[float, float, float]]  # tag: least, default, greatest
+
+_FT_POS = np.dtype(c_long)
+_LOAD_PPEM = 1024
+_UNITS_PER_EM = _LOAD_PPEM * 64
+_LOAD_FLAGS = freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP
+_POSTSCRIPT_ORIENTATION, _OS2_TABLE, _GREY_PIXELS = 1, 2, 2
+# FreeType counts points in 16 bits, and walks the whole outline for each band of rows.
+_POINTS_A_CALL = 1500
+
+
+class _Contours(ctypes.Structure):
+    """FT_Outline, whose arrays can be given as bytes."""
+
+    _fields_ = (
+        ("n_contours", c_short), ("n_points", c_short),
+        ("points", c_char_p), ("tags", c_char_p), ("contours", c_char_p), ("flags", c_int),
+    )  # fmt: skip
+
+
+class _Bitmap(ctypes.Structure):
+    """FT_Bitmap, whose buffer can be given as an address."""
+
+    _fields_ = (
+        ("rows", c_int), ("width", c_int), ("pitch", c_int), ("buffer", c_void_p),
+        ("num_grays", c_short), ("pixel_mode", c_ubyte), ("palette_mode", c_ubyte), ("palette", c_void_p),
+    )  # fmt: skip
+
+
+_BBox = c_long * 4
+_get_table = ctypes.CFUNCTYPE(c_void_p, c_void_p, c_int)(("FT_Get_Sfnt_Table", raw._lib))
+
+
+class Face:
+    """One face of a TTF, OTF or collection file."""
+
+    def __init__(self, path: Path, index: int = 0) -> None:
+        self.path, self.index = path, index
+        try:
+            self.freetype = freetype.Face(str(path), index)
+            if not self.freetype.is_scalable:
+                raise GlyphmillError(f"{path.name} holds bitmaps and no outlines.")
+            self.freetype.set_char_size(_UNITS_PER_EM)
+            axes = self.freetype.get_variation_info().axes if self.freetype.has_multiple_masters else ()
+        except freetype.FT_Exception as error:
+            reason = str(error).removeprefix("FT_Exception:").strip(" ()")
+            raise GlyphmillError(f"{path.name} is not a readable font: {reason}.") from None
+        self.axes: Axes = {axis.tag: (axis.minimum, axis.default, axis.maximum) for axis in axes}
+        self._handle = self.freetype._FT_Face
+        self._slot = self._handle.contents.glyph.contents.outline
+        self._coordinates = self._design_coordinates({})
+        self._lock = threading.Lock()
+        self.metrics = Metrics(0.55, 0.0, 1 / self.freetype.units_per_EM)
+        body = [glyph for c in "aemnosx" if (i := self.glyph_index(c)) and (glyph := self.load(i))]
+        if body:
+            heights = np.concatenate([glyph.points[:, 1] for glyph in body])
+            self.metrics = self.metrics._replace(body_top=heights.max(), body_bottom=heights.min())
+
+    @cached_property
+    def weight(self) -> int:
+        """The weight that the font declares, 400 being regular."""
+        table = _get_table(self._handle, _OS2_TABLE)
+        declared = (c_ushort * 3).from_address(table)[2] if table else 0
+        return declared if 100 <= declared <= 1000 else 400
+
+    def glyph_index(self, character: str) -> int:
+        """0 when the font does not map the character."""
+        return int(raw.FT_Get_Char_Index(self._handle, ctypes.c_ulong(ord(character))))
+
+    def load(self, index: int, axes: dict[str, float] | None = None, thicken: float = 0) -> Outline | None:
+        """A glyph's outline, or None when it has no ink. Strokes grow `thicken` em wider."""
+        with self._lock:
+            if self.axes and (wanted := self._design_coordinates(axes or {})) != self._coordinates:
+                self.freetype.set_var_design_coords(wanted)
+                self._coordinates = wanted
+            if raw.FT_Load_Glyph(self._handle, index, _LOAD_FLAGS):
+                raise GlyphmillError(f"{self.path.name} is damaged: glyph {index} cannot be read.")
+            slot, pointer = self._slot, byref(self._slot)
+            if slot.n_points < 3:
+                return None
+            if raw.FT_Outline_Get_Orientation(pointer) == _POSTSCRIPT_ORIENTATION:
+                raw.FT_Outline_Reverse(pointer)
+            if thicken:
+                raw.FT_Outline_Embolden(pointer, c_long(round(thicken * _UNITS_PER_EM)))
+            box = _BBox()
+            raw.FT_Outline_Get_CBox(pointer, box)
+            points = np.frombuffer(string_at(slot.points, slot.n_points * 2 * _FT_POS.itemsize), _FT_POS)
+            tags, ends = string_at(slot.tags, slot.n_points), slot.contours[: slot.n_contours]
+        left, bottom, right, top = box[:]
+        size = (max(right, 0) - min(left, 0) + max(top, 0) - min(bottom, 0)) / (2 * _UNITS_PER_EM)
+        in_em = points.reshape(-1, 2) * (1 / _UNITS_PER_EM)
+        glyph = Outline(in_em, tags, np.array(ends, np.int32), (0,), size, self.metrics)
+        stray = any(end - before < 3 for before, end in pairwise([-1, *ends]))
+        return _without_stray_points(glyph) if stray else glyph
+
+    def _design_coordinates(self, axes: dict[str, float]) -> list[float]:
+        return [axes.get(tag, default) for tag, (_, default, _) in self.axes.items()]
+
+
+def _without_stray_points(glyph: Outline) -> Outline | None:
+    """Contours of one or two points hold no ink, but would count in the bounding box."""
+    lengths = np.diff(glyph.contour_ends, prepend=-1)
+    real = lengths >= 3
+    kept = np.repeat(real, lengths)
+    if not real.any():
+        return None
+    return glyph._replace(
+        points=glyph.points[kept],
+        tags=np.frombuffer(glyph.tags, np.uint8)[kept].tobytes(),
+        contour_ends=(np.cumsum(lengths[real]) - 1).astype(np.int32),
+    )
+
+
+def bounds(outline: Outline) -> Box:
+    """The exact box of the curves, which their control points may pass."""
+    boxes = []
+    for points, tags, ends in _parts(outline):
+        box = _BBox()
+        raw.FT_Outline_Get_BBox(byref(_contours(points * 4096, tags, ends)), box)
+        boxes.append(box[:])
+    left, low, right, high = boxes[0] if len(boxes) == 1 else [*np.min(boxes, 0)[:2], *np.max(boxes, 0)[2:]]
+    return left / 4096, low / 4096, right / 4096, high / 4096
+
+
+def rasterize(outline: Outline, width: int, height: int) -> NDArray[np.uint8]:
+    """How much of each pixel the outline covers, 0 to 255. Here the points are in pixels, y down."""
+    coverage = np.zeros((height, width), np.uint8)
+    if len(outline.tags) <= _POINTS_A_CALL:
+        _fill(coverage, outline.points, outline.tags, outline.contour_ends)
+        return coverage
+    for points, tags, ends in _parts(outline):
+        left, top = np.maximum(points.min(0), 0).astype(int)
+        right, bottom = np.maximum(points.max(0) + 2, 0).astype(int)
+        window = coverage[top:bottom, left:right]
+        part = np.zeros_like(window)
+        _fill(part, points - (left, top), tags, ends)
+        window += np.minimum(part, 255 - window)
+    return coverage
+
+
+def _fill(target: NDArray[np.uint8], points: Points, tags: bytes, ends: NDArray[np.int32]) -> None:
+    height, width = target.shape
+    # A negative pitch puts y = 0 in the first row.
+    bitmap = _Bitmap(height, width, -target.strides[0], target.ctypes.data, 256, _GREY_PIXELS)
+    contours = _contours(points * 64 + 0.5, tags, ends)
+    if raw.FT_Outline_Get_Bitmap(freetype.get_handle(), byref(contours), byref(bitmap)):
+        # FreeType gives up on a row that crosses more edge pixels than its fixed pool holds.
+        if width < 64:
+            raise GlyphmillError("FreeType cannot fill this outline.")
+        half = width // 2
+        _fill(target[:, :half], points, tags, ends)
+        _fill(target[:, half:], points - (half, 0), tags, ends)
+
+
+def _contours(points: Points, tags: bytes, ends: NDArray[np.int32]) -> _Contours:
+    return _Contours(len(ends), len(tags), points.astype(_FT_POS).tobytes(), tags, ends.astype(np.int16).tobytes())
+
+
+def _parts(outline: Outline) -> Iterator[tuple[Points, bytes, NDArray[np.int32]]]:
+    """The outline in runs of whole glyphs, each small enough for one call."""
+    points, tags, ends = outline[:3]
+    if len(tags) <= _POINTS_A_CALL:
+        yield points, tags, ends
+        return
+    cuts = [0]
+    for start, stop in pairwise([*outline.glyph_starts, len(tags)]):
+        if stop - cuts[-1] > _POINTS_A_CALL and start > cuts[-1]:
+            cuts.append(start)
+    for start, stop in pairwise([*cuts, len(tags)]):
+        first, last = np.searchsorted(ends, (start, stop))
+        yield points[start:stop], tags[start:stop], ends[first:last] - start
