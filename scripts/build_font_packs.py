@@ -14,6 +14,7 @@ from pathlib import Path
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_downloads.descriptions import CATEGORIES, license_named_in
 from glyphmill.font_downloads.fetching import Fetcher
+from glyphmill.font_downloads.font_formats import suffix_by_first_bytes
 from glyphmill.font_downloads.npm import PACKAGES_A_CALL, fetch_tarballs, read_files, tarball_name
 from glyphmill.font_downloads.packs import MANIFEST_FOLDER, PACK_NAMES, PackFont
 
@@ -47,6 +48,9 @@ def pin(package: str, category_by_path: dict[str, str], tarballs: Path) -> list[
     files = read_files(tarballs / tarball_name(package), paths)
     if absent := paths - files.keys():
         raise GlyphmillError(f"{package} lacks {', '.join(sorted(absent))}.")
+    for path in category_by_path:
+        if not suffix_by_first_bytes(files[path]):
+            raise GlyphmillError(f"{package}: {path} is not an OpenType font.")
     if not set(category_by_path.values()) <= set(CATEGORIES):
         raise GlyphmillError(f"{package}: the category must be one of {', '.join(CATEGORIES)}.")
     license_name = license_named_in(files[license_path])

@@ -26,8 +26,13 @@ rebuild = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "build_font
 OFL = b"SIL OPEN FONT LICENSE Version 1.1"
 ONE, TWO = "@expo-google-fonts/one@1.0.0", "@fontsource/two@2.0.0"
 PACKAGES = {
-    ONE: {"400/One.ttf": b"regular", "700/One_Bold.ttf": b"bold", "900/Unused.ttf": b"", "LICENSE_FONT": OFL},
-    TWO: {"files/two.woff2": b"two", "LICENSE": b"Apache License, Version 2.0"},
+    ONE: {
+        "400/One.ttf": b"OTTO regular",
+        "700/One_Bold.ttf": b"OTTO bold",
+        "900/Unused.ttf": b"",
+        "LICENSE_FONT": OFL,
+    },
+    TWO: {"files/two.woff2": b"wOF2 two", "LICENSE": b"Apache License, Version 2.0"},
 }
 MANIFEST = f"""package\tpath\tcategory
 {ONE}\t400/One.ttf\tserif
@@ -94,7 +99,11 @@ def test_a_pack_lands_in_the_data_folder(registry, tmp_path, route):
     assert download(*route) == 0
     folder = installed_pack("print")
     assert folder == tmp_path / "home" / "packs" / "print"
-    assert fonts_in(folder) == {"one.ttf": b"regular", "one_bold.ttf": b"bold", "two.woff2": b"two"}
+    assert fonts_in(folder) == {
+        "one.ttf": b"OTTO regular",
+        "one_bold.ttf": b"OTTO bold",
+        "two.woff2": b"wOF2 two",
+    }
     assert (folder / "licenses" / "one.txt").read_bytes() == OFL
     assert read_sources(folder)[f"npm:{TWO}"] == [
         SourceRow("two.woff2", f"npm:{TWO}", "files/two.woff2", "Apache-2.0", "two.txt", "display")
@@ -114,7 +123,7 @@ def test_a_file_that_fails_its_checksum_is_refused(registry, capsys, route, path
     (registry / ONE / path).write_bytes(b"changed")
     assert download(*route) == 1
     assert f"{path} does not match its checksum" in capsys.readouterr().err
-    assert fonts_in(packs.pack_folder("print")) == {"two.woff2": b"two"}
+    assert fonts_in(packs.pack_folder("print")) == {"two.woff2": b"wOF2 two"}
 
 
 @both_routes
@@ -136,7 +145,7 @@ def test_a_rerun_fetches_only_what_is_missing_or_damaged(registry, damage):
         installed_pack("print")
     assert download() == 0
     assert download() == 0
-    assert b"two" in fonts_in(installed_pack("print")).values()
+    assert b"wOF2 two" in fonts_in(installed_pack("print")).values()
     assert (registry / "asked").read_text().splitlines() == [f"{ONE} {TWO}", TWO]
 
 
@@ -153,12 +162,19 @@ def test_an_unknown_pack_gets_a_suggestion():
         installed_pack("wolrd")
 
 
-def test_a_font_without_a_known_open_licence_cannot_join_a_pack(registry, tmp_path):
+@pytest.mark.parametrize(
+    ("path", "content", "message"),
+    [
+        ("LICENSE", "Free for personal use.", "not a known open licence"),
+        ("files/two.woff2", "%!PS-AdobeFont-1.0", "not an OpenType font"),
+    ],
+)
+def test_only_openly_licensed_fonts_can_join_a_pack(registry, tmp_path, path, content, message):
     before = (tmp_path / "print.tsv").read_text()
-    (registry / TWO / "LICENSE").write_text("Free for personal use.")
+    (registry / TWO / path).write_text(content)
     with tarfile.open(tmp_path / "fontsource-two-2.0.0.tgz", "w:gz") as tarball:
         tarball.add(registry / TWO, "package")
-    with pytest.raises(GlyphmillError, match="not a known open licence"):
+    with pytest.raises(GlyphmillError, match=message):
         rebuild(tmp_path / "print.tsv", tmp_path)
     assert (tmp_path / "print.tsv").read_text() == before
 

@@ -16,8 +16,9 @@ _SUFFIX_BY_SIGNATURE = {
 
 def suffix_by_content(file: Path) -> str | None:
     with file.open("rb") as stream:
-        signature = stream.read(4)
-        # A tar archive starts with the name of its first member, which may be "truetype/".
-        if stream.read(258)[253:] == b"ustar":
-            return None
-    return _SUFFIX_BY_SIGNATURE.get(signature)
+        return suffix_by_first_bytes(stream.read(512))
+
+
+def suffix_by_first_bytes(head: bytes) -> str | None:
+    # A tar archive starts with the name of its first member, which may be "truetype/".
+    return None if head[257:262] == b"ustar" else _SUFFIX_BY_SIGNATURE.get(head[:4])
