@@ -175,7 +175,9 @@ def _fill(target: NDArray[np.uint8], points: Points, tags: bytes, ends: NDArray[
 
 
 def _contours(points: Points, tags: bytes, ends: NDArray[np.int32]) -> _Contours:
-    return _Contours(len(ends), len(tags), points.astype(_FT_POS).tobytes(), tags, ends.astype(np.int16).tobytes())
+    return _Contours(
+        len(ends), len(tags), points.astype(_FT_POS).tobytes(), tags, ends.astype(np.int16).tobytes()
+    )
 
 
 def _parts(outline: Outline) -> Iterator[tuple[Points, bytes, NDArray[np.int32]]]:

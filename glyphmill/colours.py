@@ -1,0 +1,136 @@
+"""Random colours that keep the text apart from what surrounds it, to the eye and in grey."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.errors import GlyphmillError, warn
+from glyphmill.randomness import Draws, Floats
+from glyphmill.stages import BLACK, WHITE
+from glyphmill.values import Colour
+
+GREY_FLOOR = 72  # grey levels between the text and its surroundings
+DELTA_E_FLOOR = 20  # CIEDE2000
+TEXT = "stroke_fill"
+_GREY = np.array([0.299, 0.587, 0.114])
+_CANDIDATES, _ROUNDS = 24, 8
+_SRGB_TO_XYZ = np.array(
+    [[0.412453, 0.357580, 0.180423], [0.212671, 0.715160, 0.072169], [0.019334, 0.119193, 0.950227]]
+)
+_D65 = np.array([0.95047, 1.0, 1.08883])
+
+
+class RandomColour:
+    """Stands for a column's colour until those of all layers are known."""
+
+    def __init__(self, vivid: bool) -> None:
+        self.vivid = vivid
+
+
+def grey(colour: Colour) -> float:
+    return 0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2]
+
+
+def settle_colours(columns: dict[str, Any], draw: Draws) -> None:
+    """Replace each RandomColour: the text's, apart from the colours that are fixed, then the rest apart from it."""
+    fixed = [columns[name] for name in ("outline_color", "background_color") if _is_colour(columns.get(name))]
+    if isinstance(columns.get(TEXT), RandomColour):
+        columns[TEXT] = _apart(draw, TEXT, columns[TEXT], fixed)
+    # A photo has no one colour; its tones are fitted when it is painted.
+    text = [] if "foreground_image_name" in columns else [columns.get(TEXT, BLACK)]
+    for name, wanted in columns.items():
+        if isinstance(wanted, RandomColour):
+            columns[name] = _apart(draw, name, wanted, text)
+
+
+def check_fixed_colours(row: dict[str, Any]) -> None:
+    """Refuse text that cannot be seen at all, and warn of text that is hard to see."""
+    around = row.get("outline_color") if "outline" in row else row.get("background_color")
+    if around is None or "foreground_image_name" in row:
+        return
+    text, mode = row.get(TEXT, BLACK), row["image_mode"]
+    in_grey = abs(grey(text) - grey(around))
+    seen = (
+        in_grey
+        if mode in ("L", "1", "LA", "I", "F")
+        else max(abs(a - b) for a, b in zip(text, around, strict=True))
+    )
+    # Text in the colour of its outline is merely bolder.
+    if "outline" in row and seen < GREY_FLOOR:
+        return check_fixed_colours({name: value for name, value in row.items() if name != "outline"})
+    if seen < (GREY_FLOOR / 4 if mode == "1" else 1.5):
+        raise GlyphmillError(
+            f"Text in {text} on {around} would be invisible in mode {mode}: there is no contrast. "
+            "Change --stroke_fill or --background."
+        )
+    if in_grey < GREY_FLOOR / 2:
+        warn(f"Text in {text} on {around} has little contrast: in grey they are {in_grey:.0f} levels apart.")
+
+
+def _is_colour(value: Any) -> bool:
+    return isinstance(value, Colour | list)
+
+
+def _apart(draw: Draws, name: str, wanted: RandomColour, others: list[Any]) -> list[Colour]:
+    avoided = [np.broadcast_to(np.array(other, float), (len(draw), 3)) for other in others]
+    chosen = np.empty((len(draw), 3))
+    open_rows = np.arange(len(draw))
+    for attempt in range(_ROUNDS):
+        uniform = draw.only(open_rows).uniform(f"{name} {attempt}", _CANDIDATES if others else 1, 3)
+        candidates = np.floor(256 * (_vivid(uniform) if wanted.vivid else uniform)).clip(0, 255)
+        fits = np.ones(candidates.shape[:2], bool)
+        for other in avoided:
+            fits &= abs((candidates - other[open_rows, None]) @ _GREY) >= GREY_FLOOR + 1e-4
+        chosen[open_rows] = candidates[np.arange(len(open_rows)), fits.argmax(1)]
+        settled = np.asarray(fits.any(1))
+        for other in avoided:
+            settled &= delta_e(lab(chosen[open_rows]), lab(other[open_rows])) >= DELTA_E_FLOOR
+        if not len(open_rows := open_rows[~settled]):
+            break
+    else:
+        chosen[open_rows] = np.where((avoided[0][open_rows] @ _GREY > 127)[:, None], BLACK, WHITE)
+    return list(map(Colour._make, chosen.astype(int).tolist()))
+
+
+def _vivid(uniform: Floats) -> Floats:
+    """Any hue, saturation from 0.55 and value from 0.4, as RGB from 0 to 1."""
+    hue, saturation, value = uniform[..., :1], 0.55 + 0.45 * uniform[..., 1:2], 0.4 + 0.6 * uniform[..., 2:]
+    sector = (np.array([5, 3, 1]) + 6 * hue) % 6
+    return value * (1 - saturation * np.minimum(sector, 4 - sector).clip(0, 1))
+
+
+def lab(rgb: NDArray[Any]) -> Floats:
+    """CIELAB under D65 of sRGB colours from 0 to 255, shaped (N, 3)."""
+    encoded = rgb / 255
+    linear = np.where(encoded > 0.04045, ((encoded + 0.055) / 1.055) ** 2.4, encoded / 12.92)
+    ratio = linear @ _SRGB_TO_XYZ.T / _D65
+    x, y, z = np.where(ratio > 0.008856, np.cbrt(ratio), 7.787 * ratio + 16 / 116).T
+    return np.stack([116 * y - 16, 500 * (x - y), 200 * (y - z)], axis=1)
+
+
+def delta_e(first: Floats, second: Floats) -> Floats:
+    """CIEDE2000 between CIELAB colours shaped (N, 3), after Sharma, Wu and Dalal (2005)."""
+    lightness, a, b = np.stack([first, second]).transpose(2, 0, 1)
+
+    def saturated(chroma: Floats) -> Floats:
+        return np.sqrt(chroma**7 / (chroma**7 + 25.0**7))
+
+    a = a * (1.5 - saturated(np.hypot(a, b).mean(0)) / 2)
+    chroma, hue = np.hypot(a, b), np.degrees(np.arctan2(b, a)) % 360
+    turn = hue[1] - hue[0]
+    wraps = abs(turn) > 180
+    turn -= wraps * np.copysign(360, turn)
+    mean_hue = (hue.mean(0) + 180 * wraps) % 360
+    mean_chroma, from_middle = chroma.mean(0), (lightness.mean(0) - 50) ** 2
+    waves = ((-0.17, 1, -30), (0.24, 2, 0), (0.32, 3, 6), (-0.20, 4, -63))
+    hue_weight = 1 + sum(size * np.cos(np.radians(times * mean_hue + phase)) for size, times, phase in waves)
+    d_lightness = (lightness[1] - lightness[0]) / (1 + 0.015 * from_middle / np.sqrt(20 + from_middle))
+    d_chroma = (chroma[1] - chroma[0]) / (1 + 0.045 * mean_chroma)
+    d_hue = (
+        2 * np.sqrt(chroma.prod(0)) * np.sin(np.radians(turn / 2)) / (1 + 0.015 * mean_chroma * hue_weight)
+    )
+    blue_twist = (
+        -2 * saturated(mean_chroma) * np.sin(np.radians(60 * np.exp(-(((mean_hue - 275) / 25) ** 2))))
+    )
+    return np.sqrt(d_lightness**2 + d_chroma**2 + d_hue**2 + blue_twist * d_chroma * d_hue)

@@ -1,0 +1,106 @@
+"""An option is a flag, a TOML key and a Python keyword. Those of transforms come from their signatures."""
+
+import inspect
+import re
+import types
+import typing
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from glyphmill import values
+from glyphmill.errors import GlyphmillError
+from glyphmill.values import LARGEST, Colour, Parser, Vector
+
+OFF = "off"
+
+
+@dataclass(frozen=True)
+class Flag:
+    """What a signature cannot say of a parameter. It goes inside `Annotated`."""
+
+    alias: str | None = None
+    least: float = -LARGEST
+    most: float = LARGEST
+    parse: Parser | None = None
+    metavar: str | None = None
+    column: str | None = None  # the label column, where it differs from the flag
+    beats: Sequence[str] = ()  # options that this one replaces
+    bare: Any = None  # the value when the flag is given with none
+    path: bool = False
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    parse: Parser
+    metavar: str  # empty for a switch
+    help: str = ""
+    default: Any = None
+    flag: Flag = Flag()  # noqa: RUF009 (frozen)
+    can_be_off: bool = False
+
+    @property
+    def column(self) -> str:
+        return self.flag.column or self.name
+
+    def read(self, given: Any, where: str) -> Any:
+        """The value of command-line words, or of a TOML or Python value. None turns the option off."""
+        if given is None or (given is False and self.metavar):
+            return None
+        words = [str(part) for part in given] if _is_list(given) else [str(given)]
+        if self.can_be_off and words == [OFF]:
+            return None
+        if self.flag.bare is not None and (given is True or not words):
+            return self.flag.bare
+        try:
+            return self.parse(words)
+        except ValueError as error:
+            reason = str(error)
+            raise GlyphmillError(f"{where}: {reason}{'' if reason[-1] in '.?' else '.'}") from None
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1
+
+
+def option_for(parameter: inspect.Parameter, docstring: str) -> Option:
+    hint, flag = parameter.annotation, Flag()
+    if typing.get_origin(hint) is Annotated:
+        hint, *extras = typing.get_args(hint)
+        flag = next((extra for extra in extras if isinstance(extra, Flag)), flag)
+    default = None if parameter.default is parameter.empty else parameter.default
+    if hint is parameter.empty:
+        hint = int | float if type(default) is int else type(default)
+    parse, metavar = _parser_for(hint, flag)
+    described = re.search(
+        rf"^( *){parameter.name}(?: \(.*?\))? ?: *(.*(?:\n\1 +.*)*)", docstring, re.MULTILINE
+    )
+    help_text = " ".join(described[2].split()) if described else ""
+    return Option(
+        parameter.name, flag.parse or parse, flag.metavar or metavar, help_text, default, flag, True
+    )
+
+
+def _parser_for(hint: Any, flag: Flag) -> tuple[Parser, str]:
+    union = typing.get_origin(hint) in (typing.Union, types.UnionType)
+    kinds = set(typing.get_args(hint) if union else [hint]) - {type(None)}
+    if kinds == {int, float}:
+        return values.number_or_range(None, flag.least, flag.most), "X [X]"
+    kind = kinds.pop() if len(kinds) == 1 else None
+    if kind in (int, float):
+        return values.number_or_range(kind, flag.least, flag.most), "N [N]" if kind is int else "X [X]"
+    if typing.get_origin(kind) is Literal:
+        by_name = {str(value): value for value in typing.get_args(kind)}
+        return lambda words: by_name[values.choice(*by_name)(words)], "|".join(by_name)
+    simple: dict[Any, tuple[Callable[..., Any], str]] = {
+        bool: (values.truth, ""),
+        str: (values.one_word, "TEXT"),
+        Colour: (values.colour, "R,G,B"),
+        Vector: (values.vector, "X,X,..."),
+    }
+    if kind in simple:
+        return simple[kind]
+    if (typing.get_origin(kind) or kind) in (tuple, list):
+        return lambda words: values.Numbers(map(values.number, values.fields(words))), "X,X,..."
+    return values.anything, "VALUE"

@@ -1,0 +1,106 @@
+"""Layers to a picture. Textures are first toned so that the text stands out at every point."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.colours import GREY_FLOOR, grey
+from glyphmill.stages import Fill, Layers, Pixels, Record
+from glyphmill.values import Colour, Vector
+
+Tones = tuple[float, float]  # the darkest and lightest grey
+_UNCHANGED = Vector((1, 0))
+# A texture keeps at least this many grey levels to vary in, where there is a choice.
+_ROOM = 48
+
+
+def paint(layers: Layers, record: Record) -> Pixels:
+    if np.ndarray in (type(layers.foreground), type(layers.background), type(layers.outline)):
+        _keep_apart(layers, record)
+    return layers.blend(layers) if layers.blend else paste(layers, layers.background)
+
+
+def paste(layers: Layers, background: Fill) -> Pixels:
+    ground = background if layers.outline is None else _mix(background, layers.outline, layers.mask)
+    return _mix(ground, layers.foreground, layers.coverage)
+
+
+def as_pixels(fill: Fill, shape: tuple[int, ...]) -> Pixels:
+    if isinstance(fill, Colour):
+        return np.frombuffer(bytes(fill) * (shape[0] * shape[1]), np.uint8).reshape(*shape[:2], 3)
+    return fill
+
+
+def _mix(under: Fill, over: Fill, coverage: Pixels) -> Pixels:
+    if isinstance(under, Colour) and isinstance(over, Colour):
+        return _ramp(under, over).take(coverage, axis=0)
+    weight, shape = coverage.astype(np.float32), coverage.shape
+    return np.asarray(cv2.blendLinear(as_pixels(over, shape), as_pixels(under, shape), weight, 255 - weight))
+
+
+_STEPS = np.linspace(0, 1, 256, dtype=np.float32)
+_SHARES = np.stack([1 - _STEPS, _STEPS], axis=1)
+
+
+@lru_cache(maxsize=16)
+def _ramp(under: Colour, over: Colour) -> NDArray[np.uint8]:
+    return (_SHARES @ np.array([under, over], np.float32) + 0.5).astype(np.uint8)
+
+
+def _keep_apart(layers: Layers, record: Record) -> None:
+    """Tone the textured layers until the text is GREY_FLOOR from all that is near it. Flat colours stay exact."""
+    near = cv2.dilate(layers.mask, None, iterations=1 + len(layers.mask) // 32)  # type: ignore[call-overload]
+    fills = {"outline": layers.outline, "background": layers.background}
+    around = {name: _tones(fill, near) for name, fill in fills.items() if fill is not None}
+    text = _tones(layers.foreground, layers.coverage)
+    if not isinstance(layers.foreground, Colour):
+        if flat := [fill for fill in fills.values() if isinstance(fill, Colour)]:
+            tone = _away_from((grey(flat[0]),) * 2, text)
+        else:
+            tone = _sharing_the_gap(text, around["background"])
+        _apply(tone, "foreground", layers, record)
+        text = text[0] * tone[0] + tone[1], text[1] * tone[0] + tone[1]
+    for name, tones in around.items():
+        if not isinstance(fills[name], Colour):
+            _apply(_away_from(text, tones), name, layers, record)
+
+
+def _tones(fill: Fill, where: Pixels) -> Tones:
+    if isinstance(fill, Colour):
+        return grey(fill), grey(fill)
+    return cv2.minMaxLoc(cv2.cvtColor(fill, cv2.COLOR_RGB2GRAY), where)[:2]
+
+
+def _apply(tone: Vector, layer: str, layers: Layers, record: Record) -> None:
+    record[f"{layer}_tone"] = tone
+    if tone is not _UNCHANGED:
+        setattr(layers, layer, cv2.convertScaleAbs(getattr(layers, layer), alpha=tone[0], beta=tone[1]))
+
+
+def _away_from(fixed: Tones, tones: Tones) -> Vector:
+    """The gain and bias that take `tones` clear of `fixed`, on the side that costs less of the texture."""
+    darker, lighter = fixed[0] - GREY_FLOOR, fixed[1] + GREY_FLOOR
+    sides = [_below(darker, tones)] if darker >= 0 else []
+    return max([*sides, _above(lighter, tones)] if lighter <= 255 else sides)
+
+
+def _sharing_the_gap(text: Tones, ground: Tones) -> Vector:
+    """Two textures each give way by half."""
+    if sum(text) < sum(ground):
+        return _below(min(max((text[1] + ground[0] - GREY_FLOOR) / 2, _ROOM), 255 - GREY_FLOOR - _ROOM), text)
+    return _above(max(min((text[0] + ground[1] + GREY_FLOOR) / 2, 255 - _ROOM), GREY_FLOOR + _ROOM), text)
+
+
+def _below(limit: float, tones: Tones) -> Vector:
+    """Dimmed, in steps of 1/256 so that the row can say it exactly."""
+    return _UNCHANGED if tones[1] <= limit else Vector((256 * limit // tones[1] / 256, 0))
+
+
+def _above(limit: float, tones: Tones) -> Vector:
+    """Veiled with white."""
+    if tones[0] >= limit:
+        return _UNCHANGED
+    gain = 256 * (255 - limit) // (255 - tones[0]) / 256
+    return Vector((gain, 255 * (1 - gain)))

@@ -1,0 +1,170 @@
+"""Photos for backgrounds and textures: finding, decoding once, and cropping."""
+
+import math
+import threading
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from glyphmill.errors import GlyphmillError, warn
+from glyphmill.files import PACKAGE, Asset, files_under, named_assets
+from glyphmill.randomness import Noise
+from glyphmill.stages import Pixels, Record
+
+BUNDLED = PACKAGE / "backgrounds" / "images"
+SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"})
+# A folder with more pixels than this is shrunk to fit, so that no photo is decoded twice.
+FOLDER_PIXELS = 32_000_000
+LEAST_PIXELS_A_PHOTO = 256 * 256
+CACHE_BYTES = 3 * FOLDER_PIXELS * 3 // 2
+
+
+class Photo(NamedTuple):
+    file: Asset
+    size: tuple[int, int]  # width and height, upright
+    working_size: tuple[int, int]
+
+
+class Photos:
+    """The photos of one dataset, by the names that its rows hold."""
+
+    def __init__(self, known: Iterable[Photo] = ()) -> None:
+        self.by_name = {photo.file.name: photo for photo in known}
+        self._folders: dict[str | None, list[str]] = {}
+        self._decoded: dict[str, Pixels] = {}
+        self._decoded_bytes = 0
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_decoded": {}, "_decoded_bytes": 0}
+
+    def names_in(self, folder: str | None) -> list[str]:
+        """The photos of a folder; of the bundled one for None."""
+        if folder not in self._folders:
+            self._folders[folder] = [self._add(photo) for photo in _photos_in(folder)]
+        return self._folders[folder]
+
+    def crop(self, layer: str, name: str, shape: tuple[int, ...], noise: Noise, record: Record) -> Pixels:
+        """A random window of this shape, from a photo that is enlarged only if it is too small."""
+        pixels = self._pixels(name)
+        height, width = shape
+        full_height, full_width = pixels.shape[:2]
+        if (zoom := max(height / full_height, width / full_width)) > 1:
+            full_height, full_width = (
+                max(height, round(full_height * zoom)),
+                max(width, round(full_width * zoom)),
+            )
+        across, down = noise.fractions(2)
+        x, y = int(across * (full_width - width + 1)), int(down * (full_height - height + 1))
+        measures = (*self.by_name[name].size, full_width, full_height, x, y, x + width, y + height)
+        record.update(zip(_crop_columns(layer), measures, strict=True))
+        if zoom <= 1:
+            return pixels[y : y + height, x : x + width]
+        window = np.array([[zoom, 0, (zoom - 1) / 2 - x], [0, zoom, (zoom - 1) / 2 - y]])
+        return np.asarray(cv2.warpAffine(pixels, window, (width, height), borderMode=cv2.BORDER_REPLICATE))
+
+    def _add(self, photo: Photo) -> str:
+        file = photo.file
+        if self.by_name.get(file.name, photo).file.sha256 != file.sha256:
+            file = file._replace(name=f"{file.path.stem}-{file.sha256[:8]}{file.path.suffix}")
+        self.by_name.setdefault(file.name, photo._replace(file=file))
+        return file.name
+
+    def _pixels(self, name: str) -> Pixels:
+        if (pixels := self._decoded.get(name)) is not None:
+            return pixels
+        if name not in self.by_name:
+            raise GlyphmillError(f"The photo {name} is not one of this dataset's.")
+        pixels = _decode(self.by_name[name])
+        with _CACHE_LOCK:
+            while self._decoded and self._decoded_bytes + pixels.nbytes > CACHE_BYTES:
+                self._decoded_bytes -= self._decoded.pop(next(iter(self._decoded))).nbytes
+            self._decoded[name] = pixels
+            self._decoded_bytes += pixels.nbytes
+        return pixels
+
+
+_CACHE_LOCK = threading.Lock()
+
+
+@cache
+def _crop_columns(layer: str) -> list[str]:
+    sizes = ["original_width", "original_height", "resized_width", "resized_height"]
+    return [
+        f"{layer}_image_{c}" for c in [*sizes, "crop_x", "crop_y", "crop_x_plus_width", "crop_y_plus_height"]
+    ]
+
+
+def _photos_in(folder: str | None) -> list[Photo]:
+    from glyphmill.file_cache import examine_once, sha256_of
+
+    if folder is None or (Path(folder) == Path("images") and not Path(folder).exists()):
+        paths = files_under(BUNDLED, SUFFIXES)
+        examined = [(sha256_of(path), _examine(path)) for path in paths]
+    else:
+        paths = files_under(Path(folder), SUFFIXES)
+        examined = examine_once(paths, "photo-1", lambda unseen: map(_examine, unseen))
+    sizes = {}
+    for file, (_, facts) in zip(
+        named_assets(paths, [digest for digest, _ in examined]), examined, strict=True
+    ):
+        if "size" in facts:
+            sizes[file] = facts["size"]
+        else:
+            warn(f"{file.path} is left out: {facts['problem']}.")
+    if not sizes:
+        raise GlyphmillError(f"{folder} holds no readable photo ({', '.join(sorted(SUFFIXES))}).")
+    most = _pixels_for_each([width * height for width, height in sizes.values()])
+    photos = []
+    for file, (width, height) in sizes.items():
+        shrink = min(1, math.sqrt(most / (width * height)))
+        photos.append(Photo(file, (width, height), (math.ceil(width * shrink), math.ceil(height * shrink))))
+    return photos
+
+
+def _pixels_for_each(areas: list[int]) -> float:
+    """The largest cap on a photo's pixels under which all of them fit the folder's budget."""
+    left = FOLDER_PIXELS
+    for position, area in enumerate(sorted(areas)):
+        if area > (share := left / (len(areas) - position)):
+            return max(share, LEAST_PIXELS_A_PHOTO)
+        left -= area
+    return math.inf
+
+
+def _examine(path: Path) -> dict[str, Any]:
+    from PIL import ExifTags, Image
+
+    try:
+        with Image.open(path) as image:
+            size = image.size
+            image.draft(None, (1, 1))  # Finds a truncated JPEG at a fraction of the cost.
+            image.load()
+            turned = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    except Image.DecompressionBombError:
+        return {"problem": f"it has more than {2 * (Image.MAX_IMAGE_PIXELS or 0):,} pixels"}
+    except (OSError, ValueError, SyntaxError):
+        return {"problem": "it is damaged, or not an image"}
+    return {"size": size[::-1] if turned else size}
+
+
+def _decode(photo: Photo) -> Pixels:
+    """Upright 8-bit RGB, with any transparency laid over white."""
+    from PIL import Image, ImageOps
+
+    with Image.open(photo.file.path) as opened:
+        opened.draft(None, photo.working_size if opened.size == photo.size else photo.working_size[::-1])
+        ImageOps.exif_transpose(opened, in_place=True)
+        image: Image.Image = opened
+        if image.mode.startswith("I"):
+            image = Image.fromarray(np.clip(np.asarray(image) >> 8, 0, 255).astype(np.uint8))
+        if image.has_transparency_data:
+            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        if image.mode != "RGB":
+            image = image.convert("RGB")
+        if image.size != photo.working_size:
+            image = image.resize(photo.working_size, Image.Resampling.BOX)
+        return np.asarray(image)

@@ -1,0 +1,98 @@
+"""Random values as hashes of a key and a counter, so that none depends on what was drawn before."""
+
+import hashlib
+import math
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.values import Range
+
+Floats = NDArray[np.float64]
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Draws:
+    """Values for a block of images. Each depends on the key, the image's index and the name asked for."""
+
+    def __init__(self, key: str, indices: NDArray[np.int64]) -> None:
+        self.key, self.indices = key, indices
+        self._counters = _mix(indices.astype(np.uint64) * _GOLDEN)
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    def only(self, positions: NDArray[np.int64]) -> "Draws":
+        return Draws(self.key, self.indices[positions])
+
+    def uniform(self, name: str, *shape: int) -> Floats:
+        """In [0, 1), of shape (images, *shape)."""
+        digest = hashlib.shake_128(f"{self.key} {name}".encode()).digest(8 * math.prod(shape))
+        bits = _mix(self._counters[:, None] + np.frombuffer(digest, "<u8"))
+        return ((bits >> np.uint64(11)) * 2.0**-53).reshape(len(self), *shape)
+
+    def normal(self, name: str, *shape: int) -> Floats:
+        radius, turn = np.moveaxis(self.uniform(name, 2, *shape), 1, 0)
+        # Rounded, because the last bits of log and cos differ between processors.
+        return np.round(np.sqrt(-2 * np.log1p(-radius)) * np.cos(2 * np.pi * turn), 6)
+
+    def below(self, name: str, count: int | NDArray[np.int64]) -> NDArray[np.int64]:
+        """Whole numbers from 0 to count - 1."""
+        return (self.uniform(name) * count).astype(np.int64)
+
+    def among(self, name: str, choices: list[Any] | tuple[Any, ...]) -> list[Any]:
+        return [choices[position] for position in self.below(name, len(choices)).tolist()]
+
+    def value(self, name: str, wanted: Range | Any) -> Any:
+        """A list of draws from a range, both ends included if they are whole; anything else as it is."""
+        if type(wanted) is not tuple:
+            return wanted
+        low, high = wanted
+        if isinstance(low, int):
+            return (low + self.below(name, high - low + 1)).tolist()
+        return (low + (high - low) * self.uniform(name)).tolist()
+
+
+def _mix(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The finalizer of SplitMix64."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+class Noise:
+    """One transform's random numbers for one image, fixed by the row's `noise_seed`."""
+
+    __slots__ = ("_calls", "_key")
+
+    def __init__(self, seed: int, transform: str) -> None:
+        self._key, self._calls = f"{seed} {transform}", 0
+
+    def signed(self, *shape: int, bound: float | Floats = 1.0) -> Floats:
+        """Uniform between -bound and bound."""
+        return self._draw(shape, "<i2") * (bound / 32768)
+
+    def fractions(self, count: int) -> list[float]:
+        """Uniform in [0, 1)."""
+        return [bits / 65536 for bits in self._draw((count,), "<u2").tolist()]
+
+    def normal(self, *shape: int) -> NDArray[np.float32]:
+        return _normal_quantiles()[self._draw(shape, "<u2") >> 4]
+
+    def seed(self) -> int:
+        """For another library's generator."""
+        return int(self._draw((1,), "<u4")[0])
+
+    def _draw(self, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
+        self._calls += 1
+        stream = hashlib.shake_128(f"{self._key} {self._calls}".encode())
+        return np.ndarray(shape, dtype, stream.digest(math.prod(shape) * int(dtype[2])))
+
+
+@cache
+def _normal_quantiles() -> NDArray[np.float32]:
+    from statistics import NormalDist
+
+    return np.array([NormalDist().inv_cdf((step + 0.5) / 4096) for step in range(4096)], np.float32)

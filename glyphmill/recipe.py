@@ -1,0 +1,154 @@
+"""A recipe holds distributions. Preset, TOML file and flags are three spellings of it, later ones winning."""
+
+import os
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from glyphmill.core_options import CORE_OPTIONS
+from glyphmill.errors import GlyphmillError, suggestion
+from glyphmill.files import PACKAGE
+from glyphmill.options import Option
+from glyphmill.text_files import read_text
+from glyphmill.transform_files import Transform, transforms
+
+PRESETS = PACKAGE / "presets"
+MAX_RECIPE_BYTES = 2**20
+MAX_RECIPE_DEPTH = 16
+
+
+class Layer(NamedTuple):
+    given: Mapping[str, Any]
+    file: Path | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    values: dict[str, Any]  # options that are on, with the defaults of those that always have a value
+    transforms: list[Transform]
+
+    @property
+    def plugins(self) -> list[Path]:
+        return [transform.path for transform in self.transforms if transform.plugin]
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def all_options(known: Sequence[Transform]) -> dict[str, Option]:
+    return CORE_OPTIONS | {option.name: option for transform in known for option in transform.flags}
+
+
+def transforms_for(given: Mapping[str, Any]) -> list[Transform]:
+    """With the plug-ins that these options name, directly or through a recipe file."""
+    return _transforms(_layers(Layer(given)))
+
+
+def build_recipe(given: Mapping[str, Any]) -> Recipe:
+    layers = _layers(Layer(given))
+    known = _transforms(layers)
+    options = all_options(known)
+    values = _defaults(known)
+    for layer in layers:
+        override(values, _read(layer, options), options)
+    always = [
+        *CORE_OPTIONS.values(),
+        *(o for transform in known if transform.sample for o in transform.flags),
+    ]
+    defaults = {option.name: option.default for option in always if option.default not in (None, False)}
+    return Recipe(defaults | values, known)
+
+
+def override(values: dict[str, Any], newer: Mapping[str, Any], options: Mapping[str, Option]) -> None:
+    """A newer option replaces its older rivals. Among rivals given together, the one that beats the rest stays."""
+    on = {name for name, value in newer.items() if value is not None and value is not False}
+    beaten = {rival for name in on for rival in options[name].flag.beats}
+    outdated = {name for name in values if name in options and on.intersection(options[name].flag.beats)}
+    for name in {*newer, *beaten, *outdated}:
+        values.pop(name, None)
+    values.update({name: newer[name] for name in newer if name in on - beaten})
+    # A switch whose own default is on has to be recorded as off.
+    values.update({name: False for name in newer if newer[name] is False and options[name].default is True})
+
+
+def find_option(typed: str, options: Mapping[str, Any], where: str) -> str:
+    """The option's own name, for one typed with dashes or in another case."""
+    for name in (typed, typed.replace("-", "_"), typed.replace("-", "_").lower()):
+        if name in options:
+            return name
+    raise GlyphmillError(f"{where} {typed}.{suggestion(typed.replace('-', '_'), options)}")
+
+
+def _defaults(known: Sequence[Transform]) -> dict[str, Any]:
+    """Naming a plug-in turns it on."""
+    values = {}
+    for transform in known:
+        if transform.plugin and not transform.sample:
+            values |= {o.name: o.read(o.default, o.name) for o in transform.flags if o.default is not None}
+            values |= {transform.switch.name: True} if transform.switch else {}
+    return values
+
+
+def _read(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
+    values = {}
+    for key, given in layer.given.items():
+        name = find_option(
+            key, options, f"{layer.file} has an unknown key," if layer.file else "There is no option"
+        )
+        if name in values:
+            raise GlyphmillError(f"{layer.file or 'The call'} sets {name} twice.")
+        if isinstance(given, dict):
+            raise GlyphmillError(f"{layer.file or name}: {name} takes a value or a list, not a table.")
+        value = options[name].read(given, f"{layer.file}, key {name}" if layer.file else f"--{name}")
+        if layer.file and options[name].flag.path and value is not None:
+            value = _beside(layer.file, value)
+        values[name] = value
+    return values
+
+
+def _beside(file: Path, value: str | list[str]) -> str | list[str]:
+    """A path in a recipe file is relative to that file; what is not there may be a bundled name."""
+    if isinstance(value, list):
+        return [str(_beside(file, item)) for item in value]
+    path = file.parent / os.path.expanduser(value)
+    return str(path) if os.path.exists(path) or os.path.exists(f"{path}.txt") else value
+
+
+def _core(layer: Layer, name: str) -> Any:
+    wanted = {key: value for key, value in layer.given.items() if key.lower() == name}
+    return _read(Layer(wanted, layer.file), CORE_OPTIONS).get(name)
+
+
+def _transforms(layers: Sequence[Layer]) -> list[Transform]:
+    return transforms([Path(path) for layer in layers for path in _core(layer, "plugin") or ()])
+
+
+def _layers(top: Layer, depth: int = 0) -> list[Layer]:
+    """This layer after those that it builds on."""
+    if depth > MAX_RECIPE_DEPTH:
+        raise GlyphmillError(
+            f"{top.file} builds on itself, or on more than {MAX_RECIPE_DEPTH} other recipes."
+        )
+    below = []
+    if (config := _core(top, "config")) is not None:
+        below = _layers(_load(top.file.parent / config if top.file else Path(config)), depth + 1)
+    if (preset := _core(top, "preset")) is not None:
+        names = {name.replace("-", "_"): name for name in preset_names()}
+        if (name := names.get(preset.lower().replace("-", "_"))) is None:
+            hint = suggestion(preset, names.values()) or f" The presets are {', '.join(names.values())}."
+            raise GlyphmillError(f"There is no preset {preset}.{hint}")
+        own = [layer for layer in below if layer.file and layer.file.parent != PRESETS]
+        below = _layers(_load(PRESETS / f"{name}.toml"), depth + 1) + own
+    return [*below, top]
+
+
+def _load(path: Path) -> Layer:
+    try:
+        return Layer(tomllib.loads(read_text(path, MAX_RECIPE_BYTES)), path)
+    except tomllib.TOMLDecodeError as error:
+        raise GlyphmillError(f"{path} is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise GlyphmillError(f"{path} is nested too deeply to be a recipe.") from None

@@ -1,0 +1,84 @@
+"""What transforms work on. The type of a transform's first parameter decides its stage."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.outline import Outline
+from glyphmill.values import Colour
+
+Pixels = NDArray[np.uint8]  # (height, width), or (height, width, 3) in RGB
+Fill = Colour | Pixels
+BLACK, WHITE = Colour(0, 0, 0), Colour(255, 255, 255)
+
+
+@dataclass(slots=True)
+class Frame:
+    """The image's shape, and where in it the text goes."""
+
+    height: int = 32
+    square: bool = False
+    margins: tuple[float, float, float, float] = (0, 0, 0, 0)  # top, left, bottom, right; fractions
+    font_size: int = 192  # canvas pixels in an em
+    translation_x: float | None = None  # 0 to 1 over the free room; None centres within the margins
+    translation_y: float | None = None
+    corners: tuple[float, ...] | None = None  # where the corners of the unit square land
+
+
+class Ink(NamedTuple):
+    coverage: Pixels  # 255 where there is ink
+    scale: float  # its pixels in one canvas pixel
+
+
+@dataclass(slots=True)
+class Layers:
+    """What the picture is painted from, at its final size."""
+
+    coverage: Pixels  # of the text
+    mask: Pixels  # of the text and its outline
+    foreground: Fill = BLACK
+    background: Fill = WHITE
+    outline: Fill | None = None
+    blend: Callable[["Layers"], Pixels] | None = None  # None pastes
+
+
+class Picture(NamedTuple):
+    pixels: Pixels  # RGB
+    mask: Callable[[], Pixels]  # called late, since most runs save no mask
+
+    def recoloured(self, pixels: Pixels) -> "Picture":
+        return Picture(pixels, self.mask)
+
+    def filtered(self, change: Callable[[Pixels], Pixels]) -> "Picture":
+        """For a change that moves or spreads the ink, and so applies to the mask too."""
+        return Picture(change(self.pixels), lambda: change(self.mask()))
+
+
+STAGES: dict[type, str] = {Outline: "outline", Frame: "frame", Ink: "ink", Layers: "paint", Picture: "image"}
+
+
+class Reach(NamedTuple):
+    """How far a transform spreads ink past the outline. The text is placed so that this much room is left."""
+
+    canvas: float = 0  # in canvas pixels
+    final: float = 0  # in final pixels
+    canvas_blur: float = 0  # Gaussian sigmas, in the same two units
+    final_blur: float = 0
+
+
+class Record(dict[str, Any]):
+    """Label columns that are measured while drawing, and that drawing never reads."""
+
+
+class TextLost(Exception):
+    """A transform's values would leave too little of the text for its label to be true.
+
+    The image is drawn again with the columns given here, or with none, values halfway to the transform's
+    defaults. Its row holds the values that were used.
+    """
+
+    def __init__(self, **instead: Any) -> None:
+        self.instead = instead

@@ -1,0 +1,149 @@
+"""What to draw: bundled alphabets, users' lists and texts given directly."""
+
+import csv
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from glyphmill.errors import GlyphmillError, some, suggestion, warn
+from glyphmill.files import PACKAGE
+from glyphmill.text_files import read_text
+
+ALPHABETS = PACKAGE / "alphabets"
+DEFAULT_ALPHABET = "alphabets/fine/basic_latin_lowercase"
+MAX_TEXT = 1000  # code points
+TEXTFILE_CUT = 200
+
+
+class Entry(NamedTuple):
+    text: str
+    text_set: str
+    alphabet: str | None = None
+    split: str | None = None
+
+
+@dataclass(frozen=True)
+class Texts:
+    entries: list[Entry]
+    in_order: bool  # rather than drawn at random
+    each_is_a_class: bool  # so that none may be left out
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256("\n".join(entry.text for entry in self.entries).encode()).hexdigest()
+
+
+def load_texts(recipe: Mapping[str, Any]) -> Texts:
+    if "text" in recipe:
+        for text in recipe["text"]:
+            if not has_ink(text):
+                raise GlyphmillError(f"--text {text!r} has no visible character.")
+        return Texts([Entry(checked_label(text, "--text"), "text") for text in recipe["text"]], True, True)
+    if from_textfile := "textfile" in recipe:
+        entries = read_list(recipe["textfile"], cut=True)
+    else:
+        entries = [entry for name in recipe.get("dict", [DEFAULT_ALPHABET]) for entry in read_list(name)]
+    classes = all(len(entry.text) == 1 for entry in entries) or (
+        recipe.get("equal_char") and not from_textfile
+    )
+    return Texts(entries, from_textfile, bool(classes))
+
+
+def bundled_alphabets() -> dict[str, Path]:
+    """A name that is both fine and coarse means the fine alphabet."""
+    files = [*ALPHABETS.glob("*.tsv"), *ALPHABETS.glob("coarse/*.txt"), *ALPHABETS.glob("fine/*.txt")]
+    return dict(sorted({path.stem: path for path in files}.items()))
+
+
+def read_list(name: str, cut: bool = False) -> list[Entry]:
+    path = _find(name)
+    lines = read_text(path).split("\n")
+    if path.parent == ALPHABETS:
+        table = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [Entry(row["text"], row["alphabet"], row["alphabet"], row.get("split")) for row in table]
+    # Files joined end to end have byte-order marks at the start of later lines too.
+    lines = [line.removeprefix("\ufeff") for line in lines]
+    if cut:
+        lines = [_cut(line) for line in lines]
+    texts = [line for line in lines if has_ink(line)]
+    if not texts:
+        raise GlyphmillError(f"{path} holds no text to draw.")
+    if invisible := sum(map(bool, lines)) - len(texts):
+        warn(f"{path}: skipped {invisible:,} of its lines, for holding no visible character.")
+    if padded := [text for text in texts if text != text.strip()]:
+        if all(len(text.strip()) == 1 for text in texts):
+            texts = [text.strip() for text in texts]
+        else:
+            warn(
+                f"{path}: spaces at the ends of lines stay in the labels: {some([repr(t) for t in padded], 3)}."
+            )
+    source, text_set = str(path), _spelled_in_utf8(path.stem)
+    return [Entry(checked_label(text, source), text_set) for text in texts]
+
+
+def checked_label(text: str, source: str) -> str:
+    """NFC; but a single code point stays itself, since NFC would split some classes, such as U+0F43, in two."""
+    if len(text) > MAX_TEXT:
+        raise GlyphmillError(
+            f"{source}: {text[:20]!r}... has {len(text):,} characters; the limit is {MAX_TEXT:,}."
+        )
+    if text != _spelled_in_utf8(text):
+        raise GlyphmillError(f"{source}: {text!r} is not UTF-8 text.")
+    return text if len(text) == 1 else unicodedata.normalize("NFC", text)
+
+
+def has_ink(text: str) -> bool:
+    return any(not (character.isspace() or is_ignorable(character)) for character in text)
+
+
+def is_ignorable(character: str) -> bool:
+    """Whether it steers shaping or direction and has no glyph of its own, like ZWNJ."""
+    if unicodedata.category(character) not in ("Cf", "Mn", "Cn"):
+        return False
+    import icu
+
+    return bool(icu.Char.hasBinaryProperty(ord(character), icu.UProperty.DEFAULT_IGNORABLE_CODE_POINT))
+
+
+def code_points(texts: Iterable[str]) -> list[int]:
+    return sorted(map(ord, set("".join(texts))))
+
+
+def _spelled_in_utf8(text: str) -> str:
+    """Bytes of a command line or a file name that were not UTF-8, spelled out."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _find(name: str) -> Path:
+    for path in (Path(name), Path(f"{name}.txt")):
+        if path.is_file():
+            return path
+    known = bundled_alphabets()
+    spelled = re.fullmatch(
+        r"(?:alphabets/|textfiles/)?(?:(fine|coarse)/)?([^/]+?)(?:\.txt)?", Path(name).as_posix()
+    )
+    folded = {key.lower().replace("-", "_"): path for key, path in known.items()}
+    if spelled and (found := folded.get(spelled[2].lower().replace("-", "_"))):
+        exact = ALPHABETS / (spelled[1] or "") / found.name
+        return exact if exact.is_file() else found
+    if Path(name).is_dir():
+        raise GlyphmillError(f"{name} is a folder. Name a file with one entry a line.")
+    hint = suggestion(Path(name).stem, known) or " `glyphmill alphabets` lists the bundled ones."
+    raise GlyphmillError(f"There is no file or bundled alphabet {name}.{hint}")
+
+
+def _cut(line: str) -> str:
+    """Never between a letter and its marks."""
+    if len(line) <= TEXTFILE_CUT:
+        return line
+    import icu
+
+    start = icu.UnicodeString(line[: 2 * TEXTFILE_CUT])
+    graphemes = icu.BreakIterator.createCharacterInstance(icu.Locale.getRoot())
+    graphemes.setText(start)
+    limit = len(icu.UnicodeString(line[:TEXTFILE_CUT]))
+    return str(start[: graphemes.preceding(limit + 1)]).rstrip()

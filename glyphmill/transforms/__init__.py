@@ -1,0 +1,1 @@
+"""One file a transform. See docs/writing-a-transform.md."""

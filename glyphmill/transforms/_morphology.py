@@ -1,0 +1,110 @@
+"""What the seven morphological transforms share: their flags, their kernels, and their care for the label."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Literal, get_args
+
+import cv2
+import numpy as np
+
+from glyphmill import values
+from glyphmill.errors import GlyphmillError
+from glyphmill.options import Flag
+from glyphmill.randomness import Draws
+from glyphmill.stages import Ink, Pixels, TextLost
+
+MAX_SIZE, MAX_PASSES = 255, 100
+Shape = Literal["rectangle", "ellipse", "cross"]
+Size = Annotated[int, Flag(least=0, most=MAX_SIZE)]
+Passes = Annotated[int, Flag(least=0, most=MAX_PASSES)]
+Kernel = list[Any] | None  # size, passes if the operation has them, shape
+
+_SHAPES = {"rectangle": cv2.MORPH_RECT, "ellipse": cv2.MORPH_ELLIPSE, "cross": cv2.MORPH_CROSS}
+# Serifs and tips may go, up to this share of the text's size; a dot or a crossbar lies further from what stays.
+_LOSS_ALLOWED = 0.06
+_LEAST_THINNED_INK, _LEAST_RESIDUE = 0.3, 0.2
+
+
+def kernel_flag(alias: str, passes: bool = False) -> Flag:
+    metavar = "K,N[,SHAPE]" if passes else "K[,SHAPE]"
+    limits = [MAX_SIZE, MAX_PASSES][: 1 + passes]
+
+    def parse(words: Sequence[str]) -> Kernel:
+        parts = values.fields(words)
+        if len(parts) not in (len(limits), len(limits) + 1):
+            raise ValueError(f"it takes {metavar}, such as {'3,1' if passes else '3'},ellipse")
+        counts = [values.number(part, int, 1, most) for part, most in zip(parts, limits, strict=False)]
+        return [*counts, values.choice(*_SHAPES)(parts[len(limits) :] or ["rectangle"])]
+
+    return Flag(alias, parse=parse, metavar=metavar)
+
+
+def kernel_columns(draw: Draws, name: str, kernel: Kernel, at_random: bool) -> dict[str, Any]:
+    if kernel is None:
+        if at_random:
+            raise GlyphmillError(f"--random_{name} needs --{name}, which gives its largest kernel.")
+        return {}
+    *counts, shape = kernel
+    columns = dict(zip([f"{name}_kernel_size", f"{name}_iterations"], counts, strict=False))
+    if not at_random:
+        return columns | {f"{name}_kernel_shape": shape}
+    drawn = {column: draw.value(column, (0, most)) for column, most in columns.items()}
+    return drawn | {f"{name}_kernel_shape": draw.among(f"{name}_kernel_shape", get_args(Shape))}
+
+
+def morph(ink: Ink, operation: int, size: int, shape: Shape, passes: int = 1) -> Ink:
+    """A size or a number of passes of 0 skips the step."""
+    if not size or not passes:
+        return ink
+    side = max(1, round(size * ink.scale))
+    kernel = cv2.getStructuringElement(_SHAPES[shape], (side, side))
+    # Paper lies beyond the edge, where OpenCV would assume whatever leaves the edge unchanged.
+    padded = cv2.copyMakeBorder(ink.coverage, side, side, side, side, cv2.BORDER_CONSTANT)
+    result = cv2.morphologyEx(padded, operation, kernel, iterations=passes)
+    return ink._replace(coverage=np.ascontiguousarray(result[side:-side, side:-side]))
+
+
+def thin(ink: Ink, name: str, operation: int, size: int, shape: Shape, passes: int | None = None) -> Ink:
+    """For an operation that can remove strokes: it may, as long as the character stays itself."""
+    for tried_size, tried_passes in _weaker(size, 1 if passes is None else passes):
+        thinned = morph(ink, operation, tried_size, shape, tried_passes)
+        depth = tried_passes * (tried_size // 2) * ink.scale if operation == cv2.MORPH_ERODE else 0
+        if _keeps_every_stroke(ink.coverage, thinned.coverage, depth):
+            break
+    if tried_size == size and passes in (None, tried_passes):
+        return thinned
+    instead = {f"{name}_kernel_size": tried_size} | (
+        {} if passes is None else {f"{name}_iterations": tried_passes}
+    )
+    raise TextLost(**instead)
+
+
+def residue(ink: Ink, name: str, operation: int, size: int, shape: Shape) -> Ink:
+    """For a difference of two images, which a small kernel leaves all but empty: the kernel grows until it is not."""
+    if not size:
+        return ink
+    needed, tried = _LEAST_RESIDUE * cv2.sumElems(ink.coverage)[0], size
+    while cv2.sumElems((left := morph(ink, operation, tried, shape)).coverage)[0] < needed:
+        tried += 1 + tried // 4
+        if tried > MAX_SIZE or tried * ink.scale > len(ink.coverage) / 2:
+            raise TextLost(**{f"{name}_kernel_size": 0})
+    if tried != size:
+        raise TextLost(**{f"{name}_kernel_size": tried})
+    return left
+
+
+def _weaker(size: int, passes: int) -> Iterator[tuple[int, int]]:
+    yield size, passes
+    while size > 1:
+        size, passes = (size, passes * 3 // 4) if passes > 1 else (size * 7 // 8, passes)
+        yield size, passes
+
+
+def _keeps_every_stroke(before: Pixels, after: Pixels, depth: float) -> bool:
+    if cv2.sumElems(after)[0] < _LEAST_THINNED_INK * cv2.sumElems(before)[0]:
+        return False
+    inked = before >> 7
+    distance = cv2.distanceTransform((after < 128).view(np.uint8), cv2.DIST_L2, 3)
+    _, _, width, height = cv2.boundingRect(inked)
+    return cv2.minMaxLoc(distance, inked)[1] <= 1.5 * depth + _LOSS_ALLOWED * min(
+        max(width, height), 1.5 * height
+    )

@@ -1,0 +1,110 @@
+import math
+from typing import Annotated, Any
+
+import cv2
+import numpy as np
+
+from glyphmill.colours import RandomColour
+from glyphmill.options import Flag
+from glyphmill.painting import as_pixels
+from glyphmill.photos import Photos
+from glyphmill.randomness import Draws, Noise
+from glyphmill.stages import WHITE, Layers, Pixels, Record
+from glyphmill.transforms._gaussian import gaussian
+from glyphmill.values import Colour, Vector, colour_or
+
+ORDER = 30
+KINDS = (
+    "plain_white",
+    "random_plain_color",
+    "random_color_composition",
+    "gaussian_noise",
+    "quasicrystal",
+    "image",
+)
+EXAMPLES = ["--background 250,230,160", *(f"--background {kind}" for kind in KINDS[1:])]
+_WHOLE_IMAGE = Vector((0.5, 0.5, 1, 0))
+
+
+def sample(
+    draw: Draws,
+    photos: Photos,
+    *,
+    background: Annotated[str | Colour, Flag("-b", parse=colour_or(*KINDS), metavar="KIND")] = "plain_white",
+    image_dir: Annotated[str | None, Flag("-id", metavar="DIR", path=True)] = None,
+) -> dict[str, Any]:
+    """
+    background: r,g,b, plain_white, random_plain_color, random_color_composition (a colour and a turned square),
+        gaussian_noise, quasicrystal or image (a crop of a photo).
+    image_dir: Your own photos for --background image.
+    """
+    if isinstance(background, Colour):
+        return {"background": ",".join(map(str, background)), "background_color": background}
+    columns: dict[str, Any] = {"background": background}
+    if background == "image":
+        columns["background_image_name"] = draw.among("background_image_name", photos.names_in(image_dir))
+    elif background == "plain_white":
+        columns["background_color"] = WHITE
+    elif background.startswith("random"):
+        columns["background_color"] = RandomColour(vivid=False)
+    if background == "random_color_composition":
+        name = "background_random_color_composition_params"
+        square = np.round((0, 0, 0.5, 0) + draw.uniform(name, 4) * (1.5, 1.5, 0.4, 90), 4)
+        columns[name] = list(map(Vector, square.tolist()))
+        columns["background_polygon_fill_color"] = RandomColour(vivid=False)
+        columns["background_polygon_outline_color"] = RandomColour(vivid=False)
+    return columns
+
+
+def transform(
+    layers: Layers,
+    *,
+    background: str,
+    background_color: Colour = WHITE,
+    background_image_name: str = "",
+    background_polygon_fill_color: Colour = WHITE,
+    background_polygon_outline_color: Colour = WHITE,
+    background_random_color_composition_params: Vector = _WHOLE_IMAGE,
+    photos: Photos,
+    noise: Noise,
+    record: Record,
+) -> Layers:
+    """What lies behind the text."""
+    shape = layers.mask.shape
+    if background == "image":
+        layers.background = photos.crop("background", background_image_name, shape, noise, record)
+    elif background == "gaussian_noise":
+        layers.background = _from_grey(235 + 10 * noise.normal(*shape))
+    elif background == "quasicrystal":
+        layers.background = _from_grey(_quasicrystal(shape, noise))
+    elif background == "random_color_composition":
+        ground = as_pixels(background_color, shape).copy()
+        corners = [_square(shape, *background_random_color_composition_params)]
+        cv2.fillPoly(ground, corners, background_polygon_fill_color)
+        cv2.polylines(ground, corners, True, background_polygon_outline_color)
+        layers.background = gaussian(ground, 2)
+    else:
+        layers.background = background_color
+    return layers
+
+
+def _from_grey(levels: Any) -> Pixels:
+    return np.asarray(cv2.cvtColor((levels + 0.5).clip(0, 255).astype(np.uint8), cv2.COLOR_GRAY2RGB))
+
+
+def _square(shape: tuple[int, ...], x: float, y: float, radius: float, degrees: float) -> Any:
+    angles = np.radians(45 - degrees + 90 * np.arange(4))
+    around = radius * min(shape) * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    return np.rint(around + np.array([x * shape[1], y * shape[0]])).astype(np.int32)
+
+
+def _quasicrystal(shape: tuple[int, ...], noise: Noise) -> Any:
+    """A sum of plane waves at equal angles, which never repeats."""
+    folds, period, phase, turn, x, y = noise.fractions(6)
+    count = 5 + 2 * int(folds * 4)
+    angles = math.pi * (turn + np.arange(count) / count)
+    frequency = 2 * math.pi / max(3, shape[0] * (0.12 + 0.25 * period))
+    down = np.outer(np.arange(shape[0]) - y * shape[0], frequency * np.sin(angles)) + 2 * math.pi * phase
+    across = np.outer(np.arange(shape[1]) - x * shape[1], frequency * np.cos(angles))
+    waves = np.einsum("yk,xk->yx", np.exp(1j * down), np.exp(1j * across)).real
+    return 190 + 65 * np.tanh(waves / math.sqrt(count))

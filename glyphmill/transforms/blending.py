@@ -1,0 +1,89 @@
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.colours import GREY_FLOOR
+from glyphmill.options import Flag
+from glyphmill.painting import as_pixels, paste
+from glyphmill.stages import Layers, Pixels
+from glyphmill.values import Colour
+
+ORDER = 90
+EXAMPLES = ["--background image --stroke_fill 200,30,30 --image_blending_method poisson"]
+_LARGEST_MATRIX = 64
+
+Method = Annotated[Literal["trivial", "poisson"], Flag("-blend", metavar="METHOD")]
+Field = NDArray[np.float32]
+
+
+def sample(*, image_blending_method: Method = "trivial") -> dict[str, Any]:
+    """
+    image_blending_method: trivial pastes through the mask; poisson keeps, at each point, the stronger of the
+        text's gradient and the background's.
+    """
+    return {"image_blending_method": image_blending_method}
+
+
+def transform(layers: Layers, *, image_blending_method: Method) -> Layers:
+    """How the text is laid on the background."""
+    layers.blend = poisson if image_blending_method == "poisson" else None
+    return layers
+
+
+def poisson(layers: Layers) -> Pixels:
+    background = as_pixels(layers.background, layers.mask.shape)
+    flat = Colour(*map(round, cv2.mean(background, layers.mask)[:3]))
+    text = np.pad(paste(layers, flat) - np.array(flat, np.float32), ((1, 1), (1, 1), (0, 0)))
+    ground = np.pad(background, ((1, 1), (1, 1), (0, 0)), "edge").astype(np.float32)
+    divergence = _divergence(text[:, 1:-1], ground[:, 1:-1], 0) + _divergence(text[1:-1], ground[1:-1], 1)
+    blended = (background + solve_poisson(divergence) + 0.5).clip(0, 255).astype(np.uint8)
+    return _with_the_text_kept(blended, paste(layers, background), background, layers.coverage)
+
+
+def _divergence(text: Field, ground: Field, axis: int) -> Field:
+    """Of what must be added to the ground's gradient, where the text's is the stronger."""
+    own, under = np.diff(text, axis=axis), np.diff(ground, axis=axis)
+    return np.diff((own - under) * (abs(own) > abs(under)), axis=axis)
+
+
+def _with_the_text_kept(blended: Pixels, pasted: Pixels, background: Pixels, coverage: Pixels) -> Pixels:
+    """Strong edges in the ground can wash a stroke out. There, and only there, lean toward the pasted text."""
+    ours, plain, under = (
+        cv2.cvtColor(p, cv2.COLOR_RGB2GRAY).astype(np.float32) for p in (blended, pasted, background)
+    )
+    wanted, got = abs(plain - under), (ours - under) * np.sign(plain - under)
+    short = np.minimum(wanted, coverage * np.float32(GREY_FLOOR / 255)) - got
+    share = np.divide(short, wanted - got, out=np.zeros_like(got), where=(short > 0) & (coverage > 0))
+    return np.asarray(cv2.blendLinear(pasted, blended, share, 1 - share))
+
+
+def solve_poisson(divergence: Field) -> Field:
+    """The u, zero just outside the image, whose five-point Laplacian this is."""
+    height, width = divergence.shape[:2]
+    spectrum = _sine_transform(_sine_transform(divergence.transpose(2, 0, 1)))
+    spectrum /= _eigenvalues(height)[:, None] + _eigenvalues(width)
+    return _sine_transform(_sine_transform(spectrum)).transpose(1, 2, 0)
+
+
+def _sine_transform(planes: Field) -> Field:
+    """Orthonormal DST-I along the last axis, which then changes place with the one before."""
+    length = planes.shape[-1]
+    if length <= _LARGEST_MATRIX and planes.shape[-2] <= _LARGEST_MATRIX:
+        return (np.ascontiguousarray(planes) @ _sines(length)).swapaxes(1, 2)
+    spectrum = np.fft.rfft(np.pad(planes, ((0, 0), (0, 0), (1, 0))), 2 * length + 2)
+    return (spectrum.imag[..., 1:-1] * -((2 / (length + 1)) ** 0.5)).swapaxes(1, 2)  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=_LARGEST_MATRIX)
+def _sines(length: int) -> Field:
+    steps = np.arange(1, length + 1)
+    return (np.sin(np.outer(steps, steps) * np.pi / (length + 1)) * (2 / (length + 1)) ** 0.5).astype(
+        np.float32
+    )
+
+
+def _eigenvalues(length: int) -> Field:
+    return (2 * np.cos(np.arange(1, length + 1) * np.pi / (length + 1)) - 2).astype(np.float32)

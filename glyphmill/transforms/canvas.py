@@ -1,0 +1,64 @@
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from glyphmill import values
+from glyphmill.options import Flag
+from glyphmill.randomness import Draws
+from glyphmill.stages import Frame
+from glyphmill.values import Numbers
+
+ORDER = 10
+EXAMPLES = ["--margins 0 --no_ensure_square_layout", "--margins 0.3,0.05,0.05,0.3", "--size 16"]
+
+Size = Annotated[int, Flag("-s", 4, 4096)]
+FontSize = Annotated[int, Flag("-fsz", 4, 4096)]
+Margin = Annotated[int | float, Flag(least=0, most=1)]
+
+
+def _parse_margins(words: Sequence[str]) -> Numbers:
+    margins = values.numbers(words, [1, 4], kind=float, least=0)
+    top, left, bottom, right = margins = margins * (4 // len(margins))
+    if top + bottom >= 1 or left + right >= 1:
+        raise ValueError(
+            "margins are fractions of the image, such as 0.1, and opposite ones must sum below 1"
+        )
+    return Numbers(margins)
+
+
+def sample(
+    draw: Draws,
+    *,
+    size: Size = 32,
+    ensure_square_layout: Annotated[bool, Flag("-esl")] = False,
+    margins: Annotated[Numbers | None, Flag("-m", parse=_parse_margins, metavar="T[,L,B,R]")] = None,
+    font_size: FontSize = 192,
+) -> dict[str, Any]:
+    """
+    size: Height in pixels. The width follows from the text.
+    ensure_square_layout: Make the image square, with the text centred.
+    margins: Top, left, bottom and right, or one for all, as fractions of the whole image.
+    font_size: Canvas pixels in an em: the unit of kernel sizes, not the size of the text in the image.
+    """
+    sides = ("margin_top", "margin_left", "margin_bottom", "margin_right")
+    return dict(zip(sides, margins or [0] * 4, strict=True)) | {
+        "image_height_resolution": draw.value("size", size),
+        "font_size": draw.value("font_size", font_size),
+        **({"ensure_square_layout": True} if ensure_square_layout else {}),
+    }
+
+
+def transform(
+    frame: Frame,
+    *,
+    image_height_resolution: Size,
+    font_size: FontSize,
+    margin_top: Margin,
+    margin_left: Margin,
+    margin_bottom: Margin,
+    margin_right: Margin,
+    ensure_square_layout: bool = False,
+) -> Frame:
+    """The image's size and margins."""
+    frame.height, frame.font_size, frame.square = image_height_resolution, font_size, ensure_square_layout
+    frame.margins = margin_top, margin_left, margin_bottom, margin_right
+    return frame

@@ -1,0 +1,21 @@
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.stages import Picture
+
+ORDER = 12
+EXAMPLES = ["--background image --color_enhance 0.2", "--background image --color_enhance 2"]
+
+
+def transform(picture: Picture, *, color_enhance: Annotated[float, Flag("-clrenhc", 0, 100)] = 1) -> Picture:
+    """Fade or strengthen the colours, as Pillow's ImageEnhance does.
+
+    color_enhance: A factor; 0 gives grey and 1 changes nothing.
+    """
+    grey = cv2.cvtColor(cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    return picture.recoloured(
+        np.asarray(cv2.addWeighted(picture.pixels, color_enhance, grey, 1 - color_enhance, 0))
+    )

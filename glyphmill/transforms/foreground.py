@@ -1,0 +1,52 @@
+from typing import Annotated, Any, Literal
+
+from glyphmill.colours import RandomColour
+from glyphmill.options import Flag
+from glyphmill.photos import Photos
+from glyphmill.randomness import Draws, Noise
+from glyphmill.stages import BLACK, Layers, Record
+from glyphmill.values import Colour
+
+ORDER = 10
+EXAMPLES = ["--stroke_fill 200,30,30", "--random_stroke_fill", "--foreground_image"]
+
+
+def sample(
+    draw: Draws,
+    photos: Photos,
+    *,
+    stroke_fill: Annotated[Colour | None, Flag("-stf")] = None,
+    random_stroke_fill: Annotated[bool, Flag("-rstf", beats=["stroke_fill"])] = False,
+    foreground_image: Annotated[bool, Flag("-fgdimg", beats=["stroke_fill", "random_stroke_fill"])] = False,
+    foreground_image_dir: Annotated[str | None, Flag("-fgdid", metavar="DIR", path=True)] = None,
+) -> dict[str, Any]:
+    """
+    stroke_fill: The colour of the text; black without it.
+    random_stroke_fill: A vivid random colour.
+    foreground_image: Fill the text with a crop of a photo.
+    foreground_image_dir: Your own photos for that.
+    """
+    if foreground_image:
+        names = draw.among("foreground_image_name", photos.names_in(foreground_image_dir))
+        return {"foreground": "image", "foreground_image_name": names}
+    if random_stroke_fill:
+        return {"foreground": "random_color", "stroke_fill": RandomColour(vivid=True)}
+    return {"foreground": "others"} | ({"stroke_fill": stroke_fill} if stroke_fill else {})
+
+
+def transform(
+    layers: Layers,
+    *,
+    foreground: Literal["others", "random_color", "image"],
+    stroke_fill: Colour = BLACK,
+    foreground_image_name: str = "",
+    photos: Photos,
+    noise: Noise,
+    record: Record,
+) -> Layers:
+    """Fill the text with a colour or a texture."""
+    if foreground == "image":
+        layers.foreground = photos.crop("foreground", foreground_image_name, layers.mask.shape, noise, record)
+    else:
+        layers.foreground = stroke_fill
+    return layers

@@ -1,0 +1,87 @@
+import math
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+
+from glyphmill import values
+from glyphmill.errors import GlyphmillError
+from glyphmill.options import Flag
+from glyphmill.outline import Outline
+from glyphmill.stages import TextLost
+from glyphmill.values import Numbers
+
+ORDER = 90
+EXAMPLES = [
+    "--rotation 30",
+    "--shear_x 0.5",
+    "--shear_y 0.3",
+    "--scale_x 0.6",
+    "--alpha 1.2 --beta -0.3 --gamma 0.2",
+    "--linear_transform 1,0.4,0.4,1",
+]
+_FACTORS = ("rotation", "shear_x", "shear_y", "scale_x", "scale_y", "alpha", "beta", "gamma", "delta")
+_IDENTITY = (0, 0, 0, 1, 1, 1, 0, 0, 1)
+# A map that squeezes one direction this many times more than another leaves a line.
+_MOST_SQUEEZE = 30
+
+
+def _parse(words: Sequence[str]) -> Numbers:
+    return Numbers(values.numbers(words, [4, 5, 9], kind=float))
+
+
+def transform(
+    outline: Outline,
+    *,
+    rotation: Annotated[float, Flag("-rtn")] = 0,
+    shear_x: Annotated[float, Flag("-shrx")] = 0,
+    shear_y: Annotated[float, Flag("-shry")] = 0,
+    scale_x: Annotated[float, Flag("-sclx")] = 1,
+    scale_y: Annotated[float, Flag("-scly")] = 1,
+    alpha: Annotated[float, Flag("-alpha")] = 1,
+    beta: Annotated[float, Flag("-beta")] = 0,
+    gamma: Annotated[float, Flag("-gamma")] = 0,
+    delta: Annotated[float, Flag("-delta")] = 1,
+    linear_transform: Annotated[
+        Numbers | None, Flag("-lt", parse=_parse, metavar="X,X,...", beats=_FACTORS)
+    ] = None,
+) -> Outline:
+    """The map R(rotation) [[1, shear_x], [shear_y, 1]] [[alpha, beta], [gamma, delta]] diag(scale_x, scale_y), y up.
+
+    rotation: Degrees, counter-clockwise.
+    shear_x: A slope; positive leans right.
+    shear_y: A slope; positive lifts the right side.
+    scale_x: A factor. Only its ratio to scale_y shows, since the text is fitted to the image.
+    scale_y: A factor.
+    alpha: Top left of the free matrix.
+    beta: Top right of the free matrix.
+    gamma: Bottom left of the free matrix.
+    delta: Bottom right of the free matrix.
+    linear_transform: In place of those nine: a,b,d,e, the matrix by rows; or rotation,shear_x,shear_y,scale_x,scale_y;
+        or those five and alpha,beta,gamma,delta.
+    """
+    factors = (rotation, shear_x, shear_y, scale_x, scale_y, alpha, beta, gamma, delta)
+    if linear_transform is None:
+        a, b, d, e = _matrix(*factors)
+    elif factors != _IDENTITY:
+        raise GlyphmillError("linear_transform replaces rotation, shear and scale. Set that instead.")
+    elif len(linear_transform) == 4:
+        a, b, d, e = linear_transform
+    else:
+        a, b, d, e = _matrix(*linear_transform, *_IDENTITY[len(linear_transform) :])
+    area = abs(a * e - b * d)
+    if area * _MOST_SQUEEZE <= a * a + b * b + d * d + e * e:
+        if area < 1e-12 or linear_transform:
+            raise GlyphmillError(
+                f"the matrix [[{a:.3g}, {b:.3g}], [{d:.3g}, {e:.3g}]] flattens the text to a line."
+            )
+        raise TextLost
+    return outline.moved(outline.points.dot(np.array([[a, d], [b, e]])), math.sqrt(area))
+
+
+def _matrix(*factors: float) -> tuple[float, float, float, float]:
+    rotation, shear_x, shear_y, scale_x, scale_y, alpha, beta, gamma, delta = factors
+    a, b = (alpha + shear_x * gamma) * scale_x, (beta + shear_x * delta) * scale_y
+    d, e = (shear_y * alpha + gamma) * scale_x, (shear_y * beta + delta) * scale_y
+    cos, sin = math.cos(math.radians(rotation)), math.sin(math.radians(rotation))
+    return cos * a - sin * d, cos * b - sin * e, sin * a + cos * d, sin * b + cos * e

@@ -1,0 +1,68 @@
+from typing import Annotated, Any
+
+import cv2
+import numpy as np
+
+from glyphmill.colours import RandomColour
+from glyphmill.options import Flag
+from glyphmill.photos import Photos
+from glyphmill.randomness import Draws, Noise
+from glyphmill.stages import Layers, Reach, Record
+from glyphmill.values import Colour, colour_or
+
+ORDER = 20
+EXAMPLES = [
+    "--outline 250,180,0",
+    "--outline random_color --outline_size 9",
+    "--outline image --outline_size 7",
+]
+
+Kind = Annotated[str | Colour | None, Flag("-otln", parse=colour_or("image", "random_color"), metavar="KIND")]
+Size = Annotated[int, Flag("-otlnsz", 1, 255)]
+
+
+def sample(
+    draw: Draws,
+    photos: Photos,
+    *,
+    outline: Kind = None,
+    outline_size: Size = 5,
+    outline_image_dir: Annotated[str | None, Flag("-otlnid", metavar="DIR", path=True)] = None,
+) -> dict[str, Any]:
+    """
+    outline: image, random_color or r,g,b.
+    outline_size: A square kernel in final pixels; about half of it shows outside the ink.
+    outline_image_dir: Your own photos for the outline.
+    """
+    if outline is None:
+        return {}
+    columns = {"outline": outline, "outline_size": draw.value("outline_size", outline_size)}
+    if outline == "image":
+        return columns | {
+            "outline_image_name": draw.among("outline_image_name", photos.names_in(outline_image_dir))
+        }
+    return columns | {"outline_color": RandomColour(vivid=True) if outline == "random_color" else outline}
+
+
+def transform(
+    layers: Layers,
+    *,
+    outline: Kind,
+    outline_size: Size,
+    outline_color: Colour | None = None,
+    outline_image_name: str = "",
+    photos: Photos,
+    noise: Noise,
+    record: Record,
+) -> Layers:
+    """Draw a ring round the text, in a colour or a texture."""
+    layers.mask = np.asarray(cv2.dilate(layers.coverage, np.ones((outline_size, outline_size), np.uint8)))
+    if outline == "image":
+        layers.outline = photos.crop("outline", outline_image_name, layers.mask.shape, noise, record)
+    else:
+        layers.outline = outline_color
+    return layers
+
+
+def reach(outline_size: int, **_: Any) -> Reach:
+    return Reach(0, outline_size // 2)

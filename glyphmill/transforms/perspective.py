@@ -1,0 +1,74 @@
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill import values
+from glyphmill.options import Flag
+from glyphmill.randomness import Draws, Floats
+from glyphmill.stages import Frame
+from glyphmill.values import Vector
+
+ORDER = 30
+EXAMPLES = ["--perspective_transform 0.3,0,0.7,0,0,1,1,1", "--random_perspective_transform 0.12"]
+_SQUARE = np.array([0.0, 0, 1, 0, 0, 1, 1, 1])
+_TRIES = 5
+# Twice the area of the triangle at each corner; below this the quadrilateral is all but flat there.
+_LEAST_TURN = 0.05
+
+
+def _parse_corners(words: Sequence[str]) -> Vector:
+    values.numbers(words, [8], least=-10, most=10)
+    corners = values.vector(words)
+    turns = _turns(np.array([corners]))
+    if not ((turns > 1e-3).all() or (turns < -1e-3).all()):
+        raise ValueError(
+            "the corners top-left, top-right, bottom-left, bottom-right must form a convex shape"
+        )
+    return corners
+
+
+def sample(
+    draw: Draws,
+    *,
+    perspective_transform: Annotated[
+        Vector | None, Flag("-pt", parse=_parse_corners, metavar="X,Y,...")
+    ] = None,
+    random_perspective_transform: Annotated[
+        float | None, Flag("-rpt", 0, 1, metavar="[X]", bare=0.05, beats=["perspective_transform"])
+    ] = None,
+) -> dict[str, Any]:
+    """
+    perspective_transform: Where the corners top-left, top-right, bottom-left and bottom-right land, as x,y in
+        the unit square, y down. 0,0,1,0,0,1,1,1 changes nothing.
+    random_perspective_transform: Standard deviation of the noise added to those eight numbers; 0.05 if left out.
+    """
+    if random_perspective_transform is None:
+        return {"perspective_corners": perspective_transform} if perspective_transform else {}
+    deviations = np.broadcast_to(
+        draw.value("random_perspective_transform", random_perspective_transform), len(draw)
+    )
+    corners = np.tile(_SQUARE, (len(draw), 1))
+    open_rows = np.arange(len(draw))
+    for attempt in range(_TRIES):
+        noise = draw.only(open_rows).normal(f"perspective_corners {attempt}", 8)
+        tried = np.round(_SQUARE + deviations[open_rows, None] * noise, 4) + 0.0
+        convex: NDArray[np.bool_] = np.asarray((_turns(tried) > _LEAST_TURN).all(axis=1))
+        corners[open_rows[convex]] = tried[convex]
+        if not len(open_rows := open_rows[~convex]):
+            break
+    return {"perspective_corners": list(map(Vector, corners.tolist()))}
+
+
+def transform(frame: Frame, *, perspective_corners: Annotated[Vector, Flag(parse=_parse_corners)]) -> Frame:
+    """Perspective from four point pairs. Text that it would push off the image is moved back in."""
+    frame.corners = perspective_corners
+    return frame
+
+
+def _turns(corners: Floats) -> Floats:
+    """The cross product of the edges at each corner, going round: all positive for a convex, unmirrored shape."""
+    ring = corners.reshape(-1, 4, 2)[:, [0, 1, 3, 2, 0, 1]]
+    edges = np.diff(ring, axis=1)
+    return edges[:, :-1, 0] * edges[:, 1:, 1] - edges[:, :-1, 1] * edges[:, 1:, 0]

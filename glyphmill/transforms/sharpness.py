@@ -1,0 +1,23 @@
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.stages import Picture
+
+ORDER = 13
+EXAMPLES = ["--background image --sharpness 4"]
+_SMOOTH = np.array([[1, 1, 1], [1, 5, 1], [1, 1, 1]], np.float32) / 13
+
+
+def transform(picture: Picture, *, sharpness: Annotated[float, Flag("-shrpns", 0, 100)] = 1) -> Picture:
+    """Soften or sharpen the picture, as Pillow's ImageEnhance does.
+
+    sharpness: A factor; 1 changes nothing.
+    """
+    smooth = picture.pixels.copy()
+    smooth[1:-1, 1:-1] = cv2.filter2D(picture.pixels, -1, _SMOOTH)[1:-1, 1:-1]
+    return picture.recoloured(
+        np.asarray(cv2.addWeighted(picture.pixels, sharpness, smooth, 1 - sharpness, 0))
+    )

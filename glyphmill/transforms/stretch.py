@@ -1,0 +1,34 @@
+from typing import Annotated
+
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.outline import Outline, Points
+
+ORDER = 10
+EXAMPLES = ["--stretch_ascender 300", "--stretch_ascender -120", "--stretch_descender 300"]
+_ASCENDER_EM = 0.2
+
+
+def transform(
+    outline: Outline,
+    *,
+    stretch_ascender: Annotated[int, Flag("-ascender", -10_000, 10_000)] = 0,
+    stretch_descender: Annotated[int, Flag("-descender", -10_000, 10_000)] = 0,
+) -> Outline:
+    """Lengthen or shorten what rises above the small letters or hangs below them.
+
+    stretch_ascender: Font units by which ascenders grow; negative shortens them. An x does not change.
+    stretch_descender: The same for descenders.
+    """
+    top, bottom, unit = outline.metrics
+    points = outline.points.copy()
+    heights = outline.points[:, 1]
+    points[:, 1] += _shift(heights - top, stretch_ascender * unit)
+    points[:, 1] -= _shift(bottom - heights, stretch_descender * unit)
+    return outline.moved(points)
+
+
+def _shift(beyond: Points, amount: float) -> Points:
+    """It builds up along the ascender so that no stroke tears, and leaves a third so that an h is no n."""
+    return np.clip(beyond / _ASCENDER_EM, 0, 1) * max(amount, -_ASCENDER_EM * 2 / 3)
