@@ -1,5 +1,6 @@
 """Random colours that keep the text apart from what surrounds it, to the eye and in grey."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,12 @@ from numpy.typing import NDArray
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.randomness import Draws, Floats
 from glyphmill.stages import BLACK, WHITE
-from glyphmill.values import Colour
+from glyphmill.values import Colour, Row
 
 GREY_FLOOR = 72  # grey levels between the text and its surroundings
 DELTA_E_FLOOR = 20  # CIEDE2000
 TEXT = "stroke_fill"
+_GREY_MODES = ("L", "1", "LA", "I", "F")
 _GREY = np.array([0.299, 0.587, 0.114])
 _CANDIDATES, _ROUNDS = 24, 8
 _SRGB_TO_XYZ = np.array(
@@ -44,28 +46,28 @@ def settle_colours(columns: dict[str, Any], draw: Draws) -> None:
             columns[name] = _apart(draw, name, wanted, text)
 
 
-def check_fixed_colours(row: dict[str, Any]) -> None:
-    """Refuse text that cannot be seen at all, and warn of text that is hard to see."""
-    around = row.get("outline_color") if "outline" in row else row.get("background_color")
-    if around is None or "foreground_image_name" in row:
-        return
-    text, mode = row.get(TEXT, BLACK), row["image_mode"]
-    in_grey = abs(grey(text) - grey(around))
-    seen = (
-        in_grey
-        if mode in ("L", "1", "LA", "I", "F")
-        else max(abs(a - b) for a, b in zip(text, around, strict=True))
-    )
-    # Text in the colour of its outline is merely bolder.
-    if "outline" in row and seen < GREY_FLOOR:
-        return check_fixed_colours({name: value for name, value in row.items() if name != "outline"})
-    if seen < (GREY_FLOOR / 4 if mode == "1" else 1.5):
-        raise GlyphmillError(
-            f"Text in {text} on {around} would be invisible in mode {mode}: there is no contrast. "
-            "Change --stroke_fill or --background."
-        )
-    if in_grey < GREY_FLOOR / 2:
-        warn(f"Text in {text} on {around} has little contrast: in grey they are {in_grey:.0f} levels apart.")
+def check_fixed_colours(rows: Iterable[Row]) -> None:
+    """Refuse flat colours in which the text cannot be seen at all, and warn once of those in which it is hard to."""
+    warned = False
+    for row in rows:
+        if "foreground_image_name" in row or "background_color" not in row or "outline_image_name" in row:
+            continue
+        text, around, mode = row.get(TEXT, BLACK), row["background_color"], row["image_mode"]
+        # Text that stands out from its outline shows on any ground.
+        if "outline_color" in row and abs(grey(text) - grey(row["outline_color"])) >= GREY_FLOOR / 2:
+            continue
+        in_grey = abs(grey(text) - grey(around))
+        seen = in_grey if mode in _GREY_MODES else max(abs(a - b) for a, b in zip(text, around, strict=True))
+        if seen < (GREY_FLOOR / 2 if mode in ("1", "P") else 1.5):
+            raise GlyphmillError(
+                f"Text in {text} on {around} would be invisible in mode {mode}: there is no contrast. "
+                "Change --stroke_fill or --background."
+            )
+        if in_grey < GREY_FLOOR / 2 and not warned:
+            warn(
+                f"Text in {text} on {around} has little contrast: in grey they are {in_grey:.0f} levels apart."
+            )
+            warned = True
 
 
 def _is_colour(value: Any) -> bool:

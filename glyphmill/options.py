@@ -5,7 +5,7 @@ import re
 import types
 import typing
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 from glyphmill import values
@@ -37,7 +37,7 @@ class Option:
     metavar: str  # empty for a switch
     help: str = ""
     default: Any = None
-    flag: Flag = Flag()  # noqa: RUF009 (frozen)
+    flag: Flag = Flag()
     can_be_off: bool = False
 
     @property
@@ -58,6 +58,10 @@ class Option:
         except ValueError as error:
             reason = str(error)
             raise GlyphmillError(f"{where}: {reason}{'' if reason[-1] in '.?' else '.'}") from None
+
+    def read_cell(self, cell: str, where: str) -> Any:
+        """A label cell always holds one value."""
+        return replace(self, can_be_off=False).read(cell, where) if cell == OFF else self.read(cell, where)
 
 
 def _is_list(value: Any) -> bool:

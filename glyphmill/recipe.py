@@ -12,7 +12,7 @@ from glyphmill.errors import GlyphmillError, suggestion
 from glyphmill.files import PACKAGE
 from glyphmill.options import Option
 from glyphmill.text_files import read_text
-from glyphmill.transform_files import Transform, transforms
+from glyphmill.transform_files import Pipeline, Transform, load_pipeline
 
 PRESETS = PACKAGE / "presets"
 MAX_RECIPE_BYTES = 2**20
@@ -27,11 +27,7 @@ class Layer(NamedTuple):
 @dataclass(frozen=True)
 class Recipe:
     values: dict[str, Any]  # options that are on, with the defaults of those that always have a value
-    transforms: list[Transform]
-
-    @property
-    def plugins(self) -> list[Path]:
-        return [transform.path for transform in self.transforms if transform.plugin]
+    transforms: Pipeline
 
 
 def preset_names() -> list[str]:
@@ -42,7 +38,7 @@ def all_options(known: Sequence[Transform]) -> dict[str, Option]:
     return CORE_OPTIONS | {option.name: option for transform in known for option in transform.flags}
 
 
-def transforms_for(given: Mapping[str, Any]) -> list[Transform]:
+def transforms_for(given: Mapping[str, Any]) -> Pipeline:
     """With the plug-ins that these options name, directly or through a recipe file."""
     return _transforms(_layers(Layer(given)))
 
@@ -122,8 +118,8 @@ def _core(layer: Layer, name: str) -> Any:
     return _read(Layer(wanted, layer.file), CORE_OPTIONS).get(name)
 
 
-def _transforms(layers: Sequence[Layer]) -> list[Transform]:
-    return transforms([Path(path) for layer in layers for path in _core(layer, "plugin") or ()])
+def _transforms(layers: Sequence[Layer]) -> Pipeline:
+    return load_pipeline([Path(path) for layer in layers for path in _core(layer, "plugin") or ()])
 
 
 def _layers(top: Layer, depth: int = 0) -> list[Layer]:

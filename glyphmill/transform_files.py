@@ -73,17 +73,26 @@ class Transform:
         return {column: draw.value(column, value) for column, value in wanted.items()}
 
 
-def transforms(plugins: Sequence[Path] = ()) -> list[Transform]:
-    """Those in `transforms/` and those of the plug-in files, in the order in which they run."""
-    found = list(_bundled())
-    for path in dict.fromkeys(path.absolute() for path in plugins):
+class Pipeline(list[Transform]):
+    """The transforms in the order in which they run."""
+
+    plugins: list[Path]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_pipeline, (self.plugins,)
+
+
+def load_pipeline(plugins: Sequence[Path] = ()) -> Pipeline:
+    """The files in `transforms/`, and these."""
+    found = Pipeline(_bundled())
+    found.plugins = list(dict.fromkeys(path.absolute() for path in plugins))
+    for path in found.plugins:
         if any(path.stem == other.name and other.plugin for other in found):
             raise GlyphmillError(f"Two plug-ins are called {path.stem}. Rename {path}.")
         found.append(_read(_import_plugin(path), found, plugin=True))
     stages = list(STAGES.values())
-    return sorted(
-        found, key=lambda transform: (stages.index(transform.stage), transform.order, transform.name)
-    )
+    found.sort(key=lambda transform: (stages.index(transform.stage), transform.order, transform.name))
+    return found
 
 
 @cache

@@ -54,18 +54,19 @@ def describe(font: Font) -> dict[str, Any]:
     return {
         "font_file": font.file.name,
         "font_face": font.face,
-        "font_axes": " ".join(f"{t.strip()}={axis[1]:g}" for t, axis in font.axes.items() if t != "wght")
-        or None,
+        "font_axes": " ".join(f"{t.strip()}={axis[1]:g}" for t, axis in font.axes.items() if t != "wght"),
         "font_weight": int(weight) if weight == int(weight) else weight,
-        "family_name": font.family or None,
-        "style_name": font.style or None,
-        "postscript_name": font.postscript_name or None,
+        "family_name": font.family,
+        "style_name": font.style,
+        "postscript_name": font.postscript_name,
         "variable_font_weight": variable,
     }
 
 
-def draw_weights(fonts: Sequence[Font], wanted: Range, draw: Draws) -> list[float]:
-    """The range is first narrowed to what each font can do."""
+def draw_weights(fonts: Sequence[Font], wanted: Range | None, draw: Draws) -> list[float]:
+    """The range is first narrowed to what each font can do. With none, each font has its own weight."""
+    if wanted is None:
+        return [describe(font)["font_weight"] for font in fonts]
     bounds = wanted if isinstance(wanted, tuple) else (wanted, wanted)
     weights = []
     for font, fraction in zip(fonts, draw.uniform("font_weight").tolist(), strict=True):

@@ -1,0 +1,51 @@
+"""The flags of a recipe, for the commands that take one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from glyphmill.cli.parser import Parser, add_options
+from glyphmill.core_options import GROUPS, RECIPE
+from glyphmill.options import Option
+from glyphmill.recipe import preset_names, transforms_for
+from glyphmill.transform_files import Pipeline
+
+STAGE_TITLES = {
+    "frame": "size and position",
+    "outline": "shape, on the anchor points",
+    "ink": "ink",
+    "paint": "colours, textures and backgrounds",
+    "image": "finished image",
+}
+HOW_TO_READ = """\
+X [X] is a number, or the bounds of a uniform draw for each image. Canvas pixels are
+those of an em of --font_size; final pixels are those of the image. To turn off what a
+preset turns on, give the value `off`, or --no_NAME for a switch."""
+
+
+def grouped_options(pipeline: Pipeline) -> dict[str, list[Option]]:
+    groups = {title: list(options) for title, options in GROUPS.items()}
+    groups["recipe"][0] = replace(RECIPE[0], help=f"{RECIPE[0].help} One of {', '.join(preset_names())}.")
+    for stage, title in STAGE_TITLES.items():
+        groups[title] = []
+        for transform in (transform for transform in pipeline if transform.stage == stage):
+            # A lone value says how much; the transform's summary says of what.
+            lead = transform.summary if not transform.switch and transform.stage != "paint" else ""
+            for position, option in enumerate(transform.flags):
+                leads = position == 0 and (
+                    len(transform.flags) == 1 or transform.stage == "ink" or transform.plugin
+                )
+                groups[title].append(
+                    replace(option, help=f"{lead} {option.help}".strip()) if leads else option
+                )
+    return groups
+
+
+def recipe_parser(arguments: Sequence[str], prog: str, description: str) -> Parser:
+    """Plug-ins add flags, so the flags that can name one are read first."""
+    early = Parser(prog=prog, add_help=False)
+    add_options(early, RECIPE[:3])
+    known, _ = early.parse_known_args(arguments)
+    parser = Parser(prog=prog, usage=f"{prog} [FLAGS]", description=f"{description}\n\n{HOW_TO_READ}")
+    for title, options in grouped_options(transforms_for(vars(known))).items():
+        add_options(parser.add_argument_group(title), options)
+    return parser

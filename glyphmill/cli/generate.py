@@ -1,0 +1,35 @@
+"""`glyphmill FLAGS`: write a dataset."""
+
+from collections.abc import Sequence
+
+from glyphmill.cli.flags import recipe_parser
+from glyphmill.recipe import build_recipe
+from glyphmill.version import __version__
+
+_DESCRIPTION = """\
+Synthesize labelled images of characters and words from fonts.
+
+  glyphmill --preset meta3                   a few-shot dataset of 28,180 images
+  glyphmill --dict hiragana --count 1000 --rotation -30 30
+  glyphmill preview FLAGS                    one contact sheet, to try flags out
+  glyphmill render DATASET --set rotation=0  draw a dataset again from its rows
+  glyphmill alphabets                        list the bundled alphabets
+  glyphmill fonts download|build|audit|list  get fonts, and check them"""
+
+
+def generate(arguments: Sequence[str]) -> int:
+    parser = recipe_parser(arguments, "glyphmill", _DESCRIPTION)
+    parser.add_argument("--version", action="version", version=f"glyphmill {__version__}")
+    recipe = build_recipe(vars(parser.read(arguments)))
+
+    from glyphmill.cli.reporting import Report
+    from glyphmill.dataset.synthesis import Synthesis, destination
+    from glyphmill.dataset.writing import write_dataset
+
+    with Report(recipe.values.get("silent", False)) as report:
+        folder, seed = destination(recipe)
+        source = Synthesis(recipe, seed)
+        written = write_dataset(source, folder, recipe.values, report)
+    fonts = len(source.sampler.fonts)
+    report.finish(written, f", {fonts:,} font{'s' * (fonts != 1)}, seed {source.seed}")
+    return 0

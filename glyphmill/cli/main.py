@@ -1,0 +1,80 @@
+"""`glyphmill`: picks the command, and turns every expected failure into one line and an exit status."""
+
+import errno
+import importlib
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from glyphmill.cli.parser import Parser
+from glyphmill.errors import GlyphmillError, suggestion
+
+# Each is a module here with `add_arguments` and `run`; the first line of its docstring describes it.
+COMMANDS = ("render", "alphabets", "fonts download", "fonts build", "fonts audit", "fonts list")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Images are small, so thread pools only cost: each worker is one thread.
+    for variable in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(variable, "1")
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except GlyphmillError as error:
+        return _fail(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{where}{error.strerror or error}.{' Make room. ' + _notes(error) if full else ''}")
+    except MemoryError:
+        return _fail("Out of memory. Lower --size or --nb_processes.")
+    except KeyboardInterrupt as interrupt:
+        print(f"\nInterrupted. {_notes(interrupt)}".rstrip(), file=sys.stderr)
+        return 130
+
+
+def _run(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    for command in COMMANDS:
+        if arguments[: len(words := command.split())] == words:
+            module = importlib.import_module(f"glyphmill.cli.{'_'.join(words)}")
+            parser = Parser(prog=f"glyphmill {command}", description=module.__doc__)
+            module.add_arguments(parser)
+            return int(module.run(parser.read(arguments[len(words) :])))
+    if arguments[:1] == ["preview"]:
+        from glyphmill.cli.preview import preview
+
+        return preview(arguments[1:])
+    if arguments[:1] == ["fonts"]:
+        listed = ", ".join(f"`glyphmill {command}`" for command in COMMANDS if command.startswith("fonts"))
+        if arguments[1:] in ([], ["-h"], ["--help"]):
+            print(f"The font commands are {listed}. Each has its own --help.")
+            return 0
+        raise GlyphmillError(f"There is no command fonts {arguments[1]}. The font commands are {listed}.")
+    if arguments and not arguments[0].startswith("-"):
+        hint = suggestion(arguments[0], ["preview", *COMMANDS]) or " See `glyphmill --help`."
+        raise GlyphmillError(f"There is no command {arguments[0]}.{hint}")
+    from glyphmill.cli.generate import generate
+
+    return generate(arguments)
+
+
+def _notes(error: BaseException) -> str:
+    return " ".join(getattr(error, "__notes__", ()))
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"glyphmill: warning: {message}", file=sys.stderr)
+
+
+def _fail(message: str) -> int:
+    print(f"glyphmill: error: {message.rstrip()}", file=sys.stderr)
+    return 2

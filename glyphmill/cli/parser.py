@@ -1,0 +1,74 @@
+"""argparse, set up for OmniPrint's spellings, with errors as one line and a suggestion."""
+
+import argparse
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, NoReturn
+
+from glyphmill.errors import GlyphmillError, suggestion
+
+_NEGATIVE = re.compile(r"-[\d.]")
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(allow_abbrev=False, formatter_class=_Formatter, **settings)
+        # argparse would take -1,0,0,1 and -1e-3 for flags.
+        self._negative_number_matcher = _NEGATIVE
+
+    def error(self, message: str) -> NoReturn:
+        raise GlyphmillError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+    def read(self, arguments: Sequence[str]) -> argparse.Namespace:
+        """Takes --dashed-names as well as --underscored_names."""
+        return self.parse_args([self._respelled(argument) for argument in arguments])
+
+    def _respelled(self, argument: str) -> str:
+        flag, equals, value = argument.partition("=")
+        if not re.fullmatch(r"--?[A-Za-z][\w-]*", flag) or re.fullmatch(r"-[csp]\d+", flag):
+            return argument
+        known = self._option_string_actions
+        for spelling in (flag, flag[:2] + flag[2:].replace("-", "_")):
+            if spelling in known:
+                return spelling + equals + value
+        typed = "--" + flag.lstrip("-").replace("-", "_")
+        hint = suggestion(typed, (name for name in known if name[1] == "-" and not name.startswith("--no_")))
+        hint = hint or suggestion(flag, known) or f" See `{self.prog} --help`."
+        raise GlyphmillError(f"There is no flag {flag}.{hint}")
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str, **settings: Any) -> None:
+        super().__init__(prog, max_help_position=8, **settings)
+
+    def _format_action_invocation(self, action: argparse.Action) -> str:
+        if not action.option_strings:
+            return super()._format_action_invocation(action)
+        takes = "" if action.nargs == 0 else self._format_args(action, action.dest.upper())
+        return f"{', '.join(action.option_strings)}  {takes}".rstrip()
+
+    def _format_args(self, action: argparse.Action, default_metavar: str) -> str:
+        if action.option_strings and action.nargs == "*" and isinstance(action.metavar, str):
+            return action.metavar
+        return super()._format_args(action, default_metavar)
+
+
+def add_options(group: Any, options: Iterable[Any]) -> None:
+    """Each option's words are kept as typed; the recipe parses them as it does a TOML file's values."""
+    for option in options:
+        taken = group._option_string_actions
+        names = [
+            f"--{option.name}",
+            *(alias for alias in [option.flag.alias] if alias and alias not in taken),
+        ]
+        shown = option.metavar and option.default is not None
+        help_text = (option.help + (f" Default: {option.default}." if shown else "")).replace("%", "%%")
+        common = {"dest": option.name, "default": argparse.SUPPRESS}
+        if option.metavar:
+            action = "extend" if option.metavar.endswith("...") and "," not in option.metavar else "store"
+            group.add_argument(
+                *names, action=action, nargs="*", metavar=option.metavar, help=help_text, **common
+            )
+        else:
+            group.add_argument(*names, action="store_true", help=help_text, **common)
+            group.add_argument(f"--no_{option.name}", action="store_false", help=argparse.SUPPRESS, **common)

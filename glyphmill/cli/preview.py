@@ -1,0 +1,50 @@
+"""`glyphmill preview FLAGS`: one contact sheet."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from glyphmill.cli.flags import recipe_parser
+from glyphmill.errors import GlyphmillError
+from glyphmill.recipe import build_recipe
+
+_DESCRIPTION = "Write one contact sheet of the images that these flags would make, each above its label."
+_MARK = "glyphmill preview"
+
+
+def preview(arguments: Sequence[str]) -> int:
+    parser = recipe_parser(arguments, "glyphmill preview", _DESCRIPTION)
+    parser.add_argument(
+        "--output", metavar="FILE", help="The sheet, a PNG file. Default: OUTPUT_DIR/preview.png."
+    )
+    given = vars(parser.read(arguments))
+    output = given.pop("output")
+    recipe = build_recipe(given)
+    options = recipe.values
+    path = Path(output or Path(options["output_dir"], f"{options.get('output_subdir', 'preview')}.png"))
+    _check_free(path)
+
+    from PIL.PngImagePlugin import PngInfo
+
+    from glyphmill.contact_sheet import preview_sheet
+    from glyphmill.dataset.synthesis import Synthesis
+
+    source = Synthesis(recipe)
+    # The default count is too few to judge a recipe by.
+    sheet = preview_sheet(source, source.count if "count" in given or options.get("equal_char") else None)
+    note = PngInfo()
+    note.add_text("Software", _MARK)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    sheet.save(path, "PNG", pnginfo=note)
+    if not options.get("silent"):
+        print(f"Seed {source.seed}. The contact sheet is {path}")
+    return 0
+
+
+def _check_free(path: Path) -> None:
+    """Only an earlier preview is replaced."""
+    if path.suffix.lower() != ".png":
+        raise GlyphmillError(f"--output: the sheet is a PNG file, so {path} must end in .png.")
+    if path.exists():
+        with path.open("rb") as file:
+            if f"Software\0{_MARK}".encode() not in file.read(256):
+                raise GlyphmillError(f"{path} exists and is not a preview. Name another file with --output.")

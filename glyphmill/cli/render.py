@@ -1,0 +1,37 @@
+"""Draw a stored dataset again from its rows: byte for byte, or with some factors changed."""
+
+import argparse
+
+from glyphmill.cli.parser import add_options
+from glyphmill.cli.reporting import Report
+from glyphmill.dataset.replay import RENDER_OPTIONS
+from glyphmill.errors import GlyphmillError
+from glyphmill.synthesizer import render_dataset
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = f"{parser.prog} DATASET [FLAGS]"
+    parser.add_argument("dataset", metavar="DATASET", help="The folder that holds manifest.json.")
+    parser.add_argument(
+        "--set",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="NAME=VALUE",
+        help="Give a flag or a label column this value in every row: rotation=0, rotation=-10,10, "
+        "background=image, font=caveat.ttf, blur=off.",
+    )
+    add_options(parser, RENDER_OPTIONS.values())
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options = vars(arguments)
+    dataset, settings = options.pop("dataset"), options.pop("set")
+    if wrong := [setting for setting in settings if "=" not in setting]:
+        raise GlyphmillError(f"--set takes NAME=VALUE, such as rotation=0, not {wrong[0]!r}.")
+    with Report(options.get("silent", False)) as report:
+        written = render_dataset(
+            dataset, dict(setting.split("=", 1) for setting in settings), report, **options
+        )
+    report.finish(written)
+    return 0

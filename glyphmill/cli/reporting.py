@@ -1,0 +1,49 @@
+"""What a run says while it works and when it ends."""
+
+import sys
+import time
+from types import TracebackType
+from typing import Any
+
+from glyphmill.dataset.writing import Written
+from glyphmill.errors import warn
+
+_QUIET_SECONDS = 1.0
+
+
+class Report:
+    """Call it with the images done and in all. A bar appears once the run has lasted a second."""
+
+    def __init__(self, silent: bool) -> None:
+        self._silent, self._started = silent, time.monotonic()
+        self._bar: Any = None
+
+    def __enter__(self) -> "Report":
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def __call__(self, done: int, total: int) -> None:
+        if self._bar is not None:
+            self._bar.update(done - self._bar.n)
+        elif not self._silent and done < total and time.monotonic() - self._started > _QUIET_SECONDS:
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                total=total, initial=done, unit=" images", mininterval=0.2 if sys.stderr.isatty() else 10
+            )
+
+    def finish(self, written: Written, details: str = "") -> None:
+        for transform, images in sorted(written.eased.items()):
+            warn(
+                f"{transform} would have left too little of the text in {images:,} of the images, so its values "
+                "were changed there. Their rows hold the values used."
+            )
+        if not self._silent:
+            resumed = f", {written.already_there:,} of them from before" if written.already_there else ""
+            seconds = time.monotonic() - self._started
+            print(
+                f"{written.images:,} images{resumed}{details}, {seconds:.1f} s. The dataset is in {written.folder}"
+            )

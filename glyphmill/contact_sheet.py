@@ -1,0 +1,63 @@
+"""Many samples on one picture, each above its label."""
+
+from collections.abc import Sequence
+
+from PIL import Image
+
+from glyphmill.data_generator import Generator
+from glyphmill.dataset.synthesis import Synthesis
+from glyphmill.sample import Sample
+
+SHEET_WIDTH, CELL_HEIGHT, CAPTION_HEIGHT, GAP = 1100, 64, 16, 6
+_PAPER = (228, 228, 232)
+
+
+def contact_sheet(
+    cells: Sequence[tuple[Image.Image, Image.Image | None]], width: int = SHEET_WIDTH
+) -> Image.Image:
+    """Pictures in rows, each with an optional caption."""
+    places, x, y, row_height = [], GAP, GAP, 0
+    for picture, caption in cells:
+        if x > GAP and x + picture.width + GAP > width:
+            x, y, row_height = GAP, y + row_height + GAP, 0
+        places.append((x, y))
+        x += picture.width + GAP
+        row_height = max(row_height, picture.height + (caption.height + 2 if caption else 0))
+    right = max(x + picture.width for (x, _), (picture, _) in zip(places, cells, strict=True))
+    sheet = Image.new("RGB", (right + GAP, y + row_height + GAP), _PAPER)
+    for (x, y), (picture, caption) in zip(places, cells, strict=True):
+        sheet.paste(picture, (x, y))
+        if caption:
+            caption.thumbnail((picture.width, caption.height))
+            sheet.paste(
+                (70, 70, 90), (x + (picture.width - caption.width) // 2, y + picture.height + 2), caption
+            )
+    return sheet
+
+
+def enlarged(sample: Sample) -> Image.Image:
+    """By whole pixels, so that the sheet shows what a model would see."""
+    image = sample.image.convert("RGB")
+    zoom = max(1, min(CELL_HEIGHT // image.height, SHEET_WIDTH // image.width))
+    image = image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
+    image.thumbnail((SHEET_WIDTH - 2 * GAP, 4 * CELL_HEIGHT))
+    return image
+
+
+def caption(sample: Sample, generator: Generator) -> Image.Image:
+    """The label with no distortion, as a mask."""
+    kept = ("text", "font_file", "font_face", "font_axes", "font_weight", "font_size", "noise_seed")
+    row = {name: sample.row[name] for name in kept if name in sample.row}
+    row |= {f"margin_{side}": 0 for side in ("top", "left", "bottom", "right")}
+    return generator.generate(row | {"image_height_resolution": CAPTION_HEIGHT, "image_mode": "L"}).mask
+
+
+def preview_sheet(source: Synthesis, count: int | None, most: int = 120) -> Image.Image:
+    """Samples from all through the first `count`; with None, the first ones."""
+    first = source.generator.generate(source.rows(range(1))[0])
+    cell = enlarged(first)
+    fitting = SHEET_WIDTH * 700 // ((cell.width + GAP) * (cell.height + CAPTION_HEIGHT + GAP))
+    shown = min(most, count or most, max(12, fitting))
+    indices = [number * (count or shown) // shown for number in range(shown)]
+    samples = list(map(source.generator.generate, source.sampler.rows(indices)))
+    return contact_sheet([(enlarged(sample), caption(sample, source.generator)) for sample in samples])

@@ -1,0 +1,1 @@
+"""Datasets on disk: writing, resuming, and drawing them again."""

@@ -1,0 +1,73 @@
+"""`label/raw_labels.csv`, as OmniPrint's readers expect it: tabs, LF, minimal quoting, an unnamed index first."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from glyphmill.core_options import FIRST_COLUMNS, LAST_COLUMNS
+from glyphmill.errors import GlyphmillError
+from glyphmill.values import Row
+
+LABELS = Path("label", "raw_labels.csv")
+
+
+def ordered(columns: Iterable[str]) -> list[str]:
+    present = set(columns)
+    middle = sorted(present - {*FIRST_COLUMNS, *LAST_COLUMNS})
+    return [name for name in (*FIRST_COLUMNS, *middle, *LAST_COLUMNS) if name in present]
+
+
+def file_names(dataset: str, index: int, extension: str, with_mask: bool) -> Row:
+    names = {"image_name": f"{dataset}_{index}.{extension}"}
+    if with_mask:
+        names["mask_name"] = f"{dataset}_{index}_mask.{extension}"
+    return names
+
+
+def header_line(columns: Sequence[str]) -> bytes:
+    return ("\t".join(map(_cell, ["", *columns])) + "\n").encode()
+
+
+def lines(rows: Sequence[Row], first_index: int, columns: Sequence[str]) -> bytes:
+    """Column by column, so that a value that all rows share is spelled once."""
+    table: list[Iterable[str]] = [map(str, range(first_index, first_index + len(rows)))]
+    for name in columns:
+        values = [row.get(name) for row in rows]
+        if values[0] is values[-1] and len(set(map(id, values))) == 1:
+            table.append([_cell(values[0])] * len(rows))
+        else:
+            cells = list(map(str, values))
+            plain = "None" not in cells and not _needs_quotes("".join(cells))
+            table.append(cells if plain else map(_cell, values))
+    return ("\n".join(map("\t".join, zip(*table, strict=True))) + "\n").encode()
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    return '"' + text.replace('"', '""') + '"' if _needs_quotes(text) else text
+
+
+def _needs_quotes(text: str) -> bool:
+    return '"' in text or "\t" in text or "\n" in text or "\r" in text
+
+
+def read_cells(path: Path) -> Iterator[list[str]]:
+    """The header, then each row, as text."""
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            yield from (cells for cells in csv.reader(file, delimiter="\t", strict=True) if any(cells))
+    except UnicodeDecodeError:
+        raise GlyphmillError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except csv.Error as error:
+        raise GlyphmillError(f"{path} is not a tab-separated table: {error}.") from None
+
+
+def whole_records(path: Path) -> Iterator[bytes]:
+    """The header and the rows, up to one that an interrupted run left unfinished."""
+    with path.open("rb") as file:
+        record = b""
+        for line in file:
+            record += line
+            if record.endswith(b"\n") and record.count(b'"') % 2 == 0:
+                yield record
+                record = b""

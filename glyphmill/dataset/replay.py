@@ -1,0 +1,182 @@
+"""A stored dataset as a source of rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from glyphmill.colours import check_fixed_colours
+from glyphmill.core_options import CORE_COLUMNS, CORE_OPTIONS, RUN
+from glyphmill.data_generator import Generator
+from glyphmill.dataset import labels
+from glyphmill.dataset import manifest as manifests
+from glyphmill.dataset.changes import Changes, column_options
+from glyphmill.dataset.finding import check_plugins, find_again
+from glyphmill.errors import GlyphmillError, warn
+from glyphmill.file_cache import sha256_of
+from glyphmill.font_library.opening import FONT_SUFFIXES
+from glyphmill.options import Option
+from glyphmill.photos import SUFFIXES, Photos
+from glyphmill.randomness import Draws
+from glyphmill.recipe import Recipe
+from glyphmill.sampler import draw_key
+from glyphmill.transform_files import load_pipeline
+from glyphmill.values import Row, some_words
+
+_NEEDED = ("text", "font_file", "font_weight", "image_mode", "noise_seed", "image_height_resolution")
+RENDER_OPTIONS = {option.name: option for option in RUN} | {
+    "extension": replace(
+        CORE_OPTIONS["extension"], default=None, help="Another file type than the dataset's."
+    ),
+    "output_mask": CORE_OPTIONS["output_mask"],
+    "font_dir": Option("font_dir", some_words, "DIR...", "Where to look for fonts that have moved."),
+    "image_dir": Option("image_dir", some_words, "DIR...", "Where to look for photos that have moved."),
+    "plugin": replace(CORE_OPTIONS["plugin"], help="The plug-ins that the dataset was made with."),
+}
+Block = tuple[int, list[list[str]]]
+
+
+class Replay:
+    def __init__(self, dataset: Path, changes: Mapping[str, Any], options: Mapping[str, Any]) -> None:
+        """`options` may hold plugin, font_dir and image_dir, and another extension or output_mask."""
+        self._stored = stored = manifests.read_manifest(dataset)
+        if not stored["complete"]:
+            raise GlyphmillError(f"{dataset} is unfinished. Run its command again with --resume first.")
+        pipeline = load_pipeline([Path(path) for path in options.get("plugin") or ()])
+        check_plugins(manifests.assets(stored, "plugins").values(), manifests.plugin_files(pipeline))
+        self._changes, self._given = Changes(changes, stored["recipe"], pipeline), dict(changes)
+        self._changes.recipe |= {
+            name: options[name] for name in ("extension", "output_mask") if options.get(name)
+        }
+        self.recipe = Recipe(self._changes.recipe, pipeline)
+        self._path = dataset / labels.LABELS
+        self._header = self._read_header()
+        self._trials: dict[tuple[bool, ...], Block] = {}
+        texts, fonts, photos = self._survey()
+
+        font_files = self._used("fonts", {name for name, _ in fonts})
+        if "font" not in self._changes.flags or self._changes.flags["font"][0] in stored["fonts"]:
+            font_files = find_again(font_files, options.get("font_dir") or (), FONT_SUFFIXES, "--font_dir")
+        self._changes.dataset_fonts = font_files
+        self._changes.check(texts, fonts)
+        photo_files = find_again(
+            self._used("photos", photos), options.get("image_dir") or (), SUFFIXES, "--image_dir"
+        )
+        self.generator = Generator(
+            pipeline,
+            [font.file for font in self._changes.new_fonts] or font_files,
+            Photos(manifests.photo(stored, file) for file in photo_files),
+        )
+        self.trial_rows()  # This finds the photos that --set adds, which the manifest must list.
+        if self._changes:
+            self._check_colours()
+        if stored["libraries"] != (now := self.manifest()["libraries"]):
+            warn(f"{dataset} was made with {stored['libraries']}; with {now} a few pixels may differ.")
+
+    def manifest(self) -> manifests.Manifest:
+        stored = self._stored
+        made = manifests.describe(
+            self.recipe, stored["seed"], self.count, stored["texts_sha256"], self.generator
+        )
+        changes = {name: str(value) for name, value in self._given.items()}
+        return made | {"rendered_from": {"labels_sha256": sha256_of(self._path), "set": changes}}
+
+    def trial_rows(self) -> list[Row]:
+        rows = [self.rows(block)[0] for block in self._trials.values()]
+        # Columns that are empty in every row stay in the table, unless --set has just turned them off.
+        empty = [
+            name for at, name in enumerate(self._header) if name and not any(t[at] for t in self._trials)
+        ]
+        return [
+            dict.fromkeys(name for name in empty if name not in column_options(self.recipe.transforms))
+            | rows[0],
+            *rows,
+        ]
+
+    def blocks(self, start: int, size: int) -> Iterator[tuple[int, Block]]:
+        table = islice(labels.read_cells(self._path), 1 + start, None)
+        for first in range(start, self.count, size):
+            yield first, (first, list(islice(table, size)))
+
+    def rows(self, block: Block) -> list[Row]:
+        first, table = block
+        options = column_options(self.recipe.transforms)
+        remade = {"", "image_name", "mask_name", *self._stored["measured_columns"]}
+        rows: list[Row] = [{} for _ in table]
+        for name, cells in zip(self._header, zip(*table, strict=True), strict=True):
+            if name in remade:
+                continue
+            parsed: dict[str, Any] = {}
+            for number, (row, cell) in enumerate(zip(rows, cells, strict=True), first):
+                if cell and cell not in parsed:
+                    where = f"{self._path}, row {number}, column {name}"
+                    parsed[cell] = options[name].read_cell(cell, where) if name in options else cell
+                if cell:
+                    row[name] = parsed[cell]
+        if not self._changes:
+            return rows
+        draw = Draws(
+            draw_key(self._stored["seed"], self._stored["texts_sha256"]), first + np.arange(len(rows))
+        )
+        return self._changes.apply(rows, draw, self.generator.photos)
+
+    def _read_header(self) -> list[str]:
+        known = {name.casefold(): name for name in (*CORE_COLUMNS, *column_options(self.recipe.transforms))}
+        known |= {name.casefold(): name for name in self._stored["measured_columns"]}
+        header = [
+            known.get(name.strip().casefold(), name) for name in next(labels.read_cells(self._path), [])
+        ]
+        if missing := [name for name in _NEEDED if name not in header]:
+            raise GlyphmillError(
+                f"{self._path} has no column {missing[0]}. Its first line must name the columns, with tabs between."
+            )
+        if twice := [name for name in header if name and header.count(name) > 1]:
+            raise GlyphmillError(f"{self._path} has two columns called {twice[0]}.")
+        return header
+
+    def _survey(self) -> tuple[set[str], set[tuple[str, int]], set[str]]:
+        """Count and check the rows, and gather the texts, fonts and photos that they name."""
+        texts, fonts, photos = set(), set(), set()
+        photo_columns = [name for name in self._header if name.endswith("_image_name")]
+        self.count = 0
+        for cells in islice(labels.read_cells(self._path), 1, None):
+            where = f"{self._path}, row {self.count},"
+            if len(cells) != len(self._header):
+                raise GlyphmillError(f"{where} has {len(cells)} cells under {len(self._header)} columns.")
+            row = dict(zip(self._header, cells, strict=True))
+            if empty := [name for name in _NEEDED if not row[name]]:
+                raise GlyphmillError(f"{where} has no {empty[0]}.")
+            if self._changes.flags:
+                texts.add(row["text"])
+            face = row.get("font_face", "")
+            fonts.add((row["font_file"], int(face) if face.isdecimal() else 0))
+            photos.update(filter(None, map(row.get, photo_columns)))
+            self._trials.setdefault(tuple(map(bool, cells)), (self.count, [cells]))
+            self.count += 1
+        if not self.count:
+            raise GlyphmillError(f"{self._path} has no rows.")
+        return texts, fonts, photos
+
+    def _used(self, kind: str, names: set[str]) -> Sequence[Any]:
+        listed = manifests.assets(self._stored, kind)
+        if unknown := sorted(names - listed.keys()):
+            raise GlyphmillError(
+                f"{self._path} names {unknown[0]}, which is not among the manifest's {kind}."
+            )
+        return [listed[name] for name in sorted(names)]
+
+    def _check_colours(self) -> None:
+        """A colour that is set may meet any of those that were drawn."""
+        names = {*self._changes.flags, *self._changes.columns}
+        if names & {
+            "stroke_fill",
+            "background",
+            "background_color",
+            "outline",
+            "image_mode",
+            "random_stroke_fill",
+        }:
+            check_fixed_colours(row for _, block in self.blocks(0, 512) for row in self.rows(block))

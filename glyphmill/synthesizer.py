@@ -1,0 +1,103 @@
+"""glyphmill from Python."""
+
+import io
+import operator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from glyphmill.core_options import CORE_OPTIONS
+from glyphmill.dataset.encoding import LOSSY, encode_image, encode_mask
+from glyphmill.dataset.folder import check_free, choose_folder
+from glyphmill.dataset.labels import file_names
+from glyphmill.dataset.manifest import stored_recipe
+from glyphmill.dataset.synthesis import Synthesis, destination
+from glyphmill.dataset.writing import Progress, Written, write_dataset
+from glyphmill.recipe import build_recipe, find_option
+from glyphmill.sample import Sample
+from glyphmill.values import Row
+
+_BLOCK = 256
+
+
+class Synthesizer:
+    """The samples of a recipe, drawn on demand. Options are named as the flags are.
+
+    >>> samples = Synthesizer(preset="meta3", random_seed=0, rotation=(-10, 10))
+    >>> len(samples), samples[0].image.size, samples[0].row["alphabet"]
+    (28180, (32, 32), 'arabic')
+    """
+
+    def __init__(self, **options: Any) -> None:
+        recipe = build_recipe(options)
+        self._source = Synthesis(recipe, destination(recipe)[1] if recipe.values.get("resume") else None)
+
+    @property
+    def seed(self) -> int:
+        return self._source.seed
+
+    def __len__(self) -> int:
+        return self._source.count
+
+    def __getitem__(self, index: int) -> Sample:
+        position = range(len(self))[operator.index(index)]
+        return self._named(position, self._source.rows(range(position, position + 1))[0])
+
+    def __iter__(self) -> Iterator[Sample]:
+        for first, block in self._source.blocks(0, _BLOCK):
+            for index, row in enumerate(self._source.rows(block), first):
+                yield self._named(index, row)
+
+    def render(self, row: Mapping[str, Any]) -> Sample:
+        """Draw a row of this recipe, perhaps changed: `samples.render(samples[0].row | {"rotation": 0})`."""
+        sample = self._source.generator.generate(
+            {name: value for name, value in row.items() if value is not None}
+        )
+        if (extension := self._source.recipe.values["extension"]) in LOSSY:
+            from PIL import Image
+
+            files = encode_image(sample, extension), encode_mask(sample, extension)
+            sample.image, sample.mask = (Image.open(io.BytesIO(data)).copy() for data in files)
+        return sample
+
+    def write(self, **options: Any) -> Path:
+        """Write the dataset as the command does, and return its folder. It takes the flags of the output group."""
+        recipe = self._source.recipe
+        known = {
+            name: CORE_OPTIONS[name] for name in ("output_dir", "output_subdir", "resume", "nb_processes")
+        }
+        given = {find_option(name, known, "write() has no option"): value for name, value in options.items()}
+        recipe = replace(recipe, values=recipe.values | {n: known[n].read(v, n) for n, v in given.items()})
+        return write_dataset(self._source, destination(recipe)[0], recipe.values, None).folder
+
+    def _named(self, index: int, row: Row) -> Sample:
+        options = self._source.recipe.values
+        sample = self.render(row)
+        name = options.get("output_subdir", "sample")
+        sample.row = row.fromkeys(row) | sample.row
+        sample.row |= file_names(name, index, options["extension"], options.get("output_mask", False))
+        return sample
+
+
+def render_dataset(
+    dataset: str | PathLike[str],
+    changes: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Written:
+    """`glyphmill render`: draw a stored dataset again from its rows. `changes` is what --set takes."""
+    from glyphmill.dataset.replay import RENDER_OPTIONS, Replay
+
+    given = {
+        find_option(name, RENDER_OPTIONS, "render has no option"): value for name, value in options.items()
+    }
+    values = {name: RENDER_OPTIONS[name].read(value, f"--{name}") for name, value in given.items()}
+    source = Replay(Path(dataset), changes or {}, values)
+    resume = bool(values.get("resume"))
+    parent = values.get("output_dir") or CORE_OPTIONS["output_dir"].default
+    folder = choose_folder(parent, values.get("output_subdir"), resume, stored_recipe(source.recipe))
+    check_free(folder, resume)
+    run = {"resume": resume, "nb_processes": values.get("nb_processes")}
+    return write_dataset(source, folder, source.recipe.values | run, progress)
