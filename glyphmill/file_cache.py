@@ -4,8 +4,8 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ def cache_folder() -> Path:
     import platformdirs
 
     home = os.environ.get("GLYPHMILL_HOME")
-    return Path(home, "cache") if home else platformdirs.user_cache_path("glyphmill")
+    return Path(home, "cache").expanduser() if home else platformdirs.user_cache_path("glyphmill")
 
 
 def sha256_of(path: Path) -> str:
@@ -27,17 +27,20 @@ def examine_once(
 ) -> list[tuple[str, Any]]:
     """Each file's SHA-256 and its facts. `examine` gives JSON values, in order, for the files not seen before.
 
-    `kind` names the examination and its version.
+    `kind` names the examination and its version. A dict in which "passing" is true is not remembered.
     """
     with closing(_open()) as cache:
         digests = [_digest(cache, path) for path in paths]
         cache.commit()
         facts = {digest: _recall(cache, f"{kind} {digest}") for digest in digests}
         unseen = {digest: path for digest, path in zip(digests, paths, strict=True) if facts[digest] is None}
-        for digest, found in zip(unseen, examine(list(unseen.values())) if unseen else (), strict=True):
-            facts[digest] = json.dumps(found)
-            _remember(cache, f"{kind} {digest}", facts[digest])
-            cache.commit()
+        answers = examine(list(unseen.values())) if unseen else ()
+        with closing(answers) if isinstance(answers, Generator) else nullcontext():
+            for digest, found in zip(unseen, answers, strict=True):
+                facts[digest] = json.dumps(found)
+                if not (isinstance(found, dict) and found.get("passing")):
+                    _remember(cache, f"{kind} {digest}", facts[digest])
+                    cache.commit()
     return [(digest, json.loads(facts[digest] or "")) for digest in digests]
 
 

@@ -1,15 +1,18 @@
-"""Inspect the bundled fonts, and store what each one draws beside them."""
+"""Audit the bundled fonts, and store what each one draws beside them."""
 
 import json
 
 from glyphmill.file_cache import sha256_of
 from glyphmill.font_library.folders import BUNDLED, BUNDLED_FACTS, font_files
-from glyphmill.font_library.inspection import inspect_file
+from glyphmill.font_library.inspection_pool import inspect_files
 
 
 def main() -> None:
-    facts = {p.name: {"sha256": sha256_of(p), **inspect_file(p)} for p in font_files(BUNDLED / "fonts")}
-    lines = (f"{json.dumps(name)}:{json.dumps(font, separators=(',', ':'))}" for name, font in facts.items())
+    paths = font_files(BUNDLED / "fonts")
+    lines = [
+        f"{json.dumps(path.name)}:{json.dumps({'sha256': sha256_of(path), **facts}, separators=(',', ':'))}"
+        for path, facts in zip(paths, inspect_files(paths), strict=True)
+    ]
     BUNDLED_FACTS.write_text("{\n" + ",\n".join(lines) + "\n}\n", newline="\n")
 
 

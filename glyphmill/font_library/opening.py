@@ -1,6 +1,6 @@
 """Opening a font file of any supported kind."""
 
-import os
+import io
 import tempfile
 from functools import lru_cache
 from pathlib import Path
@@ -9,6 +9,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
 
 FONT_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"})
+MAX_FONT_BYTES = 512 * 2**20
 
 
 @lru_cache(maxsize=2048)
@@ -21,21 +22,30 @@ def plain_font(path: Path, sha256: str) -> Path:
     with path.open("rb") as file:
         if file.read(4) not in (b"wOFF", b"wOF2"):
             return path
-    from fontTools.ttLib import TTFont
-
     from glyphmill.file_cache import cache_folder
 
-    unpacked = cache_folder() / "web-fonts" / sha256 / path.name
-    if not unpacked.exists():
-        unpacked.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=unpacked.parent) as scratch:
-            try:
-                font = TTFont(path, recalcBBoxes=False, recalcTimestamp=False)
-                font.flavor = None
-                font.save(Path(scratch, "font"), reorderTables=None)
-            except OSError:
-                raise
-            except Exception as error:  # fontTools raises whatever its parsers hit.
-                raise GlyphmillError(f"{path.name} is not a readable font: {error}.") from None
-            os.replace(Path(scratch, "font"), unpacked)
-    return unpacked
+    folder = cache_folder() / "web-fonts" / sha256
+    return next(folder.glob("[!.]*"), None) or _unpack(path, folder)
+
+
+def _unpack(path: Path, folder: Path) -> Path:
+    from fontTools.ttLib.sfnt import SFNTReader, SFNTWriter
+
+    packed, plain = path.read_bytes(), io.BytesIO()
+    if int.from_bytes(packed[16:20]) > MAX_FONT_BYTES:
+        raise GlyphmillError(f"{path.name} unpacks to more than the limit of {MAX_FONT_BYTES // 2**20} MB.")
+    try:
+        reader = SFNTReader(io.BytesIO(packed))
+        writer = SFNTWriter(plain, len(reader.keys()), reader.sfntVersion)
+        for tag in reader.keys():  # noqa: SIM118 (it is no mapping)
+            writer[tag] = reader[tag]
+        writer.close()
+    except Exception as error:  # fontTools raises whatever its parsers hit.
+        raise GlyphmillError(f"{path.name} is not a readable font: {str(error) or 'it is damaged'}.") from None
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
+            Path(scratch, "font").write_bytes(plain.getvalue())
+            return Path(scratch, "font").replace(folder / path.name.lstrip("."))
+    except OSError as error:
+        raise OSError(f"web fonts are unpacked to {folder.parent} ({error.strerror}); set GLYPHMILL_HOME") from None

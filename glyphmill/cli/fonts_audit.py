@@ -1,0 +1,44 @@
+"""Check fonts for blanks, boxes, pictures and wrong letters, and write a page that shows each with its verdict."""
+
+import argparse
+from pathlib import Path
+
+from glyphmill.cli.fonts_arguments import add_font_arguments, files_in, named_places
+
+_MOST_LINES = 30
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_font_arguments(parser, "folders or font files (default: the bundled fonts)")
+    parser.add_argument(
+        "--output",
+        type=Path,
+        default=Path("font-audit.html"),
+        metavar="FILE",
+        help="the specimen page (default: font-audit.html)",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from glyphmill.font_library import wording
+    from glyphmill.font_library.folders import BUNDLED, examine_fonts
+    from glyphmill.font_library.specimens import check_target, write_specimens
+
+    check_target(arguments.output)
+    files = examine_fonts(files_in(named_places(arguments) or [BUNDLED]), arguments.font_verdicts)
+    # The very same bytes twice, as a build makes them, are not worth a mention.
+    files = [file for file in files if not (file.duplicate_of and file.duplicate_of.sha256 == file.file.sha256)]
+    write_specimens(arguments.output, files)
+
+    fonts = [font for file in files if not file.duplicate_of for font in file.faces]
+    lines = [f"{file.file.name} {file.problem}" for file in files if file.problem]
+    unreadable, duplicates = len(lines), sum(bool(file.duplicate_of) for file in files)
+    for verdict in (wording.LEFT_OUT, wording.PARTLY_USED):
+        lines += [f"{f.name} is {verdict}: {wording.reasons(f)}." for f in fonts if wording.verdict(f) == verdict]
+    for line in lines[:_MOST_LINES]:
+        print(line)
+    if len(lines) > _MOST_LINES:
+        print(f"... and {len(lines) - _MOST_LINES:,} more.")
+    print(f"{wording.summary(fonts)}. Files unreadable: {unreadable:,}, duplicate: {duplicates:,}.")
+    print(f"The specimen page is {arguments.output}")
+    return 0

@@ -1,0 +1,42 @@
+"""List the fonts that draw all of an alphabet or, with no --dict, count them for each bundled alphabet."""
+
+import argparse
+import sys
+
+from glyphmill.cli.fonts_arguments import add_font_arguments, files_in, named_places
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_font_arguments(parser, "folders or font files (default: the bundled fonts)")
+    parser.add_argument(
+        "--dict", nargs="+", action="extend", metavar="NAME", help="bundled alphabets, or files with one entry a line"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from glyphmill.font_library.build.indexes import fonts_by_alphabet
+    from glyphmill.font_library.coverage import Coverage, drawing_all
+    from glyphmill.font_library.folders import bundled_fonts, load_fonts
+    from glyphmill.font_library.wording import faces_and_families
+    from glyphmill.texts import read_list
+
+    places, verdicts = named_places(arguments), arguments.font_verdicts
+    fonts = load_fonts(files_in(places), verdicts) if places else bundled_fonts(verdicts)
+    if not arguments.dict:
+        for alphabet, able in fonts_by_alphabet(fonts).items():
+            print(f"{alphabet:32}{faces_and_families(able)}")
+        return 0
+
+    texts = [entry.text for name in arguments.dict for entry in read_list(name)]
+    able = drawing_all(fonts, texts)
+    for font in able:
+        weights = " (weights {0:g} to {2:g})".format(*font.axes["wght"]) if "wght" in font.axes else ""
+        print(f"{font.name}\t{font.family}\t{font.style}{weights}")
+    if able:
+        print(f"{faces_and_families(able)} can draw all of it.", file=sys.stderr)
+        return 0
+    coverage = Coverage(fonts, texts)
+    refused = next((text for text in texts if not coverage.able(text)), None)
+    why = f": {coverage.why_not(refused)}" if refused else ", though each entry has a font"
+    print(f"No one font draws all of it{why}.", file=sys.stderr)
+    return 1

@@ -1,0 +1,110 @@
+"""Whether the Latin code points hold what they should. Fonts made before Unicode put anything there."""
+
+import unicodedata
+from collections.abc import Iterable
+from statistics import fmean
+from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
+
+import numpy as np
+import uharfbuzz as hb
+
+from glyphmill.font_library.audit.damage import shaped
+from glyphmill.font_library.audit.glyphs import Subject
+from glyphmill.font_library.audit.letter_reader import GREEK_OR_CYRILLIC, Reading, read
+from glyphmill.font_library.audit.pictures import likeness, outlines, picture, pictures
+from glyphmill.freetype_text_generator import Box, bounds
+from glyphmill.outline import Outline
+
+# The upper half of Windows-1252, where legacy fonts keep a second script.
+UPPER_HALF = frozenset(bytes(range(128, 256)).decode("cp1252", "ignore"))
+_ACCENTED = {
+    c: parts[0] for c in sorted(UPPER_HALF) if (parts := unicodedata.normalize("NFD", c))[0] in "ACENOUYacenouy"
+}
+_LOOK_ALIKES = {"I": "l1", "l": "I1", "1": "Il", "O": "0", "o": "0", "0": "Oo"}
+_ICON_NAMES = ("home", "search", "menu", "star", "close", "check", "add", "delete", "mail")
+_PANOSE_PICTORIAL, _CLASS_SYMBOLIC = 5, 12
+# Mean probability of the right letter: 0.01 for pictures, 0.95 for text faces.
+_PLAINLY_LEGIBLE = 0.6
+# Mean `_confusion`: 0.5 for pictures, under 0.15 for even the wildest display faces.
+_CONFUSED, _CHANCE = 0.2, 0.3
+
+
+class Latin:
+    def __init__(self, subject: Subject, left: set[str]) -> None:
+        self.subject = subject
+        self.glyphs = outlines(subject.face, (c for c in [*ascii_letters, *digits, *_ACCENTED] if c in left))
+        plain = [c for c in self.glyphs if c.isascii()]
+        self.inks = dict(zip(plain, inks := pictures(self.glyphs[c] for c in plain), strict=True))
+        self.readings: dict[str, Reading] = dict(zip(plain, read(inks), strict=True))
+
+    def present(self, characters: Iterable[str]) -> list[str]:
+        return [c for c in characters if c in self.glyphs]
+
+    def legibility(self, characters: Iterable[str]) -> float:
+        return fmean([_chance_of(c, self.readings[c]) for c in self.present(characters)] or [1])
+
+    def declares_symbols(self) -> bool:
+        """Many text faces carry such a declaration by mistake, so plain letters outweigh it."""
+        os2 = self.subject.tables.reference_table("OS/2").data.ljust(33, b"\0")
+        symbol_map = any(m.platform_id == 3 and m.encoding_id == 0 for m in self.subject.face.freetype.charmaps)
+        declared = symbol_map or os2[30] == _CLASS_SYMBOLIC or os2[32] == _PANOSE_PICTORIAL
+        return declared and self.legibility(ascii_letters) < _PLAINLY_LEGIBLE
+
+    def spells_icons(self) -> bool:
+        font, words = hb.Font(self.subject.tables), [w for w in _ICON_NAMES if len(self.present(w)) == len(w)]
+        return sum(len(shaped(font, word).glyph_infos) == 1 for word in words) >= 3
+
+    def has_false_letters(self) -> bool:
+        return self._are_false(ascii_letters, _CONFUSED)
+
+    def false_cases(self) -> set[str]:
+        """A mathematical font may have true capitals beside symbols."""
+        return {c for case in (ascii_lowercase, ascii_uppercase) if self._are_false(case, _CHANCE) for c in case}
+
+    def false_digits(self) -> set[str]:
+        return set(digits) if self._are_false(digits, _CONFUSED) else set()
+
+    def _are_false(self, group: str, limit: float) -> bool:
+        if not (present := self.present(group)):
+            return False
+        # Half of the Greek and Cyrillic letters look Latin, so such a font seems legible on average.
+        foreign = sum(self.readings[c][GREEK_OR_CYRILLIC] > 0.9 for c in present)
+        if foreign > len(present) / 5 and self.legibility(group) < _PLAINLY_LEGIBLE:
+            return True
+        confusion = fmean(_confusion(c, self.readings[c]) for c in present)
+        return confusion > (limit if len(present) >= 8 else _CHANCE) and self.legibility(group) < _PLAINLY_LEGIBLE
+
+    def false_accents(self) -> set[str]:
+        """Without its accent, a letter must look like the font's own plain letter, or like any font's."""
+        accented = [c for c in self.present(_ACCENTED) if _ACCENTED[c] in self.inks]
+        if not accented:
+            return set()
+        whole = pictures(self.glyphs[c] for c in accented)
+        bodies = np.array([picture(self.glyphs[c], _body(self.glyphs[c], self.glyphs[_ACCENTED[c]])) for c in accented])
+        plain = np.array([self.inks[_ACCENTED[c]] for c in accented])
+        alike = np.maximum(likeness(bodies, plain), likeness(whole, plain))
+        false = {
+            c: own
+            for c, own, *readings in zip(accented, alike, read(bodies), read(whole), strict=True)
+            if own < 0.6 and max(_chance_of(_ACCENTED[c], reading) for reading in readings) < 0.2
+        }
+        return set(UPPER_HALF) if len(false) > len(accented) / 2 else {c for c in false if false[c] < 0.3}
+
+
+def _chance_of(character: str, reading: Reading) -> float:
+    """In either case: which case it is, is another question."""
+    return sum(reading[c] for c in {character.lower(), character.upper(), *_LOOK_ALIKES.get(character, "")})
+
+
+def _confusion(character: str, reading: Reading) -> float:
+    """The share of the other letters, or digits, that the glyph looks more like than its own."""
+    own = _chance_of(character, reading)
+    rivals = (digits if character.isdigit() else ascii_lowercase).replace(character.lower(), "")
+    return fmean(reading[c] + reading[c.upper()] * c.isalpha() >= own for c in rivals)
+
+
+def _body(accented: Outline, plain: Outline) -> Box:
+    _, low, _, high = bounds(plain)
+    x, y = accented.points.T
+    inside = x[(y > low - 0.01) & (y < high + 0.01)]
+    return (inside.min(), low, inside.max(), high) if len(inside) else bounds(accented)

@@ -1,0 +1,76 @@
+"""Capitals under a lower-case label, and the reverse."""
+
+import unicodedata
+from statistics import fmean
+from string import ascii_lowercase
+
+import numpy as np
+
+from glyphmill.font_library.audit.glyphs import Subject
+from glyphmill.font_library.audit.latin import Latin
+from glyphmill.font_library.audit.other_scripts import script_of
+from glyphmill.font_library.audit.pictures import likeness, outlines, pictures
+
+# The small letters that differ from their capitals in more than size, in print and in handwriting.
+_TELLING = {"Latn": "abdeghnqr", "Cyrl": "абе", "Grek": "αγδηλμσω", "Armn": ""}
+_SAME_DESIGN = 0.85
+
+
+def wrong_case(subject: Subject, latin: Latin, left: set[str]) -> tuple[set[str], set[str]]:
+    """The small letters that are drawn as capitals, and the capitals that are drawn as small letters."""
+    small = {c for c in left if c.islower() and script_of(c) in _TELLING}
+    telling = [c for c in _TELLING["Latn"] if c in left and c in latin.readings]
+    capital_look = {c: _capital_look(latin, c) for c in ascii_lowercase if c in left and c in latin.readings}
+    twins = [c for c in capital_look if _is_twin(latin, c)]
+    all_caps = len(telling) >= 3 and fmean(capital_look[c] for c in telling) > 0.5
+
+    as_capitals, as_small = set(), set()
+    for script in _TELLING:
+        own = None if script == "Latn" else _repeats_capitals(subject, script, left)
+        if all_caps if own is None else own:
+            as_capitals |= {c for c in small if script_of(c) == script}
+    # Unicase fonts have one shape for both cases, and take it now from one, now from the other.
+    unicase = len(set(twins) & set(telling)) >= 4
+    no_caps = unicase and fmean(capital_look[c] for c in telling) < 0.25
+    for letter in twins:
+        if unicase and not no_caps and capital_look[letter] > 0.5:
+            as_capitals.add(letter)
+        elif unicase and (not all_caps or (letter in "aebdghr" and _capital_look(latin, letter.upper()) < 0.02)):
+            as_small.add(letter.upper())
+    for letter in small:
+        if (
+            letter.upper() != letter
+            and letter.upper() not in as_small
+            and subject.shape(letter) == subject.shape(letter.upper())
+        ):
+            is_small = letter in capital_look and letter in "aebdghr" and capital_look[letter] < 0.02
+            (as_small if is_small else as_capitals).add(letter.upper() if is_small else letter)
+    return _with_accents(as_capitals, left), _with_accents(as_small, left)
+
+
+def _capital_look(latin: Latin, letter: str) -> float:
+    reading = latin.readings[letter]
+    upper, lower = reading[letter.upper()], reading[letter.lower()]
+    return upper / (upper + lower + 1e-12)
+
+
+def _is_twin(latin: Latin, letter: str) -> bool:
+    if letter.upper() not in latin.inks:
+        return False
+    heights = [np.ptp(latin.glyphs[c].points[:, 1]) for c in (letter, letter.upper())]
+    alike = likeness(latin.inks[letter][None], latin.inks[letter.upper()][None])[0]
+    return bool(alike > _SAME_DESIGN and heights[0] > 0.9 * heights[1])
+
+
+def _repeats_capitals(subject: Subject, script: str, left: set[str]) -> bool | None:
+    letters = [c for c in _TELLING[script] if c in left and c.upper() in left]
+    if len(letters) < 3:
+        return None
+    lower, upper = (outlines(subject.face, case).values() for case in (letters, map(str.upper, letters)))
+    if len(lower) != len(upper):
+        return None
+    return bool(np.quantile(likeness(pictures(lower), pictures(upper)), 0.2) > _SAME_DESIGN)
+
+
+def _with_accents(letters: set[str], left: set[str]) -> set[str]:
+    return {c for c in left if c < "\u2000" and unicodedata.normalize("NFD", c)[0] in letters} | letters

@@ -1,0 +1,41 @@
+"""A small network that says which ASCII letter or digit a glyph looks like, if any.
+
+scripts/train_letter_reader.py makes its weights.
+"""
+
+from functools import cache
+from string import ascii_lowercase, ascii_uppercase, digits
+
+import numpy as np
+
+from glyphmill.files import PACKAGE
+from glyphmill.font_library.audit.pictures import Floats, density, edges
+
+WEIGHTS = PACKAGE / "fonts" / "metadata" / "letter_reader.npz"
+GREEK_OR_CYRILLIC, SOMETHING_ELSE = "Ω", "?"
+CLASSES = ascii_uppercase + ascii_lowercase + digits + GREEK_OR_CYRILLIC + SOMETHING_ELSE
+
+Reading = dict[str, float]  # class: probability
+
+
+def features(inks: Floats) -> Floats:
+    """The strong blur joins up dotted, striped and hollow strokes."""
+    parts = [edges(inks), edges(inks, blur=2.5), density(inks)]
+    return np.hstack([10 * (part - part.mean(1, keepdims=True)) for part in parts] + [np.ones_like(parts[0][:, :1])])
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(1, keepdims=True))
+    return odds / odds.sum(1, keepdims=True)
+
+
+def read(inks: Floats) -> list[Reading]:
+    hidden, output = _layers()
+    probabilities = softmax(np.maximum(features(inks) @ hidden, 0) @ output)
+    return [dict(zip(CLASSES, row, strict=True)) for row in probabilities.tolist()]
+
+
+@cache
+def _layers() -> list[Floats]:
+    with np.load(WEIGHTS) as stored:
+        return [stored[layer] * stored[f"{layer}_scale"] for layer in ("hidden", "output")]

@@ -1,0 +1,1 @@
+"""`fonts build`: a folder of fonts in the layout of the OmniPrint paper."""

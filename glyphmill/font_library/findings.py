@@ -1,0 +1,40 @@
+"""What the audit can hold against some characters of a font."""
+
+from typing import NamedTuple
+
+from glyphmill.font_library.ranges import holds
+
+REASONS = {
+    "empty": "empty outlines",
+    "box": "copies of the missing-glyph box",
+    "placeholder": "one shape stands for several characters",
+    "inked-space": "spaces that have ink",
+    "colour": "colour glyphs",
+    "checksum": "a wrong checksum shows that the file is damaged",
+    "symbol": "it declares itself a symbol font",
+    "icons": "it turns words into icons",
+    "not-letters": "pictures, bars or another script in place of letters",
+    "not-digits": "other shapes in place of digits",
+    "not-accents": "other shapes in place of accented letters",
+    "capitals": "capitals in place of lower case",
+    "lower-case": "lower case in place of capitals",
+    "not-simplified": "Han characters in a Japanese, Korean or Traditional design",
+    "shaping": "broken shaping rules, so it draws single characters only",
+    "user": "rejected by a verdict file",
+}
+# The characters of these stay. They are only withheld from Simplified Chinese, and from words.
+WITHHOLDING = NOT_SIMPLIFIED, BROKEN_SHAPING = "not-simplified", "shaping"
+# Overruling these would only make the drawing fail.
+BEYOND_APPEAL = frozenset({"empty", BROKEN_SHAPING})
+
+
+class Finding(NamedTuple):
+    kind: str
+    characters: list[int]  # as `to_ranges` gives them
+
+    @property
+    def reason(self) -> str:
+        return REASONS[self.kind]
+
+    def covers(self, code_point: int) -> bool:
+        return holds(self.characters, code_point)

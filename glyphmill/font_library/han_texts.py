@@ -1,0 +1,48 @@
+"""Telling Simplified Chinese from the other languages that are written with Han characters."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+
+from glyphmill.text_files import read_text
+from glyphmill.texts import ALPHABETS
+
+_HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+_KANA_OR_HANGUL = re.compile("[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
+
+
+class HanTexts:
+    """Most characters are shared, so a text that shows no language takes that of the texts around it."""
+
+    def __init__(self, characters: Collection[str]) -> None:
+        self._han = set(filter(is_han, characters))
+        self._only = set(filter(is_only_simplified, self._han))
+        self._never = set(filter(_is_never_simplified, characters))
+        # A fifth or more of Chinese text is like that; a Japanese list may hold a stray one.
+        self._around = True if len(self._only) > 0.03 * len(self._han) else False if self._never else None
+
+    def is_simplified(self, text: str) -> bool | None:
+        """None when nothing tells."""
+        if self._han.isdisjoint(text) or _KANA_OR_HANGUL.search(text):
+            return False
+        if not self._only.isdisjoint(text):
+            return True
+        return self._never.isdisjoint(text) and self._around
+
+
+def is_han(character: str) -> bool:
+    return bool(_HAN.match(character))
+
+
+def is_only_simplified(character: str) -> bool:
+    """It is in China's standard table, and in neither Japan's nor Taiwan's character set."""
+    return character in _standard() and not any(character.encode(code, "ignore") for code in ("cp932", "cp950"))
+
+
+def _is_never_simplified(character: str) -> bool:
+    return bool(_KANA_OR_HANGUL.match(character)) or (is_han(character) and character not in _standard())
+
+
+@cache
+def _standard() -> frozenset[str]:
+    return frozenset(read_text(ALPHABETS / "coarse" / "chinese.txt").split())

@@ -1,0 +1,79 @@
+"""Applying users' verdicts to the fonts that they name."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from glyphmill.errors import some, warn
+from glyphmill.files import Asset
+from glyphmill.font_library.findings import BEYOND_APPEAL, WITHHOLDING, Finding
+from glyphmill.font_library.font import Font
+from glyphmill.font_library.ranges import to_ranges, to_set
+from glyphmill.font_library.verdict_files import VERDICT_FILE, Ruling, folded, read_rulings
+
+
+def verdict_files_over(folder: Path) -> list[Path]:
+    """Those in the folder and above it, the nearest last."""
+    folder = Path(os.path.abspath(folder))
+    places = (place / part for place in [*reversed(folder.parents), folder] for part in ("metadata", ""))
+    return [place / VERDICT_FILE for place in places if os.path.isfile(place / VERDICT_FILE)]
+
+
+def rulings_for(files: Sequence[Asset], named: Path | None) -> dict[str, list[Ruling]]:
+    """By the hash of the font, so that a verdict holds for its copies too. The `named` file has the last word."""
+    by_folder = defaultdict(list)
+    for file in files:
+        by_folder[os.path.dirname(file.path)].append(file)
+    governed: dict[Path, list[Asset]] = defaultdict(list)
+    for folder, inside in by_folder.items():
+        for path in verdict_files_over(Path(folder)):
+            governed[path] += inside
+    order = [(path, governed[path]) for path in sorted(governed, key=lambda path: len(path.parts))]
+    rulings = defaultdict(list)
+    for path, inside in order + ([(named, list(files))] if named else []):
+        hashes = defaultdict(set)
+        for file in inside:
+            for name in (file.name, file.path.name):
+                hashes[folded(name)].add(file.sha256)
+        read = read_rulings(path)
+        _warn_of_typos(path, {ruling.file_name for ruling in read} - hashes.keys(), inside)
+        for ruling in read:
+            for sha256 in hashes[ruling.file_name]:
+                rulings[sha256].append(ruling)
+    return rulings
+
+
+def _warn_of_typos(path: Path, unused: Collection[str], files: Sequence[Asset]) -> None:
+    """A run may use only a few of a folder's fonts, so the others are looked for as well."""
+    if unused:
+        folders = {path.parent, *(file.path.parent for file in files)}
+        nearby = (name for folder in folders for _, _, names in os.walk(folder) for name in names)
+        missing = set(unused)
+        for _, name in zip(range(100_000), nearby, strict=False):
+            missing.discard(folded(name))
+            if not missing:
+                return
+        warn(f"{path} names fonts that are not there: {some(sorted(missing))}.")
+
+
+def overruled(font: Font, rulings: Sequence[Ruling]) -> Font:
+    if not (rulings := [ruling for ruling in rulings if ruling.face in (None, font.face)]):
+        return font
+    drawn = to_set(font.characters)
+    findings = {finding.kind: to_set(finding.characters) for finding in font.findings}
+    for ruling in rulings:
+        if not ruling.keep:
+            rejected = set(drawn) if ruling.characters is None else drawn & ruling.characters
+            findings.setdefault("user", set()).update(rejected)
+            drawn -= rejected
+            continue
+        # Nobody means a box unless they name it.
+        for kind in findings.keys() - BEYOND_APPEAL - ({"box"} if ruling.characters is None else set()):
+            kept = set(findings[kind]) if ruling.characters is None else findings[kind] & ruling.characters
+            findings[kind] -= kept
+            if kind not in WITHHOLDING:
+                drawn |= kept
+    left = tuple(Finding(kind, to_ranges(characters)) for kind, characters in findings.items() if characters)
+    return replace(font, characters=to_ranges(drawn), findings=left, overruled=True)
