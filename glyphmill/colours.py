@@ -1,6 +1,7 @@
 """Random colours that keep the text apart from what surrounds it, to the eye and in grey."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,11 @@ _SRGB_TO_XYZ = np.array(
 _D65 = np.array([0.95047, 1.0, 1.08883])
 
 
+@dataclass(frozen=True)
 class RandomColour:
     """Stands for a column's colour until those of all layers are known."""
 
-    def __init__(self, vivid: bool) -> None:
-        self.vivid = vivid
+    vivid: bool
 
 
 def grey(colour: Colour) -> float:
@@ -64,9 +65,7 @@ def check_fixed_colours(rows: Iterable[Row]) -> None:
                 "Change --stroke_fill or --background."
             )
         if in_grey < GREY_FLOOR / 2 and not warned:
-            warn(
-                f"Text in {text} on {around} has little contrast: in grey they are {in_grey:.0f} levels apart."
-            )
+            warn(f"Text in {text} on {around} has little contrast: in grey they are {in_grey:.0f} levels apart.")
             warned = True
 
 
@@ -129,10 +128,6 @@ def delta_e(first: Floats, second: Floats) -> Floats:
     hue_weight = 1 + sum(size * np.cos(np.radians(times * mean_hue + phase)) for size, times, phase in waves)
     d_lightness = (lightness[1] - lightness[0]) / (1 + 0.015 * from_middle / np.sqrt(20 + from_middle))
     d_chroma = (chroma[1] - chroma[0]) / (1 + 0.045 * mean_chroma)
-    d_hue = (
-        2 * np.sqrt(chroma.prod(0)) * np.sin(np.radians(turn / 2)) / (1 + 0.015 * mean_chroma * hue_weight)
-    )
-    blue_twist = (
-        -2 * saturated(mean_chroma) * np.sin(np.radians(60 * np.exp(-(((mean_hue - 275) / 25) ** 2))))
-    )
+    d_hue = 2 * np.sqrt(chroma.prod(0)) * np.sin(np.radians(turn / 2)) / (1 + 0.015 * mean_chroma * hue_weight)
+    blue_twist = -2 * saturated(mean_chroma) * np.sin(np.radians(60 * np.exp(-(((mean_hue - 275) / 25) ** 2))))
     return np.sqrt(d_lightness**2 + d_chroma**2 + d_hue**2 + blue_twist * d_chroma * d_hue)

@@ -12,9 +12,7 @@ SHEET_WIDTH, CELL_HEIGHT, CAPTION_HEIGHT, GAP = 1100, 64, 16, 6
 _PAPER = (228, 228, 232)
 
 
-def contact_sheet(
-    cells: Sequence[tuple[Image.Image, Image.Image | None]], width: int = SHEET_WIDTH
-) -> Image.Image:
+def contact_sheet(cells: Sequence[tuple[Image.Image, Image.Image | None]], width: int = SHEET_WIDTH) -> Image.Image:
     """Pictures in rows, each with an optional caption."""
     places, x, y, row_height = [], GAP, GAP, 0
     for picture, caption in cells:
@@ -29,9 +27,7 @@ def contact_sheet(
         sheet.paste(picture, (x, y))
         if caption:
             caption.thumbnail((picture.width, caption.height))
-            sheet.paste(
-                (70, 70, 90), (x + (picture.width - caption.width) // 2, y + picture.height + 2), caption
-            )
+            sheet.paste((70, 70, 90), (x + (picture.width - caption.width) // 2, y + picture.height + 2), caption)
     return sheet
 
 

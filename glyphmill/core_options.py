@@ -8,6 +8,7 @@ from glyphmill.values import choice, one_word, some_words, truth, whole_number
 
 MAX_COUNT = 10**12
 FIRST_FONT = "use_the_first_valid_font_from_index"
+SPLITS = ("train", "validation", "test")
 EXTENSIONS = ("png", "jpg", "jpeg", "bmp", "tif", "tiff", "webp", "gif", "ppm", "pgm")
 IMAGE_MODES = ("RGB", "L", "1", "RGBA", "LA", "P", "CMYK", "I", "F")
 
@@ -53,9 +54,7 @@ RUN = [
 ]
 
 FILES = [
-    Option(
-        "extension", _extension, "TYPE", f"Of images and masks: {', '.join(EXTENSIONS)}.", "png", Flag("-e")
-    ),
+    Option("extension", _extension, "TYPE", f"Of images and masks: {', '.join(EXTENSIONS)}.", "png", Flag("-e")),
     Option(
         "image_mode",
         choice(*IMAGE_MODES),
@@ -96,10 +95,24 @@ FONTS = [
         flag=Flag("-fd", beats=["font"], path=True),
     ),
     Option(
+        "font_pack", some_words, "NAME...",
+        "Packs from `glyphmill fonts download`: handwriting, print, world. They add to any --font_dir.",
+        flag=Flag(beats=["font"]),
+    ),
+    Option(
         "font_index", one_word, "[D/]N",
         "The fonts in D/fonts/ that D/index/N.txt lists. Without D, ./fonts or else the bundled fonts.",
-        flag=Flag("-fidx", beats=["font", "font_dir"]),
+        flag=Flag("-fidx", beats=["font", "font_dir", "font_pack"]),
     ),
+    Option(
+        "exclude_fonts", some_words, "NAME...", "Leave out these families or font files. * and ? are wildcards.",
+    ),
+    Option(
+        "font_split", choice(*SPLITS), "PART",
+        "Use only the families of one part: train, validation or test. A family's part follows from its name alone, "
+        "so sets made with different parts share no family.",
+    ),
+    Option("font_split_shares", _shares, "X,X,X", "The parts' shares of the families. Without it, 80,10,10."),
     Option(
         "font_weight", values.number_or_range(float, 1, 1000), "X [X]",
         "Stroke width: 400 is regular and 700 bold. A variable font keeps to its own wght range; "

@@ -1,6 +1,7 @@
 """Row to Sample: the stages in order. Nothing here draws a random value that the row does not fix."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from typing import Any
 
 import cv2
@@ -17,12 +18,13 @@ from glyphmill.painting import paint
 from glyphmill.photos import Photos
 from glyphmill.sample import Sample
 from glyphmill.stages import Frame, Ink, Layers, Picture, Pixels, Record
-from glyphmill.steps import Eased, Plan, Step
+from glyphmill.steps import Batch, Eased, Plan, Step
 from glyphmill.transform_files import Transform
-from glyphmill.values import Row
+from glyphmill.values import Row, filled
 
 MAX_CANVAS_PIXELS = 16_000_000
 MAX_EASINGS = 100
+_BATCH = 64
 
 
 class Generator:
@@ -37,72 +39,51 @@ class Generator:
     def generate(self, row: Row, record: Record | None = None) -> Sample:
         """The sample's row adds what was measured. Where a transform would lose the text, it holds weaker values."""
         eased: tuple[str, ...] = ()
-        record = Record() if record is None else record
         try:
             for _ in range(MAX_EASINGS):
                 try:
-                    picture = self._draw(row, record)
-                    return Sample(row | record, picture.pixels, picture.mask, eased)
+                    (sample,) = self._draw(Batch([row], [Record() if record is None else record], self.photos))
+                    sample.eased = eased
+                    return sample
                 except Eased as easing:
-                    row = {name: value for name, value in (row | easing.changes).items() if value is not None}
+                    row = filled(row | easing.changes)
                     eased += (easing.step.transform.name,)
             raise GlyphmillError(f"{eased[-1]} leaves too little of the text, whatever its values.")
         except GlyphmillError as error:
-            raise GlyphmillError(
-                f"Cannot draw {row['text'][:40]!r} in {row['font_file']}: {error}"
-            ) from error
+            raise GlyphmillError(f"Cannot draw {row['text'][:40]!r} in {row['font_file']}: {error}") from error
 
-    def _draw(self, row: Row, record: Record) -> Picture:
-        plan, photos = self._plan(row), self.photos
+    def generate_all(self, rows: Iterable[Row]) -> Iterator[list[Sample]]:
+        """The same samples in batches, faster: one step over many rows keeps its code in the processor's caches."""
+        for _, alike in groupby(rows, dict.keys):
+            while batch := list(islice(alike, _BATCH)):
+                try:
+                    samples = self._draw(Batch(batch, [Record() for _ in batch], self.photos))
+                except (Eased, GlyphmillError):
+                    samples = list(map(self.generate, batch))
+                yield samples
 
-        outline = lay_out(self._face(row), row["text"], row["font_weight"], row.get("font_axes") or "")
-        for step in plan.outline:
-            outline = step(outline, row, photos, record)
+    def _draw(self, batch: Batch) -> list[Sample]:
+        rows, records = batch.rows, batch.records
+        plan = self._plan(rows[0])
 
-        frame = Frame()
-        for step in plan.frame:
-            frame = step(frame, row, photos, record)
-        coverage = self._ink(place(outline, frame, plan.reach(row), record), plan, row, record)
+        outlines = [lay_out(self._face(r), r["text"], r["font_weight"], r.get("font_axes") or "") for r in rows]
+        outlines = batch.through(plan.outline, outlines)
+        frames = batch.through(plan.frame, [Frame() for _ in rows])
+        placed = list(map(place, outlines, frames, plan.reaches(rows), records))
 
-        layers = Layers(coverage, coverage)
-        for step in plan.paint:
-            layers = step(layers, row, photos, record)
+        if plan.needs_canvas:  # One at a time, since a canvas can be large.
+            coverages = [_ink([one], plan, batch.only(at))[0] for at, one in enumerate(placed)]
+        else:
+            coverages = _ink(placed, plan, batch)
 
-        painted = picture = Picture(paint(layers, record), layers.mask.view)
-        for step in plan.image:
-            picture = step(picture, row, photos, record)
-        if not legibility.plainly_visible(picture.pixels, coverage):
-            self._ease_what_hides_the_text(painted, coverage, plan.image, row)
-        return picture
+        layers = batch.through(plan.paint, list(map(Layers, coverages, coverages)))
+        painted = list(map(paint, layers, records))
+        pictures = batch.through(plan.image, painted)
 
-    def _ink(self, placed: Placed, plan: Plan, row: Row, record: Record) -> Pixels:
-        """Rasterize once: at the final size, or at the canvas's if an ink transform counts in its pixels."""
-        outline, width, height, scale = placed
-        size = width, height
-        if plan.needs_canvas and (zoom := min(1 / scale, (MAX_CANVAS_PIXELS / width / height) ** 0.5)) > 1:
-            size, scale = (round(width * zoom), round(height * zoom)), scale * zoom
-            outline = outline.moved(outline.points * (size[0] / width, size[1] / height))
-        ink = Ink(rasterize(outline, *size), scale)
-        for step in plan.ink:
-            before, ink = ink, step(ink, row, self.photos, record)
-            if not step.transform.any_scale and not legibility.keeps_some_text(before.coverage, ink.coverage):
-                raise step.eased(row)
-        if ink.coverage.shape == (height, width):
-            return ink.coverage
-        return np.asarray(cv2.resize(ink.coverage, (width, height), interpolation=cv2.INTER_AREA))
-
-    def _ease_what_hides_the_text(
-        self, picture: Picture, coverage: Pixels, steps: list[Step], row: Row
-    ) -> None:
-        if coverage.max() < legibility.LEAST_CONTRAST:
-            raise GlyphmillError("its strokes would be too faint to see. Raise --size or --font_weight.")
-        least = min(legibility.LEAST_CONTRAST, legibility.contrast(picture.pixels, coverage) / 2)
-        contrasts = []
-        for step in steps:
-            picture = step(picture, row, self.photos, Record())
-            contrasts.append(legibility.contrast(picture.pixels, coverage))
-        if contrasts and contrasts[-1] < least:
-            raise next(step for step, left in zip(steps, contrasts, strict=True) if left < least).eased(row)
+        for at, (picture, coverage) in enumerate(zip(pictures, coverages, strict=True)):
+            if not legibility.plainly_visible(picture.pixels, coverage):
+                _ease_what_hides_the_text(painted[at], coverage, plan.image, batch.only(at))
+        return [Sample(row | record, p.pixels, p.mask) for row, record, p in zip(rows, records, pictures, strict=True)]
 
     def _plan(self, row: Row) -> Plan:
         if (plan := self._plans.get(columns := tuple(row))) is None:
@@ -113,3 +94,39 @@ class Generator:
         if (font := self.fonts.get(row["font_file"])) is None:
             raise GlyphmillError("that font is not one of this dataset's.")
         return open_face(font.path, font.sha256, row.get("font_face", 0))
+
+
+def _ink(placed: list[Placed], plan: Plan, batch: Batch) -> list[Pixels]:
+    """Rasterize once: at the final size, or at the canvas's if an ink transform counts in its pixels."""
+    drawn = list(map(_on_canvas, placed)) if plan.needs_canvas else placed
+    inks = [Ink(rasterize(outline, width, height), scale) for outline, width, height, scale in drawn]
+    for step in plan.ink:
+        before, inks = inks, batch.through([step], inks)
+        if not step.transform.any_scale and not legibility.keeps_some_text(before[0].coverage, inks[0].coverage):
+            raise step.eased(batch.rows[0])
+    return [_resized(ink.coverage, one.width, one.height) for ink, one in zip(inks, placed, strict=True)]
+
+
+def _on_canvas(placed: Placed) -> Placed:
+    outline, width, height, scale = placed
+    zoom = max(1, min(1 / scale, (MAX_CANVAS_PIXELS / width / height) ** 0.5))
+    wide, high = round(width * zoom), round(height * zoom)
+    return Placed(outline.moved(outline.points * (wide / width, high / height)), wide, high, scale * zoom)
+
+
+def _resized(coverage: Pixels, width: int, height: int) -> Pixels:
+    if coverage.shape == (height, width):
+        return coverage
+    return np.asarray(cv2.resize(coverage, (width, height), interpolation=cv2.INTER_AREA))
+
+
+def _ease_what_hides_the_text(picture: Picture, coverage: Pixels, steps: list[Step], one: Batch) -> None:
+    if coverage.max() < legibility.LEAST_CONTRAST:
+        raise GlyphmillError("its strokes would be too faint to see. Raise --size or --font_weight.")
+    least = min(legibility.LEAST_CONTRAST, legibility.contrast(picture.pixels, coverage) / 2)
+    contrasts = []
+    for step in steps:
+        (picture,) = one.through([step], [picture])
+        contrasts.append(legibility.contrast(picture.pixels, coverage))
+    if contrasts and contrasts[-1] < least:
+        raise next(step for step, left in zip(steps, contrasts, strict=True) if left < least).eased(one.rows[0])

@@ -24,17 +24,13 @@ class Asset(NamedTuple):
 def files_under(folder: Path, suffixes: Collection[str]) -> list[Path]:
     """Files with these endings in any letter case, subfolders included, hidden ones left out, sorted."""
     if not folder.is_dir():
-        raise GlyphmillError(
-            f"{folder} is not a folder." if folder.exists() else f"There is no folder {folder}."
-        )
+        raise GlyphmillError(f"{folder} is not a folder." if folder.exists() else f"There is no folder {folder}.")
     found: list[Path] = []
     seen = 0
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         if (seen := seen + len(names)) > MAX_FILES_IN_FOLDER:
-            raise GlyphmillError(
-                f"{folder} holds more than {MAX_FILES_IN_FOLDER:,} files. Name a smaller folder."
-            )
+            raise GlyphmillError(f"{folder} holds more than {MAX_FILES_IN_FOLDER:,} files. Name a smaller folder.")
         paths = (Path(parent, name) for name in names if not name.startswith("."))
         found += [path for path in paths if path.suffix.lower() in suffixes and path.is_file()]
     return sorted(found, key=lambda path: (path.name, path.parts))

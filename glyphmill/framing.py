@@ -1,6 +1,7 @@
 """Fitting an outline into its image: scale, margins, translation and perspective. Ink is never clipped."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -30,14 +31,14 @@ class Placed(NamedTuple):
 
 def place(outline: Outline, frame: Frame, reach: Reach, record: Record) -> Placed:
     left, low, right, high = bounds(outline)
-    least = LEAST_BOX_EM * outline.em
-    box_width, box_height = max(right - left, least), max(high - low, least)
-    scale, width, room, margins = _fit(box_width, box_height, frame, reach)
+    box_width, box_height = max(right - left, LEAST_BOX_EM), max(high - low, LEAST_BOX_EM)
+    canvas_em = frame.font_size * outline.zoom
+    scale, width, room, margins = _fit(box_width, box_height, canvas_em, frame, reach)
     height = frame.height
-    if scale * outline.em < LEAST_EM_PIXELS:
+    if scale < LEAST_EM_PIXELS:
         raise GlyphmillError(
             f"the text would be too small to see in {width} x {height} pixels. "
-            "Raise --size, or lower --margins and what spreads the ink (blur, outline, dilation)."
+            "Raise --size, or lower --margins and what spreads the ink (outline, dilation)."
         )
     if width > MAX_WIDTH or width * height > MAX_PIXELS:
         raise GlyphmillError(
@@ -45,13 +46,9 @@ def place(outline: Outline, frame: Frame, reach: Reach, record: Record) -> Place
             f"and {MAX_PIXELS:,} in all. Lower --size or shorten the text."
         )
     box_width, box_height = box_width * scale, box_height * scale
-    x = _position(
-        width - box_width, frame.translation_x, *(margins if frame.translation_x is None else room)[1::2]
-    )
-    y = _position(
-        height - box_height, frame.translation_y, *(margins if frame.translation_y is None else room)[::2]
-    )
-    to_canvas = frame.font_size / scale
+    x = _position(width - box_width, frame.translation_x, *(margins if frame.translation_x is None else room)[1::2])
+    y = _position(height - box_height, frame.translation_y, *(margins if frame.translation_y is None else room)[::2])
+    to_canvas = canvas_em / scale
     record["offset_horizontal"], record["offset_vertical"] = round(x * to_canvas), round(y * to_canvas)
     record["original_image_width_resolution"] = round(width * to_canvas)
     record["original_image_height_resolution"] = round(height * to_canvas)
@@ -67,7 +64,7 @@ def place(outline: Outline, frame: Frame, reach: Reach, record: Record) -> Place
         [d * scale, -e * scale, d * x + e * y + f],
         [g * scale, -h * scale, g * x + h * y + 1],
     ]
-    outline = outline.moved(cv2.perspectiveTransform(outline.points[None], np.array(both))[0])  # type: ignore[arg-type]
+    outline = outline.moved(cv2.perspectiveTransform(outline.points[None], np.array(both))[0])
     outline, warp = _back_inside(outline, warp, width, height, room)
     record["perspective_params"] = _pillow_coefficients(warp, to_canvas)
     return Placed(outline, width, height, 1 / to_canvas)
@@ -76,35 +73,38 @@ def place(outline: Outline, frame: Frame, reach: Reach, record: Record) -> Place
 Sides = list[float]  # top, left, bottom, right, in final pixels
 
 
-def _fit(box_width: float, box_height: float, frame: Frame, reach: Reach) -> tuple[float, int, Sides, Sides]:
-    """Pixels in an em, the image's width, what the ink must keep clear of, and that or the margin if larger."""
-    top, left, bottom, right = frame.margins
+def _fit(
+    box_width: float, box_height: float, canvas_em: float, frame: Frame, reach: Reach
+) -> tuple[float, int, Sides, Sides]:
+    """Pixels in an em, the image's width, what moved text must keep clear of, and what unmoved text must."""
+    top, left, bottom, right = fractions = frame.margins
     height = frame.height
-    scale = height * (1 - top - bottom) / box_height
+    # A margin keeps the outermost pixels empty. A canvas effect can also reach the rest of a pixel that it touches.
+    fixed = [reach.final + (fraction > 0) for fraction in fractions]
+    spread = (reach.canvas + 1) / canvas_em if reach.canvas else 0
+    scale = _largest_scale(height, box_height, spread, (top * height, bottom * height), (fixed[0], fixed[2]))
     if frame.square:
-        scale = min(scale, height * (1 - left - right) / box_width)
-    # The reach of canvas-pixel effects shrinks with the text, so approach the scale from above.
-    for last in (False, False, False, False, True):
-        width = height if frame.square else box_width * scale / (1 - left - right)
-        to_final = scale / frame.font_size
-        hard = reach.final + reach.canvas * to_final
-        soft = BLUR_SIGMAS * math.hypot(reach.final_blur, reach.canvas_blur * to_final)
-        asked = [top * height, left * width, bottom * height, right * width]
-        # Any margin keeps the outermost pixels empty, wherever the text is moved.
-        room = [hard + soft] * 4 if soft >= 1 else [hard + max(min(margin, 1), soft) for margin in asked]
-        margins = list(map(max, asked, room))
-        if margins == asked:
-            break
-        needs = [(box_height, margins[0] + margins[2]), (box_width, margins[1] + margins[3])][
-            : 1 + frame.square
-        ]
-        if last or not (reach.canvas or reach.canvas_blur):
-            scale = min(scale, *((height - sides) / box for box, sides in needs))
-            break
-        scale *= min(1, *(height / (box * scale + sides) for box, sides in needs))
+        scale = min(scale, _largest_scale(height, box_width, spread, (left * height, right * height), fixed[1::2]))
+    width = height if frame.square else box_width * scale / (1 - left - right)
+    room = [pixels + spread * scale for pixels in fixed] if spread else fixed
+    margins = list(map(max, (top * height, left * width, bottom * height, right * width), room))
+    # Blur never changes the text's size, but moved text leaves room for it as far as the margins allow.
+    if halo := BLUR_SIGMAS * math.hypot(reach.final_blur, reach.canvas_blur * scale / canvas_em):
+        halo += reach.final + spread * scale
+        room = [max(least, min(halo, margin)) for least, margin in zip(room, margins, strict=True)]
     if not frame.square:
         width = math.ceil(box_width * scale + margins[1] + margins[3] - 1e-6)
     return scale, int(width), room, margins
+
+
+def _largest_scale(length: int, box: float, spread: float, margins: Sequence[float], fixed: Sequence[float]) -> float:
+    """Each side takes its margin or, if that is more, `fixed` pixels and `spread` em."""
+    return min(
+        (length - margins[0] - margins[1]) / box,
+        (length - margins[0] - fixed[1]) / (box + spread),
+        (length - fixed[0] - margins[1]) / (box + spread),
+        (length - fixed[0] - fixed[1]) / (box + 2 * spread),
+    )
 
 
 def _position(free: float, fraction: float | None, before: float, after: float) -> float:
@@ -126,9 +126,7 @@ def _square_to_quad(corners: tuple[float, ...], width: int, height: int) -> Matr
     )  # fmt: skip
 
 
-def _back_inside(
-    outline: Outline, warp: Matrix, width: int, height: int, room: Sides
-) -> tuple[Outline, Matrix]:
+def _back_inside(outline: Outline, warp: Matrix, width: int, height: int, room: Sides) -> tuple[Outline, Matrix]:
     """Shift, and if need be shrink, text that perspective has pushed past its room."""
     left, top, right, bottom = bounds(outline)
     least_x, least_y, most_x, most_y = room[1], room[0], width - room[3], height - room[2]

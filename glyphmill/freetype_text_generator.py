@@ -135,12 +135,16 @@ def _without_stray_points(glyph: Outline) -> Outline | None:
 
 def bounds(outline: Outline) -> Box:
     """The exact box of the curves, which their control points may pass."""
-    boxes = []
-    for points, tags, ends in _parts(outline):
-        box = _BBox()
-        raw.FT_Outline_Get_BBox(byref(_contours(points * 4096, tags, ends)), box)
-        boxes.append(box[:])
-    left, low, right, high = boxes[0] if len(boxes) == 1 else [*np.min(boxes, 0)[:2], *np.max(boxes, 0)[2:]]
+    if len(outline.tags) <= _POINTS_A_CALL:
+        return _bounds(outline.points, outline.tags, outline.contour_ends)
+    lefts, lows, rights, highs = zip(*(_bounds(*part) for part in _parts(outline)), strict=True)
+    return min(lefts), min(lows), max(rights), max(highs)
+
+
+def _bounds(points: Points, tags: bytes, ends: NDArray[np.int32]) -> Box:
+    box = _BBox()
+    raw.FT_Outline_Get_BBox(byref(_contours(points * 4096.0, tags, ends)), box)
+    left, low, right, high = box[:]
     return left / 4096, low / 4096, right / 4096, high / 4096
 
 
@@ -164,7 +168,7 @@ def _fill(target: NDArray[np.uint8], points: Points, tags: bytes, ends: NDArray[
     height, width = target.shape
     # A negative pitch puts y = 0 in the first row.
     bitmap = _Bitmap(height, width, -target.strides[0], target.ctypes.data, 256, _GREY_PIXELS)
-    contours = _contours(points * 64 + 0.5, tags, ends)
+    contours = _contours(points * 64.0 + 0.5, tags, ends)
     if raw.FT_Outline_Get_Bitmap(freetype.get_handle(), byref(contours), byref(bitmap)):
         # FreeType gives up on a row that crosses more edge pixels than its fixed pool holds.
         if width < 64:
@@ -175,17 +179,12 @@ def _fill(target: NDArray[np.uint8], points: Points, tags: bytes, ends: NDArray[
 
 
 def _contours(points: Points, tags: bytes, ends: NDArray[np.int32]) -> _Contours:
-    return _Contours(
-        len(ends), len(tags), points.astype(_FT_POS).tobytes(), tags, ends.astype(np.int16).tobytes()
-    )
+    return _Contours(len(ends), len(tags), points.astype(_FT_POS).tobytes(), tags, ends.astype(np.int16).tobytes())
 
 
 def _parts(outline: Outline) -> Iterator[tuple[Points, bytes, NDArray[np.int32]]]:
     """The outline in runs of whole glyphs, each small enough for one call."""
     points, tags, ends = outline[:3]
-    if len(tags) <= _POINTS_A_CALL:
-        yield points, tags, ends
-        return
     cuts = [0]
     for start, stop in pairwise([*outline.glyph_starts, len(tags)]):
         if stop - cuts[-1] > _POINTS_A_CALL and start > cuts[-1]:

@@ -10,11 +10,7 @@ from glyphmill.stroke_width import thickening
 
 def lay_out(face: Face, text: str, weight: float, other_axes: str) -> Outline:
     """`other_axes` is a row's `font_axes`, such as 'opsz=14 wdth=100'."""
-    outline = (
-        _character(face, text, weight, other_axes)
-        if len(text) == 1
-        else _line(face, text, weight, other_axes)
-    )
+    outline = _character(face, text, weight, other_axes) if len(text) == 1 else _line(face, text, weight, other_axes)
     if outline is None:
         raise GlyphmillError(f"{face.path.name} cannot draw this text.")
     return outline

@@ -77,13 +77,9 @@ def option_for(parameter: inspect.Parameter, docstring: str) -> Option:
     if hint is parameter.empty:
         hint = int | float if type(default) is int else type(default)
     parse, metavar = _parser_for(hint, flag)
-    described = re.search(
-        rf"^( *){parameter.name}(?: \(.*?\))? ?: *(.*(?:\n\1 +.*)*)", docstring, re.MULTILINE
-    )
+    described = re.search(rf"^( *){parameter.name}(?: \(.*?\))? ?: *(.*(?:\n\1 +.*)*)", docstring, re.MULTILINE)
     help_text = " ".join(described[2].split()) if described else ""
-    return Option(
-        parameter.name, flag.parse or parse, flag.metavar or metavar, help_text, default, flag, True
-    )
+    return Option(parameter.name, flag.parse or parse, flag.metavar or metavar, help_text, default, flag, True)
 
 
 def _parser_for(hint: Any, flag: Flag) -> tuple[Parser, str]:

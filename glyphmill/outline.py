@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Points = NDArray[np.float64]
+Points = NDArray[np.floating]
 
 
 class Metrics(NamedTuple):
@@ -26,12 +26,12 @@ class Outline(NamedTuple):
     glyph_starts: Sequence[int]  # the first point of each glyph
     glyph_size: float | Points  # mean of the width and height of each point's glyph box: a number, or (N, 1)
     metrics: Metrics
-    em: float = 1.0  # the length of an em after any scaling
+    zoom: float = 1.0  # scaling that the points leave out, since it shows only in the size of a canvas pixel
 
-    def moved(self, points: Points, scale: float = 1.0) -> "Outline":
-        """The same contours through other points. `scale` says by how much the text grew as a whole."""
-        _, tags, contour_ends, glyph_starts, glyph_size, metrics, em = self
-        return Outline(points, tags, contour_ends, glyph_starts, glyph_size, metrics, em * scale)
+    def moved(self, points: Points, zoom: float = 1.0) -> "Outline":
+        """The same contours through other points."""
+        _, tags, contour_ends, glyph_starts, glyph_size, metrics, earlier = self
+        return Outline(points, tags, contour_ends, glyph_starts, glyph_size, metrics, earlier * zoom)
 
 
 def join(glyphs: Sequence[Outline], origins: Sequence[tuple[float, float]]) -> Outline:

@@ -7,19 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.colours import GREY_FLOOR, grey
-from glyphmill.stages import Fill, Layers, Pixels, Record
+from glyphmill.stages import Fill, Layers, Picture, Pixels, Record
 from glyphmill.values import Colour, Vector
 
 Tones = tuple[float, float]  # the darkest and lightest grey
 _UNCHANGED = Vector((1, 0))
 # A texture keeps at least this many grey levels to vary in, where there is a choice.
 _ROOM = 48
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def paint(layers: Layers, record: Record) -> Pixels:
+def paint(layers: Layers, record: Record) -> Picture:
     if np.ndarray in (type(layers.foreground), type(layers.background), type(layers.outline)):
         _keep_apart(layers, record)
-    return layers.blend(layers) if layers.blend else paste(layers, layers.background)
+    return Picture(layers.blend(layers) if layers.blend else paste(layers, layers.background), layers.mask.view)
 
 
 def paste(layers: Layers, background: Fill) -> Pixels:
@@ -51,10 +52,10 @@ def _ramp(under: Colour, over: Colour) -> NDArray[np.uint8]:
 
 def _keep_apart(layers: Layers, record: Record) -> None:
     """Tone the textured layers until the text is GREY_FLOOR from all that is near it. Flat colours stay exact."""
-    near = cv2.dilate(layers.mask, None, iterations=1 + len(layers.mask) // 32)  # type: ignore[call-overload]
+    near = surroundings(layers.mask)
     fills = {"outline": layers.outline, "background": layers.background}
-    around = {name: _tones(fill, near) for name, fill in fills.items() if fill is not None}
-    text = _tones(layers.foreground, layers.coverage)
+    around = {name: tones(fill, near) for name, fill in fills.items() if fill is not None}
+    text = tones(layers.foreground, layers.coverage)
     if not isinstance(layers.foreground, Colour):
         if flat := [fill for fill in fills.values() if isinstance(fill, Colour)]:
             tone = _away_from((grey(flat[0]),) * 2, text)
@@ -62,12 +63,17 @@ def _keep_apart(layers: Layers, record: Record) -> None:
             tone = _sharing_the_gap(text, around["background"])
         _apply(tone, "foreground", layers, record)
         text = text[0] * tone[0] + tone[1], text[1] * tone[0] + tone[1]
-    for name, tones in around.items():
+    for name, own in around.items():
         if not isinstance(fills[name], Colour):
-            _apply(_away_from(text, tones), name, layers, record)
+            _apply(_away_from(text, own), name, layers, record)
 
 
-def _tones(fill: Fill, where: Pixels) -> Tones:
+def surroundings(mask: Pixels) -> Pixels:
+    """Not zero on the text and close to it."""
+    return cv2.dilate(mask, _NEIGHBOURS, iterations=1 + len(mask) // 32)
+
+
+def tones(fill: Fill, where: Pixels) -> Tones:
     if isinstance(fill, Colour):
         return grey(fill), grey(fill)
     return cv2.minMaxLoc(cv2.cvtColor(fill, cv2.COLOR_RGB2GRAY), where)[:2]
@@ -79,11 +85,11 @@ def _apply(tone: Vector, layer: str, layers: Layers, record: Record) -> None:
         setattr(layers, layer, cv2.convertScaleAbs(getattr(layers, layer), alpha=tone[0], beta=tone[1]))
 
 
-def _away_from(fixed: Tones, tones: Tones) -> Vector:
-    """The gain and bias that take `tones` clear of `fixed`, on the side that costs less of the texture."""
+def _away_from(fixed: Tones, own: Tones) -> Vector:
+    """The gain and bias that take `own` clear of `fixed`, on the side that costs less of the texture."""
     darker, lighter = fixed[0] - GREY_FLOOR, fixed[1] + GREY_FLOOR
-    sides = [_below(darker, tones)] if darker >= 0 else []
-    return max([*sides, _above(lighter, tones)] if lighter <= 255 else sides)
+    sides = [_below(darker, own)] if darker >= 0 else []
+    return max([*sides, _above(lighter, own)] if lighter <= 255 else sides)
 
 
 def _sharing_the_gap(text: Tones, ground: Tones) -> Vector:
@@ -93,14 +99,14 @@ def _sharing_the_gap(text: Tones, ground: Tones) -> Vector:
     return _above(max(min((text[0] + ground[1] + GREY_FLOOR) / 2, 255 - _ROOM), GREY_FLOOR + _ROOM), text)
 
 
-def _below(limit: float, tones: Tones) -> Vector:
+def _below(limit: float, own: Tones) -> Vector:
     """Dimmed, in steps of 1/256 so that the row can say it exactly."""
-    return _UNCHANGED if tones[1] <= limit else Vector((256 * limit // tones[1] / 256, 0))
+    return _UNCHANGED if own[1] <= limit else Vector((256 * limit // own[1] / 256, 0))
 
 
-def _above(limit: float, tones: Tones) -> Vector:
+def _above(limit: float, own: Tones) -> Vector:
     """Veiled with white."""
-    if tones[0] >= limit:
+    if own[0] >= limit:
         return _UNCHANGED
-    gain = 256 * (255 - limit) // (255 - tones[0]) / 256
+    gain = 256 * (255 - limit) // (255 - own[0]) / 256
     return Vector((gain, 255 * (1 - gain)))

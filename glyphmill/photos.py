@@ -93,9 +93,7 @@ _CACHE_LOCK = threading.Lock()
 @cache
 def _crop_columns(layer: str) -> list[str]:
     sizes = ["original_width", "original_height", "resized_width", "resized_height"]
-    return [
-        f"{layer}_image_{c}" for c in [*sizes, "crop_x", "crop_y", "crop_x_plus_width", "crop_y_plus_height"]
-    ]
+    return [f"{layer}_image_{c}" for c in [*sizes, "crop_x", "crop_y", "crop_x_plus_width", "crop_y_plus_height"]]
 
 
 def _photos_in(folder: str | None) -> list[Photo]:
@@ -108,9 +106,7 @@ def _photos_in(folder: str | None) -> list[Photo]:
         paths = files_under(Path(folder), SUFFIXES)
         examined = examine_once(paths, "photo-1", lambda unseen: map(_examine, unseen))
     sizes = {}
-    for file, (_, facts) in zip(
-        named_assets(paths, [digest for digest, _ in examined]), examined, strict=True
-    ):
+    for file, (_, facts) in zip(named_assets(paths, [digest for digest, _ in examined]), examined, strict=True):
         if "size" in facts:
             sizes[file] = facts["size"]
         else:

@@ -16,9 +16,7 @@ def adapt(transform: Callable[..., Any]) -> Callable[..., Ink]:
     def on_ink(ink: Ink, *, _noise: Noise, **arguments: Any) -> Ink:
         paper = 255 - ink.coverage
         with _seeded_globals(_noise.seed()):
-            result = transform(
-                Image.fromarray(paper).convert("RGB"), Image.fromarray(ink.coverage).copy(), **arguments
-            )
+            result = transform(Image.fromarray(paper).convert("RGB"), Image.fromarray(ink.coverage).copy(), **arguments)
         if not (isinstance(result, tuple | list) and all(isinstance(r, Image.Image) for r in result[:2])):
             raise TypeError("it must return (image, mask), two PIL images")
         image, mask = (np.asarray(part.convert("L")) for part in result[:2])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from glyphmill.values import Range
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 

@@ -80,7 +80,7 @@ def find_option(typed: str, options: Mapping[str, Any], where: str) -> str:
 
 def _defaults(known: Sequence[Transform]) -> dict[str, Any]:
     """Naming a plug-in turns it on."""
-    values = {}
+    values: dict[str, Any] = {}
     for transform in known:
         if transform.plugin and not transform.sample:
             values |= {o.name: o.read(o.default, o.name) for o in transform.flags if o.default is not None}
@@ -91,9 +91,7 @@ def _defaults(known: Sequence[Transform]) -> dict[str, Any]:
 def _read(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
     values = {}
     for key, given in layer.given.items():
-        name = find_option(
-            key, options, f"{layer.file} has an unknown key," if layer.file else "There is no option"
-        )
+        name = find_option(key, options, f"{layer.file} has an unknown key," if layer.file else "There is no option")
         if name in values:
             raise GlyphmillError(f"{layer.file or 'The call'} sets {name} twice.")
         if isinstance(given, dict):
@@ -125,9 +123,7 @@ def _transforms(layers: Sequence[Layer]) -> Pipeline:
 def _layers(top: Layer, depth: int = 0) -> list[Layer]:
     """This layer after those that it builds on."""
     if depth > MAX_RECIPE_DEPTH:
-        raise GlyphmillError(
-            f"{top.file} builds on itself, or on more than {MAX_RECIPE_DEPTH} other recipes."
-        )
+        raise GlyphmillError(f"{top.file} builds on itself, or on more than {MAX_RECIPE_DEPTH} other recipes.")
     below = []
     if (config := _core(top, "config")) is not None:
         below = _layers(_load(top.file.parent / config if top.file else Path(config)), depth + 1)

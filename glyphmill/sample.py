@@ -17,18 +17,12 @@ if TYPE_CHECKING:
 class Sample:
     """`image` and `mask` are Pillow images, and `row` is the line of `raw_labels.csv` as a dict."""
 
-    def __init__(
-        self, row: Row, rgb: Pixels, mask: Callable[[], Pixels], eased: tuple[str, ...] = ()
-    ) -> None:
+    def __init__(self, row: Row, rgb: Pixels, mask: Callable[[], Pixels]) -> None:
         self.row, self._rgb, self._mask = row, rgb, mask
-        self.eased = eased  # transforms that were weakened to keep the label true
+        self.eased: tuple[str, ...] = ()  # transforms that were weakened to keep the label true
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return (
-            Sample,
-            (self.row, self._rgb, self.mask_pixels.copy, self.eased),
-            {"image": self.image, "mask": self.mask},
-        )
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_mask": self.mask_pixels.view}
 
     @property
     def pixels(self) -> Pixels:

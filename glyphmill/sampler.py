@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from glyphmill.colours import settle_colours
-from glyphmill.core_options import FIRST_FONT, MAX_COUNT
+from glyphmill.core_options import FIRST_FONT, MAX_COUNT, SPLITS
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.font_library.choice import FontChoice
 from glyphmill.font_library.coverage import Coverage, members
@@ -20,8 +20,7 @@ from glyphmill.recipe import Recipe
 from glyphmill.texts import Entry, load_texts
 from glyphmill.values import Row
 
-SPLITS = ("train", "validation", "test")
-NEEDS_A_FONT = "Give a font that has it with --font or --font_dir, or take it out of the text."
+NEEDS_A_FONT = "Give a font that has it with --font, --font_dir or --font_pack, or take it out of the text."
 
 
 class Sampler:
@@ -53,9 +52,7 @@ class Sampler:
         if self._each:
             positions = draw.indices // self._each
         else:
-            positions = (
-                draw.indices % len(self.entries) if self._in_order else draw.below("text", len(self.entries))
-            )
+            positions = draw.indices % len(self.entries) if self._in_order else draw.below("text", len(self.entries))
         return self._rows(positions.tolist(), draw)
 
     def hardest_row(self) -> Row:
@@ -71,9 +68,7 @@ class Sampler:
             columns["unicode_code_point"] = [code_point(entry.text) for entry in entries]
         if "split" in options:
             limits = np.cumsum(options["split"]) / sum(options["split"])
-            columns["split"] = [
-                SPLITS[part] for part in np.searchsorted(limits[:2], draw.uniform("split"), "right")
-            ]
+            columns["split"] = [SPLITS[part] for part in np.searchsorted(limits[:2], draw.uniform("split"), "right")]
         columns |= self._font_choice.draw_columns([self._able[position] for position in positions], draw)
         columns["image_mode"] = options["image_mode"]
         columns["noise_seed"] = draw.below("noise_seed", 2**48).tolist()

@@ -56,9 +56,7 @@ def shape(face: Face, text: str, axes: dict[str, float]) -> list[Shaped]:
 def visual_runs(text: str) -> Iterator[Run]:
     scripts = _scripts(text)
     # ICU counts in UTF-16 units.
-    positions = {
-        unit: at for at, unit in enumerate(accumulate((1 + (c > "\uffff") for c in text), initial=0))
-    }
+    positions = {unit: at for at, unit in enumerate(accumulate((1 + (c > "\uffff") for c in text), initial=0))}
     bidi = icu.Bidi()
     bidi.setPara(icu.UnicodeString(text), icu.Bidi.DEFAULT_LTR)
     for number in range(bidi.countRuns()):

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.outline import Outline
 from glyphmill.values import Colour
 
-Pixels = NDArray[np.uint8]  # (height, width), or (height, width, 3) in RGB
+Pixels = NDArray[Any]  # of uint8: (height, width), or (height, width, 3) in RGB
 Fill = Colour | Pixels
 BLACK, WHITE = Colour(0, 0, 0), Colour(255, 255, 255)
 
@@ -54,7 +53,8 @@ class Picture(NamedTuple):
 
     def filtered(self, change: Callable[[Pixels], Pixels]) -> "Picture":
         """For a change that moves or spreads the ink, and so applies to the mask too."""
-        return Picture(change(self.pixels), lambda: change(self.mask()))
+        mask = self.mask
+        return Picture(change(self.pixels), lambda: change(mask()))
 
 
 STAGES: dict[type, str] = {Outline: "outline", Frame: "frame", Ink: "ink", Layers: "paint", Picture: "image"}

@@ -17,7 +17,7 @@ from glyphmill.dataset.synthesis import Synthesis, destination
 from glyphmill.dataset.writing import Progress, Written, write_dataset
 from glyphmill.recipe import build_recipe, find_option
 from glyphmill.sample import Sample
-from glyphmill.values import Row
+from glyphmill.values import Row, filled
 
 _BLOCK = 256
 
@@ -52,9 +52,7 @@ class Synthesizer:
 
     def render(self, row: Mapping[str, Any]) -> Sample:
         """Draw a row of this recipe, perhaps changed: `samples.render(samples[0].row | {"rotation": 0})`."""
-        sample = self._source.generator.generate(
-            {name: value for name, value in row.items() if value is not None}
-        )
+        sample = self._source.generator.generate(filled(row))
         if (extension := self._source.recipe.values["extension"]) in LOSSY:
             from PIL import Image
 
@@ -65,9 +63,7 @@ class Synthesizer:
     def write(self, **options: Any) -> Path:
         """Write the dataset as the command does, and return its folder. It takes the flags of the output group."""
         recipe = self._source.recipe
-        known = {
-            name: CORE_OPTIONS[name] for name in ("output_dir", "output_subdir", "resume", "nb_processes")
-        }
+        known = {name: CORE_OPTIONS[name] for name in ("output_dir", "output_subdir", "resume", "nb_processes")}
         given = {find_option(name, known, "write() has no option"): value for name, value in options.items()}
         recipe = replace(recipe, values=recipe.values | {n: known[n].read(v, n) for n, v in given.items()})
         return write_dataset(self._source, destination(recipe)[0], recipe.values, None).folder
@@ -90,9 +86,7 @@ def render_dataset(
     """`glyphmill render`: draw a stored dataset again from its rows. `changes` is what --set takes."""
     from glyphmill.dataset.replay import RENDER_OPTIONS, Replay
 
-    given = {
-        find_option(name, RENDER_OPTIONS, "render has no option"): value for name, value in options.items()
-    }
+    given = {find_option(name, RENDER_OPTIONS, "render has no option"): value for name, value in options.items()}
     values = {name: RENDER_OPTIONS[name].read(value, f"--{name}") for name, value in given.items()}
     source = Replay(Path(dataset), changes or {}, values)
     resume = bool(values.get("resume"))

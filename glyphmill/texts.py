@@ -47,9 +47,7 @@ def load_texts(recipe: Mapping[str, Any]) -> Texts:
         entries = read_list(recipe["textfile"], cut=True)
     else:
         entries = [entry for name in recipe.get("dict", [DEFAULT_ALPHABET]) for entry in read_list(name)]
-    classes = all(len(entry.text) == 1 for entry in entries) or (
-        recipe.get("equal_char") and not from_textfile
-    )
+    classes = all(len(entry.text) == 1 for entry in entries) or (recipe.get("equal_char") and not from_textfile)
     return Texts(entries, from_textfile, bool(classes))
 
 
@@ -78,9 +76,7 @@ def read_list(name: str, cut: bool = False) -> list[Entry]:
         if all(len(text.strip()) == 1 for text in texts):
             texts = [text.strip() for text in texts]
         else:
-            warn(
-                f"{path}: spaces at the ends of lines stay in the labels: {some([repr(t) for t in padded], 3)}."
-            )
+            warn(f"{path}: spaces at the ends of lines stay in the labels: {some([repr(t) for t in padded], 3)}.")
     source, text_set = str(path), _spelled_in_utf8(path.stem)
     return [Entry(checked_label(text, source), text_set) for text in texts]
 
@@ -88,9 +84,7 @@ def read_list(name: str, cut: bool = False) -> list[Entry]:
 def checked_label(text: str, source: str) -> str:
     """NFC; but a single code point stays itself, since NFC would split some classes, such as U+0F43, in two."""
     if len(text) > MAX_TEXT:
-        raise GlyphmillError(
-            f"{source}: {text[:20]!r}... has {len(text):,} characters; the limit is {MAX_TEXT:,}."
-        )
+        raise GlyphmillError(f"{source}: {text[:20]!r}... has {len(text):,} characters; the limit is {MAX_TEXT:,}.")
     if text != _spelled_in_utf8(text):
         raise GlyphmillError(f"{source}: {text!r} is not UTF-8 text.")
     return text if len(text) == 1 else unicodedata.normalize("NFC", text)
@@ -123,9 +117,7 @@ def _find(name: str) -> Path:
         if path.is_file():
             return path
     known = bundled_alphabets()
-    spelled = re.fullmatch(
-        r"(?:alphabets/|textfiles/)?(?:(fine|coarse)/)?([^/]+?)(?:\.txt)?", Path(name).as_posix()
-    )
+    spelled = re.fullmatch(r"(?:alphabets/|textfiles/)?(?:(fine|coarse)/)?([^/]+?)(?:\.txt)?", Path(name).as_posix())
     folded = {key.lower().replace("-", "_"): path for key, path in known.items()}
     if spelled and (found := folded.get(spelled[2].lower().replace("-", "_"))):
         exact = ALPHABETS / (spelled[1] or "") / found.name

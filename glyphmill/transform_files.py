@@ -131,9 +131,7 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
     stage = STAGES.get(parameters[0].annotation) if parameters else None
     if stage is None and len(parameters) < 2:
         kinds = ", ".join(kind.__name__ for kind in STAGES)
-        raise GlyphmillError(
-            f"{path}: transform must take (image, mask), or first a parameter typed {kinds}."
-        )
+        raise GlyphmillError(f"{path}: transform must take (image, mask), or first a parameter typed {kinds}.")
     taken = {*CORE_OPTIONS, *CORE_COLUMNS, "help", "version", "set", "output"}
     taken.update(n for other in earlier for o in (*other.flags, *other.columns) for n in (o.name, o.column))
     apply = _function(function, parameters[1 if stage else 2 :], name, taken)
@@ -166,9 +164,7 @@ def _parameters(function: Callable[..., Any], path: Path) -> list[inspect.Parame
     try:
         signature = inspect.signature(function, eval_str=True)
     except (NameError, AttributeError, TypeError, SyntaxError) as error:
-        raise GlyphmillError(
-            f"{path}: a type in the signature of {function.__name__} is wrong: {error}."
-        ) from None
+        raise GlyphmillError(f"{path}: a type in the signature of {function.__name__} is wrong: {error}.") from None
     return [p for p in signature.parameters.values() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
 
 

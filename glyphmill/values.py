@@ -5,7 +5,7 @@ A parser takes the words as typed, and raises ValueError saying what it expected
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from glyphmill.errors import suggestion
@@ -39,6 +39,11 @@ class Vector(tuple[float, ...]):
 
     def __repr__(self) -> str:
         return f"[{('%.10g ' * len(self) % self)[:-1]}]"
+
+
+def filled(row: Mapping[str, Any]) -> Row:
+    """Without its empty cells: a transform is on when the row has one of its columns."""
+    return {name: value for name, value in row.items() if value is not None}
 
 
 def number(word: str, kind: type | None = None, least: float = -LARGEST, most: float = LARGEST) -> Any:
@@ -78,9 +83,7 @@ def fields(words: Sequence[str]) -> list[str]:
 def numbers(words: Sequence[str], counts: Sequence[int], **limits: Any) -> list[Any]:
     parts = fields(words)
     if len(parts) not in counts:
-        raise ValueError(
-            f"it takes {' or '.join(map(str, counts))} numbers with commas between, not {len(parts)}"
-        )
+        raise ValueError(f"it takes {' or '.join(map(str, counts))} numbers with commas between, not {len(parts)}")
     return [number(part, **limits) for part in parts]
 
 

@@ -129,8 +129,7 @@ def chinese_levels(unihan_mappings: Path) -> dict[str, list[str]]:
                 code_point, _, edition_and_position = line.split("\t")
                 table[int(edition_and_position.split(":")[1])] = chr(int(code_point[2:], 16))
     return {
-        name: [table[position] for position in range(first, last + 1)]
-        for name, (first, last) in CHINESE_LEVELS.items()
+        name: [table[position] for position in range(first, last + 1)] for name, (first, last) in CHINESE_LEVELS.items()
     }
 
 

@@ -38,9 +38,7 @@ PHOTOS = [
         "CC0 1.0",
         tint=("#401008", "#b85030", "#f4ecdc"),
     ),
-    Photo(
-        "coffee", "coffee.png", "Rachel Michetti, courtesy of Pikolo Espresso Bar", "scikit-image", "CC0 1.0"
-    ),
+    Photo("coffee", "coffee.png", "Rachel Michetti, courtesy of Pikolo Espresso Bar", "scikit-image", "CC0 1.0"),
     Photo(
         "galaxies",
         "hubble_deep_field.jpg",
@@ -86,9 +84,7 @@ PHOTOS = [
 
 def convert(photo: Photo) -> None:
     wheel = importlib.metadata.distribution("scikit-image")
-    image = (
-        Image.open(str(wheel.locate_file(f"skimage/data/{photo.original}"))).convert("RGB").crop(photo.crop)
-    )
+    image = Image.open(str(wheel.locate_file(f"skimage/data/{photo.original}"))).convert("RGB").crop(photo.crop)
     if photo.tint:
         dark, middle, light = photo.tint
         image = ImageOps.colorize(image.convert("L"), dark, light, mid=middle)
@@ -114,9 +110,7 @@ def main() -> None:
     ]
     for photo in PHOTOS:
         convert(photo)
-        lines.append(
-            f"| `{photo.name}.jpg` | `{photo.original}` | {photo.author} | {photo.source} | {photo.license} |"
-        )
+        lines.append(f"| `{photo.name}.jpg` | `{photo.original}` | {photo.author} | {photo.source} | {photo.license} |")
     lines += ["", "## CC0 1.0", "", "```", CC0_TEXT.read_text(encoding="utf-8").rstrip(), "```", ""]
     (OUTPUT / "LICENSES.md").write_text("\n".join(lines), encoding="utf-8", newline="\n")
 

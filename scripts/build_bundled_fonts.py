@@ -44,9 +44,7 @@ def unpack(source: str, cache: Path) -> Path:
     with tempfile.TemporaryDirectory(dir=cache) as work:
         files = Path(work) / "files"
         if registry == "npm":
-            subprocess.run(
-                ["npm", "pack", "--ignore-scripts", "--loglevel=error", package], cwd=work, check=True
-            )
+            subprocess.run(["npm", "pack", "--ignore-scripts", "--loglevel=error", package], cwd=work, check=True)
             with tarfile.open(next(Path(work).glob("*.tgz"))) as archive:
                 archive.extractall(files, filter="data")
         else:
@@ -162,9 +160,7 @@ def build(table: dict[str, Any], cache: Path, output: Path) -> None:
         text = "\n".join([*notices, licenses[license_name]])
         (output / "licenses" / license_file).write_text(text, encoding="utf-8", newline="\n")
         for entry in package["fonts"]:
-            rows.append(
-                [entry["file"], source, entry["original"], license_name, license_file, entry["category"]]
-            )
+            rows.append([entry["file"], source, entry["original"], license_name, license_file, entry["category"]])
     text = "".join("\t".join(row) + "\n" for row in [COLUMNS, *sorted(rows)])
     (output / "metadata" / "sources.tsv").write_text(text, encoding="utf-8", newline="\n")
     size = sum((output / "fonts" / row[0]).stat().st_size for row in rows)

@@ -25,9 +25,7 @@ def rebuild(manifest: Path, tarballs: Path) -> list[PackFont]:
         for row in csv.DictReader(file, dialect=csv.excel_tab):
             category_by_path.setdefault(row["package"], {})[row["path"]] = row["category"]
     fetch_missing(list(category_by_path), tarballs)
-    fonts = sorted(
-        font for package, paths in category_by_path.items() for font in pin(package, paths, tarballs)
-    )
+    fonts = sorted(font for package, paths in category_by_path.items() for font in pin(package, paths, tarballs))
     with manifest.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, csv.excel_tab, lineterminator="\n").writerows([PackFont._fields, *fonts])
     return fonts

@@ -176,9 +176,7 @@ def test_the_google_fonts_layout_gives_categories_and_licences(site):
         "main/ofl/bare/Bare.ttf": font("bare"),
     }
     site.download(site.serve("/main.zip", zipped(archive)))
-    assert {
-        row["font_file"]: (row["category"], row["license"], row["license_file"]) for row in site.table()
-    } == {
+    assert {row["font_file"]: (row["category"], row["license"], row["license_file"]) for row in site.table()} == {
         "hand_wght.ttf": ("handwriting", "OFL-1.1", "hand_wght.txt"),
         "hand-bold.ttf": ("handwriting", "OFL-1.1", "hand_wght.txt"),
         "plain.ttf": ("sans-serif", "Apache-2.0", ""),
@@ -200,9 +198,7 @@ def test_a_font_from_two_urls_is_stored_once_with_both_sources(site):
 def test_a_taken_name_is_never_overwritten(site):
     (site.folder / "fonts").mkdir(parents=True)
     (site.folder / "fonts" / "a.ttf").write_bytes(font("mine"))
-    site.download(
-        site.serve("/z.zip", zipped({"A.ttf": font("1"), "x/a.TTF": font("2"), "a!.ttf": font("3")}))
-    )
+    site.download(site.serve("/z.zip", zipped({"A.ttf": font("1"), "x/a.TTF": font("2"), "a!.ttf": font("3")})))
     assert site.fonts()["a.ttf"] == font("mine")
     assert sorted(site.fonts().values()) == [font("1"), font("2"), font("3"), font("mine")]
 
@@ -239,9 +235,7 @@ def test_names_in_an_undeclared_encoding_are_repaired(site, encoding):
     in_zip = zipped({stand_in + ".ttf": font("a")}).replace(stand_in.encode(), stored)
     in_tar = tarred({stored.decode("utf-8", "surrogateescape") + ".ttf": font("a")})
     site.download(site.serve("/z", in_zip), site.serve("/t", in_tar))
-    assert [(row["font_file"], row["original_name"]) for row in site.table()] == [
-        ("kai_ti.ttf", "楷体.ttf")
-    ] * 2
+    assert [(row["font_file"], row["original_name"]) for row in site.table()] == [("kai_ti.ttf", "楷体.ttf")] * 2
 
 
 def test_no_member_lands_outside_the_folder(site, tmp_path):
@@ -259,15 +253,11 @@ def test_failures_are_logged_and_do_not_stop_the_rest(site):
     expected = {
         site.address + "/gone": "HTTP 404 Not Found",
         site.serve("/busy", reply(status=503)): "HTTP 503 Service Unavailable, after 3 tries",
-        site.serve(
-            "/cut.ttf", reply(font("cut"), Content_Length=99)
-        ): "the connection broke off, after 3 tries",
+        site.serve("/cut.ttf", reply(font("cut"), Content_Length=99)): "the connection broke off, after 3 tries",
         site.serve("/page.ttf", b"<html>Sign in"): "not a font, zip or tar archive (a web page, perhaps)",
         site.serve("/cut.tgz", archive[:-6]): "the archive is damaged",
         site.serve("/docs.zip", zipped({"OFL.txt": OFL})): "the archive holds no font",
-        site.serve(
-            "/loop", reply(status=302, Location="/loop")
-        ): "HTTP 302: a redirect that cannot be followed",
+        site.serve("/loop", reply(status=302, Location="/loop")): "HTTP 302: a redirect that cannot be followed",
     }
     assert site.download(*expected, site.serve("/good.ttf", font("good"))) == 1
     assert {row["source"]: row["reason"] for row in site.table("download_failures")} == expected
@@ -276,10 +266,7 @@ def test_failures_are_logged_and_do_not_stop_the_rest(site):
 
 
 def test_a_passing_fault_is_retried(site):
-    assert (
-        site.download(site.serve("/a.ttf", reply(status=429), reply(font("a"), Content_Length=99), font("a")))
-        == 0
-    )
+    assert site.download(site.serve("/a.ttf", reply(status=429), reply(font("a"), Content_Length=99), font("a"))) == 0
     assert site.fonts() == {"a.ttf": font("a")}
 
 

@@ -4,9 +4,7 @@ import argparse
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "name", nargs="?", metavar="NAME", help="Print this alphabet's characters, one a line."
-    )
+    parser.add_argument("name", nargs="?", metavar="NAME", help="Print this alphabet's characters, one a line.")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -31,12 +31,8 @@ def grouped_options(pipeline: Pipeline) -> dict[str, list[Option]]:
             # A lone value says how much; the transform's summary says of what.
             lead = transform.summary if not transform.switch and transform.stage != "paint" else ""
             for position, option in enumerate(transform.flags):
-                leads = position == 0 and (
-                    len(transform.flags) == 1 or transform.stage == "ink" or transform.plugin
-                )
-                groups[title].append(
-                    replace(option, help=f"{lead} {option.help}".strip()) if leads else option
-                )
+                leads = position == 0 and (len(transform.flags) == 1 or transform.stage == "ink" or transform.plugin)
+                groups[title].append(replace(option, help=f"{lead} {option.help}".strip()) if leads else option)
     return groups
 
 

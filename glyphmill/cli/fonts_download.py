@@ -68,9 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
         if report.failed:
             failed = True
-            print(
-                f"The failures are in {folder / FAILURE_LOG}. The same command fetches only what is missing."
-            )
+            print(f"The failures are in {folder / FAILURE_LOG}. The same command fetches only what is missing.")
         elif source not in url_lists and not arguments.output_dir:
             print(f"Use them with: --font_pack {source}")
     return int(failed)
@@ -85,7 +83,5 @@ def _urls_in(source: str) -> list[str]:
     path = SHIPPED_LISTS.get(source, Path(source))
     if not path.exists():
         names = [*PACK_NAMES, *SHIPPED_LISTS]
-        raise GlyphmillError(
-            f"{source!r} is not a file, nor one of {', '.join(names)}.{suggestion(source, names)}"
-        )
+        raise GlyphmillError(f"{source!r} is not a file, nor one of {', '.join(names)}.{suggestion(source, names)}")
     return read_url_list(path)

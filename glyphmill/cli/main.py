@@ -1,6 +1,7 @@
 """`glyphmill`: picks the command, and turns every expected failure into one line and an exit status."""
 
 import errno
+import gc
 import importlib
 import os
 import sys
@@ -19,6 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Images are small, so thread pools only cost: each worker is one thread.
     for variable in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(variable, "1")
+    gc.set_threshold(50_000)  # Blocks of rows are many small objects, and hold no cycles.
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning

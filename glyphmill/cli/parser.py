@@ -61,14 +61,12 @@ def add_options(group: Any, options: Iterable[Any]) -> None:
             f"--{option.name}",
             *(alias for alias in [option.flag.alias] if alias and alias not in taken),
         ]
-        shown = option.metavar and option.default is not None
+        shown = option.metavar and option.default not in (None, 0, 1)
         help_text = (option.help + (f" Default: {option.default}." if shown else "")).replace("%", "%%")
         common = {"dest": option.name, "default": argparse.SUPPRESS}
         if option.metavar:
             action = "extend" if option.metavar.endswith("...") and "," not in option.metavar else "store"
-            group.add_argument(
-                *names, action=action, nargs="*", metavar=option.metavar, help=help_text, **common
-            )
+            group.add_argument(*names, action=action, nargs="*", metavar=option.metavar, help=help_text, **common)
         else:
             group.add_argument(*names, action="store_true", help=help_text, **common)
             group.add_argument(f"--no_{option.name}", action="store_false", help=argparse.SUPPRESS, **common)

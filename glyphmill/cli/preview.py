@@ -13,9 +13,7 @@ _MARK = "glyphmill preview"
 
 def preview(arguments: Sequence[str]) -> int:
     parser = recipe_parser(arguments, "glyphmill preview", _DESCRIPTION)
-    parser.add_argument(
-        "--output", metavar="FILE", help="The sheet, a PNG file. Default: OUTPUT_DIR/preview.png."
-    )
+    parser.add_argument("--output", metavar="FILE", help="The sheet, a PNG file. Default: OUTPUT_DIR/preview.png.")
     given = vars(parser.read(arguments))
     output = given.pop("output")
     recipe = build_recipe(given)

@@ -30,8 +30,6 @@ def run(arguments: argparse.Namespace) -> int:
     if wrong := [setting for setting in settings if "=" not in setting]:
         raise GlyphmillError(f"--set takes NAME=VALUE, such as rotation=0, not {wrong[0]!r}.")
     with Report(options.get("silent", False)) as report:
-        written = render_dataset(
-            dataset, dict(setting.split("=", 1) for setting in settings), report, **options
-        )
+        written = render_dataset(dataset, dict(setting.split("=", 1) for setting in settings), report, **options)
     report.finish(written)
     return 0

@@ -9,6 +9,7 @@ from glyphmill.dataset.writing import Written
 from glyphmill.errors import warn
 
 _QUIET_SECONDS = 1.0
+_RARE = 0.01
 
 
 class Report:
@@ -31,19 +32,19 @@ class Report:
         elif not self._silent and done < total and time.monotonic() - self._started > _QUIET_SECONDS:
             from tqdm import tqdm
 
-            self._bar = tqdm(
-                total=total, initial=done, unit=" images", mininterval=0.2 if sys.stderr.isatty() else 10
-            )
+            self._bar = tqdm(total=total, initial=done, unit=" images", mininterval=0.2 if sys.stderr.isatty() else 10)
 
     def finish(self, written: Written, details: str = "") -> None:
         for transform, images in sorted(written.eased.items()):
-            warn(
-                f"{transform} would have left too little of the text in {images:,} of the images, so its values "
-                "were changed there. Their rows hold the values used."
+            note = (
+                f"In {images:,} of the images, {transform} would have left too little of the text, so its values "
+                "were changed. Their rows hold the values used."
             )
+            if images > _RARE * written.images:
+                warn(note)
+            elif not self._silent:
+                print(note)
         if not self._silent:
             resumed = f", {written.already_there:,} of them from before" if written.already_there else ""
             seconds = time.monotonic() - self._started
-            print(
-                f"{written.images:,} images{resumed}{details}, {seconds:.1f} s. The dataset is in {written.folder}"
-            )
+            print(f"{written.images:,} images{resumed}{details}, {seconds:.1f} s. The dataset is in {written.folder}")

@@ -7,7 +7,7 @@ from typing import Any
 
 from glyphmill.colours import settle_colours
 from glyphmill.core_options import CORE_INPUTS, CORE_OPTIONS
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import GlyphmillError, some
 from glyphmill.files import Asset
 from glyphmill.font_library.choice import FontChoice, draw_weights
 from glyphmill.font_library.coverage import Coverage
@@ -20,14 +20,10 @@ from glyphmill.randomness import Draws
 from glyphmill.recipe import all_options, find_option, override
 from glyphmill.sampler import as_rows, code_point
 from glyphmill.texts import load_texts
-from glyphmill.transform_files import Pipeline
-from glyphmill.values import Row
+from glyphmill.transform_files import Pipeline, Transform
+from glyphmill.values import Row, filled
 
-_FONT_FLAGS = ("font", "font_dir", "font_index")
-_TIED_TO_A_FLAG = {
-    "foreground": "foreground_image, random_stroke_fill or stroke_fill",
-    "outline_color": "outline",
-}
+_FONT_FLAGS = ("font", "font_dir", "font_pack", "font_index")
 
 
 def column_options(pipeline: Pipeline) -> dict[str, Option]:
@@ -45,24 +41,29 @@ class Changes:
         flags = {name: o for name, o in options.items() if name not in CORE_OPTIONS}
         flags |= {name: options[name] for name in (*_FONT_FLAGS, "font_weight", "text", "image_mode")}
         settable = {**columns, **flags, "font_file": options["font"]}
+        # A colour or a photo is tied to other columns, which only its flag keeps in step.
+        tied = {o.column: t.flags for t in pipeline if t.stage == "paint" and t.sample for o in t.columns}
+        tied |= {"font_face": [options["font"]], "font_axes": [options["font"]]}
         self.flags: dict[str, Any] = {}
         self.columns: dict[str, Any] = {}
         for typed, value in given.items():
             name = find_option(typed, settable, "--set: no flag or column that decides the picture is called")
-            if name in _TIED_TO_A_FLAG or name in ("font_face", "font_axes"):
-                raise GlyphmillError(
-                    f"--set: {name} follows from {_TIED_TO_A_FLAG.get(name, 'font')}. Set that."
-                )
+            if name in tied and name not in flags:
+                raise GlyphmillError(f"--set: {name} follows from a flag. Set {some([o.name for o in tied[name]])}.")
             option = settable[name]
             spaced = isinstance(value, str) and option.metavar.endswith(("[X]", "[N]"))
             read = option.read(value.replace(",", " ").split() if spaced else value, f"--set {name}")
-            (self.columns if name in columns and name not in (*flags, "font_file") else self.flags)[
-                option.name
-            ] = read
-        self.recipe = {
-            name: options[name].read(value, name) for name, value in recipe.items() if name in options
-        }
+            if name in flags or name == "font_file":
+                self.flags[option.name] = read
+            else:
+                self.columns[name] = read
+        was = {name: options[name].read(value, name) for name, value in recipe.items() if name in options}
+        self.recipe = dict(was)
         override(self.recipe, self.flags, options)
+        # Columns stay as they are unless set, so a rival's would be left in the rows and say something false.
+        for name in (o.name for transform in pipeline if not transform.sample for o in transform.flags):
+            if name in was and name not in self.recipe and name not in self.flags:
+                raise GlyphmillError(f"--set: that conflicts with this dataset's {name}. Set it instead, or to off.")
         self.dataset_fonts: list[Asset] = []
         if "text" in self.flags:
             self.flags["text"] = load_texts(self.flags).entries[0].text
@@ -70,9 +71,14 @@ class Changes:
     def __bool__(self) -> bool:
         return bool(self.flags or self.columns)
 
+    def needs_own_fonts(self, names: Collection[str]) -> bool:
+        """Fonts that --set replaces may be lost without harm."""
+        replaced = any(self.flags.get(name) for name in _FONT_FLAGS)
+        return not replaced or any(name in names for name in self.flags.get("font") or ())
+
     @cached_property
     def new_fonts(self) -> list[Font]:
-        if not (wanted := {name: self.flags[name] for name in _FONT_FLAGS if name in self.flags}):
+        if not (wanted := {name: self.flags[name] for name in _FONT_FLAGS if self.flags.get(name)}):
             return []
         own = {font.name: str(font.path) for font in self.dataset_fonts}
         if "font" in wanted:
@@ -93,23 +99,25 @@ class Changes:
             if not (own := [option for option in transform.flags if option.name in self.flags]):
                 continue
             if transform.sample:
-                drawn = transform.draw_columns(self.recipe, draw, photos)
-                changed |= dict.fromkeys(option.column for option in transform.columns) | drawn
+                changed |= self._redrawn(transform, own, draw, photos)
             else:
-                changed |= {
-                    option.column: draw.value(option.column, self.flags[option.name]) for option in own
-                }
+                changed |= {option.column: draw.value(option.column, self.flags[option.name]) for option in own}
         for name, value in self.columns.items():
             changed[name] = draw.value(name, value)
         # Colours that stay are seen by those that are drawn again, so that these keep apart from them.
         seen = ("stroke_fill", "background_color", "outline_color", "foreground_image_name")
-        columns = {
-            name: [row[name] for row in rows] for name in seen if all(name in row for row in rows)
-        } | changed
-        present = {name: value for name, value in columns.items() if value is not None}
+        columns = {name: [row[name] for row in rows] for name in seen if all(name in row for row in rows)} | changed
+        present = filled(columns)
         settle_colours(present, draw)
-        merged = (row | new for row, new in zip(rows, as_rows(columns | present, len(rows)), strict=True))
-        return [{name: value for name, value in row.items() if value is not None} for row in merged]
+        return [filled(row | new) for row, new in zip(rows, as_rows(columns | present, len(rows)), strict=True)]
+
+    def _redrawn(self, transform: Transform, own: Sequence[Option], draw: Draws, photos: Photos) -> dict[str, Any]:
+        """A flag that is itself a plain column changes only that; any other has its transform drawn again."""
+        drawn = transform.draw_columns(self.recipe, draw, photos)
+        plain = [option.column for option in own if option.metavar.endswith(("[X]", "[N]"))]
+        if len(plain) == len(own) and all(column in drawn for column in plain):
+            return {column: drawn[column] for column in plain}
+        return dict.fromkeys(option.column for option in transform.columns) | drawn
 
     def _font_and_text_columns(self, rows: Sequence[Row], draw: Draws) -> dict[str, Any]:
         changed: dict[str, Any] = {}
@@ -132,9 +140,7 @@ class Changes:
         able = list(map(coverage.able, texts))
         if not all(able):
             text = texts[able.index(0)]
-            raise GlyphmillError(
-                f"--set: cannot draw {text!r} in {fonts[0].file.name}: {coverage.why_not(text)}."
-            )
+            raise GlyphmillError(f"--set: cannot draw {text!r} in {fonts[0].file.name}: {coverage.why_not(text)}.")
         return able
 
     def _font(self, name: str, face: int) -> Font:

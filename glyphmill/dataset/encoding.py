@@ -48,9 +48,7 @@ def _chunk(name_and_data: bytes) -> bytes:
 @lru_cache(maxsize=1024)
 def _png_start(shape: tuple[int, ...]) -> bytes:
     colour_type = 2 if len(shape) == 3 else 0
-    return b"\x89PNG\r\n\x1a\n" + _chunk(
-        b"IHDR" + struct.pack(">IIB4B", shape[1], shape[0], 8, colour_type, 0, 0, 0)
-    )
+    return b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR" + struct.pack(">IIB4B", shape[1], shape[0], 8, colour_type, 0, 0, 0))
 
 
 _PNG_END = _chunk(b"IEND")
@@ -61,7 +59,5 @@ def _with_pillow(image: "Image", extension: str) -> bytes:
     try:
         image.save(file, name, **_SETTINGS.get(name, {}))
     except (OSError, ValueError) as error:
-        raise GlyphmillError(
-            f"A .{extension} file cannot hold this image ({error}). Try --extension tiff."
-        ) from None
+        raise GlyphmillError(f"A .{extension} file cannot hold this image ({error}). Try --extension tiff.") from None
     return file.getvalue()

@@ -8,11 +8,10 @@ from glyphmill.file_cache import sha256_of
 from glyphmill.files import Asset, files_under
 
 
-def find_again(
-    wanted: Iterable[Asset], folders: Sequence[str], suffixes: Collection[str], flag: str
-) -> list[Asset]:
+def find_again(wanted: Iterable[Asset], folders: Sequence[str], suffixes: Collection[str], flag: str) -> list[Asset]:
     """Each file where it was, or else anywhere in these folders. All that are lost are named at once."""
-    found, lost = [], []
+    found: list[Asset] = []
+    lost: list[Asset] = []
     for file in wanted:
         same = file.path.is_file() and sha256_of(file.path) == file.sha256
         (found if same else lost).append(file)
@@ -20,10 +19,7 @@ def find_again(
     elsewhere = {sha256_of(path): path for path in paths}
     found += [file._replace(path=elsewhere[file.sha256]) for file in lost if file.sha256 in elsewhere]
     if lost := [file for file in lost if file.sha256 not in elsewhere]:
-        named = [
-            f"{file.name} {'has changed' if file.path.exists() else 'is missing'} ({file.path})"
-            for file in lost
-        ]
+        named = [f"{file.name} {'has changed' if file.path.exists() else 'is missing'} ({file.path})" for file in lost]
         raise GlyphmillError(f"{some(named, 20)}. Name a folder that holds the originals with {flag}.")
     return sorted(found)
 

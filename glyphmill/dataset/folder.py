@@ -23,11 +23,7 @@ def choose_folder(output_dir: str, name: str | None, resume: bool, recipe: dict[
         return parent / name
     if resume:
         timed = (path.parent for path in parent.glob(f"*/{MANIFEST}"))
-        runs = {
-            folder: read_manifest(folder)
-            for folder in timed
-            if re.fullmatch(r"\d{8}_\d{6}_\d{6}", folder.name)
-        }
+        runs = {folder: read_manifest(folder) for folder in timed if re.fullmatch(r"\d{8}_\d{6}_\d{6}", folder.name)}
         ranked = [(run["recipe"] == recipe, not run["complete"], folder) for folder, run in runs.items()]
         if ranked and any(max(ranked)[:2]):
             return max(ranked)[2]
@@ -41,14 +37,8 @@ def check_free(folder: Path, resume: bool) -> None:
         raise GlyphmillError(f"{folder} exists and is not a folder. Choose another --output_subdir.")
     if (folder / MANIFEST).exists():
         if not resume:
-            advice = (
-                ""
-                if read_manifest(folder)["complete"]
-                else "Add --resume to finish it, or choose another name."
-            )
-            raise GlyphmillError(
-                f"{folder} already holds a dataset. {advice or 'Choose another --output_subdir.'}"
-            )
+            advice = "" if read_manifest(folder)["complete"] else "Add --resume to finish it, or choose another name."
+            raise GlyphmillError(f"{folder} already holds a dataset. {advice or 'Choose another --output_subdir.'}")
     elif any(path.name not in (_LOCK, DRAFT) for path in folder.iterdir()):
         raise GlyphmillError(f"{folder} already holds other files. Choose another --output_subdir.")
 
@@ -71,10 +61,11 @@ def claimed(folder: Path, manifest: Manifest, resume: bool) -> Iterator[None]:
         raise GlyphmillError(f"Another run is writing {folder}.") from None
     try:
         check_free(folder, resume)
-        if (folder / MANIFEST).exists():
-            if (was := _check_same(folder, manifest)["libraries"]) != manifest["libraries"]:
-                warn(f"{folder} was begun with {was}; with other versions a few pixels may differ.")
-        write_manifest(folder, manifest)
+        begun = _check_same(folder, manifest) if (folder / MANIFEST).exists() else manifest
+        if begun["libraries"] != manifest["libraries"]:
+            warn(f"{folder} was begun with {begun['libraries']}; with other versions a few pixels may differ.")
+        if begun is manifest:
+            write_manifest(folder, manifest)
         (folder / "data").mkdir(exist_ok=True)
         (folder / labels.LABELS).parent.mkdir(exist_ok=True)
         yield
@@ -99,14 +90,10 @@ def rows_done(folder: Path, header: bytes, names: Callable[[int], Row]) -> int:
     if (first := next(records, None)) is None:
         path.write_bytes(header)
     elif first != header:
-        raise GlyphmillError(
-            f"{path} has other columns than this run writes. It was edited, so it is left as it is."
-        )
+        raise GlyphmillError(f"{path} has other columns than this run writes. It was edited, so it is left as it is.")
     for record in records:
         if not record.startswith(b"%d\t" % done):
-            raise GlyphmillError(
-                f"{path} does not go on with row {done}. It was edited, so it is left as it is."
-            )
+            raise GlyphmillError(f"{path} does not go on with row {done}. It was edited, so it is left as it is.")
         if not all(_holds_bytes(f"{folder}/data/{name}") for name in names(done).values()):
             break
         done, size = done + 1, size + len(record)

@@ -2,6 +2,8 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
+from operator import is_
 from pathlib import Path
 
 from glyphmill.core_options import FIRST_COLUMNS, LAST_COLUMNS
@@ -32,8 +34,8 @@ def lines(rows: Sequence[Row], first_index: int, columns: Sequence[str]) -> byte
     """Column by column, so that a value that all rows share is spelled once."""
     table: list[Iterable[str]] = [map(str, range(first_index, first_index + len(rows)))]
     for name in columns:
-        values = [row.get(name) for row in rows]
-        if values[0] is values[-1] and len(set(map(id, values))) == 1:
+        values = list(map(dict.get, rows, repeat(name)))
+        if values[0] is values[-1] and all(map(is_, values, repeat(values[0]))):
             table.append([_cell(values[0])] * len(rows))
         else:
             cells = list(map(str, values))

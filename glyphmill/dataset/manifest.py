@@ -71,9 +71,7 @@ def plugin_files(pipeline: Pipeline) -> list[Asset]:
 
 
 def assets(manifest: Manifest, kind: str) -> dict[str, Asset]:
-    return {
-        name: Asset(name, local(entry["path"]), entry["sha256"]) for name, entry in manifest[kind].items()
-    }
+    return {name: Asset(name, local(entry["path"]), entry["sha256"]) for name, entry in manifest[kind].items()}
 
 
 def photo(manifest: Manifest, file: Asset) -> Photo:

@@ -1,6 +1,6 @@
 """A stored dataset as a source of rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -17,6 +17,7 @@ from glyphmill.dataset.changes import Changes, column_options
 from glyphmill.dataset.finding import check_plugins, find_again
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.file_cache import sha256_of
+from glyphmill.files import Asset
 from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.options import Option
 from glyphmill.photos import SUFFIXES, Photos
@@ -28,9 +29,7 @@ from glyphmill.values import Row, some_words
 
 _NEEDED = ("text", "font_file", "font_weight", "image_mode", "noise_seed", "image_height_resolution")
 RENDER_OPTIONS = {option.name: option for option in RUN} | {
-    "extension": replace(
-        CORE_OPTIONS["extension"], default=None, help="Another file type than the dataset's."
-    ),
+    "extension": replace(CORE_OPTIONS["extension"], default=None, help="Another file type than the dataset's."),
     "output_mask": CORE_OPTIONS["output_mask"],
     "font_dir": Option("font_dir", some_words, "DIR...", "Where to look for fonts that have moved."),
     "image_dir": Option("image_dir", some_words, "DIR...", "Where to look for photos that have moved."),
@@ -48,9 +47,7 @@ class Replay:
         pipeline = load_pipeline([Path(path) for path in options.get("plugin") or ()])
         check_plugins(manifests.assets(stored, "plugins").values(), manifests.plugin_files(pipeline))
         self._changes, self._given = Changes(changes, stored["recipe"], pipeline), dict(changes)
-        self._changes.recipe |= {
-            name: options[name] for name in ("extension", "output_mask") if options.get(name)
-        }
+        self._changes.recipe |= {name: options[name] for name in ("extension", "output_mask") if options.get(name)}
         self.recipe = Recipe(self._changes.recipe, pipeline)
         self._path = dataset / labels.LABELS
         self._header = self._read_header()
@@ -58,13 +55,11 @@ class Replay:
         texts, fonts, photos = self._survey()
 
         font_files = self._used("fonts", {name for name, _ in fonts})
-        if "font" not in self._changes.flags or self._changes.flags["font"][0] in stored["fonts"]:
+        if self._changes.needs_own_fonts(stored["fonts"]):
             font_files = find_again(font_files, options.get("font_dir") or (), FONT_SUFFIXES, "--font_dir")
         self._changes.dataset_fonts = font_files
         self._changes.check(texts, fonts)
-        photo_files = find_again(
-            self._used("photos", photos), options.get("image_dir") or (), SUFFIXES, "--image_dir"
-        )
+        photo_files = find_again(self._used("photos", photos), options.get("image_dir") or (), SUFFIXES, "--image_dir")
         self.generator = Generator(
             pipeline,
             [font.file for font in self._changes.new_fonts] or font_files,
@@ -78,23 +73,15 @@ class Replay:
 
     def manifest(self) -> manifests.Manifest:
         stored = self._stored
-        made = manifests.describe(
-            self.recipe, stored["seed"], self.count, stored["texts_sha256"], self.generator
-        )
+        made = manifests.describe(self.recipe, stored["seed"], self.count, stored["texts_sha256"], self.generator)
         changes = {name: str(value) for name, value in self._given.items()}
         return made | {"rendered_from": {"labels_sha256": sha256_of(self._path), "set": changes}}
 
     def trial_rows(self) -> list[Row]:
         rows = [self.rows(block)[0] for block in self._trials.values()]
-        # Columns that are empty in every row stay in the table, unless --set has just turned them off.
-        empty = [
-            name for at, name in enumerate(self._header) if name and not any(t[at] for t in self._trials)
-        ]
-        return [
-            dict.fromkeys(name for name in empty if name not in column_options(self.recipe.transforms))
-            | rows[0],
-            *rows,
-        ]
+        # A column that is empty in every row stays in the table.
+        empty = [name for at, name in enumerate(self._header) if name and not any(kind[at] for kind in self._trials)]
+        return [dict.fromkeys(empty) | row for row in rows]
 
     def blocks(self, start: int, size: int) -> Iterator[tuple[int, Block]]:
         table = islice(labels.read_cells(self._path), 1 + start, None)
@@ -118,17 +105,13 @@ class Replay:
                     row[name] = parsed[cell]
         if not self._changes:
             return rows
-        draw = Draws(
-            draw_key(self._stored["seed"], self._stored["texts_sha256"]), first + np.arange(len(rows))
-        )
+        draw = Draws(draw_key(self._stored["seed"], self._stored["texts_sha256"]), first + np.arange(len(rows)))
         return self._changes.apply(rows, draw, self.generator.photos)
 
     def _read_header(self) -> list[str]:
         known = {name.casefold(): name for name in (*CORE_COLUMNS, *column_options(self.recipe.transforms))}
         known |= {name.casefold(): name for name in self._stored["measured_columns"]}
-        header = [
-            known.get(name.strip().casefold(), name) for name in next(labels.read_cells(self._path), [])
-        ]
+        header = [known.get(name.strip().casefold(), name) for name in next(labels.read_cells(self._path), [])]
         if missing := [name for name in _NEEDED if name not in header]:
             raise GlyphmillError(
                 f"{self._path} has no column {missing[0]}. Its first line must name the columns, with tabs between."
@@ -139,7 +122,7 @@ class Replay:
 
     def _survey(self) -> tuple[set[str], set[tuple[str, int]], set[str]]:
         """Count and check the rows, and gather the texts, fonts and photos that they name."""
-        texts, fonts, photos = set(), set(), set()
+        texts, fonts, photos = set[str](), set[tuple[str, int]](), set[str]()
         photo_columns = [name for name in self._header if name.endswith("_image_name")]
         self.count = 0
         for cells in islice(labels.read_cells(self._path), 1, None):
@@ -160,12 +143,10 @@ class Replay:
             raise GlyphmillError(f"{self._path} has no rows.")
         return texts, fonts, photos
 
-    def _used(self, kind: str, names: set[str]) -> Sequence[Any]:
+    def _used(self, kind: str, names: set[str]) -> list[Asset]:
         listed = manifests.assets(self._stored, kind)
         if unknown := sorted(names - listed.keys()):
-            raise GlyphmillError(
-                f"{self._path} names {unknown[0]}, which is not among the manifest's {kind}."
-            )
+            raise GlyphmillError(f"{self._path} names {unknown[0]}, which is not among the manifest's {kind}.")
         return [listed[name] for name in sorted(names)]
 
     def _check_colours(self) -> None:

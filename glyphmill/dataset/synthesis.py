@@ -20,9 +20,7 @@ class Synthesis:
         self.sampler = Sampler(recipe, self.seed)
         self.count = self.sampler.count
         check_fixed_colours(self.rows(range(1)))
-        self.generator = Generator(
-            recipe.transforms, (font.file for font in self.sampler.fonts), self.sampler.photos
-        )
+        self.generator = Generator(recipe.transforms, (font.file for font in self.sampler.fonts), self.sampler.photos)
 
     def manifest(self) -> Manifest:
         return describe(self.recipe, self.seed, self.count, self.sampler.texts_sha256, self.generator)
@@ -31,9 +29,7 @@ class Synthesis:
         return [self.sampler.hardest_row()]
 
     def blocks(self, start: int, size: int) -> Iterator[tuple[int, range]]:
-        return (
-            (first, range(first, min(first + size, self.count))) for first in range(start, self.count, size)
-        )
+        return ((first, range(first, min(first + size, self.count))) for first in range(start, self.count, size))
 
     def rows(self, block: range) -> list[Row]:
         return self.sampler.rows(block)

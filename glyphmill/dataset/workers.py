@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from glyphmill.errors import GlyphmillError
 
-Task, Result = TypeVar("Task"), TypeVar("Result")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 _work: Callable[[Any], Any]
 
 
@@ -18,9 +19,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_order(
-    work: Callable[[Task], Result], tasks: Iterable[Task], workers: int
-) -> Generator[Result, None, None]:
+def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], workers: int) -> Generator[Result, None, None]:
     if workers <= 1:
         yield from map(work, tasks)
         return
@@ -39,9 +38,7 @@ def in_order(
             pending.extend(pool.submit(_run, task) for task in islice(tasks, 1))
             yield result
     except BrokenProcessPool:
-        raise GlyphmillError(
-            "A worker was killed or crashed. The same command with --resume goes on."
-        ) from None
+        raise GlyphmillError("A worker was killed or crashed. The same command with --resume goes on.") from None
     finally:
         pool.shutdown(cancel_futures=True)
         cv2.setNumThreads(threads)

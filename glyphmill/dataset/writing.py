@@ -12,10 +12,10 @@ from glyphmill.data_generator import Generator
 from glyphmill.dataset import labels
 from glyphmill.dataset.encoding import encode_image, encode_mask
 from glyphmill.dataset.folder import claimed, rows_done
-from glyphmill.dataset.manifest import Manifest
+from glyphmill.dataset.manifest import Manifest, write_manifest
 from glyphmill.dataset.workers import in_order, usable_cores
 from glyphmill.stages import Record
-from glyphmill.values import Row
+from glyphmill.values import Row, filled
 
 # A block is large enough to share out the cost of sampling, and small enough that Ctrl-C is quick.
 _BLOCK_PIXELS, _BLOCK_ROWS = 2**19, 512
@@ -60,20 +60,22 @@ class _BlockWriter:
         return labels.file_names(self.folder.name, index, self.extension, self.with_mask)
 
     def __call__(self, block: tuple[int, Any]) -> tuple[bytes, int, Counter[str]]:
-        first = block[0]
-        # Each kind of work in its own pass: that keeps its code in the processor's caches.
-        samples = list(map(self.source.generator.generate, self.source.rows(block[1])))
-        for index, sample in enumerate(samples, first):
-            sample.row.update(self.names(index))
-        self._save((sample.row["image_name"], encode_image(sample, self.extension)) for sample in samples)
-        if self.with_mask:
-            self._save((sample.row["mask_name"], encode_mask(sample, self.extension)) for sample in samples)
-        eased = Counter(name for sample in samples if sample.eased for name in set(sample.eased))
-        return labels.lines([sample.row for sample in samples], first, self.columns), len(samples), eased
+        first, rows, eased = block[0], list[Row](), Counter[str]()
+        files: list[tuple[str, bytes]] = []
+        for samples in self.source.generator.generate_all(self.source.rows(block[1])):
+            for sample in samples:
+                sample.row.update(self.names(first + len(rows)))
+                rows.append(sample.row)
+            files += [(sample.row["image_name"], encode_image(sample, self.extension)) for sample in samples]
+            if self.with_mask:
+                files += [(sample.row["mask_name"], encode_mask(sample, self.extension)) for sample in samples]
+            eased.update(name for sample in samples if sample.eased for name in set(sample.eased))
+        self._save(files)
+        return labels.lines(rows, first, self.columns), len(rows), eased
 
     def _save(self, files: Iterable[tuple[str, bytes]]) -> None:
         prefix = f"{self.folder / 'data'}{os.sep}"
-        for name, data in list(files):
+        for name, data in files:
             file = os.open(prefix + name, _CREATE, 0o666)
             try:
                 while data:
@@ -82,23 +84,21 @@ class _BlockWriter:
                 os.close(file)
 
 
-def write_dataset(
-    source: Source, folder: Path, options: Mapping[str, Any], progress: Progress | None
-) -> Written:
+def write_dataset(source: Source, folder: Path, options: Mapping[str, Any], progress: Progress | None) -> Written:
     extension, with_mask = options["extension"], options.get("output_mask", False)
     measured, columns, pixels = Record(), set(labels.file_names("", 0, extension, with_mask)), 1
     for row in source.trial_rows():
-        sample = source.generator.generate(row, measured)
+        sample = source.generator.generate(filled(row), measured)
         encode_image(sample, extension)
         columns.update(row, measured)
         pixels = max(pixels, sample.mask_pixels.size)
     writer = _BlockWriter(source, folder, extension, with_mask, labels.ordered(columns))
     size = min(max(1, _BLOCK_PIXELS // pixels), _BLOCK_ROWS)
     eased: Counter[str] = Counter()
-    with claimed(
-        folder, source.manifest() | {"measured_columns": sorted(measured)}, options.get("resume", False)
-    ):
+    manifest = source.manifest() | {"measured_columns": sorted(measured)}
+    with claimed(folder, manifest, options.get("resume", False)):
         done = before = rows_done(folder, labels.header_line(writer.columns), writer.names)
+        write_manifest(folder, manifest)
         workers = min(options.get("nb_processes") or usable_cores(), -((done - source.count) // size))
         results = in_order(writer, source.blocks(done, size), workers)
         with closing(results), (folder / labels.LABELS).open("ab") as file:

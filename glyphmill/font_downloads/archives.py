@@ -136,9 +136,7 @@ class _Unpacker:
         if name.suffix.lower() in FONT_SUFFIXES:
             limits.check_size("a font", size, limits.FONT_BYTES)
             return True
-        return name.suffix.lower() in _ARCHIVE_SUFFIXES or (
-            describes_fonts(name) and size <= limits.TEXT_BYTES
-        )
+        return name.suffix.lower() in _ARCHIVE_SUFFIXES or (describes_fonts(name) and size <= limits.TEXT_BYTES)
 
     def _keep(self, name: PurePosixPath, stream: IO[bytes], layers: int) -> None:
         file = self._copy(stream)

@@ -31,9 +31,7 @@ class FileStore:
             self._name_by_digest.setdefault(sha256_of(known), known.name)
         digest = sha256_of(file)
         if digest not in self._name_by_digest:
-            endings = itertools.chain(
-                ["", f"-{digest[:8]}"], (f"-{digest[:8]}-{n}" for n in itertools.count(2))
-            )
+            endings = itertools.chain(["", f"-{digest[:8]}"], (f"-{digest[:8]}-{n}" for n in itertools.count(2)))
             names = (stem + ending + suffix for ending in endings)
             name = next(n for n in names if n not in reserved and not os.path.lexists(self.folder / n))
             shutil.move(file, self.folder / name)

@@ -57,9 +57,7 @@ class DownloadFolder:
             font_file = self._fonts.add(font.file, stem, suffix, reserved)
             about = font.description
             if about.license_text and about.license_text not in license_files:
-                license_files[about.license_text] = self._licenses.add(
-                    about.license_text, stem, ".txt", reserved
-                )
+                license_files[about.license_text] = self._licenses.add(about.license_text, stem, ".txt", reserved)
             original_name = printable(str(font.original_name))
             rows[font_file] = SourceRow(
                 font_file,
@@ -85,9 +83,7 @@ class DownloadFolder:
         """If a deleted file's name went to a stranger, its rows would describe the wrong file."""
         everyone = itertools.chain(*self.sources.values())
         names = {name for row in everyone for name in (row.font_file, row.license_file)}
-        return names - {
-            name for row in self.sources.get(source, []) for name in (row.font_file, row.license_file)
-        }
+        return names - {name for row in self.sources.get(source, []) for name in (row.font_file, row.license_file)}
 
 
 @contextlib.contextmanager

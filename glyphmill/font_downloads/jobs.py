@@ -38,9 +38,7 @@ def outcome_of(fetch: Callable[..., list[FetchedFont]], *arguments: object) -> l
         return error.strerror or str(error)
 
 
-def run_jobs(
-    jobs: Sequence[Job], folder: DownloadFolder, fetcher: Fetcher, *, wanted: int, missing: int
-) -> Report:
+def run_jobs(jobs: Sequence[Job], folder: DownloadFolder, fetcher: Fetcher, *, wanted: int, missing: int) -> Report:
     """The order of the jobs, not their speed, decides which font gets a contested name."""
     report = Report(already_there=wanted - missing)
 
@@ -65,9 +63,7 @@ def run_jobs(
     return report
 
 
-def _file(
-    outcomes: Iterable[tuple[str, list[FetchedFont] | str]], folder: DownloadFolder, report: Report
-) -> None:
+def _file(outcomes: Iterable[tuple[str, list[FetchedFont] | str]], folder: DownloadFolder, report: Report) -> None:
     for source, outcome in outcomes:
         if isinstance(outcome, str):
             folder.log_failure(source, printable(outcome))

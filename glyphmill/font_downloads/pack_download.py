@@ -44,8 +44,7 @@ def _is_intact(font: PackFont, folder: DownloadFolder) -> bool:
 def _npm_job(npm: str, batch: list[list[PackFont]], fetcher: Fetcher, scratch: Path) -> Outcomes:
     failures = fetch_tarballs(npm, [fonts[0].package for fonts in batch], scratch, fetcher)
     return {
-        fonts[0].source: failures.get(fonts[0].package) or outcome_of(_from_tarball, fonts, scratch)
-        for fonts in batch
+        fonts[0].source: failures.get(fonts[0].package) or outcome_of(_from_tarball, fonts, scratch) for fonts in batch
     }
 
 

@@ -64,8 +64,6 @@ def installed_pack(name: str) -> Path:
 
     missing = sum(not is_there(font) for font in manifest)
     if missing:
-        state = (
-            "is not downloaded" if missing == len(manifest) else f"lacks {missing} of {len(manifest)} fonts"
-        )
+        state = "is not downloaded" if missing == len(manifest) else f"lacks {missing} of {len(manifest)} fonts"
         raise GlyphmillError(f"The font pack {name} {state}. Run: glyphmill fonts download {name}")
     return folder

@@ -17,10 +17,9 @@ class FontChoice:
     def __init__(self, fonts: Sequence[Font], weight: Range | None, used: Sequence[int]) -> None:
         self.fonts, self.weight, self.used = fonts, weight, used
         self._families = lru_cache(maxsize=4096)(self._by_family)
+        self._family_keys = list(map(family_key, fonts))
         self._described = [describe(font) for font in fonts]
-        needless = [
-            c for c in ("font_face", "font_axes") if not any(self._described[font][c] for font in used)
-        ]
+        needless = [c for c in ("font_face", "font_axes") if not any(self._described[font][c] for font in used)]
         self._columns = [column for column in self._described[0] if column not in needless]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -41,9 +40,13 @@ class FontChoice:
     def _by_family(self, fonts: int) -> list[list[int]]:
         families: dict[str, list[int]] = {}
         for position in members(fonts):
-            font = self.fonts[position]
-            families.setdefault(font.family.casefold() or font.file.name, []).append(position)
+            families.setdefault(self._family_keys[position], []).append(position)
         return list(families.values())
+
+
+def family_key(font: Font) -> str:
+    """The same however a font spells its family: Open Sans, OpenSans, open-sans."""
+    return "".join(filter(str.isalnum, font.family.casefold())) or font.file.name
 
 
 def describe(font: Font) -> dict[str, Any]:

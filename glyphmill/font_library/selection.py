@@ -1,24 +1,67 @@
 """The fonts that a recipe asks for."""
 
-from collections.abc import Mapping
+import fnmatch
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from glyphmill.core_options import FIRST_FONT
+from glyphmill.core_options import FIRST_FONT, SPLITS
 from glyphmill.errors import GlyphmillError, some, suggestion
+from glyphmill.font_library.choice import family_key
 from glyphmill.font_library.folders import BUNDLED, bundled_fonts, font_files, load_fonts
 from glyphmill.font_library.font import Font
 from glyphmill.text_files import read_text
 from glyphmill.texts import bundled_alphabets, code_points, read_list
 
+DEFAULT_SHARES = (80, 10, 10)
+
 
 def select_fonts(recipe: Mapping[str, Any]) -> list[Font]:
+    fonts = _without(_offered(recipe), recipe.get("exclude_fonts", ()))
+    if part := recipe.get("font_split"):
+        shares = recipe.get("font_split_shares", DEFAULT_SHARES)
+        if not (held := [font for font in fonts if part_of(family_key(font), shares) == part]):
+            families = len(set(map(family_key, fonts)))
+            raise GlyphmillError(
+                f"None of the {families:,} font families falls in the {part} part. "
+                "Give more fonts, or other --font_split_shares."
+            )
+        return held
+    return fonts
+
+
+def part_of(family: str, shares: Sequence[float]) -> str:
+    """By a hash of the name, so that neither the seed nor the other fonts can move a family to another part."""
+    position = int.from_bytes(hashlib.sha256(family.encode()).digest()[:6]) / 2**48 * sum(shares)
+    return SPLITS[(position >= shares[0]) + (position >= shares[0] + shares[1])]
+
+
+def _without(fonts: list[Font], patterns: Sequence[str]) -> list[Font]:
+    excluded: set[Font] = set()
+    for pattern in patterns:
+        # Brackets stay text, since variable fonts have names such as Inter[wght].ttf.
+        matches = re.compile(fnmatch.translate(pattern.replace("[", "[[]")), re.IGNORECASE).match
+        if not (named := {font for font in fonts if matches(font.family) or matches(font.file.name)}):
+            hint = suggestion(pattern, (font.family for font in fonts))
+            raise GlyphmillError(f"--exclude_fonts: no family or font file is called {pattern}.{hint}")
+        excluded |= named
+    if len(excluded) == len(fonts):
+        raise GlyphmillError("--exclude_fonts leaves no font.")
+    return [font for font in fonts if font not in excluded]
+
+
+def _offered(recipe: Mapping[str, Any]) -> list[Font]:
     if "font_index" in recipe:
         return _indexed(Path(recipe["font_index"]))
-    if "font_dir" in recipe:
-        return load_fonts([path for folder in recipe["font_dir"] for path in _folder(Path(folder))])
+    if "font_dir" in recipe or "font_pack" in recipe:
+        from glyphmill.font_downloads.packs import installed_pack
+
+        folders = [*map(installed_pack, recipe.get("font_pack", ())), *map(Path, recipe.get("font_dir", ()))]
+        return load_fonts([path for folder in folders for path in _folder(folder)])
     if recipe.get("font", [FIRST_FONT]) != [FIRST_FONT]:
         return load_fonts([_file(Path(name)) for name in recipe["font"]])
     return _plainest_first(bundled_fonts())
@@ -39,9 +82,7 @@ def _file(path: Path) -> Path:
         return path
     if path.is_dir():
         raise GlyphmillError(f"{path} is a folder. Give it to --font_dir.")
-    bundled = {
-        name: font.file.path for font in bundled_fonts() for name in (font.file.name, font.file.path.stem)
-    }
+    bundled = {name: font.file.path for font in bundled_fonts() for name in (font.file.name, font.file.path.stem)}
     if path.parent in (Path(), Path("fonts/fonts")) and path.name.lower() in bundled:
         return bundled[path.name.lower()]
     hint = suggestion(path.name, (font.file.name for font in bundled_fonts()))
@@ -77,7 +118,5 @@ def _listed(index: Path, folder: Path) -> list[Font]:
     if not names:
         raise GlyphmillError(f"{index} lists no font.")
     if missing := [name for name in names if not (folder / name).is_file()]:
-        raise GlyphmillError(
-            f"{index} lists fonts that are not in {folder}: {some([repr(n) for n in missing])}."
-        )
+        raise GlyphmillError(f"{index} lists fonts that are not in {folder}: {some([repr(n) for n in missing])}.")
     return load_fonts([folder / name for name in names])

@@ -55,7 +55,7 @@ def morph(ink: Ink, operation: int, size: int, shape: Shape, passes: int = 1) ->
     """A size or a number of passes of 0 skips the step."""
     if not size or not passes:
         return ink
-    side = max(1, round(size * ink.scale))
+    side = 1 + round((size - 1) * ink.scale)
     kernel = cv2.getStructuringElement(_SHAPES[shape], (side, side))
     # Paper lies beyond the edge, where OpenCV would assume whatever leaves the edge unchanged.
     padded = cv2.copyMakeBorder(ink.coverage, side, side, side, side, cv2.BORDER_CONSTANT)
@@ -72,9 +72,7 @@ def thin(ink: Ink, name: str, operation: int, size: int, shape: Shape, passes: i
             break
     if tried_size == size and passes in (None, tried_passes):
         return thinned
-    instead = {f"{name}_kernel_size": tried_size} | (
-        {} if passes is None else {f"{name}_iterations": tried_passes}
-    )
+    instead = {f"{name}_kernel_size": tried_size} | ({} if passes is None else {f"{name}_iterations": tried_passes})
     raise TextLost(**instead)
 
 
@@ -105,6 +103,4 @@ def _keeps_every_stroke(before: Pixels, after: Pixels, depth: float) -> bool:
     inked = before >> 7
     distance = cv2.distanceTransform((after < 128).view(np.uint8), cv2.DIST_L2, 3)
     _, _, width, height = cv2.boundingRect(inked)
-    return cv2.minMaxLoc(distance, inked)[1] <= 1.5 * depth + _LOSS_ALLOWED * min(
-        max(width, height), 1.5 * height
-    )
+    return cv2.minMaxLoc(distance, inked)[1] <= 1.5 * depth + _LOSS_ALLOWED * min(max(width, height), 1.5 * height)

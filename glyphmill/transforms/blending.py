@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from glyphmill.colours import GREY_FLOOR
 from glyphmill.options import Flag
-from glyphmill.painting import as_pixels, paste
+from glyphmill.painting import as_pixels, paste, surroundings, tones
 from glyphmill.stages import Layers, Pixels
 from glyphmill.values import Colour
 
@@ -40,7 +40,7 @@ def poisson(layers: Layers) -> Pixels:
     ground = np.pad(background, ((1, 1), (1, 1), (0, 0)), "edge").astype(np.float32)
     divergence = _divergence(text[:, 1:-1], ground[:, 1:-1], 0) + _divergence(text[1:-1], ground[1:-1], 1)
     blended = (background + solve_poisson(divergence) + 0.5).clip(0, 255).astype(np.uint8)
-    return _with_the_text_kept(blended, paste(layers, background), background, layers.coverage)
+    return _with_the_text_kept(blended, paste(layers, background), layers)
 
 
 def _divergence(text: Field, ground: Field, axis: int) -> Field:
@@ -49,15 +49,20 @@ def _divergence(text: Field, ground: Field, axis: int) -> Field:
     return np.diff((own - under) * (abs(own) > abs(under)), axis=axis)
 
 
-def _with_the_text_kept(blended: Pixels, pasted: Pixels, background: Pixels, coverage: Pixels) -> Pixels:
-    """Strong edges in the ground can wash a stroke out. There, and only there, lean toward the pasted text."""
-    ours, plain, under = (
-        cv2.cvtColor(p, cv2.COLOR_RGB2GRAY).astype(np.float32) for p in (blended, pasted, background)
-    )
-    wanted, got = abs(plain - under), (ours - under) * np.sign(plain - under)
-    short = np.minimum(wanted, coverage * np.float32(GREY_FLOOR / 255)) - got
-    share = np.divide(short, wanted - got, out=np.zeros_like(got), where=(short > 0) & (coverage > 0))
-    return np.asarray(cv2.blendLinear(pasted, blended, share, 1 - share))
+def _with_the_text_kept(blended: Pixels, pasted: Pixels, layers: Layers) -> Pixels:
+    """Strong edges in the ground can wash a stroke out. Then lean toward the pasted text, as little as will do."""
+    heart = (layers.coverage > 0.9 * layers.coverage.max()).view(np.uint8)
+    ground = surroundings(layers.mask) * (layers.mask == 0)
+
+    def gaps(picture: Pixels) -> tuple[float, float]:
+        (text_low, text_high), (low, high) = tones(picture, heart), tones(picture, ground)
+        return low - text_high, text_low - high
+
+    plain, got = max(zip(gaps(pasted), gaps(blended), strict=True))
+    if plain <= 0 or got >= (wanted := min(plain, GREY_FLOOR) * 2 / 3):
+        return blended
+    share = (wanted - got) / (plain - got)
+    return cv2.addWeighted(pasted, share, blended, 1 - share, 0)
 
 
 def solve_poisson(divergence: Field) -> Field:
@@ -74,15 +79,13 @@ def _sine_transform(planes: Field) -> Field:
     if length <= _LARGEST_MATRIX and planes.shape[-2] <= _LARGEST_MATRIX:
         return (np.ascontiguousarray(planes) @ _sines(length)).swapaxes(1, 2)
     spectrum = np.fft.rfft(np.pad(planes, ((0, 0), (0, 0), (1, 0))), 2 * length + 2)
-    return (spectrum.imag[..., 1:-1] * -((2 / (length + 1)) ** 0.5)).swapaxes(1, 2)  # type: ignore[no-any-return]
+    return (spectrum.imag[..., 1:-1] * -((2 / (length + 1)) ** 0.5)).swapaxes(1, 2)
 
 
 @lru_cache(maxsize=_LARGEST_MATRIX)
 def _sines(length: int) -> Field:
     steps = np.arange(1, length + 1)
-    return (np.sin(np.outer(steps, steps) * np.pi / (length + 1)) * (2 / (length + 1)) ** 0.5).astype(
-        np.float32
-    )
+    return (np.sin(np.outer(steps, steps) * np.pi / (length + 1)) * (2 / (length + 1)) ** 0.5).astype(np.float32)
 
 
 def _eigenvalues(length: int) -> Field:

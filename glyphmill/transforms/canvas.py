@@ -10,7 +10,7 @@ from glyphmill.values import Numbers
 ORDER = 10
 EXAMPLES = ["--margins 0 --no_ensure_square_layout", "--margins 0.3,0.05,0.05,0.3", "--size 16"]
 
-Size = Annotated[int, Flag("-s", 4, 4096)]
+Size = Annotated[int, Flag("-s", 4, 4096, column="image_height_resolution")]
 FontSize = Annotated[int, Flag("-fsz", 4, 4096)]
 Margin = Annotated[int | float, Flag(least=0, most=1)]
 
@@ -19,9 +19,7 @@ def _parse_margins(words: Sequence[str]) -> Numbers:
     margins = values.numbers(words, [1, 4], kind=float, least=0)
     top, left, bottom, right = margins = margins * (4 // len(margins))
     if top + bottom >= 1 or left + right >= 1:
-        raise ValueError(
-            "margins are fractions of the image, such as 0.1, and opposite ones must sum below 1"
-        )
+        raise ValueError("margins are fractions of the image, such as 0.1, and opposite ones must sum below 1")
     return Numbers(margins)
 
 

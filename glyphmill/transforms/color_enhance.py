@@ -16,6 +16,4 @@ def transform(picture: Picture, *, color_enhance: Annotated[float, Flag("-clrenh
     color_enhance: A factor; 0 gives grey and 1 changes nothing.
     """
     grey = cv2.cvtColor(cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
-    return picture.recoloured(
-        np.asarray(cv2.addWeighted(picture.pixels, color_enhance, grey, 1 - color_enhance, 0))
-    )
+    return picture.recoloured(np.asarray(cv2.addWeighted(picture.pixels, color_enhance, grey, 1 - color_enhance, 0)))

@@ -42,9 +42,7 @@ def transform(
     beta: Annotated[float, Flag("-beta")] = 0,
     gamma: Annotated[float, Flag("-gamma")] = 0,
     delta: Annotated[float, Flag("-delta")] = 1,
-    linear_transform: Annotated[
-        Numbers | None, Flag("-lt", parse=_parse, metavar="X,X,...", beats=_FACTORS)
-    ] = None,
+    linear_transform: Annotated[Numbers | None, Flag("-lt", parse=_parse, metavar="X,X,...", beats=_FACTORS)] = None,
 ) -> Outline:
     """The map R(rotation) [[1, shear_x], [shear_y, 1]] [[alpha, beta], [gamma, delta]] diag(scale_x, scale_y), y up.
 
@@ -72,11 +70,10 @@ def transform(
     area = abs(a * e - b * d)
     if area * _MOST_SQUEEZE <= a * a + b * b + d * d + e * e:
         if area < 1e-12 or linear_transform:
-            raise GlyphmillError(
-                f"the matrix [[{a:.3g}, {b:.3g}], [{d:.3g}, {e:.3g}]] flattens the text to a line."
-            )
+            raise GlyphmillError(f"the matrix [[{a:.3g}, {b:.3g}], [{d:.3g}, {e:.3g}]] flattens the text to a line.")
         raise TextLost
-    return outline.moved(outline.points.dot(np.array([[a, d], [b, e]])), math.sqrt(area))
+    zoom = math.sqrt(area)
+    return outline.moved(outline.points.dot(np.array([[a / zoom, d / zoom], [b / zoom, e / zoom]])), zoom)
 
 
 def _matrix(*factors: float) -> tuple[float, float, float, float]:

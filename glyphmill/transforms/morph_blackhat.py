@@ -26,6 +26,4 @@ def sample(
 
 def transform(ink: Ink, *, morph_blackhat_kernel_size: Size, morph_blackhat_kernel_shape: Shape) -> Ink:
     """The closing minus the text: the gaps narrower than the kernel."""
-    return residue(
-        ink, "morph_blackhat", cv2.MORPH_BLACKHAT, morph_blackhat_kernel_size, morph_blackhat_kernel_shape
-    )
+    return residue(ink, "morph_blackhat", cv2.MORPH_BLACKHAT, morph_blackhat_kernel_size, morph_blackhat_kernel_shape)

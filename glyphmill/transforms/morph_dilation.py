@@ -42,4 +42,4 @@ def transform(
 
 
 def reach(morph_dilation_kernel_size: int, morph_dilation_iterations: int, **_: Any) -> Reach:
-    return Reach(canvas=morph_dilation_kernel_size // 2 * morph_dilation_iterations)
+    return Reach(canvas=morph_dilation_kernel_size / 2 * morph_dilation_iterations)

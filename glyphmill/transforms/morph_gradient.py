@@ -26,10 +26,8 @@ def sample(
 
 def transform(ink: Ink, *, morph_gradient_kernel_size: Size, morph_gradient_kernel_shape: Shape) -> Ink:
     """Dilation minus erosion: hollow letters."""
-    return residue(
-        ink, "morph_gradient", cv2.MORPH_GRADIENT, morph_gradient_kernel_size, morph_gradient_kernel_shape
-    )
+    return residue(ink, "morph_gradient", cv2.MORPH_GRADIENT, morph_gradient_kernel_size, morph_gradient_kernel_shape)
 
 
 def reach(morph_gradient_kernel_size: int, **_: Any) -> Reach:
-    return Reach(canvas=morph_gradient_kernel_size // 2)
+    return Reach(canvas=morph_gradient_kernel_size / 2)

@@ -38,9 +38,7 @@ def sample(
         return {}
     columns = {"outline": outline, "outline_size": draw.value("outline_size", outline_size)}
     if outline == "image":
-        return columns | {
-            "outline_image_name": draw.among("outline_image_name", photos.names_in(outline_image_dir))
-        }
+        return columns | {"outline_image_name": draw.among("outline_image_name", photos.names_in(outline_image_dir))}
     return columns | {"outline_color": RandomColour(vivid=True) if outline == "random_color" else outline}
 
 

@@ -23,18 +23,14 @@ def _parse_corners(words: Sequence[str]) -> Vector:
     corners = values.vector(words)
     turns = _turns(np.array([corners]))
     if not ((turns > 1e-3).all() or (turns < -1e-3).all()):
-        raise ValueError(
-            "the corners top-left, top-right, bottom-left, bottom-right must form a convex shape"
-        )
+        raise ValueError("the corners top-left, top-right, bottom-left, bottom-right must form a convex shape")
     return corners
 
 
 def sample(
     draw: Draws,
     *,
-    perspective_transform: Annotated[
-        Vector | None, Flag("-pt", parse=_parse_corners, metavar="X,Y,...")
-    ] = None,
+    perspective_transform: Annotated[Vector | None, Flag("-pt", parse=_parse_corners, metavar="X,Y,...")] = None,
     random_perspective_transform: Annotated[
         float | None, Flag("-rpt", 0, 1, metavar="[X]", bare=0.05, beats=["perspective_transform"])
     ] = None,
@@ -46,9 +42,7 @@ def sample(
     """
     if random_perspective_transform is None:
         return {"perspective_corners": perspective_transform} if perspective_transform else {}
-    deviations = np.broadcast_to(
-        draw.value("random_perspective_transform", random_perspective_transform), len(draw)
-    )
+    deviations = np.broadcast_to(draw.value("random_perspective_transform", random_perspective_transform), len(draw))
     corners = np.tile(_SQUARE, (len(draw), 1))
     open_rows = np.arange(len(draw))
     for attempt in range(_TRIES):

@@ -16,9 +16,7 @@ _DEVIATION = 10 / math.sqrt(3) / (2 * math.sqrt(math.pi))
 _MOST_SHIFT = 3 * _DEVIATION
 
 
-def transform(
-    ink: Ink, *, post_elastic: Annotated[float, Flag("-postelas", 0, 1000)] = 0, noise: Noise
-) -> Ink:
+def transform(ink: Ink, *, post_elastic: Annotated[float, Flag("-postelas", 0, 1000)] = 0, noise: Noise) -> Ink:
     """Push the ink about with a smooth random displacement field.
 
     post_elastic: The field's smoothing sigma in canvas pixels; its strength is ten times that.

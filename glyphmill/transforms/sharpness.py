@@ -18,6 +18,4 @@ def transform(picture: Picture, *, sharpness: Annotated[float, Flag("-shrpns", 0
     """
     smooth = picture.pixels.copy()
     smooth[1:-1, 1:-1] = cv2.filter2D(picture.pixels, -1, _SMOOTH)[1:-1, 1:-1]
-    return picture.recoloured(
-        np.asarray(cv2.addWeighted(picture.pixels, sharpness, smooth, 1 - sharpness, 0))
-    )
+    return picture.recoloured(np.asarray(cv2.addWeighted(picture.pixels, sharpness, smooth, 1 - sharpness, 0)))

@@ -1,0 +1,108 @@
+"""Make every picture in the docs, and the two pages that are generated: the gallery and the flag reference."""
+
+import shlex
+from pathlib import Path
+
+from PIL import Image
+
+from glyphmill import Synthesizer
+from glyphmill.cli.flags import STAGE_TITLES, grouped_options, recipe_parser
+from glyphmill.cli.preview import preview
+from glyphmill.contact_sheet import contact_sheet, enlarged
+from glyphmill.recipe import preset_names
+from glyphmill.transform_files import load_pipeline
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+PICTURES = DOCS / "pictures"
+GENERATED = "<!-- Made by scripts/build_pictures.py from the transform files. Do not edit. -->"
+GALLERY_FLAGS = (
+    "--text b g R あ ก ج क 永 --count 8 --size 64 --ensure_square_layout --margins 0.1 "
+    "--font use_the_first_valid_font_from_index --random_seed 1"
+)
+WEIGHTS = ["--font_weight 100", "--font_weight 800"]
+
+
+def gallery() -> dict[str, list[tuple[str, str, list[str]]]]:
+    """By stage, each transform's name, summary and example flags."""
+    stages: dict[str, list[tuple[str, str, list[str]]]] = {title: [] for title in STAGE_TITLES.values()}
+    stages[STAGE_TITLES["outline"]].append(
+        ("font_weight", "Stroke width, by the wght axis or by emboldening.", WEIGHTS)
+    )
+    for transform in load_pipeline():
+        examples = list(transform.examples) or ([f"--{transform.switch.name}"] if transform.switch else [])
+        first = transform.flags[0]
+        default = f"--{first.name} {first.default}" if first.metavar else f"--{first.name}"
+        examples = examples or ([default] if first.default is not None else [])
+        stages[STAGE_TITLES[transform.stage]].append((transform.name, transform.summary, examples))
+    return stages
+
+
+def gallery_page() -> str:
+    lines = [GENERATED, "", "# Gallery", "", "Every transform, on top of these flags:", ""]
+    lines += [f"    glyphmill {GALLERY_FLAGS}", "", "![No transform](pictures/gallery/plain.png)"]
+    for title, entries in gallery().items():
+        lines += ["", f"## {title.capitalize()}"]
+        for name, summary, examples in entries:
+            lines += ["", f"### {name}", "", summary, "", "| Flags | Images |", "| --- | --- |"]
+            lines += [f"| `{flags}` | ![](pictures/gallery/{name}-{at}.png) |" for at, flags in enumerate(examples)]
+    return "\n".join(lines) + "\n"
+
+
+def flags_page() -> str:
+    lines = [GENERATED, "", "# Flags", ""]
+    lines += [
+        "Each flag is also a key of a TOML recipe and a keyword of `Synthesizer`. `X [X]` is a number, or the",
+        "bounds of a uniform draw for each image. [Recipes](recipes.md) has the other rules.",
+    ]
+    for title, options in grouped_options(load_pipeline()).items():
+        lines += [
+            "",
+            f"## {title.capitalize()}",
+            "",
+            "| Flag | Value | Default | Meaning |",
+            "| --- | --- | --- | --- |",
+        ]
+        for option in options:
+            names = " ".join(f"`{name}`" for name in (f"--{option.name}", option.flag.alias) if name)
+            default = option.default if option.metavar and option.default is not None else ""
+            cells = names, f"`{option.metavar}`" if option.metavar else "", str(default), option.help
+            lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
+    return "\n".join(lines) + "\n"
+
+
+def strip(flags: str) -> Image.Image:
+    words = shlex.split(f"{GALLERY_FLAGS} {flags}")
+    samples = Synthesizer(**vars(recipe_parser(words, "gallery", "").read(words)))
+    return contact_sheet([(sample.image.convert("RGB"), None) for sample in samples])
+
+
+def headline() -> Image.Image:
+    cells = []
+    for row, preset in enumerate(("meta2", "meta3", "meta4", "meta5")):
+        samples = Synthesizer(preset=preset, random_seed=0)
+        cells += [(enlarged(samples[2311 * column + 530 * row]), None) for column in range(12)]
+    return contact_sheet(cells, 12 * 70 + 6)
+
+
+def save(picture: Image.Image, name: str) -> None:
+    (PICTURES / name).parent.mkdir(parents=True, exist_ok=True)
+    picture.save(PICTURES / name, optimize=True)
+
+
+def main() -> None:
+    for stale in PICTURES.glob("gallery/*.png"):
+        stale.unlink()
+    save(headline(), "headline.png")
+    save(strip(""), "gallery/plain.png")
+    for entries in gallery().values():
+        for name, _, examples in entries:
+            for at, flags in enumerate(examples):
+                save(strip(flags), f"gallery/{name}-{at}.png")
+    for preset in preset_names():
+        preview(["--preset", preset, "--random_seed", "0", "--silent", "--output", f"{PICTURES}/presets/{preset}.png"])
+    (DOCS / "gallery.md").write_bytes(gallery_page().encode())
+    (DOCS / "flags.md").write_bytes(flags_page().encode())
+
+
+if __name__ == "__main__":
+    main()

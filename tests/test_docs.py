@@ -1,0 +1,38 @@
+"""The docs are true: generated pages are fresh, links lead somewhere, and examples run."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["gallery", "flags"])
+def test_generated_pages_are_fresh(page):
+    script = runpy.run_path(ROOT / "scripts/build_pictures.py")
+    assert (ROOT / f"docs/{page}.md").read_text(encoding="utf-8") == script[f"{page}_page"]()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readmes_examples_run(run):
+    for line in blocks("README.md", "sh")[2].splitlines():
+        assert run.status(line.split("#")[0].removeprefix("glyphmill ")) == 0, run.err
+    exec(blocks("README.md", "python")[0], {})
+    assert run.capsys.readouterr().out.startswith("28180 (32, 32) (32, 32)")
+
+
+def test_the_example_transform_works(run):
+    Path("ripple.py").write_text(blocks("docs/writing-a-transform.md", "python")[0])
+    assert run("--plugin ripple.py --ripple 0.01 0.06 -rsd 0").image_bytes() != run("-rsd 0").image_bytes()

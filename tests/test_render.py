@@ -1,0 +1,141 @@
+"""Every image can be drawn again from its row."""
+
+import hashlib
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from support import FONTS, Dataset
+
+from glyphmill.transform_files import load_pipeline
+
+EXAMPLES = [flags for transform in load_pipeline() for flags in transform.examples]
+BASE = "--dict greek ascii_digits -c 12 -rsd 3 -esl -m 0.15 --pre_elastic 0.03 --shear_x -0.2 0.2"
+
+
+def labels_of(folder):
+    return Path(folder, "label/raw_labels.csv").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "flags", [*EXAMPLES, "--font_weight 100 900", "--preset meta5 -c 1", "-morphero 30,3 -rmorphero"]
+)
+def test_every_transform_changes_the_image_and_is_drawn_again_byte_for_byte(run, flags):
+    original = run(f"{BASE} -om {flags}", name="set")
+    assert original.image_bytes() != run(BASE).image_bytes()
+    assert run.status("render out/set --output_dir again --output_subdir set") == 0, run.err
+    assert Dataset("again/set").image_bytes() == original.image_bytes()
+    assert labels_of("again/set") == labels_of("out/set")
+    assert all(map(np.array_equal, Dataset("again/set").pixels("mask_name"), original.pixels("mask_name")))
+
+
+@pytest.mark.parametrize(
+    ("made_with", "setting", "same_as"),
+    [
+        ("--rotation -30 30 -rtslnx -rpt -b image", "rotation=0", "--rotation 0 -rtslnx -rpt -b image"),
+        ("", "rotation=-5,5 blur=1", "--rotation -5 5 --blur 1"),
+        ("--blur 1", "blur_radius=2", "--blur 2"),
+        ("--blur 1 -rtslnx", "blur=off random_translation_x=false", ""),
+        ("-rstf -b image", "background=random_plain_color stroke_fill=9,9,9", "-stf 9,9,9 -b random_plain_color"),
+        ("", "background=image outline=image", "-b image --outline image"),
+        ("", "size=48 image_mode=L", "-s 48 -im L"),
+        ("", "font=inter.ttf font_weight=700", "--font inter.ttf -fwt 700"),
+        ("-fwt 300 800", "font_weight=500", "-fwt 500"),
+        ("-morphdil 3,1", "morph_dilation_kernel_size=9", "-morphdil 9,1"),
+    ],
+)
+def test_set_gives_what_the_changed_recipe_would_have(run, made_with, setting, same_as):
+    original = run(f"{BASE} {made_with}")
+    changed, expected = run(f"render out/set1 --set {setting}"), run(f"{BASE} {same_as}")
+    assert changed.image_bytes() == expected.image_bytes() != original.image_bytes()
+    for ours, theirs in zip(changed.rows, expected.rows, strict=True):
+        assert {k: v for k, v in ours.items() if v and k != "image_name"} == {
+            k: v for k, v in theirs.items() if v and k != "image_name"
+        }
+    assert run("render out/set2").image_bytes() == changed.image_bytes()
+
+
+def test_set_text_changes_the_label_with_the_picture(run):
+    original = run("--dict basic_latin_lowercase -rsd 0")
+    changed = run("render out/set1 --set text=G")
+    assert set(changed.column("unicode_code_point")) == {"71"}
+    assert changed.column("font_file") == original.column("font_file")
+
+
+@pytest.mark.parametrize(
+    ("made_with", "setting", "said"),
+    [
+        ("", "rotaton=0", "Did you mean rotation?"),
+        ("", "rotation", "NAME=VALUE"),
+        ("", "offset_vertical=3", "offset_vertical"),
+        ("", "font=caveat.ttf", "no font draws"),
+        ("", "text=中", "U+4E2D"),
+        ("", "stroke_fill=255,255,255", "invisible"),
+        ("", "margin_top=off", "margin_top"),
+        ("-lt 10,0,0,1,1", "rotation=0", "linear_transform"),
+        ("-b image", "background_color=200,200,200", "Set background"),
+    ],
+)
+def test_a_setting_that_would_make_a_label_false_is_refused(run, made_with, setting, said):
+    run(f"--dict greek -rsd 0 {made_with}")
+    assert said in run.refused(f"render out/set1 --set {setting}")
+
+
+def test_changed_and_missing_files_are_named_and_moved_ones_are_found(run):
+    Path("mine").mkdir()
+    for name in ("kalam.ttf", "oswald.ttf", "caveat.ttf"):
+        shutil.copy(FONTS / name, "mine")
+    Image.effect_noise((90, 90), 9).save("mine/paper.png")
+    original = run("--font_dir mine -b image --image_dir mine -c 30 -rsd 0")
+    manifest = json.loads((original.folder / "manifest.json").read_bytes())
+    assert manifest["fonts"]["kalam.ttf"]["sha256"] == hashlib.sha256((FONTS / "kalam.ttf").read_bytes()).hexdigest()
+    shutil.copytree("mine", "moved")
+    shutil.copy(FONTS / "rubik.ttf", "mine/kalam.ttf")
+    for name in ("oswald.ttf", "paper.png"):
+        Path("mine", name).unlink()
+    message = run.refused("render out/set1")
+    assert "kalam.ttf has changed" in message and "oswald.ttf is missing" in message and "caveat" not in message
+    assert "paper.png is missing" in run.refused("render out/set1 --font_dir moved")
+    assert run("render out/set1 --font_dir moved --image_dir moved").image_bytes() == original.image_bytes()
+
+
+def test_rows_may_be_filtered_edited_and_saved_by_a_spreadsheet(run):
+    original = run("--rotation -30 30 -rsd 0 -esl")
+    path = original.folder / "label/raw_labels.csv"
+    header, *lines = path.read_text().splitlines()
+    edited = lines[7].replace(original.rows[7]["rotation"], "0").replace("True", "TRUE")
+    path.write_bytes("\r\n".join(["\ufeff" + header.replace("rotation", "Rotation"), lines[4], "", edited]).encode())
+    upright = run("--rotation 0 -rsd 0 -esl")
+    assert run("render out/set1").image_bytes() == [original.image_bytes()[4], upright.image_bytes()[7]]
+    path.write_text("\n".join([header, lines[0], lines[1].replace(original.rows[1]["rotation"], "steep")]))
+    assert "row 1, column rotation" in run.refused("render out/set1")
+    path.write_text("\n".join([header, *lines]).replace("\t", ";"))
+    assert "with tabs between" in run.refused("render out/set1")
+
+
+def test_what_is_not_a_whole_dataset_is_refused(run):
+    dataset = run("")
+    assert "already holds" in run.refused("render out/set1 --output_subdir set1")
+    assert "no manifest.json" in run.refused("render out")
+    path = dataset.folder / "manifest.json"
+    good = path.read_text()
+    for old, new, said in (
+        ('"complete": true', '"complete": false', "--resume"),
+        ('"format_version": 1', '"format_version": 99', "newer glyphmill"),
+        ('"fonts"', '"fnots"', "damaged"),
+    ):
+        path.write_text(good.replace(old, new))
+        assert said in run.refused("render out/set1")
+
+
+@pytest.mark.parametrize("stored", sorted((Path(__file__).parent / "stored").glob("dataset-*")), ids=lambda p: p.name)
+def test_datasets_of_earlier_releases_are_drawn_again(run, stored):
+    """These folders are never regenerated. A level or two may differ with the libraries' versions."""
+    original, again = Dataset(stored), run(f"render {shlex.quote(str(stored))}")
+    assert again.column("text") == original.column("text") and again.columns == original.columns
+    for ours, theirs in zip(again.pixels(), original.pixels(), strict=True):
+        assert abs(ours.astype(int) - theirs).mean() < 0.5
