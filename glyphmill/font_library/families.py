@@ -7,7 +7,7 @@ _STYLE_AT_THE_END = re.compile(
     (?i: (?:(?:semi|demi|extra|ultra|ext|x)[\s_-]?)?
          (?:hairline|thin|light|book|regular|normal|medium|bold|black|heavy|condensed|cond|compressed|narrow
            |expanded|extended|wide|italic|oblique|slanted)
-       | demi | variable | vf | \d+pt | w\d )$""",
+       | demi | ex | monospace | variable | vf | \d+pt | w\d )$""",
     re.VERBOSE,
 )
 
@@ -17,6 +17,8 @@ def true_family(name: str, *, is_regular: bool = False) -> str:
 
     Where the font `is_regular`, a last word 'Light' is no weight.
     """
+    if not any(map(str.isalnum, name)):
+        return ""
     if is_regular and name.endswith(" Light"):
         return name
     while (style := _STYLE_AT_THE_END.search(name)) and style.start():

@@ -4,6 +4,7 @@ import io
 import tempfile
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
@@ -36,9 +37,9 @@ def _unpack(path: Path, folder: Path) -> Path:
         raise GlyphmillError(f"{path.name} unpacks to more than the limit of {MAX_FONT_BYTES // 2**20} MB.")
     try:
         reader = SFNTReader(io.BytesIO(packed))
-        writer = SFNTWriter(plain, len(reader.keys()), reader.sfntVersion)
-        for tag in reader.keys():  # noqa: SIM118 (it is no mapping)
-            writer[tag] = reader[tag]
+        writer, quick = SFNTWriter(plain, len(reader.tables), reader.sfntVersion), _quickly_unpacked(reader)
+        for tag in reader.tables:
+            writer[tag] = quick[tag] if tag in quick else reader[tag]
         writer.close()
     except Exception as error:  # fontTools raises whatever its parsers hit.
         raise GlyphmillError(f"{path.name} is not a readable font: {str(error) or 'it is damaged'}.") from None
@@ -49,3 +50,13 @@ def _unpack(path: Path, folder: Path) -> Path:
             return Path(scratch, "font").replace(folder / path.name.lstrip("."))
     except OSError as error:
         raise OSError(f"web fonts are unpacked to {folder.parent} ({error.strerror}); set GLYPHMILL_HOME") from None
+
+
+def _quickly_unpacked(reader: Any) -> dict[str, bytes]:
+    from glyphmill.font_library.woff2_outlines import unpack_outlines
+
+    if {tag for tag, entry in reader.tables.items() if getattr(entry, "transformed", False)} != {"glyf", "loca"}:
+        return {}
+    glyf, loca = unpack_outlines(reader.tables["glyf"].loadData(reader.transformBuffer))
+    head_with_long_offsets = reader["head"][:50] + b"\0\1" + reader["head"][52:]
+    return {"glyf": glyf, "loca": loca, "head": head_with_long_offsets}

@@ -20,16 +20,16 @@ def has_wrong_checksum(subject: Subject) -> bool:
     """A flipped bit in an outline or in the character map draws the wrong thing without any error."""
     data = np.memmap(subject.face.path, np.uint8, "r").data
     start = struct.unpack_from(">I", data, 12 + 4 * subject.face.index)[0] if bytes(data[:4]) == b"ttcf" else 0
+    right, wrong = set[bytes](), set[bytes]()
     for number in range(struct.unpack_from(">H", data, start + 4)[0]):
         tag, checksum, offset, length = struct.unpack_from(">4sIII", data, start + 12 + 16 * number)
         if offset + length > len(data):
             raise GlyphmillError("is damaged: the file is cut short.")
-        # Some tools write no checksums.
-        if checksum and tag in _TABLES_THAT_DRAW:
+        if checksum:
             words = np.pad(np.frombuffer(data, np.uint8, length, offset), (0, -length % 4)).view(">u4")
-            if words.sum(dtype=np.uint32) != checksum:
-                return True
-    return False
+            (right if words.sum(dtype=np.uint32) == checksum else wrong).add(tag)
+    # Some tools write no checksums, or get them all wrong.
+    return bool(right and wrong.intersection(_TABLES_THAT_DRAW))
 
 
 def has_broken_shaping(subject: Subject) -> bool:

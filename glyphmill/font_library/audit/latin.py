@@ -11,7 +11,7 @@ import uharfbuzz as hb
 from glyphmill.font_library.audit.damage import shaped
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.letter_reader import GREEK_OR_CYRILLIC, Reading, read
-from glyphmill.font_library.audit.pictures import likeness, outlines, picture, pictures
+from glyphmill.font_library.audit.pictures import Floats, likeness, outlines, picture, pictures
 from glyphmill.freetype_text_generator import Box, bounds
 from glyphmill.outline import Outline
 
@@ -75,20 +75,32 @@ class Latin:
         return confusion > (limit if len(present) >= 8 else _CHANCE) and self.legibility(group) < _PLAINLY_LEGIBLE
 
     def false_accents(self) -> set[str]:
-        """Without its accent, a letter must look like the font's own plain letter, or like any font's."""
+        """Where most of the accented letters are false, the whole upper half holds something else."""
         accented = [c for c in self.present(_ACCENTED) if _ACCENTED[c] in self.inks]
         if not accented:
             return set()
-        whole = pictures(self.glyphs[c] for c in accented)
+        false = {c for c in accented if not _is_letter_with_mark(self.glyphs[c], self.glyphs[_ACCENTED[c]])}
         bodies = np.array([picture(self.glyphs[c], _body(self.glyphs[c], self.glyphs[_ACCENTED[c]])) for c in accented])
-        plain = np.array([self.inks[_ACCENTED[c]] for c in accented])
-        alike = np.maximum(likeness(bodies, plain), likeness(whole, plain))
-        false = {
-            c: own
-            for c, own, *readings in zip(accented, alike, read(bodies), read(whole), strict=True)
-            if own < 0.6 and max(_chance_of(_ACCENTED[c], reading) for reading in readings) < 0.2
+        alike = likeness(bodies, np.array([self.inks[_ACCENTED[c]] for c in accented]))
+        unlike = {
+            c for c, body, own in zip(accented, bodies, alike, strict=True) if own < 0.6 and self._is_not(c, body)
         }
-        return set(UPPER_HALF) if len(false) > len(accented) / 2 else {c for c in false if false[c] < 0.3}
+        return set(UPPER_HALF) if len(false | unlike) > len(accented) / 2 else false
+
+    def _is_not(self, accented: str, body: Floats) -> bool:
+        """With or without its accent, it looks neither like the font's own plain letter nor like any font's."""
+        plain, whole = _ACCENTED[accented], picture(self.glyphs[accented])
+        chance = max(_chance_of(plain, reading) for reading in read(np.array([body, whole])))
+        return chance < 0.2 and bool(likeness(whole[None], self.inks[plain][None])[0] < 0.6)
+
+
+def _is_letter_with_mark(accented: Outline, plain: Outline) -> bool:
+    """The mark sticks out or, in fonts that squeeze it in, lies apart."""
+    (_, low, _, high), (_, plain_low, _, plain_high) = bounds(accented), bounds(plain)
+    height = plain_high - plain_low
+    sticks_out = max(high - plain_high, plain_low - low) > 0.04 * height
+    has_mark = sticks_out or len(accented.contour_ends) > len(plain.contour_ends) or high - low > height * 1.04
+    return has_mark and low < plain_low + height / 2
 
 
 def _chance_of(character: str, reading: Reading) -> float:

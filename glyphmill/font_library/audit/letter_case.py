@@ -1,6 +1,7 @@
 """Capitals under a lower-case label, and the reverse."""
 
 import unicodedata
+from collections.abc import Iterable
 from statistics import fmean
 from string import ascii_lowercase
 
@@ -21,7 +22,7 @@ def wrong_case(subject: Subject, latin: Latin, left: set[str]) -> tuple[set[str]
     small = {c for c in left if c.islower() and script_of(c) in _TELLING}
     telling = [c for c in _TELLING["Latn"] if c in left and c in latin.readings]
     capital_look = {c: _capital_look(latin, c) for c in ascii_lowercase if c in left and c in latin.readings}
-    twins = [c for c in capital_look if _is_twin(latin, c)]
+    twins = _twins(latin, capital_look)
     all_caps = len(telling) >= 3 and fmean(capital_look[c] for c in telling) > 0.5
 
     as_capitals, as_small = set(), set()
@@ -54,12 +55,17 @@ def _capital_look(latin: Latin, letter: str) -> float:
     return upper / (upper + lower + 1e-12)
 
 
-def _is_twin(latin: Latin, letter: str) -> bool:
-    if letter.upper() not in latin.inks:
-        return False
-    heights = [np.ptp(latin.glyphs[c].points[:, 1]) for c in (letter, letter.upper())]
-    alike = likeness(latin.inks[letter][None], latin.inks[letter.upper()][None])[0]
-    return bool(alike > _SAME_DESIGN and heights[0] > 0.9 * heights[1])
+def _twins(latin: Latin, letters: Iterable[str]) -> list[str]:
+    """Those with the design and the height of their capital."""
+
+    def height(letter: str) -> float:
+        return float(np.ptp(latin.glyphs[letter].points[:, 1]))
+
+    tall = [c for c in letters if c.upper() in latin.inks and height(c) > 0.9 * height(c.upper())]
+    if not tall:
+        return []
+    alike = likeness(np.array([latin.inks[c] for c in tall]), np.array([latin.inks[c.upper()] for c in tall]))
+    return [c for c, own in zip(tall, alike, strict=True) if own > _SAME_DESIGN]
 
 
 def _repeats_capitals(subject: Subject, script: str, left: set[str]) -> bool | None:
