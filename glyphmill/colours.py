@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.randomness import Draws, Floats
+from glyphmill.randomness import Draws, Floats, each_image
 from glyphmill.stages import BLACK, WHITE
-from glyphmill.values import Colour, Row
+from glyphmill.values import Colour, Row, filled
 
 GREY_FLOOR = 72  # grey levels between the text and its surroundings
 DELTA_E_FLOOR = 20  # CIEDE2000
@@ -37,20 +37,21 @@ def grey(colour: Colour) -> float:
 
 def settle_colours(columns: dict[str, Any], draw: Draws) -> None:
     """Replace each RandomColour: the text's, apart from the colours that are fixed, then the rest apart from it."""
-    fixed = [columns[name] for name in ("outline_color", "background_color") if _is_colour(columns.get(name))]
-    if isinstance(columns.get(TEXT), RandomColour):
+    names = [name for name, column in columns.items() if name.endswith(("_color", TEXT)) and _has_random(column)]
+    if TEXT in names:
+        fixed = [_known(columns.get(name), len(draw)) for name in ("outline_color", "background_color")]
         columns[TEXT] = _apart(draw, TEXT, columns[TEXT], fixed)
-    # A photo has no one colour; its tones are fitted when it is painted.
-    text = [] if "foreground_image_name" in columns else [columns.get(TEXT, BLACK)]
-    for name, wanted in columns.items():
-        if isinstance(wanted, RandomColour):
-            columns[name] = _apart(draw, name, wanted, text)
+    if others := [name for name in names if name != TEXT]:
+        # A photo has no one colour; its tones are fitted when it is painted.
+        photo = np.array([name is not None for name in each_image(columns.get("foreground_image_name"), len(draw))])
+        text = np.where(photo[:, None], np.nan, np.nan_to_num(_known(columns.get(TEXT), len(draw))))
+        columns |= {name: _apart(draw, name, columns[name], [text]) for name in others}
 
 
 def check_fixed_colours(rows: Iterable[Row]) -> None:
     """Refuse flat colours in which the text cannot be seen at all, and warn once of those in which it is hard to."""
     warned = False
-    for row in rows:
+    for row in map(filled, rows):
         if "foreground_image_name" in row or "background_color" not in row or "outline_image_name" in row:
             continue
         text, around, mode = row.get(TEXT, BLACK), row["background_color"], row["image_mode"]
@@ -69,29 +70,39 @@ def check_fixed_colours(rows: Iterable[Row]) -> None:
             warned = True
 
 
-def _is_colour(value: Any) -> bool:
-    return isinstance(value, Colour | list)
+def _has_random(column: Any) -> bool:
+    return RandomColour in map(type, column) if type(column) is list else type(column) is RandomColour
 
 
-def _apart(draw: Draws, name: str, wanted: RandomColour, others: list[Any]) -> list[Colour]:
-    avoided = [np.broadcast_to(np.array(other, float), (len(draw), 3)) for other in others]
-    chosen = np.empty((len(draw), 3))
-    open_rows = np.arange(len(draw))
+def _known(column: Any, count: int) -> Floats:
+    """Shaped (images, 3); NaN where there is no colour, or none yet."""
+    colours = [colour if type(colour) is Colour else (np.nan,) * 3 for colour in each_image(column, count)]
+    return np.array(colours, float).reshape(count, 3)
+
+
+def _apart(draw: Draws, name: str, column: Any, avoided: list[Floats]) -> list[Colour | None]:
+    """Nothing is ever too close to NaN."""
+    colours = list(each_image(column, len(draw)))
+    open_rows = wanted = np.flatnonzero([type(colour) is RandomColour for colour in colours])
+    vivid, chosen = colours[wanted[0]].vivid, np.empty((len(draw), 3))
     for attempt in range(_ROUNDS):
-        uniform = draw.only(open_rows).uniform(f"{name} {attempt}", _CANDIDATES if others else 1, 3)
-        candidates = np.floor(256 * (_vivid(uniform) if wanted.vivid else uniform)).clip(0, 255)
-        fits = np.ones(candidates.shape[:2], bool)
+        uniform = draw.only(open_rows).uniform(f"{name} {attempt}", _CANDIDATES, 3)
+        candidates = np.floor(256 * (_vivid(uniform) if vivid else uniform)).clip(0, 255)
+        close = np.zeros(candidates.shape[:2], bool)
         for other in avoided:
-            fits &= abs((candidates - other[open_rows, None]) @ _GREY) >= GREY_FLOOR + 1e-4
-        chosen[open_rows] = candidates[np.arange(len(open_rows)), fits.argmax(1)]
-        settled = np.asarray(fits.any(1))
-        for other in avoided:
-            settled &= delta_e(lab(chosen[open_rows]), lab(other[open_rows])) >= DELTA_E_FLOOR
-        if not len(open_rows := open_rows[~settled]):
+            close |= abs((candidates - other[open_rows, None]) @ _GREY) < GREY_FLOOR + 1e-4
+        chosen[open_rows] = candidates[np.arange(len(open_rows)), close.argmin(1)]
+        failed = np.asarray(close.all(1))
+        for other in (other for other in avoided if not np.isnan(other).all()):
+            failed |= delta_e(lab(chosen[open_rows]), lab(other[open_rows])) < DELTA_E_FLOOR
+        if not len(open_rows := open_rows[failed]):
             break
     else:
-        chosen[open_rows] = np.where((avoided[0][open_rows] @ _GREY > 127)[:, None], BLACK, WHITE)
-    return list(map(Colour._make, chosen.astype(int).tolist()))
+        nearest = np.where(np.isnan(avoided[0]), avoided[-1], avoided[0])[open_rows]
+        chosen[open_rows] = np.where((nearest @ _GREY > 127)[:, None], BLACK, WHITE)
+    for row, colour in zip(wanted.tolist(), chosen[wanted].astype(int).tolist(), strict=True):
+        colours[row] = Colour(*colour)
+    return colours
 
 
 def _vivid(uniform: Floats) -> Floats:

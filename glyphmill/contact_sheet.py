@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
+from glyphmill.core_options import CORE_INPUTS
 from glyphmill.data_generator import Generator
 from glyphmill.dataset.synthesis import Synthesis
 from glyphmill.sample import Sample
 
 SHEET_WIDTH, CELL_HEIGHT, CAPTION_HEIGHT, GAP = 1100, 64, 16, 6
 _PAPER = (228, 228, 232)
+_BOX_COLOURS = {"lines": (0, 90, 255), "words": (0, 190, 0), "clusters": (255, 40, 40)}
+_BASELINE_COLOUR = (255, 160, 0)
 
 
 def contact_sheet(cells: Sequence[tuple[Image.Image, Image.Image | None]], width: int = SHEET_WIDTH) -> Image.Image:
@@ -31,29 +34,34 @@ def contact_sheet(cells: Sequence[tuple[Image.Image, Image.Image | None]], width
     return sheet
 
 
-def enlarged(sample: Sample) -> Image.Image:
+def enlarged(sample: Sample, with_boxes: bool = False) -> Image.Image:
     """By whole pixels, so that the sheet shows what a model would see."""
     image = sample.image.convert("RGB")
-    zoom = max(1, min(CELL_HEIGHT // image.height, SHEET_WIDTH // image.width))
+    zoom = max(1, min(CELL_HEIGHT * (1 + with_boxes) // image.height, SHEET_WIDTH // image.width))
     image = image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
+    pen = ImageDraw.Draw(image)
+    for kind, colour in _BOX_COLOURS.items() if with_boxes else ():
+        for box in sample.boxes[kind]:
+            pen.polygon([(x * zoom - 0.5, y * zoom - 0.5) for x, y in box["polygon"]], outline=colour)
+            pen.line([(x * zoom - 0.5, y * zoom - 0.5) for x, y in box.get("baseline", ())], _BASELINE_COLOUR)
     image.thumbnail((SHEET_WIDTH - 2 * GAP, 4 * CELL_HEIGHT))
     return image
 
 
 def caption(sample: Sample, generator: Generator) -> Image.Image:
     """The label with no distortion, as a mask."""
-    kept = ("text", "font_file", "font_face", "font_axes", "font_weight", "font_size", "noise_seed")
-    row = {name: sample.row[name] for name in kept if name in sample.row}
+    row = {name: sample.row[name] for name in (*CORE_INPUTS, "font_size") if name in sample.row}
     row |= {f"margin_{side}": 0 for side in ("top", "left", "bottom", "right")}
-    return generator.generate(row | {"image_height_resolution": CAPTION_HEIGHT, "image_mode": "L"}).mask
+    height = CAPTION_HEIGHT * (1 + row["text"].count("\n"))
+    return generator.generate(row | {"image_height_resolution": height, "image_mode": "L"}).mask
 
 
 def preview_sheet(source: Synthesis, count: int | None, most: int = 120) -> Image.Image:
     """Samples from all through the first `count`; with None, the first ones."""
-    first = source.generator.generate(source.rows(range(1))[0])
-    cell = enlarged(first)
-    fitting = SHEET_WIDTH * 700 // ((cell.width + GAP) * (cell.height + CAPTION_HEIGHT + GAP))
-    shown = min(most, count or most, max(12, fitting))
+    with_boxes = source.recipe.values.get("output_boxes", False)
+    cells = [enlarged(source.generator.generate(row), with_boxes) for row in source.rows(range(min(8, count or 8)))]
+    area = sum((cell.width + GAP) * (cell.height + CAPTION_HEIGHT + GAP) for cell in cells) // len(cells)
+    shown = min(most, count or most, max(12, SHEET_WIDTH * 700 // area))
     indices = [number * (count or shown) // shown for number in range(shown)]
     samples = list(map(source.generator.generate, source.sampler.rows(indices)))
-    return contact_sheet([(enlarged(sample), caption(sample, source.generator)) for sample in samples])
+    return contact_sheet([(enlarged(sample, with_boxes), caption(sample, source.generator)) for sample in samples])

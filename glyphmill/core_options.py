@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from glyphmill import values
-from glyphmill.options import Flag, Option
-from glyphmill.values import choice, one_word, some_words, truth, whole_number
+from glyphmill.options import Flag, Option, switch
+from glyphmill.text_sources.options import TEXT
+from glyphmill.values import choice, one_word, some_words, whole_number
 
-MAX_COUNT = 10**12
 FIRST_FONT = "use_the_first_valid_font_from_index"
 SPLITS = ("train", "validation", "test")
 EXTENSIONS = ("png", "jpg", "jpeg", "bmp", "tif", "tiff", "webp", "gif", "ppm", "pgm")
@@ -31,14 +31,14 @@ def _extension(words: Sequence[str]) -> str:
     return str(choice(*EXTENSIONS)([word.lstrip(".") for word in words]))
 
 
-def _switch(name: str, alias: str | None, help_text: str) -> Option:
-    return Option(name, truth, "", help_text, flag=Flag(alias))
-
-
 RECIPE = [
     Option("preset", one_word, "NAME", "Start from a bundled recipe."),
     Option("config", one_word, "FILE", "A TOML recipe whose keys are these flags. It overrides the preset."),
     Option("plugin", some_words, "FILE...", "Transforms of your own, one Python file each.", flag=Flag(path=True)),
+    Option(
+        "chance", values.chances, "NAME=SHARE...",
+        "Apply a transform, or one flag, to this share of the images only: blur=0.3 outline=0.2.",
+    ),
     Option(
         "random_seed", whole_number(0, 2**64 - 1), "N",
         "The same seed gives the same bytes. Without it, one is drawn and recorded.", flag=Flag("-rsd"),
@@ -48,9 +48,9 @@ RECIPE = [
 RUN = [
     Option("output_dir", one_word, "DIR", "The parent folder of the dataset.", "out"),
     Option("output_subdir", _folder_name, "NAME", "The dataset's name. Without it, the time in UTC."),
-    _switch("resume", None, "Finish a run that was interrupted."),
+    switch("resume", None, "Finish a run that was interrupted."),
     Option("nb_processes", whole_number(1, 1024), "N", "Workers. Without it, one a core.", flag=Flag("-p")),
-    _switch("silent", "-silt", "No progress or summary. Warnings and errors are still shown."),
+    switch("silent", "-silt", "No progress or summary. Warnings and errors are still shown."),
 ]
 
 FILES = [
@@ -63,25 +63,12 @@ FILES = [
         "RGB",
         Flag("-im"),
     ),
-    _switch("output_mask", "-om", "Save a grey mask beside each image: text and outline 255 on 0."),
+    switch("output_mask", "-om", "Save a grey mask beside each image: text and outline 255 on 0."),
+    switch("output_boxes", None, "Write label/boxes.jsonl: polygons of clusters, words and lines, and baselines."),
+    switch("output_cluster_mask", None, "Save a 16-bit PNG beside each image, whose pixels number the clusters."),
 ]
 
-TEXT = [
-    Option("count", whole_number(1, MAX_COUNT), "N", "The number of images.", 10, Flag("-c")),
-    _switch("equal_char", "-eqchr", "Make --count images of each entry of --dict or --text, grouped, in order."),
-    Option(
-        "dict", some_words, "NAME|FILE...",
-        "Bundled alphabets, or files with one entry a line. Each image draws one entry. "
-        "`glyphmill alphabets` lists the names. With no text given, basic_latin_lowercase.",
-        flag=Flag("-dt", beats=["textfile"], path=True),
-    ),
-    Option(
-        "textfile", one_word, "FILE", "Its lines in order, wrapping round, each cut to 200 characters.",
-        flag=Flag("-txtf", path=True),
-    ),
-    Option("text", some_words, "TEXT...", "These texts, in turn.", flag=Flag(beats=["dict", "textfile"])),
-    Option("split", _shares, "X,X,X", "Shares of train, validation and test, drawn by image into a split column."),
-]  # fmt: skip
+SPLIT = Option("split", _shares, "X,X,X", "Shares of train, validation and test, drawn by image into a split column.")
 
 FONTS = [
     Option(
@@ -105,6 +92,10 @@ FONTS = [
         flag=Flag("-fidx", beats=["font", "font_dir", "font_pack"]),
     ),
     Option(
+        "font_fallback", choice("auto", "none"), "auto|none",
+        "auto shares a text that no one font has among several; none refuses it.", "auto",
+    ),
+    Option(
         "exclude_fonts", some_words, "NAME...", "Leave out these families or font files. * and ? are wildcards.",
     ),
     Option(
@@ -121,12 +112,15 @@ FONTS = [
     ),
 ]  # fmt: skip
 
-GROUPS = {"recipe": RECIPE, "text": TEXT, "fonts": FONTS, "output": RUN + FILES}
+GROUPS = {"recipe": RECIPE, "text": [*TEXT, SPLIT], "fonts": FONTS, "output": RUN + FILES}
 CORE_OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
 
 # Label columns that drawing reads, beside those of the transforms.
 CORE_INPUTS = {
     "text": one_word,
+    "logical_text": one_word,
+    "language": one_word,
+    "fallback_fonts": values.fallback_fonts,
     "font_file": one_word,
     "font_face": whole_number(0, 65535),
     "font_axes": one_word,
@@ -136,4 +130,13 @@ CORE_INPUTS = {
 }
 FIRST_COLUMNS = ("image_name", "text", "unicode_code_point", "font_file")
 LAST_COLUMNS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
-CORE_COLUMNS = {*CORE_INPUTS, *FIRST_COLUMNS, *LAST_COLUMNS, "mask_name", "text_set", "alphabet", "split"}
+CORE_COLUMNS = {
+    *CORE_INPUTS,
+    *FIRST_COLUMNS,
+    *LAST_COLUMNS,
+    "mask_name",
+    "cluster_mask_name",
+    "text_set",
+    "alphabet",
+    "split",
+}

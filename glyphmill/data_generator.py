@@ -1,28 +1,26 @@
 """Row to Sample: the stages in order. Nothing here draws a random value that the row does not fix."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from functools import partial
 from typing import Any
 
-import cv2
-import numpy as np
-
-from glyphmill import legibility
 from glyphmill.errors import GlyphmillError
 from glyphmill.files import Asset
 from glyphmill.font_library.opening import open_face
-from glyphmill.framing import Placed, place
-from glyphmill.freetype_text_generator import Face, rasterize
-from glyphmill.layout import lay_out
+from glyphmill.framing import place
+from glyphmill.ground_truth import ground_truth
+from glyphmill.inking import ink
+from glyphmill.legibility import keep_visible
 from glyphmill.painting import paint
 from glyphmill.photos import Photos
 from glyphmill.sample import Sample
-from glyphmill.stages import Frame, Ink, Layers, Picture, Pixels, Record
-from glyphmill.steps import Batch, Eased, Plan, Step
+from glyphmill.stages import Frame, Layers, Style
+from glyphmill.steps import Drawing, Plan, through
 from glyphmill.transform_files import Transform
-from glyphmill.values import Row, filled
+from glyphmill.typesetting.glyphs import FontAt
+from glyphmill.typesetting.layout import Typeset, lay_out
+from glyphmill.values import Row
 
-MAX_CANVAS_PIXELS = 16_000_000
 MAX_EASINGS = 100
 _BATCH = 64
 
@@ -36,97 +34,67 @@ class Generator:
     def __reduce__(self) -> tuple[Any, ...]:
         return Generator, (self.transforms, list(self.fonts.values()), self.photos)
 
-    def generate(self, row: Row, record: Record | None = None) -> Sample:
+    def generate(self, row: Row) -> Sample:
         """The sample's row adds what was measured. Where a transform would lose the text, it holds weaker values."""
-        eased: tuple[str, ...] = ()
         try:
-            for _ in range(MAX_EASINGS):
-                try:
-                    (sample,) = self._draw(Batch([row], [Record() if record is None else record], self.photos))
-                    sample.eased = eased
-                    return sample
-                except Eased as easing:
-                    row = filled(row | easing.changes)
-                    eased += (easing.step.transform.name,)
-            raise GlyphmillError(f"{eased[-1]} leaves too little of the text, whatever its values.")
+            return self._settled([row])[0]
         except GlyphmillError as error:
             raise GlyphmillError(f"Cannot draw {row['text'][:40]!r} in {row['font_file']}: {error}") from error
 
-    def generate_all(self, rows: Iterable[Row]) -> Iterator[list[Sample]]:
-        """The same samples in batches, faster: one step over many rows keeps its code in the processor's caches."""
-        for _, alike in groupby(rows, dict.keys):
-            while batch := list(islice(alike, _BATCH)):
-                try:
-                    samples = self._draw(Batch(batch, [Record() for _ in batch], self.photos))
-                except (Eased, GlyphmillError):
-                    samples = list(map(self.generate, batch))
-                yield samples
+    def generate_all(self, rows: Sequence[Row]) -> Iterator[list[Sample]]:
+        """The same samples, faster, in batches. All rows must have the same columns."""
+        for first in range(0, len(rows), _BATCH):
+            batch = rows[first : first + _BATCH]
+            try:
+                samples = self._settled(batch)
+            except GlyphmillError:
+                samples = list(map(self.generate, batch))  # This finds the row at fault.
+            yield samples
 
-    def _draw(self, batch: Batch) -> list[Sample]:
-        rows, records = batch.rows, batch.records
-        plan = self._plan(rows[0])
+    def _draw(self, drawings: list[Drawing]) -> list[Sample]:
+        plan = self._plan(drawings[0].row)
+        records = [drawing.record for drawing in drawings]
 
-        outlines = [lay_out(self._face(r), r["text"], r["font_weight"], r.get("font_axes") or "") for r in rows]
-        outlines = batch.through(plan.outline, outlines)
-        frames = batch.through(plan.frame, [Frame() for _ in rows])
-        placed = list(map(place, outlines, frames, plan.reaches(rows), records))
-
-        if plan.needs_canvas:  # One at a time, since a canvas can be large.
-            coverages = [_ink([one], plan, batch.only(at))[0] for at, one in enumerate(placed)]
-        else:
-            coverages = _ink(placed, plan, batch)
-
-        layers = batch.through(plan.paint, list(map(Layers, coverages, coverages)))
+        styles = through(plan.layout, [Style(language=d.row.get("language")) for d in drawings], drawings)
+        texts = list(map(self._lay_out, drawings, styles))
+        outlines = through(plan.outline, [text.outline for text in texts], drawings)
+        frames = through(plan.frame, [Frame() for _ in drawings], drawings)
+        placed = list(map(place, outlines, frames, plan.reaches(drawings), records))
+        coverages = ink(placed, plan, drawings)
+        layers = through(plan.paint, list(map(Layers, coverages, coverages)), drawings)
         painted = list(map(paint, layers, records))
-        pictures = batch.through(plan.image, painted)
+        pictures = through(plan.image, painted, drawings)
+        keep_visible(painted, pictures, coverages, plan.image, drawings)
 
-        for at, (picture, coverage) in enumerate(zip(pictures, coverages, strict=True)):
-            if not legibility.plainly_visible(picture.pixels, coverage):
-                _ease_what_hides_the_text(painted[at], coverage, plan.image, batch.only(at))
-        return [Sample(row | record, p.pixels, p.mask) for row, record, p in zip(rows, records, pictures, strict=True)]
+        return [
+            Sample(d.row, d.record, picture, partial(ground_truth, text, where, one.mask, plan.outline, d.row))
+            for d, picture, text, where, one in zip(drawings, pictures, texts, placed, layers, strict=True)
+        ]
+
+    def _settled(self, rows: Sequence[Row], easings: int = 0) -> list[Sample]:
+        drawings = list(map(Drawing, rows))
+        samples = self._draw(drawings)
+        if eased := {at: drawing.easing for at, drawing in enumerate(drawings) if drawing.easing}:
+            if easings == MAX_EASINGS:
+                raise GlyphmillError(f"{eased.popitem()[1].transform} leaves too little of the text at any value.")
+            again = self._settled([rows[at] | easing.changes for at, easing in eased.items()], easings + 1)
+            for (at, easing), sample in zip(eased.items(), again, strict=True):
+                sample.eased += (easing.transform,)
+                samples[at] = sample
+        return samples
 
     def _plan(self, row: Row) -> Plan:
         if (plan := self._plans.get(columns := tuple(row))) is None:
-            plan = self._plans[columns] = Plan(self.transforms, row)
+            plan = self._plans[columns] = Plan(self.transforms, row, self.photos)
         return plan
 
-    def _face(self, row: Row) -> Face:
-        if (font := self.fonts.get(row["font_file"])) is None:
-            raise GlyphmillError("that font is not one of this dataset's.")
-        return open_face(font.path, font.sha256, row.get("font_face", 0))
+    def _lay_out(self, drawing: Drawing, style: Style) -> Typeset:
+        row = drawing.row
+        font = self._font(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))
+        others = [(start, stop, self._font(*named)) for start, stop, *named in row.get("fallback_fonts") or ()]
+        return lay_out(row.get("logical_text") or row["text"], font, others, style)
 
-
-def _ink(placed: list[Placed], plan: Plan, batch: Batch) -> list[Pixels]:
-    """Rasterize once: at the final size, or at the canvas's if an ink transform counts in its pixels."""
-    drawn = list(map(_on_canvas, placed)) if plan.needs_canvas else placed
-    inks = [Ink(rasterize(outline, width, height), scale) for outline, width, height, scale in drawn]
-    for step in plan.ink:
-        before, inks = inks, batch.through([step], inks)
-        if not step.transform.any_scale and not legibility.keeps_some_text(before[0].coverage, inks[0].coverage):
-            raise step.eased(batch.rows[0])
-    return [_resized(ink.coverage, one.width, one.height) for ink, one in zip(inks, placed, strict=True)]
-
-
-def _on_canvas(placed: Placed) -> Placed:
-    outline, width, height, scale = placed
-    zoom = max(1, min(1 / scale, (MAX_CANVAS_PIXELS / width / height) ** 0.5))
-    wide, high = round(width * zoom), round(height * zoom)
-    return Placed(outline.moved(outline.points * (wide / width, high / height)), wide, high, scale * zoom)
-
-
-def _resized(coverage: Pixels, width: int, height: int) -> Pixels:
-    if coverage.shape == (height, width):
-        return coverage
-    return np.asarray(cv2.resize(coverage, (width, height), interpolation=cv2.INTER_AREA))
-
-
-def _ease_what_hides_the_text(picture: Picture, coverage: Pixels, steps: list[Step], one: Batch) -> None:
-    if coverage.max() < legibility.LEAST_CONTRAST:
-        raise GlyphmillError("its strokes would be too faint to see. Raise --size or --font_weight.")
-    least = min(legibility.LEAST_CONTRAST, legibility.contrast(picture.pixels, coverage) / 2)
-    contrasts = []
-    for step in steps:
-        (picture,) = one.through([step], [picture])
-        contrasts.append(legibility.contrast(picture.pixels, coverage))
-    if contrasts and contrasts[-1] < least:
-        raise next(step for step, left in zip(steps, contrasts, strict=True) if left < least).eased(one.rows[0])
+    def _font(self, name: str, face: int | None, weight: float, axes: str | None) -> FontAt:
+        if (file := self.fonts.get(name)) is None:
+            raise GlyphmillError(f"{name} is not one of this dataset's fonts.")
+        return FontAt(open_face(file.path, file.sha256, face or 0), weight, axes or "")

@@ -27,6 +27,7 @@ class Placed(NamedTuple):
     width: int
     height: int
     scale: float  # final pixels in one canvas pixel
+    matrix: Matrix  # from the outline as it was given
 
 
 def place(outline: Outline, frame: Frame, reach: Reach, record: Record) -> Placed:
@@ -38,7 +39,7 @@ def place(outline: Outline, frame: Frame, reach: Reach, record: Record) -> Place
     if scale < LEAST_EM_PIXELS:
         raise GlyphmillError(
             f"the text would be too small to see in {width} x {height} pixels. "
-            "Raise --size, or lower --margins and what spreads the ink (outline, dilation)."
+            "Raise --size or --width, or lower --margins and what spreads the ink (outline, dilation)."
         )
     if width > MAX_WIDTH or width * height > MAX_PIXELS:
         raise GlyphmillError(
@@ -46,8 +47,15 @@ def place(outline: Outline, frame: Frame, reach: Reach, record: Record) -> Place
             f"and {MAX_PIXELS:,} in all. Lower --size or shorten the text."
         )
     box_width, box_height = box_width * scale, box_height * scale
-    x = _position(width - box_width, frame.translation_x, *(margins if frame.translation_x is None else room)[1::2])
-    y = _position(height - box_height, frame.translation_y, *(margins if frame.translation_y is None else room)[::2])
+    free_x, free_y = width - box_width, height - box_height
+    if frame.translation_x is None:
+        x = margins[1] + (free_x - margins[1] - margins[3]) * frame.anchor
+    else:
+        x = room[1] + (free_x - room[1] - room[3]) * frame.translation_x
+    if frame.translation_y is None:
+        y = margins[0] + (free_y - margins[0] - margins[2]) / 2
+    else:
+        y = room[0] + (free_y - room[0] - room[2]) * frame.translation_y
     to_canvas = canvas_em / scale
     record["offset_horizontal"], record["offset_vertical"] = round(x * to_canvas), round(y * to_canvas)
     record["original_image_width_resolution"] = round(width * to_canvas)
@@ -57,17 +65,23 @@ def place(outline: Outline, frame: Frame, reach: Reach, record: Record) -> Place
     x += (box_width - (left + right) * scale) / 2
     y += (box_height + (low + high) * scale) / 2
     if frame.corners is None:
-        return Placed(outline.moved(outline.points * (scale, -scale) + (x, y)), width, height, 1 / to_canvas)
-    warp = a, b, c, d, e, f, g, h, _ = _square_to_quad(frame.corners, width, height)
-    both = [
-        [a * scale, -b * scale, a * x + b * y + c],
-        [d * scale, -e * scale, d * x + e * y + f],
-        [g * scale, -h * scale, g * x + h * y + 1],
-    ]
-    outline = outline.moved(cv2.perspectiveTransform(outline.points[None], np.array(both))[0])
+        outline = outline.moved(outline.points * (scale, -scale) + (x, y))
+        return Placed(outline, width, height, 1 / to_canvas, (scale, 0, x, 0, -scale, y, 0, 0, 1))
+    warp = _square_to_quad(frame.corners, width, height)
+    both = np.array(_after_placing(warp, scale, x, y)).reshape(3, 3)
+    outline = outline.moved(cv2.perspectiveTransform(outline.points[None], both)[0])
     outline, warp = _back_inside(outline, warp, width, height, room)
     record["perspective_params"] = _pillow_coefficients(warp, to_canvas)
-    return Placed(outline, width, height, 1 / to_canvas)
+    return Placed(outline, width, height, 1 / to_canvas, _after_placing(warp, scale, x, y))
+
+
+def _after_placing(warp: Matrix, scale: float, x: float, y: float) -> Matrix:
+    a, b, c, d, e, f, g, h, _ = warp
+    return (
+        a * scale, -b * scale, a * x + b * y + c,
+        d * scale, -e * scale, d * x + e * y + f,
+        g * scale, -h * scale, g * x + h * y + 1,
+    )  # fmt: skip
 
 
 Sides = list[float]  # top, left, bottom, right, in final pixels
@@ -77,24 +91,25 @@ def _fit(
     box_width: float, box_height: float, canvas_em: float, frame: Frame, reach: Reach
 ) -> tuple[float, int, Sides, Sides]:
     """Pixels in an em, the image's width, what moved text must keep clear of, and what unmoved text must."""
-    top, left, bottom, right = fractions = frame.margins
+    top, left, bottom, right = frame.margins
+    pad_top, pad_left, pad_bottom, pad_right = frame.padding
     height = frame.height
+    above, below = (top + pad_top) * height, (bottom + pad_bottom) * height
     # A margin keeps the outermost pixels empty. A canvas effect can also reach the rest of a pixel that it touches.
-    fixed = [reach.final + (fraction > 0) for fraction in fractions]
+    fixed = [reach.final + (side > 0) for side in (above, left + pad_left, below, right + pad_right)]
     spread = (reach.canvas + 1) / canvas_em if reach.canvas else 0
-    scale = _largest_scale(height, box_height, spread, (top * height, bottom * height), (fixed[0], fixed[2]))
-    if frame.square:
-        scale = min(scale, _largest_scale(height, box_width, spread, (left * height, right * height), fixed[1::2]))
-    width = height if frame.square else box_width * scale / (1 - left - right)
+    scale = _largest_scale(height, box_height, spread, (above, below), fixed[::2])
+    width = frame.width or (box_width * scale + (pad_left + pad_right) * height) / (1 - left - right)
+    before, after = left * width + pad_left * height, right * width + pad_right * height
+    if frame.width:
+        scale = min(scale, _largest_scale(frame.width, box_width, spread, (before, after), fixed[1::2]))
     room = [pixels + spread * scale for pixels in fixed] if spread else fixed
-    margins = list(map(max, (top * height, left * width, bottom * height, right * width), room))
+    margins = list(map(max, (above, before, below, after), room))
     # Blur never changes the text's size, but moved text leaves room for it as far as the margins allow.
     if halo := BLUR_SIGMAS * math.hypot(reach.final_blur, reach.canvas_blur * scale / canvas_em):
         halo += reach.final + spread * scale
         room = [max(least, min(halo, margin)) for least, margin in zip(room, margins, strict=True)]
-    if not frame.square:
-        width = math.ceil(box_width * scale + margins[1] + margins[3] - 1e-6)
-    return scale, int(width), room, margins
+    return scale, frame.width or math.ceil(box_width * scale + margins[1] + margins[3] - 1e-6), room, margins
 
 
 def _largest_scale(length: int, box: float, spread: float, margins: Sequence[float], fixed: Sequence[float]) -> float:
@@ -105,10 +120,6 @@ def _largest_scale(length: int, box: float, spread: float, margins: Sequence[flo
         (length - fixed[0] - margins[1]) / (box + spread),
         (length - fixed[0] - fixed[1]) / (box + 2 * spread),
     )
-
-
-def _position(free: float, fraction: float | None, before: float, after: float) -> float:
-    return before + (free - before - after) * (0.5 if fraction is None else fraction)
 
 
 def _square_to_quad(corners: tuple[float, ...], width: int, height: int) -> Matrix:

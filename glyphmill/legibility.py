@@ -1,12 +1,37 @@
 """Cheap measures of whether the text is still there."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-from glyphmill.stages import Pixels
+from glyphmill.errors import GlyphmillError
+from glyphmill.stages import Picture, Pixels
+from glyphmill.steps import Drawing, Step
 
 LEAST_CONTRAST = 20  # levels, between the heart of the strokes and the ground
 LEAST_INK_KEPT = 0.05
+
+
+def keep_visible(
+    painted: Sequence[Picture],
+    finished: Sequence[Picture],
+    coverages: Sequence[Pixels],
+    steps: Sequence[Step],
+    drawings: Sequence[Drawing],
+) -> None:
+    """Where the steps on the finished image have hidden the text, ease the one that took it below the limit."""
+    for picture, last, coverage, drawing in zip(painted, finished, coverages, drawings, strict=True):
+        if drawing.easing or plainly_visible(last.pixels, coverage):
+            continue
+        if coverage.max() < LEAST_CONTRAST:
+            raise GlyphmillError("its strokes would be too faint to see. Raise --size or --font_weight.")
+        least = min(LEAST_CONTRAST, contrast(picture.pixels, coverage) / 2)
+        for step in steps if contrast(last.pixels, coverage) < least else ():
+            (picture,) = step([picture], [drawing])
+            if contrast(picture.pixels, coverage) < least:
+                step.ease(drawing)
+                break
 
 
 def plainly_visible(pixels: Pixels, coverage: Pixels) -> bool:

@@ -48,6 +48,10 @@ class Option:
         """The value of command-line words, or of a TOML or Python value. None turns the option off."""
         if given is None or (given is False and self.metavar):
             return None
+        if isinstance(given, dict):
+            if not self.metavar.startswith("NAME="):
+                raise GlyphmillError(f"{where}: it takes a value or a list, not a table.")
+            given = [f"{name}={value}" for name, value in given.items()]
         words = [str(part) for part in given] if _is_list(given) else [str(given)]
         if self.can_be_off and words == [OFF]:
             return None
@@ -62,6 +66,10 @@ class Option:
     def read_cell(self, cell: str, where: str) -> Any:
         """A label cell always holds one value."""
         return replace(self, can_be_off=False).read(cell, where) if cell == OFF else self.read(cell, where)
+
+
+def switch(name: str, alias: str | None, help_text: str) -> Option:
+    return Option(name, values.truth, "", help_text, flag=Flag(alias))
 
 
 def _is_list(value: Any) -> bool:
@@ -92,7 +100,7 @@ def _parser_for(hint: Any, flag: Flag) -> tuple[Parser, str]:
         return values.number_or_range(kind, flag.least, flag.most), "N [N]" if kind is int else "X [X]"
     if typing.get_origin(kind) is Literal:
         by_name = {str(value): value for value in typing.get_args(kind)}
-        return lambda words: by_name[values.choice(*by_name)(words)], "|".join(by_name)
+        return values.one_or_several(lambda words: by_name[values.choice(*by_name)(words)]), "|".join(by_name)
     simple: dict[Any, tuple[Callable[..., Any], str]] = {
         bool: (values.truth, ""),
         str: (values.one_word, "TEXT"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Points = NDArray[np.floating]
 
@@ -20,29 +20,47 @@ class Metrics(NamedTuple):
 class Outline(NamedTuple):
     """Closed contours, in em, y up, all wound the TrueType way so that overlaps add up."""
 
-    points: Points  # (N, 2), on and off the curve
+    points: Points  # (N, 2), on and off the curve; past the last contour there may be guides for the boxes
     tags: bytes  # FreeType's tag of each point: on the curve, conic or cubic control
     contour_ends: NDArray[np.int32]  # the last point of each contour
     glyph_starts: Sequence[int]  # the first point of each glyph
     glyph_size: float | Points  # mean of the width and height of each point's glyph box: a number, or (N, 1)
     metrics: Metrics
+    baseline: float | Points = 0.0  # the y of each point's line as it was set: a number, or (N,)
+    vertical: bool = False  # lines run down
     zoom: float = 1.0  # scaling that the points leave out, since it shows only in the size of a canvas pixel
+
+    @property
+    def ink_points(self) -> Points:
+        """Without any guides: measure the text by these."""
+        return self.points[: len(self.tags)]
 
     def moved(self, points: Points, zoom: float = 1.0) -> "Outline":
         """The same contours through other points."""
-        _, tags, contour_ends, glyph_starts, glyph_size, metrics, earlier = self
-        return Outline(points, tags, contour_ends, glyph_starts, glyph_size, metrics, earlier * zoom)
+        return tuple.__new__(Outline, (points, *self[1:-1], self.zoom * zoom))
+
+    def only(self, glyphs: Sequence[int]) -> "Outline":
+        """Some of its glyphs, to be filled."""
+        parts = []
+        for glyph in glyphs:
+            start = self.glyph_starts[glyph]
+            stop = self.glyph_starts[glyph + 1] if glyph + 1 < len(self.glyph_starts) else len(self.tags)
+            first, last = np.searchsorted(self.contour_ends, (start, stop))
+            ends = self.contour_ends[first:last] - start
+            parts.append(Outline(self.points[start:stop], self.tags[start:stop], ends, (0,), 0, self.metrics))
+        return parts[0] if len(parts) == 1 else join(parts, np.zeros((len(parts), 2)))
 
 
-def join(glyphs: Sequence[Outline], origins: Sequence[tuple[float, float]]) -> Outline:
+def join(glyphs: Sequence[Outline], origins: ArrayLike) -> Outline:
     """One outline of single glyphs, each put at its origin."""
-    counts = [len(glyph.points) for glyph in glyphs]
-    starts = np.cumsum([0, *counts[:-1]]).tolist()
+    points, tags, ends, _, sizes, metrics, *_ = zip(*glyphs, strict=True)
+    counts = np.array(list(map(len, tags)))
+    starts = counts.cumsum() - counts
     return Outline(
-        points=np.concatenate([glyph.points for glyph in glyphs]) + np.repeat(origins, counts, axis=0),
-        tags=b"".join(glyph.tags for glyph in glyphs),
-        contour_ends=np.concatenate([g.contour_ends + at for g, at in zip(glyphs, starts, strict=True)]),
-        glyph_starts=starts,
-        glyph_size=np.repeat([glyph.glyph_size for glyph in glyphs], counts)[:, None],
-        metrics=glyphs[0].metrics,
+        points=np.concatenate(points) + np.asarray(origins).repeat(counts, axis=0),
+        tags=b"".join(tags),
+        contour_ends=np.concatenate(ends) + starts.repeat(list(map(len, ends))),
+        glyph_starts=starts.tolist(),
+        glyph_size=np.array(sizes).repeat(counts)[:, None],
+        metrics=metrics[0],
     )

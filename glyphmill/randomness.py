@@ -55,6 +55,11 @@ class Draws:
         return (low + (high - low) * self.uniform(name)).tolist()
 
 
+def each_image(drawn: Any, count: int) -> list[Any]:
+    """A list or array holds one value for each image; anything else is the same for all."""
+    return list(drawn.tolist()) if isinstance(drawn, np.ndarray) else drawn if type(drawn) is list else [drawn] * count
+
+
 def _mix(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """The finalizer of SplitMix64."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

@@ -49,7 +49,7 @@ def build_recipe(given: Mapping[str, Any]) -> Recipe:
     options = all_options(known)
     values = _defaults(known)
     for layer in layers:
-        override(values, _read(layer, options), options)
+        override(values, _read(layer, options), known)
     always = [
         *CORE_OPTIONS.values(),
         *(o for transform in known if transform.sample for o in transform.flags),
@@ -58,16 +58,32 @@ def build_recipe(given: Mapping[str, Any]) -> Recipe:
     return Recipe(defaults | values, known)
 
 
-def override(values: dict[str, Any], newer: Mapping[str, Any], options: Mapping[str, Option]) -> None:
-    """A newer option replaces its older rivals. Among rivals given together, the one that beats the rest stays."""
+def override(values: dict[str, Any], newer: Mapping[str, Any], known: Sequence[Transform]) -> None:
+    """A newer option replaces its older rivals and its older chance.
+
+    Among rivals given together, the one that beats the rest stays; with a chance, it leaves them for the other images.
+    """
+    options, newer = all_options(known), dict(newer)
+    flags = {t.name: {o.name for o in t.flags} for t in known}
+    flags = {name: {name} for own in flags.values() for name in own} | flags
+    earlier = {} if newer.get("chance", True) is None else values.get("chance", {})
+    added = {
+        find_option(n, flags, "--chance: there is no transform or flag"): p
+        for n, p in (newer.pop("chance", None) or {}).items()
+    }
     on = {name for name, value in newer.items() if value is not None and value is not False}
-    beaten = {rival for name in on for rival in options[name].flag.beats}
+    beaten = {rival for name in on - added.keys() for rival in options[name].flag.beats}
     outdated = {name for name in values if name in options and on.intersection(options[name].flag.beats)}
-    for name in {*newer, *beaten, *outdated}:
+    for name in {*newer, *beaten, *outdated, "chance"}:
         values.pop(name, None)
     values.update({name: newer[name] for name in newer if name in on - beaten})
     # A switch whose own default is on has to be recorded as off.
     values.update({name: False for name in newer if newer[name] is False and options[name].default is True})
+    if idle := [name for name in added if not flags[name] & values.keys()]:
+        raise GlyphmillError(f"--chance: {idle[0]} is not on. Give it a value too.")
+    kept = {name: share for name, share in earlier.items() if name not in newer and flags[name] & values.keys()}
+    if chance := kept | added:
+        values["chance"] = chance
 
 
 def find_option(typed: str, options: Mapping[str, Any], where: str) -> str:
@@ -94,8 +110,6 @@ def _read(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
         name = find_option(key, options, f"{layer.file} has an unknown key," if layer.file else "There is no option")
         if name in values:
             raise GlyphmillError(f"{layer.file or 'The call'} sets {name} twice.")
-        if isinstance(given, dict):
-            raise GlyphmillError(f"{layer.file or name}: {name} takes a value or a list, not a table.")
         value = options[name].read(given, f"{layer.file}, key {name}" if layer.file else f"--{name}")
         if layer.file and options[name].flag.path and value is not None:
             value = _beside(layer.file, value)

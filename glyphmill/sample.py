@@ -1,13 +1,13 @@
-"""One finished image with its mask and its label row."""
+"""One finished image with its label row and its ground truth."""
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cv2
-import numpy as np
 
-from glyphmill.stages import Pixels
+from glyphmill.ground_truth import GroundTruth
+from glyphmill.stages import Picture, Pixels, Record
 from glyphmill.values import Row
 
 if TYPE_CHECKING:
@@ -17,19 +17,18 @@ if TYPE_CHECKING:
 class Sample:
     """`image` and `mask` are Pillow images, and `row` is the line of `raw_labels.csv` as a dict."""
 
-    def __init__(self, row: Row, rgb: Pixels, mask: Callable[[], Pixels]) -> None:
-        self.row, self._rgb, self._mask = row, rgb, mask
+    def __init__(self, row: Row, measured: Record, picture: Picture, truth: Callable[[], GroundTruth]) -> None:
+        self.row, self.measured = row | measured, measured
+        self._rgb, self._mask, self._find_truth = picture.pixels, picture.mask, truth
         self.eased: tuple[str, ...] = ()  # transforms that were weakened to keep the label true
 
     def __getstate__(self) -> dict[str, object]:
-        return self.__dict__ | {"_mask": self.mask_pixels.view}
+        return self.__dict__ | {"_mask": self.mask_pixels.view, "_truth": self._truth, "_find_truth": None}
 
     @property
     def pixels(self) -> Pixels:
         """In grey if the image's mode is L, otherwise in RGB."""
-        if self.row["image_mode"] == "L":
-            return np.asarray(cv2.cvtColor(self._rgb, cv2.COLOR_RGB2GRAY))
-        return self._rgb
+        return cv2.cvtColor(self._rgb, cv2.COLOR_RGB2GRAY) if self.row["image_mode"] == "L" else self._rgb
 
     @property
     def mask_pixels(self) -> Pixels:
@@ -46,3 +45,17 @@ class Sample:
         from PIL import Image
 
         return Image.fromarray(self.mask_pixels)
+
+    @property
+    def boxes(self) -> dict[str, list[dict[str, Any]]]:
+        """`clusters`, `words` and `lines`, as in `boxes.jsonl`."""
+        return self._truth.boxes
+
+    @property
+    def cluster_mask(self) -> Pixels:
+        """A uint16 array: 0 where there is no ink, else 1 + the position in `boxes["clusters"]`."""
+        return self._truth.cluster_mask
+
+    @cached_property
+    def _truth(self) -> GroundTruth:
+        return self._find_truth()

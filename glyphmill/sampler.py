@@ -1,79 +1,81 @@
 """Recipe to rows. Everything that decides a picture is drawn here, and nothing is drawn as pixels."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import reduce
-from operator import and_
 from typing import Any
 
 import numpy as np
 
+from glyphmill import alternatives
 from glyphmill.colours import settle_colours
-from glyphmill.core_options import FIRST_FONT, MAX_COUNT, SPLITS
-from glyphmill.errors import GlyphmillError, some, warn
-from glyphmill.font_library.choice import FontChoice
-from glyphmill.font_library.coverage import Coverage, members
+from glyphmill.core_options import FIRST_FONT, SPLITS
+from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.matching import FontMatcher
 from glyphmill.font_library.selection import select_fonts
 from glyphmill.photos import Photos
-from glyphmill.randomness import Draws
+from glyphmill.randomness import Draws, each_image
 from glyphmill.recipe import Recipe
-from glyphmill.texts import Entry, load_texts
+from glyphmill.text_sources.options import MAX_COUNT
+from glyphmill.text_sources.source import TextSource
 from glyphmill.values import Row
 
-NEEDS_A_FONT = "Give a font that has it with --font, --font_dir or --font_pack, or take it out of the text."
+_TEXT_ATTEMPTS = 50
 
 
 class Sampler:
     def __init__(self, recipe: Recipe, seed: int) -> None:
         self.recipe, options = recipe, recipe.values
-        texts = load_texts(options)
-        self.texts_sha256 = texts.sha256
+        self.texts = texts = TextSource(options)
         # With the texts in the key, runs over different alphabets share no sequence of values.
-        self.key = draw_key(seed, self.texts_sha256)
-        fonts = select_fonts(options)
-        coverage = Coverage(fonts, [entry.text for entry in texts.entries])
-        self.entries, self._able = _drawable(texts.entries, coverage, texts.each_is_a_class)
+        self.key = draw_key(seed, texts.sha256)
+        self.fonts = FontMatcher(select_fonts(options), texts.characters, texts.has_words, options)
+        texts.keep_drawable(self.fonts.why_not, self.fonts.draws_everything)
         if options.get("font") == [FIRST_FONT]:
-            self._able = _first_font_of_each_set(self.entries, self._able)
-        used = members(reduce(int.__or__, set(self._able)))
-        self.fonts = [fonts[position] for position in used]
-        self._font_choice = FontChoice(fonts, options.get("font_weight"), used)
+            self.fonts.use_first_fonts(texts.sets())
         self.photos = Photos()
-        self._in_order = texts.in_order
-        self._each = options["count"] if options.get("equal_char") and "textfile" not in options else 0
-        self.count: int = self._each * len(self.entries) or options["count"]
+        self.count = texts.count
         if self.count > MAX_COUNT:
             raise GlyphmillError(f"That makes {self.count:,} images; the limit is {MAX_COUNT:,}.")
-        self._entry_columns = [name for name in Entry._fields if any(getattr(e, name) for e in self.entries)]
-        self._has_code_points = any(len(entry.text) == 1 for entry in self.entries)
 
     def rows(self, indices: Iterable[int]) -> list[Row]:
         draw = Draws(self.key, np.fromiter(indices, np.int64))
-        if self._each:
-            positions = draw.indices // self._each
-        else:
-            positions = draw.indices % len(self.entries) if self._in_order else draw.below("text", len(self.entries))
-        return self._rows(positions.tolist(), draw)
+        return self._rows(self._texts_and_fonts(draw), draw)
 
-    def hardest_row(self) -> Row:
-        """The first image's row with the longest text: if any image is too wide or too small, this one is."""
-        longest = max(range(len(self.entries)), key=lambda position: len(self.entries[position].text))
-        return self._rows([longest], Draws(self.key, np.zeros(1, np.int64)))[0]
+    def trial_rows(self) -> list[Row]:
+        """Between them they take every alternative of the recipe, with a text as long as any."""
+        draw = Draws(self.key, np.zeros(1, np.int64))
+        columns = self._with_fonts(self.texts.longest_columns(), draw)
+        columns = columns if columns["font_file"][0] else self._texts_and_fonts(draw)
+        return [self._rows(columns, draw, trial)[0] for trial in range(alternatives.trial_count(self.recipe.values))]
 
-    def _rows(self, positions: list[int], draw: Draws) -> list[Row]:
-        options = self.recipe.values
-        entries = [self.entries[position] for position in positions]
-        columns: dict[str, Any] = {name: [getattr(e, name) for e in entries] for name in self._entry_columns}
-        if self._has_code_points:
-            columns["unicode_code_point"] = [code_point(entry.text) for entry in entries]
+    def _texts_and_fonts(self, draw: Draws, attempt: int = 0) -> dict[str, list[Any]]:
+        """A text that no font draws once it is put together and shaped gives way to another."""
+        columns = self._with_fonts(self.texts.draw_columns(draw), draw)
+        if lost := [at for at, font in enumerate(columns["font_file"]) if font is None]:
+            if attempt == _TEXT_ATTEMPTS:
+                text = _drawn_texts(columns)[lost[0]]
+                reason = self.fonts.why_not(text) or "once shaped, a part of it is blank in every font"
+                raise GlyphmillError(f"Cannot draw {text[:40]!r}: {reason}.")
+            again = self._texts_and_fonts(Draws(f"{draw.key}+", draw.indices[lost]), attempt + 1)
+            for name, column in columns.items():
+                for at, value in zip(lost, again[name], strict=True):
+                    column[at] = value
+        return columns
+
+    def _with_fonts(self, drawn: Mapping[str, Any], draw: Draws) -> dict[str, list[Any]]:
+        columns = {name: each_image(column, len(draw)) for name, column in drawn.items()}
+        return columns | self.fonts.draw_columns(_drawn_texts(columns), draw)
+
+    def _rows(self, text_columns: Mapping[str, Any], draw: Draws, trial: int | None = None) -> list[Row]:
+        options, columns = self.recipe.values, dict(text_columns)
+        if self.texts.has_single_characters:
+            columns["unicode_code_point"] = list(map(code_point, columns["text"]))
         if "split" in options:
             limits = np.cumsum(options["split"]) / sum(options["split"])
             columns["split"] = [SPLITS[part] for part in np.searchsorted(limits[:2], draw.uniform("split"), "right")]
-        columns |= self._font_choice.draw_columns([self._able[position] for position in positions], draw)
-        columns["image_mode"] = options["image_mode"]
+        columns |= {name: options[name] for name in ("image_mode", "language") if name in options}
         columns["noise_seed"] = draw.below("noise_seed", 2**48).tolist()
         for transform in self.recipe.transforms:
-            columns |= transform.draw_columns(options, draw, self.photos)
+            columns |= alternatives.draw_columns(transform, options, draw, self.photos, trial)
         settle_colours(columns, draw)
         return as_rows(columns, len(draw))
 
@@ -87,37 +89,13 @@ def code_point(text: str) -> int | None:
 
 
 def as_rows(columns: Mapping[str, Any], count: int) -> list[Row]:
-    """A list or array holds one value for each row; anything else is the same in all."""
-    varying = {
-        name: column.tolist() if isinstance(column, np.ndarray) else column
-        for name, column in columns.items()
-        if isinstance(column, list | np.ndarray)
-    }
     rows = [dict(columns) for _ in range(count)]
-    for name, column in varying.items():
-        for row, value in zip(rows, column, strict=True):
-            row[name] = value
+    for name, column in columns.items():
+        if isinstance(column, list | np.ndarray):
+            for row, value in zip(rows, each_image(column, count), strict=True):
+                row[name] = value
     return rows
 
 
-def _drawable(entries: list[Entry], coverage: Coverage, all_needed: bool) -> tuple[list[Entry], list[int]]:
-    shared: dict[int, int] = {}  # Equal sets of fonts are kept once, since a word list can be long.
-    able = [shared.setdefault(fonts := coverage.able(entry.text), fonts) for entry in entries]
-    refused = [entry.text for entry, fonts in zip(entries, able, strict=True) if not fonts]
-    if not refused:
-        return entries, able
-    reasons = some([f"{text[:40]!r} ({coverage.why_not(text)})" for text in refused[:3]])
-    reasons += f" and {len(refused) - 3:,} more" if len(refused) > 3 else ""
-    if all_needed or len(refused) == len(entries):
-        raise GlyphmillError(f"Cannot draw {reasons}. {NEEDS_A_FONT}")
-    warn(f"Skipped {len(refused):,} of {len(entries):,} texts: {reasons}.")
-    return [entry for entry, fonts in zip(entries, able, strict=True) if fonts], list(filter(None, able))
-
-
-def _first_font_of_each_set(entries: list[Entry], able: list[int]) -> list[int]:
-    by_set = defaultdict(list)
-    for entry, fonts in zip(entries, able, strict=True):
-        by_set[entry.text_set].append(fonts)
-    whole = {name: reduce(and_, sets) for name, sets in by_set.items()}
-    choices = [whole[entry.text_set] or fonts for entry, fonts in zip(entries, able, strict=True)]
-    return [fonts & -fonts for fonts in choices]
+def _drawn_texts(columns: Mapping[str, list[Any]]) -> list[str]:
+    return columns.get("logical_text", columns["text"])

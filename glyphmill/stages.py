@@ -15,14 +15,30 @@ BLACK, WHITE = Colour(0, 0, 0), Colour(255, 255, 255)
 
 
 @dataclass(slots=True)
+class Style:
+    """How the text is set. Lengths are in em."""
+
+    language: str | None = None
+    direction: str = "auto"
+    features: tuple[tuple[str, int], ...] = ()
+    letter_spacing: float = 0
+    word_spacing: float = 0
+    wrap: float | None = None
+    align: str = "start"
+    leading: float | None = None
+
+
+@dataclass(slots=True)
 class Frame:
     """The image's shape, and where in it the text goes."""
 
     height: int = 32
-    square: bool = False
+    width: int | None = None  # None follows from the text
     margins: tuple[float, float, float, float] = (0, 0, 0, 0)  # top, left, bottom, right; fractions
+    padding: tuple[float, float, float, float] = (0, 0, 0, 0)  # the same sides; fractions of the height
+    anchor: float = 0.5  # 0 to 1 across the room between the margins
     font_size: int = 192  # canvas pixels in an em
-    translation_x: float | None = None  # 0 to 1 over the free room; None centres within the margins
+    translation_x: float | None = None  # 0 to 1 over the free room; None keeps to the margins
     translation_y: float | None = None
     corners: tuple[float, ...] | None = None  # where the corners of the unit square land
 
@@ -57,7 +73,14 @@ class Picture(NamedTuple):
         return Picture(change(self.pixels), lambda: change(mask()))
 
 
-STAGES: dict[type, str] = {Outline: "outline", Frame: "frame", Ink: "ink", Layers: "paint", Picture: "image"}
+STAGES: dict[type, str] = {
+    Style: "layout",
+    Outline: "outline",
+    Frame: "frame",
+    Ink: "ink",
+    Layers: "paint",
+    Picture: "image",
+}
 
 
 class Reach(NamedTuple):

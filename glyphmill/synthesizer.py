@@ -17,7 +17,7 @@ from glyphmill.dataset.synthesis import Synthesis, destination
 from glyphmill.dataset.writing import Progress, Written, write_dataset
 from glyphmill.recipe import build_recipe, find_option
 from glyphmill.sample import Sample
-from glyphmill.values import Row, filled
+from glyphmill.values import Row
 
 _BLOCK = 256
 
@@ -52,7 +52,7 @@ class Synthesizer:
 
     def render(self, row: Mapping[str, Any]) -> Sample:
         """Draw a row of this recipe, perhaps changed: `samples.render(samples[0].row | {"rotation": 0})`."""
-        sample = self._source.generator.generate(filled(row))
+        sample = self._source.generator.generate(dict(row))
         if (extension := self._source.recipe.values["extension"]) in LOSSY:
             from PIL import Image
 
@@ -72,8 +72,7 @@ class Synthesizer:
         options = self._source.recipe.values
         sample = self.render(row)
         name = options.get("output_subdir", "sample")
-        sample.row = row.fromkeys(row) | sample.row
-        sample.row |= file_names(name, index, options["extension"], options.get("output_mask", False))
+        sample.row |= file_names(name, index, options)
         return sample
 
 

@@ -48,6 +48,7 @@ class Transform:
     reach: Callable[..., Reach] | None
     any_scale: bool  # an ink transform that needs no raster larger than the final image
     examples: Sequence[str]
+    gallery: str  # flags on which its examples show, where single characters will not do
     plugin: bool
 
     @property
@@ -156,6 +157,7 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
         reach=getattr(module, "reach", None),
         any_scale=getattr(module, "ANY_SCALE", False),
         examples=getattr(module, "EXAMPLES", ()),
+        gallery=getattr(module, "GALLERY", ""),
         plugin=plugin,
     )
 

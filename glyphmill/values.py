@@ -3,6 +3,7 @@
 A parser takes the words as typed, and raises ValueError saying what it expected.
 """
 
+import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -32,6 +33,17 @@ class Numbers(tuple[float, ...]):
 
     def __repr__(self) -> str:
         return repr(list(self))
+
+
+class OneOf(tuple[Any, ...]):
+    """Values of which each image draws one."""
+
+
+class FallbackFonts(tuple[tuple[Any, ...], ...]):
+    """For each span of a text that is not in the row's font: start, stop, file, face, weight and other axes."""
+
+    def __repr__(self) -> str:
+        return json.dumps(self, ensure_ascii=False)
 
 
 class Vector(tuple[float, ...]):
@@ -123,6 +135,29 @@ def choice(*known: str) -> Parser:
 def colour_or(*known: str) -> Parser:
     """One of the names, or a colour."""
     return lambda words: colour(words) if len(fields(words)) > 1 else choice(*known, "r,g,b")(words)
+
+
+def one_or_several(parse: Parser) -> Parser:
+    def parse_each(words: Sequence[str]) -> Any:
+        is_one = len(words) < 2 or all(word.strip(", ").isdigit() for word in words)
+        return parse(words) if is_one else OneOf(parse([word]) for word in words)
+
+    return parse_each
+
+
+def fallback_fonts(words: Sequence[str]) -> FallbackFonts:
+    try:
+        spans = json.loads(one_word(words))
+        return FallbackFonts((int(a), int(b), str(c), int(d), number(str(e)), str(f)) for a, b, c, d, e, f in spans)
+    except (TypeError, ValueError, RecursionError):
+        raise ValueError("it takes a JSON list of [start, stop, file, face, weight, axes]") from None
+
+
+def chances(words: Sequence[str]) -> dict[str, float]:
+    settings = [word.partition("=") for word in some_words(words)]
+    if not all(equals for _, equals, _ in settings):
+        raise ValueError("it takes NAME=SHARE, such as blur=0.3")
+    return {name.replace("-", "_").lower(): number(share, float, 0, 1) for name, _, share in settings}
 
 
 def truth(words: Sequence[str]) -> bool:

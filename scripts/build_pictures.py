@@ -2,6 +2,7 @@
 
 import shlex
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -22,18 +23,26 @@ GALLERY_FLAGS = (
 WEIGHTS = ["--font_weight 100", "--font_weight 800"]
 
 
-def gallery() -> dict[str, list[tuple[str, str, list[str]]]]:
-    """By stage, each transform's name, summary and example flags."""
-    stages: dict[str, list[tuple[str, str, list[str]]]] = {title: [] for title in STAGE_TITLES.values()}
+class Entry(NamedTuple):
+    name: str
+    summary: str
+    examples: list[str]
+    shown_on: str = ""
+
+
+def gallery() -> dict[str, list[Entry]]:
+    stages: dict[str, list[Entry]] = {title: [] for title in STAGE_TITLES.values()}
     stages[STAGE_TITLES["outline"]].append(
-        ("font_weight", "Stroke width, by the wght axis or by emboldening.", WEIGHTS)
+        Entry("font_weight", "Stroke width, by the wght axis or by emboldening.", WEIGHTS)
     )
     for transform in load_pipeline():
         examples = list(transform.examples) or ([f"--{transform.switch.name}"] if transform.switch else [])
         first = transform.flags[0]
         default = f"--{first.name} {first.default}" if first.metavar else f"--{first.name}"
         examples = examples or ([default] if first.default is not None else [])
-        stages[STAGE_TITLES[transform.stage]].append((transform.name, transform.summary, examples))
+        stages[STAGE_TITLES[transform.stage]].append(
+            Entry(transform.name, transform.summary, examples, transform.gallery)
+        )
     return stages
 
 
@@ -42,7 +51,8 @@ def gallery_page() -> str:
     lines += [f"    glyphmill {GALLERY_FLAGS}", "", "![No transform](pictures/gallery/plain.png)"]
     for title, entries in gallery().items():
         lines += ["", f"## {title.capitalize()}"]
-        for name, summary, examples in entries:
+        for name, summary, examples, shown_on in entries:
+            summary += f" Shown with `{shown_on}`." if shown_on else ""
             lines += ["", f"### {name}", "", summary, "", "| Flags | Images |", "| --- | --- |"]
             lines += [f"| `{flags}` | ![](pictures/gallery/{name}-{at}.png) |" for at, flags in enumerate(examples)]
     return "\n".join(lines) + "\n"
@@ -70,9 +80,11 @@ def flags_page() -> str:
     return "\n".join(lines) + "\n"
 
 
-def strip(flags: str) -> Image.Image:
-    words = shlex.split(f"{GALLERY_FLAGS} {flags}")
-    samples = Synthesizer(**vars(recipe_parser(words, "gallery", "").read(words)))
+def strip(*layers: str) -> Image.Image:
+    options: dict[str, object] = {}
+    for words in map(shlex.split, (GALLERY_FLAGS, *layers)):
+        options |= vars(recipe_parser(words, "gallery", "").read(words))
+    samples = Synthesizer(**options)
     return contact_sheet([(sample.image.convert("RGB"), None) for sample in samples])
 
 
@@ -93,11 +105,11 @@ def main() -> None:
     for stale in PICTURES.glob("gallery/*.png"):
         stale.unlink()
     save(headline(), "headline.png")
-    save(strip(""), "gallery/plain.png")
+    save(strip(), "gallery/plain.png")
     for entries in gallery().values():
-        for name, _, examples in entries:
+        for name, _, examples, shown_on in entries:
             for at, flags in enumerate(examples):
-                save(strip(flags), f"gallery/{name}-{at}.png")
+                save(strip(shown_on, flags), f"gallery/{name}-{at}.png")
     for preset in preset_names():
         preview(["--preset", preset, "--random_seed", "0", "--silent", "--output", f"{PICTURES}/presets/{preset}.png"])
     (DOCS / "gallery.md").write_bytes(gallery_page().encode())

@@ -9,24 +9,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support import FONTS, Dataset
+from support import FONTS, Dataset, tree
 
 from glyphmill.transform_files import load_pipeline
 
-EXAMPLES = [flags for transform in load_pipeline() for flags in transform.examples]
+EXAMPLES = [(transform.gallery, flags) for transform in load_pipeline() for flags in transform.examples]
 BASE = "--dict greek ascii_digits -c 12 -rsd 3 -esl -m 0.15 --pre_elastic 0.03 --shear_x -0.2 0.2"
 
 
 def labels_of(folder):
-    return Path(folder, "label/raw_labels.csv").read_bytes()
+    return tree(Path(folder, "label"))
 
 
-@pytest.mark.parametrize(
-    "flags", [*EXAMPLES, "--font_weight 100 900", "--preset meta5 -c 1", "-morphero 30,3 -rmorphero"]
-)
-def test_every_transform_changes_the_image_and_is_drawn_again_byte_for_byte(run, flags):
-    original = run(f"{BASE} -om {flags}", name="set")
-    assert original.image_bytes() != run(BASE).image_bytes()
+MORE = ["--font_weight 100 900", "--preset meta5 -c 1", "-morphero 30,3 -rmorphero"]
+
+
+@pytest.mark.parametrize(("shown_on", "flags"), EXAMPLES + [("", flags) for flags in MORE])
+def test_every_transform_changes_the_image_and_is_drawn_again_byte_for_byte(run, shown_on, flags):
+    original = run(f"{BASE} {shown_on} -om --output_boxes {flags}", name="set")
+    assert original.image_bytes() != run(f"{BASE} {shown_on}").image_bytes()
     assert run.status("render out/set --output_dir again --output_subdir set") == 0, run.err
     assert Dataset("again/set").image_bytes() == original.image_bytes()
     assert labels_of("again/set") == labels_of("out/set")

@@ -10,6 +10,7 @@ from glyphmill.recipe import preset_names, transforms_for
 from glyphmill.transform_files import Pipeline
 
 STAGE_TITLES = {
+    "layout": "setting words and lines",
     "frame": "size and position",
     "outline": "shape, on the anchor points",
     "ink": "ink",

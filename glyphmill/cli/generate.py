@@ -30,6 +30,5 @@ def generate(arguments: Sequence[str]) -> int:
         folder, seed = destination(recipe)
         source = Synthesis(recipe, seed)
         written = write_dataset(source, folder, recipe.values, report)
-    fonts = len(source.sampler.fonts)
-    report.finish(written, f", {fonts:,} font{'s' * (fonts != 1)}, seed {source.seed}")
+    report.finish(written, f", seed {source.seed}")
     return 0

@@ -9,7 +9,7 @@ from glyphmill.dataset.writing import Written
 from glyphmill.errors import warn
 
 _QUIET_SECONDS = 1.0
-_RARE = 0.01
+_RARE = 0.05
 
 
 class Report:
@@ -35,16 +35,18 @@ class Report:
             self._bar = tqdm(total=total, initial=done, unit=" images", mininterval=0.2 if sys.stderr.isatty() else 10)
 
     def finish(self, written: Written, details: str = "") -> None:
-        for transform, images in sorted(written.eased.items()):
+        total, fonts = written.already_there + written.new.images, len(written.new.fonts)
+        for transform, images in sorted(written.new.eased.items()):
             note = (
                 f"In {images:,} of the images, {transform} would have left too little of the text, so its values "
                 "were changed. Their rows hold the values used."
             )
-            if images > _RARE * written.images:
+            if images > _RARE * total:
                 warn(note)
             elif not self._silent:
                 print(note)
         if not self._silent:
             resumed = f", {written.already_there:,} of them from before" if written.already_there else ""
+            resumed = resumed or f" in {fonts:,} font{'s' * (fonts != 1)}"
             seconds = time.monotonic() - self._started
-            print(f"{written.images:,} images{resumed}{details}, {seconds:.1f} s. The dataset is in {written.folder}")
+            print(f"{total:,} images{resumed}{details}, {seconds:.1f} s. The dataset is in {written.folder}")

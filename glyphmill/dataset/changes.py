@@ -5,24 +5,26 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from glyphmill import alternatives
 from glyphmill.colours import settle_colours
 from glyphmill.core_options import CORE_INPUTS, CORE_OPTIONS
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.files import Asset
-from glyphmill.font_library.choice import FontChoice, draw_weights
-from glyphmill.font_library.coverage import Coverage
+from glyphmill.font_library.choice import describe, weight_at
 from glyphmill.font_library.folders import bundled_fonts, load_fonts
 from glyphmill.font_library.font import Font
+from glyphmill.font_library.matching import FontMatcher
 from glyphmill.font_library.selection import select_fonts
 from glyphmill.options import Option
 from glyphmill.photos import Photos
 from glyphmill.randomness import Draws
 from glyphmill.recipe import all_options, find_option, override
 from glyphmill.sampler import as_rows, code_point
-from glyphmill.texts import load_texts
-from glyphmill.transform_files import Pipeline, Transform
-from glyphmill.values import Row, filled
+from glyphmill.texts import checked_label
+from glyphmill.transform_files import Pipeline
+from glyphmill.values import FallbackFonts, Row
 
+_RANGES = ("[X]", "[N]")
 _FONT_FLAGS = ("font", "font_dir", "font_pack", "font_index")
 
 
@@ -43,7 +45,8 @@ class Changes:
         settable = {**columns, **flags, "font_file": options["font"]}
         # A colour or a photo is tied to other columns, which only its flag keeps in step.
         tied = {o.column: t.flags for t in pipeline if t.stage == "paint" and t.sample for o in t.columns}
-        tied |= {"font_face": [options["font"]], "font_axes": [options["font"]]}
+        tied |= {name: [options["font"]] for name in ("font_face", "font_axes", "fallback_fonts")}
+        tied["logical_text"] = [options["text"]]
         self.flags: dict[str, Any] = {}
         self.columns: dict[str, Any] = {}
         for typed, value in given.items():
@@ -51,22 +54,25 @@ class Changes:
             if name in tied and name not in flags:
                 raise GlyphmillError(f"--set: {name} follows from a flag. Set {some([o.name for o in tied[name]])}.")
             option = settable[name]
-            spaced = isinstance(value, str) and option.metavar.endswith(("[X]", "[N]"))
-            read = option.read(value.replace(",", " ").split() if spaced else value, f"--set {name}")
+            spaced = isinstance(value, str) and option.metavar.endswith((*_RANGES, "[KIND]"))
+            read = option.read(
+                (value.replace(",", " ") if option.metavar.endswith(_RANGES) else value).split() if spaced else value,
+                f"--set {name}",
+            )
             if name in flags or name == "font_file":
                 self.flags[option.name] = read
             else:
                 self.columns[name] = read
         was = {name: options[name].read(value, name) for name, value in recipe.items() if name in options}
         self.recipe = dict(was)
-        override(self.recipe, self.flags, options)
+        override(self.recipe, self.flags, pipeline)
         # Columns stay as they are unless set, so a rival's would be left in the rows and say something false.
         for name in (o.name for transform in pipeline if not transform.sample for o in transform.flags):
             if name in was and name not in self.recipe and name not in self.flags:
                 raise GlyphmillError(f"--set: that conflicts with this dataset's {name}. Set it instead, or to off.")
         self.dataset_fonts: list[Asset] = []
         if "text" in self.flags:
-            self.flags["text"] = load_texts(self.flags).entries[0].text
+            self.flags["text"] = checked_label(self.flags["text"][0], "--set text")
 
     def __bool__(self) -> bool:
         return bool(self.flags or self.columns)
@@ -86,62 +92,70 @@ class Changes:
         return select_fonts(wanted)
 
     def check(self, texts: Collection[str], fonts_in_use: Collection[tuple[str, int]]) -> None:
-        """Before anything is written: the new font must draw every text, and every font the new text."""
+        """Before anything is written: new fonts must draw every text, and every font a new text."""
+        texts = [self.flags["text"]] if "text" in self.flags else sorted(texts)
         if self.new_fonts:
-            self._able([self.flags["text"]] if "text" in self.flags else sorted(texts), self.new_fonts)
+            self._matcher = self._matching(self.new_fonts, texts)
         elif "text" in self.flags:
             for key in sorted(fonts_in_use):
-                self._able([self.flags["text"]], [self._font(*key)])
+                self._matching([self._font(*key)], texts)
 
-    def apply(self, rows: list[Row], draw: Draws, photos: Photos) -> list[Row]:
+    def trial_rows(self, row: Row, draw: Draws, photos: Photos) -> list[Row]:
+        """This row under every alternative that the changes bring."""
+        trials = range(alternatives.trial_count(self.recipe)) if self.flags else ()
+        return [self.apply([row], draw, photos, trial)[0] for trial in trials]
+
+    def apply(self, rows: list[Row], draw: Draws, photos: Photos, trial: int | None = None) -> list[Row]:
         changed = self._font_and_text_columns(rows, draw)
         for transform in self.pipeline:
-            if not (own := [option for option in transform.flags if option.name in self.flags]):
-                continue
-            if transform.sample:
-                changed |= self._redrawn(transform, own, draw, photos)
-            else:
-                changed |= {option.column: draw.value(option.column, self.flags[option.name]) for option in own}
-        for name, value in self.columns.items():
-            changed[name] = draw.value(name, value)
+            if own := [option for option in transform.flags if option.name in self.flags]:
+                drawn = alternatives.draw_columns(transform, self.recipe, draw, photos, trial)
+                # A flag that is itself a column changes only that; any other has its transform drawn again.
+                plain = not transform.sample or all(o.metavar.endswith(_RANGES) and o.column in drawn for o in own)
+                columns = [option.column for option in (own if plain else transform.columns)]
+                changed |= {name: drawn.get(name) for name in columns if name in drawn or name in rows[0]}
+        changed |= {name: draw.value(name, value) for name, value in self.columns.items()}
         # Colours that stay are seen by those that are drawn again, so that these keep apart from them.
         seen = ("stroke_fill", "background_color", "outline_color", "foreground_image_name")
-        columns = {name: [row[name] for row in rows] for name in seen if all(name in row for row in rows)} | changed
-        present = filled(columns)
-        settle_colours(present, draw)
-        return [filled(row | new) for row, new in zip(rows, as_rows(columns | present, len(rows)), strict=True)]
-
-    def _redrawn(self, transform: Transform, own: Sequence[Option], draw: Draws, photos: Photos) -> dict[str, Any]:
-        """A flag that is itself a plain column changes only that; any other has its transform drawn again."""
-        drawn = transform.draw_columns(self.recipe, draw, photos)
-        plain = [option.column for option in own if option.metavar.endswith(("[X]", "[N]"))]
-        if len(plain) == len(own) and all(column in drawn for column in plain):
-            return {column: drawn[column] for column in plain}
-        return dict.fromkeys(option.column for option in transform.columns) | drawn
+        changed = {name: [row[name] for row in rows] for name in seen if name in rows[0]} | changed
+        settle_colours(changed, draw)
+        return [row | new for row, new in zip(rows, as_rows(changed, len(rows)), strict=True)]
 
     def _font_and_text_columns(self, rows: Sequence[Row], draw: Draws) -> dict[str, Any]:
-        changed: dict[str, Any] = {}
-        if "image_mode" in self.flags:
-            changed["image_mode"] = self.flags["image_mode"]
-        if text := self.flags.get("text"):
-            changed |= {"text": text, "unicode_code_point": code_point(text), "text_set": "text"}
-            changed |= {"alphabet": None, "split": None}
-        if fonts := self.new_fonts:
-            able = self._able([text or row["text"] for row in rows], fonts)
-            choice = FontChoice(fonts, self.recipe.get("font_weight"), range(len(fonts)))
-            changed |= {"font_face": None, "font_axes": None} | choice.draw_columns(able, draw)
+        changed: dict[str, Any] = {name: self.flags[name] for name in ("image_mode", "text") if name in self.flags}
+        text = changed.get("text")
+        stale = ["logical_text", "alphabet", "split"] if text else []
+        stale += ["fallback_fonts"] if text or self.new_fonts else []
+        stale += ["font_face", "font_axes"] if self.new_fonts else []
+        changed |= {name: None for name in stale if name in rows[0]}
+        if text:
+            changed |= {"unicode_code_point": code_point(text), "text_set": "text"}
+        if self.new_fonts:
+            texts = [text or row.get("logical_text") or row["text"] for row in rows]
+            changed |= self._matcher.draw_columns(texts, draw)
+            if None in changed["font_file"]:
+                raise GlyphmillError(f"--set: no font draws {texts[changed['font_file'].index(None)]!r} once shaped.")
         elif "font_weight" in self.flags:
-            fonts = [self._font(row["font_file"], row.get("font_face", 0)) for row in rows]
-            changed["font_weight"] = draw_weights(fonts, self.flags["font_weight"], draw)
+            fractions = draw.uniform("font_file", 3)[:, 2].tolist()
+            changed["font_weight"], others = zip(*map(self._weights, rows, fractions), strict=True)
+            changed["font_weight"] = list(changed["font_weight"])
+            changed |= {"fallback_fonts": list(others)} if "fallback_fonts" in rows[0] and not text else {}
         return changed
 
-    def _able(self, texts: Sequence[str], fonts: Sequence[Font]) -> list[int]:
-        coverage = Coverage(fonts, texts)
-        able = list(map(coverage.able, texts))
-        if not all(able):
-            text = texts[able.index(0)]
-            raise GlyphmillError(f"--set: cannot draw {text!r} in {fonts[0].file.name}: {coverage.why_not(text)}.")
-        return able
+    def _weights(self, row: Row, fraction: float) -> tuple[float, FallbackFonts | None]:
+        def weight(name: str, face: int | None) -> float:
+            font, wanted = self._font(name, face or 0), self.flags["font_weight"]
+            return weight_at(font, wanted, fraction) if wanted else describe(font)["font_weight"]
+
+        others = [(*span[:4], weight(*span[2:4]), span[5]) for span in row.get("fallback_fonts") or ()]
+        return weight(row["font_file"], row.get("font_face")), FallbackFonts(others) if others else None
+
+    def _matching(self, fonts: Sequence[Font], texts: Sequence[str]) -> FontMatcher:
+        matcher = FontMatcher(fonts, set("".join(texts)), any(len(text) > 1 for text in texts), self.recipe)
+        for text in texts:
+            if reason := matcher.why_not(text):
+                raise GlyphmillError(f"--set: cannot draw {text!r} in {some([f.name for f in fonts], 2)}: {reason}.")
+        return matcher
 
     def _font(self, name: str, face: int) -> Font:
         if (name, face) not in self._facts:

@@ -5,6 +5,7 @@ import struct
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+import cv2
 import deflate
 import numpy as np
 
@@ -29,6 +30,14 @@ def encode_image(sample: Sample, extension: str) -> bytes:
 
 def encode_mask(sample: Sample, extension: str) -> bytes:
     return png(sample.mask_pixels) if extension == "png" else _with_pillow(sample.mask, extension)
+
+
+def encode_cluster_mask(sample: Sample, extension: str) -> bytes:
+    return cv2.imencode(".png", sample.cluster_mask)[1].tobytes()
+
+
+# By the column that names the file.
+ENCODERS = {"image_name": encode_image, "mask_name": encode_mask, "cluster_mask_name": encode_cluster_mask}
 
 
 def png(pixels: Pixels) -> bytes:

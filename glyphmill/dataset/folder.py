@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -79,13 +80,14 @@ def claimed(folder: Path, manifest: Manifest, resume: bool) -> Iterator[None]:
         (folder / _LOCK).unlink()
 
 
-def rows_done(folder: Path, header: bytes, names: Callable[[int], Row]) -> int:
+def rows_done(folder: Path, header: bytes, names: Callable[[int], Row], with_boxes: bool) -> int:
     """Cut the labels back to the rows that are whole and have their files, and count them.
 
-    A row is written only after its files, so whatever lies past the last row is simply made again.
+    A row is written only after its files and boxes, so whatever lies past the last row is simply made again.
     """
     path = folder / labels.LABELS
-    done, size = 0, len(header)
+    done, size, boxes_size = 0, len(header), 0
+    box_lines = _line_lengths(folder / labels.BOXES) if with_boxes else repeat(0)
     records = labels.whole_records(path) if path.exists() else iter(())
     if (first := next(records, None)) is None:
         path.write_bytes(header)
@@ -96,9 +98,23 @@ def rows_done(folder: Path, header: bytes, names: Callable[[int], Row]) -> int:
             raise GlyphmillError(f"{path} does not go on with row {done}. It was edited, so it is left as it is.")
         if not all(_holds_bytes(f"{folder}/data/{name}") for name in names(done).values()):
             break
-        done, size = done + 1, size + len(record)
+        if (box_line := next(box_lines, None)) is None:
+            break
+        done, size, boxes_size = done + 1, size + len(record), boxes_size + box_line
     os.truncate(path, size)
+    if with_boxes:
+        os.truncate(folder / labels.BOXES, boxes_size)
     return done
+
+
+def _line_lengths(path: Path) -> Iterator[int]:
+    path.touch()
+    return (len(line) for line in _lines(path) if line.endswith(b"\n"))
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from file
 
 
 def _holds_bytes(path: str) -> bool:

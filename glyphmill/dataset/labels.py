@@ -1,16 +1,18 @@
 """`label/raw_labels.csv`, as OmniPrint's readers expect it: tabs, LF, minimal quoting, an unnamed index first."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from operator import is_
 from pathlib import Path
+from typing import Any
 
 from glyphmill.core_options import FIRST_COLUMNS, LAST_COLUMNS
 from glyphmill.errors import GlyphmillError
 from glyphmill.values import Row
 
 LABELS = Path("label", "raw_labels.csv")
+BOXES = Path("label", "boxes.jsonl")
 
 
 def ordered(columns: Iterable[str]) -> list[str]:
@@ -19,10 +21,12 @@ def ordered(columns: Iterable[str]) -> list[str]:
     return [name for name in (*FIRST_COLUMNS, *middle, *LAST_COLUMNS) if name in present]
 
 
-def file_names(dataset: str, index: int, extension: str, with_mask: bool) -> Row:
-    names = {"image_name": f"{dataset}_{index}.{extension}"}
-    if with_mask:
-        names["mask_name"] = f"{dataset}_{index}_mask.{extension}"
+def file_names(dataset: str, index: int, options: Mapping[str, Any]) -> Row:
+    names = {"image_name": f"{dataset}_{index}.{options['extension']}"}
+    if options.get("output_mask"):
+        names["mask_name"] = f"{dataset}_{index}_mask.{options['extension']}"
+    if options.get("output_cluster_mask"):
+        names["cluster_mask_name"] = f"{dataset}_{index}_clusters.png"
     return names
 
 

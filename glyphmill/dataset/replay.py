@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from glyphmill.colours import check_fixed_colours
-from glyphmill.core_options import CORE_COLUMNS, CORE_OPTIONS, RUN
+from glyphmill.core_options import CORE_COLUMNS, CORE_OPTIONS, FILES, RUN
 from glyphmill.data_generator import Generator
 from glyphmill.dataset import labels
 from glyphmill.dataset import manifest as manifests
@@ -30,7 +30,7 @@ from glyphmill.values import Row, some_words
 _NEEDED = ("text", "font_file", "font_weight", "image_mode", "noise_seed", "image_height_resolution")
 RENDER_OPTIONS = {option.name: option for option in RUN} | {
     "extension": replace(CORE_OPTIONS["extension"], default=None, help="Another file type than the dataset's."),
-    "output_mask": CORE_OPTIONS["output_mask"],
+    **{option.name: option for option in FILES if option.name.startswith("output_")},
     "font_dir": Option("font_dir", some_words, "DIR...", "Where to look for fonts that have moved."),
     "image_dir": Option("image_dir", some_words, "DIR...", "Where to look for photos that have moved."),
     "plugin": replace(CORE_OPTIONS["plugin"], help="The plug-ins that the dataset was made with."),
@@ -47,11 +47,13 @@ class Replay:
         pipeline = load_pipeline([Path(path) for path in options.get("plugin") or ()])
         check_plugins(manifests.assets(stored, "plugins").values(), manifests.plugin_files(pipeline))
         self._changes, self._given = Changes(changes, stored["recipe"], pipeline), dict(changes)
-        self._changes.recipe |= {name: options[name] for name in ("extension", "output_mask") if options.get(name)}
+        self._changes.recipe |= {
+            name: options[name] for option in FILES if options.get(name := option.name) is not None
+        }
         self.recipe = Recipe(self._changes.recipe, pipeline)
         self._path = dataset / labels.LABELS
         self._header = self._read_header()
-        self._trials: dict[tuple[bool, ...], Block] = {}
+        self._trials: list[Block] = []
         texts, fonts, photos = self._survey()
 
         font_files = self._used("fonts", {name for name, _ in fonts})
@@ -78,10 +80,8 @@ class Replay:
         return made | {"rendered_from": {"labels_sha256": sha256_of(self._path), "set": changes}}
 
     def trial_rows(self) -> list[Row]:
-        rows = [self.rows(block)[0] for block in self._trials.values()]
-        # A column that is empty in every row stays in the table.
-        empty = [name for at, name in enumerate(self._header) if name and not any(kind[at] for kind in self._trials)]
-        return [dict.fromkeys(empty) | row for row in rows]
+        rows = [self.rows(block)[0] for block in self._trials]
+        return rows + self._changes.trial_rows(rows[0], self._draws(0, 1), self.generator.photos)
 
     def blocks(self, start: int, size: int) -> Iterator[tuple[int, Block]]:
         table = islice(labels.read_cells(self._path), 1 + start, None)
@@ -91,22 +91,23 @@ class Replay:
     def rows(self, block: Block) -> list[Row]:
         first, table = block
         options = column_options(self.recipe.transforms)
-        remade = {"", "image_name", "mask_name", *self._stored["measured_columns"]}
+        remade = {"", "image_name", "mask_name", "cluster_mask_name", *self._stored["measured_columns"]}
         rows: list[Row] = [{} for _ in table]
         for name, cells in zip(self._header, zip(*table, strict=True), strict=True):
             if name in remade:
                 continue
-            parsed: dict[str, Any] = {}
+            parsed: dict[str, Any] = {"": None}
             for number, (row, cell) in enumerate(zip(rows, cells, strict=True), first):
-                if cell and cell not in parsed:
+                if cell not in parsed:
                     where = f"{self._path}, row {number}, column {name}"
                     parsed[cell] = options[name].read_cell(cell, where) if name in options else cell
-                if cell:
-                    row[name] = parsed[cell]
+                row[name] = parsed[cell]
         if not self._changes:
             return rows
-        draw = Draws(draw_key(self._stored["seed"], self._stored["texts_sha256"]), first + np.arange(len(rows)))
-        return self._changes.apply(rows, draw, self.generator.photos)
+        return self._changes.apply(rows, self._draws(first, len(rows)), self.generator.photos)
+
+    def _draws(self, first: int, count: int) -> Draws:
+        return Draws(draw_key(self._stored["seed"], self._stored["texts_sha256"]), first + np.arange(count))
 
     def _read_header(self) -> list[str]:
         known = {name.casefold(): name for name in (*CORE_COLUMNS, *column_options(self.recipe.transforms))}
@@ -123,8 +124,9 @@ class Replay:
     def _survey(self) -> tuple[set[str], set[tuple[str, int]], set[str]]:
         """Count and check the rows, and gather the texts, fonts and photos that they name."""
         texts, fonts, photos = set[str](), set[tuple[str, int]](), set[str]()
+        unfilled = set(self._header)
         photo_columns = [name for name in self._header if name.endswith("_image_name")]
-        self.count = 0
+        self.count, options = 0, column_options(self.recipe.transforms)
         for cells in islice(labels.read_cells(self._path), 1, None):
             where = f"{self._path}, row {self.count},"
             if len(cells) != len(self._header):
@@ -133,11 +135,16 @@ class Replay:
             if empty := [name for name in _NEEDED if not row[name]]:
                 raise GlyphmillError(f"{where} has no {empty[0]}.")
             if self._changes.flags:
-                texts.add(row["text"])
+                texts.add(row.get("logical_text") or row["text"])
             face = row.get("font_face", "")
             fonts.add((row["font_file"], int(face) if face.isdecimal() else 0))
+            if others := row.get("fallback_fonts"):
+                fonts.update(span[2:4] for span in options["fallback_fonts"].read_cell(others, where))
             photos.update(filter(None, map(row.get, photo_columns)))
-            self._trials.setdefault(tuple(map(bool, cells)), (self.count, [cells]))
+            # The first row to fill a column is tried before anything is written.
+            if new := [name for name in unfilled if row[name]]:
+                unfilled.difference_update(new)
+                self._trials.append((self.count, [cells]))
             self.count += 1
         if not self.count:
             raise GlyphmillError(f"{self._path} has no rows.")

@@ -19,14 +19,16 @@ class Synthesis:
         self.seed: int = recipe.values.get("random_seed", secrets.randbits(32) if seed is None else seed)
         self.sampler = Sampler(recipe, self.seed)
         self.count = self.sampler.count
-        check_fixed_colours(self.rows(range(1)))
-        self.generator = Generator(recipe.transforms, (font.file for font in self.sampler.fonts), self.sampler.photos)
+        check_fixed_colours(self.trial_rows())
+        self.generator = Generator(
+            recipe.transforms, (font.file for font in self.sampler.fonts.fonts), self.sampler.photos
+        )
 
     def manifest(self) -> Manifest:
-        return describe(self.recipe, self.seed, self.count, self.sampler.texts_sha256, self.generator)
+        return describe(self.recipe, self.seed, self.count, self.sampler.texts.sha256, self.generator)
 
     def trial_rows(self) -> list[Row]:
-        return [self.sampler.hardest_row()]
+        return self.sampler.trial_rows()
 
     def blocks(self, start: int, size: int) -> Iterator[tuple[int, range]]:
         return ((first, range(first, min(first + size, self.count))) for first in range(start, self.count, size))

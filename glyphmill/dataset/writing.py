@@ -1,24 +1,24 @@
 """Writing a dataset: workers draw blocks of rows and save their files, and the labels follow in order."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from glyphmill.data_generator import Generator
 from glyphmill.dataset import labels
-from glyphmill.dataset.encoding import encode_image, encode_mask
+from glyphmill.dataset.encoding import ENCODERS
 from glyphmill.dataset.folder import claimed, rows_done
 from glyphmill.dataset.manifest import Manifest, write_manifest
 from glyphmill.dataset.workers import in_order, usable_cores
-from glyphmill.stages import Record
-from glyphmill.values import Row, filled
+from glyphmill.values import Row
 
 # A block is large enough to share out the cost of sampling, and small enough that Ctrl-C is quick.
-_BLOCK_PIXELS, _BLOCK_ROWS = 2**19, 512
+_BLOCK_PIXELS, _BLOCK_ROWS = 2**21, 512
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 Progress = Callable[[int, int], None]  # images done, and in all
@@ -41,37 +41,45 @@ class Source(Protocol):
     def rows(self, block: Any) -> list[Row]: ...
 
 
+@dataclass
+class Tally:
+    images: int = 0
+    fonts: set[str] = field(default_factory=set)
+    eased: Counter[str] = field(default_factory=Counter)  # by transform, the images for which it was weakened
+
+
 class Written(NamedTuple):
     folder: Path
-    images: int
     already_there: int
-    eased: Counter[str]  # by transform, the images for which it was weakened
+    new: Tally
 
 
 @dataclass(frozen=True)
 class _BlockWriter:
     source: Source
     folder: Path
-    extension: str
-    with_mask: bool
+    options: Mapping[str, Any]
     columns: Sequence[str]
 
     def names(self, index: int) -> Row:
-        return labels.file_names(self.folder.name, index, self.extension, self.with_mask)
+        return labels.file_names(self.folder.name, index, self.options)
 
-    def __call__(self, block: tuple[int, Any]) -> tuple[bytes, int, Counter[str]]:
-        first, rows, eased = block[0], list[Row](), Counter[str]()
-        files: list[tuple[str, bytes]] = []
+    def __call__(self, block: tuple[int, Any]) -> tuple[bytes, bytes, Tally]:
+        """Save a block's files, and return its lines of the labels and of the boxes."""
+        first, extension = block[0], self.options["extension"]
+        rows, boxes, files, eased = list[Row](), list[str](), list[tuple[str, bytes]](), Counter[str]()
         for samples in self.source.generator.generate_all(self.source.rows(block[1])):
             for sample in samples:
                 sample.row.update(self.names(first + len(rows)))
                 rows.append(sample.row)
-            files += [(sample.row["image_name"], encode_image(sample, self.extension)) for sample in samples]
-            if self.with_mask:
-                files += [(sample.row["mask_name"], encode_mask(sample, self.extension)) for sample in samples]
+            for column in self.names(0):
+                files += [(sample.row[column], ENCODERS[column](sample, extension)) for sample in samples]
+            if self.options.get("output_boxes"):
+                boxes += [json.dumps({"image_name": s.row["image_name"], **s.boxes}) + "\n" for s in samples]
             eased.update(name for sample in samples if sample.eased for name in set(sample.eased))
         self._save(files)
-        return labels.lines(rows, first, self.columns), len(rows), eased
+        tally = Tally(len(rows), {row["font_file"] for row in rows}, eased)
+        return labels.lines(rows, first, self.columns), "".join(boxes).encode(), tally
 
     def _save(self, files: Iterable[tuple[str, bytes]]) -> None:
         prefix = f"{self.folder / 'data'}{os.sep}"
@@ -85,27 +93,30 @@ class _BlockWriter:
 
 
 def write_dataset(source: Source, folder: Path, options: Mapping[str, Any], progress: Progress | None) -> Written:
-    extension, with_mask = options["extension"], options.get("output_mask", False)
-    measured, columns, pixels = Record(), set(labels.file_names("", 0, extension, with_mask)), 1
-    for row in source.trial_rows():
-        sample = source.generator.generate(filled(row), measured)
-        encode_image(sample, extension)
-        columns.update(row, measured)
-        pixels = max(pixels, sample.mask_pixels.size)
-    writer = _BlockWriter(source, folder, extension, with_mask, labels.ordered(columns))
-    size = min(max(1, _BLOCK_PIXELS // pixels), _BLOCK_ROWS)
-    eased: Counter[str] = Counter()
-    manifest = source.manifest() | {"measured_columns": sorted(measured)}
+    trials = list(map(source.generator.generate, source.trial_rows()))
+    ENCODERS["image_name"](trials[0], options["extension"])
+    columns = labels.ordered([*labels.file_names("", 0, options), *(name for t in trials for name in t.row)])
+    writer = _BlockWriter(source, folder, options, columns)
+    size = min(max(1, _BLOCK_PIXELS // max(trial.mask_pixels.size for trial in trials)), _BLOCK_ROWS)
+    manifest = source.manifest() | {"measured_columns": sorted({name for t in trials for name in t.measured})}
+    new = Tally()
     with claimed(folder, manifest, options.get("resume", False)):
-        done = before = rows_done(folder, labels.header_line(writer.columns), writer.names)
+        before = rows_done(folder, labels.header_line(columns), writer.names, options.get("output_boxes", False))
         write_manifest(folder, manifest)
-        workers = min(options.get("nb_processes") or usable_cores(), -((done - source.count) // size))
-        results = in_order(writer, source.blocks(done, size), workers)
-        with closing(results), (folder / labels.LABELS).open("ab") as file:
-            for lines, count, block_eased in results:
-                file.write(lines)
-                file.flush()
-                done, eased = done + count, eased + block_eased
+        workers = min(options.get("nb_processes") or usable_cores(), -((before - source.count) // size))
+        with closing(in_order(writer, source.blocks(before, size), workers)) as results:
+            for lines, boxes, tally in results:
+                _append(folder / labels.BOXES, boxes)
+                _append(folder / labels.LABELS, lines)
+                new.images += tally.images
+                new.fonts |= tally.fonts
+                new.eased += tally.eased
                 if progress:
-                    progress(done, source.count)
-    return Written(folder, done, before, eased)
+                    progress(before + new.images, source.count)
+    return Written(folder, before, new)
+
+
+def _append(path: Path, lines: bytes) -> None:
+    if lines:
+        with path.open("ab") as file:
+            file.write(lines)

@@ -6,7 +6,6 @@ from typing import Any
 
 from glyphmill.font_library.coverage import members
 from glyphmill.font_library.font import Font
-from glyphmill.randomness import Draws
 from glyphmill.values import Range
 
 # How far a static font's strokes can be thinned and thickened, in units of weight.
@@ -14,28 +13,25 @@ MOST_THINNING, MOST_THICKENING = 300, 500
 
 
 class FontChoice:
-    def __init__(self, fonts: Sequence[Font], weight: Range | None, used: Sequence[int]) -> None:
-        self.fonts, self.weight, self.used = fonts, weight, used
+    def __init__(self, fonts: Sequence[Font], weight: Range | None) -> None:
+        self.fonts, self.weight = fonts, weight
         self._families = lru_cache(maxsize=4096)(self._by_family)
         self._family_keys = list(map(family_key, fonts))
-        self._described = [describe(font) for font in fonts]
-        needless = [c for c in ("font_face", "font_axes") if not any(self._described[font][c] for font in used)]
-        self._columns = [column for column in self._described[0] if column not in needless]
+        self._described = list(map(describe, fonts))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return FontChoice, (self.fonts, self.weight, self.used)
+        return FontChoice, (self.fonts, self.weight)
 
-    def draw_columns(self, able: Sequence[int], draw: Draws) -> dict[str, Any]:
-        """A family first, so that one of 18 weights does not outweigh one with a single face."""
-        chosen = []
-        for fonts, (family, face) in zip(able, draw.uniform("font_file", 2).tolist(), strict=True):
-            families = self._families(fonts)
-            faces = families[int(family * len(families))]
-            chosen.append(faces[int(face * len(faces))])
-        columns = {name: [self._described[font][name] for font in chosen] for name in self._columns}
-        if self.weight is not None:
-            columns["font_weight"] = draw_weights([self.fonts[font] for font in chosen], self.weight, draw)
-        return columns
+    def pick(self, able: int, family: float, face: float) -> int:
+        """By two fractions. A family first, so that one of 18 weights does not outweigh one with a single face."""
+        families = self._families(able)
+        faces = families[int(family * len(families))]
+        return faces[int(face * len(faces))]
+
+    def cells(self, font: int, fraction: float) -> dict[str, Any]:
+        if self.weight is None:
+            return self._described[font]
+        return self._described[font] | {"font_weight": weight_at(self.fonts[font], self.weight, fraction)}
 
     def _by_family(self, fonts: int) -> list[list[int]]:
         families: dict[str, list[int]] = {}
@@ -51,35 +47,24 @@ def family_key(font: Font) -> str:
 
 def describe(font: Font) -> dict[str, Any]:
     """A row's font columns, at the font's own weight."""
-    variable = "wght" in font.axes
-    least, most = _weight_limits(font)
-    weight = min(max(400, least), most) if variable else font.weight
+    weight = weight_at(font, 400, 0) if "wght" in font.axes else font.weight
     return {
         "font_file": font.file.name,
         "font_face": font.face,
-        "font_axes": " ".join(f"{t.strip()}={axis[1]:g}" for t, axis in font.axes.items() if t != "wght"),
         "font_weight": int(weight) if weight == int(weight) else weight,
+        "font_axes": " ".join(f"{tag.strip()}={axis[1]:g}" for tag, axis in font.axes.items() if tag != "wght"),
         "family_name": font.family,
         "style_name": font.style,
         "postscript_name": font.postscript_name,
-        "variable_font_weight": variable,
+        "variable_font_weight": "wght" in font.axes,
     }
 
 
-def draw_weights(fonts: Sequence[Font], wanted: Range | None, draw: Draws) -> list[float]:
-    """The range is first narrowed to what each font can do. With none, each font has its own weight."""
-    if wanted is None:
-        return [describe(font)["font_weight"] for font in fonts]
-    bounds = wanted if isinstance(wanted, tuple) else (wanted, wanted)
-    weights = []
-    for font, fraction in zip(fonts, draw.uniform("font_weight").tolist(), strict=True):
-        least, most = _weight_limits(font)
-        low, high = (min(max(bound, least), most) for bound in bounds)
-        weights.append(low + (high - low) * fraction)
-    return weights
-
-
-def _weight_limits(font: Font) -> tuple[float, float]:
+def weight_at(font: Font, wanted: Range, fraction: float) -> float:
+    """This far through the range, which is first narrowed to what the font can do."""
     if "wght" in font.axes:
-        return font.axes["wght"][0], font.axes["wght"][2]
-    return font.weight - MOST_THINNING, font.weight + MOST_THICKENING
+        least, _, most = font.axes["wght"]
+    else:
+        least, most = font.weight - MOST_THINNING, font.weight + MOST_THICKENING
+    low, high = (min(max(bound, least), most) for bound in (wanted if isinstance(wanted, tuple) else [wanted] * 2))
+    return float(low + (high - low) * fraction)

@@ -11,7 +11,7 @@ from glyphmill.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import WHITE, Layers, Pixels, Record
 from glyphmill.transforms._gaussian import gaussian
-from glyphmill.values import Colour, Vector, colour_or
+from glyphmill.values import Colour, Vector, colour_or, one_or_several
 
 ORDER = 30
 KINDS = (
@@ -30,12 +30,14 @@ def sample(
     draw: Draws,
     photos: Photos,
     *,
-    background: Annotated[str | Colour, Flag("-b", parse=colour_or(*KINDS), metavar="KIND")] = "plain_white",
+    background: Annotated[
+        str | Colour, Flag("-b", parse=one_or_several(colour_or(*KINDS)), metavar="KIND [KIND]")
+    ] = "plain_white",
     image_dir: Annotated[str | None, Flag("-id", metavar="DIR", path=True)] = None,
 ) -> dict[str, Any]:
     """
     background: r,g,b, plain_white, random_plain_color, random_color_composition (a colour and a turned square),
-        gaussian_noise, quasicrystal or image (a crop of a photo).
+        gaussian_noise, quasicrystal or image (a crop of a photo). Of several, each image draws one.
     image_dir: Your own photos for --background image.
     """
     if isinstance(background, Colour):

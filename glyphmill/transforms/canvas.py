@@ -32,7 +32,7 @@ def sample(
     font_size: FontSize = 192,
 ) -> dict[str, Any]:
     """
-    size: Height in pixels. The width follows from the text.
+    size: Height in pixels. Without --width, the width follows from the text.
     ensure_square_layout: Make the image square, with the text centred.
     margins: Top, left, bottom and right, or one for all, as fractions of the whole image.
     font_size: Canvas pixels in an em: the unit of kernel sizes, not the size of the text in the image.
@@ -57,6 +57,7 @@ def transform(
     ensure_square_layout: bool = False,
 ) -> Frame:
     """The image's size and margins."""
-    frame.height, frame.font_size, frame.square = image_height_resolution, font_size, ensure_square_layout
+    frame.height, frame.font_size = image_height_resolution, font_size
+    frame.width = frame.height if ensure_square_layout else None
     frame.margins = margin_top, margin_left, margin_bottom, margin_right
     return frame

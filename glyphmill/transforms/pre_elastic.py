@@ -15,4 +15,4 @@ def transform(
 
     pre_elastic: How far a point may move in x and in y, as a share of its glyph's size. Up to 0.04 is advised.
     """
-    return outline.moved(outline.points + noise.signed(len(outline.tags), 2, bound=pre_elastic * outline.glyph_size))
+    return outline.moved(outline.points + noise.signed(len(outline.points), 2, bound=pre_elastic * outline.glyph_size))

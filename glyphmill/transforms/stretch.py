@@ -21,9 +21,11 @@ def transform(
     stretch_ascender: Font units by which ascenders grow; negative shortens them. An x does not change.
     stretch_descender: The same for descenders.
     """
+    if outline.vertical:
+        return outline
     top, bottom, unit = outline.metrics
     points = outline.points.copy()
-    heights = outline.points[:, 1]
+    heights = outline.points[:, 1] - outline.baseline
     points[:, 1] += _shift(heights - top, stretch_ascender * unit)
     points[:, 1] -= _shift(bottom - heights, stretch_descender * unit)
     return outline.moved(points)

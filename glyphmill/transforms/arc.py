@@ -1,0 +1,27 @@
+import math
+from typing import Annotated
+
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.outline import Outline, Points
+from glyphmill.transforms._along_the_text import warped
+
+ORDER = 45
+EXAMPLES = ["--arc 70", "--arc -140"]
+GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
+_LEAST_RADIUS = 1.5  # text heights; on a tighter circle the inner ends of the letters are crushed
+
+
+def transform(outline: Outline, *, arc: Annotated[float, Flag(least=-330, most=330)] = 0) -> Outline:
+    """Bend the text round a circle.
+
+    arc: The degrees that it spans; positive arches upward. A short text bends to no tighter a radius than one and a
+        half times its height.
+    """
+
+    def warp(along: Points, above: Points, length: float, height: float) -> tuple[Points, Points]:
+        radius = math.copysign(max(length / math.radians(abs(arc)), _LEAST_RADIUS * height), arc)
+        return (radius + above) * np.sin(along / radius), (radius + above) * np.cos(along / radius) - radius
+
+    return warped(outline, warp) if abs(arc) > 1e-3 else outline

@@ -1,0 +1,24 @@
+from typing import Annotated, Literal
+
+from glyphmill.options import Flag
+from glyphmill.stages import Frame
+
+ORDER = 12
+EXAMPLES = ["--width 200", "--width 200 --anchor left"]
+GALLERY = "--text i mill 'a much longer text' --count 3 --size 40 --no_ensure_square_layout --margins 0 --padding 0.1"
+
+
+def transform(
+    frame: Frame,
+    *,
+    width: Annotated[int | None, Flag(least=4, most=65_000, beats=["ensure_square_layout"])] = None,
+    anchor: Annotated[Literal["left", "center", "right"], Flag(metavar="SIDE")] = "center",
+) -> Frame:
+    """An exact width. Short text is padded and long text is made smaller; none is stretched or cropped.
+
+    width: An exact width in pixels. Short text is padded and long text is made smaller.
+    anchor: left, center or right: where padded text sits.
+    """
+    frame.width = width or frame.width
+    frame.anchor = {"left": 0, "center": 0.5, "right": 1}[anchor]
+    return frame

@@ -1,0 +1,28 @@
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from glyphmill import values
+from glyphmill.options import Flag
+from glyphmill.stages import Style
+
+ORDER = 40
+EXAMPLES = ["--font_features liga=0,kern=0,onum"]
+GALLERY = "--text 'office AVA 1984' --count 1 --font notoserif.ttf --no_ensure_square_layout --margins 0 --padding 0.15"
+
+
+def _parse(words: Sequence[str]) -> str:
+    settings = values.fields(words)
+    if not settings or not all(re.fullmatch(r"[A-Za-z0-9]{4}(=\d{1,4})?", setting) for setting in settings):
+        raise ValueError("it takes four-letter OpenType tags, such as onum,liga=0")
+    return ",".join(settings)
+
+
+def transform(style: Style, *, font_features: Annotated[str, Flag(parse=_parse, metavar="TAG[=N],...")]) -> Style:
+    """OpenType features.
+
+    font_features: Tags to turn on, or off with =0. A font that lacks one is drawn without it.
+    """
+    settings = (setting.partition("=") for setting in font_features.split(","))
+    style.features = tuple((tag, int(value or 1)) for tag, _, value in settings)
+    return style

@@ -1,0 +1,32 @@
+from typing import Annotated, Any
+
+from glyphmill.options import Flag
+from glyphmill.randomness import Draws
+from glyphmill.stages import Frame
+
+ORDER = 15
+EXAMPLES = ["--margins 0 --padding 0 0.3"]
+
+Padding = Annotated[float, Flag(least=0, most=0.45)]
+
+
+def sample(draw: Draws, *, padding: Padding = 0) -> dict[str, Any]:
+    """
+    padding: Room added to the margins, as a fraction of the image's height on every side, however long the text is.
+        From a range, each side draws its own.
+    """
+    sides = ("padding_top", "padding_left", "padding_bottom", "padding_right")
+    return {side: draw.value(side, padding) for side in sides} if padding else {}
+
+
+def transform(
+    frame: Frame,
+    *,
+    padding_top: Padding = 0,
+    padding_left: Padding = 0,
+    padding_bottom: Padding = 0,
+    padding_right: Padding = 0,
+) -> Frame:
+    """Room round the text that does not grow with its length, as in a crop."""
+    frame.padding = padding_top, padding_left, padding_bottom, padding_right
+    return frame

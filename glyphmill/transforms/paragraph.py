@@ -1,0 +1,28 @@
+from typing import Annotated, Literal
+
+from glyphmill.options import Flag
+from glyphmill.stages import Style
+
+ORDER = 20
+EXAMPLES = ["--wrap 9", "--wrap 9 --align justify", "--wrap 9 --align center --leading 1.7"]
+GALLERY = (
+    "--text 'The mill turns by day and by night, in every script.' 'הטחנה מסתובבת ביום ובלילה, בכל כתב שיש.' "
+    "'水車は昼も夜も、どんな文字でも回ります。' --count 3 --size 96 --no_ensure_square_layout --margins 0.05"
+)
+
+
+def transform(
+    style: Style,
+    *,
+    wrap: Annotated[float | None, Flag(least=0.5, most=1000)] = None,
+    align: Annotated[Literal["start", "left", "center", "right", "justify"], Flag(metavar="HOW")] = "start",
+    leading: Annotated[float | None, Flag(least=0.7, most=10)] = None,
+) -> Style:
+    """Several lines: from wrapping, or from line feeds in the text.
+
+    wrap: Break lines at this length in em, where Unicode allows. The label keeps the text as it was.
+    align: start (the side on which the script begins), left, center, right or justify.
+    leading: From one baseline to the next, in em. Without it 1.2, or more where lines would overlap.
+    """
+    style.wrap, style.align, style.leading = wrap, align, leading
+    return style

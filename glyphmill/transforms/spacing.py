@@ -1,0 +1,24 @@
+from typing import Annotated
+
+from glyphmill.options import Flag
+from glyphmill.stages import Style
+
+ORDER = 10
+EXAMPLES = ["--letter_spacing 0.2", "--word_spacing 0.6"]
+GALLERY = "--text 'office hours' 'سلام عليكم' 'दो शब्द' --count 3 --no_ensure_square_layout --margins 0 --padding 0.15"
+
+
+def transform(
+    style: Style,
+    *,
+    letter_spacing: Annotated[float, Flag(least=-0.1, most=5)] = 0,
+    word_spacing: Annotated[float, Flag(least=-0.15, most=20)] = 0,
+) -> Style:
+    """Set letters and words further apart, or closer.
+
+    letter_spacing: Added between clusters, in em, without optional ligatures. Scripts and hands whose letters join
+        get none.
+    word_spacing: Added to each space, in em.
+    """
+    style.letter_spacing, style.word_spacing = letter_spacing, word_spacing
+    return style

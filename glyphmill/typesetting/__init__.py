@@ -1,0 +1,1 @@
+"""Text and fonts to one outline: runs, shaping and lines."""

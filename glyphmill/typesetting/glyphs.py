@@ -1,0 +1,44 @@
+"""Glyph outlines at a weight, cached."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+
+from glyphmill.freetype_text_generator import Face, bounds, rasterize
+from glyphmill.outline import Outline
+from glyphmill.typesetting.stroke_width import thickening
+
+
+class FontAt(NamedTuple):
+    face: Face
+    weight: float
+    other_axes: str  # a row's `font_axes`, such as 'opsz=14 wdth=100'
+
+    @property
+    def axes(self) -> dict[str, float]:
+        if not self.face.axes:
+            return {}
+        settings = (setting.partition("=") for setting in self.other_axes.split())
+        return {"wght": self.weight} | {tag.ljust(4): float(value) for tag, _, value in settings}
+
+
+def load_glyph(font: FontAt, index: int) -> tuple[Outline | None, float]:
+    """The glyph, and how much wider emboldening made it than the font's advance allows for."""
+    face, axes = font.face, font.axes
+    glyph = face.load(index, axes)
+    if glyph is None or "wght" in face.axes or font.weight == face.weight:
+        return glyph, 0
+    thicken = thickening(glyph, font.weight - face.weight)
+    return face.load(index, axes, thicken), thicken
+
+
+cached_glyph = lru_cache(maxsize=6000)(load_glyph)
+
+
+def pieces(outline: Outline, pixels_an_em: int = 48) -> int:
+    """How many separate blots of ink it has."""
+    left, low, right, high = bounds(outline)
+    width, height = (min(int(side * pixels_an_em) + 3, 2000) for side in (right - left, high - low))
+    coverage = rasterize(outline.moved((outline.points - (left, low)) * pixels_an_em + 1), width, height)
+    return int(cv2.connectedComponents(coverage >> 6)[0]) - 1

@@ -1,0 +1,95 @@
+"""Setting one line: its glyphs in a row along x, on a baseline at y = 0."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.freetype_text_generator import Face
+from glyphmill.outline import Outline, join
+from glyphmill.stages import Style
+from glyphmill.texts import has_ink
+from glyphmill.typesetting import unicode_text
+from glyphmill.typesetting.glyphs import FontAt, cached_glyph, pieces
+from glyphmill.typesetting.runs import Run
+from glyphmill.typesetting.shaping import Shaped, shape
+
+# Their letters join or hang from one line, which spacing would cut.
+_JOINED_SCRIPTS = frozenset([
+    "Adlm", "Arab", "Beng", "Deva", "Guru", "Mand", "Mong", "Nkoo", "Phag", "Rohg", "Sylo", "Syrc",
+])  # fmt: skip
+# Words that a joined hand writes without lifting the pen.
+_JOIN_TESTS = {"Latn": "manual", "Cyrl": "машина", "Grek": "αμαλια"}
+_NO_LIGATURES = (("liga", 0), ("clig", 0))
+# A vertical line is set lying on its side, with ideographs centred this far above the baseline.
+MIDDLE = 0.38
+_QUARTER_TURN = np.array([[0.0, 1.0], [-1.0, 0.0]])
+_CORNER_MARKS, _TO_UPPER_RIGHT = "、。，．", 0.55
+
+
+class Glyph(NamedTuple):
+    outline: Outline | None
+    x: float
+    y: float
+    cluster: int
+    advance: float  # spacing included
+
+
+def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float = 0) -> list[Glyph]:
+    glyphs, pen = [], 0.0
+    for position in unicode_text.visual_order([run.level for run in runs]):
+        run = runs[position]
+        spacing = style.letter_spacing if style.letter_spacing and not _is_joined(run.font, run.script) else 0
+        run, shaped = _shape(text, run, style, spaced=bool(spacing))
+        for at, (index, cluster, x, y, advance) in enumerate(shaped):
+            if not index:
+                raise GlyphmillError(f"{run.font.face.path.name} cannot draw {text[cluster]!r}.")
+            outline, thickened = cached_glyph(run.font, index)
+            if run.upright:
+                if text[cluster] in _CORNER_MARKS and index == run.font.face.glyph_index(text[cluster]):
+                    x, y = x + _TO_UPPER_RIGHT, y + _TO_UPPER_RIGHT
+                outline, x, y = outline and outline.moved(outline.points @ _QUARTER_TURN), -y, x + MIDDLE
+            advance += thickened if advance else 0
+            if at + 1 == len(shaped) or shaped[at + 1].cluster != cluster:
+                advance += spacing + (style.word_spacing + widen_spaces if text[cluster].isspace() else 0)
+            glyphs.append(Glyph(outline, pen + x, y, cluster, advance))
+            pen += advance
+    return glyphs
+
+
+def comes_out_whole(text: str, runs: Sequence[Run], language: str | None) -> bool:
+    """Whether, after shaping, every visible cluster has ink and none is the missing-glyph box."""
+    for run in runs:
+        shaped = shape(text, run, language, ())
+        inked = {glyph.cluster for glyph in shaped if cached_glyph(run.font, glyph.glyph)[0]}
+        if not all(glyph.glyph and (glyph.cluster in inked or not has_ink(text[glyph.cluster])) for glyph in shaped):
+            return False
+    return True
+
+
+def _shape(text: str, run: Run, style: Style, spaced: bool) -> tuple[Run, Sequence[Shaped]]:
+    features = (*_NO_LIGATURES, *style.features) if spaced else style.features
+    shaped = shape(text, run, style.language, features)
+    # A bracket or a long vowel mark with no vertical form in the font is turned instead.
+    if run.orientation == unicode_text.FORM_OR_SIDEWAYS and shaped[0].glyph == run.font.face.glyph_index(
+        text[run.start]
+    ):
+        return _shape(text, run._replace(orientation=unicode_text.SIDEWAYS), style, spaced)
+    return run, shaped
+
+
+def _is_joined(font: FontAt, script: str) -> bool:
+    return script in _JOINED_SCRIPTS or (script in _JOIN_TESTS and _is_a_joined_hand(font.face, script))
+
+
+@lru_cache(maxsize=4096)
+def _is_a_joined_hand(face: Face, script: str) -> bool:
+    word = _JOIN_TESTS[script]
+    if not all(map(face.glyph_index, word)):
+        return False
+    font = FontAt(face, 400 if "wght" in face.axes else face.weight, "")
+    inked = [glyph for glyph in set_line(word, [Run(0, len(word), font, script, 0)], Style()) if glyph.outline]
+    outlines = [glyph.outline for glyph in inked if glyph.outline]
+    return bool(inked) and pieces(join(outlines, [(glyph.x, glyph.y) for glyph in inked])) <= len(word) // 2

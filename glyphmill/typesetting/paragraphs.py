@@ -1,0 +1,79 @@
+"""Breaking text into lines, and stacking them into a block."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from glyphmill.stages import Style
+from glyphmill.typesetting import unicode_text
+from glyphmill.typesetting.glyphs import FontAt
+from glyphmill.typesetting.line import Glyph, set_line
+from glyphmill.typesetting.runs import Fallback, Run, paragraph_runs
+
+_USUAL_LEADING, _LEAST_GAP = 1.2, 0.08
+
+
+class Line(NamedTuple):
+    start: int
+    stop: int
+    glyphs: list[Glyph]
+    right_to_left: bool
+    x: float = 0
+    y: float = 0  # of its baseline
+
+    @property
+    def width(self) -> float:
+        return sum(glyph.advance for glyph in self.glyphs)
+
+
+def set_block(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> list[Line]:
+    lines, start = [], 0
+    for paragraph in text.split("\n"):
+        stop = start + len(paragraph)
+        runs, level = paragraph_runs(text, start, stop, font, others, style.direction)
+        for first, last in _wrapped(text, start, stop, runs, style) if style.wrap and runs else [(start, stop)]:
+            own = [r._replace(start=max(r.start, first), stop=min(r.stop, last)) for r in runs] if style.wrap else runs
+            own = [run for run in own if run.start < run.stop]
+            line = Line(first, last, set_line(text, own, style), level == 1)
+            spaces = sum(map(str.isspace, text[first:last])) if style.align == "justify" and last < stop else 0
+            if spaces and style.wrap and line.width < style.wrap:
+                line = line._replace(glyphs=set_line(text, own, style, (style.wrap - line.width) / spaces))
+            lines.append(line)
+        start = stop + 1
+    return _stacked(lines, text, style) if len(lines) > 1 else lines
+
+
+def _wrapped(text: str, start: int, stop: int, runs: Sequence[Run], style: Style) -> Iterator[tuple[int, int]]:
+    """As many words as fit, without the spaces at the break. A word longer than the line stands alone."""
+    advances = [0.0] * (stop - start)
+    for glyph in set_line(text, runs, style):
+        advances[glyph.cluster - start] += glyph.advance
+    reached = list(accumulate(advances, initial=0.0))
+    paragraph, first, end, after = text[start:stop], 0, 0, 0
+    for position in unicode_text.line_breaks(paragraph, style.language):
+        inked = after + len(paragraph[after:position].rstrip())
+        if end > first and inked > after and reached[inked] - reached[first] > (style.wrap or 0):
+            yield start + first, start + end
+            first = after
+        end, after = inked if inked > after else end, position
+    yield start + first, stop
+
+
+def _stacked(lines: list[Line], text: str, style: Style) -> list[Line]:
+    # Once the block is turned, lines that follow downward here follow to the left. Mongolian ones go right.
+    onward = 1 if style.direction == "vertical" and "Mong" in unicode_text.scripts(text) else -1
+    widest = max(line.width for line in lines)
+    stacked, y, reach = [], 0.0, None
+    for line in lines:
+        heights = [onward * (g.y + extreme) for g in line.glyphs if g.outline for extreme in _heights(g)] or [0]
+        if reach is not None:
+            y += onward * (style.leading or max(_USUAL_LEADING, reach - min(heights) + _LEAST_GAP))
+        reach = max(heights)
+        share = {"left": 0, "center": 0.5, "right": 1}.get(style.align, line.right_to_left)
+        stacked.append(line._replace(x=share * (widest - line.width), y=y))
+    return stacked
+
+
+def _heights(glyph: Glyph) -> tuple[float, float]:
+    assert glyph.outline
+    return float(glyph.outline.points[:, 1].min()), float(glyph.outline.points[:, 1].max())

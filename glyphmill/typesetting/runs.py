@@ -1,0 +1,55 @@
+"""Cutting a paragraph into runs of one font, script and direction."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from glyphmill.typesetting import unicode_text
+from glyphmill.typesetting.glyphs import FontAt
+from glyphmill.typesetting.unicode_text import FORM_OR_SIDEWAYS, SIDEWAYS
+
+Fallback = tuple[int, int, FontAt]  # start, stop, font
+
+
+class Run(NamedTuple):
+    start: int
+    stop: int
+    font: FontAt
+    script: str
+    level: int  # odd levels run right to left
+    orientation: int = SIDEWAYS  # in vertical text
+
+    @property
+    def upright(self) -> bool:
+        return self.orientation != SIDEWAYS
+
+
+def paragraph_runs(
+    text: str, start: int, stop: int, font: FontAt, others: Sequence[Fallback], direction: str
+) -> tuple[list[Run], int]:
+    """In logical order, with the paragraph's own level."""
+    part = text[start:stop]
+    if not part:
+        return [], 0
+    if part.isascii() and not others and direction != "rtl":
+        return [Run(start, stop, font, "Latn", 0)], 0
+    fonts = [font] * len(part)
+    for first, last, other in others:
+        for at in range(max(first, start), min(last, stop)):
+            fonts[at - start] = other
+    levels, base = unicode_text.bidi_levels(part, "ltr" if direction == "vertical" else direction)
+    orientations = _orientations(part) if direction == "vertical" else [SIDEWAYS] * len(part)
+    runs = []
+    for key, alike in groupby(zip(fonts, unicode_text.scripts(part), levels, orientations, strict=True)):
+        # Each of these has to be tried on its own for a vertical form.
+        count = sum(1 for _ in alike)
+        for length in [1] * count if key[3] == FORM_OR_SIDEWAYS else [count]:
+            runs.append(Run(start, start + length, *key))
+            start += length
+    return runs, base
+
+
+def _orientations(text: str) -> list[int]:
+    """Marks turn with their base."""
+    starts = [*unicode_text.grapheme_starts(text), len(text)]
+    return [unicode_text.vertical_orientation(text[a]) for a, b in pairwise(starts) for _ in range(a, b)]

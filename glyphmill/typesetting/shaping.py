@@ -1,0 +1,54 @@
+"""One run to positioned glyphs, by HarfBuzz."""
+
+import threading
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import uharfbuzz as hb
+
+from glyphmill.freetype_text_generator import Face
+from glyphmill.typesetting.runs import Run
+
+_FLAGS = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES | hb.BufferFlags.DO_NOT_INSERT_DOTTED_CIRCLE
+_CONTEXT = 5  # characters on each side that HarfBuzz looks at for joining
+_LOCK = threading.Lock()
+Features = tuple[tuple[str, int], ...]
+
+
+class Shaped(NamedTuple):
+    """In em. For upright glyphs the offsets are from the top centre, and the advance is downward."""
+
+    glyph: int
+    cluster: int  # where its characters start in the text
+    x_offset: float
+    y_offset: float
+    advance: float
+
+
+@lru_cache(maxsize=1024)
+def shape(text: str, run: Run, language: str | None = None, features: Features = ()) -> tuple[Shaped, ...]:
+    """From left to right, or from the top down."""
+    face = run.font.face
+    first = max(0, run.start - _CONTEXT)
+    buffer = hb.Buffer()
+    buffer.add_codepoints(list(map(ord, text[first : run.stop + _CONTEXT])), run.start - first, run.stop - run.start)
+    buffer.script, buffer.flags = run.script, _FLAGS
+    buffer.direction = "ttb" if run.upright else "rtl" if run.level % 2 else "ltr"
+    if language:  # Left unset, HarfBuzz takes the font's default forms and never the machine's locale.
+        buffer.language = language
+    with _LOCK:
+        font = _font(face)
+        if face.axes:
+            font.set_variations(run.font.axes)
+        hb.shape(font, buffer, dict(features))
+    unit = face.metrics.font_unit
+    return tuple(
+        Shaped(info.codepoint, first + info.cluster, x * unit, y * unit, (across - up) * unit)
+        for info, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True)
+        for x, y, across, up in [at.position]
+    )
+
+
+@lru_cache(maxsize=2048)
+def _font(face: Face) -> Any:
+    return hb.Font(hb.Face(hb.Blob.from_file_path(face.path), face.index))
