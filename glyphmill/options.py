@@ -26,8 +26,15 @@ class Flag:
     metavar: str | None = None
     column: str | None = None  # the label column, where it differs from the flag
     beats: Sequence[str] = ()  # options that this one replaces
+    group: str | None = None  # a later layer that sets any option of the group drops those of earlier layers
+    follows: str | Sequence[str] = ()  # an earlier value is dropped when a later layer sets these options or groups
     bare: Any = None  # the value when the flag is given with none
     path: bool = False
+
+    @property
+    def replaced_by(self) -> set[str | None]:
+        """Options and groups, beside those that beat it."""
+        return {*self.beats, self.group, *([self.follows] if isinstance(self.follows, str) else self.follows)}
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,9 @@ def override(values: dict[str, Any], newer: Mapping[str, Any], known: Sequence[T
     }
     on = {name for name, value in newer.items() if value is not None and value is not False}
     beaten = {rival for name in on - added.keys() for rival in options[name].flag.beats}
-    outdated = {name for name in values if name in options and on.intersection(options[name].flag.beats)}
+    replacing = on | {options[name].flag.group for name in on if options[name].flag.group}
+    flag_of = {name: options[name].flag for name in values if name in options}
+    outdated = {name for name, flag in flag_of.items() if replacing & flag.replaced_by}
     for name in {*newer, *beaten, *outdated, "chance"}:
         values.pop(name, None)
     values.update({name: newer[name] for name in newer if name in on - beaten})
