@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -13,12 +13,12 @@ from glyphmill.files import PACKAGE, Asset, files_under, named_assets
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.font_library.overruling import overruled, rulings_for
-from glyphmill.font_library.verdict_files import HOW_TO_OVERRULE
+from glyphmill.font_library.verdict_files import HOW_TO_OVERRULE, Ruling
 
 BUNDLED = PACKAGE / "fonts"
 BUNDLED_FACTS = BUNDLED / "metadata" / "facts.json"
 # Names the audit in the cache: change it when a check or the letter reader changes.
-INSPECTION = "font-draft2"
+INSPECTION = "font-3"
 _NAMED_ONE_BY_ONE = 3
 
 
@@ -54,9 +54,10 @@ def load_fonts(paths: Sequence[Path], verdicts: Path | None = None) -> list[Font
             warn(f"{note} It is left out.")
     else:
         names = [*{f.file.sha256: f.file.name for f in examined if f.problem}.values(), *(f.name for f in liars)]
-        counts = Counter({"damaged or unreadable": len(unreadable), "failing the audit": len(liars)})
-        kinds = " and ".join(f"{count:,} {kind}" for kind, count in (+counts).items())
-        warn(f"Left out {len(names):,} fonts, {kinds}: {some(names)}. `glyphmill fonts audit` gives the reasons.")
+        warn(
+            f"Left out {len(names):,} fonts that cannot be read or that fail the audit: {some(names)}. "
+            "`glyphmill fonts audit` gives the reasons."
+        )
     return [font for font in faces if not font.is_left_out]
 
 
@@ -74,14 +75,10 @@ def examine_fonts(paths: Sequence[Path], verdicts: Path | None = None) -> list[F
 @cache
 def bundled_fonts(verdicts: Path | None = None) -> list[Font]:
     """Inspected when they were bundled, so that start-up is quick and writes no cache."""
-    bundled = _bundled_facts()
+    bundled = json.loads(BUNDLED_FACTS.read_bytes())
     files = [Asset(name, BUNDLED / "fonts" / name, facts["sha256"]) for name, facts in bundled.items()]
     judged = _judged(files, list(bundled.values()), verdicts)
     return [font for file in judged for font in file.faces if not font.is_left_out]
-
-
-def _bundled_facts() -> dict[str, Any]:
-    return dict(json.loads(BUNDLED_FACTS.read_bytes()))
 
 
 def _inspect(paths: list[Path]) -> Iterator[dict[str, Any]]:
@@ -91,16 +88,24 @@ def _inspect(paths: list[Path]) -> Iterator[dict[str, Any]]:
 
 
 def _judged(files: Sequence[Asset], facts: Sequence[dict[str, Any]], verdicts: Path | None) -> list[FontFile]:
-    rulings = rulings_for(files, verdicts)
-    first: dict[tuple[Any, ...], Asset] = {}
+    by_hash = rulings_for(files, verdicts)
+    first: dict[object, Asset] = {}
+    originals = [first.setdefault(_look(file, known), file) for file, known in zip(files, facts, strict=True)]
+    rulings: dict[str, list[Ruling]] = defaultdict(list)  # A verdict on a font holds for its duplicates too.
+    for file, original in zip(files, originals, strict=True):
+        rulings[original.sha256] += by_hash.pop(file.sha256, ())
     judged = []
-    for file, known in zip(files, facts, strict=True):
+    for file, original, known in zip(files, originals, facts, strict=True):
         if "problem" in known:
             judged.append(FontFile(file, [], known["problem"]))
-            continue
-        faces = [overruled(Font.from_facts(file, face), rulings.get(file.sha256, ())) for face in known["faces"]]
-        # A copy that draws less, being damaged or rejected, must not stand in for a whole one.
-        original = first.setdefault(tuple((font.design, hash(tuple(font.characters))) for font in faces), file)
-        is_copy = original is not file and (original.sha256 == file.sha256 or not faces[0].is_left_out)
-        judged.append(FontFile(file, faces, duplicate_of=original if is_copy else None))
+        else:
+            faces = [overruled(Font.from_facts(file, face), rulings[original.sha256]) for face in known["faces"]]
+            judged.append(FontFile(file, faces, duplicate_of=None if original is file else original))
     return judged
+
+
+def _look(file: Asset, facts: dict[str, Any]) -> object:
+    """A copy that is damaged, or has lost its shaping rules, never stands in for a whole one."""
+    faces = facts.get("faces", ())
+    looks = ((f["design"], hash(tuple(f["characters"])), *f["findings"], *f["layout_scripts"]) for f in faces)
+    return tuple(looks) or file.sha256

@@ -6,6 +6,7 @@ fontTools does this a point at a time, which takes half a minute for a Chinese f
 import io
 import struct
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,10 +74,12 @@ def _components(stream: io.BytesIO) -> tuple[bytes, bool]:
     return b"".join(parts), has_code
 
 
-def _steps(kinds: NDArray[np.uint8], moves: bytes, offsets: NDArray[np.int64]) -> NDArray[np.int16]:
+def _steps(kinds: NDArray[np.integer], moves: bytes, offsets: NDArray[np.int64]) -> NDArray[np.int16]:
     """Each point's step in x and in y, from the specification's table of triplet encodings."""
     data, k = np.frombuffer(moves + bytes(3), np.uint8), kinds.astype(np.int16)
     a, b, c, d = (data[offsets + n].astype(np.int16) for n in range(4))
+    x: list[Any]
+    y: list[Any]
     ranges = [k < 10, k < 20, k < 84, k < 120, k < 124]
     x = [0, ((k - 10 & 14) << 7) + a, 1 + (k - 20 & 48) + (a >> 4), 1 + ((k - 84) // 12 << 8) + a, (a << 4) + (b >> 4)]
     y = [((k & 14) << 7) + a, 0, 1 + ((k - 20 & 12) << 2) + (a & 15), 1 + ((k - 84) % 12 >> 2 << 8) + b]

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 
-_SINGLE, _MULTIPLE, _LIGATURE, _EXTENSION, _REVERSE = 1, 2, 4, 7, 8
+_SINGLE, _MULTIPLE, _ALTERNATE, _LIGATURE, _EXTENSION, _REVERSE = 1, 2, 3, 4, 7, 8
 
 
 def substitutes(table: bytes) -> Iterator[int]:
@@ -31,7 +31,7 @@ def substitutes(table: bytes) -> Iterator[int]:
             yield from ((glyph + number(at + 4)) % 2**16 for glyph in covered(at + number(at + 2)))
         elif kind == _SINGLE:
             yield from array(at + 4)
-        elif kind == _MULTIPLE:
+        elif kind in (_MULTIPLE, _ALTERNATE):
             yield from (glyph for sequence in children(at, 4) for glyph in array(sequence))
         elif kind == _LIGATURE:
             yield from (number(ligature) for group in children(at, 4) for ligature in children(group, 0))

@@ -62,7 +62,7 @@ def _build(folder: Path, verdicts: Path | None) -> Library:
             files[shelved], originals[shelved] = path, record.originals[shelved]
         fonts += [replace(font, file=Asset(name, path, font.file.sha256)) for font in file.faces]
     fonts.sort(key=lambda font: (font.file.name, font.face))
-    set_aside = _set_aside(examined, folder, set(originals.values()))
+    set_aside = _set_aside(examined, folder, originals)
     _warn_of_stranded_verdicts(folder, [folder / original for original in originals.values()])
 
     provenances = Provenances(folder)
@@ -113,15 +113,16 @@ def _fits_an_index(name: str) -> bool:
     return name.isprintable() and name == name.strip() and "\\" not in name
 
 
-def _set_aside(examined: Sequence[FontFile], folder: Path, copied: set[str]) -> dict[str, str]:
-    reasons = {}
+def _set_aside(examined: Sequence[FontFile], folder: Path, originals: dict[str, str]) -> dict[str, str]:
+    reasons, copied = {}, set(originals.values())
     for file in examined:
         name = _relative(file.file.path, folder)
         if file.problem:
             reasons[name] = f"It {file.problem}"
         elif file.duplicate_of and name not in copied:
             alike = "is a copy of" if file.duplicate_of.sha256 == file.file.sha256 else "draws the same as"
-            reasons[name] = f"It {alike} {_relative(file.duplicate_of.path, folder)}."
+            kept = _relative(file.duplicate_of.path, folder)
+            reasons[name] = f"It {alike} {originals.get(kept, kept)}."
     return reasons
 
 
