@@ -24,8 +24,8 @@ def paint(layers: Layers, record: Record) -> Picture:
 
 
 def paste(layers: Layers, background: Fill) -> Pixels:
-    ground = background if layers.outline is None else _mix(background, layers.outline, layers.mask)
-    return _mix(ground, layers.foreground, layers.coverage)
+    ground = background if layers.outline is None else mix(background, layers.outline, layers.mask)
+    return mix(ground, layers.foreground, layers.coverage)
 
 
 def as_pixels(fill: Fill, shape: tuple[int, ...]) -> Pixels:
@@ -34,11 +34,29 @@ def as_pixels(fill: Fill, shape: tuple[int, ...]) -> Pixels:
     return fill
 
 
-def _mix(under: Fill, over: Fill, coverage: Pixels) -> Pixels:
+def mix(under: Fill, over: Fill, coverage: Pixels) -> Pixels:
     if isinstance(under, Colour) and isinstance(over, Colour):
         return _ramp(under, over).take(coverage, axis=0)
     weight, shape = coverage.astype(np.float32), coverage.shape
     return np.asarray(cv2.blendLinear(as_pixels(over, shape), as_pixels(under, shape), weight, 255 - weight))
+
+
+def mean_colour(fill: Fill, where: Pixels) -> Colour:
+    return fill if isinstance(fill, Colour) else Colour(*map(round, cv2.mean(fill, where)[:3]))
+
+
+def clear_of_the_text(colour: Colour, layers: Layers) -> Colour:
+    """The colour, dimmed or veiled until it is GREY_FLOOR from the text on the same side as the ground.
+
+    On the other side, its soft edge would pass through the text's own grey.
+    """
+    text, ground = tones(layers.foreground, layers.coverage), grey(mean_colour(layers.background, layers.mask))
+    own = grey(colour), grey(colour)
+    if ground < sum(text) / 2:
+        gain, bias = _below(max(text[0] - GREY_FLOOR - 1, 0), own)
+    else:
+        gain, bias = _above(min(text[1] + GREY_FLOOR + 1, 255), own)
+    return Colour(*(round(level * gain + bias) for level in colour))
 
 
 _STEPS = np.linspace(0, 1, 256, dtype=np.float32)

@@ -1,0 +1,31 @@
+import math
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.stages import Picture
+from glyphmill.transforms._lens import Kernel, check_smear, convolution
+
+ORDER = 32
+EXAMPLES = ["--defocus 0.05"]
+_STEPS_A_PIXEL = 16
+
+
+def transform(picture: Picture, *, defocus: Annotated[float, Flag(least=0, most=0.2)] = 0) -> Picture:
+    """A lens out of focus, which spreads each point to a disc.
+
+    defocus: The disc's radius, as a fraction of the image's height.
+    """
+    radius = defocus * len(picture.pixels)
+    check_smear(picture, 2 * radius)
+    return picture.filtered(convolution(_disc(round(radius * _STEPS_A_PIXEL))))
+
+
+@lru_cache(maxsize=64)
+def _disc(steps: int) -> Kernel:
+    radius = steps / _STEPS_A_PIXEL
+    half = math.ceil(radius - 0.5)
+    disc = (radius + 0.5 - np.hypot(*np.ogrid[-half : half + 1, -half : half + 1])).clip(0, 1)
+    return (disc / disc.sum()).astype(np.float32)

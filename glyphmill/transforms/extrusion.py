@@ -1,0 +1,43 @@
+import math
+from typing import Annotated, Any
+
+import cv2
+
+from glyphmill.colours import grey
+from glyphmill.options import Flag
+from glyphmill.painting import clear_of_the_text, mean_colour, mix
+from glyphmill.stages import BLACK, WHITE, Layers, Reach
+from glyphmill.transforms._shifts import CANVAS_PIXELS_A_HEIGHT, offset_inside, shifted
+
+ORDER = 52
+EXAMPLES = ["--extrusion 0.1 --stroke_fill 255,210,60 --background 30,40,90", "--extrusion 0.08 --extrusion_angle 150"]
+_LEAST_VISIBLE = 24  # grey levels
+
+
+def transform(
+    layers: Layers,
+    *,
+    extrusion: Annotated[float, Flag(least=0, most=0.3)] = 0,
+    extrusion_angle: Annotated[float, Flag(least=-360, most=360)] = -45,
+) -> Layers:
+    """Solid letters, whose sides show in a shade of their own colour.
+
+    extrusion: Their depth, as a fraction of the image's height.
+    extrusion_angle: Which way the sides run, in degrees counter-clockwise from the right.
+    """
+    right, down = offset_inside(layers.mask, extrusion, extrusion_angle)
+    # Each pass doubles the depth swept so far, starting from under a pixel.
+    passes = math.ceil(math.log2(1 + math.hypot(right, down)))
+    sides = layers.mask
+    for share in (2**done / (2**passes - 1) for done in range(passes)):
+        sides = cv2.max(sides, shifted(sides, right * share, down * share))
+    face, ground = (mean_colour(fill, layers.coverage) for fill in (layers.foreground, layers.background))
+    colour = clear_of_the_text(face, layers)
+    if abs(grey(colour) - grey(ground)) < _LEAST_VISIBLE:
+        colour = BLACK if grey(ground) < grey(face) else WHITE
+    layers.background = mix(layers.background, colour, sides)
+    return layers
+
+
+def reach(extrusion: float = 0, **_: Any) -> Reach:
+    return Reach(extrusion * CANVAS_PIXELS_A_HEIGHT)

@@ -1,0 +1,19 @@
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.stages import Picture
+
+ORDER = 80
+EXAMPLES = ["--jpeg 15"]
+
+
+def transform(picture: Picture, *, jpeg: Annotated[int, Flag(least=1, most=100)] = 100) -> Picture:
+    """The blocks and ringing of JPEG compression, whatever type of file is saved.
+
+    jpeg: The quality, from 1 to 100.
+    """
+    _, encoded = cv2.imencode(".jpg", cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, jpeg])
+    return picture.recoloured(cv2.cvtColor(np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR)), cv2.COLOR_BGR2RGB))

@@ -1,0 +1,40 @@
+import math
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.stages import Picture
+from glyphmill.transforms._lens import Kernel, check_smear, convolution
+
+ORDER = 34
+EXAMPLES = ["--motion_blur 0.12", "--motion_blur 0.12 --motion_angle 60"]
+_STEPS_A_PIXEL, _DEGREES_A_STEP = 4, 5
+
+
+def transform(
+    picture: Picture,
+    *,
+    motion_blur: Annotated[float, Flag(least=0, most=0.4)] = 0,
+    motion_angle: Annotated[float, Flag(least=-360, most=360)] = 0,
+) -> Picture:
+    """A camera that moved, which draws each point out to a streak centred on it.
+
+    motion_blur: The streak's length, as a fraction of the image's height.
+    motion_angle: Its direction, in degrees counter-clockwise from the horizontal.
+    """
+    length = motion_blur * len(picture.pixels)
+    check_smear(picture, length)
+    kernel = _streak(round(length * _STEPS_A_PIXEL), round(motion_angle % 180 / _DEGREES_A_STEP))
+    return picture.filtered(convolution(kernel))
+
+
+@lru_cache(maxsize=512)
+def _streak(steps: int, turns: int) -> Kernel:
+    length, angle = max(1, steps / _STEPS_A_PIXEL), math.radians(turns * _DEGREES_A_STEP)
+    half = math.ceil((length - 1) / 2)
+    down, right = np.ogrid[-half : half + 1, -half : half + 1]
+    along, across = right * math.cos(angle) - down * math.sin(angle), right * math.sin(angle) + down * math.cos(angle)
+    streak = ((length + 1) / 2 - abs(along)).clip(0, 1) * (1 - abs(across)).clip(0, 1)
+    return (streak / streak.sum()).astype(np.float32)

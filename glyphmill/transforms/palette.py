@@ -1,0 +1,114 @@
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
+
+from glyphmill.colours import GREY_FLOOR
+from glyphmill.options import Flag
+from glyphmill.randomness import Draws, Floats
+from glyphmill.stages import Layers
+from glyphmill.values import Colour
+
+ORDER = 35  # after foreground.py and background.py, whose columns it replaces
+EXAMPLES = ["--palette signs", "--palette paper"]
+
+Name = Annotated[
+    Literal["signs", "paper"] | None,
+    Flag(metavar="NAME", beats=["stroke_fill", "random_stroke_fill", "foreground_image", "background"]),
+]
+_GREY = np.array([0.299, 0.587, 0.114])
+# More than the floor, so that texture and blur have something to take.
+_GAP = GREY_FLOOR + 16
+
+
+class _Palette(NamedTuple):
+    """Each family of colours is a weight, then the bounds of hue (in degrees), saturation and value."""
+
+    light: list[tuple[float, ...]]
+    dark: list[tuple[float, ...]]
+    light_text: float  # the share of images in which the text has the light colour
+
+
+_PALETTES = {
+    "signs": _Palette(
+        light=[
+            (42, 0, 360, 0, 0.06, 0.9, 1),  # white
+            (20, 0, 360, 0, 0.12, 0.62, 0.9),  # light grey
+            (10, 25, 60, 0.12, 0.45, 0.7, 1),  # cream, stone, wood
+            (13, 35, 60, 0.6, 1, 0.8, 1),  # yellow, gold
+            (9, 0, 360, 0.15, 0.5, 0.7, 1),  # pastels
+            (6, 0, 220, 0.5, 1, 0.8, 1),  # bright
+        ],
+        dark=[
+            (32, 0, 360, 0, 0.3, 0, 0.17),  # black
+            (14, 0, 360, 0, 0.2, 0.17, 0.5),  # dark grey
+            (16, -15, 12, 0.6, 1, 0.5, 0.95),  # red
+            (18, 195, 240, 0.45, 1, 0.3, 0.85),  # blue
+            (9, 110, 185, 0.4, 1, 0.25, 0.62),  # green
+            (5, 10, 40, 0.35, 0.85, 0.2, 0.6),  # brown
+            (6, 0, 360, 0.3, 1, 0.3, 0.85),
+        ],
+        light_text=0.48,
+    ),
+    "paper": _Palette(
+        light=[
+            (50, 0, 360, 0, 0.025, 0.92, 1),  # office white
+            (25, 35, 55, 0.04, 0.14, 0.88, 0.99),  # book paper
+            (10, 32, 48, 0.14, 0.3, 0.8, 0.95),  # yellowed
+            (11, 30, 230, 0, 0.06, 0.76, 0.9),  # newsprint, or dim light
+            (4, 0, 360, 0.06, 0.18, 0.9, 1),  # coloured forms
+        ],
+        dark=[
+            (65, 0, 360, 0, 0.15, 0.02, 0.18),  # black
+            (24, 15, 45, 0, 0.3, 0.18, 0.34),  # faded
+            (8, 210, 250, 0.5, 0.85, 0.3, 0.55),  # blue
+            (3, -10, 10, 0.65, 0.9, 0.45, 0.7),  # red
+        ],
+        light_text=0,
+    ),
+}
+
+
+def sample(draw: Draws, *, palette: Name = None) -> dict[str, Any]:
+    """
+    palette: signs or paper: draw the colours of text and ground as a pair, in place of --stroke_fill and
+        --background. Signs are light on dark or dark on light, most often with white, black or grey. Paper is white
+        to yellowed, with ink that is mostly black.
+    """
+    if palette is None:
+        return {}
+    families = _PALETTES[palette]
+    light, dark = _colours(draw, "light", families.light), _colours(draw, "dark", families.dark)
+    light, dark = _parted(light, dark)
+    inverse = draw.uniform("palette light text", 1) < families.light_text
+    text, ground = (np.rint(np.where(inverse, *pair)).astype(int).tolist() for pair in ((light, dark), (dark, light)))
+    return {
+        "palette": palette,
+        "foreground": "random_color",
+        "stroke_fill": [Colour(*colour) for colour in text],
+        "background": "random_plain_color",
+        "background_color": [Colour(*colour) for colour in ground],
+    }
+
+
+def transform(layers: Layers, *, palette: str) -> Layers:
+    """Colours of text and ground that go together in real life."""
+    # They are in the usual columns, and so are painted already.
+    return layers
+
+
+def _colours(draw: Draws, name: str, families: list[tuple[float, ...]]) -> Floats:
+    table, uniform = np.array(families), draw.uniform(f"palette {name}", 4)
+    limits = np.cumsum(table[:, 0])
+    chosen = table[np.searchsorted(limits, uniform[:, 0] * limits[-1], "right")]
+    low, high = chosen[:, 1::2], chosen[:, 2::2]
+    hue, saturation, value = (low + (high - low) * uniform[:, 1:]).T[..., None]
+    sector = (np.array([5, 3, 1]) + hue / 60) % 6
+    return 255 * value * (1 - saturation * np.minimum(sector, 4 - sector).clip(0, 1))
+
+
+def _parted(light: Floats, dark: Floats) -> tuple[Floats, Floats]:
+    """Each gives way by half of what is missing from the gap."""
+    high, low = (light * _GREY).sum(1, keepdims=True), (dark * _GREY).sum(1, keepdims=True)
+    half = np.maximum(_GAP - (high - low), 0) / 2
+    lift = np.minimum(half, 255 - high)
+    return light + (255 - light) * lift / np.maximum(255 - high, 1), dark * (1 - (2 * half - lift) / np.maximum(low, 1))

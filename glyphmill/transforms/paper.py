@@ -1,0 +1,44 @@
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.painting import as_pixels
+from glyphmill.randomness import Noise
+from glyphmill.stages import Layers
+from glyphmill.transforms._fields import MIDDLE, SIGMA, added, smooth
+
+ORDER = 44
+EXAMPLES = ["--paper_grain 10 --background 235,225,200", "--paper_fibres 8 --background 235,225,200"]
+_GRAINS_A_HEIGHT = 28
+_FIBRE_LENGTH = 0.15  # of the height, for each of a fibre's two legs
+_FIBRE_LEVELS = 20
+_SUBPIXEL_BITS = 4
+
+
+def transform(
+    layers: Layers,
+    *,
+    paper_grain: Annotated[float, Flag(least=0, most=30)] = 0,
+    paper_fibres: Annotated[float, Flag(least=0, most=50)] = 0,
+    noise: Noise,
+) -> Layers:
+    """The surface of paper. Its tint is that of --background or --palette.
+
+    paper_grain: The strength of the grain and of its cloudiness, in grey levels.
+    paper_fibres: Faint hairs in the paper: how many in a square as high as the image.
+    """
+    height, width = shape = layers.mask.shape
+    grain, clouds = smooth(noise, shape, height / _GRAINS_A_HEIGHT), smooth(noise, shape, height / 2.5)
+    gain = paper_grain / SIGMA
+    surface = cv2.addWeighted(grain, gain, clouds, gain / 2, MIDDLE * (1 - 1.5 * gain))
+    if count := round(paper_fibres * width / height):
+        draws = noise.signed(count, 3, 2)
+        starts = (draws[:, :1] + 1) * (width / 2, height / 2)
+        heading, bend = draws[:, 1:2] * (_FIBRE_LENGTH * height), draws[:, 2:] * (_FIBRE_LENGTH * height / 3)
+        fibres = np.concatenate([starts - heading, starts + bend, starts + heading], axis=1) * 2**_SUBPIXEL_BITS
+        shade, thickness = MIDDLE - _FIBRE_LEVELS, 1 + height // 128
+        cv2.polylines(surface, list(fibres.astype(np.int32)), False, shade, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
+    layers.background = added(as_pixels(layers.background, shape), surface, 1)
+    return layers

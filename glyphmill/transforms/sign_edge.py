@@ -1,0 +1,31 @@
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.painting import mix, surroundings
+from glyphmill.randomness import Noise
+from glyphmill.stages import Layers
+from glyphmill.values import Colour
+
+ORDER = 62
+EXAMPLES = ["--sign_edge 1 --padding 0.1"]
+
+
+def transform(layers: Layers, *, sign_edge: Annotated[float, Flag(least=0, most=1)] = 0, noise: Noise) -> Layers:
+    """Where the sign ends: a slanting band of another colour along the top or the bottom, clear of the text.
+
+    sign_edge: The share of the room on that side that it may fill.
+    """
+    height, width = layers.mask.shape
+    _, top, _, high = cv2.boundingRect(surroundings(layers.mask))
+    side, left, right, level, *tint = noise.fractions(7)
+    if not (room := top if side < 0.5 else height - top - high):
+        return layers
+    edge = sign_edge * room * np.linspace(0.3 + 0.7 * left, 0.3 + 0.7 * right, width, dtype=np.float32)
+    rows = np.arange(height, dtype=np.float32)[:: 1 if side < 0.5 else -1, None]
+    band = (255 * (edge - rows).clip(0, 1)).astype(np.uint8)
+    colour = Colour(*(round(195 * level + 60 * own) for own in tint))
+    layers.background = mix(layers.background, colour, band)
+    return layers

@@ -1,0 +1,44 @@
+from typing import Annotated, Any
+
+import cv2
+
+from glyphmill.options import Flag
+from glyphmill.painting import as_pixels
+from glyphmill.photos import Photos
+from glyphmill.randomness import Draws, Noise
+from glyphmill.stages import Layers, Record
+
+ORDER = 40
+EXAMPLES = ["--texture 0.7 --background 190,170,140"]
+_NATIVE_HEIGHT = 64  # of the largest window; a higher image gets the same view, enlarged
+
+Strength = Annotated[float, Flag(least=0, most=2)]
+
+
+def sample(
+    draw: Draws,
+    photos: Photos,
+    *,
+    texture: Strength = 0,
+    texture_dir: Annotated[str | None, Flag(metavar="DIR", path=True)] = None,
+) -> dict[str, Any]:
+    """
+    texture: Lay the detail of a photo over the ground, which keeps its colour. At 1 the detail is as strong as in
+        the photo.
+    texture_dir: Your own photos for that.
+    """
+    if not texture:
+        return {}
+    names = draw.among("texture_image_name", photos.names_in(texture_dir))
+    return {"texture": draw.value("texture", texture), "texture_image_name": names}
+
+
+def transform(layers: Layers, *, texture: Strength, texture_image_name: str, photos: Photos, noise: Noise) -> Layers:
+    """Brick, stone, or the picture on a poster."""
+    height, width = layers.mask.shape
+    window = _NATIVE_HEIGHT, max(1, width * _NATIVE_HEIGHT // height)
+    detail = cv2.resize(photos.crop("texture", texture_image_name, window, noise, Record()), (width, height))
+    mean = sum(cv2.mean(detail)) / 3
+    ground = as_pixels(layers.background, (height, width))
+    layers.background = cv2.addWeighted(ground, 1, detail, texture, -texture * mean)
+    return layers
