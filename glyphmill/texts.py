@@ -1,21 +1,19 @@
-"""What to draw: bundled alphabets, users' lists and texts given directly."""
+"""Alphabets and other lists with one entry a line, and what makes a text a label."""
 
 import csv
-import hashlib
+import os
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, NoReturn
 
 from glyphmill.errors import GlyphmillError, some, suggestion, warn
 from glyphmill.files import PACKAGE
 from glyphmill.text_files import read_text
+from glyphmill.text_sources.options import MAX_TEXT
 
 ALPHABETS = PACKAGE / "alphabets"
-DEFAULT_ALPHABET = "alphabets/fine/basic_latin_lowercase"
-MAX_TEXT = 1000  # code points
 TEXTFILE_CUT = 200
 
 
@@ -26,31 +24,6 @@ class Entry(NamedTuple):
     split: str | None = None
 
 
-@dataclass(frozen=True)
-class Texts:
-    entries: list[Entry]
-    in_order: bool  # rather than drawn at random
-    each_is_a_class: bool  # so that none may be left out
-
-    @property
-    def sha256(self) -> str:
-        return hashlib.sha256("\n".join(entry.text for entry in self.entries).encode()).hexdigest()
-
-
-def load_texts(recipe: Mapping[str, Any]) -> Texts:
-    if "text" in recipe:
-        for text in recipe["text"]:
-            if not has_ink(text):
-                raise GlyphmillError(f"--text {text!r} has no visible character.")
-        return Texts([Entry(checked_label(text, "--text"), "text") for text in recipe["text"]], True, True)
-    if from_textfile := "textfile" in recipe:
-        entries = read_list(recipe["textfile"], cut=True)
-    else:
-        entries = [entry for name in recipe.get("dict", [DEFAULT_ALPHABET]) for entry in read_list(name)]
-    classes = all(len(entry.text) == 1 for entry in entries) or (recipe.get("equal_char") and not from_textfile)
-    return Texts(entries, from_textfile, bool(classes))
-
-
 def bundled_alphabets() -> dict[str, Path]:
     """A name that is both fine and coarse means the fine alphabet."""
     files = [*ALPHABETS.glob("*.tsv"), *ALPHABETS.glob("coarse/*.txt"), *ALPHABETS.glob("fine/*.txt")]
@@ -58,7 +31,7 @@ def bundled_alphabets() -> dict[str, Path]:
 
 
 def read_list(name: str, cut: bool = False) -> list[Entry]:
-    path = _find(name)
+    path = find_list(name) or _refuse_name(name)
     lines = read_text(path).split("\n")
     if path.parent == ALPHABETS:
         table = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
@@ -77,17 +50,25 @@ def read_list(name: str, cut: bool = False) -> list[Entry]:
             texts = [text.strip() for text in texts]
         else:
             warn(f"{path}: spaces at the ends of lines stay in the labels: {some([repr(t) for t in padded], 3)}.")
-    source, text_set = str(path), _spelled_in_utf8(path.stem)
+    source, text_set = str(path), set_name(path)
     return [Entry(checked_label(text, source), text_set) for text in texts]
 
 
 def checked_label(text: str, source: str) -> str:
-    """NFC; but a single code point stays itself, since NFC would split some classes, such as U+0F43, in two."""
     if len(text) > MAX_TEXT:
         raise GlyphmillError(f"{source}: {text[:20]!r}... has {len(text):,} characters; the limit is {MAX_TEXT:,}.")
     if text != _spelled_in_utf8(text):
         raise GlyphmillError(f"{source}: {text!r} is not UTF-8 text.")
+    return normal_form(text)
+
+
+def normal_form(text: str) -> str:
+    """NFC; but a single code point stays itself, since NFC would split some classes, such as U+0F43, in two."""
     return text if len(text) == 1 else unicodedata.normalize("NFC", text)
+
+
+def set_name(path: Path) -> str:
+    return _spelled_in_utf8(path.stem)
 
 
 def has_ink(text: str) -> bool:
@@ -112,9 +93,9 @@ def _spelled_in_utf8(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _find(name: str) -> Path:
+def find_list(name: str) -> Path | None:
     for path in (Path(name), Path(f"{name}.txt")):
-        if path.is_file():
+        if os.path.isfile(path):
             return path
     known = bundled_alphabets()
     spelled = re.fullmatch(r"(?:alphabets/|textfiles/)?(?:(fine|coarse)/)?([^/]+?)(?:\.txt)?", Path(name).as_posix())
@@ -122,9 +103,13 @@ def _find(name: str) -> Path:
     if spelled and (found := folded.get(spelled[2].lower().replace("-", "_"))):
         exact = ALPHABETS / (spelled[1] or "") / found.name
         return exact if exact.is_file() else found
-    if Path(name).is_dir():
+    return None
+
+
+def _refuse_name(name: str) -> NoReturn:
+    if os.path.isdir(name):
         raise GlyphmillError(f"{name} is a folder. Name a file with one entry a line.")
-    hint = suggestion(Path(name).stem, known) or " `glyphmill alphabets` lists the bundled ones."
+    hint = suggestion(Path(name).stem, bundled_alphabets()) or " `glyphmill alphabets` lists the bundled ones."
     raise GlyphmillError(f"There is no file or bundled alphabet {name}.{hint}")
 
 

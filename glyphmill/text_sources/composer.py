@@ -1,0 +1,108 @@
+"""One label for each image: a source, its words, their line and its case, drawn again until the length fits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.randomness import Draws
+from glyphmill.text_sources.casing import Casing
+from glyphmill.text_sources.graphemes import grapheme_count
+from glyphmill.text_sources.lines import Lines
+from glyphmill.text_sources.options import MAX_TEXT
+from glyphmill.text_sources.sources import Bounds, Columns, Source, between, parts_of, regrouped, weighted
+from glyphmill.text_sources.text_list import TextList
+from glyphmill.texts import has_ink
+
+# A recipe is taken if about one text in 200 fits, so no image ever runs out of attempts.
+_ENOUGH, _TRIAL_BLOCK, _TRIAL_BLOCKS = 20, 256, 16
+_ATTEMPTS = 20_000
+
+
+@dataclass(frozen=True)
+class Composer:
+    sources: Sequence[Source]
+    shares: Sequence[float]
+    casing: Casing
+    lines: Lines | None  # None if nothing is joined or punctuated
+    words: Bounds
+    length: Bounds | None
+
+    def draw(self, draw: Draws, first: Columns | None = None) -> Columns:
+        """`first` holds the first word of each label, where that is not left to chance."""
+        # Drawn once, so that the limits do not shift the shares.
+        chosen = self._chosen(draw, self.shares)
+        columns = self._attempt(draw, chosen, first)
+        left = np.flatnonzero([not self.fits(text) for text in columns["text"]])
+        for attempt in range(_ATTEMPTS):
+            if not len(left):
+                return columns
+            own = first and {name: [cells[at] for at in left] for name, cells in first.items()}
+            again = self._attempt(Draws(f"{draw.key} {attempt}", draw.indices[left]), chosen[left], own)
+            _fill(columns, left, again, len(draw))
+            left = left[[not self.fits(text) for text in again["text"]]]
+        text = columns["text"][left[0]]
+        raise GlyphmillError(f"{text[:40]!r} does not fit --length, or the limit of {MAX_TEXT:,} characters.")
+
+    def examples(self) -> list[str]:
+        """Some labels that fit, the same for every seed. None at all if too few do."""
+        found: list[str] = []
+        for block in range(_TRIAL_BLOCKS):
+            draw = Draws(f"examples {block}", np.arange(_TRIAL_BLOCK))
+            found += filter(self.fits, self._attempt(draw, self._chosen(draw, self.shares), None)["text"])
+            if len(found) >= _ENOUGH:
+                return found
+        return []
+
+    def fits(self, text: str) -> bool:
+        if len(text) > MAX_TEXT or not ("!" <= text[:1] <= "~" or has_ink(text)):
+            return False
+        return self.length is None or self.length[0] <= grapheme_count(text) <= self.length[1]
+
+    def _attempt(self, draw: Draws, chosen: NDArray[np.int64], first: Columns | None) -> Columns:
+        columns = {name: list(cells) for name, cells in first.items()} if first else self._gathered(draw, chosen)
+        if self.lines:
+            columns = self._as_lines(self.lines, columns, draw, chosen)
+        return columns | {"text": self.casing.draw(columns["text"], draw)}
+
+    def _as_lines(self, lines: Lines, first: Columns, draw: Draws, chosen: NDArray[np.int64]) -> Columns:
+        given = np.array([isinstance(source, TextList) and source.given for source in self.sources])
+        counts = np.where(given[chosen], 1, between(draw, "words_per_line", self.words))
+        each_word = parts_of(draw, counts)
+        if self.words[1] == 1 or given.all():
+            return first | {"text": lines.join(first["text"], counts, each_word)}
+        words = self._gathered(each_word, self._chosen(each_word, np.where(given, 0, self.shares).tolist()))
+        _fill(words, np.cumsum(counts) - counts, first, len(each_word))
+        sets = ["+".join(sorted(set(own))) for own in regrouped(words["text_set"], counts)]
+        return {"text": lines.join(words["text"], counts, each_word), "text_set": sets}
+
+    def _chosen(self, draw: Draws, shares: Sequence[float]) -> NDArray[np.int64]:
+        return weighted(draw, "source", np.cumsum(shares)) if len(shares) > 1 else np.zeros(len(draw), np.int64)
+
+    def _gathered(self, draw: Draws, chosen: NDArray[np.int64]) -> Columns:
+        if len(self.sources) == 1:
+            return self.sources[0].draw(draw)
+        columns: Columns = {"text": [""] * len(draw), "text_set": [""] * len(draw)}
+        for number, source in enumerate(self.sources):
+            if len(own := np.flatnonzero(chosen == number)):
+                _fill(columns, own, source.draw(draw.only(own)), len(draw))
+        return columns
+
+
+def entries_at(lists: Sequence[TextList], positions: NDArray[np.int64]) -> Columns:
+    """With the lists laid end to end."""
+    columns: Columns = {"text": [""] * len(positions), "text_set": [""] * len(positions)}
+    for own in lists:
+        inside = np.flatnonzero((positions >= 0) & (positions < len(own.texts)))
+        _fill(columns, inside, own.at(positions[inside]), len(positions))
+        positions = positions - len(own.texts)
+    return columns
+
+
+def _fill(columns: Columns, places: NDArray[np.int64], cells: Columns, size: int) -> None:
+    for name, own in cells.items():
+        column = columns[name] if name in columns else columns.setdefault(name, [None] * size)
+        for at, cell in zip(places.tolist(), own, strict=True):
+            column[at] = cell

@@ -1,0 +1,96 @@
+"""Taking out of a source what does not fit the limits, and what no font can draw."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.errors import GlyphmillError, some, warn
+from glyphmill.text_sources.casing import Casing
+from glyphmill.text_sources.graphemes import grapheme_count, is_mark, may_join
+from glyphmill.text_sources.random_strings import RandomStrings
+from glyphmill.text_sources.sources import Bounds, WhyNot
+from glyphmill.text_sources.text_list import TextList
+
+NEEDS_A_FONT = "Give a font that has it with --font, --font_dir or --font_pack, or take it out of the text."
+_LONG_LIST = 1000
+
+
+def of_length(own: TextList, bounds: Bounds, casing: Casing) -> NDArray[np.bool_]:
+    """Which texts have such a length in at least one of the cases."""
+    low, high = bounds
+    fits = (low <= own.lengths) & (own.lengths <= high)
+    if uneven := {c for c in own.characters if may_join(c) or len(c.upper() + c.lower()) > 2 or c == "և"}:
+        for at, text in enumerate(own.texts):
+            if not uneven.isdisjoint(text):
+                fits[at] = any(low <= grapheme_count(form) <= high for form in set(casing.forms(text)))
+    return fits
+
+
+class Refusals:
+    """Texts that no font draws in any of their cases, for one report."""
+
+    def __init__(self, why_not: WhyNot, casing: Casing, all_characters_drawable: bool) -> None:
+        self._why_not, self._casing, self._all_drawable = why_not, casing, all_characters_drawable
+        self._reasons: dict[str, str] = {}
+        self._skipped = self._total = 0
+
+    def drawable_texts(self, own: TextList) -> TextList | None:
+        refused = {text: reason for text in self._in_doubt(own) if (reason := self._reason(text))}
+        if refused and own.each_is_a_class:
+            raise _cannot_draw(refused)
+        kept = own.only(np.array([text not in refused for text in own.texts])) if refused else own
+        self._note(refused, len(own.texts) - len(kept.texts), len(own.texts))
+        return kept if kept.texts else None
+
+    def drawable_characters(self, own: RandomStrings) -> RandomStrings | None:
+        # Twice over, since a character alone is judged without its shaping.
+        times = min(2, own.code_points[1])
+        refused = {base: reason for base in own.bases if (reason := self._reason(base * times))}
+        bases = [base for base in own.bases if base not in refused]
+        refused |= {mark: reason for mark in own.marks if bases and (reason := self._reason(bases[0] + mark))}
+        self._note(refused, len(refused), len(own.bases) + len(own.marks))
+        return replace(own, bases=bases, marks=[mark for mark in own.marks if mark not in refused]) if bases else None
+
+    def mostly_drawable(self, name: str, examples: list[str]) -> bool:
+        """For a pattern. The sampler draws again for the few that are not."""
+        reasons = [] if self._all_drawable else [reason for text in examples if (reason := self._why_not(text))]
+        if (usable := len(reasons) <= 0.6 * len(examples)) and reasons:
+            warn(f"About {len(reasons) / len(examples):.0%} of the texts of {name} are drawn again: {reasons[0]}.")
+        self._note({} if usable else {name: reasons[0]}, not usable, 1)
+        return usable
+
+    def report(self, anything_left: bool) -> None:
+        if not anything_left:
+            raise _cannot_draw(self._reasons)
+        if self._skipped:
+            warn(f"Skipped {self._skipped:,} of {self._total:,} texts: {_listed(self._reasons)}.")
+
+    def _in_doubt(self, own: TextList) -> list[str]:
+        if len(own.texts) < _LONG_LIST or own.code_points[1] == 1:
+            return own.texts
+        marks = set(filter(is_mark, own.characters))
+        if not self._all_drawable:
+            together = "".join(sorted(self._casing.characters(own.characters) - {"\n"}, key=lambda c: (is_mark(c), c)))
+            if self._why_not(together * 2):
+                return own.texts
+        return [text for text in own.texts if text[0] in marks] if marks else []
+
+    def _reason(self, text: str) -> str:
+        for case in self._casing.distinct:
+            if not (reason := self._why_not(self._casing.apply(text, case))):
+                break
+        return reason
+
+    def _note(self, refused: dict[str, str], skipped: int, total: int) -> None:
+        self._reasons |= refused
+        self._skipped += skipped
+        self._total += total
+
+
+def _cannot_draw(reasons: dict[str, str]) -> GlyphmillError:
+    return GlyphmillError(f"Cannot draw {_listed(reasons)}. {NEEDS_A_FONT}")
+
+
+def _listed(reasons: dict[str, str]) -> str:
+    return some([f"{text[:40]!r} ({reason})" for text, reason in reasons.items()], 3)

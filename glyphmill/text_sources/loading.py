@@ -1,0 +1,94 @@
+"""From a recipe's options to its sources, each with its share of the draws."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from glyphmill.errors import GlyphmillError, describe_character, some, warn
+from glyphmill.text_sources.graphemes import is_mark
+from glyphmill.text_sources.languages import is_english
+from glyphmill.text_sources.options import SOURCES
+from glyphmill.text_sources.patterns import Pattern
+from glyphmill.text_sources.random_strings import load_random_strings
+from glyphmill.text_sources.sources import Bounds, Source
+from glyphmill.text_sources.text_list import TextList
+from glyphmill.text_sources.word_lists import load_words
+from glyphmill.texts import Entry, bundled_alphabets, checked_label, has_ink, read_list
+
+DEFAULT_ALPHABET = "alphabets/fine/basic_latin_lowercase"
+_COUNTED = ("text", "dict", "words")  # what --equal_char goes through
+
+
+def kinds_given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that name texts and have a weight above 0."""
+    given = {kind: options[kind] for kind in SOURCES if kind in options}
+    given = given or ({"words": ["common"]} if "language" in options else {"dict": [DEFAULT_ALPHABET]})
+    if not (wanted := {kind: value for kind, value in given.items() if options.get("mix", {}).get(kind, 1)}):
+        raise GlyphmillError("--mix gives every source of text a weight of 0.")
+    return wanted
+
+
+def takes_each_entry(options: Mapping[str, Any]) -> bool:
+    """--equal_char is ignored where there is no list of classes, as OmniPrint does with --textfile."""
+    kinds = kinds_given(options)
+    if not options.get("equal_char") or not kinds.keys() & _COUNTED:
+        return False
+    if others := [kind for kind in kinds if kind not in _COUNTED]:
+        raise GlyphmillError(
+            f"--equal_char goes through lists, so it cannot mix in --{others[0]}. Add --no_equal_char."
+        )
+    return True
+
+
+def load_sources(options: Mapping[str, Any], word_length: Bounds | None) -> list[tuple[Source, float]]:
+    kinds, loaded = kinds_given(options), []
+    for kind, value in kinds.items():
+        sources = _load(kind, value, options, word_length)
+        weight = options.get("mix", {}).get(kind, 1.0) if len(kinds) > 1 else 1.0
+        loaded += [(source, weight / len(sources)) for source in sources]
+    _warn_of_lone_marks([source for source, _ in loaded if isinstance(source, TextList) and not source.built_in])
+    return loaded
+
+
+def each_word_once(lists: Sequence[TextList]) -> list[TextList]:
+    """A word that several word lists share is one class."""
+    seen: set[str] = set()
+    kept = []
+    for own in lists:
+        if len(lists) > 1 and not own.each_is_a_class:
+            own = own.only(np.array([text not in seen for text in own.texts]))
+            seen.update(own.texts)
+        kept += [replace(own, weights=None)] if own.texts else []
+    return kept
+
+
+def _load(kind: str, value: Any, options: Mapping[str, Any], word_length: Bounds | None) -> Sequence[Source]:
+    language = options.get("language")
+    if kind == "words":
+        lists = {name: load_words(name, language) for name in dict.fromkeys(value)}
+        return [lists[name] for name in value]
+    if kind == "pattern":
+        return [Pattern(pattern, is_english(language)) for pattern in value]
+    if kind == "random_strings":
+        return [load_random_strings(value, word_length, language)]
+    if kind == "textfile":
+        return [TextList.of("--textfile", read_list(value, cut=True), True, False)]
+    if kind == "dict":
+        entries = [entry for name in value for entry in read_list(name)]
+        return [TextList.of("--dict", entries, False, bool(options.get("equal_char")))]
+    if blank := [text for text in value if not has_ink(text)]:
+        raise GlyphmillError(f"--text {blank[0]!r} has no visible character.")
+    return [TextList.of("--text", [Entry(checked_label(text, "--text"), "text") for text in value], True, True)]
+
+
+def _warn_of_lone_marks(lists: Sequence[TextList]) -> None:
+    """The bundled alphabets have theirs on purpose."""
+    lone = [own.at(np.flatnonzero(own.lengths == 1)) for own in lists if any(map(is_mark, own.characters))]
+    bundled = bundled_alphabets() if lone else {}
+    pairs = (pair for columns in lone for pair in zip(columns["text"], columns["text_set"], strict=True))
+    if marks := sorted({text for text, text_set in pairs if is_mark(text) and text_set not in bundled}):
+        warn(
+            f"A combining mark alone is drawn with no letter under it: {some(list(map(describe_character, marks)), 3)}."
+        )

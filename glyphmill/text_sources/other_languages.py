@@ -1,0 +1,55 @@
+"""Words and their frequencies from the optional package wordfreq."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.randomness import Floats
+from glyphmill.text_sources import languages
+from glyphmill.text_sources.graphemes import is_mark
+
+# wordfreq's names for the same language, and the scripts of its lists where a name does not tell.
+_LISTED_AS = {"hr": "sh", "bs": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
+_LIST_SCRIPTS = {"sh": "Latn"}
+_SCRIPT_PARTS = {"Hans": ["Hani"], "Jpan": ["Hani", "Hira", "Kana"], "Kore": ["Hang"]}
+_INSIDE_WORDS = "'’·\u200c\u200d"
+
+
+def frequent_words(language: str) -> tuple[list[str], Floats]:
+    """Those seen at least once in a million words, with their counts in a billion."""
+    try:
+        import wordfreq
+    except ImportError:
+        raise GlyphmillError(
+            f"Words in {language} need wordfreq: pip install 'glyphmill[words]'. Or give a list with --words FILE."
+        ) from None
+    import icu
+
+    known, script = wordfreq.available_languages("small"), languages.script(language)
+    listed = _LISTED_AS.get(languages.primary(language), languages.primary(language))
+    # Left to itself, wordfreq would take the nearest language that it has.
+    if listed not in known:
+        raise GlyphmillError(
+            f"wordfreq has no words in {language}. Give a list with --words FILE. It has {', '.join(sorted(known))}."
+        )
+    if script != (held := _LIST_SCRIPTS.get(listed) or languages.script(listed)):
+        raise GlyphmillError(
+            f"wordfreq has {language} only in another script, as {languages.primary(language)}-{held}. "
+            "Give a list with --words FILE."
+        )
+    buckets = wordfreq.get_frequency_list(listed, "small")
+    in_script = icu.UnicodeSet(
+        f"[[[:L:][:M:]]&[{''.join(f'[:scx={s}:]' for s in _SCRIPT_PARTS.get(script, [script]))}]]"
+    )
+    # This also drops the tokens with digits, which wordfreq turns into zeros.
+    allowed = {c for c in set("".join(map("".join, buckets))) if in_script.contains(c)} | set(_INSIDE_WORDS)
+    counts: dict[str, float] = {}
+    for centibels, bucket in enumerate(buckets):
+        for token in bucket:
+            if allowed.issuperset(token) and token[0] not in _INSIDE_WORDS and not is_mark(token[0]):
+                # Case folding took away the final sigma.
+                word = unicodedata.normalize("NFC", re.sub(r"(?<=\w)σ$", "ς", token) if script == "Grek" else token)
+                counts.setdefault(word, round(10 ** (9 - centibels / 100)))
+    return list(counts), np.fromiter(counts.values(), float, len(counts))

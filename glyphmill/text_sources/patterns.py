@@ -1,0 +1,63 @@
+"""--pattern: dates, prices, plates and the user's own."""
+
+import datetime
+from collections.abc import Callable
+from functools import cache, partial
+
+from glyphmill.errors import GlyphmillError, suggestion
+from glyphmill.randomness import Draws
+from glyphmill.text_sources.pattern_syntax import DIGITS, Fractions, Part, parse
+from glyphmill.text_sources.sources import Bounds, Columns
+from glyphmill.texts import checked_label, normal_form
+
+NAMED = {
+    "number": r"\d|<10-99>|<10-99>|<100-999>|<100-999>|<1900-2039>|[1-9]\d{3,5}|<1-999>,\d{3}|<0-99>\.\d{1,2}|<1-100>%",
+    "price": r"[$$$€£](<0-9>|<1-99>|<10-999>|<1-9>,\d{3})(\.(\d\d|99|00|50))?|<0-99>\.\d\d|<0-199>,\d\d ?€",
+    "time": r"<00-23>:<00-59>|<0-23>:<00-59>|<00-23>:<00-59>:<00-59>|<1-12>:<00-59> ?(AM|PM|am|pm)",
+    "phone": r"\([2-9]\d\d\) [2-9]\d\d-\d{4}|([2-9]\d\d-){1,2}\d{4}|0\d{2,4} \d{6}|\+<1-99> \d{2,3} \d{3} \d{4}",
+    "plate": r"[A-Z]{3}[- ]?\d{3,4}|[A-Z]{2}\d\d [A-Z]{3}|[A-Z]{2}-\d{3}-[A-Z]{2}|[1-9][A-Z]{3}\d{3}|\d{4} [A-Z]{3}",
+}
+_NUMERIC_DATES = ("{y}-{m:02}-{d:02}", "{d:02}/{m:02}/{y}", "{m:02}/{d:02}/{y}", "{d:02}.{m:02}.{y}", "{m}/{d}/{yy:02}")
+_ENGLISH_DATES = ("{d} {month} {y}", "{month} {d}, {y}", "{d} {month:.3} {y}")
+_MONTHS = "January February March April May June July August September October November December"
+_FIRST_DAY, _LAST_DAY = datetime.date(1950, 1, 1).toordinal(), datetime.date(2049, 12, 31).toordinal()
+
+
+class Pattern:
+    def __init__(self, pattern: str, english: bool) -> None:
+        names = _named(english)
+        if pattern.isalpha() and pattern not in names and (hint := suggestion(pattern, names)):
+            raise GlyphmillError(f"There is no pattern {pattern}.{hint} For the word itself, write ({pattern}).")
+        self.name = pattern if pattern in names else "pattern"
+        self.pattern = f"<{pattern}>" if pattern in names else "".join(checked_label(c, "--pattern") for c in pattern)
+        self._english = english
+        part = _parsed(self.pattern, english)
+        self.characters = set(part.characters)
+        self.code_points: Bounds = part.shortest, part.longest
+        self.content = f"{self.pattern} {english and '<date>' in self.pattern}"
+
+    def draw(self, draw: Draws) -> Columns:
+        part = _parsed(self.pattern, self._english)
+        texts = [normal_form(part.write(iter(own.tolist()))) for own in draw.uniform("pattern", part.steps)]
+        return {"text": texts, "text_set": [self.name] * len(texts)}
+
+
+@cache
+def _parsed(pattern: str, english: bool) -> Part:
+    """Kept out of the Pattern, as functions made here would not pickle."""
+    return parse(pattern, _named(english))
+
+
+def _named(english: bool) -> dict[str, Callable[[], Part]]:
+    return {"date": partial(_date, english)} | {name: partial(_parsed, own, english) for name, own in NAMED.items()}
+
+
+def _date(english: bool) -> Part:
+    forms, months = _NUMERIC_DATES + (_ENGLISH_DATES if english else ()), _MONTHS.split()
+
+    def write(fractions: Fractions) -> str:
+        day = datetime.date.fromordinal(_FIRST_DAY + int(next(fractions) * (_LAST_DAY - _FIRST_DAY + 1)))
+        form = forms[int(next(fractions) * len(forms))]
+        return form.format(y=day.year, yy=day.year % 100, m=day.month, d=day.day, month=months[day.month - 1])
+
+    return Part(write, frozenset(DIGITS + "-/." + ("," + _MONTHS if english else "")), 6, 18 if english else 10, 2)
