@@ -60,7 +60,7 @@ def check_fixed_colours(rows: Iterable[Row]) -> None:
             continue
         in_grey = abs(grey(text) - grey(around))
         seen = in_grey if mode in _GREY_MODES else max(abs(a - b) for a, b in zip(text, around, strict=True))
-        if seen < (GREY_FLOOR / 2 if mode in ("1", "P") else 1.5):
+        if seen < 1.5:
             raise GlyphmillError(
                 f"Text in {text} on {around} would be invisible in mode {mode}: there is no contrast. "
                 "Change --stroke_fill or --background."

@@ -49,7 +49,7 @@ RUN = [
     Option("output_dir", one_word, "DIR", "The parent folder of the dataset.", "out"),
     Option("output_subdir", _folder_name, "NAME", "The dataset's name. Without it, the time in UTC."),
     switch("resume", None, "Finish a run that was interrupted."),
-    Option("nb_processes", whole_number(1, 1024), "N", "Workers. Without it, one a core.", flag=Flag("-p")),
+    Option("nb_processes", whole_number(1, 1024), "N", "Workers. Without it, one a core.", flag=Flag("-p", bare=0)),
     switch("silent", "-silt", "No progress or summary. Warnings and errors are still shown."),
 ]
 
@@ -92,6 +92,10 @@ FONTS = [
         flag=Flag("-fidx", beats=["font", "font_dir", "font_pack"]),
     ),
     Option(
+        "font_verdicts", one_word, "FILE", "A file that overrules the audit, besides any beside the fonts.",
+        flag=Flag(path=True),
+    ),
+    Option(
         "font_fallback", choice("auto", "none"), "auto|none",
         "auto shares a text that no one font has among several; none refuses it.", "auto",
     ),
@@ -103,11 +107,14 @@ FONTS = [
         "Use only the families of one part: train, validation or test. A family's part follows from its name alone, "
         "so sets made with different parts share no family.",
     ),
-    Option("font_split_shares", _shares, "X,X,X", "The parts' shares of the families. Without it, 80,10,10."),
+    Option(
+        "font_split_shares", _shares, "X,X,X", "The parts' shares of the families. Without it, 80,10,10.",
+        flag=Flag(needs=("font_split", None)),
+    ),
     Option(
         "font_weight", values.number_or_range(float, 1, 1000), "X [X]",
         "Stroke width: 400 is regular and 700 bold. A variable font keeps to its own wght range; "
-        "a static one is emboldened or thinned.",
+        "a static one is thinned by up to 300 or emboldened by up to 500.",
         flag=Flag("-fwt"), can_be_off=True,
     ),
 ]  # fmt: skip

@@ -64,10 +64,16 @@ class Generator:
         layers = through(plan.paint, list(map(Layers, coverages, coverages)), drawings)
         painted = list(map(paint, layers, records))
         pictures = through(plan.image, painted, drawings)
-        keep_visible(painted, pictures, coverages, plan.image, drawings)
+        keep_visible(layers, painted, pictures, plan, drawings)
 
         return [
-            Sample(d.row, d.record, picture, partial(ground_truth, text, where, one.mask, plan.outline, d.row))
+            Sample(
+                d.row,
+                d.record,
+                picture,
+                one.coverage,
+                partial(ground_truth, text, where, one.mask, plan.outline, d.row),
+            )
             for d, picture, text, where, one in zip(drawings, pictures, texts, placed, layers, strict=True)
         ]
 

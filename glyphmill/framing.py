@@ -18,6 +18,7 @@ MAX_WIDTH, MAX_PIXELS = 65_000, 64_000_000
 LEAST_BOX_EM = 0.25
 LEAST_EM_PIXELS = 2
 BLUR_SIGMAS = 2
+_CLEAR_PIXELS = 1.06  # one, and what FreeType may round by
 
 Matrix = tuple[float, ...]  # 3 x 3, by rows
 
@@ -96,7 +97,7 @@ def _fit(
     height = frame.height
     above, below = (top + pad_top) * height, (bottom + pad_bottom) * height
     # A margin keeps the outermost pixels empty. A canvas effect can also reach the rest of a pixel that it touches.
-    fixed = [reach.final + (side > 0) for side in (above, left + pad_left, below, right + pad_right)]
+    fixed = [reach.final + _CLEAR_PIXELS * (side > 0) for side in (above, left + pad_left, below, right + pad_right)]
     spread = (reach.canvas + 1) / canvas_em if reach.canvas else 0
     scale = _largest_scale(height, box_height, spread, (above, below), fixed[::2])
     width = frame.width or (box_width * scale + (pad_left + pad_right) * height) / (1 - left - right)

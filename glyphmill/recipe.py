@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from glyphmill.core_options import CORE_OPTIONS
-from glyphmill.errors import GlyphmillError, suggestion
+from glyphmill.core_options import CORE_INPUTS, CORE_OPTIONS
+from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.files import PACKAGE
 from glyphmill.options import Option
 from glyphmill.text_files import read_text
 from glyphmill.transform_files import Pipeline, Transform, load_pipeline
+from glyphmill.values import OneOf
 
 PRESETS = PACKAGE / "presets"
 MAX_RECIPE_BYTES = 2**20
@@ -38,6 +39,12 @@ def all_options(known: Sequence[Transform]) -> dict[str, Option]:
     return CORE_OPTIONS | {option.name: option for transform in known for option in transform.flags}
 
 
+def column_options(pipeline: Pipeline) -> dict[str, Option]:
+    """Every column that drawing reads, with its parser."""
+    core = {name: Option(name, parse, "VALUE") for name, parse in CORE_INPUTS.items()}
+    return core | {option.column: option for transform in pipeline for option in transform.columns}
+
+
 def transforms_for(given: Mapping[str, Any]) -> Pipeline:
     """With the plug-ins that these options name, directly or through a recipe file."""
     return _transforms(_layers(Layer(given)))
@@ -49,7 +56,9 @@ def build_recipe(given: Mapping[str, Any]) -> Recipe:
     options = all_options(known)
     values = _defaults(known)
     for layer in layers:
-        override(values, _read(layer, options), known)
+        override(values, newer := _read(layer, options), known)
+    for name in values.keys() & newer.keys():
+        _warn_if_idle(options[name], values)
     always = [
         *CORE_OPTIONS.values(),
         *(o for transform in known if transform.sample for o in transform.flags),
@@ -94,6 +103,14 @@ def find_option(typed: str, options: Mapping[str, Any], where: str) -> str:
         if name in options:
             return name
     raise GlyphmillError(f"{where} {typed}.{suggestion(typed.replace('-', '_'), options)}")
+
+
+def _warn_if_idle(option: Option, values: Mapping[str, Any]) -> None:
+    if option.flag.needs:
+        name, wanted = option.flag.needs
+        value = values.get(name)
+        if value is None or wanted not in (None, value, *(value if isinstance(value, OneOf) else ())):
+            warn(f"--{option.name} does nothing without --{name}{f' {wanted}' if wanted else ''}.")
 
 
 def _defaults(known: Sequence[Transform]) -> dict[str, Any]:
@@ -155,7 +172,9 @@ def _layers(top: Layer, depth: int = 0) -> list[Layer]:
 
 def _load(path: Path) -> Layer:
     try:
-        return Layer(tomllib.loads(read_text(path, MAX_RECIPE_BYTES)), path)
+        if not (given := tomllib.loads(read_text(path, MAX_RECIPE_BYTES))):
+            raise GlyphmillError(f"{path} sets nothing.")
+        return Layer(given, path)
     except tomllib.TOMLDecodeError as error:
         raise GlyphmillError(f"{path} is not valid TOML: {error}.") from None
     except RecursionError:

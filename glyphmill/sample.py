@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import cv2
 
 from glyphmill.ground_truth import GroundTruth
+from glyphmill.legibility import black_and_white
 from glyphmill.stages import Picture, Pixels, Record
 from glyphmill.values import Row
 
@@ -17,9 +18,12 @@ if TYPE_CHECKING:
 class Sample:
     """`image` and `mask` are Pillow images, and `row` is the line of `raw_labels.csv` as a dict."""
 
-    def __init__(self, row: Row, measured: Record, picture: Picture, truth: Callable[[], GroundTruth]) -> None:
+    def __init__(
+        self, row: Row, measured: Record, picture: Picture, coverage: Pixels, truth: Callable[[], GroundTruth]
+    ) -> None:
         self.row, self.measured = row | measured, measured
         self._rgb, self._mask, self._find_truth = picture.pixels, picture.mask, truth
+        self._coverage = coverage
         self.eased: tuple[str, ...] = ()  # transforms that were weakened to keep the label true
 
     def __getstate__(self) -> dict[str, object]:
@@ -38,7 +42,9 @@ class Sample:
     def image(self) -> "Image":
         from PIL import Image
 
-        return Image.fromarray(self.pixels).convert(self.row["image_mode"])
+        if self.row["image_mode"] == "1":
+            return Image.fromarray(black_and_white(cv2.cvtColor(self._rgb, cv2.COLOR_RGB2GRAY), self._coverage))
+        return Image.fromarray(self.pixels).convert(self.row["image_mode"], palette=Image.Palette.ADAPTIVE)
 
     @cached_property
     def mask(self) -> "Image":

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.photos import Photos
+from glyphmill.plugin_guard import failure
 from glyphmill.randomness import Noise
 from glyphmill.stages import STAGES, Reach, Record, TextLost
 from glyphmill.transform_files import Transform
@@ -61,7 +62,7 @@ class Step:
             except (GlyphmillError, MemoryError):
                 raise
             except Exception as error:  # A plug-in may raise anything.
-                raise GlyphmillError(f"{self.transform.path.name} failed: {type(error).__name__}: {error}") from error
+                raise GlyphmillError(failure(self.transform.path, error)) from error
         if set(map(type, results)) != {type(subjects[0])}:
             raise GlyphmillError(f"{self.transform.path.name} must return the {type(subjects[0]).__name__}.")
         return results
@@ -72,13 +73,19 @@ class Step:
             changes = instead or self._halved(drawing.row) or dict.fromkeys(self.columns)
             drawing.easing = Easing(self.transform.name, changes)
 
+    def can_ease(self, drawing: Drawing) -> bool:
+        return bool(self._halved(drawing.row))
+
     def _halved(self, row: Row) -> Row:
         changes = {}
         for name, column in self._arguments:
             value, default = row[column], self.transform.apply.options[name].default
-            if type(value) in (int, float) and type(default) in (int, float) and value != default:
-                half = (value - default) / 2
-                changes[column] = default + (int(half) if type(value) is int else half if abs(half) > 0.01 else 0)
+            if type(value) in (int, float) and type(default) in (int, float):
+                # A mirror stays one, since halfway from -1 to 1 there is no text at all.
+                aim = -default if value * default < 0 else default
+                half = (value - aim) / 2
+                if value != aim:
+                    changes[column] = aim + (int(half) if type(value) is int else half if abs(half) > 0.01 else 0)
         return changes
 
     def _supply(self, kind: type, drawing: Drawing) -> Any:

@@ -4,18 +4,21 @@ import io
 import operator
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from glyphmill.core_options import CORE_OPTIONS
+from glyphmill.core_options import CORE_COLUMNS, CORE_OPTIONS
 from glyphmill.dataset.encoding import LOSSY, encode_image, encode_mask
 from glyphmill.dataset.folder import check_free, choose_folder
 from glyphmill.dataset.labels import file_names
 from glyphmill.dataset.manifest import stored_recipe
 from glyphmill.dataset.synthesis import Synthesis, destination
 from glyphmill.dataset.writing import Progress, Written, write_dataset
-from glyphmill.recipe import build_recipe, find_option
+from glyphmill.edited_rows import made_consistent
+from glyphmill.recipe import all_options, build_recipe, column_options, find_option
 from glyphmill.sample import Sample
 from glyphmill.values import Row
 
@@ -42,23 +45,25 @@ class Synthesizer:
         return self._source.count
 
     def __getitem__(self, index: int) -> Sample:
-        position = range(len(self))[operator.index(index)]
-        return self._named(position, self._source.rows(range(position, position + 1))[0])
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"There is no sample {index} among {len(self):,}.")
+        position = operator.index(index) % len(self)
+        return self._named(position, self._draw(self._source.rows(range(position, position + 1))[0]))
 
     def __iter__(self) -> Iterator[Sample]:
         for first, block in self._source.blocks(0, _BLOCK):
-            for index, row in enumerate(self._source.rows(block), first):
-                yield self._named(index, row)
+            samples = chain.from_iterable(self._source.generator.generate_all(self._source.rows(block)))
+            for index, sample in enumerate(samples, first):
+                yield self._named(index, self._as_saved(sample))
 
     def render(self, row: Mapping[str, Any]) -> Sample:
         """Draw a row of this recipe, perhaps changed: `samples.render(samples[0].row | {"rotation": 0})`."""
-        sample = self._source.generator.generate(dict(row))
-        if (extension := self._source.recipe.values["extension"]) in LOSSY:
-            from PIL import Image
-
-            files = encode_image(sample, extension), encode_mask(sample, extension)
-            sample.image, sample.mask = (Image.open(io.BytesIO(data)).copy() for data in files)
-        return sample
+        source = self._source
+        pipeline = source.recipe.transforms
+        known = {name: name for name in (*self._columns, *column_options(pipeline))}
+        known |= {option.name: option.column for option in all_options(pipeline).values() if option.flag.column}
+        edited = {known[find_option(name, known, "There is no column")]: value for name, value in row.items()}
+        return self._draw(made_consistent(edited, source.sampler.fonts.named))
 
     def write(self, **options: Any) -> Path:
         """Write the dataset as the command does, and return its folder. It takes the flags of the output group."""
@@ -68,11 +73,25 @@ class Synthesizer:
         recipe = replace(recipe, values=recipe.values | {n: known[n].read(v, n) for n, v in given.items()})
         return write_dataset(self._source, destination(recipe)[0], recipe.values, None).folder
 
-    def _named(self, index: int, row: Row) -> Sample:
+    @cached_property
+    def _columns(self) -> set[str]:
+        trials = map(self._source.generator.generate, self._source.trial_rows())
+        return CORE_COLUMNS.union(*(trial.row for trial in trials))
+
+    def _draw(self, row: Row) -> Sample:
+        return self._as_saved(self._source.generator.generate(row))
+
+    def _as_saved(self, sample: Sample) -> Sample:
+        if (extension := self._source.recipe.values["extension"]) in LOSSY:
+            from PIL import Image
+
+            files = encode_image(sample, extension), encode_mask(sample, extension)
+            sample.image, sample.mask = (Image.open(io.BytesIO(data)).copy() for data in files)
+        return sample
+
+    def _named(self, index: int, sample: Sample) -> Sample:
         options = self._source.recipe.values
-        sample = self.render(row)
-        name = options.get("output_subdir", "sample")
-        sample.row |= file_names(name, index, options)
+        sample.row |= file_names(options.get("output_subdir", "sample"), index, options)
         return sample
 
 

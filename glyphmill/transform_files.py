@@ -17,6 +17,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.files import PACKAGE
 from glyphmill.options import Option, option_for
 from glyphmill.photos import Photos
+from glyphmill.plugin_guard import guarded
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import STAGES, Reach, Record
 
@@ -139,7 +140,9 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
     if stage is None:
         from glyphmill.pil_contract import adapt
 
-        apply = replace(apply, call=adapt(function), supplied=apply.supplied | {"_noise": Noise})
+        apply = replace(apply, call=adapt(function))
+    if plugin or stage is None:
+        apply = replace(apply, call=guarded(apply.call), supplied=apply.supplied | {"_noise": Noise})
     sample = getattr(module, "sample", None) if stage else None
     if getattr(sample, "__module__", None) != module.__name__:
         sample = None

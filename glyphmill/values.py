@@ -63,7 +63,8 @@ def number(word: str, kind: type | None = None, least: float = -LARGEST, most: f
     try:
         value = int(word) if word.strip().lstrip("+-").isdigit() else float(word)
     except ValueError:
-        raise ValueError(f"{word!r} is not a number") from None
+        hint = ". Write 0.5 for a fraction, and a space between the bounds of a range" if "," in word else ""
+        raise ValueError(f"{word!r} is not a number{hint}") from None
     if not least <= value <= most:
         raise ValueError(f"{word} is not between {least:,.15g} and {most:,.15g}")
     if kind is int and value != math.floor(value):

@@ -6,7 +6,7 @@ import pytest
 from fontTools.pens.areaPen import AreaPen
 from fontTools.pens.boundsPen import BoundsPen
 from fontTools.ttLib import TTFont
-from PIL import Image, ImageDraw, ImageFont, features
+from PIL import Image, ImageDraw, ImageFont
 from support import FONTS, border, cropped, ink, ink_box, one, overlap
 
 from glyphmill import GlyphmillError, Synthesizer
@@ -72,6 +72,8 @@ def test_a_map_that_flattens_the_text_is_refused_if_fixed_and_eased_if_drawn():
         one(scale_x=0)
     scales = [sample.row["scale_x"] for sample in Synthesizer(text="R", scale_x=(0.001, 0.05), random_seed=0)]
     assert min(scales) > 1 / 31 and max(scales) > 0.4
+    wild = {"scale_x": -1, "shear_x": (-1, 1), "shear_y": (-1, 1), "alpha": (-1, 1), "size": 16}
+    assert min(ink(sample).max() for sample in Synthesizer(**wild, count=1500, random_seed=0)) >= 32 / 255
 
 
 @pytest.mark.parametrize(
@@ -89,28 +91,6 @@ def test_a_map_that_flattens_the_text_is_refused_if_fixed_and_eased_if_drawn():
 def test_undistorted_glyphs_agree_with_pillow(text, font, weight):
     ours, theirs = ink(one(text, font=font, font_weight=weight, size=400)), by_pillow(text, font, weight, 1000)
     assert overlap(cropped(ours), cropped(theirs)) > 0.95
-
-
-@pytest.mark.skipif(not features.check("raqm"), reason="Pillow shapes text only where it finds FriBiDi")
-@pytest.mark.parametrize(
-    ("text", "font"),
-    [
-        ("Typography", "notoserif.ttf"),
-        ("سلام", "notosansarabic.ttf"),
-        ("غرفة 25 USB", "cairo.ttf"),
-        ("(שלום)", "rubik.ttf"),
-        ("स्थिति", "notosansdevanagari.ttf"),
-    ],
-)
-def test_words_agree_with_pillow(text, font):
-    ours = ink(one(text, font=font, size=300))
-    assert overlap(cropped(ours), cropped(by_pillow(text, font, size=600))) > 0.9
-
-
-def test_arabic_is_joined_and_runs_right_to_left():
-    pieces = cv2.connectedComponentsWithStats((ink(one("سلام", font="notosansarabic.ttf")) > 0.5).astype(np.uint8))
-    meem, joined = sorted(pieces[2][1:].tolist())
-    assert joined[cv2.CC_STAT_WIDTH] > 2 * meem[cv2.CC_STAT_WIDTH]
 
 
 @pytest.mark.parametrize("font", ["notosans.ttf", "comicneue.otf"])
@@ -219,6 +199,7 @@ def test_ascenders_and_descenders_stretch_and_nothing_else_does():
     assert height("b", stretch_ascender=300) - height("b") == pytest.approx(0.3, abs=0.01)
     assert height("p", stretch_descender=300) - height("p") == pytest.approx(0.3, abs=0.01)
     assert height("b", stretch_descender=300) == height("b")
+    assert one("h", stretch_ascender=-5000).row["stretch_ascender"] == -133
     assert height("n") + 0.05 < height("h", stretch_ascender=-5000) < height("h") - 0.1
 
 

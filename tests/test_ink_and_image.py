@@ -121,3 +121,28 @@ def test_what_would_hide_the_text_is_eased_and_recorded(options):
     ((flag, asked),) = options.items()
     assert sample.eased and sample.row["blur_radius" if flag == "blur" else flag] != asked
     assert np.ptp(grey(sample.image)) >= 20
+
+
+def test_no_part_of_a_textured_text_is_washed_out():
+    samples = Synthesizer(
+        text="mmmm", size=48, margins=0.1, foreground_image=True, brightness=(1, 5), count=60, random_seed=0
+    )
+    for sample in samples:
+        levels, heart = grey(sample.image), ink(sample) > 0.9
+        letters = [levels[heart & (sample.cluster_mask == number)] for number in (1, 2, 3, 4)]
+        assert all(255 - letter.mean() > 10 for letter in letters if len(letter))
+
+
+@pytest.mark.parametrize(
+    "options", [{"contrast": 0.1}, {"random_stroke_fill": True, "background": "random_plain_color"}]
+)
+def test_black_and_white_images_show_the_text_and_no_dither(options):
+    for sample in Synthesizer(image_mode="1", size=48, margins=0.1, count=30, random_seed=0, **options):
+        bits = np.asarray(sample.image)
+        assert overlap((bits != bits[0, 0]).astype(float), (ink(sample) > 0.35).astype(float)) > 0.8
+
+
+def test_a_large_disc_agrees_with_scipy():
+    plain, ours = ink(one(**ONE_TO_ONE)), ink(one(**ONE_TO_ONE, morph_dilation="41,1,ellipse"))
+    disc = np.hypot(*np.ogrid[-20:21, -20:21]) <= 20
+    assert overlap(ours, ndimage.binary_dilation(plain > 0.5, disc)) > 0.97

@@ -163,3 +163,35 @@ def test_preview_writes_one_sheet_and_replaces_only_its_own(run):
 def test_alphabets_are_listed(run):
     assert run.status("alphabets") == 0 and "hiragana" in run.out and "3,500" in run.out
     assert run.status("alphabets ascii_digits") == 0 and run.out.split() == list("0123456789")
+
+
+def test_a_chance_applies_a_transform_to_a_share_of_the_images(run):
+    flags = "-c 300 -s 16 -rsd 0 --rotation 20 --outline random_color --outline_size 2 -rstf -fgdimg"
+    dataset = run(
+        f"{flags} --chance rotation=0.3 outline=0.5 foreground_image=0.2 -b image 250,250,200 random_plain_color"
+    )
+    for column, share in (
+        ("rotation", 0.3),
+        ("outline_color", 0.5),
+        ("foreground_image_name", 0.2),
+        ("stroke_fill", 0.8),
+    ):
+        assert np.mean([cell != "" for cell in dataset.column(column)]) == pytest.approx(share, abs=0.08)
+    assert all(bool(row["background_image_crop_x"]) == (row["background"] == "image") for row in dataset.rows)
+    assert len(set(dataset.column("background"))) == 3
+    assert run("render out/set1").image_bytes() == dataset.image_bytes()
+    sometimes, never, always = (run(f"-rsd 0 {more}") for more in ("-rtn 20 --chance rotation=0.5", "", "-rtn 20"))
+    for at, rotation in enumerate(sometimes.column("rotation")):
+        assert sometimes.image_bytes()[at] == (always if rotation else never).image_bytes()[at]
+
+
+def test_a_later_value_replaces_an_earlier_chance(run):
+    Path("mine.toml").write_text("rotation = 5\nblur = 1\n[chance]\nrotation = 0.1\nblur = 0.1\n")
+    assert build_recipe({"config": "mine.toml", "rotation": 9}).values["chance"] == {"blur": 0.1}
+    assert "chance" not in build_recipe({"config": "mine.toml", "chance": False}).values
+    assert "not on" in run.refused("--chance blur=0.5") and "Did you mean blur" in run.refused("--chance blurr=0.5")
+
+
+def test_a_flag_that_does_nothing_alone_is_pointed_out(run):
+    run("--image_dir .")
+    assert "does nothing without --background image" in run.err

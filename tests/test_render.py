@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 from support import FONTS, Dataset, tree
 
+from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.transform_files import load_pipeline
 
 EXAMPLES = [(transform.gallery, flags) for transform in load_pipeline() for flags in transform.examples]
@@ -38,7 +39,7 @@ def test_every_transform_changes_the_image_and_is_drawn_again_byte_for_byte(run,
     ("made_with", "setting", "same_as"),
     [
         ("--rotation -30 30 -rtslnx -rpt -b image", "rotation=0", "--rotation 0 -rtslnx -rpt -b image"),
-        ("", "rotation=-5,5 blur=1", "--rotation -5 5 --blur 1"),
+        ("", "rotation=-5 5 blur=1", "--rotation -5 5 --blur 1"),
         ("--blur 1", "blur_radius=2", "--blur 2"),
         ("--blur 1 -rtslnx", "blur=off random_translation_x=false", ""),
         ("-rstf -b image", "background=random_plain_color stroke_fill=9,9,9", "-stf 9,9,9 -b random_plain_color"),
@@ -116,6 +117,23 @@ def test_rows_may_be_filtered_edited_and_saved_by_a_spreadsheet(run):
     assert "row 1, column rotation" in run.refused("render out/set1")
     path.write_text("\n".join([header, *lines]).replace("\t", ";"))
     assert "with tabs between" in run.refused("render out/set1")
+
+
+def test_columns_that_follow_from_an_edited_cell_follow(run):
+    dataset = run("--text 0 --font kalam.ttf oswald.ttf -rsd 0")
+    path = dataset.folder / "label/raw_labels.csv"
+    table = path.read_text()
+    path.write_text(table.replace("\t0\t48\t", "\t7\t48\t").replace("kalam.ttf", "oswald.ttf"))
+    again = run("render out/set1")
+    assert {(row["unicode_code_point"], row["family_name"]) for row in again.rows} == {("55", "Oswald")}
+    path.write_text(table.replace("\t0\t48\t", "\t中\t48\t"))
+    assert "U+4E2D" in run.refused("render out/set1")
+
+    samples = Synthesizer(text=["0", "7"], blur=1, random_seed=0)
+    edited = samples.render(samples[0].row | {"text": "7", "blur": 0, "size": 50})
+    assert (edited.row["unicode_code_point"], edited.row["blur_radius"], edited.image.height) == (55, 0, 50)
+    with pytest.raises(GlyphmillError, match="Did you mean rotation"):
+        samples.render(samples[0].row | {"rotaton": 0})
 
 
 def test_what_is_not_a_whole_dataset_is_refused(run):

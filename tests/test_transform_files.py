@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import Dataset
+from support import Dataset, cropped, overlap
 
 import glyphmill
 
@@ -80,6 +80,23 @@ def test_a_file_written_to_the_papers_contract_works_and_repeats(run):
     assert "scribble.py has changed" in run.refused("render out/set2 --plugin scribble.py")
 
 
+def test_a_plugin_that_moves_ink_past_the_edge_loses_none(run):
+    Path("turn.py").write_text("def transform(image, mask, angle=40):\n    return image, mask.rotate(angle, 2)\n")
+    flags = "--text i h m -c 3 -s 200 --font notosans"
+    for ours, exact in zip(run(f"{flags} --plugin turn.py").pixels(), run(f"{flags} -rtn 40").pixels(), strict=True):
+        assert overlap(*(cropped(1 - pixels[..., 0] / 255) for pixels in (ours, exact))) > 0.85
+
+
+def test_a_typed_plugin_may_return_floats_and_use_the_global_generators(run):
+    Path("salt.py").write_text(
+        "import numpy as np\nfrom glyphmill.stages import Picture\ndef transform(p: Picture):\n"
+        "    return p.recoloured(p.pixels + np.random.normal(0, 9, p.pixels.shape))\n"
+    )
+    original = run("--plugin salt.py -rsd 0")
+    assert run("render out/set1 --plugin salt.py").image_bytes() == original.image_bytes()
+    assert 1 < abs(original.pixels()[0].astype(int) - run("-rsd 0").pixels()[0]).mean() < 9
+
+
 def test_a_change_to_the_image_alone_shows(run):
     Path("flip.py").write_text("def transform(image, mask):\n    return image.rotate(180), mask\n")
     flags = "--text F -rsd 0 -c 1 -m 0.1"
@@ -102,7 +119,7 @@ def test_a_plugin_that_erases_the_text_is_left_out_and_the_row_says_so(run):
         ("x = 1", "no function called transform"),
         ("def transform(image): pass", "(image, mask)"),
         ("def transform(image, mask): return image", "two PIL images"),
-        ("def transform(image, mask): return 1 / 0", "ZeroDivisionError"),
+        ("def transform(image, mask): return 1 / 0", "line 1, failed: ZeroDivisionError"),
         ("def transform(image, mask, amount): pass", "--amount"),
         ("from glyphmill.stages import Ink\ndef transform(ink: Ink): return ink.coverage", "must return the Ink"),
     ],

@@ -33,7 +33,9 @@ class Parser(argparse.ArgumentParser):
                 return spelling + equals + value
         typed = "--" + flag.lstrip("-").replace("-", "_")
         hint = suggestion(typed, (name for name in known if name[1] == "-" and not name.startswith("--no_")))
-        hint = hint or suggestion(flag, known) or f" See `{self.prog} --help`."
+        hint = hint or suggestion(flag.lstrip("-"), known) or f" See `{self.prog} --help`."
+        if "--set" in known:
+            hint += f" To change the pictures, use --set {typed[2:]}=VALUE."
         raise GlyphmillError(f"There is no flag {flag}.{hint}")
 
 

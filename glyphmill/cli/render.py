@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         default=[],
         metavar="NAME=VALUE",
-        help="Give a flag or a label column this value in every row: rotation=0, rotation=-10,10, "
+        help="Give a flag or a label column this value in every row: rotation=0, rotation=-10 10, "
         "background=image, font=caveat.ttf, blur=off.",
     )
     add_options(parser, RENDER_OPTIONS.values())
@@ -27,9 +27,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     options = vars(arguments)
     dataset, settings = options.pop("dataset"), options.pop("set")
-    if wrong := [setting for setting in settings if "=" not in setting]:
-        raise GlyphmillError(f"--set takes NAME=VALUE, such as rotation=0, not {wrong[0]!r}.")
+    changes: dict[str, str] = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if equals:
+            changes[name] = value
+        elif changes:
+            changes[next(reversed(changes))] += f" {setting}"  # the second bound of a range
+        else:
+            raise GlyphmillError(f"--set takes NAME=VALUE, such as rotation=0, not {setting!r}.")
     with Report(options.get("silent", False)) as report:
-        written = render_dataset(dataset, dict(setting.split("=", 1) for setting in settings), report, **options)
+        written = render_dataset(dataset, changes, report, **options)
     report.finish(written)
     return 0

@@ -7,7 +7,7 @@ from typing import Any
 
 from glyphmill import alternatives
 from glyphmill.colours import settle_colours
-from glyphmill.core_options import CORE_INPUTS, CORE_OPTIONS
+from glyphmill.core_options import CORE_OPTIONS
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.files import Asset
 from glyphmill.font_library.choice import describe, weight_at
@@ -15,10 +15,9 @@ from glyphmill.font_library.folders import bundled_fonts, load_fonts
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching import FontMatcher
 from glyphmill.font_library.selection import select_fonts
-from glyphmill.options import Option
 from glyphmill.photos import Photos
 from glyphmill.randomness import Draws
-from glyphmill.recipe import all_options, find_option, override
+from glyphmill.recipe import all_options, column_options, find_option, override
 from glyphmill.sampler import as_rows, code_point
 from glyphmill.texts import checked_label
 from glyphmill.transform_files import Pipeline
@@ -26,12 +25,6 @@ from glyphmill.values import FallbackFonts, Row
 
 _RANGES = ("[X]", "[N]")
 _FONT_FLAGS = ("font", "font_dir", "font_pack", "font_index")
-
-
-def column_options(pipeline: Pipeline) -> dict[str, Option]:
-    """Every column that drawing reads, with its parser."""
-    core = {name: Option(name, parse, "VALUE") for name, parse in CORE_INPUTS.items()}
-    return core | {option.column: option for transform in pipeline for option in transform.columns}
 
 
 class Changes:
@@ -69,7 +62,9 @@ class Changes:
         # Columns stay as they are unless set, so a rival's would be left in the rows and say something false.
         for name in (o.name for transform in pipeline if not transform.sample for o in transform.flags):
             if name in was and name not in self.recipe and name not in self.flags:
-                raise GlyphmillError(f"--set: that conflicts with this dataset's {name}. Set it instead, or to off.")
+                raise GlyphmillError(
+                    f"--set: this dataset's {name} would override that. Add {name}=off, or set {name}."
+                )
         self.dataset_fonts: list[Asset] = []
         if "text" in self.flags:
             self.flags["text"] = checked_label(self.flags["text"][0], "--set text")
@@ -98,7 +93,7 @@ class Changes:
             self._matcher = self._matching(self.new_fonts, texts)
         elif "text" in self.flags:
             for key in sorted(fonts_in_use):
-                self._matching([self._font(*key)], texts)
+                self._matching([self.font(*key)], texts)
 
     def trial_rows(self, row: Row, draw: Draws, photos: Photos) -> list[Row]:
         """This row under every alternative that the changes bring."""
@@ -144,7 +139,7 @@ class Changes:
 
     def _weights(self, row: Row, fraction: float) -> tuple[float, FallbackFonts | None]:
         def weight(name: str, face: int | None) -> float:
-            font, wanted = self._font(name, face or 0), self.flags["font_weight"]
+            font, wanted = self.font(name, face or 0), self.flags["font_weight"]
             return weight_at(font, wanted, fraction) if wanted else describe(font)["font_weight"]
 
         others = [(*span[:4], weight(*span[2:4]), span[5]) for span in row.get("fallback_fonts") or ()]
@@ -157,9 +152,9 @@ class Changes:
                 raise GlyphmillError(f"--set: cannot draw {text!r} in {some([f.name for f in fonts], 2)}: {reason}.")
         return matcher
 
-    def _font(self, name: str, face: int) -> Font:
+    def font(self, name: str, face: int) -> Font:
         if (name, face) not in self._facts:
-            raise GlyphmillError(f"--set: the audit now rejects {name}. Set another font too.")
+            raise GlyphmillError(f"{name} has no face {face} that passes the audit. Set another font.")
         return self._facts[name, face]
 
     @cached_property

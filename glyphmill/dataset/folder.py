@@ -12,6 +12,7 @@ from typing import Any
 from glyphmill.dataset import labels
 from glyphmill.dataset.manifest import DRAFT, MANIFEST, Manifest, differences, read_manifest, write_manifest
 from glyphmill.errors import GlyphmillError, some, warn
+from glyphmill.file_cache import sha256_of
 from glyphmill.values import Row
 
 _LOCK = ".lock"
@@ -21,6 +22,8 @@ def choose_folder(output_dir: str, name: str | None, resume: bool, recipe: dict[
     """Without a name: a new one from the time or, to resume, the latest that such a run left."""
     parent = Path(output_dir).expanduser()
     if name is not None:
+        if resume and not (parent / name).exists():
+            warn(f"There is no {parent / name} to resume, so it is begun.")
         return parent / name
     if resume:
         timed = (path.parent for path in parent.glob(f"*/{MANIFEST}"))
@@ -70,7 +73,7 @@ def claimed(folder: Path, manifest: Manifest, resume: bool) -> Iterator[None]:
         (folder / "data").mkdir(exist_ok=True)
         (folder / labels.LABELS).parent.mkdir(exist_ok=True)
         yield
-        write_manifest(folder, manifest | {"complete": True})
+        write_manifest(folder, manifest | {"complete": True, "labels_sha256": sha256_of(folder / labels.LABELS)})
     except (KeyboardInterrupt, OSError) as error:
         error.add_note(f"The same command with --resume finishes {folder}.")
         raise
@@ -127,5 +130,5 @@ def _holds_bytes(path: str) -> bool:
 def _check_same(folder: Path, manifest: Manifest) -> Manifest:
     old = read_manifest(folder)
     if changed := differences(old, manifest):
-        raise GlyphmillError(f"Cannot resume {folder} with other settings: {some(changed)}.")
+        raise GlyphmillError(f"Cannot resume {folder} with other settings: {some(changed)}. Repeat the first command.")
     return old

@@ -13,8 +13,9 @@ from glyphmill.core_options import CORE_COLUMNS, CORE_OPTIONS, FILES, RUN
 from glyphmill.data_generator import Generator
 from glyphmill.dataset import labels
 from glyphmill.dataset import manifest as manifests
-from glyphmill.dataset.changes import Changes, column_options
+from glyphmill.dataset.changes import Changes
 from glyphmill.dataset.finding import check_plugins, find_again
+from glyphmill.edited_rows import made_consistent
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.file_cache import sha256_of
 from glyphmill.files import Asset
@@ -22,7 +23,7 @@ from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.options import Option
 from glyphmill.photos import SUFFIXES, Photos
 from glyphmill.randomness import Draws
-from glyphmill.recipe import Recipe
+from glyphmill.recipe import Recipe, column_options
 from glyphmill.sampler import draw_key
 from glyphmill.transform_files import load_pipeline
 from glyphmill.values import Row, some_words
@@ -52,6 +53,8 @@ class Replay:
         }
         self.recipe = Recipe(self._changes.recipe, pipeline)
         self._path = dataset / labels.LABELS
+        self._labels_sha256 = sha256_of(self._path)
+        self._edited = self._labels_sha256 != stored.get("labels_sha256")
         self._header = self._read_header()
         self._trials: list[Block] = []
         texts, fonts, photos = self._survey()
@@ -68,8 +71,9 @@ class Replay:
             Photos(manifests.photo(stored, file) for file in photo_files),
         )
         self.trial_rows()  # This finds the photos that --set adds, which the manifest must list.
-        if self._changes:
-            self._check_colours()
+        colours = {"stroke_fill", "background", "outline", "image_mode", "random_stroke_fill"}
+        if self._edited or colours & self._changes.flags.keys():
+            check_fixed_colours(row for _, block in self.blocks(0, 512) for row in self.rows(block))
         if stored["libraries"] != (now := self.manifest()["libraries"]):
             warn(f"{dataset} was made with {stored['libraries']}; with {now} a few pixels may differ.")
 
@@ -77,7 +81,7 @@ class Replay:
         stored = self._stored
         made = manifests.describe(self.recipe, stored["seed"], self.count, stored["texts_sha256"], self.generator)
         changes = {name: str(value) for name, value in self._given.items()}
-        return made | {"rendered_from": {"labels_sha256": sha256_of(self._path), "set": changes}}
+        return made | {"rendered_from": {"labels_sha256": self._labels_sha256, "set": changes}}
 
     def trial_rows(self) -> list[Row]:
         rows = [self.rows(block)[0] for block in self._trials]
@@ -102,6 +106,8 @@ class Replay:
                     where = f"{self._path}, row {number}, column {name}"
                     parsed[cell] = options[name].read_cell(cell, where) if name in options else cell
                 row[name] = parsed[cell]
+        if self._edited and not self._changes.new_fonts:
+            rows = [made_consistent(row, self._changes.font) for row in rows]
         if not self._changes:
             return rows
         return self._changes.apply(rows, self._draws(first, len(rows)), self.generator.photos)
@@ -155,16 +161,3 @@ class Replay:
         if unknown := sorted(names - listed.keys()):
             raise GlyphmillError(f"{self._path} names {unknown[0]}, which is not among the manifest's {kind}.")
         return [listed[name] for name in sorted(names)]
-
-    def _check_colours(self) -> None:
-        """A colour that is set may meet any of those that were drawn."""
-        names = {*self._changes.flags, *self._changes.columns}
-        if names & {
-            "stroke_fill",
-            "background",
-            "background_color",
-            "outline",
-            "image_mode",
-            "random_stroke_fill",
-        }:
-            check_fixed_colours(row for _, block in self.blocks(0, 512) for row in self.rows(block))

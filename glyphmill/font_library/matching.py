@@ -6,6 +6,7 @@ from functools import reduce
 from operator import and_, or_
 from typing import Any
 
+from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.choice import FontChoice
 from glyphmill.font_library.coverage import Coverage, members
 from glyphmill.font_library.font import Font
@@ -43,6 +44,12 @@ class FontMatcher:
         if self._first and all(len(text) == 1 for text in self._first):
             used = {fonts & -fonts for fonts in (self._first.get(c, own) for c, own in self._alone.items())}
             self.fonts = [self._choice.fonts[at] for at in members(sum(used))]
+
+    def named(self, name: str, face: int) -> Font:
+        for font in self.fonts:
+            if (font.file.name, font.face) == (name, face):
+                return font
+        raise GlyphmillError(f"{name} is not one of this recipe's fonts.")
 
     def why_not(self, text: str) -> str:
         """Empty if it can be drawn."""

@@ -7,15 +7,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from glyphmill.core_options import FIRST_FONT, SPLITS
 from glyphmill.errors import GlyphmillError, some, suggestion
 from glyphmill.font_library.choice import family_key
+from glyphmill.font_library.coverage import drawing_all
 from glyphmill.font_library.folders import BUNDLED, bundled_fonts, font_files, load_fonts
 from glyphmill.font_library.font import Font
 from glyphmill.text_files import read_text
-from glyphmill.texts import bundled_alphabets, code_points, read_list
+from glyphmill.texts import bundled_alphabets, read_list
 
 DEFAULT_SHARES = (80, 10, 10)
 
@@ -55,16 +54,17 @@ def _without(fonts: list[Font], patterns: Sequence[str]) -> list[Font]:
 
 
 def _offered(recipe: Mapping[str, Any]) -> list[Font]:
+    verdicts = Path(recipe["font_verdicts"]) if "font_verdicts" in recipe else None
     if "font_index" in recipe:
-        return _indexed(Path(recipe["font_index"]))
+        return _indexed(Path(recipe["font_index"]), verdicts)
     if "font_dir" in recipe or "font_pack" in recipe:
         from glyphmill.font_downloads.packs import installed_pack
 
         folders = [*map(installed_pack, recipe.get("font_pack", ())), *map(Path, recipe.get("font_dir", ()))]
-        return load_fonts([path for folder in folders for path in _folder(folder)])
+        return load_fonts([path for folder in folders for path in _folder(folder)], verdicts)
     if recipe.get("font", [FIRST_FONT]) != [FIRST_FONT]:
-        return load_fonts([_file(Path(name)) for name in recipe["font"]])
-    return _plainest_first(bundled_fonts())
+        return load_fonts([_file(Path(name)) for name in recipe["font"]], verdicts)
+    return _plainest_first(bundled_fonts(verdicts))
 
 
 def _plainest_first(fonts: list[Font]) -> list[Font]:
@@ -89,15 +89,15 @@ def _file(path: Path) -> Path:
     raise GlyphmillError(f"There is no font file {path}.{hint}")
 
 
-def _indexed(spelled: Path) -> list[Font]:
+def _indexed(spelled: Path, verdicts: Path | None) -> list[Font]:
     folder = Path("fonts") if spelled.parent == Path() else spelled.parent
     name = spelled.name.removesuffix(".txt")
     index = folder / "index" / f"{name}.txt"
     if index.is_file():
-        return _listed(index, folder / "fonts")
+        return load_fonts(_listed(index, folder / "fonts"), verdicts)
     for prefix in ("REPRESENTATIVE_", "OTHERS_", "variable_weight_"):
         if name.startswith(prefix):
-            fonts = _indexed(folder / name.removeprefix(prefix))
+            fonts = _indexed(folder / name.removeprefix(prefix), verdicts)
             variable = [font for font in fonts if "wght" in font.axes]
             if not (fonts := {"R": fonts[:1], "O": fonts[1:], "v": variable}[prefix[0]]):
                 raise GlyphmillError(f"The font index {name} has no fonts.")
@@ -107,16 +107,16 @@ def _indexed(spelled: Path) -> list[Font]:
         raise GlyphmillError(f"There is no font index {index}.{hint}")
     if name not in bundled_alphabets():
         raise GlyphmillError(f"There is no font index {name}.{suggestion(name, bundled_alphabets())}")
-    needed = np.array(code_points(entry.text for entry in read_list(f"alphabets/{name}")))
-    if not (fonts := [font for font in _plainest_first(bundled_fonts()) if font.draws(needed).all()]):
+    texts = [entry.text for entry in read_list(f"alphabets/{name}")]
+    if not (fonts := drawing_all(_plainest_first(bundled_fonts(verdicts)), texts)):
         raise GlyphmillError(f"No one bundled font draws all of {name}. Leave out --font_index.")
     return fonts
 
 
-def _listed(index: Path, folder: Path) -> list[Font]:
+def _listed(index: Path, folder: Path) -> list[Path]:
     names = [name for line in read_text(index).splitlines() if (name := line.strip())]
     if not names:
         raise GlyphmillError(f"{index} lists no font.")
     if missing := [name for name in names if not (folder / name).is_file()]:
         raise GlyphmillError(f"{index} lists fonts that are not in {folder}: {some([repr(n) for n in missing])}.")
-    return load_fonts([folder / name for name in names])
+    return [folder / name for name in names]

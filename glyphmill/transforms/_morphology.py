@@ -21,6 +21,7 @@ Kernel = list[Any] | None  # size, passes if the operation has them, shape
 _SHAPES = {"rectangle": cv2.MORPH_RECT, "ellipse": cv2.MORPH_ELLIPSE, "cross": cv2.MORPH_CROSS}
 # Serifs and tips may go, up to this share of the text's size; a dot or a crossbar lies further from what stays.
 _LOSS_ALLOWED = 0.06
+_LARGEST_EXACT_DISC = 31
 _LEAST_THINNED_INK, _LEAST_RESIDUE = 0.3, 0.2
 
 
@@ -56,11 +57,37 @@ def morph(ink: Ink, operation: int, size: int, shape: Shape, passes: int = 1) ->
     if not size or not passes:
         return ink
     side = 1 + round((size - 1) * ink.scale)
-    kernel = cv2.getStructuringElement(_SHAPES[shape], (side, side))
+    side = min(side, 2 * max(ink.coverage.shape) + 1)
     # Paper lies beyond the edge, where OpenCV would assume whatever leaves the edge unchanged.
     padded = cv2.copyMakeBorder(ink.coverage, side, side, side, side, cv2.BORDER_CONSTANT)
-    result = cv2.morphologyEx(padded, operation, kernel, iterations=passes)
+    if shape == "ellipse" and side * passes > _LARGEST_EXACT_DISC:
+        result = _with_a_disc(padded, operation, side // 2 * passes)
+    else:
+        kernel = cv2.getStructuringElement(_SHAPES[shape], (side, side))
+        result = cv2.morphologyEx(padded, operation, kernel, iterations=passes)
     return ink._replace(coverage=np.ascontiguousarray(result[side:-side, side:-side]))
+
+
+def _with_a_disc(coverage: Pixels, operation: int, radius: int) -> Pixels:
+    """By distances: OpenCV's own time grows with the disc's area."""
+
+    def grown(pixels: Pixels) -> Pixels:
+        distance = cv2.distanceTransform((pixels < 128).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+        return ((radius + 1 - distance).clip(0, 1) * 255).astype(np.uint8)
+
+    def shrunk(pixels: Pixels) -> Pixels:
+        return ~grown(~pixels)
+
+    solid = (coverage >> 7) * np.uint8(255)
+    return {
+        cv2.MORPH_ERODE: lambda: shrunk(solid),
+        cv2.MORPH_DILATE: lambda: grown(solid),
+        cv2.MORPH_OPEN: lambda: grown(shrunk(solid)),
+        cv2.MORPH_CLOSE: lambda: shrunk(grown(solid)),
+        cv2.MORPH_GRADIENT: lambda: cv2.subtract(grown(solid), shrunk(solid)),
+        cv2.MORPH_TOPHAT: lambda: cv2.subtract(solid, grown(shrunk(solid))),
+        cv2.MORPH_BLACKHAT: lambda: cv2.subtract(shrunk(grown(solid)), solid),
+    }[operation]()
 
 
 def thin(ink: Ink, name: str, operation: int, size: int, shape: Shape, passes: int | None = None) -> Ink:

@@ -33,7 +33,7 @@ def sample(
     background: Annotated[
         str | Colour, Flag("-b", parse=one_or_several(colour_or(*KINDS)), metavar="KIND [KIND]")
     ] = "plain_white",
-    image_dir: Annotated[str | None, Flag("-id", metavar="DIR", path=True)] = None,
+    image_dir: Annotated[str | None, Flag("-id", metavar="DIR", path=True, needs=("background", "image"))] = None,
 ) -> dict[str, Any]:
     """
     background: r,g,b, plain_white, random_plain_color, random_color_composition (a colour and a turned square),

@@ -18,7 +18,9 @@ def sample(
     stroke_fill: Annotated[Colour | None, Flag("-stf")] = None,
     random_stroke_fill: Annotated[bool, Flag("-rstf", beats=["stroke_fill"])] = False,
     foreground_image: Annotated[bool, Flag("-fgdimg", beats=["stroke_fill", "random_stroke_fill"])] = False,
-    foreground_image_dir: Annotated[str | None, Flag("-fgdid", metavar="DIR", path=True)] = None,
+    foreground_image_dir: Annotated[
+        str | None, Flag("-fgdid", metavar="DIR", path=True, needs=("foreground_image", None))
+    ] = None,
 ) -> dict[str, Any]:
     """
     stroke_fill: The colour of the text; black without it.

@@ -18,7 +18,7 @@ EXAMPLES = [
 ]
 
 Kind = Annotated[str | Colour | None, Flag("-otln", parse=colour_or("image", "random_color"), metavar="KIND")]
-Size = Annotated[int, Flag("-otlnsz", 1, 255)]
+Size = Annotated[int, Flag("-otlnsz", 1, 255, needs=("outline", None))]
 
 
 def sample(
@@ -27,7 +27,9 @@ def sample(
     *,
     outline: Kind = None,
     outline_size: Size = 5,
-    outline_image_dir: Annotated[str | None, Flag("-otlnid", metavar="DIR", path=True)] = None,
+    outline_image_dir: Annotated[
+        str | None, Flag("-otlnid", metavar="DIR", path=True, needs=("outline", "image"))
+    ] = None,
 ) -> dict[str, Any]:
     """
     outline: image, random_color or r,g,b.

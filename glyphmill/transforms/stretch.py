@@ -4,10 +4,12 @@ import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.outline import Outline, Points
+from glyphmill.stages import TextLost
 
 ORDER = 10
 EXAMPLES = ["--stretch_ascender 300", "--stretch_ascender -120", "--stretch_descender 300"]
 _ASCENDER_EM = 0.2
+_MOST_SHORTENING = 2 / 3  # Any more, and an h would be an n.
 
 
 def transform(
@@ -24,6 +26,10 @@ def transform(
     if outline.vertical:
         return outline
     top, bottom, unit = outline.metrics
+    least = -round(_ASCENDER_EM * _MOST_SHORTENING / unit)
+    asked = {"stretch_ascender": stretch_ascender, "stretch_descender": stretch_descender}
+    if too_short := [name for name, amount in asked.items() if amount < least]:
+        raise TextLost(**dict.fromkeys(too_short, least))
     points = outline.points.copy()
     heights = outline.points[:, 1] - outline.baseline
     points[:, 1] += _shift(heights - top, stretch_ascender * unit)
@@ -32,5 +38,5 @@ def transform(
 
 
 def _shift(beyond: Points, amount: float) -> Points:
-    """It builds up along the ascender so that no stroke tears, and leaves a third so that an h is no n."""
-    return np.clip(beyond / _ASCENDER_EM, 0, 1) * max(amount, -_ASCENDER_EM * 2 / 3)
+    """It builds up along the ascender so that no stroke tears."""
+    return np.clip(beyond / _ASCENDER_EM, 0, 1) * amount

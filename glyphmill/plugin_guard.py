@@ -1,0 +1,54 @@
+"""Calling users' transform files, which may draw from the global generators and may return anything."""
+
+import random
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from glyphmill.outline import Outline
+from glyphmill.randomness import Noise
+from glyphmill.stages import Ink, Picture
+
+
+def guarded(transform: Callable[..., Any]) -> Callable[..., Any]:
+    """The global generators are seeded for each image, so that it can be drawn again, and then put back."""
+
+    def call(subject: Any, *, _noise: Noise, **arguments: Any) -> Any:
+        python_state, numpy_state = random.getstate(), np.random.get_state()
+        random.seed(seed := _noise.seed())
+        np.random.seed(seed)
+        try:
+            return _checked(subject, transform(subject, **arguments))
+        finally:
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)
+
+    return call
+
+
+def failure(path: Path, error: Exception) -> str:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) == path]
+    return f"{path.name}{f', line {lines[-1]},' if lines else ''} failed: {type(error).__name__}: {error}"
+
+
+def _checked(given: Any, result: Any) -> Any:
+    if isinstance(result, Picture):
+        if np.shape(result.pixels) != given.pixels.shape:
+            raise ValueError(f"its pixels must keep the shape {given.pixels.shape}")
+        return result.recoloured(_as_bytes(result.pixels))
+    if isinstance(result, Ink):
+        if np.ndim(result.coverage) != 2 or not np.size(result.coverage):
+            raise ValueError("its coverage must have two dimensions")
+        return result._replace(coverage=_as_bytes(result.coverage))
+    if isinstance(result, Outline):
+        if np.shape(result.points) != given.points.shape or not (abs(result.points) < 1e4).all():
+            raise ValueError("it must return as many points as it was given, all finite and in em")
+        return result.moved(np.asarray(result.points, float))
+    return result
+
+
+def _as_bytes(levels: Any) -> Any:
+    return np.ascontiguousarray(levels if levels.dtype == np.uint8 else np.rint(levels.clip(0, 255)), np.uint8)
