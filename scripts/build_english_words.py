@@ -36,18 +36,21 @@ nigga niggard niggaz nigger nooky nookie octoroon ofay paki paleface papist papo
 pikey piss polack poof poofter poove popery popish prick pussy quadroon queer raghead redneck redskin retard
 retardate sambo schlong sheeny shemale shiksa shyster sissy skank slut sodomite spastic spaz spic spick squaw
 tit titty towelhead tranny transvestite turd twat wank wetback whitey whore wog wop yid
+bushman bushmen catamite coloreds gypster mohammedan mohammedanism muhammadan muhammadanism orientals retardation
 """
-OFFENSIVE_PARTS = re.compile("fuck|shit(?!ake)|cunt|nigg(?!l)(?<!snigg)|cocksuck|whore|bitch|slut|fagg")
-HARMLESS = {"assess", "cocked", "cocking", "cocky", "cocker", "cumin", "dicker", "hunter", "pricked", "pricking"}
-HARMLESS |= {"prickly", "spiced", "spices", "spicy", "spicing", "spicer", "titer", "titter", "japes", "japed", "abed"}
-HARMLESS |= {"japing", "homed", "homer", "homers", "homes", "homing", "homy", "booby", "dickers", "titters"}
+OFFENSIVE_PARTS = re.compile("fuck|(?<!mi)shit(?!ake)|cunt|nigg(?!l)(?<!snigg)|cocksuck|whore|bitch|slut|fagg")
+HARMLESS = """
+abed assess booby cocked cocker cockier cockiest cocking cocky dicker dickers japed japes japing homed homer homers
+homes homing homy pricked pricking prickly spiced spicer spices spicier spiciest spicing spicy titer titter titters
+yiddish
+"""
 
 
 def offensive_words() -> set[str]:
     endings = ("", "s", "es", "ed", "er", "ers", "ing", "y", "ier", "iest", "ish", "ly", "ism", "dom")
     stems = {form for word in OFFENSIVE.split() for form in (word, word + word[-1], re.sub("y$", "i", word))}
     stems |= {word[:-1] for word in OFFENSIVE.split() if word.endswith("ple")}
-    return {stem + ending for stem in stems for ending in endings} - HARMLESS
+    return {stem + ending for stem in stems for ending in endings} - set(HARMLESS.split())
 
 
 def level_words(folder: Path, level: int, kinds: tuple[str, ...]) -> list[str]:

@@ -11,8 +11,8 @@ from glyphmill.text_sources.languages import primary
 from glyphmill.texts import normal_form
 
 _OWN_RULES_FOR_ASCII = ("tr", "az", "nl")  # dotted İ, and IJ
-_PLAIN_WORDS = re.compile(r"[A-Za-z]+(?:[,.?!:;]? [A-Za-z]+)*[,.?!:;]?")
-_FIRST_WORDS = re.compile(r"(^\W*|[.?!։\n]\s+)(\w[\w\u0300-\u036f]*)")
+_PLAIN_WORDS = re.compile(r"[A-Za-z]*[,.?!:;]?(?: [A-Za-z]*[,.?!:;]?)*")
+_FIRST_WORDS = re.compile(r"(^\W*|[.?!։]\s+)(\w[\w\u0300-\u036f]*)")
 _GREEK_FIRST_WORDS = re.compile(_FIRST_WORDS.pattern.replace("?!", "?!;"))
 
 

@@ -9,7 +9,7 @@ from glyphmill.randomness import Floats
 
 ENGLISH = PACKAGE / "words" / "english.txt.xz"
 # About the share of running text that each tier makes up.
-TIER_SHARES = (0.47, 0.31, 0.11, 0.065, 0.035, 0.008, 0.002)
+TIER_SHARES = (0.5, 0.3, 0.1, 0.06, 0.035, 0.004, 0.001)
 
 
 def english_words() -> list[str]:

@@ -1,11 +1,12 @@
 """Telling a plain list of words from a table of words and counts, and reading either."""
 
 import csv
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import GlyphmillError, warn
 
 _WORD_TITLE = re.compile(r"(word|token|term|text|lemma|entry|name|label|word ?form|form|phrase)s?", re.IGNORECASE)
 _COUNT_TITLE = re.compile(r"(count|freq|frequency|frequencies|freqcount|weight|occurrence|n)s?", re.IGNORECASE)
@@ -82,6 +83,8 @@ class _Table:
                 rows[0], f"may be one number or a word and its count. Add a first row word,count. {_KEEP_WHOLE}"
             )
         if len(rows[0].cells) == 2 and not any(map(_NUMERIC.fullmatch, rows[0].cells)) and rows[1:2] == with_number[:1]:
+            if len(rows) > 1 and not _COUNT_TITLE.fullmatch(rows[0].cells[1]):
+                warn(f"{self._source}: {self._lines[rows[0].number][:40]!r} is taken for the titles of the columns.")
             rows = rows[1:] or rows
         return self._counted(rows, 0, 1, 2)
 
@@ -118,7 +121,8 @@ class _Table:
                 )
             if len(row.cells) <= max(word, count) or not row.cells[word] or not _NUMERIC.fullmatch(row.cells[count]):
                 self._refuse(row, f"is not a word and its count, in a file that seems to have counts. {_KEEP_WHOLE}")
-        return list(zip((row.cells[word] for row in rows), self._counts(rows, count), strict=True))
+        counted = list(zip((row.cells[word] for row in rows), self._counts(rows, count), strict=True))
+        return counted[:-1] if _ends_in_a_total(counted) else counted
 
     def _counts(self, rows: Sequence[_Row], column: int) -> list[float]:
         """With decimal points or decimal commas, whichever the whole column allows."""
@@ -133,6 +137,12 @@ class _Table:
 
     def _refuse(self, row: _Row, reason: str) -> NoReturn:
         raise GlyphmillError(f"{self._source}, line {row.number}: {self._lines[row.number][:40]!r} {reason}")
+
+
+def _ends_in_a_total(counted: Sequence[tuple[str, float]]) -> bool:
+    if len(counted) < 3 or not re.fullmatch(r"(grand )?total:?|sum:?", counted[-1][0], re.IGNORECASE):
+        return False
+    return math.isclose(counted[-1][1], sum(count for _, count in counted[:-1]), rel_tol=1e-3)
 
 
 def _is_plain_word(cell: str) -> bool:
