@@ -39,7 +39,7 @@ def by_hb_view(text: str, font: str, *more: str) -> Image.Image:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "text").write_text(text, encoding="utf-8")
         flags = [f"--text-file={scratch}/text", f"--output-file={scratch}/x.png", f"--font-size={EM}", f"--margin={EM}"]
-        flags += [*more, f"--font-extents={2 * EM},{2 * EM},0"]
+        flags += more
         subprocess.run(["hb-view", BUNDLED / "fonts" / font, *flags], check=True)
         return Image.open(f"{scratch}/x.png").convert("L").point(lambda level: 255 - level)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from fontTools.pens.ttGlyphPen import TTGlyphPen
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTCollection, TTFont
 from support import FONTS, ink, one
 
 from glyphmill import GlyphmillError, Synthesizer
@@ -172,4 +172,16 @@ def test_different_fonts_with_one_file_name_stay_apart(run):
         == len(set(dataset.column("font_file")))
         == 2
     )
+    assert run("render out/set1").image_bytes() == dataset.image_bytes()
+
+
+def test_each_face_of_a_collection_is_drawn_and_its_row_names_face_and_axes(run):
+    collection = TTCollection()
+    collection.fonts = [TTFont(FONTS / name) for name in ("kalam.ttf", "inter.ttf")]
+    collection.save("two.TTC")
+    dataset = run("--font two.TTC -c 20 -rsd 0 --text R")
+    named = {(row["font_face"], row["family_name"], row["font_axes"].split("=")[0]) for row in dataset.rows}
+    assert named == {("0", "Kalam", ""), ("1", "Inter", "opsz")}
+    alone = {face: run(f"--font {name} -c 1 --text R").image_bytes()[0] for face, name in enumerate(("kalam", "inter"))}
+    assert dataset.image_bytes() == [alone[int(face)] for face in dataset.column("font_face")]
     assert run("render out/set1").image_bytes() == dataset.image_bytes()

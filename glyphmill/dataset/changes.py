@@ -9,7 +9,7 @@ from glyphmill import alternatives
 from glyphmill.colours import settle_colours
 from glyphmill.core_options import CORE_OPTIONS
 from glyphmill.errors import GlyphmillError, some
-from glyphmill.files import Asset
+from glyphmill.files import Asset, local
 from glyphmill.font_library.choice import describe, weight_at
 from glyphmill.font_library.folders import bundled_fonts, load_fonts
 from glyphmill.font_library.font import Font
@@ -66,6 +66,8 @@ class Changes:
                     f"--set: this dataset's {name} would override that. Add {name}=off, or set {name}."
                 )
         self.dataset_fonts: list[Asset] = []
+        verdicts = local(self.recipe.get("font_verdicts", ""))
+        self._verdicts = {"font_verdicts": verdicts} if verdicts.is_file() else {}
         if "text" in self.flags:
             self.flags["text"] = checked_label(self.flags["text"][0], "--set text")
 
@@ -84,7 +86,7 @@ class Changes:
         own = {font.name: str(font.path) for font in self.dataset_fonts}
         if "font" in wanted:
             wanted["font"] = [own.get(name, name) for name in wanted["font"]]
-        return select_fonts(wanted)
+        return select_fonts(wanted | self._verdicts)
 
     def check(self, texts: Collection[str], fonts_in_use: Collection[tuple[str, int]]) -> None:
         """Before anything is written: new fonts must draw every text, and every font a new text."""
@@ -162,5 +164,6 @@ class Changes:
         bundled = {font.file.sha256 for font in bundled_fonts()}
         others: list[Path] = [file.path for file in self.dataset_fonts if file.sha256 not in bundled]
         names = {file.sha256: file.name for file in self.dataset_fonts}
-        fonts = [*bundled_fonts(), *(load_fonts(others) if others else ())]
+        verdicts = self._verdicts.get("font_verdicts")
+        fonts = [*bundled_fonts(verdicts), *(load_fonts(others, verdicts) if others else ())]
         return {(names[font.file.sha256], font.face): font for font in fonts if font.file.sha256 in names}
