@@ -11,7 +11,7 @@ ORDER = 70
 EXAMPLES = ["--binarize 0.5", "--binarize 0.35 --blur 1 --sensor_noise 20"]
 _BLOCK = np.ones((3, 3), np.uint8)
 _FAINTEST = 32  # in the mask; what is fainter is the rim of a stroke
-_SURELY_INK = 0.7  # of the text's strongest contrast
+_SURELY_INK = 0.8  # of the text's strongest contrast
 
 
 def transform(picture: Picture, *, binarize: Annotated[float, Flag(least=0.25, most=0.75)] = 0.5) -> Picture:
@@ -26,16 +26,20 @@ def transform(picture: Picture, *, binarize: Annotated[float, Flag(least=0.25, m
     dark_text = cv2.mean(grey, strokes)[0] <= cv2.mean(grey, bare)[0]
     grey = grey if dark_text else ~grey
     window = (len(grey) | 1,) * 2
-    paper = cv2.divide(cv2.blur(grey & bare, window), cv2.blur(bare, window), scale=255)
+    paper = cv2.divide(cv2.blur(cv2.min(grey, bare), window), cv2.blur(bare, window), scale=255)
     depth = cv2.subtract(paper, grey)
     strongest = cv2.minMaxLoc(depth, strokes)[1]
     nearby = cv2.dilate(depth, _BLOCK, iterations=1 + len(grey) // 48)
     # Partly by the whole line, so that hairlines come out thin and stems thick, as they do in a scan.
     threshold = cv2.convertScaleAbs(nearby, alpha=binarize * 0.7, beta=binarize * 0.3 * strongest)
-    ink = _exceeds(depth, threshold) & (strokes | _above(depth, _SURELY_INK * strongest))
-    ridges = strokes & _exceeds(mask, cv2.convertScaleAbs(cv2.dilate(mask, _BLOCK), alpha=0.7))
+    # Slivers of other lines stay, but among the letters there is no ink other than their own.
+    others = _above(depth, _SURELY_INK * strongest)
+    left, top, wide, high = cv2.boundingRect(strokes)
+    others[top : top + high, left : left + wide] = 0
+    ink: Pixels = _exceeds(depth, threshold) & (strokes | others)
+    ridges: Pixels = strokes & _exceeds(mask, cv2.convertScaleAbs(cv2.dilate(mask, _BLOCK), alpha=0.7))
     # What the threshold lost altogether comes back from the mask.
-    ink |= ridges & cv2.bitwise_not(cv2.dilate(ink, _BLOCK))
+    ink |= _exceeds(ridges, cv2.dilate(ink, _BLOCK))
     return picture.recoloured(in_rgb(~ink if dark_text else ink))
 
 

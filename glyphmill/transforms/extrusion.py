@@ -1,4 +1,3 @@
-import math
 from typing import Annotated, Any
 
 import cv2
@@ -26,11 +25,11 @@ def transform(
     extrusion_angle: Which way the sides run, in degrees counter-clockwise from the right.
     """
     right, down = offset_inside(layers.mask, extrusion, extrusion_angle)
-    # Each pass doubles the depth swept so far, starting from under a pixel.
-    passes = math.ceil(math.log2(1 + math.hypot(right, down)))
-    sides = layers.mask
-    for share in (2**done / (2**passes - 1) for done in range(passes)):
-        sides = cv2.max(sides, shifted(sides, right * share, down * share))
+    sides, depth, swept = layers.mask, max(abs(right), abs(down)), 0.0
+    while swept < depth:
+        step = min(swept + 1, depth - swept)  # Each pass doubles the pixels swept.
+        sides = cv2.max(sides, shifted(sides, right * step / depth, down * step / depth))
+        swept += step
     face, ground = (mean_colour(fill, layers.coverage) for fill in (layers.foreground, layers.background))
     colour = clear_of_the_text(face, layers)
     if abs(grey(colour) - grey(ground)) < _LEAST_VISIBLE:

@@ -13,7 +13,7 @@ EXAMPLES = ["--neighbours 1 --padding 0.12"]
 GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
 _DEEPEST = 0.22  # of the image's height
 _MOST_SHOWN = 0.45  # of a shape's extent
-_LONGEST_STEM = 0.35  # of the text's height
+_LONGEST_STEM, _LARGEST_SPECK = 0.48, 0.28  # of the text's height
 
 
 def transform(layers: Layers, *, neighbours: Annotated[float, Flag(least=0, most=1)] = 0, noise: Noise) -> Layers:
@@ -25,21 +25,26 @@ def transform(layers: Layers, *, neighbours: Annotated[float, Flag(least=0, most
     if not (sides := [side for side in range(4) if draws[side] < neighbours]):
         return layers
     height, width = layers.mask.shape
-    left, top, wide, high = cv2.boundingRect(surroundings(layers.mask))
-    rooms = top, height - top - high, left, width - left - wide
+    rooms, rims = _bare_rims(surroundings(layers.mask)), _bare_rims(layers.coverage)
     slivers = np.zeros_like(layers.mask)
     for side in sides:
         if depth := round(min(rooms[side], _DEEPEST * min(height, width)) * (0.6 + 0.4 * draws[4 + side])):
-            sliver = _foot(np.ascontiguousarray(_turned(layers.coverage, side)), depth)
+            sliver = _foot(_turned(layers.coverage, side)[rims[side] : -rims[side ^ 1] or None], depth)
             if side < 2:
                 sliver = np.roll(sliver, int(draws[8 + side] * width), axis=1)
-            elif _passes_for_a_letter(sliver, high):
+            elif _passes_for_a_character(sliver, height - rooms[0] - rooms[1]):
                 continue
             target = _turned(slivers, side)[: len(sliver)]
             np.maximum(target, sliver, out=target)
     if cv2.hasNonZero(slivers):
         layers.background = mix(layers.background, mean_colour(layers.foreground, layers.coverage), slivers)
     return layers
+
+
+def _bare_rims(pixels: Pixels) -> tuple[int, int, int, int]:
+    """The empty pixels at the top, bottom, left and right."""
+    left, top, wide, high = cv2.boundingRect(pixels)
+    return top, pixels.shape[0] - top - high, left, pixels.shape[1] - left - wide
 
 
 def _turned(pixels: Pixels, side: int) -> Pixels:
@@ -49,17 +54,18 @@ def _turned(pixels: Pixels, side: int) -> Pixels:
 
 def _foot(text: Pixels, depth: int) -> Pixels:
     """The lowest rows of the text, of those shapes only that have most of themselves higher up: no dots or commas."""
-    _, top, _, high = cv2.boundingRect(text)
-    if not (depth := min(depth, int(_MOST_SHOWN * high))):
+    if not (depth := min(depth, int(_MOST_SHOWN * len(text)))):
         return text[:0]
-    strip = text[top + high - int(depth / _MOST_SHOWN) : top + high]
+    strip = np.ascontiguousarray(text[-int(depth / _MOST_SHOWN) :])
     count, labels = cv2.connectedComponents(strip)
     shapes, tall = np.asarray(labels, np.int32), np.zeros(count, np.uint8)
     tall[shapes[0]] = 1
     return strip[-depth:] * tall[shapes[-depth:]]
 
 
-def _passes_for_a_letter(sliver: Pixels, text_height: int) -> bool:
-    """Beside the text, a stem reads as an l, and what is cut at a thin join may be a whole letter."""
+def _passes_for_a_character(sliver: Pixels, text_height: int) -> bool:
+    """Beside the text, a speck reads as a full stop, a stem as an l, and what is cut at a thin join may be whole."""
+    if not len(sliver) or cv2.boundingRect(sliver)[2] < _LARGEST_SPECK * text_height:
+        return True
     ink = sliver.sum(axis=1) / 255
-    return not len(ink) or ink.max() > _LONGEST_STEM * text_height or ink[0] < ink.max() / 2
+    return ink.max() > _LONGEST_STEM * text_height or ink[0] < ink.max() / 2
