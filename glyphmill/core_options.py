@@ -8,6 +8,7 @@ from glyphmill.text_sources.options import TEXT
 from glyphmill.values import choice, one_word, some_words, whole_number
 
 FIRST_FONT = "use_the_first_valid_font_from_index"
+CATEGORIES = ("serif", "sans-serif", "monospace", "display", "handwriting")
 SPLITS = ("train", "validation", "test")
 EXTENSIONS = ("png", "jpg", "jpeg", "bmp", "tif", "tiff", "webp", "gif", "ppm", "pgm")
 IMAGE_MODES = ("RGB", "L", "1", "RGBA", "LA", "P", "CMYK", "I", "F")
@@ -101,6 +102,11 @@ FONTS = [
     ),
     Option(
         "exclude_fonts", some_words, "NAME...", "Leave out these families or font files. * and ? are wildcards.",
+    ),
+    Option(
+        "font_category", lambda words: [choice(*CATEGORIES)([word]) for word in some_words(words)], "KIND...",
+        f"Of the bundled and downloaded fonts, only these kinds: {', '.join(CATEGORIES)}. Other fonts all stay.",
+        flag=Flag(follows=["font", "font_dir", "font_pack", "font_index"]),
     ),
     Option(
         "font_split", choice(*SPLITS), "PART",

@@ -49,7 +49,7 @@ class Sampler:
 
     def _texts_and_fonts(self, draw: Draws, attempt: int = 0) -> dict[str, list[Any]]:
         """A text that no font draws once it is put together and shaped gives way to another."""
-        columns = self._with_fonts(self.texts.draw_columns(draw), draw)
+        columns = self._with_fonts(self.texts.draw_columns(draw, again=attempt > 0), draw)
         if lost := [at for at, font in enumerate(columns["font_file"]) if font is None]:
             if attempt == _TEXT_ATTEMPTS:
                 text = _drawn_texts(columns)[lost[0]]

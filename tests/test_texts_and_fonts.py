@@ -158,6 +158,14 @@ def test_excluding_fonts(run):
     assert "Did you mean Caveat?" in run.refused("--exclude_fonts Caveta")
 
 
+def test_fonts_by_category(run):
+    hands = set(run("-c 200 -s 8 -rsd 0 --font_category handwriting").column("family_name"))
+    assert len(hands) == 12 and {"Caveat", "Kalam"} < hands
+    Path("print.toml").write_text('font_category = ["serif", "sans-serif"]')
+    assert not hands & set(run("-c 200 -s 8 --config print.toml").column("family_name"))
+    assert set(run("--config print.toml --font kalam").column("family_name")) == {"Kalam"}
+
+
 def test_a_pack_that_is_not_there_says_how_to_get_it(run):
     assert "fonts download handwriting" in run.refused("--font_pack handwriting")
 

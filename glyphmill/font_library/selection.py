@@ -21,6 +21,8 @@ DEFAULT_SHARES = (80, 10, 10)
 
 def select_fonts(recipe: Mapping[str, Any]) -> list[Font]:
     fonts = _without(_offered(recipe), recipe.get("exclude_fonts", ()))
+    if "font_category" in recipe:
+        fonts = _of_categories(fonts, recipe["font_category"])
     if part := recipe.get("font_split"):
         shares = recipe.get("font_split_shares", DEFAULT_SHARES)
         if not (held := [font for font in fonts if part_of(family_key(font), shares) == part]):
@@ -37,6 +39,21 @@ def part_of(family: str, shares: Sequence[float]) -> str:
     """By a hash of the name, so that neither the seed nor the other fonts can move a family to another part."""
     position = int.from_bytes(hashlib.sha256(family.encode()).digest()[:6]) / 2**48 * sum(shares)
     return SPLITS[(position >= shares[0]) + (position >= shares[0] + shares[1])]
+
+
+def _of_categories(fonts: list[Font], wanted: Sequence[str]) -> list[Font]:
+    from glyphmill.font_downloads.sources import read_sources
+
+    others = {
+        folder / "fonts" / row.font_file
+        for folder in {font.file.path.parent.parent for font in fonts}
+        for rows in read_sources(folder).values()
+        for row in rows
+        if row.category and row.category not in wanted
+    }
+    if not (kept := [font for font in fonts if font.file.path not in others]):
+        raise GlyphmillError(f"--font_category: none of the fonts is {' or '.join(wanted)}.")
+    return kept
 
 
 def _without(fonts: list[Font], patterns: Sequence[str]) -> list[Font]:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.text_files import MAX_FILE_BYTES, read_text
+from glyphmill.text_files import read_text
 
 _IDLE_SUFFIX = re.compile(r"^SFX[ \t]+(\S+)[ \t]+(\S+)[ \t]+\2(?:/(\S+))?(?!\S)", re.MULTILINE)
 _ENTRY = re.compile(r"((?:\\/|[^/])+)(?:/(\S*))?")
@@ -18,10 +18,10 @@ _PYTHON_NAMES = {"microsoft-cp1251": "cp1251", "tis620-2533": "tis-620"}
 def read_dic(path: Path) -> list[str]:
     aff = next((file for suffix in (".aff", ".AFF") if (file := path.with_suffix(suffix)).is_file()), None)
     # Every byte is a character in Latin-1, and SET is spelled in ASCII.
-    rules = _decoded(aff, "latin-1").removeprefix("ï»¿") if aff else ""
+    rules = read_text(aff, encoding="latin-1").removeprefix("ï»¿") if aff else ""
     encoding = _codec([*_values("SET", rules), "UTF-8"][0], aff)
     is_a_word = _judge_of_flags(rules.encode("latin-1").decode(encoding, "replace"))
-    text = read_text(path) if encoding == "utf-8" else _decoded(path, encoding)
+    text = read_text(path, encoding=None if encoding == "utf-8" else encoding)
     lines = [line for line in text.split("\n") if line.strip()]
     if lines and re.fullmatch(r"\s*\d+(\s.*)?", lines[0]):
         del lines[0]
@@ -61,14 +61,3 @@ def _codec(name: str, aff: Path | None) -> str:
     except (LookupError, ValueError):
         raise GlyphmillError(f"{aff} names an unknown encoding: SET {name}.") from None
     return codecs.lookup(python_name).name
-
-
-def _decoded(path: Path, encoding: str) -> str:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise GlyphmillError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
-        return path.read_text(encoding)
-    except UnicodeError:
-        raise GlyphmillError(f"{path} is not in {encoding}, as the .aff file beside it says.") from None
-    except OSError as error:
-        raise GlyphmillError(f"Cannot read {path}: {error.strerror}.") from None

@@ -23,7 +23,7 @@ def frequent_words(language: str) -> tuple[list[str], Floats]:
         import wordfreq
     except ImportError:
         raise GlyphmillError(
-            f"Words in {language} need wordfreq: pip install 'glyphmill[words]'. Or give a list with --words FILE."
+            f"Words in {language} need wordfreq: pip install wordfreq. Or give a list with --words FILE."
         ) from None
     import icu
 
