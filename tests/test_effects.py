@@ -10,9 +10,9 @@ from support import border, grey, one
 
 import glyphmill
 from glyphmill.colours import GREY_FLOOR
-from glyphmill.randomness import Noise
+from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import Layers, Picture
-from glyphmill.transforms import _fields, defocus, jpeg, low_resolution, motion_blur, neighbours
+from glyphmill.transforms import _fields, defocus, jpeg, low_resolution, motion_blur, neighbours, palette
 
 EIGHT = np.ones((3, 3))
 TEXTS = ["Quiz:jig", "مكتبة", "किताबें", "営業中", "i"]
@@ -39,10 +39,10 @@ def spread_of_a_point(effect, **values):
     return np.average(points, 1, weights), np.cov(points, aweights=weights, bias=True) - np.eye(2) * 2 / 3
 
 
-def letter_contrasts(sample, clusters):
+def letter_contrasts(sample):
     """Grey levels between the heart of each cluster and the ground round it."""
-    levels, mask = grey(sample.image), np.asarray(clusters.mask)
-    numbers = clusters.cluster_mask
+    levels, mask = grey(sample.image), sample.mask_pixels
+    numbers = sample.cluster_mask
     for number in range(1, numbers.max() + 1):
         if (own := numbers == number).any():
             heart = own & (mask >= 0.85 * mask[own].max())
@@ -148,17 +148,24 @@ def test_a_texture_that_is_half_black_and_half_white_hides_no_letter(tmp_path):
     stripes = np.tile(np.repeat(np.uint8([0, 255]), 60), (64, 4))
     Image.fromarray(stripes).save(tmp_path / "seam.png")
     for sample in some(12, "Seaming", palette="signs", texture=1, texture_dir=tmp_path, font_weight=700, **WORD):
-        assert min(letter_contrasts(sample, sample)) >= 0.8 * GREY_FLOOR
+        assert min(letter_contrasts(sample)) >= 0.8 * GREY_FLOOR
 
 
-@pytest.mark.parametrize("palette", ["signs", "paper"])
-def test_palettes_are_apart_in_grey_and_recorded(palette):
-    samples = some(300, "H", palette=palette, size=16, margins=0.15, font="notosans.ttf")
-    text, ground = (np.array([s.row[name] for s in samples]) for name in ("stroke_fill", "background_color"))
+@pytest.mark.parametrize("name", ["signs", "paper"])
+def test_a_palette_paints_the_colours_that_the_row_gives(name):
+    sample = one("H", palette=name)
+    assert tuple(sample.pixels[0, 0]) == sample.row["background_color"] != (255, 255, 255)
+    assert (sample.pixels[sample.mask_pixels == 255] == sample.row["stroke_fill"]).all()
+
+
+@pytest.mark.parametrize(("name", "light_text"), [("signs", 0.48), ("paper", 0)])
+def test_palettes_are_apart_in_grey_and_mostly_sober(name, light_text):
+    columns = palette.sample(Draws("", np.arange(50_000)), palette=name)
+    text, ground = np.array(columns["stroke_fill"]), np.array(columns["background_color"])
+    assert min(text.min(), ground.min()) >= 0 and max(text.max(), ground.max()) <= 255
     gaps = (text - ground) @ [0.299, 0.587, 0.114]
     assert abs(gaps).min() >= GREY_FLOOR
-    assert np.array_equal([sample.pixels[0, 0] for sample in samples], ground)
-    assert (gaps > 0).mean() == pytest.approx(0.48 if palette == "signs" else 0, abs=0.08)
+    assert (gaps > 0).mean() == pytest.approx(light_text, abs=0.01)
     assert (np.ptp(text, axis=1) < 32).mean() > 0.45
 
 
@@ -237,5 +244,12 @@ def test_every_letter_of_a_preset_stands_out_in_grey(preset, count, least, text)
     assert len(made) == 10_000
     samples = [made[index] for index in range(count)]
     assert sum(bool(sample.eased) for sample in samples) <= 0.02 * count
-    contrasts = [list(letter_contrasts(s, s)) for s in samples if not s.row["outline" if preset == "scene" else "jpeg"]]
+    # Outlined text stands out from its outline, which the mask does not tell apart from it.
+    contrasts = [list(letter_contrasts(sample)) for sample in samples if not sample.row.get("outline")]
     assert min(map(min, contrasts)) >= least
+
+
+@pytest.mark.parametrize("preset", ["scene", "document"])
+def test_a_preset_is_drawn_again_byte_for_byte(run, preset):
+    original = run(f"--preset {preset} -c 40 -rsd 1")
+    assert run("render out/set1").image_bytes() == original.image_bytes()

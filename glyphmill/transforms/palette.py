@@ -107,8 +107,9 @@ def _colours(draw: Draws, name: str, families: list[tuple[float, ...]]) -> Float
 
 
 def _parted(light: Floats, dark: Floats) -> tuple[Floats, Floats]:
-    """Each gives way by half of what is missing from the gap."""
+    """Each gives way by half of what is missing from the gap, or by more where the other has no room to."""
     high, low = (light * _GREY).sum(1, keepdims=True), (dark * _GREY).sum(1, keepdims=True)
-    half = np.maximum(_GAP - (high - low), 0) / 2
-    lift = np.minimum(half, 255 - high)
-    return light + (255 - light) * lift / np.maximum(255 - high, 1), dark * (1 - (2 * half - lift) / np.maximum(low, 1))
+    missing = np.maximum(_GAP - (high - low), 0)
+    lift = np.clip(missing / 2, missing - low, 255 - high)
+    veil, dim = lift / np.maximum(255 - high, 1), (missing - lift) / np.maximum(low, 1)
+    return light + (255 - light) * veil, dark * (1 - dim)
