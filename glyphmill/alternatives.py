@@ -43,6 +43,15 @@ def draw_columns(
     return columns
 
 
+def overlay(columns: dict[str, Any], drawn: Mapping[str, Any]) -> None:
+    """A transform may set another's columns. For the images that it skips, those stay."""
+    for name, column in drawn.items():
+        if name in columns and type(column) is list:
+            pairs = zip(column, each_image(columns[name], len(column)), strict=True)
+            column = [earlier if later is None else later for later, earlier in pairs]
+        columns[name] = column
+
+
 def trial_count(recipe: Mapping[str, Any]) -> int:
     choices = [len(value) for value in recipe.values() if isinstance(value, OneOf)]
     return max(choices, default=1) + ("chance" in recipe)

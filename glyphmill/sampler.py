@@ -75,7 +75,7 @@ class Sampler:
         columns |= {name: options[name] for name in ("image_mode", "language") if name in options}
         columns["noise_seed"] = draw.below("noise_seed", 2**48).tolist()
         for transform in self.recipe.transforms:
-            columns |= alternatives.draw_columns(transform, options, draw, self.photos, trial)
+            alternatives.overlay(columns, alternatives.draw_columns(transform, options, draw, self.photos, trial))
         settle_colours(columns, draw)
         return as_rows(columns, len(draw))
 

@@ -44,6 +44,8 @@ def test_every_transform_changes_the_image_and_is_drawn_again_byte_for_byte(run,
         ("--blur 1 -rtslnx", "blur=off random_translation_x=false", ""),
         ("-rstf -b image", "background=random_plain_color stroke_fill=9,9,9", "-stf 9,9,9 -b random_plain_color"),
         ("", "background=image outline=image", "-b image --outline image"),
+        ("-b image -fgdimg", "palette=paper", "--palette paper"),
+        ("--palette signs", "background=image stroke_fill=9,9,9", "-b image -stf 9,9,9"),
         ("", "size=48 image_mode=L", "-s 48 -im L"),
         ("", "font=inter.ttf font_weight=700", "--font inter.ttf -fwt 700"),
         ("-fwt 300 800", "font_weight=500", "-fwt 500"),
@@ -158,3 +160,8 @@ def test_datasets_of_earlier_releases_are_drawn_again(run, stored):
     assert again.column("text") == original.column("text") and again.columns == original.columns
     for ours, theirs in zip(again.pixels(), original.pixels(), strict=True):
         assert abs(ours.astype(int) - theirs).mean() < 0.5
+
+
+@pytest.mark.parametrize("stored", sorted((Path(__file__).parent / "stored").glob("recipe-*")), ids=lambda p: p.name)
+def test_recipes_of_earlier_releases_still_run(run, stored):
+    assert len(run(f"--config {shlex.quote(str(stored))}").pixels()) == 8

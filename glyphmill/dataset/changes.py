@@ -59,6 +59,7 @@ class Changes:
         was = {name: options[name].read(value, name) for name, value in recipe.items() if name in options}
         self.recipe = dict(was)
         override(self.recipe, self.flags, pipeline)
+        self._touched = self.flags.keys() | (was.keys() - self.recipe.keys())
         # Columns stay as they are unless set, so a rival's would be left in the rows and say something false.
         for name in (o.name for transform in pipeline if not transform.sample for o in transform.flags):
             if name in was and name not in self.recipe and name not in self.flags:
@@ -105,12 +106,15 @@ class Changes:
     def apply(self, rows: list[Row], draw: Draws, photos: Photos, trial: int | None = None) -> list[Row]:
         changed = self._font_and_text_columns(rows, draw)
         for transform in self.pipeline:
-            if own := [option for option in transform.flags if option.name in self.flags]:
+            if own := [option for option in transform.flags if option.name in self._touched]:
                 drawn = alternatives.draw_columns(transform, self.recipe, draw, photos, trial)
                 # A flag that is itself a column changes only that; any other has its transform drawn again.
-                plain = not transform.sample or all(o.metavar.endswith(_RANGES) and o.column in drawn for o in own)
-                columns = [option.column for option in (own if plain else transform.columns)]
-                changed |= {name: drawn.get(name) for name in columns if name in drawn or name in rows[0]}
+                if not transform.sample or all(o.metavar.endswith(_RANGES) and o.column in drawn for o in own):
+                    emptied, drawn = own, {o.column: drawn[o.column] for o in own if o.column in drawn}
+                else:
+                    emptied = transform.columns
+                changed |= {option.column: None for option in emptied if option.column in rows[0]}
+                alternatives.overlay(changed, drawn)
         changed |= {name: draw.value(name, value) for name, value in self.columns.items()}
         # Colours that stay are seen by those that are drawn again, so that these keep apart from them.
         seen = ("stroke_fill", "background_color", "outline_color", "foreground_image_name")

@@ -71,7 +71,7 @@ class Replay:
             Photos(manifests.photo(stored, file) for file in photo_files),
         )
         self.trial_rows()  # This finds the photos that --set adds, which the manifest must list.
-        colours = {"stroke_fill", "background", "outline", "image_mode", "random_stroke_fill"}
+        colours = {"stroke_fill", "background", "outline", "image_mode", "random_stroke_fill", "palette"}
         if self._edited or colours & self._changes.flags.keys():
             check_fixed_colours(row for _, block in self.blocks(0, 512) for row in self.rows(block))
         if stored["libraries"] != (now := self.manifest()["libraries"]):

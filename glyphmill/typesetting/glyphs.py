@@ -7,7 +7,7 @@ import cv2
 
 from glyphmill.freetype_text_generator import Face, bounds, rasterize
 from glyphmill.outline import Outline
-from glyphmill.typesetting.stroke_width import thickening
+from glyphmill.typesetting.stroke_width import stroke_widths, thickening
 
 
 class FontAt(NamedTuple):
@@ -26,11 +26,16 @@ class FontAt(NamedTuple):
 def load_glyph(font: FontAt, index: int) -> tuple[Outline | None, float]:
     """The glyph, and how much wider emboldening made it than the font's advance allows for."""
     face, axes = font.face, font.axes
-    glyph = face.load(index, axes)
-    if glyph is None or "wght" in face.axes or font.weight == face.weight:
-        return glyph, 0
-    thicken = thickening(glyph, font.weight - face.weight)
+    if "wght" in face.axes or font.weight == face.weight:
+        return face.load(index, axes), 0
+    thicken = thickening(_stroke_widths(face, index), font.weight - face.weight)
     return face.load(index, axes, thicken), thicken
+
+
+@lru_cache(maxsize=65_536)
+def _stroke_widths(face: Face, index: int) -> tuple[float, float]:
+    glyph = face.load(index)
+    return stroke_widths(glyph) if glyph else (0, 0)
 
 
 cached_glyph = lru_cache(maxsize=6000)(load_glyph)

@@ -9,16 +9,17 @@ from glyphmill.outline import Outline
 _PIXELS = 160
 
 
-def thickening(glyph: Outline, weight_change: float) -> float:
+def thickening(widths: tuple[float, float], weight_change: float) -> float:
     """In em. A change of 300, regular to bold, widens strokes by 60%, about as type designers do.
 
     Narrowing goes by the thinnest strokes, so that the bar of an e is never lost.
     """
-    thinnest, typical = _stroke_widths(glyph)
+    thinnest, typical = widths
     return weight_change / 300 * 0.6 * (typical if weight_change > 0 else thinnest)
 
 
-def _stroke_widths(glyph: Outline) -> tuple[float, float]:
+def stroke_widths(glyph: Outline) -> tuple[float, float]:
+    """The thinnest and the typical, in em."""
     left, low, right, high = bounds(glyph)
     scale = _PIXELS / max(right - left, high - low, 0.01)
     ink = rasterize(glyph.moved((glyph.points - (left, low)) * scale + 1), _PIXELS + 2, _PIXELS + 2) >> 7
