@@ -45,6 +45,14 @@ def rectangles(*boxes):
     return draw
 
 
+def together(*drawings):
+    def draw(pen):
+        for drawing in drawings:
+            drawing(pen)
+
+    return draw
+
+
 def missing_glyph_box(left=50):
     return rectangles(
         (left, 0, left + 40, 700), (left + 360, 0, left + 400, 700),

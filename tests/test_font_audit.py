@@ -16,6 +16,7 @@ from font_builder import (
     rectangles,
     save,
     save_collection,
+    together,
 )
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables.O_S_2f_2 import Panose
@@ -49,6 +50,16 @@ LOCAL_FORMS += "feature locl {{ script hani; language ZHS; {} }} locl;".format(
 
 def barcode(number):
     return rectangles(*((90 * bar, 0, 90 * bar + (60 if number >> bar & 1 else 20), 700) for bar in range(7)))
+
+
+def ruled(drawings):
+    lines = rectangles(*((-100, y, 900, y + 25) for y in (-560, -280, 0, 260, 520, 800, 1080)))
+    return {c: together(drawing, lines) for c, drawing in drawings.items()}
+
+
+def squeezed_e(mark):
+    """As in pixel fonts: the accent takes the place of the letter's top, and no contour is added."""
+    return rectangles((0, 0, 500, 100), (0, 0, 100, 500), (0, 200, 400, 300), (0, 400, 500, 500), mark)
 
 
 def pictorial():
@@ -90,6 +101,17 @@ def liars():
             "not-accents", "ß" + ACCENTED, ASCII,
         ),
         "bare-accent": (honest(ASCII + ACCENTED) | {"É": borrowed("´")}, "not-accents", "É", "éÈ"),
+        "spare-letter": (honest() | {"É": borrowed("e")}, "not-accents", "É", ASCII),
+        "macron": (honest(ASCII + ACCENTED) | {"À": borrowed("Ā")}, "not-accents", "À", "ÁÂàÈ"),
+        "ruled-caps": (
+            ruled(honest() | disguised(ascii_lowercase, ascii_uppercase)), "capitals", ascii_lowercase, ascii_uppercase
+        ),
+        "ruled-dingbats": (ruled(disguised(ascii_letters, pictures, "notomusic.ttf")), "not-letters", "abZ", ""),
+        "some-small-caps": (honest() | disguised("anr", "ANR", scale=0.75), "capitals", "anr", "ANRbde"),
+        "no-caps-with-variants": (
+            honest() | disguised(ascii_uppercase, ascii_lowercase) | disguised("AG", "ag", "comicneue.otf"),
+            "lower-case", ascii_uppercase, ascii_lowercase,
+        ),
         "all-caps": (honest(ASCII + "É") | disguised(ascii_lowercase + "é", ascii_uppercase + "É"),
             "capitals", ascii_lowercase + "é", ascii_uppercase + digits + "É",
         ),
@@ -117,6 +139,13 @@ def honest_fonts():
         "joined": honest(ASCII + ACCENTED, "alexbrush.ttf"),
         "wrongly-declared": build(honest(), panose=pictorial()),
         "look-alikes": honest() | dict.fromkeys("AΑА", borrowed("A")) | dict.fromkeys("-‐‑‒–−", borrowed("-")),
+        "ruled": ruled(honest()),
+        "squeezed-accents": honest()
+        | {
+            "E": squeezed_e((0, 0, 100, 700)),
+            "È": squeezed_e((100, 580, 250, 700)),
+            "É": squeezed_e((250, 580, 400, 700)),
+        },
         "few": honest("ab"),
         "broken-rules": rules,
     }
@@ -232,7 +261,7 @@ def test_a_few_liars_are_named_once_each(audited):
 
 
 def test_many_liars_make_one_line(audited):
-    with pytest.warns(GlyphmillWarning, match="Left out 8 fonts") as caught:
+    with pytest.warns(GlyphmillWarning, match="Left out 9 fonts") as caught:
         load_fonts([file.file.path for file in audited.values()])
     assert len(caught) == 1
 

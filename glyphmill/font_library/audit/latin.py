@@ -12,6 +12,7 @@ from glyphmill.font_library.audit.damage import shaped
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.letter_reader import GREEK_OR_CYRILLIC, Reading, read
 from glyphmill.font_library.audit.pictures import Floats, likeness, outlines, picture, pictures
+from glyphmill.font_library.audit.ruled_lines import pictures_without_lines
 from glyphmill.freetype_text_generator import Box, bounds
 from glyphmill.outline import Outline
 
@@ -26,7 +27,7 @@ _PANOSE_PICTORIAL, _CLASS_SYMBOLIC = 5, 12
 # Mean probability of the right letter: 0.01 for pictures, 0.95 for text faces.
 _PLAINLY_LEGIBLE = 0.6
 # Mean `_confusion`: 0.5 for pictures, under 0.15 for even the wildest display faces.
-_CONFUSED, _CHANCE = 0.2, 0.3
+_CLEAR, _CONFUSED, _CHANCE = 0.1, 0.2, 0.3
 
 
 class Latin:
@@ -34,8 +35,16 @@ class Latin:
         self.subject = subject
         self.glyphs = outlines(subject.face, (c for c in [*ascii_letters, *digits, *_ACCENTED] if c in left))
         plain = [c for c in self.glyphs if c.isascii()]
-        self.inks = dict(zip(plain, inks := pictures(self.glyphs[c] for c in plain), strict=True))
-        self.readings: dict[str, Reading] = dict(zip(plain, read(inks), strict=True))
+        self._read(plain, inks := pictures(self.glyphs[c] for c in plain))
+        if len(plain) >= len(ascii_lowercase) and self.has_false_letters():
+            self._read(plain, pictures_without_lines([self.glyphs[c] for c in plain]))
+            # A second try must not be a second chance for a liar, so it has to leave no doubt.
+            if self._mean_confusion(ascii_letters) > _CLEAR:
+                self._read(plain, inks)
+
+    def _read(self, characters: list[str], inks: Floats) -> None:
+        self.inks = dict(zip(characters, inks, strict=True))
+        self.readings: dict[str, Reading] = dict(zip(characters, read(inks), strict=True))
 
     def present(self, characters: Iterable[str]) -> list[str]:
         return [c for c in characters if c in self.glyphs]
@@ -71,17 +80,20 @@ class Latin:
         foreign = sum(self.readings[c][GREEK_OR_CYRILLIC] > 0.9 for c in present)
         if foreign > len(present) / 5 and self.legibility(group) < _PLAINLY_LEGIBLE:
             return True
-        confusion = fmean(_confusion(c, self.readings[c]) for c in present)
+        confusion = self._mean_confusion(group)
         return confusion > (limit if len(present) >= 8 else _CHANCE) and self.legibility(group) < _PLAINLY_LEGIBLE
+
+    def _mean_confusion(self, group: str) -> float:
+        return fmean(_confusion(c, self.readings[c]) for c in self.present(group))
 
     def false_accents(self) -> set[str]:
         """Where most of the accented letters are false, the whole upper half holds something else."""
         accented = [c for c in self.present(_ACCENTED) if _ACCENTED[c] in self.inks]
         if not accented:
             return set()
-        false = {c for c in accented if not _is_letter_with_mark(self.glyphs[c], self.glyphs[_ACCENTED[c]])}
+        false = {c for c in accented if not self._is_letter_with_mark(c)}
         bodies = np.array([picture(self.glyphs[c], _body(self.glyphs[c], self.glyphs[_ACCENTED[c]])) for c in accented])
-        alike = likeness(bodies, np.array([self.inks[_ACCENTED[c]] for c in accented]))
+        alike = likeness(bodies, pictures(self.glyphs[_ACCENTED[c]] for c in accented))
         unlike = {
             c for c, body, own in zip(accented, bodies, alike, strict=True) if own < 0.6 and self._is_not(c, body)
         }
@@ -91,16 +103,34 @@ class Latin:
         """With or without its accent, it looks neither like the font's own plain letter nor like any font's."""
         plain, whole = _ACCENTED[accented], picture(self.glyphs[accented])
         chance = max(_chance_of(plain, reading) for reading in read(np.array([body, whole])))
-        return chance < 0.2 and bool(likeness(whole[None], self.inks[plain][None])[0] < 0.6)
+        return chance < 0.2 and bool(likeness(whole[None], pictures([self.glyphs[plain]]))[0] < 0.6)
+
+    def _is_letter_with_mark(self, accented: str) -> bool:
+        """The mark sticks out or, in fonts that squeeze it in, lies apart or is all that tells À from Á."""
+        glyph, plain = self.glyphs[accented], self.glyphs[_ACCENTED[accented]]
+        (_, low, _, high), (_, plain_low, _, plain_high) = bounds(glyph), bounds(plain)
+        height = plain_high - plain_low
+        if low >= plain_low + height / 2 or _has_bar_for_slant(accented, glyph, plain):
+            return False
+        if max(high - plain_high, plain_low - low, high - low - height) > 0.04 * height:
+            return True
+        siblings = (self.glyphs[c] for c in self.present(_ACCENTED) if _ACCENTED[c] == _ACCENTED[accented])
+        lies_apart = len(glyph.contour_ends) > len(plain.contour_ends) and high - low > 0.9 * height
+        return lies_apart or any(_differ_only_on_top(glyph, other) for other in siblings)
 
 
-def _is_letter_with_mark(accented: Outline, plain: Outline) -> bool:
-    """The mark sticks out or, in fonts that squeeze it in, lies apart."""
-    (_, low, _, high), (_, plain_low, _, plain_high) = bounds(accented), bounds(plain)
-    height = plain_high - plain_low
-    sticks_out = max(high - plain_high, plain_low - low) > 0.04 * height
-    has_mark = sticks_out or len(accented.contour_ends) > len(plain.contour_ends) or high - low > height * 1.04
-    return has_mark and low < plain_low + height / 2
+def _differ_only_on_top(one: Outline, other: Outline) -> bool:
+    below, above = np.split(np.abs(picture(one) - picture(other, bounds(one))), 2)
+    return bool(below.sum() < 2 and above.sum() > 10)
+
+
+def _has_bar_for_slant(accented: str, glyph: Outline, plain: Outline) -> bool:
+    """Fonts for Latin or Baltic texts put a macron in the place of the grave or the acute."""
+    mark = glyph.points[glyph.points[:, 1] > bounds(plain)[3] + 0.01]
+    if unicodedata.normalize("NFD", accented)[1] not in "\u0300\u0301" or len(mark) < 4:
+        return False
+    width, height = np.ptp(mark, axis=0)
+    return bool(width > 4 * height > 0)
 
 
 def _chance_of(character: str, reading: Reading) -> float:

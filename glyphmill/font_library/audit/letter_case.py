@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from statistics import fmean
-from string import ascii_lowercase
+from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 
@@ -33,6 +33,9 @@ def wrong_case(subject: Subject, latin: Latin, left: set[str]) -> tuple[set[str]
     # Unicase fonts have one shape for both cases, and take it now from one, now from the other.
     unicase = len(set(twins) & set(telling)) >= 4
     no_caps = unicase and fmean(capital_look[c] for c in telling) < 0.25
+    if no_caps:
+        as_small |= set(ascii_uppercase) & left
+    as_capitals.update(c for c in telling if _is_stray_capital(latin, c))
     for letter in twins:
         if unicase and not no_caps and capital_look[letter] > 0.5:
             as_capitals.add(letter)
@@ -53,6 +56,13 @@ def _capital_look(latin: Latin, letter: str) -> float:
     reading = latin.readings[letter]
     upper, lower = reading[letter.upper()], reading[letter.lower()]
     return upper / (upper + lower + 1e-12)
+
+
+def _is_stray_capital(latin: Latin, letter: str) -> bool:
+    """The font's own capital, at any size. Not e or q, whose small forms many scripts take for their capitals."""
+    if letter in "eq" or letter.upper() not in latin.inks or latin.readings[letter][letter.upper()] < 0.8:
+        return False
+    return bool(likeness(latin.inks[letter][None], latin.inks[letter.upper()][None])[0] > _SAME_DESIGN)
 
 
 def _twins(latin: Latin, letters: Iterable[str]) -> list[str]:

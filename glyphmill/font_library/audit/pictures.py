@@ -20,11 +20,16 @@ def outlines(face: Face, characters: Iterable[str]) -> dict[str, Outline]:
     return {c: glyph for c in characters if (i := face.glyph_index(c)) and (glyph := face.load(i, regular))}
 
 
+def shown_size(extent: Floats) -> Floats:
+    """A frame fills the picture, keeping a third of its proportions so that condensed looks like wide."""
+    size: Floats = (SIDE - 2 * _MARGIN) * (extent / extent.max()) ** (1 / 3)
+    return size
+
+
 def picture(glyph: Outline, frame: Box | None = None) -> Floats:
-    """The frame fills the picture, keeping a third of its proportions so that condensed looks like wide."""
     left, low, right, high = frame or bounds(glyph)
     extent = np.maximum((right - left, high - low), 0.01)
-    shown = (SIDE - 2 * _MARGIN) * (extent / extent.max()) ** (1 / 3)
+    shown = shown_size(extent)
     points = (glyph.points - (left, low)) * (shown / extent) + (SIDE - shown) / 2
     ink = rasterize(glyph.moved(points.clip(-1000, 1000)), SIDE, SIDE).astype(np.float32)
     edge = int((SIDE - shown[1]) / 2)
