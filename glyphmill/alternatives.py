@@ -1,6 +1,6 @@
 """Flags that differ from image to image: those with a `chance`, and those given several values to choose from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -13,19 +13,31 @@ from glyphmill.transform_files import Transform
 from glyphmill.values import OneOf
 
 
+class Trials(Draws):
+    """Copies of one image that take the recipe's alternatives in turn, so that all are tried before a run.
+
+    Each choice comes with every chance taken, then with each one skipped, then with all skipped.
+    """
+
+    def __init__(self, key: str, recipe: Mapping[str, Any]) -> None:
+        choices = max((len(value) for value in recipe.values() if isinstance(value, OneOf)), default=1)
+        self._chances = list(recipe.get("chance", ()))
+        rounds = len(self._chances) + 2 if self._chances else 1
+        self._round, self.turn = np.divmod(np.arange(choices * rounds), choices)
+        super().__init__(key, np.zeros(choices * rounds, np.int64))
+
+    def skips(self, chance: str) -> NDArray[np.bool_]:
+        return np.isin(self._round, (1 + self._chances.index(chance), 1 + len(self._chances)))
+
+
 class _Fork(NamedTuple):
     ways: list[dict[str, Any]]  # what each changes in the recipe; None turns a flag off
     taken: NDArray[np.int64]  # by each image
 
 
-def draw_columns(
-    transform: Transform, recipe: Mapping[str, Any], draw: Draws, photos: Photos, trial: int | None = None
-) -> dict[str, Any]:
-    """A transform's columns for a block. They are empty for the images that it skips.
-
-    Trials 0 to `trial_count` - 1 take every way in turn, not at random.
-    """
-    if not (forks := _forks(transform, recipe, draw, trial)):
+def draw_columns(transform: Transform, recipe: Mapping[str, Any], draw: Draws, photos: Photos) -> dict[str, Any]:
+    """A transform's columns for a block. They are empty for the images that it skips."""
+    if not (forks := _forks(transform, recipe, draw)):
         return transform.draw_columns(recipe, draw, photos)
     columns: dict[str, list[Any]] = {}
     for ways in product(*(range(len(fork.ways)) for fork in forks)):
@@ -43,30 +55,28 @@ def draw_columns(
     return columns
 
 
-def overlay(columns: dict[str, Any], drawn: Mapping[str, Any]) -> None:
-    """A transform may set another's columns. For the images that it skips, those stay."""
-    for name, column in drawn.items():
-        if name in columns and type(column) is list:
-            pairs = zip(column, each_image(columns[name], len(column)), strict=True)
-            column = [earlier if later is None else later for later, earlier in pairs]
-        columns[name] = column
+def overlay(columns: dict[str, Any], drawn: Mapping[str, Any], earlier: Sequence[Transform], count: int) -> None:
+    """Add a transform's columns. In the images where it sets one of an earlier transform's, it replaces them all."""
+    replaced = {}
+    for other in earlier if not columns.keys().isdisjoint(drawn) else ():
+        own = [option.column for option in other.columns]
+        if shared := next((name for name in own if name in drawn), None):
+            sets = [value is not None for value in each_image(drawn[shared], count)]
+            for name in (name for name in own if name in columns):
+                ways = zip(each_image(columns[name], count), each_image(drawn.get(name), count), sets, strict=True)
+                replaced[name] = [new if is_set else old for old, new, is_set in ways]
+    columns |= {**drawn, **replaced}
 
 
-def trial_count(recipe: Mapping[str, Any]) -> int:
-    choices = [len(value) for value in recipe.values() if isinstance(value, OneOf)]
-    return max(choices, default=1) + ("chance" in recipe)
-
-
-def _forks(transform: Transform, recipe: Mapping[str, Any], draw: Draws, trial: int | None) -> list[_Fork]:
+def _forks(transform: Transform, recipe: Mapping[str, Any], draw: Draws) -> list[_Fork]:
     names = [option.name for option in transform.flags]
     forks = []
     for name in names:
         if isinstance(choices := recipe.get(name), OneOf):
-            taken = draw.below(name, len(choices)) if trial is None else np.full(len(draw), trial % len(choices))
+            taken = draw.turn % len(choices) if isinstance(draw, Trials) else draw.below(name, len(choices))
             forks.append(_Fork([{name: choice} for choice in choices], taken))
     for name, chance in recipe.get("chance", {}).items():
         if name == transform.name or name in names:
-            last_trial = np.full(len(draw), trial == trial_count(recipe) - 1)
-            skips = draw.uniform(f"chance of {name}") >= chance if trial is None else last_trial
+            skips = draw.skips(name) if isinstance(draw, Trials) else draw.uniform(f"chance of {name}") >= chance
             forks.append(_Fork([{}, dict.fromkeys(names if name == transform.name else [name])], skips.astype(int)))
     return forks

@@ -16,7 +16,7 @@ GREY_FLOOR = 72  # grey levels between the text and its surroundings
 DELTA_E_FLOOR = 20  # CIEDE2000
 TEXT = "stroke_fill"
 _GREY_MODES = ("L", "1", "LA", "I", "F")
-_GREY = np.array([0.299, 0.587, 0.114])
+GREY_WEIGHTS = np.array([0.299, 0.587, 0.114])
 _CANDIDATES, _ROUNDS = 24, 8
 _SRGB_TO_XYZ = np.array(
     [[0.412453, 0.357580, 0.180423], [0.212671, 0.715160, 0.072169], [0.019334, 0.119193, 0.950227]]
@@ -60,9 +60,11 @@ def check_fixed_colours(rows: Iterable[Row]) -> None:
             continue
         in_grey = abs(grey(text) - grey(around))
         seen = in_grey if mode in _GREY_MODES else max(abs(a - b) for a, b in zip(text, around, strict=True))
-        if seen < 1.5:
+        # Only someone who fixed both colours can have meant them to be that close.
+        drawn = row.get("foreground") == "random_color" or row.get("background", "").startswith("random")
+        if seen < (GREY_FLOOR / 3 if drawn else 1.5):
             raise GlyphmillError(
-                f"Text in {text} on {around} would be invisible in mode {mode}: there is no contrast. "
+                f"Text in {text} on {around} would be invisible in mode {mode}: there is too little contrast. "
                 "Change --stroke_fill or --background."
             )
         if in_grey < GREY_FLOOR / 2 and not warned:
@@ -90,7 +92,7 @@ def _apart(draw: Draws, name: str, column: Any, avoided: list[Floats]) -> list[C
         candidates = np.floor(256 * (_vivid(uniform) if vivid else uniform)).clip(0, 255)
         close = np.zeros(candidates.shape[:2], bool)
         for other in avoided:
-            close |= abs((candidates - other[open_rows, None]) @ _GREY) < GREY_FLOOR + 1e-4
+            close |= abs((candidates - other[open_rows, None]) @ GREY_WEIGHTS) < GREY_FLOOR + 1e-4
         chosen[open_rows] = candidates[np.arange(len(open_rows)), close.argmin(1)]
         failed = np.asarray(close.all(1))
         for other in (other for other in avoided if not np.isnan(other).all()):
@@ -99,7 +101,7 @@ def _apart(draw: Draws, name: str, column: Any, avoided: list[Floats]) -> list[C
             break
     else:
         nearest = np.where(np.isnan(avoided[0]), avoided[-1], avoided[0])[open_rows]
-        chosen[open_rows] = np.where((nearest @ _GREY > 127)[:, None], BLACK, WHITE)
+        chosen[open_rows] = np.where((nearest @ GREY_WEIGHTS > 127)[:, None], BLACK, WHITE)
     for row, colour in zip(wanted.tolist(), chosen[wanted].astype(int).tolist(), strict=True):
         colours[row] = Colour(*colour)
     return colours
@@ -107,7 +109,11 @@ def _apart(draw: Draws, name: str, column: Any, avoided: list[Floats]) -> list[C
 
 def _vivid(uniform: Floats) -> Floats:
     """Any hue, saturation from 0.55 and value from 0.4, as RGB from 0 to 1."""
-    hue, saturation, value = uniform[..., :1], 0.55 + 0.45 * uniform[..., 1:2], 0.4 + 0.6 * uniform[..., 2:]
+    return from_hsv(uniform[..., :1], 0.55 + 0.45 * uniform[..., 1:2], 0.4 + 0.6 * uniform[..., 2:])
+
+
+def from_hsv(hue: Floats, saturation: Floats, value: Floats) -> Floats:
+    """All from 0 to 1, shaped (..., 1); the result is shaped (..., 3)."""
     sector = (np.array([5, 3, 1]) + 6 * hue) % 6
     return value * (1 - saturation * np.minimum(sector, 4 - sector).clip(0, 1))
 

@@ -53,15 +53,16 @@ def caption(sample: Sample, generator: Generator) -> Image.Image:
     row = {name: sample.row[name] for name in (*CORE_INPUTS, "font_size") if name in sample.row}
     row |= {f"margin_{side}": 0 for side in ("top", "left", "bottom", "right")}
     height = CAPTION_HEIGHT * (1 + row["text"].count("\n"))
-    return generator.generate(row | {"image_height_resolution": height, "image_mode": "L"}).mask
+    mask = generator.generate(row | {"image_height_resolution": 2 * height, "image_mode": "L"}).mask
+    return mask.reduce(2)
 
 
 def preview_sheet(source: Synthesis, count: int | None, most: int = 120) -> Image.Image:
     """Samples from all through the first `count`; with None, the first ones."""
     with_boxes = source.recipe.values.get("output_boxes", False)
-    cells = [enlarged(source.generator.generate(row), with_boxes) for row in source.rows(range(min(8, count or 8)))]
+    cells = [enlarged(sample, with_boxes) for sample in next(source.samples(range(min(8, count or 8))))]
     area = sum((cell.width + GAP) * (cell.height + CAPTION_HEIGHT + GAP) for cell in cells) // len(cells)
     shown = min(most, count or most, max(12, SHEET_WIDTH * 700 // area))
     indices = [number * (count or shown) // shown for number in range(shown)]
-    samples = list(map(source.generator.generate, source.sampler.rows(indices)))
+    samples = [sample for batch in source.samples(indices) for sample in batch]
     return contact_sheet([(enlarged(sample, with_boxes), caption(sample, source.generator)) for sample in samples])

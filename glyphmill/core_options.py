@@ -69,7 +69,7 @@ FILES = [
     switch("output_cluster_mask", None, "Save a 16-bit PNG beside each image, whose pixels number the clusters."),
 ]
 
-SPLIT = Option("split", _shares, "X,X,X", "Shares of train, validation and test, drawn by image into a split column.")
+SPLIT = Option("image_split", _shares, "X,X,X", "Shares of train, validation and test, drawn for each image.")
 
 FONTS = [
     Option(
@@ -136,7 +136,7 @@ CORE_INPUTS = {
     "fallback_fonts": values.fallback_fonts,
     "font_file": one_word,
     "font_face": whole_number(0, 65535),
-    "font_axes": one_word,
+    "font_axes": values.axes,
     "font_weight": lambda words: values.number(one_word(words), None, 0, 10000),
     "image_mode": choice(*IMAGE_MODES),
     "noise_seed": whole_number(0, 2**64 - 1),
@@ -152,4 +152,5 @@ CORE_COLUMNS = {
     "text_set",
     "alphabet",
     "split",
+    "image_split",
 }

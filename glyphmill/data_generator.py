@@ -1,10 +1,10 @@
 """Row to Sample: the stages in order. Nothing here draws a random value that the row does not fix."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import DoesNotFit, GlyphmillError
 from glyphmill.files import Asset
 from glyphmill.font_library.opening import open_face
 from glyphmill.framing import place
@@ -23,6 +23,8 @@ from glyphmill.values import Row
 
 MAX_EASINGS = 100
 _BATCH = 64
+# Given a position and the number of the attempt, a row in place of one that does not fit; or None.
+Instead = Callable[[int, int], Row | None]
 
 
 class Generator:
@@ -39,17 +41,31 @@ class Generator:
         try:
             return self._settled([row])[0]
         except GlyphmillError as error:
-            raise GlyphmillError(f"Cannot draw {row['text'][:40]!r} in {row['font_file']}: {error}") from error
+            raise type(error)(f"Cannot draw {row['text'][:40]!r} in {row['font_file']}: {error}") from error
 
-    def generate_all(self, rows: Sequence[Row]) -> Iterator[list[Sample]]:
+    def generate_all(self, rows: Sequence[Row], instead: Instead | None = None) -> Iterator[list[Sample]]:
         """The same samples, faster, in batches. All rows must have the same columns."""
         for first in range(0, len(rows), _BATCH):
             batch = rows[first : first + _BATCH]
             try:
                 samples = self._settled(batch)
             except GlyphmillError:
-                samples = list(map(self.generate, batch))  # This finds the row at fault.
+                samples = [self._fitting(row, at, instead) for at, row in enumerate(batch, first)]
             yield samples
+
+    def _fitting(self, row: Row, position: int, instead: Instead | None) -> Sample:
+        attempt = 0
+        while True:
+            try:
+                sample = self.generate(row)
+            except DoesNotFit:
+                attempt += 1
+                if not (another := instead and instead(position, attempt)):
+                    raise
+                row = another
+            else:
+                sample.redrawn = attempt > 0
+                return sample
 
     def _draw(self, drawings: list[Drawing]) -> list[Sample]:
         plan = self._plan(drawings[0].row)
@@ -64,7 +80,7 @@ class Generator:
         layers = through(plan.paint, list(map(Layers, coverages, coverages)), drawings)
         painted = list(map(paint, layers, records))
         pictures = through(plan.image, painted, drawings)
-        keep_visible(layers, painted, pictures, plan, drawings)
+        keep_visible(layers, painted, pictures, plan.image, drawings)
 
         return [
             Sample(

@@ -1,6 +1,5 @@
 """A row that a user has edited: its text must be drawable, and the columns that follow from others must follow."""
 
-import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -9,28 +8,57 @@ from glyphmill.font_library.choice import describe, weight_at
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching import FontMatcher
 from glyphmill.sampler import code_point
+from glyphmill.text_sources.visual_order import in_visual_order
+from glyphmill.texts import checked_label
 from glyphmill.values import Row
 
+NEEDED = ("text", "font_file", "font_weight", "image_mode", "noise_seed", "image_height_resolution")
 _DESCRIPTIONS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
+FindFont = Callable[[str, int], Font]
 
 
-def made_consistent(row: Row, find_font: Callable[[str, int], Font]) -> Row:
-    label, font = row["text"], find_font(row["font_file"], row.get("font_face") or 0)
-    text = row.get("logical_text") or label
-    if _letters(text) != _letters(label):
-        raise GlyphmillError(f"The text {label!r} is not its logical_text {text!r} in another order. Edit both.")
-    if not row.get("fallback_fonts") and (reason := _why_not(font, text)):
-        raise GlyphmillError(f"Cannot draw {text[:40]!r} in {font.name}: {reason}.")
-    described = describe(font)
-    following = {name: described[name] for name in _DESCRIPTIONS} | {"unicode_code_point": code_point(label)}
+def made_consistent(row: Row, find_font: FindFont) -> Row:
+    if empty := [name for name in NEEDED if row.get(name) is None]:
+        raise GlyphmillError(f"The row has no {empty[0]}.")
+    text = checked_label(drawn_text(row), "The row's text")
+    if row.get("logical_text") and row["text"] != with_text(row, text)["text"]:
+        raise GlyphmillError(f"The text {row['text']!r} is not its logical_text {text!r} in visual order. Edit both.")
+    font = find_font(row["font_file"], row.get("font_face") or 0)
+    _check_fonts(text, font, row, find_font)
+    row, described = with_text(row, text), describe(font)
+    following = {name: described[name] for name in _DESCRIPTIONS} | {"unicode_code_point": code_point(text)}
+    if str(row.get("unicode_code_point")) != str(code_point(text)):
+        following |= {"alphabet": None, "split": None, "text_set": "text"}
     if (weight := weight_at(font, row["font_weight"], 0)) != row["font_weight"]:
         following["font_weight"] = weight
     return row | {name: value for name, value in following.items() if name in row}
 
 
-def _letters(text: str) -> list[str]:
-    """What visual order keeps."""
-    return sorted(c for c in text if not unicodedata.mirrored(c) and unicodedata.category(c) != "Cf")
+def drawn_text(row: Row) -> str:
+    return str(row.get("logical_text") or row["text"])
+
+
+def with_text(row: Row, text: str) -> Row:
+    """The row of another text, labelled in the order in which the row is."""
+    if "logical_text" not in row:
+        return row | {"text": text}
+    direction = row.get("direction") or "auto"
+    return row | {"text": in_visual_order(text, "ltr" if direction == "vertical" else direction), "logical_text": text}
+
+
+def _check_fonts(text: str, font: Font, row: Row, find_font: FindFont) -> None:
+    parts, start = [], 0
+    for span in row.get("fallback_fonts") or ():
+        if not start <= span.start < span.end <= len(text):
+            raise GlyphmillError(f"The fallback_fonts of {text[:40]!r} are those of another text. Edit both.")
+        parts += [(font, text[start : span.start]), (find_font(span.file, span.face), text[span.start : span.end])]
+        start = span.end
+    for own, part in [*parts, (font, text[start:])]:
+        # Twice over, since a character alone is judged without its shaping.
+        if part and (reason := _why_not(own, part * 2 if len(part) == 1 < len(text) else part)):
+            raise GlyphmillError(
+                f"Cannot draw {text[:40]!r} in {own.name}: {reason.replace('no font draws', 'it lacks')}."
+            )
 
 
 @lru_cache(maxsize=4096)

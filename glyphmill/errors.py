@@ -10,6 +10,10 @@ class GlyphmillError(ValueError):
     """Bad input. The message names the cause, and the command line prints it without a traceback."""
 
 
+class DoesNotFit(GlyphmillError):
+    """A row's text cannot be shown legibly in its image. Another draw of the same recipe may do."""
+
+
 class GlyphmillWarning(UserWarning):
     """Something was left out or looks unintended, and the run goes on."""
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import DoesNotFit
 from glyphmill.freetype_text_generator import bounds
 from glyphmill.outline import Outline
 from glyphmill.stages import Frame, Reach, Record
@@ -16,7 +16,7 @@ from glyphmill.values import Vector
 MAX_WIDTH, MAX_PIXELS = 65_000, 64_000_000
 # Without a least box, an l would be a black image and a full stop a large disc.
 LEAST_BOX_EM = 0.25
-LEAST_EM_PIXELS = 2
+LEAST_EM_PIXELS, LEAST_EM_PIXELS_IN_WORDS = 2, 8
 BLUR_SIGMAS = 2
 _CLEAR_PIXELS = 1.06  # one, and what FreeType may round by
 
@@ -37,13 +37,13 @@ def place(outline: Outline, frame: Frame, reach: Reach, record: Record) -> Place
     canvas_em = frame.font_size * outline.zoom
     scale, width, room, margins = _fit(box_width, box_height, canvas_em, frame, reach)
     height = frame.height
-    if scale < LEAST_EM_PIXELS:
-        raise GlyphmillError(
-            f"the text would be too small to see in {width} x {height} pixels. "
-            "Raise --size or --width, or lower --margins and what spreads the ink (outline, dilation)."
+    if scale < (LEAST_EM_PIXELS if len(outline.glyph_starts) == 1 else LEAST_EM_PIXELS_IN_WORDS):
+        raise DoesNotFit(
+            f"the text would be too small to read, at {max(scale, 0):.1f} pixels an em. Raise --size, which is the "
+            "height of the whole image, or --width; or lower the margins and the rotation."
         )
     if width > MAX_WIDTH or width * height > MAX_PIXELS:
-        raise GlyphmillError(
+        raise DoesNotFit(
             f"the image would be {width:,} x {height:,} pixels; the limits are {MAX_WIDTH:,} wide "
             f"and {MAX_PIXELS:,} in all. Lower --size or shorten the text."
         )

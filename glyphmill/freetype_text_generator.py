@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
+import cv2
 import freetype
 import numpy as np
 from freetype import raw
@@ -27,8 +28,9 @@ _LOAD_PPEM = 1024
 _UNITS_PER_EM = _LOAD_PPEM * 64
 _LOAD_FLAGS = freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP
 _POSTSCRIPT_ORIENTATION, _OS2_TABLE, _GREY_PIXELS = 1, 2, 2
-# FreeType counts points in 16 bits, and walks the whole outline for each band of rows.
-_POINTS_A_CALL = 1500
+_MOST_POINTS = 30_000  # FreeType counts them in 16 bits.
+# It also walks the whole outline again for each band of rows that fills its pool, so a line goes faster in parts.
+_FILLED_WHOLE, _FILLED_IN_A_PART = 600, 200
 
 
 class _Contours(ctypes.Structure):
@@ -72,6 +74,7 @@ class Face:
         self._slot = self._handle.contents.glyph.contents.outline
         self._coordinates = self._design_coordinates({})
         self._lock = threading.Lock()
+        self.space = self.glyph_index(" ")
         self.metrics = Metrics(0.55, 0.0, 1 / self.freetype.units_per_EM)
         body = [glyph for c in "aemnosx" if (i := self.glyph_index(c)) and (glyph := self.load(i))]
         if body:
@@ -135,9 +138,9 @@ def _without_stray_points(glyph: Outline) -> Outline | None:
 
 def bounds(outline: Outline) -> Box:
     """The exact box of the curves, which their control points may pass."""
-    if len(outline.tags) <= _POINTS_A_CALL:
+    if len(outline.tags) <= _MOST_POINTS:
         return _bounds(outline.points, outline.tags, outline.contour_ends)
-    lefts, lows, rights, highs = zip(*(_bounds(*part) for part in _parts(outline)), strict=True)
+    lefts, lows, rights, highs = zip(*(_bounds(*part) for part in _parts(outline, _MOST_POINTS)), strict=True)
     return min(lefts), min(lows), max(rights), max(highs)
 
 
@@ -151,16 +154,16 @@ def _bounds(points: Points, tags: bytes, ends: NDArray[np.int32]) -> Box:
 def rasterize(outline: Outline, width: int, height: int) -> NDArray[np.uint8]:
     """How much of each pixel the outline covers, 0 to 255. Here the points are in pixels, y down."""
     coverage = np.zeros((height, width), np.uint8)
-    if len(outline.tags) <= _POINTS_A_CALL:
+    if len(outline.tags) <= _FILLED_WHOLE or len(outline.glyph_starts) == 1:
         _fill(coverage, outline.points, outline.tags, outline.contour_ends)
         return coverage
-    for points, tags, ends in _parts(outline):
-        left, top = np.maximum(points.min(0), 0).astype(int)
-        right, bottom = np.maximum(points.max(0) + 2, 0).astype(int)
-        window = coverage[top:bottom, left:right]
-        part = np.zeros_like(window)
-        _fill(part, points - (left, top), tags, ends)
-        window += np.minimum(part, 255 - window)
+    for points, tags, ends in _parts(outline, _FILLED_IN_A_PART):
+        left, top, wide, high = cv2.boundingRect(points.astype(np.float32))
+        right, bottom, left, top = max(left + wide + 1, 0), max(top + high + 1, 0), max(left, 0), max(top, 0)
+        if (window := coverage[top:bottom, left:right]).size:
+            part = np.zeros(window.shape, np.uint8)
+            _fill(part, points - (left, top), tags, ends)
+            window[:] = cv2.add(window, part)
     return coverage
 
 
@@ -182,13 +185,13 @@ def _contours(points: Points, tags: bytes, ends: NDArray[np.int32]) -> _Contours
     return _Contours(len(ends), len(tags), points.astype(_FT_POS).tobytes(), tags, ends.astype(np.int16).tobytes())
 
 
-def _parts(outline: Outline) -> Iterator[tuple[Points, bytes, NDArray[np.int32]]]:
-    """The outline in runs of whole glyphs, each small enough for one call."""
+def _parts(outline: Outline, most: int) -> Iterator[tuple[Points, bytes, NDArray[np.int32]]]:
+    """The outline in runs of whole glyphs, of about this many points."""
     points, tags, ends = outline[:3]
     cuts = [0]
     for start, stop in pairwise([*outline.glyph_starts, len(tags)]):
-        if stop - cuts[-1] > _POINTS_A_CALL and start > cuts[-1]:
+        if stop - cuts[-1] > most and start > cuts[-1]:
             cuts.append(start)
-    for start, stop in pairwise([*cuts, len(tags)]):
-        first, last = np.searchsorted(ends, (start, stop))
+    cuts.append(len(tags))
+    for (start, stop), (first, last) in zip(pairwise(cuts), pairwise(ends.searchsorted(cuts).tolist()), strict=True):
         yield points[start:stop], tags[start:stop], ends[first:last] - start

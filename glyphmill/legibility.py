@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import DoesNotFit
 from glyphmill.stages import Layers, Picture, Pixels
-from glyphmill.steps import Drawing, Plan
+from glyphmill.steps import Drawing, Step
 from glyphmill.values import Colour
 
 LEAST_CONTRAST = 20  # levels, between the heart of the strokes and the ground
@@ -22,21 +22,17 @@ def keep_visible(
     layers: Sequence[Layers],
     painted: Sequence[Picture],
     finished: Sequence[Picture],
-    plan: Plan,
+    steps: Sequence[Step],
     drawings: Sequence[Drawing],
 ) -> None:
-    """Where the text is faint or hidden, ease the step that made it so."""
+    """Where a step on the finished image has hidden the text, ease it."""
     for own, picture, last, drawing in zip(layers, painted, finished, drawings, strict=True):
         coverage = own.coverage
         if drawing.easing or (_is_plain(own) and _plainly_visible(last.pixels, coverage)):
             continue
-        if (peak := cv2.minMaxLoc(coverage)[1]) < _STRONG_ENOUGH_INK:
-            if thinning := [step for step in (*plan.outline, *plan.ink) if step.can_ease(drawing)]:
-                thinning[-1].ease(drawing)
-                continue
-            if peak < LEAST_CONTRAST:
-                raise GlyphmillError("its strokes would be too faint to see. Raise --size or --font_weight.")
-        if not plan.image or (local_contrasts(last.pixels, coverage) >= LEAST_CONTRAST).all():
+        if cv2.minMaxLoc(coverage)[1] < _STRONG_ENOUGH_INK:
+            raise DoesNotFit("its strokes would be too faint to see. Raise --size or --font_weight.")
+        if not steps or (local_contrasts(last.pixels, coverage) >= LEAST_CONTRAST).all():
             continue
         # What the user's own colours leave is all that can be asked for.
         least = min(LEAST_CONTRAST, 0.6 * contrast(picture.pixels, coverage))
@@ -44,7 +40,7 @@ def keep_visible(
         local = np.where(local < LEAST_LOCAL_CONTRAST, 0, np.minimum(LEAST_LOCAL_CONTRAST, 0.6 * local))
         if _keeps(last.pixels, coverage, least, local):
             continue
-        for step in plan.image:
+        for step in steps:
             (picture,) = step([picture], [drawing])
             if not _keeps(picture.pixels, coverage, least, local):
                 step.ease(drawing)

@@ -4,7 +4,7 @@ import inspect
 import re
 import types
 import typing
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
@@ -13,6 +13,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.values import LARGEST, Colour, Parser, Vector
 
 OFF = "off"
+FLOATS, INTS = "X [X]", "N [N]"
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ class Option:
     def column(self) -> str:
         return self.flag.column or self.name
 
+    @property
+    def takes_range(self) -> bool:
+        return self.metavar in (FLOATS, INTS)
+
     def read(self, given: Any, where: str) -> Any:
         """The value of command-line words, or of a TOML or Python value. None turns the option off."""
         if given is None or (given is False and self.metavar):
@@ -60,6 +65,8 @@ class Option:
             if not self.metavar.startswith("NAME="):
                 raise GlyphmillError(f"{where}: it takes a value or a list, not a table.")
             given = [f"{name}={value}" for name, value in given.items()]
+        if isinstance(given, Iterable) and not (isinstance(given, str) or _is_list(given)):
+            raise GlyphmillError(f"{where}: it takes a value or a list, not a {type(given).__name__}.")
         words = [str(part) for part in given] if _is_list(given) else [str(given)]
         if self.can_be_off and words == [OFF]:
             return None
@@ -102,10 +109,10 @@ def _parser_for(hint: Any, flag: Flag) -> tuple[Parser, str]:
     union = typing.get_origin(hint) in (typing.Union, types.UnionType)
     kinds = set(typing.get_args(hint) if union else [hint]) - {type(None)}
     if kinds == {int, float}:
-        return values.number_or_range(None, flag.least, flag.most), "X [X]"
+        return values.number_or_range(None, flag.least, flag.most), FLOATS
     kind = kinds.pop() if len(kinds) == 1 else None
     if kind in (int, float):
-        return values.number_or_range(kind, flag.least, flag.most), "N [N]" if kind is int else "X [X]"
+        return values.number_or_range(kind, flag.least, flag.most), INTS if kind is int else FLOATS
     if typing.get_origin(kind) is Literal:
         by_name = {str(value): value for value in typing.get_args(kind)}
         return values.one_or_several(lambda words: by_name[values.choice(*by_name)(words)]), "|".join(by_name)

@@ -11,6 +11,7 @@ from glyphmill.stages import Fill, Layers, Picture, Pixels, Record
 from glyphmill.values import Colour, Vector
 
 Tones = tuple[float, float]  # the darkest and lightest grey
+TONE_COLUMNS = {layer: f"{layer}_tone" for layer in ("foreground", "outline", "background")}
 _UNCHANGED = Vector((1, 0))
 # A texture keeps at least this many grey levels to vary in, where there is a choice.
 _ROOM = 48
@@ -98,7 +99,7 @@ def tones(fill: Fill, where: Pixels) -> Tones:
 
 
 def _apply(tone: Vector, layer: str, layers: Layers, record: Record) -> None:
-    record[f"{layer}_tone"] = tone
+    record[TONE_COLUMNS[layer]] = tone
     if tone is not _UNCHANGED:
         setattr(layers, layer, cv2.convertScaleAbs(getattr(layers, layer), alpha=tone[0], beta=tone[1]))
 

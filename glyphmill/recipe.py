@@ -58,12 +58,14 @@ def build_recipe(given: Mapping[str, Any]) -> Recipe:
     for layer in layers:
         override(values, newer := _read(layer, options), known)
     for name in values.keys() & newer.keys():
-        _warn_if_idle(options[name], values)
+        if (needs := options[name].flag.needs) and _is_idle(options[name], values):
+            warn(f"--{name} does nothing without --{' '.join(filter(None, needs))}.")
     always = [
         *CORE_OPTIONS.values(),
         *(o for transform in known if transform.sample for o in transform.flags),
     ]
     defaults = {option.name: option.default for option in always if option.default not in (None, False)}
+    defaults = {name: value for name, value in defaults.items() if not _is_idle(options[name], values)}
     return Recipe(defaults | values, known)
 
 
@@ -105,12 +107,12 @@ def find_option(typed: str, options: Mapping[str, Any], where: str) -> str:
     raise GlyphmillError(f"{where} {typed}.{suggestion(typed.replace('-', '_'), options)}")
 
 
-def _warn_if_idle(option: Option, values: Mapping[str, Any]) -> None:
-    if option.flag.needs:
-        name, wanted = option.flag.needs
-        value = values.get(name)
-        if value is None or wanted not in (None, value, *(value if isinstance(value, OneOf) else ())):
-            warn(f"--{option.name} does nothing without --{name}{f' {wanted}' if wanted else ''}.")
+def _is_idle(option: Option, values: Mapping[str, Any]) -> bool:
+    if not option.flag.needs:
+        return False
+    name, wanted = option.flag.needs
+    value = values.get(name)
+    return value is None or wanted not in (None, value, *(value if isinstance(value, OneOf) else ()))
 
 
 def _defaults(known: Sequence[Transform]) -> dict[str, Any]:

@@ -24,6 +24,7 @@ class Sample:
         self.row, self.measured = row | measured, measured
         self._rgb, self._mask, self._find_truth = picture.pixels, picture.mask, truth
         self._coverage = coverage
+        self.redrawn = False  # the first row drawn for it did not fit
         self.eased: tuple[str, ...] = ()  # transforms that were weakened to keep the label true
 
     def __getstate__(self) -> dict[str, object]:

@@ -19,6 +19,7 @@ from glyphmill.text_sources.source import TextSource
 from glyphmill.values import Row
 
 _TEXT_ATTEMPTS = 50
+_ATTEMPTS_WITH_A_TEXT = 4
 
 
 class Sampler:
@@ -36,26 +37,34 @@ class Sampler:
         if self.count > MAX_COUNT:
             raise GlyphmillError(f"That makes {self.count:,} images; the limit is {MAX_COUNT:,}.")
 
-    def rows(self, indices: Iterable[int]) -> list[Row]:
-        draw = Draws(self.key, np.fromiter(indices, np.int64))
-        return self._rows(self._texts_and_fonts(draw), draw)
+    def rows(self, indices: Iterable[int], attempt: int = 0) -> list[Row]:
+        """Later attempts give other rows. A list that goes in order keeps its line for the first few."""
+        draw = Draws(self._key_of(attempt), np.fromiter(indices, np.int64))
+        return self._rows(self._texts_and_fonts(draw, another=attempt >= _ATTEMPTS_WITH_A_TEXT), draw)
 
-    def trial_rows(self) -> list[Row]:
-        """Between them they take every alternative of the recipe, with a text as long as any."""
-        draw = Draws(self.key, np.zeros(1, np.int64))
-        columns = self._with_fonts(self.texts.longest_columns(), draw)
-        columns = columns if columns["font_file"][0] else self._texts_and_fonts(draw)
-        return [self._rows(columns, draw, trial)[0] for trial in range(alternatives.trial_count(self.recipe.values))]
+    def trial_rows(self, attempt: int) -> list[Row]:
+        """Between them they take every alternative of the recipe. The text is the longest, unless it may be skipped."""
+        trials = alternatives.Trials(self._key_of(attempt), self.recipe.values)
+        first = trials.only(np.zeros(1, np.int64))
+        columns = self._with_fonts(self.texts.longest_columns(), first)
+        if not columns["font_file"][0] or (attempt and not self.texts.needs_every_text):
+            columns = self._texts_and_fonts(first, another=True)
+        return self._rows({name: one * len(trials) for name, one in columns.items()}, trials)
 
-    def _texts_and_fonts(self, draw: Draws, attempt: int = 0) -> dict[str, list[Any]]:
+    def _key_of(self, attempt: int) -> str:
+        return f"{self.key} attempt {attempt}" if attempt else self.key
+
+    def _texts_and_fonts(self, draw: Draws, another: bool, attempt: int = 0) -> dict[str, list[Any]]:
         """A text that no font draws once it is put together and shaped gives way to another."""
-        columns = self._with_fonts(self.texts.draw_columns(draw, again=attempt > 0), draw)
+        columns = self._with_fonts(self.texts.draw_columns(draw, again=another), draw)
         if lost := [at for at, font in enumerate(columns["font_file"]) if font is None]:
             if attempt == _TEXT_ATTEMPTS:
                 text = _drawn_texts(columns)[lost[0]]
-                reason = self.fonts.why_not(text) or "once shaped, a part of it is blank in every font"
+                reason = (
+                    self.fonts.why_not(text) or "once shaped, a part of it is blank in every font. Give another font"
+                )
                 raise GlyphmillError(f"Cannot draw {text[:40]!r}: {reason}.")
-            again = self._texts_and_fonts(Draws(f"{draw.key}+", draw.indices[lost]), attempt + 1)
+            again = self._texts_and_fonts(Draws(f"{draw.key}+", draw.indices[lost]), True, attempt + 1)
             for name, column in columns.items():
                 for at, value in zip(lost, again[name], strict=True):
                     column[at] = value
@@ -65,17 +74,20 @@ class Sampler:
         columns = {name: each_image(column, len(draw)) for name, column in drawn.items()}
         return columns | self.fonts.draw_columns(_drawn_texts(columns), draw)
 
-    def _rows(self, text_columns: Mapping[str, Any], draw: Draws, trial: int | None = None) -> list[Row]:
+    def _rows(self, text_columns: Mapping[str, Any], draw: Draws) -> list[Row]:
         options, columns = self.recipe.values, dict(text_columns)
         if self.texts.has_single_characters:
             columns["unicode_code_point"] = list(map(code_point, columns["text"]))
-        if "split" in options:
-            limits = np.cumsum(options["split"]) / sum(options["split"])
-            columns["split"] = [SPLITS[part] for part in np.searchsorted(limits[:2], draw.uniform("split"), "right")]
+        if "image_split" in options:
+            limits = np.cumsum(options["image_split"]) / sum(options["image_split"])
+            columns["image_split"] = [
+                SPLITS[part] for part in np.searchsorted(limits[:2], draw.uniform("image_split"), "right")
+            ]
         columns |= {name: options[name] for name in ("image_mode", "language") if name in options}
         columns["noise_seed"] = draw.below("noise_seed", 2**48).tolist()
-        for transform in self.recipe.transforms:
-            alternatives.overlay(columns, alternatives.draw_columns(transform, options, draw, self.photos, trial))
+        for position, transform in enumerate(self.recipe.transforms):
+            drawn = alternatives.draw_columns(transform, options, draw, self.photos)
+            alternatives.overlay(columns, drawn, self.recipe.transforms[:position], len(draw))
         settle_colours(columns, draw)
         return as_rows(columns, len(draw))
 

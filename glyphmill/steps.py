@@ -73,9 +73,6 @@ class Step:
             changes = instead or self._halved(drawing.row) or dict.fromkeys(self.columns)
             drawing.easing = Easing(self.transform.name, changes)
 
-    def can_ease(self, drawing: Drawing) -> bool:
-        return bool(self._halved(drawing.row))
-
     def _halved(self, row: Row) -> Row:
         changes = {}
         for name, column in self._arguments:

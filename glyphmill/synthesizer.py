@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from glyphmill.colours import check_fixed_colours
 from glyphmill.core_options import CORE_COLUMNS, CORE_OPTIONS
 from glyphmill.dataset.encoding import LOSSY, encode_image, encode_mask
 from glyphmill.dataset.folder import check_free, choose_folder
@@ -18,9 +19,9 @@ from glyphmill.dataset.manifest import stored_recipe
 from glyphmill.dataset.synthesis import Synthesis, destination
 from glyphmill.dataset.writing import Progress, Written, write_dataset
 from glyphmill.edited_rows import made_consistent
+from glyphmill.painting import TONE_COLUMNS
 from glyphmill.recipe import all_options, build_recipe, column_options, find_option
 from glyphmill.sample import Sample
-from glyphmill.values import Row
 
 _BLOCK = 256
 
@@ -48,11 +49,11 @@ class Synthesizer:
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"There is no sample {index} among {len(self):,}.")
         position = operator.index(index) % len(self)
-        return self._named(position, self._draw(self._source.rows(range(position, position + 1))[0]))
+        return self._named(position, self._as_saved(next(self._source.samples([position]))[0]))
 
     def __iter__(self) -> Iterator[Sample]:
         for first, block in self._source.blocks(0, _BLOCK):
-            samples = chain.from_iterable(self._source.generator.generate_all(self._source.rows(block)))
+            samples = chain.from_iterable(self._source.samples(block))
             for index, sample in enumerate(samples, first):
                 yield self._named(index, self._as_saved(sample))
 
@@ -63,23 +64,24 @@ class Synthesizer:
         known = {name: name for name in (*self._columns, *column_options(pipeline))}
         known |= {option.name: option.column for option in all_options(pipeline).values() if option.flag.column}
         edited = {known[find_option(name, known, "There is no column")]: value for name, value in row.items()}
-        return self._draw(made_consistent(edited, source.sampler.fonts.named))
+        for name, option in column_options(pipeline).items():
+            if (value := edited.get(name)) is not None and str(value):
+                edited[name] = option.read_cell(str(value), f"Column {name}")
+        edited = made_consistent(edited, source.sampler.fonts.named)
+        check_fixed_colours([edited])
+        return self._as_saved(source.generator.generate(edited))
 
     def write(self, **options: Any) -> Path:
-        """Write the dataset as the command does, and return its folder. It takes the flags of the output group."""
+        """Write the dataset and return its folder. It takes output_dir, output_subdir and nb_processes."""
         recipe = self._source.recipe
-        known = {name: CORE_OPTIONS[name] for name in ("output_dir", "output_subdir", "resume", "nb_processes")}
+        known = {name: CORE_OPTIONS[name] for name in ("output_dir", "output_subdir", "nb_processes")}
         given = {find_option(name, known, "write() has no option"): value for name, value in options.items()}
         recipe = replace(recipe, values=recipe.values | {n: known[n].read(v, n) for n, v in given.items()})
         return write_dataset(self._source, destination(recipe)[0], recipe.values, None).folder
 
     @cached_property
     def _columns(self) -> set[str]:
-        trials = map(self._source.generator.generate, self._source.trial_rows())
-        return CORE_COLUMNS.union(*(trial.row for trial in trials))
-
-    def _draw(self, row: Row) -> Sample:
-        return self._as_saved(self._source.generator.generate(row))
+        return CORE_COLUMNS.union(TONE_COLUMNS.values(), *(trial.row for trial in self._source.trials()))
 
     def _as_saved(self, sample: Sample) -> Sample:
         if (extension := self._source.recipe.values["extension"]) in LOSSY:

@@ -39,11 +39,20 @@ class OneOf(tuple[Any, ...]):
     """Values of which each image draws one."""
 
 
-class FallbackFonts(tuple[tuple[Any, ...], ...]):
-    """For each span of a text that is not in the row's font: start, stop, file, face, weight and other axes."""
+class Span(NamedTuple):
+    """Code points of a text that are not in the row's own font."""
 
+    start: int
+    end: int
+    file: str
+    face: int
+    weight: float
+    axes: str
+
+
+class FallbackFonts(tuple[Span, ...]):
     def __repr__(self) -> str:
-        return json.dumps(self, ensure_ascii=False)
+        return json.dumps([span._asdict() for span in self], ensure_ascii=False)
 
 
 class Vector(tuple[float, ...]):
@@ -148,10 +157,19 @@ def one_or_several(parse: Parser) -> Parser:
 
 def fallback_fonts(words: Sequence[str]) -> FallbackFonts:
     try:
-        spans = json.loads(one_word(words))
-        return FallbackFonts((int(a), int(b), str(c), int(d), number(str(e)), str(f)) for a, b, c, d, e, f in spans)
-    except (TypeError, ValueError, RecursionError):
-        raise ValueError("it takes a JSON list of [start, stop, file, face, weight, axes]") from None
+        spans = (Span(**span) for span in json.loads(one_word(words)))
+        return FallbackFonts(
+            Span(int(a), int(b), str(c), int(d), number(str(e)), axes([f])) for a, b, c, d, e, f in spans
+        )
+    except (TypeError, ValueError, AttributeError, RecursionError):
+        raise ValueError(f"it takes a JSON list of objects with {', '.join(Span._fields)}") from None
+
+
+def axes(words: Sequence[str]) -> str:
+    """Such as 'opsz=14 wdth=100'."""
+    for setting in " ".join(words).split():
+        number(setting.partition("=")[2])
+    return " ".join(words)
 
 
 def chances(words: Sequence[str]) -> dict[str, float]:

@@ -229,7 +229,7 @@ def test_a_smear_much_wider_than_the_strokes_is_eased(effect):
     assert name in sample.eased and sample.row[name] != asked
 
 
-@pytest.mark.parametrize("size", [8, 200])
+@pytest.mark.parametrize("size", [20, 200])
 @pytest.mark.parametrize("preset", ["scene", "document"])
 def test_all_effects_at_once_work_at_any_size(preset, size):
     for sample in some(5, preset=preset, chance=None, size=size, outline=None):

@@ -27,7 +27,7 @@ from glyphmill.font_library.coverage import Coverage, drawing_all, members
 from glyphmill.font_library.families import true_family
 from glyphmill.font_library.folders import BUNDLED, bundled_fonts, examine_fonts, font_files, load_fonts
 from glyphmill.font_library.opening import open_face
-from glyphmill.texts import bundled_alphabets, read_list
+from glyphmill.text_lists import bundled_alphabets, read_list
 
 
 def alphabet(name):
@@ -216,7 +216,7 @@ def test_each_face_of_a_collection_has_its_own_region(audited):
         (["直"], ["notosanssc.otf", "notoserifsc.otf"]),
         (["直す"], ["notosansjp.otf"]),
         (["直す", "这"], ["notosansjp.otf"]),
-        (["直角", "ひらがな"], ["notosansjp.otf", "notosanssc.otf", "notoserifsc.otf"]),
+        (["直角", "ひらがな"], ["notosansjp.otf"]),
         (["國", "这"], []),
         (["東京", "这"], ["notosansjp.otf"]),
     ],

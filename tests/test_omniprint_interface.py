@@ -132,6 +132,7 @@ def test_presets_are_the_published_commands(run, preset, flags):
 def test_the_sizes_of_the_presets():
     sizes = {name: len(Synthesizer(preset=name)) for name in preset_names()}
     expected = {f"meta{n}": 28_180 for n in range(1, 6)} | {f"meta{n}-31": 620 for n in (3, 4, 5)}
+    expected |= {"scene": 10_000, "document": 10_000}
     assert sizes == expected | {"fake-mnist": 30_000, "shear": 281_800, "rotation": 281_800}
 
 
@@ -145,7 +146,7 @@ def test_the_meta_sets_carry_the_papers_split(run):
 
 
 def test_regression_sets_are_split_by_image(run):
-    shares = Counter(run("--preset shear --dict ascii_digits -rsd 0").column("split"))
+    shares = Counter(run("--preset shear --dict ascii_digits -rsd 0").column("image_split"))
     assert [shares[part] for part in ("train", "validation", "test")] == pytest.approx([1200, 400, 400], abs=60)
 
 

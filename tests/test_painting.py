@@ -42,6 +42,7 @@ def test_ciede2000_agrees_with_scikit_image():
         {"random_stroke_fill": True, "background": "0,130,0"},
     ],
 )
+@pytest.mark.filterwarnings("ignore:--outline_size does nothing")
 def test_random_colours_are_apart_to_the_eye_and_in_grey(options):
     rows = [sample.row for sample in Synthesizer(count=400, size=16, outline_size=2, random_seed=0, **options)]
     text = np.array([row["stroke_fill"] for row in rows])

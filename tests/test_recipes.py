@@ -70,6 +70,10 @@ def test_paths_in_a_recipe_are_relative_to_it(run):
         ("-morphero 0,1", "--morph_erosion"),
         ("-morphero 3", "K,N"),
         ("--outline 99,99,99 --outline_size 33", "too small"),
+        ("--text 'a rather long line of text' --width 24 40", "too small"),
+        ("--text コーヒーを飲む --direction vertical", "height of the whole image"),
+        ("--text 'a\tb'", "control character"),
+        ("--font_features smcp", "another case"),
         ("--text ' '", "no visible character"),
         ("--output_subdir ../up", "plain folder name"),
         ("--font_dir nowhere", "nowhere"),
@@ -201,3 +205,26 @@ def test_a_transform_that_skips_an_image_leaves_the_columns_that_it_would_replac
     rows = run("--palette signs --background 250,250,200 --chance palette=0.5 -c 30 -rsd 0").rows
     assert {row["background_color"] for row in rows if not row["palette"]} == {"(250, 250, 200)"}
     assert len({row["background_color"] for row in rows if row["palette"]}) > 5
+
+
+def test_a_palette_leaves_no_cell_of_the_layers_that_it_replaces(run):
+    dataset = run("--palette signs -b plain_white image -fgdimg --chance palette=0.5 -c 40 -rsd 0")
+    for row in dataset.rows:
+        assert bool(row["foreground_image_name"]) != bool(row["palette"])
+        assert bool(row["background_image_name"]) == bool(row["background_tone"]) == (row["background"] == "image")
+
+
+def test_rows_whose_text_does_not_fit_are_drawn_again_and_counted(run):
+    Path("lines.txt").write_text("one\n" + "a line that is far too long for so narrow an image" + "\nthree\n")
+    dataset = run("--textfile lines.txt --width 100 -c 300 -rsd 0")
+    assert dataset.column("text")[::3] == ["one"] * 100 and set(dataset.column("text")) == {"one", "three"}
+    assert "In 100 of the images" in run.err and run("render out/set1").image_bytes() == dataset.image_bytes()
+    samples = Synthesizer(textfile="lines.txt", width=100, count=300, random_seed=0)
+    assert np.array_equal(samples[100].image, dataset.pixels()[100])
+    turned = run(f"--text {'mill' * 15} --rotation -30 30 -c 30 -rsd 0")
+    assert 3 < max(abs(float(cell)) for cell in turned.column("rotation")) < 12
+    assert len(run("--size 8 40 --outline random_color --outline_size 1 9 -c 500 -rsd 2").rows) == 500
+
+
+def test_a_preset_does_not_go_on_with_its_numbers_when_no_font_has_its_words(run):
+    assert "no font draws" in run.refused("--preset scene --font notosansthai.ttf notosansmath.ttf")

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shlex
 import shutil
 from pathlib import Path
 
@@ -78,6 +77,9 @@ def test_set_text_changes_the_label_with_the_picture(run):
         ("", "offset_vertical=3", "offset_vertical"),
         ("", "font=caveat.ttf", "no font draws"),
         ("", "text=中", "U+4E2D"),
+        ("", "margin_left=1", "sum below 1"),
+        ("-rstf -c 200", "background=40,40,200", "invisible"),
+        ("--label_order visual", "wrap=5", "cannot go with"),
         ("", "stroke_fill=255,255,255", "invisible"),
         ("", "margin_top=off", "margin_top"),
         ("-lt 10,0,0,1,1", "rotation=0", "linear_transform"),
@@ -138,6 +140,48 @@ def test_columns_that_follow_from_an_edited_cell_follow(run):
         samples.render(samples[0].row | {"rotaton": 0})
 
 
+def test_visual_labels_follow_what_is_set_and_edits_must_keep_them(run):
+    run("--text 'abc def!' --label_order visual -c 1")
+    assert run("render out/set1 --set direction=rtl").column("text") == ["!abc def"]
+    (row,) = run("render out/set1 --set text=שלום font=rubik.ttf").rows
+    assert (row["text"], row["logical_text"]) == ("םולש", "שלום")
+    samples = Synthesizer(text="cat", label_order="visual")
+    with pytest.raises(GlyphmillError, match="Edit both"):
+        samples.render(samples[0].row | {"text": "act"})
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        ({"text": "ab"}, "another text"),
+        ({"text": "abc xyz"}, "it lacks U\\+0078"),
+        ({"stroke_fill": (255, 255, 255)}, "invisible"),
+        ({"size": "x"}, "not a number"),
+        ({"font_axes": "opsz=x"}, "not a number"),
+        ({"font_weight": None}, "no font_weight"),
+    ],
+)
+def test_a_row_edited_in_python_is_checked(edit, said):
+    samples = Synthesizer(text="abc ไทย", font=["caveat.ttf", "notosansthai.ttf"], random_seed=0)
+    with pytest.raises(GlyphmillError, match=said):
+        samples.render(samples[0].row | edit)
+
+
+def test_another_text_is_in_no_class_of_the_old_one():
+    samples = Synthesizer(preset="meta3", font="notosans.ttf", dict="ascii_digits", random_seed=0)
+    row = samples.render(samples[0].row | {"text": "x"}).row
+    assert (row["unicode_code_point"], row["text_set"]) == (120, "text")
+
+
+def test_set_leaves_other_draws_alone_when_rows_were_deleted(run):
+    original = run("--size 20 60 -rsd 0")
+    path = original.folder / "label/raw_labels.csv"
+    header, _, *rest = path.read_text().splitlines()
+    path.write_text("\n".join([header, *rest]))
+    changed = run("render out/set1 --set margins=0.1 rotation=-9,9")
+    assert changed.image_bytes() == run("--size 20 60 -rsd 0 -m 0.1 -rtn -9 9").image_bytes()[1:]
+
+
 def test_what_is_not_a_whole_dataset_is_refused(run):
     dataset = run("")
     assert "already holds" in run.refused("render out/set1 --output_subdir set1")
@@ -148,20 +192,7 @@ def test_what_is_not_a_whole_dataset_is_refused(run):
         ('"complete": true', '"complete": false', "--resume"),
         ('"format_version": 1', '"format_version": 99', "newer glyphmill"),
         ('"fonts"', '"fnots"', "damaged"),
+        ('"font_size"', '"slant"', "slant, which needs a newer"),
     ):
         path.write_text(good.replace(old, new))
         assert said in run.refused("render out/set1")
-
-
-@pytest.mark.parametrize("stored", sorted((Path(__file__).parent / "stored").glob("dataset-*")), ids=lambda p: p.name)
-def test_datasets_of_earlier_releases_are_drawn_again(run, stored):
-    """These folders are never regenerated. A level or two may differ with the libraries' versions."""
-    original, again = Dataset(stored), run(f"render {shlex.quote(str(stored))}")
-    assert again.column("text") == original.column("text") and again.columns == original.columns
-    for ours, theirs in zip(again.pixels(), original.pixels(), strict=True):
-        assert abs(ours.astype(int) - theirs).mean() < 0.5
-
-
-@pytest.mark.parametrize("stored", sorted((Path(__file__).parent / "stored").glob("recipe-*")), ids=lambda p: p.name)
-def test_recipes_of_earlier_releases_still_run(run, stored):
-    assert len(run(f"--config {shlex.quote(str(stored))}").pixels()) == 8

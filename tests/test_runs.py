@@ -134,6 +134,8 @@ def test_resume_refuses_changed_inputs_and_edited_labels(run):
     labels.write_bytes(b"".join(lines[:3] + lines[4:]))
     assert run.status(line) == 2 and "edited" in run.err and labels.read_bytes().count(b"\n") == 10
     assert '"complete": true' in (dataset.folder / "manifest.json").read_text()
+    shutil.copytree(dataset.folder, "out/copy")
+    assert "name was set" in run.refused(line.replace("subdir set", "subdir copy"))
     shutil.copy(FONTS / "oswald.ttf", "mine.ttf")
     assert "mine.ttf has changed" in run.refused(line)
     Path("words.txt").write_text("dog\n")

@@ -244,7 +244,7 @@ def test_no_language_stands_in_for_another(run, line, said):
 def test_english_needs_no_wordfreq(monkeypatch):
     monkeypatch.setitem(sys.modules, "wordfreq", None)
     assert texts(language="en-GB") == texts(words="english-common") == texts(words="common")
-    with pytest.raises(GlyphmillError, match=r"glyphmill\[words\]"):
+    with pytest.raises(GlyphmillError, match="pip install wordfreq"):
         source(language="de")
 
 

@@ -11,7 +11,7 @@ from fontTools.ttLib import TTCollection, TTFont
 from support import FONTS, ink, one
 
 from glyphmill import GlyphmillError, Synthesizer
-from glyphmill.texts import bundled_alphabets
+from glyphmill.text_lists import bundled_alphabets
 
 
 def write(name, text):

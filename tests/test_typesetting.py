@@ -150,7 +150,7 @@ def test_zwnj_needs_no_glyph(tmp_path):
     lacking = without(tmp_path, "notosansarabic.ttf", unmap(0x200C))
     sample = one("می\u200cروم", font=lacking)
     assert np.array_equal(ink(sample), ink(one("می\u200cروم", font="notosansarabic.ttf")))
-    assert "".join(texts(sample)) == "می\u200cروم"
+    assert texts(sample) == ["م", "ی\u200c", "ر", "و", "م"]
 
 
 def test_a_letter_that_the_font_lacks_is_built_from_its_marks(tmp_path):
@@ -192,6 +192,14 @@ def test_kerning_features_and_language():
     assert overlap(cropped(serbian), cropped(russian)) < 0.8
 
 
+@pytest.mark.parametrize(
+    ("language", "fonts"), [("ja", {"notosansjp.otf"}), ("zh", {"notosanssc.otf", "notoserifsc.otf"})]
+)
+def test_the_language_picks_the_design_of_han_characters(language, fonts):
+    samples = Synthesizer(text=["直角", "骨", "写真"], language=language, count=30, random_seed=0)
+    assert {sample.row["font_file"] for sample in samples} == fonts
+
+
 def test_one_font_is_used_where_one_has_the_whole_text():
     fonts = ["caveat.ttf", "notosanshebrew.ttf", HEBREW]
     rows = [sample.row for sample in Synthesizer(text="aאb", font=fonts, random_seed=0)]
@@ -201,7 +209,7 @@ def test_one_font_is_used_where_one_has_the_whole_text():
 def test_fallback_fonts_are_recorded_and_drawn_again(run):
     dataset = run("--text 'mill 水车 2' --font caveat.ttf notosanssc.otf -s 96 -c 1")
     assert dataset.rows[0]["font_file"] == "caveat.ttf"
-    assert dataset.rows[0]["fallback_fonts"].startswith('[[5, 8, "notosanssc.otf", 0, 400')
+    assert dataset.rows[0]["fallback_fonts"].startswith('[{"start": 5, "end": 8, "file": "notosanssc.otf", "face": 0')
     assert run("render out/set1").image_bytes() == dataset.image_bytes()
     mixed = one("mill 水车 2", font=["caveat.ttf", "notosanssc.otf"], size=300)
     assert overlap(cropped(mixed.cluster_mask == 5), cropped(ink(one("水", font="notosanssc.otf", size=300)))) > 0.8
@@ -271,8 +279,10 @@ def test_an_exact_size_pads_and_fits_but_never_stretches_or_crops():
     short, free = one("i", **size), one("i", size=32, margins=0)
     assert short.image.size == (280, 32) and ink(short).sum() == pytest.approx(ink(free).sum(), rel=0.01)
     assert ink_box(ink(one("i", **size, anchor="left")))[0] < 5
-    long = one("W" * 60, **size)
-    assert long.image.size == (280, 32) and len(np.unique(long.cluster_mask)) == 61
+    long = one("W" * 30, **size)
+    assert long.image.size == (280, 32) and len(np.unique(long.cluster_mask)) == 31
+    with pytest.raises(GlyphmillError, match="too small"):
+        one("W" * 60, **size)
     sizes = {s.image.size for s in Synthesizer(text="ab", size=(30, 32), width=(60, 61), count=60, random_seed=0)}
     assert sizes == {(width, height) for width in (60, 61) for height in (30, 31, 32)}
 

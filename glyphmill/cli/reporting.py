@@ -36,17 +36,21 @@ class Report:
 
     def finish(self, written: Written, details: str = "") -> None:
         total, fonts = written.already_there + written.new.images, len(written.new.fonts)
-        for transform, images in sorted(written.new.eased.items()):
-            note = (
-                f"In {images:,} of the images, {transform} would have left too little of the text, so its values "
-                "were changed. Their rows hold the values used."
-            )
+        notes = {
+            f"{transform} would have left too little of the text, so its values were changed. "
+            "Their rows hold the values used": images
+            for transform, images in sorted(written.new.eased.items())
+        }
+        notes["the text would have been too small or faint to read, so another row was drawn"] = written.new.redrawn
+        for what, images in notes.items():
             if images > _RARE * total:
-                warn(note)
-            elif not self._silent:
-                print(note)
+                warn(f"In {images:,} of the images, {what}.")
+            elif images and not self._silent:
+                print(f"In {images:,} of the images, {what}.")
         if not self._silent:
-            resumed = f", {written.already_there:,} of them from before" if written.already_there else ""
-            resumed = resumed or f" in {fonts:,} font{'s' * (fonts != 1)}"
-            seconds = time.monotonic() - self._started
-            print(f"{total:,} images{resumed}{details}, {seconds:.1f} s. The dataset is in {written.folder}")
+            made = f"{total:,} image{'s' * (total != 1)}"
+            if written.already_there:
+                made += f", {written.already_there:,} of them from before"
+            else:
+                made += f" in {fonts:,} font{'s' * (fonts != 1)}"
+            print(f"{made}{details}, {time.monotonic() - self._started:.1f} s. The dataset is in {written.folder}")

@@ -1,11 +1,12 @@
 """Finding the fonts, photos and plug-ins of a stored dataset again, by their content."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.file_cache import sha256_of
-from glyphmill.files import Asset, files_under
+from glyphmill.files import Asset, files_under, local
 
 
 def find_again(wanted: Iterable[Asset], folders: Sequence[str], suffixes: Collection[str], flag: str) -> list[Asset]:
@@ -24,13 +25,14 @@ def find_again(wanted: Iterable[Asset], folders: Sequence[str], suffixes: Collec
     return sorted(found)
 
 
-def check_plugins(wanted: Iterable[Asset], given: Iterable[Asset]) -> None:
+def check_plugins(stored: Mapping[str, Any], given: Mapping[str, Any]) -> None:
     """A dataset may come from anyone, so the code that it names runs only when the user names it too."""
-    digests = {file.name: file.sha256 for file in given}
-    for file in wanted:
-        if file.name not in digests:
+    for name, entry in stored.items():
+        if name not in given:
             raise GlyphmillError(
-                f"This dataset was made with the plug-in {file.name}. If you trust it, add: --plugin {file.path}"
+                f"This dataset was made with the plug-in {name}. If you trust it, add: --plugin {local(entry['path'])}"
             )
-        if digests[file.name] != file.sha256:
-            raise GlyphmillError(f"The plug-in {file.name} has changed since this dataset was made.")
+        if given[name]["sha256"] != entry["sha256"]:
+            raise GlyphmillError(f"The plug-in {name} has changed since this dataset was made.")
+        if given[name]["columns"] != entry.get("columns"):
+            raise GlyphmillError(f"Another transform now has a column of {name}, one of {entry.get('columns')}.")

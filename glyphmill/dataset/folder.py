@@ -73,7 +73,7 @@ def claimed(folder: Path, manifest: Manifest, resume: bool) -> Iterator[None]:
         (folder / "data").mkdir(exist_ok=True)
         (folder / labels.LABELS).parent.mkdir(exist_ok=True)
         yield
-        write_manifest(folder, manifest | {"complete": True, "labels_sha256": sha256_of(folder / labels.LABELS)})
+        write_manifest(folder, manifest | {"complete": True} | _hashes(folder))
     except (KeyboardInterrupt, OSError) as error:
         error.add_note(f"The same command with --resume finishes {folder}.")
         raise
@@ -131,4 +131,11 @@ def _check_same(folder: Path, manifest: Manifest) -> Manifest:
     old = read_manifest(folder)
     if changed := differences(old, manifest):
         raise GlyphmillError(f"Cannot resume {folder} with other settings: {some(changed)}. Repeat the first command.")
+    if old["complete"] and _hashes(folder).get("labels_sha256") not in (None, old.get("labels_sha256")):
+        raise GlyphmillError(f"{folder} is finished, and its labels were edited since, so it is left as it is.")
     return old
+
+
+def _hashes(folder: Path) -> dict[str, str]:
+    files = {"labels_sha256": folder / labels.LABELS, "boxes_sha256": folder / labels.BOXES}
+    return {key: sha256_of(path) for key, path in files.items() if path.exists()}

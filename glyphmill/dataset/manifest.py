@@ -31,7 +31,7 @@ _SHAPE = {
     "measured_columns": list,
     "complete": bool,
 }
-_SHAPE |= {"fonts": dict, "photos": dict, "plugins": dict, "libraries": dict, "glyphmill_version": str}
+_SHAPE |= {"name": str, "fonts": dict, "photos": dict, "plugins": dict, "libraries": dict, "glyphmill_version": str}
 
 
 def stored_recipe(recipe: Recipe) -> dict[str, Any]:
@@ -56,7 +56,7 @@ def describe(recipe: Recipe, seed: int, count: int, texts_sha256: str, generator
         "recipe": stored_recipe(recipe),
         "texts_sha256": texts_sha256,
         "libraries": _libraries(),
-        "plugins": _listed(plugin_files(recipe.transforms)),
+        "plugins": plugins(recipe.transforms),
         "fonts": _listed(generator.fonts.values()),
         "photos": {
             name: entry | {"size": list(photo.size), "working_size": list(photo.working_size)}
@@ -66,8 +66,12 @@ def describe(recipe: Recipe, seed: int, count: int, texts_sha256: str, generator
     }
 
 
-def plugin_files(pipeline: Pipeline) -> list[Asset]:
-    return [Asset(path.name, path, sha256_of(path)) for path in pipeline.plugins]
+def plugins(pipeline: Pipeline) -> dict[str, Any]:
+    return {
+        t.path.name: {"sha256": sha256_of(t.path), "path": portable(t.path), "columns": [o.column for o in t.columns]}
+        for t in pipeline
+        if t.plugin
+    }
 
 
 def assets(manifest: Manifest, kind: str) -> dict[str, Asset]:
@@ -111,7 +115,7 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
         for name in sorted({*old["recipe"], *new["recipe"]})
         if old["recipe"].get(name) != new["recipe"].get(name)
     ]
-    for key in ("seed", "glyphmill_version"):
+    for key in ("seed", "name", "glyphmill_version"):
         if old[key] != new[key]:
             found.append(f"{key} was {old[key]} and is now {new[key]}")
     if found:
@@ -143,8 +147,16 @@ def _libraries() -> dict[str, str]:
     """Those whose version can change a pixel."""
     import cv2
     import freetype
+    import icu
     import numpy
     import PIL
+    import uharfbuzz
 
-    versions = {"numpy": numpy.__version__, "opencv": cv2.__version__, "pillow": PIL.__version__}
-    return {"freetype": ".".join(map(str, freetype.version()))} | versions
+    return {
+        "freetype": ".".join(map(str, freetype.version())),
+        "harfbuzz": uharfbuzz.version_string(),
+        "icu": icu.ICU_VERSION,
+        "numpy": numpy.__version__,
+        "opencv": cv2.__version__,
+        "pillow": PIL.__version__,
+    }

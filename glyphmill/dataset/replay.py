@@ -1,4 +1,4 @@
-"""A stored dataset as a source of rows."""
+"""A stored dataset as a source of samples."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from glyphmill.alternatives import Trials
 from glyphmill.colours import check_fixed_colours
 from glyphmill.core_options import CORE_COLUMNS, CORE_OPTIONS, FILES, RUN
 from glyphmill.data_generator import Generator
@@ -15,20 +16,20 @@ from glyphmill.dataset import labels
 from glyphmill.dataset import manifest as manifests
 from glyphmill.dataset.changes import Changes
 from glyphmill.dataset.finding import check_plugins, find_again
-from glyphmill.edited_rows import made_consistent
+from glyphmill.dataset.stored_fonts import StoredFonts, replaces_fonts
+from glyphmill.edited_rows import NEEDED, made_consistent
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.file_cache import sha256_of
 from glyphmill.files import Asset
-from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.options import Option
 from glyphmill.photos import SUFFIXES, Photos
 from glyphmill.randomness import Draws
 from glyphmill.recipe import Recipe, column_options
+from glyphmill.sample import Sample
 from glyphmill.sampler import draw_key
 from glyphmill.transform_files import load_pipeline
 from glyphmill.values import Row, some_words
 
-_NEEDED = ("text", "font_file", "font_weight", "image_mode", "noise_seed", "image_height_resolution")
 RENDER_OPTIONS = {option.name: option for option in RUN} | {
     "extension": replace(CORE_OPTIONS["extension"], default=None, help="Another file type than the dataset's."),
     **{option.name: option for option in FILES if option.name.startswith("output_")},
@@ -46,12 +47,13 @@ class Replay:
         if not stored["complete"]:
             raise GlyphmillError(f"{dataset} is unfinished. Run its command again with --resume first.")
         pipeline = load_pipeline([Path(path) for path in options.get("plugin") or ()])
-        check_plugins(manifests.assets(stored, "plugins").values(), manifests.plugin_files(pipeline))
+        check_plugins(stored["plugins"], manifests.plugins(pipeline))
         self._changes, self._given = Changes(changes, stored["recipe"], pipeline), dict(changes)
         self._changes.recipe |= {
             name: options[name] for option in FILES if options.get(name := option.name) is not None
         }
         self.recipe = Recipe(self._changes.recipe, pipeline)
+        self._key = draw_key(stored["seed"], stored["texts_sha256"])
         self._path = dataset / labels.LABELS
         self._labels_sha256 = sha256_of(self._path)
         self._edited = self._labels_sha256 != stored.get("labels_sha256")
@@ -59,20 +61,15 @@ class Replay:
         self._trials: list[Block] = []
         texts, fonts, photos = self._survey()
 
-        font_files = self._used("fonts", {name for name, _ in fonts})
-        if self._changes.needs_own_fonts(stored["fonts"]):
-            font_files = find_again(font_files, options.get("font_dir") or (), FONT_SUFFIXES, "--font_dir")
-        self._changes.dataset_fonts = font_files
-        self._changes.check(texts, fonts)
+        self._fonts = StoredFonts(self._used("fonts", fonts), options.get("font_dir") or (), self._changes, texts)
         photo_files = find_again(self._used("photos", photos), options.get("image_dir") or (), SUFFIXES, "--image_dir")
         self.generator = Generator(
             pipeline,
-            [font.file for font in self._changes.new_fonts] or font_files,
+            self._fonts.files,
             Photos(manifests.photo(stored, file) for file in photo_files),
         )
-        self.trial_rows()  # This finds the photos that --set adds, which the manifest must list.
-        colours = {"stroke_fill", "background", "outline", "image_mode", "random_stroke_fill", "palette"}
-        if self._edited or colours & self._changes.flags.keys():
+        self._trial_rows()  # This finds the photos that --set adds, which the manifest must list.
+        if self._edited or self._changes.may_mislabel:  # Every row is checked before anything is written.
             check_fixed_colours(row for _, block in self.blocks(0, 512) for row in self.rows(block))
         if stored["libraries"] != (now := self.manifest()["libraries"]):
             warn(f"{dataset} was made with {stored['libraries']}; with {now} a few pixels may differ.")
@@ -83,9 +80,18 @@ class Replay:
         changes = {name: str(value) for name, value in self._given.items()}
         return made | {"rendered_from": {"labels_sha256": self._labels_sha256, "set": changes}}
 
-    def trial_rows(self) -> list[Row]:
+    def trials(self) -> list[Sample]:
+        return list(map(self.generator.generate, self._trial_rows()))
+
+    def samples(self, block: Block) -> Iterator[list[Sample]]:
+        return self.generator.generate_all(self.rows(block))
+
+    def _trial_rows(self) -> list[Row]:
         rows = [self.rows(block)[0] for block in self._trials]
-        return rows + self._changes.trial_rows(rows[0], self._draws(0, 1), self.generator.photos)
+        if self._changes.flags:
+            trials = Trials(self._key, self.recipe.values)
+            rows += self._changed(rows[:1] * len(trials), trials)
+        return rows
 
     def blocks(self, start: int, size: int) -> Iterator[tuple[int, Block]]:
         table = islice(labels.read_cells(self._path), 1 + start, None)
@@ -106,20 +112,28 @@ class Replay:
                     where = f"{self._path}, row {number}, column {name}"
                     parsed[cell] = options[name].read_cell(cell, where) if name in options else cell
                 row[name] = parsed[cell]
-        if self._edited and not self._changes.new_fonts:
-            rows = [made_consistent(row, self._changes.font) for row in rows]
+        if self._edited and not replaces_fonts(self._changes):
+            rows = [made_consistent(row, self._fonts.named) for row in rows]
         if not self._changes:
             return rows
-        return self._changes.apply(rows, self._draws(first, len(rows)), self.generator.photos)
+        # By its own number, a row draws the same whichever others were deleted.
+        numbered = not self._header[0]
+        numbers = [
+            int(c[0]) if numbered and c[0].isdecimal() and len(c[0]) < 18 else at for at, c in enumerate(table, first)
+        ]
+        return self._changed(rows, Draws(self._key, np.array(numbers)))
 
-    def _draws(self, first: int, count: int) -> Draws:
-        return Draws(draw_key(self._stored["seed"], self._stored["texts_sha256"]), first + np.arange(count))
+    def _changed(self, rows: list[Row], draw: Draws) -> list[Row]:
+        rows = self._fonts.apply(self._changes.apply(rows, draw, self.generator.photos), draw)
+        if self._edited or "text" in self._changes.flags:
+            return [made_consistent(row, self._fonts.named) for row in rows]
+        return rows
 
     def _read_header(self) -> list[str]:
         known = {name.casefold(): name for name in (*CORE_COLUMNS, *column_options(self.recipe.transforms))}
         known |= {name.casefold(): name for name in self._stored["measured_columns"]}
         header = [known.get(name.strip().casefold(), name) for name in next(labels.read_cells(self._path), [])]
-        if missing := [name for name in _NEEDED if name not in header]:
+        if missing := [name for name in NEEDED if name not in header]:
             raise GlyphmillError(
                 f"{self._path} has no column {missing[0]}. Its first line must name the columns, with tabs between."
             )
@@ -127,9 +141,9 @@ class Replay:
             raise GlyphmillError(f"{self._path} has two columns called {twice[0]}.")
         return header
 
-    def _survey(self) -> tuple[set[str], set[tuple[str, int]], set[str]]:
-        """Count and check the rows, and gather the texts, fonts and photos that they name."""
-        texts, fonts, photos = set[str](), set[tuple[str, int]](), set[str]()
+    def _survey(self) -> tuple[set[str], set[str], set[str]]:
+        """Count and check the rows, and gather the fonts and photos that they name, and for new fonts the texts."""
+        texts, fonts, photos = set[str](), set[str](), set[str]()
         unfilled = set(self._header)
         photo_columns = [name for name in self._header if name.endswith("_image_name")]
         self.count, options = 0, column_options(self.recipe.transforms)
@@ -138,14 +152,13 @@ class Replay:
             if len(cells) != len(self._header):
                 raise GlyphmillError(f"{where} has {len(cells)} cells under {len(self._header)} columns.")
             row = dict(zip(self._header, cells, strict=True))
-            if empty := [name for name in _NEEDED if not row[name]]:
+            if empty := [name for name in NEEDED if not row[name]]:
                 raise GlyphmillError(f"{where} has no {empty[0]}.")
-            if self._changes.flags:
+            if replaces_fonts(self._changes):
                 texts.add(row.get("logical_text") or row["text"])
-            face = row.get("font_face", "")
-            fonts.add((row["font_file"], int(face) if face.isdecimal() else 0))
+            fonts.add(row["font_file"])
             if others := row.get("fallback_fonts"):
-                fonts.update(span[2:4] for span in options["fallback_fonts"].read_cell(others, where))
+                fonts.update(span.file for span in options["fallback_fonts"].read_cell(others, where))
             photos.update(filter(None, map(row.get, photo_columns)))
             # The first row to fill a column is tried before anything is written.
             if new := [name for name in unfilled if row[name]]:

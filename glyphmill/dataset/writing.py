@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from glyphmill.data_generator import Generator
 from glyphmill.dataset import labels
 from glyphmill.dataset.encoding import ENCODERS
 from glyphmill.dataset.folder import claimed, rows_done
 from glyphmill.dataset.manifest import Manifest, write_manifest
 from glyphmill.dataset.workers import in_order, usable_cores
+from glyphmill.sample import Sample
 from glyphmill.values import Row
 
 # A block is large enough to share out the cost of sampling, and small enough that Ctrl-C is quick.
@@ -25,25 +25,25 @@ Progress = Callable[[int, int], None]  # images done, and in all
 
 
 class Source(Protocol):
-    """Rows to draw: sampled from a recipe, or read from a stored dataset."""
+    """Samples of a recipe, or of the rows of a stored dataset."""
 
     count: int
-    generator: Generator
 
     def manifest(self) -> Manifest: ...
 
-    def trial_rows(self) -> list[Row]:
+    def trials(self) -> list[Sample]:
         """Drawn before anything is written. Between them they have every column."""
 
     def blocks(self, start: int, size: int) -> Iterator[tuple[int, Any]]:
-        """The first index of each block from `start` on, and what `rows` needs to give the block."""
+        """The first index of each block from `start` on, and what `samples` needs to draw the block."""
 
-    def rows(self, block: Any) -> list[Row]: ...
+    def samples(self, block: Any, /) -> Iterator[list[Sample]]: ...
 
 
 @dataclass
 class Tally:
     images: int = 0
+    redrawn: int = 0
     fonts: set[str] = field(default_factory=set)
     eased: Counter[str] = field(default_factory=Counter)  # by transform, the images for which it was weakened
 
@@ -66,9 +66,9 @@ class _BlockWriter:
 
     def __call__(self, block: tuple[int, Any]) -> tuple[bytes, bytes, Tally]:
         """Save a block's files, and return its lines of the labels and of the boxes."""
-        first, extension = block[0], self.options["extension"]
+        first, extension, redrawn = block[0], self.options["extension"], 0
         rows, boxes, files, eased = list[Row](), list[str](), list[tuple[str, bytes]](), Counter[str]()
-        for samples in self.source.generator.generate_all(self.source.rows(block[1])):
+        for samples in self.source.samples(block[1]):
             for sample in samples:
                 sample.row.update(self.names(first + len(rows)))
                 rows.append(sample.row)
@@ -76,9 +76,10 @@ class _BlockWriter:
                 files += [(sample.row[column], ENCODERS[column](sample, extension)) for sample in samples]
             if self.options.get("output_boxes"):
                 boxes += [json.dumps({"image_name": s.row["image_name"], **s.boxes}) + "\n" for s in samples]
+            redrawn += sum(sample.redrawn for sample in samples)
             eased.update(name for sample in samples if sample.eased for name in set(sample.eased))
         self._save(files)
-        tally = Tally(len(rows), {row["font_file"] for row in rows}, eased)
+        tally = Tally(len(rows), redrawn, {row["font_file"] for row in rows}, eased)
         return labels.lines(rows, first, self.columns), "".join(boxes).encode(), tally
 
     def _save(self, files: Iterable[tuple[str, bytes]]) -> None:
@@ -93,12 +94,13 @@ class _BlockWriter:
 
 
 def write_dataset(source: Source, folder: Path, options: Mapping[str, Any], progress: Progress | None) -> Written:
-    trials = list(map(source.generator.generate, source.trial_rows()))
+    trials = source.trials()
     ENCODERS["image_name"](trials[0], options["extension"])
     columns = labels.ordered([*labels.file_names("", 0, options), *(name for t in trials for name in t.row)])
     writer = _BlockWriter(source, folder, options, columns)
     size = min(max(1, _BLOCK_PIXELS // max(trial.mask_pixels.size for trial in trials)), _BLOCK_ROWS)
-    manifest = source.manifest() | {"measured_columns": sorted({name for t in trials for name in t.measured})}
+    measured = sorted({name for trial in trials for name in trial.measured})
+    manifest = {"name": folder.name} | source.manifest() | {"measured_columns": measured}
     new = Tally()
     with claimed(folder, manifest, options.get("resume", False)):
         before = rows_done(folder, labels.header_line(columns), writer.names, options.get("output_boxes", False))
@@ -109,6 +111,7 @@ def write_dataset(source: Source, folder: Path, options: Mapping[str, Any], prog
                 _append(folder / labels.BOXES, boxes)
                 _append(folder / labels.LABELS, lines)
                 new.images += tally.images
+                new.redrawn += tally.redrawn
                 new.fonts |= tally.fonts
                 new.eased += tally.eased
                 if progress:

@@ -1,5 +1,6 @@
 """Which fonts can truly draw which texts. A set of fonts is an int with one bit for each."""
 
+import unicodedata
 from collections.abc import Sequence
 from functools import reduce
 from operator import and_
@@ -22,21 +23,24 @@ _SHAPED_SCRIPTS = frozenset([
 
 
 class Coverage:
-    def __init__(self, fonts: Sequence[Font], texts: Sequence[str]) -> None:
+    def __init__(self, fonts: Sequence[Font], texts: Sequence[str], language: str | None = None) -> None:
         self.fonts = fonts
         needed = np.array(code_points(texts))
         self._alone = _sets_of_fonts(needed, [font.draws(needed) for font in fonts])
         han = np.array([code for code in needed[needed >= 0x3400].tolist() if is_han(chr(code))], np.int64)
         self._simplified = _sets_of_fonts(han, [font.suits_simplified(han) for font in fonts]) if len(han) else {}
-        self._han_texts = HanTexts(self._alone) if self._simplified else None
+        self._han_texts = HanTexts(self._alone, language) if self._simplified else None
+        self._regional = self._han_texts.regional_designs(fonts) if self._han_texts else 0
         self._rules: dict[str, int] = {}
         shaping = sum(1 << i for i, font in enumerate(fonts) if all(f.kind != BROKEN_SHAPING for f in font.findings))
         self._in_a_word = {c: shaping & self._able_in_a_word(c) for c in set("".join(t for t in texts if len(t) > 1))}
 
     def able(self, text: str) -> int:
         able = self._alone[text] if len(text) == 1 else reduce(and_, map(self._in_a_word.__getitem__, text))
-        if self._han_texts is None or (simplified := self._han_texts.is_simplified(text)) is False:
+        if self._han_texts is None or self._simplified.keys().isdisjoint(text):
             return able
+        if (simplified := self._han_texts.is_simplified(text)) is False:
+            return able & self._regional or able
         suited = reduce(and_, (self._simplified.get(character, -1) for character in text), able)
         return suited if suited or simplified else able
 
@@ -57,6 +61,8 @@ class Coverage:
                 reason = f"no font draws {named} as in Simplified Chinese"
             elif self._alone[character]:
                 reason = f"no font has shaping rules for {named}"
+            elif unicodedata.category(character) in ("Cc", "Zl", "Zp"):
+                reason = f"{named} is a control character, which has no picture"
             else:
                 reason = f"no font draws {named}"
             return reason + self._audit_note(character, able)
@@ -77,14 +83,14 @@ class Coverage:
             return (1 << len(self.fonts)) - 1
         if character.isascii() or character.isdigit():
             return self._alone[character]
-        from fontTools import unicodedata
+        from fontTools.unicodedata import ot_tags_from_script, script
 
-        if (script := unicodedata.script(character)) not in _SHAPED_SCRIPTS:
+        if (own := script(character)) not in _SHAPED_SCRIPTS:
             return self._alone[character]
-        if script not in self._rules:
-            tags = set(unicodedata.ot_tags_from_script(script))
-            self._rules[script] = sum(1 << i for i, f in enumerate(self.fonts) if tags.intersection(f.layout_scripts))
-        return self._alone[character] & self._rules[script]
+        if own not in self._rules:
+            tags = set(ot_tags_from_script(own))
+            self._rules[own] = sum(1 << i for i, f in enumerate(self.fonts) if tags.intersection(f.layout_scripts))
+        return self._alone[character] & self._rules[own]
 
 
 def _sets_of_fonts(code_points: NDArray[np.int64], by_font: Sequence[NDArray[np.bool_]]) -> dict[str, int]:

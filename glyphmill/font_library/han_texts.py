@@ -1,20 +1,29 @@
 """Telling Simplified Chinese from the other languages that are written with Han characters."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 
+import numpy as np
+
+from glyphmill.font_library.findings import NOT_SIMPLIFIED
+from glyphmill.font_library.font import Font
 from glyphmill.text_files import read_text
-from glyphmill.texts import ALPHABETS
+from glyphmill.text_lists import ALPHABETS
+from glyphmill.text_sources.languages import script
 
 _HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
 _KANA_OR_HANGUL = re.compile("[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
+# By a language's script, a letter that a design made for it has.
+_OWN_LETTERS = {"Jpan": "あ", "Kore": "가", "Hant": "這", "Hans": "这"}
 
 
 class HanTexts:
     """Most characters are shared, so a text that shows no language takes that of the texts around it."""
 
-    def __init__(self, characters: Collection[str]) -> None:
+    def __init__(self, characters: Collection[str], language: str | None = None) -> None:
+        self._script = script(language) if language else ""
+        self._own_letter = _OWN_LETTERS.get(self._script, "あ" if any("ぁ" <= c <= "ヺ" for c in characters) else "這")
         self._han = set(filter(is_han, characters))
         self._only = set(filter(is_only_simplified, self._han))
         self._never = set(filter(_is_never_simplified, characters))
@@ -25,9 +34,17 @@ class HanTexts:
         """None when nothing tells."""
         if self._han.isdisjoint(text) or _KANA_OR_HANGUL.search(text):
             return False
+        if self._script in _OWN_LETTERS:
+            return self._script == "Hans"
         if not self._only.isdisjoint(text):
             return True
         return self._never.isdisjoint(text) and self._around
+
+    def regional_designs(self, fonts: Sequence[Font]) -> int:
+        """The fonts that come first for a text that is not Simplified Chinese."""
+        letter = np.array(ord(self._own_letter))
+        foreign = (any(finding.kind == NOT_SIMPLIFIED for finding in font.findings) for font in fonts)
+        return sum(1 << at for at, is_so in enumerate(foreign) if is_so and fonts[at].draws(letter))
 
 
 def is_han(character: str) -> bool:

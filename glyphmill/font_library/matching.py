@@ -14,7 +14,7 @@ from glyphmill.font_library.opening import open_face
 from glyphmill.randomness import Draws
 from glyphmill.texts import has_ink
 from glyphmill.typesetting.glyphs import FontAt
-from glyphmill.values import FallbackFonts
+from glyphmill.values import FallbackFonts, Span
 
 _NAMING = ("font_file", "font_face", "font_weight", "font_axes")
 
@@ -26,10 +26,11 @@ class FontMatcher:
         """For texts made of these characters; `words` says whether any text has several."""
         visible = sorted(set(characters) - {"\n"})
         parts = sorted(set(unicodedata.normalize("NFD", "".join(visible))).union(visible))
-        self._coverage = Coverage(fonts, ["".join(parts) + " "] if words else visible)
+        self._coverage = Coverage(fonts, ["".join(parts) + " "] if words else visible, options.get("language"))
         self._choice = FontChoice(fonts, options.get("font_weight"))
         self._language = options.get("language")
         self._alone = {character: self._coverage.able(character) for character in visible}
+        self._lacking = {c for c in visible if words and not self._alone[c] and not self._able(c * 2)}
         self._first: dict[str, int] | None = None
         self.draws_everything = bool(self._able("".join(visible) * 2)) if words else all(self._alone.values())
         self.fonts = [fonts[at] for at in members(reduce(or_, self._alone.values(), 0))] if not words else list(fonts)
@@ -85,7 +86,9 @@ class FontMatcher:
                 return {}
             chosen.append((spans, cells))
             family = family * 97 % 1  # Each share's font is drawn on its own.
-        others = sorted((*span, *map(cells.get, _NAMING)) for spans, cells in chosen[1:] for span in spans)
+        others = sorted(
+            Span(*span, *(cells[name] for name in _NAMING)) for spans, cells in chosen[1:] for span in spans
+        )
         return chosen[0][1] | {"fallback_fonts": FallbackFonts(others) if others else None}
 
     def _narrowed(self, text: str, able: int) -> int:
@@ -95,6 +98,8 @@ class FontMatcher:
         return able & -able
 
     def _shares(self, text: str) -> Sequence[tuple[int, Sequence[tuple[int, int]]]] | str:
+        if not self._lacking.isdisjoint(text):
+            return min(self._lacking.intersection(text), key=text.index) * min(len(text), 2)
         if able := self._able(text):
             return [(able, [(0, len(text))])]
         if len(text) == 1 or not self._may_fall_back:

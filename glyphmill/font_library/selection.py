@@ -14,7 +14,7 @@ from glyphmill.font_library.coverage import drawing_all
 from glyphmill.font_library.folders import BUNDLED, bundled_fonts, font_files, load_fonts
 from glyphmill.font_library.font import Font
 from glyphmill.text_files import read_text
-from glyphmill.texts import bundled_alphabets, read_list
+from glyphmill.text_lists import bundled_alphabets, read_list
 
 DEFAULT_SHARES = (80, 10, 10)
 

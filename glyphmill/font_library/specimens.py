@@ -19,7 +19,7 @@ from glyphmill.font_library.verdict_files import HOW_TO_OVERRULE
 from glyphmill.freetype_text_generator import Face, bounds, rasterize
 from glyphmill.outline import join
 from glyphmill.text_files import read_text
-from glyphmill.texts import ALPHABETS
+from glyphmill.text_lists import ALPHABETS
 
 _START = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="glyphmill fonts audit">\n'
 _HEAD = """<meta http-equiv="Content-Security-Policy"

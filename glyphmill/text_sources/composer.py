@@ -11,10 +11,9 @@ from glyphmill.randomness import Draws
 from glyphmill.text_sources.casing import Casing
 from glyphmill.text_sources.graphemes import grapheme_count
 from glyphmill.text_sources.lines import Lines
-from glyphmill.text_sources.options import MAX_TEXT
 from glyphmill.text_sources.sources import Bounds, Columns, Source, between, parts_of, regrouped, weighted
 from glyphmill.text_sources.text_list import TextList
-from glyphmill.texts import has_ink
+from glyphmill.texts import MAX_TEXT, has_ink
 
 # A recipe is taken if about one text in 200 fits, so no image ever runs out of attempts.
 _ENOUGH, _TRIAL_BLOCK, _TRIAL_BLOCKS = 20, 256, 16

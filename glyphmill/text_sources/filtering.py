@@ -12,7 +12,7 @@ from glyphmill.text_sources.random_strings import RandomStrings
 from glyphmill.text_sources.sources import Bounds, WhyNot
 from glyphmill.text_sources.text_list import TextList
 
-NEEDS_A_FONT = "Give a font that has it with --font, --font_dir or --font_pack, or take it out of the text."
+NEEDS_A_FONT = "Take it out of the text, or give a font that has it with --font, --font_dir or --font_pack."
 _LONG_LIST = 1000
 
 
@@ -37,7 +37,8 @@ class Refusals:
 
     def drawable_texts(self, own: TextList) -> TextList | None:
         refused = {text: reason for text in self._in_doubt(own) if (reason := self._reason(text))}
-        if refused and own.each_is_a_class:
+        # In a mixture, the numbers would otherwise go on without the words.
+        if refused and (own.each_is_a_class or len(refused) >= (0.9 if own.built_in else 1) * len(set(own.texts))):
             raise _cannot_draw(refused)
         kept = own.only(np.array([text not in refused for text in own.texts])) if refused else own
         self._note(refused, len(own.texts) - len(kept.texts), len(own.texts))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from glyphmill.errors import GlyphmillError, describe_character, some, warn
+from glyphmill.text_lists import Entry, bundled_alphabets, read_list
 from glyphmill.text_sources.graphemes import is_mark
 from glyphmill.text_sources.languages import is_english
 from glyphmill.text_sources.options import SOURCES
@@ -15,7 +16,7 @@ from glyphmill.text_sources.random_strings import load_random_strings
 from glyphmill.text_sources.sources import Bounds, Source
 from glyphmill.text_sources.text_list import TextList
 from glyphmill.text_sources.word_lists import load_words
-from glyphmill.texts import Entry, bundled_alphabets, checked_label, has_ink, read_list
+from glyphmill.texts import checked_label, has_ink
 
 DEFAULT_ALPHABET = "alphabets/fine/basic_latin_lowercase"
 _COUNTED = ("text", "dict", "words")  # what --equal_char goes through

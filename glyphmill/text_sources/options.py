@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from glyphmill.options import Flag, Option, switch
 from glyphmill.text_sources.languages import language_tag
+from glyphmill.texts import MAX_TEXT
 from glyphmill.values import choice, number, number_or_range, one_word, some_words, truth, whole_number
 
 MAX_COUNT = 10**12
-MAX_TEXT = 1000  # code points
 MAX_WORDS = 200
 SOURCES = ("text", "textfile", "dict", "words", "random_strings", "pattern")
 CASES = ("keep", "lower", "upper", "title", "sentence")
@@ -38,7 +38,7 @@ TEXT = [
         flag=Flag("-dt", beats=["textfile"], group=_GROUP, path=True), can_be_off=True,
     ),
     Option(
-        "textfile", one_word, "FILE", "Its lines in order, wrapping round, each cut to 200 characters.",
+        "textfile", one_word, "FILE", "Its lines in order, wrapping round, each cut to 200 code points.",
         flag=Flag("-txtf", group=_GROUP, path=True),
     ),
     Option(

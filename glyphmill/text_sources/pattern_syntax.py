@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, NoReturn
 
 from glyphmill.errors import GlyphmillError, suggestion
-from glyphmill.text_sources.options import MAX_TEXT
+from glyphmill.texts import MAX_TEXT
 
 MAX_DEPTH = 10
 MAX_STEPS = 5000

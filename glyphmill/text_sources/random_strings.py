@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from glyphmill.errors import GlyphmillError, suggestion
 from glyphmill.randomness import Draws
+from glyphmill.text_lists import bundled_alphabets, find_list, read_list
 from glyphmill.text_sources.graphemes import is_mark
 from glyphmill.text_sources.languages import letters
 from glyphmill.text_sources.pattern_syntax import class_members
 from glyphmill.text_sources.sources import Bounds, Columns, between, parts_of, regrouped
-from glyphmill.texts import bundled_alphabets, checked_label, find_list, has_ink, normal_form, read_list
+from glyphmill.texts import checked_label, has_ink, normal_form
 
 USUAL_LENGTH = (2, 10)
 

@@ -19,12 +19,12 @@ from glyphmill.text_sources.graphemes import with_composites
 from glyphmill.text_sources.languages import primary
 from glyphmill.text_sources.lines import Lines
 from glyphmill.text_sources.loading import each_word_once, load_sources, takes_each_entry
-from glyphmill.text_sources.options import MAX_TEXT
 from glyphmill.text_sources.patterns import Pattern
 from glyphmill.text_sources.random_strings import RandomStrings
 from glyphmill.text_sources.sources import Bounds, Columns, Source, WhyNot
 from glyphmill.text_sources.text_list import TextList
 from glyphmill.text_sources.visual_order import in_visual_order, label_direction
+from glyphmill.texts import MAX_TEXT
 
 Shares = Sequence[tuple[Source, float]]
 
@@ -60,6 +60,10 @@ class TextSource:
     def count(self) -> int:
         return int(self._each * sum(len(own.texts) for own in _lists(self._shares)) or self._count)
 
+    @property
+    def needs_every_text(self) -> bool:
+        return bool(self._each) or any(own.each_is_a_class for own in _lists(self._shares))
+
     def sets(self) -> dict[str, list[str]]:
         """The entries of each alphabet or list, and examples of what is put together."""
         sets = defaultdict(list, {"": self._examples} if self._examples else {})
@@ -91,7 +95,7 @@ class TextSource:
             return self._finished(
                 self._composer.draw(draw, entries_at(_lists(self._shares), draw.indices // self._each))
             )
-        if again and not any(own.each_is_a_class for own in _lists(self._shares)):
+        if again and not self.needs_every_text:
             draw = Draws(draw.key, draw.below("another", 2**40))
         return self._finished(self._composer.draw(draw))
 
@@ -147,8 +151,11 @@ class TextSource:
         self._composer = Composer(sources, [s for _, s in shares], self._casing, self._lines, self._words, self._length)
         put_together = self._lines or len(_lists(shares)) < len(shares)
         self._examples = self._composer.examples() if shares and put_together else []
+        advice = " `--length off` lifts that limit." if self._length else ""
         if not shares or (put_together and not self._examples):
-            raise GlyphmillError(f"{'Hardly any' if shares else 'No'} text is visible and fits {self._limits()}.")
+            raise GlyphmillError(
+                f"{'Hardly any' if shares else 'No'} text is visible and fits {self._limits()}.{advice}"
+            )
 
     def _balanced(self, own: TextList) -> TextList:
         # Where the case is changed, a capital in the list is no rarer than its small letter.
@@ -172,7 +179,7 @@ class TextSource:
             "punctuation": self._punctuation,
             "balance": self._balance,
         }
-        settings = [json.dumps(shaping)] if any(shaping.values()) else []
+        settings = [json.dumps({name: value}) for name, value in sorted(shaping.items()) if value]
         return hashlib.sha256("\n\0".join([*(source.content for source, _ in shares), *settings]).encode()).hexdigest()
 
     def _all_characters(self, before: set[str], shares: Shares) -> set[str]:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.randomness import Draws, Floats
+from glyphmill.text_lists import Entry
 from glyphmill.text_sources.sources import Bounds, Columns, weighted
-from glyphmill.texts import Entry
 
 
 @dataclass(frozen=True, eq=False)

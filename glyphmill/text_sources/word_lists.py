@@ -9,13 +9,14 @@ import numpy as np
 
 from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.text_files import read_text
+from glyphmill.text_lists import set_name
 from glyphmill.text_sources.english import common_english_words, english_words
 from glyphmill.text_sources.hunspell import read_dic
 from glyphmill.text_sources.languages import is_english
 from glyphmill.text_sources.other_languages import frequent_words
 from glyphmill.text_sources.text_list import TextList
 from glyphmill.text_sources.word_tables import counted_words
-from glyphmill.texts import checked_label, has_ink, set_name
+from glyphmill.texts import checked_label, has_ink
 
 BUILT_IN = ("english", "english-common", "vocabulary", "common", "wordfreq")
 

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from glyphmill import values
+from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Frame
@@ -57,6 +58,8 @@ def transform(
     ensure_square_layout: bool = False,
 ) -> Frame:
     """The image's size and margins."""
+    if margin_top + margin_bottom >= 1 or margin_left + margin_right >= 1:
+        raise GlyphmillError("opposite margins must sum below 1.")
     frame.height, frame.font_size = image_height_resolution, font_size
     frame.width = frame.height if ensure_square_layout else None
     frame.margins = margin_top, margin_left, margin_bottom, margin_right

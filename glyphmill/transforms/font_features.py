@@ -9,12 +9,15 @@ from glyphmill.stages import Style
 ORDER = 40
 EXAMPLES = ["--font_features liga=0,kern=0,onum"]
 GALLERY = "--text 'office AVA 1984' --count 1 --font notoserif.ttf --no_ensure_square_layout --margins 0 --padding 0.15"
+_RECASING = {"smcp", "c2sc", "pcap", "c2pc", "unic"}
 
 
 def _parse(words: Sequence[str]) -> str:
     settings = values.fields(words)
     if not settings or not all(re.fullmatch(r"[A-Za-z0-9]{4}(=\d{1,4})?", setting) for setting in settings):
         raise ValueError("it takes four-letter OpenType tags, such as onum,liga=0")
+    if recasing := _RECASING.intersection(s[:4] for s in settings if not re.search("=0+$", s)):
+        raise ValueError(f"{min(recasing)} would draw letters in another case than the label's. Use --case")
     return ",".join(settings)
 
 

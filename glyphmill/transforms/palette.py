@@ -2,7 +2,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 
-from glyphmill.colours import GREY_FLOOR
+from glyphmill.colours import GREY_FLOOR, GREY_WEIGHTS, from_hsv
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws, Floats
 from glyphmill.stages import Layers
@@ -15,7 +15,6 @@ Name = Annotated[
     Literal["signs", "paper"] | None,
     Flag(metavar="NAME", beats=["stroke_fill", "random_stroke_fill", "foreground_image", "background"]),
 ]
-_GREY = np.array([0.299, 0.587, 0.114])
 # More than the floor, so that texture and blur have something to take.
 _GAP = GREY_FLOOR + 16
 
@@ -102,13 +101,12 @@ def _colours(draw: Draws, name: str, families: list[tuple[float, ...]]) -> Float
     chosen = table[np.searchsorted(limits, uniform[:, 0] * limits[-1], "right")]
     low, high = chosen[:, 1::2], chosen[:, 2::2]
     hue, saturation, value = (low + (high - low) * uniform[:, 1:]).T[..., None]
-    sector = (np.array([5, 3, 1]) + hue / 60) % 6
-    return 255 * value * (1 - saturation * np.minimum(sector, 4 - sector).clip(0, 1))
+    return 255 * from_hsv(hue / 360, saturation, value)
 
 
 def _parted(light: Floats, dark: Floats) -> tuple[Floats, Floats]:
     """Each gives way by half of what is missing from the gap, or by more where the other has no room to."""
-    high, low = (light * _GREY).sum(1, keepdims=True), (dark * _GREY).sum(1, keepdims=True)
+    high, low = (light * GREY_WEIGHTS).sum(1, keepdims=True), (dark * GREY_WEIGHTS).sum(1, keepdims=True)
     missing = np.maximum(_GAP - (high - low), 0)
     lift = np.clip(missing / 2, missing - low, 255 - high)
     veil, dim = lift / np.maximum(255 - high, 1), (missing - lift) / np.maximum(low, 1)

@@ -46,6 +46,9 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
         for at, (index, cluster, x, y, advance) in enumerate(shaped):
             if not index:
                 raise GlyphmillError(f"{run.font.face.path.name} cannot draw {text[cluster]!r}.")
+            if not advance and index == run.font.face.space:  # HarfBuzz hides ZWNJ and the like as such a space.
+                glyphs.append(Glyph(None, pen, 0, cluster, 0))
+                continue
             outline, thickened = cached_glyph(run.font, index)
             if run.upright:
                 if text[cluster] in _CORNER_MARKS and index == run.font.face.glyph_index(text[cluster]):

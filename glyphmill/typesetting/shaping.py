@@ -9,7 +9,7 @@ import uharfbuzz as hb
 from glyphmill.freetype_text_generator import Face
 from glyphmill.typesetting.runs import Run
 
-_FLAGS = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES | hb.BufferFlags.DO_NOT_INSERT_DOTTED_CIRCLE
+_FLAGS = hb.BufferFlags.DO_NOT_INSERT_DOTTED_CIRCLE
 _CONTEXT = 5  # characters on each side that HarfBuzz looks at for joining
 _LOCK = threading.Lock()
 Features = tuple[tuple[str, int], ...]

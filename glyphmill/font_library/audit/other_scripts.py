@@ -13,7 +13,7 @@ from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.pictures import Floats, edges, outlines, pictures, unit
 from glyphmill.freetype_text_generator import Face
 from glyphmill.text_files import read_text
-from glyphmill.texts import ALPHABETS
+from glyphmill.text_lists import ALPHABETS
 
 _PROBES, _FEWEST_PROBES, _REFERENCES = 24, 12, 3
 # The share of other letters that a glyph resembles more than its own: 0.5 by chance, near 0 in text faces.

@@ -1,0 +1,87 @@
+"""The fonts with which a stored dataset is drawn again: its own, or those that --set names."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import Any
+
+from glyphmill.dataset.changes import FONT_FLAGS, Changes
+from glyphmill.dataset.finding import find_again
+from glyphmill.edited_rows import drawn_text
+from glyphmill.errors import GlyphmillError, some
+from glyphmill.files import Asset, local
+from glyphmill.font_library.choice import describe, weight_at
+from glyphmill.font_library.folders import bundled_fonts, load_fonts
+from glyphmill.font_library.font import Font
+from glyphmill.font_library.matching import FontMatcher
+from glyphmill.font_library.opening import FONT_SUFFIXES
+from glyphmill.font_library.selection import select_fonts
+from glyphmill.randomness import Draws
+from glyphmill.sampler import as_rows
+from glyphmill.values import FallbackFonts, Row
+
+
+def replaces_fonts(changes: Changes) -> dict[str, Any]:
+    return {name: changes.flags[name] for name in FONT_FLAGS if changes.flags.get(name)}
+
+
+class StoredFonts:
+    def __init__(self, own: Sequence[Asset], folders: Sequence[str], changes: Changes, texts: Collection[str]) -> None:
+        """`folders` are searched for fonts that have moved. New fonts must draw all of `texts`."""
+        self._changes, self._matcher = changes, None
+        verdicts = local(changes.recipe.get("font_verdicts", ""))
+        self._verdicts = verdicts if verdicts.is_file() else None
+        wanted = replaces_fonts(changes)
+        needed = [file for file in own if not wanted or file.name in wanted.get("font", ())]
+        self.files = find_again(needed, folders, FONT_SUFFIXES, "--font_dir")
+        if wanted:
+            paths = {file.name: str(file.path) for file in self.files}
+            wanted |= {"font": [paths.get(name, name) for name in wanted["font"]]} if "font" in wanted else {}
+            fonts = select_fonts(wanted | ({"font_verdicts": verdicts} if self._verdicts else {}))
+            self._matcher = _matching(fonts, changes.flags.get("text") or sorted(texts), changes.recipe)
+            self.files = [font.file for font in fonts]
+
+    def named(self, name: str, face: int) -> Font:
+        if self._matcher:
+            return self._matcher.named(name, face)
+        if (name, face) not in self._facts:
+            raise GlyphmillError(f"{name} has no face {face} that passes the audit. Set another font.")
+        return self._facts[name, face]
+
+    def apply(self, rows: list[Row], draw: Draws) -> list[Row]:
+        if self._matcher:
+            texts = list(map(drawn_text, rows))
+            columns = self._matcher.draw_columns(texts, draw)
+            if None in columns["font_file"]:
+                raise GlyphmillError(f"--set: no font draws {texts[columns['font_file'].index(None)]!r} once shaped.")
+            stale = dict.fromkeys(rows[0].keys() & {"font_face", "font_axes", "fallback_fonts"})
+            return [row | new for row, new in zip(rows, as_rows(stale | columns, len(rows)), strict=True)]
+        if "font_weight" in self._changes.flags:
+            return list(map(self._at_weight, rows, draw.uniform("font_file", 3)[:, 2].tolist()))
+        return rows
+
+    def _at_weight(self, row: Row, fraction: float) -> Row:
+        def weight(name: str, face: int | None) -> float:
+            font, wanted = self.named(name, face or 0), self._changes.flags["font_weight"]
+            return weight_at(font, wanted, fraction) if wanted else describe(font)["font_weight"]
+
+        if spans := row.get("fallback_fonts"):
+            row = row | {"fallback_fonts": FallbackFonts(s._replace(weight=weight(s.file, s.face)) for s in spans)}
+        return row | {"font_weight": weight(row["font_file"], row.get("font_face"))}
+
+    @cached_property
+    def _facts(self) -> dict[tuple[str, int], Font]:
+        """Only edits need the audit: a row that was written is drawn again whatever it now says."""
+        fonts = list(bundled_fonts(self._verdicts))
+        bundled = {font.file.sha256 for font in fonts}
+        if others := [file.path for file in self.files if file.sha256 not in bundled]:
+            fonts += load_fonts(others, self._verdicts)
+        names = {file.sha256: file.name for file in self.files}
+        return {(names[font.file.sha256], font.face): font for font in fonts if font.file.sha256 in names}
+
+
+def _matching(fonts: Sequence[Font], texts: Sequence[str], recipe: dict[str, Any]) -> FontMatcher:
+    matcher = FontMatcher(fonts, set("".join(texts)), any(len(text) > 1 for text in texts), recipe)
+    for text in texts:
+        if reason := matcher.why_not(text):
+            raise GlyphmillError(f"--set: cannot draw {text!r} in {some([f.name for f in fonts], 2)}: {reason}.")
+    return matcher

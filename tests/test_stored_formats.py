@@ -1,0 +1,36 @@
+"""What a release stored opens in every later one. The examples in stored/ are never made again."""
+
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from support import FONTS, Dataset
+
+STORED = Path(__file__).parent / "stored"
+
+
+@pytest.mark.parametrize("name", ["dataset-1-characters", "dataset-1-words", "dataset-1-lines"])
+def test_datasets_are_drawn_again(run, name):
+    """A few levels may differ with the libraries' versions."""
+    original, again = Dataset(STORED / name), run(f"render {shlex.quote(str(STORED / name))}")
+    assert again.column("text") == original.column("text") and again.columns == original.columns
+    for ours, theirs in zip(again.pixels(), original.pixels(), strict=True):
+        assert abs(ours.astype(int) - theirs).mean() < 1
+
+
+def test_a_recipe_gives_the_same_values(run):
+    original = Dataset(STORED / "dataset-1-characters")
+    again = run(f"--config {shlex.quote(str(STORED / 'recipe-1.toml'))}")
+    for column in ("text", "rotation", "perspective_corners", "noise_seed", "background", "blur_radius"):
+        assert again.column(column) == original.column(column)
+
+
+def test_a_font_collection_is_used_and_built_again(run):
+    shutil.copytree(STORED / "fonts-1", "library")
+    Path("library/fonts").mkdir()
+    shutil.copy(FONTS / "notosansnko.ttf", "library/fonts")
+    assert set(run("--dict n_ko --font_index library/n_ko").column("font_file")) == {"notosansnko.ttf"}
+    shutil.copy(FONTS / "kalam.ttf", "library")
+    assert run.status("fonts build library") == 0, run.err
+    assert Path("library/index/ascii_digits.txt").read_text() == "kalam.ttf"
