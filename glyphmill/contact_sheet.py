@@ -64,5 +64,5 @@ def preview_sheet(source: Synthesis, count: int | None, most: int = 120) -> Imag
     area = sum((cell.width + GAP) * (cell.height + CAPTION_HEIGHT + GAP) for cell in cells) // len(cells)
     shown = min(most, count or most, max(12, SHEET_WIDTH * 700 // area))
     indices = [number * (count or shown) // shown for number in range(shown)]
-    samples = [sample for batch in source.samples(indices) for sample in batch]
+    samples = (sample for batch in source.samples(indices) for sample in batch)
     return contact_sheet([(enlarged(sample, with_boxes), caption(sample, source.generator)) for sample in samples])

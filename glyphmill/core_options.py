@@ -39,6 +39,7 @@ RECIPE = [
     Option(
         "chance", values.chances, "NAME=SHARE...",
         "Apply a transform, or one flag, to this share of the images only: blur=0.3 outline=0.2.",
+        can_be_off=True,
     ),
     Option(
         "random_seed", whole_number(0, 2**64 - 1), "N",
@@ -69,7 +70,9 @@ FILES = [
     switch("output_cluster_mask", None, "Save a 16-bit PNG beside each image, whose pixels number the clusters."),
 ]
 
-SPLIT = Option("image_split", _shares, "X,X,X", "Shares of train, validation and test, drawn for each image.")
+SPLIT = Option(
+    "image_split", _shares, "X,X,X", "Shares of train, validation and test, drawn for each image.", can_be_off=True
+)
 
 FONTS = [
     Option(
@@ -106,7 +109,7 @@ FONTS = [
     Option(
         "font_category", lambda words: [choice(*CATEGORIES)([word]) for word in some_words(words)], "KIND...",
         f"Of the bundled and downloaded fonts, only these kinds: {', '.join(CATEGORIES)}. Other fonts all stay.",
-        flag=Flag(follows=["font", "font_dir", "font_pack", "font_index"]),
+        flag=Flag(follows=["font", "font_dir", "font_pack", "font_index"]), can_be_off=True,
     ),
     Option(
         "font_split", choice(*SPLITS), "PART",

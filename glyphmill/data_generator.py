@@ -1,6 +1,7 @@
 """Row to Sample: the stages in order. Nothing here draws a random value that the row does not fix."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -22,7 +23,7 @@ from glyphmill.typesetting.layout import Typeset, lay_out
 from glyphmill.values import Row
 
 MAX_EASINGS = 100
-_BATCH = 64
+_BATCH = 256
 # Given a position and the number of the attempt, a row in place of one that does not fit; or None.
 Instead = Callable[[int, int], Row | None]
 
@@ -46,12 +47,16 @@ class Generator:
     def generate_all(self, rows: Sequence[Row], instead: Instead | None = None) -> Iterator[list[Sample]]:
         """The same samples, faster, in batches. All rows must have the same columns."""
         for first in range(0, len(rows), _BATCH):
-            batch = rows[first : first + _BATCH]
-            try:
-                samples = self._settled(batch)
-            except GlyphmillError:
-                samples = [self._fitting(row, at, instead) for at, row in enumerate(batch, first)]
-            yield samples
+            yield self._all_fitting(rows[first : first + _BATCH], first, instead)
+
+    def _all_fitting(self, rows: Sequence[Row], first: int, instead: Instead | None) -> list[Sample]:
+        """Halving finds the rows at fault, and keeps the others in batches."""
+        if len(rows) == 1:
+            return [self._fitting(rows[0], first, instead)]
+        with suppress(GlyphmillError):
+            return self._settled(rows)
+        half = len(rows) // 2
+        return self._all_fitting(rows[:half], first, instead) + self._all_fitting(rows[half:], first + half, instead)
 
     def _fitting(self, row: Row, position: int, instead: Instead | None) -> Sample:
         attempt = 0

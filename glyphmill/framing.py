@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -9,7 +10,7 @@ import numpy as np
 
 from glyphmill.errors import DoesNotFit
 from glyphmill.freetype_text_generator import bounds
-from glyphmill.outline import Outline
+from glyphmill.outline import Outline, moved_by
 from glyphmill.stages import Frame, Reach, Record
 from glyphmill.values import Vector
 
@@ -66,10 +67,10 @@ def place(outline: Outline, frame: Frame, reach: Reach, record: Record) -> Place
     x += (box_width - (left + right) * scale) / 2
     y += (box_height + (low + high) * scale) / 2
     if frame.corners is None:
-        outline = outline.moved(outline.points * (scale, -scale) + (x, y))
+        outline = outline.moved(moved_by(outline.points.dot(np.array([[scale, 0.0], [0.0, -scale]])), x, y))
         return Placed(outline, width, height, 1 / to_canvas, (scale, 0, x, 0, -scale, y, 0, 0, 1))
     warp = _square_to_quad(frame.corners, width, height)
-    both = np.array(_after_placing(warp, scale, x, y)).reshape(3, 3)
+    both = np.array(_after_placing(warp, scale, x, y), float).reshape(3, 3)
     outline = outline.moved(cv2.perspectiveTransform(outline.points[None], both)[0])
     outline, warp = _back_inside(outline, warp, width, height, room)
     record["perspective_params"] = _pillow_coefficients(warp, to_canvas)
@@ -85,7 +86,7 @@ def _after_placing(warp: Matrix, scale: float, x: float, y: float) -> Matrix:
     )  # fmt: skip
 
 
-Sides = list[float]  # top, left, bottom, right, in final pixels
+Sides = Sequence[float]  # top, left, bottom, right, in final pixels
 
 
 def _fit(
@@ -97,29 +98,36 @@ def _fit(
     height = frame.height
     above, below = (top + pad_top) * height, (bottom + pad_bottom) * height
     # A margin keeps the outermost pixels empty. A canvas effect can also reach the rest of a pixel that it touches.
-    fixed = [reach.final + _CLEAR_PIXELS * (side > 0) for side in (above, left + pad_left, below, right + pad_right)]
+    fixed = _least_room(reach.final, above > 0, left + pad_left > 0, below > 0, right + pad_right > 0)
     spread = (reach.canvas + 1) / canvas_em if reach.canvas else 0
-    scale = _largest_scale(height, box_height, spread, (above, below), fixed[::2])
+    scale = _largest_scale(height, box_height, spread, above, below, fixed[0], fixed[2])
     width = frame.width or (box_width * scale + (pad_left + pad_right) * height) / (1 - left - right)
     before, after = left * width + pad_left * height, right * width + pad_right * height
     if frame.width:
-        scale = min(scale, _largest_scale(frame.width, box_width, spread, (before, after), fixed[1::2]))
+        scale = min(scale, _largest_scale(frame.width, box_width, spread, before, after, fixed[1], fixed[3]))
     room = [pixels + spread * scale for pixels in fixed] if spread else fixed
     margins = list(map(max, (above, before, below, after), room))
     # Blur never changes the text's size, but moved text leaves room for it as far as the margins allow.
     if halo := BLUR_SIGMAS * math.hypot(reach.final_blur, reach.canvas_blur * scale / canvas_em):
         halo += reach.final + spread * scale
-        room = [max(least, min(halo, margin)) for least, margin in zip(room, margins, strict=True)]
+        room = list(map(max, room, map(min, margins, (halo, halo, halo, halo))))
     return scale, frame.width or math.ceil(box_width * scale + margins[1] + margins[3] - 1e-6), room, margins
 
 
-def _largest_scale(length: int, box: float, spread: float, margins: Sequence[float], fixed: Sequence[float]) -> float:
-    """Each side takes its margin or, if that is more, `fixed` pixels and `spread` em."""
+@lru_cache(maxsize=256)
+def _least_room(reach: float, *has_margin: bool) -> Sides:
+    return tuple(reach + _CLEAR_PIXELS * side for side in has_margin)
+
+
+def _largest_scale(
+    length: int, box: float, spread: float, before: float, after: float, least_before: float, least_after: float
+) -> float:
+    """Each side takes its margin or, if that is more, its least pixels and `spread` em."""
     return min(
-        (length - margins[0] - margins[1]) / box,
-        (length - margins[0] - fixed[1]) / (box + spread),
-        (length - fixed[0] - margins[1]) / (box + spread),
-        (length - fixed[0] - fixed[1]) / (box + 2 * spread),
+        (length - before - after) / box,
+        (length - before - least_after) / (box + spread),
+        (length - least_before - after) / (box + spread),
+        (length - least_before - least_after) / (box + 2 * spread),
     )
 
 
@@ -153,7 +161,7 @@ def _back_inside(outline: Outline, warp: Matrix, width: int, height: int, room: 
         d * shrink + y * g, e * shrink + y * h, f * shrink + y,
         g, h, 1,
     )  # fmt: skip
-    return outline.moved(outline.points * shrink + (x, y)), warp
+    return outline.moved(moved_by(outline.points if shrink == 1 else outline.points * shrink, x, y)), warp
 
 
 def _pillow_coefficients(warp: Matrix, to_canvas: float) -> Vector:

@@ -6,7 +6,7 @@ freetype-py copies points and pixels into Python lists, so this calls its C func
 import ctypes
 import threading
 from collections.abc import Iterator
-from ctypes import byref, c_char_p, c_int, c_long, c_short, c_ubyte, c_ushort, c_void_p, string_at
+from ctypes import addressof, byref, c_char, c_char_p, c_int, c_long, c_short, c_ubyte, c_ushort, c_void_p, string_at
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -18,7 +18,7 @@ from freetype import raw
 from numpy.typing import NDArray
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.outline import Metrics, Outline, Points
+from glyphmill.outline import Ends, Metrics, Outline, Points, moved_by
 
 Box = tuple[float, float, float, float]  # least x, least y, greatest x, greatest y
 Axes = dict[str, tuple[float, float, float]]  # tag: least, default, greatest
@@ -52,6 +52,7 @@ class _Bitmap(ctypes.Structure):
 
 
 _BBox = c_long * 4
+_LIBRARY = freetype.get_handle()
 _get_table = ctypes.CFUNCTYPE(c_void_p, c_void_p, c_int)(("FT_Get_Sfnt_Table", raw._lib))
 
 
@@ -114,7 +115,7 @@ class Face:
         left, bottom, right, top = box[:]
         size = (max(right, 0) - min(left, 0) + max(top, 0) - min(bottom, 0)) / (2 * _UNITS_PER_EM)
         in_em = points.reshape(-1, 2) * (1 / _UNITS_PER_EM)
-        glyph = Outline(in_em, tags, np.array(ends, np.int32), (0,), size, self.metrics)
+        glyph = Outline(in_em, tags, np.array(ends, np.int16), (0,), size, self.metrics)
         stray = any(end - before < 3 for before, end in pairwise([-1, *ends]))
         return _without_stray_points(glyph) if stray else glyph
 
@@ -132,7 +133,7 @@ def _without_stray_points(glyph: Outline) -> Outline | None:
     return glyph._replace(
         points=glyph.points[kept],
         tags=np.frombuffer(glyph.tags, np.uint8)[kept].tobytes(),
-        contour_ends=(np.cumsum(lengths[real]) - 1).astype(np.int32),
+        contour_ends=(np.cumsum(lengths[real]) - 1).astype(np.int16),
     )
 
 
@@ -144,7 +145,7 @@ def bounds(outline: Outline) -> Box:
     return min(lefts), min(lows), max(rights), max(highs)
 
 
-def _bounds(points: Points, tags: bytes, ends: NDArray[np.int32]) -> Box:
+def _bounds(points: Points, tags: bytes, ends: Ends) -> Box:
     box = _BBox()
     raw.FT_Outline_Get_BBox(byref(_contours(points * 4096.0, tags, ends)), box)
     left, low, right, high = box[:]
@@ -153,39 +154,37 @@ def _bounds(points: Points, tags: bytes, ends: NDArray[np.int32]) -> Box:
 
 def rasterize(outline: Outline, width: int, height: int) -> NDArray[np.uint8]:
     """How much of each pixel the outline covers, 0 to 255. Here the points are in pixels, y down."""
-    coverage = np.zeros((height, width), np.uint8)
     if len(outline.tags) <= _FILLED_WHOLE or len(outline.glyph_starts) == 1:
-        _fill(coverage, outline.points, outline.tags, outline.contour_ends)
-        return coverage
+        return _filled(outline.points, outline.tags, outline.contour_ends, width, height)
+    coverage = np.zeros((height, width), np.uint8)
     for points, tags, ends in _parts(outline, _FILLED_IN_A_PART):
         left, top, wide, high = cv2.boundingRect(points.astype(np.float32))
         right, bottom, left, top = max(left + wide + 1, 0), max(top + high + 1, 0), max(left, 0), max(top, 0)
         if (window := coverage[top:bottom, left:right]).size:
-            part = np.zeros(window.shape, np.uint8)
-            _fill(part, points - (left, top), tags, ends)
-            window[:] = cv2.add(window, part)
+            window[:] = cv2.add(window, _filled(moved_by(points, -left, -top), tags, ends, *window.shape[::-1]))
     return coverage
 
 
-def _fill(target: NDArray[np.uint8], points: Points, tags: bytes, ends: NDArray[np.int32]) -> None:
-    height, width = target.shape
+def _filled(points: Points, tags: bytes, ends: Ends, width: int, height: int) -> NDArray[np.uint8]:
+    pixels = bytearray(width * height)
     # A negative pitch puts y = 0 in the first row.
-    bitmap = _Bitmap(height, width, -target.strides[0], target.ctypes.data, 256, _GREY_PIXELS)
-    contours = _contours(points * 64.0 + 0.5, tags, ends)
-    if raw.FT_Outline_Get_Bitmap(freetype.get_handle(), byref(contours), byref(bitmap)):
-        # FreeType gives up on a row that crosses more edge pixels than its fixed pool holds.
-        if width < 64:
-            raise GlyphmillError("FreeType cannot fill this outline.")
-        half = width // 2
-        _fill(target[:, :half], points, tags, ends)
-        _fill(target[:, half:], points - (half, 0), tags, ends)
+    bitmap = _Bitmap(height, width, -width, addressof(c_char.from_buffer(pixels)), 256, _GREY_PIXELS)
+    if not raw.FT_Outline_Get_Bitmap(_LIBRARY, byref(_contours(points * 64.0 + 0.5, tags, ends)), byref(bitmap)):
+        return np.ndarray((height, width), np.uint8, pixels)
+    # FreeType gives up on a row that crosses more edge pixels than its fixed pool holds.
+    if width < 64:
+        raise GlyphmillError("FreeType cannot fill this outline.")
+    half = width // 2
+    right = _filled(moved_by(points, -half, 0), tags, ends, width - half, height)
+    return np.hstack([_filled(points, tags, ends, half, height), right])
 
 
-def _contours(points: Points, tags: bytes, ends: NDArray[np.int32]) -> _Contours:
-    return _Contours(len(ends), len(tags), points.astype(_FT_POS).tobytes(), tags, ends.astype(np.int16).tobytes())
+def _contours(points: Points, tags: bytes, ends: Ends) -> _Contours:
+    ends = ends if ends.itemsize == 2 else ends.astype(np.int16)
+    return _Contours(len(ends), len(tags), points.astype(_FT_POS).tobytes(), tags, ends.tobytes())
 
 
-def _parts(outline: Outline, most: int) -> Iterator[tuple[Points, bytes, NDArray[np.int32]]]:
+def _parts(outline: Outline, most: int) -> Iterator[tuple[Points, bytes, Ends]]:
     """The outline in runs of whole glyphs, of about this many points."""
     points, tags, ends = outline[:3]
     cuts = [0]

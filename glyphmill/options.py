@@ -6,6 +6,7 @@ import types
 import typing
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from glyphmill import values
@@ -100,9 +101,15 @@ def option_for(parameter: inspect.Parameter, docstring: str) -> Option:
     if hint is parameter.empty:
         hint = int | float if type(default) is int else type(default)
     parse, metavar = _parser_for(hint, flag)
-    described = re.search(rf"^( *){parameter.name}(?: \(.*?\))? ?: *(.*(?:\n\1 +.*)*)", docstring, re.MULTILINE)
-    help_text = " ".join(described[2].split()) if described else ""
+    help_text = _described(docstring).get(parameter.name, "")
     return Option(parameter.name, flag.parse or parse, flag.metavar or metavar, help_text, default, flag, True)
+
+
+@cache
+def _described(docstring: str) -> dict[str, str]:
+    """Its lines `name: words` or `name (type): words`, each with the lines indented under it."""
+    found = re.findall(r"^( *)(\w+)(?: \(.*?\))? ?: +(.*(?:\n\1 +.*)*)", docstring, re.MULTILINE)
+    return {name: " ".join(words.split()) for _, name, words in found}
 
 
 def _parser_for(hint: Any, flag: Flag) -> tuple[Parser, str]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Points = NDArray[np.floating]
+Ends = NDArray[np.integer]
 
 
 class Metrics(NamedTuple):
@@ -22,7 +23,7 @@ class Outline(NamedTuple):
 
     points: Points  # (N, 2), on and off the curve; past the last contour there may be guides for the boxes
     tags: bytes  # FreeType's tag of each point: on the curve, conic or cubic control
-    contour_ends: NDArray[np.int32]  # the last point of each contour
+    contour_ends: Ends  # the last point of each contour
     glyph_starts: Sequence[int]  # the first point of each glyph
     glyph_size: float | Points  # mean of the width and height of each point's glyph box: a number, or (N, 1)
     metrics: Metrics
@@ -49,6 +50,11 @@ class Outline(NamedTuple):
             ends = self.contour_ends[first:last] - start
             parts.append(Outline(self.points[start:stop], self.tags[start:stop], ends, (0,), 0, self.metrics))
         return parts[0] if len(parts) == 1 else join(parts, np.zeros((len(parts), 2)))
+
+
+def moved_by(points: Points, x: float, y: float) -> Points:
+    """As complex numbers, which is several times quicker than broadcasting a pair."""
+    return (np.ascontiguousarray(points, float).view(complex) + complex(x, y)).view(float)
 
 
 def join(glyphs: Sequence[Outline], origins: ArrayLike) -> Outline:

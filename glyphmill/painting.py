@@ -37,7 +37,7 @@ def as_pixels(fill: Fill, shape: tuple[int, ...]) -> Pixels:
 
 def mix(under: Fill, over: Fill, coverage: Pixels) -> Pixels:
     if isinstance(under, Colour) and isinstance(over, Colour):
-        return _ramp(under, over).take(coverage, axis=0)
+        return cv2.LUT(cv2.cvtColor(coverage, cv2.COLOR_GRAY2RGB), _ramp(under, over))
     weight, shape = coverage.astype(np.float32), coverage.shape
     return np.asarray(cv2.blendLinear(as_pixels(over, shape), as_pixels(under, shape), weight, 255 - weight))
 
@@ -66,7 +66,7 @@ _SHARES = np.stack([1 - _STEPS, _STEPS], axis=1)
 
 @lru_cache(maxsize=16)
 def _ramp(under: Colour, over: Colour) -> NDArray[np.uint8]:
-    return (_SHARES @ np.array([under, over], np.float32) + 0.5).astype(np.uint8)
+    return (_SHARES @ np.array([under, over], np.float32) + 0.5).astype(np.uint8)[None]
 
 
 def _keep_apart(layers: Layers, record: Record) -> None:

@@ -21,7 +21,7 @@ class Sample:
     def __init__(
         self, row: Row, measured: Record, picture: Picture, coverage: Pixels, truth: Callable[[], GroundTruth]
     ) -> None:
-        self.row, self.measured = row | measured, measured
+        self.row, self.measured = {**row, **measured}, measured
         self._rgb, self._mask, self._find_truth = picture.pixels, picture.mask, truth
         self._coverage = coverage
         self.redrawn = False  # the first row drawn for it did not fit

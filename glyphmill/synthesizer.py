@@ -12,18 +12,16 @@ from typing import Any
 
 from glyphmill.colours import check_fixed_colours
 from glyphmill.core_options import CORE_COLUMNS, CORE_OPTIONS
-from glyphmill.dataset.encoding import LOSSY, encode_image, encode_mask
+from glyphmill.dataset.encoding import LOSSY, encode_images, encode_masks
 from glyphmill.dataset.folder import check_free, choose_folder
 from glyphmill.dataset.labels import file_names
 from glyphmill.dataset.manifest import stored_recipe
 from glyphmill.dataset.synthesis import Synthesis, destination
-from glyphmill.dataset.writing import Progress, Written, write_dataset
+from glyphmill.dataset.writing import Progress, Written, block_size, write_dataset
 from glyphmill.edited_rows import made_consistent
 from glyphmill.painting import TONE_COLUMNS
 from glyphmill.recipe import all_options, build_recipe, column_options, find_option
 from glyphmill.sample import Sample
-
-_BLOCK = 256
 
 
 class Synthesizer:
@@ -52,7 +50,7 @@ class Synthesizer:
         return self._named(position, self._as_saved(next(self._source.samples([position]))[0]))
 
     def __iter__(self) -> Iterator[Sample]:
-        for first, block in self._source.blocks(0, _BLOCK):
+        for first, block in self._source.blocks(0, block_size(self._source.trials(), self._source.recipe.values)):
             samples = chain.from_iterable(self._source.samples(block))
             for index, sample in enumerate(samples, first):
                 yield self._named(index, self._as_saved(sample))
@@ -87,7 +85,7 @@ class Synthesizer:
         if (extension := self._source.recipe.values["extension"]) in LOSSY:
             from PIL import Image
 
-            files = encode_image(sample, extension), encode_mask(sample, extension)
+            files = encode_images([sample], extension) + encode_masks([sample], extension)
             sample.image, sample.mask = (Image.open(io.BytesIO(data)).copy() for data in files)
         return sample
 

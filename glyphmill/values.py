@@ -7,6 +7,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from glyphmill.errors import suggestion
@@ -59,7 +60,12 @@ class Vector(tuple[float, ...]):
     """Numbers of up to ten digits in one cell, spelled like a NumPy array but always on one line."""
 
     def __repr__(self) -> str:
-        return f"[{('%.10g ' * len(self) % self)[:-1]}]"
+        return _vector_format(len(self)) % self
+
+
+@cache
+def _vector_format(length: int) -> str:
+    return f"[{' '.join(['%.10g'] * length)}]"
 
 
 def filled(row: Mapping[str, Any]) -> Row:

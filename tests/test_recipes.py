@@ -192,7 +192,7 @@ def test_a_chance_applies_a_transform_to_a_share_of_the_images(run):
 def test_a_later_value_replaces_an_earlier_chance(run):
     Path("mine.toml").write_text("rotation = 5\nblur = 1\n[chance]\nrotation = 0.1\nblur = 0.1\n")
     assert build_recipe({"config": "mine.toml", "rotation": 9}).values["chance"] == {"blur": 0.1}
-    assert "chance" not in build_recipe({"config": "mine.toml", "chance": False}).values
+    assert "chance" not in build_recipe({"config": "mine.toml", "chance": "off"}).values
     assert "not on" in run.refused("--chance blur=0.5") and "Did you mean blur" in run.refused("--chance blurr=0.5")
 
 

@@ -1,8 +1,12 @@
 """Samples to the bytes of image files."""
 
 import io
+import math
 import struct
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import cv2
@@ -22,32 +26,38 @@ _SETTINGS: dict[str, dict[str, Any]] = {"JPEG": {"quality": 95, "subsampling": 0
 _UP_FILTER = 2
 
 
-def encode_image(sample: Sample, extension: str) -> bytes:
-    if extension == "png" and sample.row["image_mode"] in ("RGB", "L"):
-        return png(sample.pixels)
-    return _with_pillow(sample.image, extension)
+def encode_images(samples: Sequence[Sample], extension: str) -> list[bytes]:
+    if extension == "png" and all(sample.row["image_mode"] in ("RGB", "L") for sample in samples):
+        return _pngs([sample.pixels for sample in samples])
+    return [_with_pillow(sample.image, extension) for sample in samples]
 
 
-def encode_mask(sample: Sample, extension: str) -> bytes:
-    return png(sample.mask_pixels) if extension == "png" else _with_pillow(sample.mask, extension)
+def encode_masks(samples: Sequence[Sample], extension: str) -> list[bytes]:
+    if extension == "png":
+        return _pngs([sample.mask_pixels for sample in samples])
+    return [_with_pillow(sample.mask, extension) for sample in samples]
 
 
-def encode_cluster_mask(sample: Sample, extension: str) -> bytes:
-    return cv2.imencode(".png", sample.cluster_mask)[1].tobytes()
+def encode_cluster_masks(samples: Sequence[Sample], extension: str) -> list[bytes]:
+    return [cv2.imencode(".png", sample.cluster_mask)[1].tobytes() for sample in samples]
 
 
 # By the column that names the file.
-ENCODERS = {"image_name": encode_image, "mask_name": encode_mask, "cluster_mask_name": encode_cluster_mask}
+ENCODERS = {"image_name": encode_images, "mask_name": encode_masks, "cluster_mask_name": encode_cluster_masks}
 
 
-def png(pixels: Pixels) -> bytes:
+def _pngs(images: Sequence[Pixels]) -> list[bytes]:
     """8-bit grey or RGB. For small images the general encoders spend most of their time setting up."""
-    rows = pixels.reshape(len(pixels), -1)
-    filtered = np.empty((len(rows), 1 + rows.shape[1]), np.uint8)
-    filtered[:, 0] = _UP_FILTER
-    filtered[0, 1:] = rows[0]
-    np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
-    return _png_start(pixels.shape) + _chunk(b"IDAT" + deflate.zlib_compress(filtered, 1)) + _PNG_END
+    files = []
+    for shape, alike in groupby(images, attrgetter("shape")):
+        rows = np.array(list(alike)).reshape(-1, shape[0], math.prod(shape[1:]))
+        filtered = np.empty((*rows.shape[:2], 1 + rows.shape[2]), np.uint8)
+        filtered[:, :, 0] = _UP_FILTER
+        filtered[:, 0, 1:] = rows[:, 0]
+        np.subtract(rows[:, 1:], rows[:, :-1], out=filtered[:, 1:, 1:])
+        start = _png_start(shape)
+        files += [start + _chunk(b"IDAT" + deflate.zlib_compress(one, 1)) + _PNG_END for one in filtered]
+    return files
 
 
 def _chunk(name_and_data: bytes) -> bytes:

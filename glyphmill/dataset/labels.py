@@ -21,13 +21,18 @@ def ordered(columns: Iterable[str]) -> list[str]:
     return [name for name in (*FIRST_COLUMNS, *middle, *LAST_COLUMNS) if name in present]
 
 
-def file_names(dataset: str, index: int, options: Mapping[str, Any]) -> Row:
-    names = {"image_name": f"{dataset}_{index}.{options['extension']}"}
+def name_parts(dataset: str, options: Mapping[str, Any]) -> dict[str, tuple[str, str]]:
+    """By column, what stands before and after the index in the name of each file of a sample."""
+    endings = {"image_name": f".{options['extension']}"}
     if options.get("output_mask"):
-        names["mask_name"] = f"{dataset}_{index}_mask.{options['extension']}"
+        endings["mask_name"] = f"_mask.{options['extension']}"
     if options.get("output_cluster_mask"):
-        names["cluster_mask_name"] = f"{dataset}_{index}_clusters.png"
-    return names
+        endings["cluster_mask_name"] = "_clusters.png"
+    return {column: (f"{dataset}_", ending) for column, ending in endings.items()}
+
+
+def file_names(dataset: str, index: int, options: Mapping[str, Any]) -> Row:
+    return {column: f"{before}{index}{after}" for column, (before, after) in name_parts(dataset, options).items()}
 
 
 def header_line(columns: Sequence[str]) -> bytes:

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+
 from glyphmill.dataset import labels
 from glyphmill.dataset.encoding import ENCODERS
 from glyphmill.dataset.folder import claimed, rows_done
@@ -18,7 +20,7 @@ from glyphmill.sample import Sample
 from glyphmill.values import Row
 
 # A block is large enough to share out the cost of sampling, and small enough that Ctrl-C is quick.
-_BLOCK_PIXELS, _BLOCK_ROWS = 2**21, 512
+_BLOCK_PIXELS, _BLOCK_ROWS = 2**22, 512
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 Progress = Callable[[int, int], None]  # images done, and in all
@@ -69,11 +71,14 @@ class _BlockWriter:
         first, extension, redrawn = block[0], self.options["extension"], 0
         rows, boxes, files, eased = list[Row](), list[str](), list[tuple[str, bytes]](), Counter[str]()
         for samples in self.source.samples(block[1]):
-            for sample in samples:
-                sample.row.update(self.names(first + len(rows)))
-                rows.append(sample.row)
-            for column in self.names(0):
-                files += [(sample.row[column], ENCODERS[column](sample, extension)) for sample in samples]
+            for column, (before, after) in labels.name_parts(self.folder.name, self.options).items():
+                names = [
+                    f"{before}{index}{after}" for index in range(first + len(rows), first + len(rows) + len(samples))
+                ]
+                files += zip(names, ENCODERS[column](samples, extension), strict=True)
+                for sample, name in zip(samples, names, strict=True):
+                    sample.row[column] = name
+            rows += [sample.row for sample in samples]
             if self.options.get("output_boxes"):
                 boxes += [json.dumps({"image_name": s.row["image_name"], **s.boxes}) + "\n" for s in samples]
             redrawn += sum(sample.redrawn for sample in samples)
@@ -95,10 +100,10 @@ class _BlockWriter:
 
 def write_dataset(source: Source, folder: Path, options: Mapping[str, Any], progress: Progress | None) -> Written:
     trials = source.trials()
-    ENCODERS["image_name"](trials[0], options["extension"])
+    ENCODERS["image_name"](trials[:1], options["extension"])
     columns = labels.ordered([*labels.file_names("", 0, options), *(name for t in trials for name in t.row)])
     writer = _BlockWriter(source, folder, options, columns)
-    size = min(max(1, _BLOCK_PIXELS // max(trial.mask_pixels.size for trial in trials)), _BLOCK_ROWS)
+    size = block_size(trials, options)
     measured = sorted({name for trial in trials for name in trial.measured})
     manifest = {"name": folder.name} | source.manifest() | {"measured_columns": measured}
     new = Tally()
@@ -117,6 +122,13 @@ def write_dataset(source: Source, folder: Path, options: Mapping[str, Any], prog
                 if progress:
                     progress(before + new.images, source.count)
     return Written(folder, before, new)
+
+
+def block_size(trials: Sequence[Sample], options: Mapping[str, Any]) -> int:
+    """In rows, by the largest image that the trials lead one to expect."""
+    tallest = np.max(options["size"])
+    pixels = max(width * max(height, tallest**2 / height) for height, width in (t.mask_pixels.shape for t in trials))
+    return int(min(max(1, _BLOCK_PIXELS // pixels), _BLOCK_ROWS))
 
 
 def _append(path: Path, lines: bytes) -> None:
