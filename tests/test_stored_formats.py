@@ -26,6 +26,11 @@ def test_a_recipe_gives_the_same_values(run):
         assert again.column(column) == original.column(column)
 
 
+def test_a_mixture_gives_the_same_texts_in_every_version_of_python(run):
+    again = run(f"--config {shlex.quote(str(STORED / 'recipe-1-words.toml'))}")
+    assert again.column("text") == ["Hundredth", "secretions", "20/06/1997"]
+
+
 def test_a_font_collection_is_used_and_built_again(run):
     shutil.copytree(STORED / "fonts-1", "library")
     Path("library/fonts").mkdir()

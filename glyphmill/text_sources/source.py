@@ -170,8 +170,10 @@ class TextSource:
     def _hash(self, shares: Shares, language: str | None) -> str:
         """A list that is used as it is has the hash of its lines. The order of the labels changes no picture."""
         by_language = self._casing.changes_text or self._punctuation
+        total = sum(share for _, share in shares)
         shaping = {
-            "shares": [share / sum(s for _, s in shares) for _, share in shares] if len(shares) > 1 else None,
+            # Rounded, since Python's versions add floats differently.
+            "shares": [round(share / total, 9) for _, share in shares] if len(shares) > 1 else None,
             "case": sorted(self._casing.cases) if self._casing.changes_text else None,
             "language": primary(language) if by_language else None,
             "length": self._length,
