@@ -49,6 +49,7 @@ def shape(text: str, run: Run, language: str | None = None, features: Features =
     )
 
 
-@lru_cache(maxsize=2048)
+# Fewer than FreeType keeps open: each maps its file a second time, and is quick to open again.
+@lru_cache(maxsize=384)
 def _font(face: Face) -> Any:
     return hb.Font(hb.Face(hb.Blob.from_file_path(face.path), face.index))
