@@ -14,16 +14,20 @@ from pathlib import Path
 import cv2
 
 RUNS, FLOOR_IMAGES = 3, 4000
-DEFAULT = ("meta3", "meta5")
+DEFAULT = ("meta3", "meta5", "scene:20000", "document:5000")
 
 
 def floor_seconds(paths: list[Path], scratch: Path) -> float:
-    images = [cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in paths[:: max(1, len(paths) // FLOOR_IMAGES)]]
-    start = time.process_time()
-    for index, image in enumerate(images):
-        assert image is not None
-        cv2.imwrite(f"{scratch}/{index}.png", image)
-    return (time.process_time() - start) / len(images)
+    """A few pictures at a time, since the next child would be charged with whatever memory this process holds."""
+    seconds, chosen = 0.0, paths[:: max(1, len(paths) // FLOOR_IMAGES)]
+    for first in range(0, len(chosen), 100):
+        images = [cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in chosen[first : first + 100]]
+        start = time.process_time()
+        for index, image in enumerate(images, first):
+            assert image is not None
+            cv2.imwrite(f"{scratch}/{index}.png", image)
+        seconds += time.process_time() - start
+    return seconds / len(chosen)
 
 
 def measure(job: str) -> tuple[float, float, float]:
