@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 from glyphmill.errors import DoesNotFit, GlyphmillError
 from glyphmill.files import Asset
 from glyphmill.font_library.opening import open_face
-from glyphmill.framing import place
+from glyphmill.framing import LEAST_EM_IN_WORDS, place
 from glyphmill.ground_truth import ground_truth
 from glyphmill.inking import ink
 from glyphmill.legibility import keep_visible
@@ -29,13 +30,19 @@ Instead = Callable[[int, int], Row | None]
 
 
 class Generator:
-    def __init__(self, transforms: Sequence[Transform], fonts: Iterable[Asset], photos: Photos) -> None:
-        self.transforms, self.photos = transforms, photos
+    def __init__(
+        self,
+        transforms: Sequence[Transform],
+        fonts: Iterable[Asset],
+        photos: Photos,
+        least_em: float = LEAST_EM_IN_WORDS,
+    ) -> None:
+        self.transforms, self.photos, self._least_em = transforms, photos, least_em
         self.fonts = {font.name: font for font in fonts}
         self._plans: dict[tuple[str, ...], Plan] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Generator, (self.transforms, list(self.fonts.values()), self.photos)
+        return Generator, (self.transforms, list(self.fonts.values()), self.photos, self._least_em)
 
     def generate(self, row: Row) -> Sample:
         """The sample's row adds what was measured. Where a transform would lose the text, it holds weaker values."""
@@ -80,7 +87,7 @@ class Generator:
         texts = list(map(self._lay_out, drawings, styles))
         outlines = through(plan.outline, [text.outline for text in texts], drawings)
         frames = through(plan.frame, [Frame() for _ in drawings], drawings)
-        placed = list(map(place, outlines, frames, plan.reaches(drawings), records))
+        placed = list(map(place, outlines, frames, plan.reaches(drawings), records, repeat(self._least_em)))
         coverages = ink(placed, plan, drawings)
         layers = through(plan.paint, list(map(Layers, coverages, coverages)), drawings)
         painted = list(map(paint, layers, records))

@@ -17,7 +17,7 @@ from glyphmill.values import Vector
 MAX_WIDTH, MAX_PIXELS = 65_000, 64_000_000
 # Without a least box, an l would be a black image and a full stop a large disc.
 LEAST_BOX_EM = 0.25
-LEAST_EM_PIXELS, LEAST_EM_PIXELS_IN_WORDS = 2, 8
+LEAST_EM, LEAST_EM_IN_WORDS = 2, 8  # pixels
 BLUR_SIGMAS = 2
 _CLEAR_PIXELS = 1.06  # one, and what FreeType may round by
 
@@ -32,13 +32,13 @@ class Placed(NamedTuple):
     matrix: Matrix  # from the outline as it was given
 
 
-def place(outline: Outline, frame: Frame, reach: Reach, record: Record) -> Placed:
+def place(outline: Outline, frame: Frame, reach: Reach, record: Record, least_em: float) -> Placed:
     left, low, right, high = bounds(outline)
     box_width, box_height = max(right - left, LEAST_BOX_EM), max(high - low, LEAST_BOX_EM)
     canvas_em = frame.font_size * outline.zoom
     scale, width, room, margins = _fit(box_width, box_height, canvas_em, frame, reach)
     height = frame.height
-    if scale < (LEAST_EM_PIXELS if len(outline.glyph_starts) == 1 else LEAST_EM_PIXELS_IN_WORDS):
+    if scale < (LEAST_EM if len(outline.glyph_starts) == 1 else least_em):
         raise DoesNotFit(
             f"the text would be too small to read, at {max(scale, 0):.1f} pixels an em. Raise --size, which is the "
             "height of the whole image, or --width; or lower the margins and the rotation."

@@ -11,7 +11,6 @@ from glyphmill.stages import Fill, Layers, Picture, Pixels, Record
 from glyphmill.values import Colour, Vector
 
 Tones = tuple[float, float]  # the darkest and lightest grey
-TONE_COLUMNS = {layer: f"{layer}_tone" for layer in ("foreground", "outline", "background")}
 _UNCHANGED = Vector((1, 0))
 # A texture keeps at least this many grey levels to vary in, where there is a choice.
 _ROOM = 48
@@ -19,6 +18,8 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def paint(layers: Layers, record: Record) -> Picture:
+    # In every row, since whether a layer gets a texture can depend on the image.
+    record["foreground_tone"] = record["background_tone"] = _UNCHANGED
     if np.ndarray in (type(layers.foreground), type(layers.background), type(layers.outline)):
         _keep_apart(layers, record)
     return Picture(layers.blend(layers) if layers.blend else paste(layers, layers.background), layers.mask.view)
@@ -99,7 +100,7 @@ def tones(fill: Fill, where: Pixels) -> Tones:
 
 
 def _apply(tone: Vector, layer: str, layers: Layers, record: Record) -> None:
-    record[TONE_COLUMNS[layer]] = tone
+    record[f"{layer}_tone"] = tone
     if tone is not _UNCHANGED:
         setattr(layers, layer, cv2.convertScaleAbs(getattr(layers, layer), alpha=tone[0], beta=tone[1]))
 

@@ -82,7 +82,7 @@ class Step:
                 aim = -default if value * default < 0 else default
                 half = (value - aim) / 2
                 if value != aim:
-                    changes[column] = aim + (int(half) if type(value) is int else half if abs(half) > 0.01 else 0)
+                    changes[column] = aim + (int(half) if type(value) is int else half if abs(half) > 0.01 else 0.0)
         return changes
 
     def _supply(self, kind: type, drawing: Drawing) -> Any:

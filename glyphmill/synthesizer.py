@@ -19,7 +19,6 @@ from glyphmill.dataset.manifest import stored_recipe
 from glyphmill.dataset.synthesis import Synthesis, destination
 from glyphmill.dataset.writing import Progress, Written, block_size, write_dataset
 from glyphmill.edited_rows import made_consistent
-from glyphmill.painting import TONE_COLUMNS
 from glyphmill.recipe import all_options, build_recipe, column_options, find_option
 from glyphmill.sample import Sample
 
@@ -79,7 +78,7 @@ class Synthesizer:
 
     @cached_property
     def _columns(self) -> set[str]:
-        return CORE_COLUMNS.union(TONE_COLUMNS.values(), *(trial.row for trial in self._source.trials()))
+        return CORE_COLUMNS.union(*(trial.row for trial in self._source.trials()))
 
     def _as_saved(self, sample: Sample) -> Sample:
         if (extension := self._source.recipe.values["extension"]) in LOSSY:

@@ -211,7 +211,9 @@ def test_a_palette_leaves_no_cell_of_the_layers_that_it_replaces(run):
     dataset = run("--palette signs -b plain_white image -fgdimg --chance palette=0.5 -c 40 -rsd 0")
     for row in dataset.rows:
         assert bool(row["foreground_image_name"]) != bool(row["palette"])
-        assert bool(row["background_image_name"]) == bool(row["background_tone"]) == (row["background"] == "image")
+        assert (
+            bool(row["background_image_name"]) == bool(row["background_image_crop_x"]) == (row["background"] == "image")
+        )
 
 
 def test_rows_whose_text_does_not_fit_are_drawn_again_and_counted(run):

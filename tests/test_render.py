@@ -21,7 +21,8 @@ def labels_of(folder):
     return tree(Path(folder, "label"))
 
 
-MORE = ["--font_weight 100 900", "--preset meta5 -c 1", "-morphero 30,3 -rmorphero"]
+MORE = ["--font_weight 100 900", "--preset meta5 -c 1", "-morphero 30,3 -rmorphero", "--defocus 0.2 --size 64"]
+MORE += ["--preset scene --no_ensure_square_layout -c 4", "--outline image --chance outline=0.001 --blur 1"]
 
 
 @pytest.mark.parametrize(("shown_on", "flags"), EXAMPLES + [("", flags) for flags in MORE])

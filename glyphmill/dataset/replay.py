@@ -21,6 +21,7 @@ from glyphmill.edited_rows import NEEDED, made_consistent
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.file_cache import sha256_of
 from glyphmill.files import Asset
+from glyphmill.framing import LEAST_EM_IN_WORDS
 from glyphmill.options import Option
 from glyphmill.photos import SUFFIXES, Photos
 from glyphmill.randomness import Draws
@@ -67,6 +68,7 @@ class Replay:
             pipeline,
             self._fonts.files,
             Photos(manifests.photo(stored, file) for file in photo_files),
+            LEAST_EM_IN_WORDS / 2,  # No other row can take the place of one that a change makes a little smaller.
         )
         self._trial_rows()  # This finds the photos that --set adds, which the manifest must list.
         if self._edited or self._changes.may_mislabel:  # Every row is checked before anything is written.
@@ -81,7 +83,11 @@ class Replay:
         return made | {"rendered_from": {"labels_sha256": self._labels_sha256, "set": changes}}
 
     def trials(self) -> list[Sample]:
-        return list(map(self.generator.generate, self._trial_rows()))
+        trials = list(map(self.generator.generate, self._trial_rows()))
+        if not self._changes:  # Measured columns that no row happened to fill stay in the table.
+            for name in self._stored["measured_columns"]:
+                trials[0].measured.setdefault(name, trials[0].row.setdefault(name, None))
+        return trials
 
     def samples(self, block: Block) -> Iterator[list[Sample]]:
         return self.generator.generate_all(self.rows(block))
