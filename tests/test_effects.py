@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from scipy import ndimage
-from support import border, grey, one
+from support import border, grey, ink, ink_box, one
 
 import glyphmill
 from glyphmill.colours import GREY_FLOOR
@@ -253,3 +253,9 @@ def test_every_letter_of_a_preset_stands_out_in_grey(preset, count, least, text)
 def test_a_preset_is_drawn_again_byte_for_byte(run, preset):
     original = run(f"--preset {preset} -c 40 -rsd 1")
     assert run("render out/set1").image_bytes() == original.image_bytes()
+
+
+def test_the_tips_of_two_serifs_are_not_left_beside_the_text_like_a_colon():
+    sample = one("HH", font="courierprime.ttf", size=48, margins=0, padding=0.1, neighbours=1)
+    _, top, _, bottom = ink_box(ink(sample))
+    assert (sample.pixels[top:bottom, [0, -1]] == 255).all()

@@ -64,8 +64,11 @@ def _foot(text: Pixels, depth: int) -> Pixels:
 
 
 def _passes_for_a_character(sliver: Pixels, text_height: int) -> bool:
-    """Beside the text, a speck reads as a full stop, a stem as an l, and what is cut at a thin join may be whole."""
-    if not len(sliver) or cv2.boundingRect(sliver)[2] < _LARGEST_SPECK * text_height:
+    """Beside the text, specks read as a stop or a colon, a stem as an l, and what is cut at a join may be whole."""
+    if not len(sliver):
         return True
-    ink = sliver.sum(axis=1) / 255
+    lengths = cv2.connectedComponentsWithStats(sliver >> 6)[2][1:, cv2.CC_STAT_WIDTH]
+    if lengths.max(initial=0) < _LARGEST_SPECK * text_height:
+        return True
+    ink = np.count_nonzero(sliver >> 5, axis=1)  # The faint edge of a stem shows as a stem too.
     return ink.max() > _LONGEST_STEM * text_height or ink[0] < ink.max() / 2
