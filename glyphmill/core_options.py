@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from glyphmill import values
-from glyphmill.options import Flag, Option, switch
+from glyphmill.options import FLOATS, Flag, Option, switch
 from glyphmill.text_sources.options import TEXT
 from glyphmill.values import choice, one_word, some_words, whole_number
 
@@ -121,7 +121,7 @@ FONTS = [
         flag=Flag(needs=("font_split", None)),
     ),
     Option(
-        "font_weight", values.number_or_range(float, 1, 1000), "X [X]",
+        "font_weight", values.number_or_range(float, 1, 1000), FLOATS,
         "Stroke width: 400 is regular and 700 bold. A variable font keeps to its own wght range; "
         "a static one is thinned by up to 300 or emboldened by up to 500.",
         flag=Flag("-fwt"), can_be_off=True,

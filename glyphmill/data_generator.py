@@ -21,7 +21,7 @@ from glyphmill.steps import Drawing, Plan, through
 from glyphmill.transform_files import Transform
 from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.typesetting.layout import Typeset, lay_out
-from glyphmill.values import Row
+from glyphmill.values import Row, drawn_text
 
 MAX_EASINGS = 100
 _BATCH = 256
@@ -126,7 +126,7 @@ class Generator:
         row = drawing.row
         font = self._font(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))
         others = [(start, stop, self._font(*named)) for start, stop, *named in row.get("fallback_fonts") or ()]
-        return lay_out(row.get("logical_text") or row["text"], font, others, style)
+        return lay_out(drawn_text(row), font, others, style)
 
     def _font(self, name: str, face: int | None, weight: float, axes: str | None) -> FontAt:
         if (file := self.fonts.get(name)) is None:

@@ -10,7 +10,7 @@ from glyphmill.font_library.matching import FontMatcher
 from glyphmill.sampler import code_point
 from glyphmill.text_sources.visual_order import in_visual_order
 from glyphmill.texts import checked_label
-from glyphmill.values import Row
+from glyphmill.values import Row, drawn_text
 
 NEEDED = ("text", "font_file", "font_weight", "image_mode", "noise_seed", "image_height_resolution")
 _DESCRIPTIONS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
@@ -34,16 +34,11 @@ def made_consistent(row: Row, find_font: FindFont) -> Row:
     return row | {name: value for name, value in following.items() if name in row}
 
 
-def drawn_text(row: Row) -> str:
-    return str(row.get("logical_text") or row["text"])
-
-
 def with_text(row: Row, text: str) -> Row:
     """The row of another text, labelled in the order in which the row is."""
     if "logical_text" not in row:
         return row | {"text": text}
-    direction = row.get("direction") or "auto"
-    return row | {"text": in_visual_order(text, "ltr" if direction == "vertical" else direction), "logical_text": text}
+    return row | {"text": in_visual_order(text, row.get("direction") or "auto"), "logical_text": text}
 
 
 def _check_fonts(text: str, font: Font, row: Row, find_font: FindFont) -> None:

@@ -41,9 +41,13 @@ def named_assets(paths: Sequence[Path], digests: Sequence[str]) -> list[Asset]:
     contents = Counter(name for name, _ in {(path.name, d) for path, d in zip(paths, digests, strict=True)})
     assets = []
     for path, digest in zip(paths, digests, strict=True):
-        name = path.name if contents[path.name] == 1 else f"{path.stem}-{digest[:8]}{path.suffix}"
+        name = path.name if contents[path.name] == 1 else name_with_hash(path, digest)
         assets.append(Asset(os.fsencode(name).decode(errors="backslashreplace"), path, digest))
     return assets
+
+
+def name_with_hash(path: Path, sha256: str) -> str:
+    return f"{path.stem}-{sha256[:8]}{path.suffix}"
 
 
 def portable(path: Path) -> str:

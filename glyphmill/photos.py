@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.files import PACKAGE, Asset, files_under, named_assets
+from glyphmill.files import PACKAGE, Asset, files_under, name_with_hash, named_assets
 from glyphmill.randomness import Noise
 from glyphmill.stages import Pixels, Record
 
@@ -69,7 +69,7 @@ class Photos:
     def _add(self, photo: Photo) -> str:
         file = photo.file
         if self.by_name.get(file.name, photo).file.sha256 != file.sha256:
-            file = file._replace(name=f"{file.path.stem}-{file.sha256[:8]}{file.path.suffix}")
+            file = file._replace(name=name_with_hash(file.path, file.sha256))
         self.by_name.setdefault(file.name, photo._replace(file=file))
         return file.name
 

@@ -68,6 +68,11 @@ def _vector_format(length: int) -> str:
     return f"[{' '.join(['%.10g'] * length)}]"
 
 
+def drawn_text(row: Row) -> str:
+    """In logical order, whichever order the label is in."""
+    return str(row.get("logical_text") or row["text"])
+
+
 def filled(row: Mapping[str, Any]) -> Row:
     """Without its empty cells: a transform is on when the row has one of its columns."""
     return {name: value for name, value in row.items() if value is not None}

@@ -6,7 +6,7 @@ from typing import Any
 from glyphmill import alternatives
 from glyphmill.colours import settle_colours
 from glyphmill.core_options import CORE_OPTIONS
-from glyphmill.edited_rows import drawn_text, with_text
+from glyphmill.edited_rows import with_text
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.options import Option
 from glyphmill.photos import Photos
@@ -15,7 +15,7 @@ from glyphmill.recipe import all_options, column_options, find_option, override
 from glyphmill.sampler import as_rows
 from glyphmill.text_sources.visual_order import label_direction
 from glyphmill.transform_files import Pipeline, Transform
-from glyphmill.values import Row
+from glyphmill.values import Row, drawn_text
 
 FONT_FLAGS = ("font", "font_dir", "font_pack", "font_index")
 

@@ -29,7 +29,7 @@ from glyphmill.recipe import Recipe, column_options
 from glyphmill.sample import Sample
 from glyphmill.sampler import draw_key
 from glyphmill.transform_files import load_pipeline
-from glyphmill.values import Row, some_words
+from glyphmill.values import Row, drawn_text, some_words
 
 RENDER_OPTIONS = {option.name: option for option in RUN} | {
     "extension": replace(CORE_OPTIONS["extension"], default=None, help="Another file type than the dataset's."),
@@ -161,7 +161,7 @@ class Replay:
             if empty := [name for name in NEEDED if not row[name]]:
                 raise GlyphmillError(f"{where} has no {empty[0]}.")
             if replaces_fonts(self._changes):
-                texts.add(row.get("logical_text") or row["text"])
+                texts.add(drawn_text(row))
             fonts.add(row["font_file"])
             if others := row.get("fallback_fonts"):
                 fonts.update(span.file for span in options["fallback_fonts"].read_cell(others, where))

@@ -6,7 +6,6 @@ from typing import Any
 
 from glyphmill.dataset.changes import FONT_FLAGS, Changes
 from glyphmill.dataset.finding import find_again
-from glyphmill.edited_rows import drawn_text
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.files import Asset, local
 from glyphmill.font_library.choice import describe, weight_at
@@ -17,7 +16,7 @@ from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.font_library.selection import select_fonts
 from glyphmill.randomness import Draws
 from glyphmill.sampler import as_rows
-from glyphmill.values import FallbackFonts, Row
+from glyphmill.values import FallbackFonts, Row, drawn_text
 
 
 def replaces_fonts(changes: Changes) -> dict[str, Any]:

@@ -15,10 +15,6 @@ Result = TypeVar("Result")
 _work: Callable[[Any], Any]
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], workers: int) -> Generator[Result, None, None]:
     if workers <= 1:
         yield from map(work, tasks)

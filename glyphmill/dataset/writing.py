@@ -11,11 +11,12 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from glyphmill.cores import usable_cores
 from glyphmill.dataset import labels
 from glyphmill.dataset.encoding import ENCODERS
 from glyphmill.dataset.folder import claimed, rows_done
 from glyphmill.dataset.manifest import Manifest, write_manifest
-from glyphmill.dataset.workers import in_order, usable_cores
+from glyphmill.dataset.workers import in_order
 from glyphmill.sample import Sample
 from glyphmill.values import Row
 

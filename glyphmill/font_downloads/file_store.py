@@ -1,6 +1,5 @@
 """A flat folder that holds each content once and never overwrites a file."""
 
-import hashlib
 import itertools
 import os
 import shutil
@@ -8,10 +7,7 @@ from collections import defaultdict
 from collections.abc import Container
 from pathlib import Path
 
-
-def sha256_of(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+from glyphmill.file_cache import sha256_of
 
 
 class FileStore:

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.file_cache import sha256_of
 from glyphmill.font_downloads import limits
 from glyphmill.font_downloads.descriptions import Description
 from glyphmill.font_downloads.fetching import Fetcher
-from glyphmill.font_downloads.file_store import sha256_of
 from glyphmill.font_downloads.folder import DownloadFolder, FetchedFont, open_folder
 from glyphmill.font_downloads.jobs import Job, Outcomes, Report, outcome_of, run_jobs
 from glyphmill.font_downloads.npm import PACKAGES_A_CALL, fetch_tarballs, read_files, tarball_name

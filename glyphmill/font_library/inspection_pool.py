@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from glyphmill.cores import usable_cores
 from glyphmill.errors import GlyphmillError
 
 # Processor time, so that a busy machine does not condemn a font.
@@ -28,7 +29,7 @@ _OWN_FAULT = {-getattr(signal, name, 0) for name in ("SIGSEGV", "SIGBUS", "SIGAB
 
 def inspect_files(paths: Sequence[Path]) -> Iterator[dict[str, Any]]:
     """What `inspection.inspect_file` gives for each, in order."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable_cores()
     children = _Children()
     with ThreadPoolExecutor(min(cores, MOST_CHILDREN, len(paths) // _FONTS_WORTH_A_CHILD + 1)) as threads:
         try:

@@ -15,7 +15,7 @@ def label_direction(options: Mapping[str, Any]) -> str | None:
     direction = options.get("direction", "auto")
     if not isinstance(direction, str) or "direction" in options.get("chance", ()):
         raise GlyphmillError("--label_order visual needs one --direction for all images.")
-    return "ltr" if direction == "vertical" else direction
+    return direction
 
 
 def in_visual_order(text: str, direction: str) -> str:

@@ -37,7 +37,7 @@ def paragraph_runs(
     for first, last, other in others:
         for at in range(max(first, start), min(last, stop)):
             fonts[at - start] = other
-    levels, base = unicode_text.bidi_levels(part, "ltr" if direction == "vertical" else direction)
+    levels, base = unicode_text.bidi_levels(part, direction)
     orientations = _orientations(part) if direction == "vertical" else [SIDEWAYS] * len(part)
     runs = []
     for key, alike in groupby(zip(fonts, unicode_text.scripts(part), levels, orientations, strict=True)):

@@ -27,7 +27,7 @@ def bidi_levels(paragraph: str, direction: str) -> tuple[list[int], int]:
     """Each character's embedding level, and the paragraph's. Odd levels run right to left."""
     bidi = icu.Bidi()
     text = icu.UnicodeString(paragraph)
-    bidi.setPara(text, {"ltr": 0, "rtl": 1}.get(direction, icu.Bidi.DEFAULT_LTR))
+    bidi.setPara(text, {"ltr": 0, "vertical": 0, "rtl": 1}.get(direction, icu.Bidi.DEFAULT_LTR))
     levels = bidi.getLevels()
     return [levels[unit] for unit in _units(paragraph)[:-1]], int(bidi.getParaLevel())
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.latin import Latin
-from glyphmill.font_library.audit.other_scripts import script_of
 from glyphmill.font_library.audit.pictures import likeness, outlines, pictures
+from glyphmill.typesetting.unicode_text import script_of
 
 # The small letters that differ from their capitals in more than size, in print and in handwriting.
 _TELLING = {"Latn": "abdeghnqr", "Cyrl": "абе", "Grek": "αγδηλμσω", "Armn": ""}

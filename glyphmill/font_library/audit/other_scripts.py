@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 import freetype
-import icu
 import numpy as np
 
 from glyphmill.files import PACKAGE
@@ -14,15 +13,11 @@ from glyphmill.font_library.audit.pictures import Floats, edges, outlines, pictu
 from glyphmill.freetype_text_generator import Face
 from glyphmill.text_files import read_text
 from glyphmill.text_lists import ALPHABETS
+from glyphmill.typesetting.unicode_text import script_of
 
 _PROBES, _FEWEST_PROBES, _REFERENCES = 24, 12, 3
 # The share of other letters that a glyph resembles more than its own: 0.5 by chance, near 0 in text faces.
 _UNRELATED = 0.36
-
-
-@cache
-def script_of(character: str) -> str:
-    return str(icu.Script.getScript(ord(character)).getShortName())
 
 
 def judge_scripts(subject: Subject, left: set[str]) -> dict[str, bool]:

@@ -8,9 +8,10 @@ from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.han_design import is_foreign_design
 from glyphmill.font_library.audit.latin import Latin
 from glyphmill.font_library.audit.letter_case import wrong_case
-from glyphmill.font_library.audit.other_scripts import judge_scripts, script_of
+from glyphmill.font_library.audit.other_scripts import judge_scripts
 from glyphmill.font_library.findings import BROKEN_SHAPING, NOT_SIMPLIFIED
 from glyphmill.font_library.han_texts import is_han
+from glyphmill.typesetting.unicode_text import script_of
 
 _LATIN_END = "\u0250"
 
