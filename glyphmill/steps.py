@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, compress, repeat
-from operator import attrgetter, is_, is_not, itemgetter
+from operator import attrgetter, is_not, itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -16,7 +16,7 @@ from glyphmill.plugin_guard import failure
 from glyphmill.randomness import Noise
 from glyphmill.stages import STAGES, Record, TextLost
 from glyphmill.transform_files import Transform
-from glyphmill.values import Row
+from glyphmill.values import Row, is_one_object
 
 Subject = TypeVar("Subject")
 _ROW = attrgetter("row")
@@ -50,7 +50,7 @@ class Step:
         rows, shared, varying = list(map(_ROW, drawings)), {}, {}
         for name, column in self._arguments:
             values = list(map(itemgetter(column), rows))
-            if values[0] is not values[-1] or not all(map(is_, values, repeat(values[0]))):
+            if not is_one_object(values):
                 varying[name] = values
             elif values[0] is not None:
                 shared[name] = values[0]

@@ -8,6 +8,8 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import repeat
+from operator import is_
 from typing import Any, NamedTuple
 
 from glyphmill.errors import suggestion
@@ -66,6 +68,11 @@ class Vector(tuple[float, ...]):
 @cache
 def _vector_format(length: int) -> str:
     return f"[{' '.join(['%.10g'] * length)}]"
+
+
+def is_one_object(column: Sequence[Any]) -> bool:
+    """By identity, which is quick, and does not take 1 for 1.0 or True."""
+    return column[0] is column[-1] and all(map(is_, column, repeat(column[0])))
 
 
 def drawn_text(row: Row) -> str:

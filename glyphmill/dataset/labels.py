@@ -4,13 +4,12 @@ import csv
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
-from operator import is_
 from pathlib import Path
 from typing import Any
 
 from glyphmill.core_options import FIRST_COLUMNS, LAST_COLUMNS
 from glyphmill.errors import GlyphmillError
-from glyphmill.values import Row
+from glyphmill.values import Row, is_one_object
 
 LABELS = Path("label", "raw_labels.csv")
 BOXES = Path("label", "boxes.jsonl")
@@ -66,7 +65,7 @@ def records(rows: Sequence[Row], columns: Sequence[str]) -> list[bytes]:
     table: list[Iterable[str]] = []
     for name in columns:
         values = list(map(dict.get, rows, repeat(name)))
-        if values[0] is values[-1] and all(map(is_, values, repeat(values[0]))):
+        if is_one_object(values):
             table.append([_cell(values[0])] * len(rows))
         else:
             cells = ["" if value is None else f"{value!s}" for value in values]
