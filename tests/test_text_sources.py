@@ -195,6 +195,19 @@ def test_common_english_is_close_to_running_text():
     )
 
 
+@pytest.mark.parametrize("language", [None, "de"])
+def test_everyday_words_come_by_the_square_root_of_their_frequency(language):
+    pytest.importorskip("wordfreq")
+    common = load_words("common", language)
+    roots = dict(zip(common.texts, common.weights**0.5, strict=True))
+    first = set(common.texts[:300])
+    expected = sum(roots[word] for word in first) / sum(roots.values())
+    for given in ({"words": "everyday"}, {"pattern": "word"}):
+        drawn = texts(8000, language=language, **given)
+        assert set(drawn) <= roots.keys()
+        assert np.mean([word in first for word in drawn]) == pytest.approx(expected, abs=0.012)
+
+
 def test_equal_char_takes_each_word_in_order():
     both = [write("b 9\na 1\nb 2\n"), write("a\nc\n", "more.txt")]
     assert [s.row["text"] for s in Synthesizer(words=both, equal_char=True, count=2)] == list("bbaacc")
@@ -374,7 +387,18 @@ def test_dates_and_times_are_real():
     assert all(is_a(text, ["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M%p"]) for text in texts(300, pattern="time"))
 
 
-@pytest.mark.parametrize("name", ["date", *NAMED])
+def test_marked_words_follow_the_language_and_web_addresses_do_not():
+    pytest.importorskip("wordfreq")
+    english, russian = texts(pattern="marked"), texts(pattern="marked", language="ru")
+    assert not any(text.isalpha() for text in english + russian)
+    assert {part for text in english for part in re.findall(r"\w+", text)} <= {"s", *english_words()}
+    assert any(text.endswith("’s") for text in english) and not any(re.search("[A-Za-z]", text) for text in russian)
+    assert all(re.fullmatch(r"(www\.)?[A-Za-z]+\.(com|org|net)", text) for text in texts(pattern="web", language="ru"))
+    assert set("".join(russian)) <= source(pattern="marked", language="ru").characters
+    assert len({source(pattern="<word>!", language=own).sha256 for own in ("en", "de", "ru")}) == 3
+
+
+@pytest.mark.parametrize("name", ["date", "word", "marked", "web", *NAMED])
 def test_named_patterns_are_drawn(run, name):
     dataset = run(f"--pattern {name} --count 12 -rsd 0")
     assert set(dataset.column("text_set")) == {name} and len(set(dataset.column("text"))) > 9 and "warn" not in run.err

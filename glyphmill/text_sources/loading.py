@@ -9,7 +9,6 @@ import numpy as np
 from glyphmill.errors import GlyphmillError, describe_character, some, warn
 from glyphmill.text_lists import Entry, bundled_alphabets, read_list
 from glyphmill.text_sources.graphemes import is_mark
-from glyphmill.text_sources.languages import is_english
 from glyphmill.text_sources.options import SOURCES
 from glyphmill.text_sources.patterns import Pattern
 from glyphmill.text_sources.random_strings import load_random_strings
@@ -81,7 +80,7 @@ def _load(kind: str, value: Any, options: Mapping[str, Any], word_length: Bounds
         lists = {name: load_words(name, language) for name in dict.fromkeys(value)}
         return [lists[name] for name in value]
     if kind == "pattern":
-        return [Pattern(pattern, is_english(language)) for pattern in value]
+        return [Pattern(pattern, language) for pattern in value]
     if kind == "random_strings":
         return [load_random_strings(value, word_length, language)]
     if kind == "textfile":

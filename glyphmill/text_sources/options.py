@@ -47,7 +47,8 @@ TEXT = [
         "words", some_words, "FILE|NAME...",
         "Word lists to sample, each as often as the next: files (plain, with counts, or Hunspell .dic), english "
         "(90,000 words, evenly), english-common (as in running text), wordfreq (those of --language), "
-        "or vocabulary and common, which are the two English lists unless --language names another language.",
+        "or vocabulary and common, which are the two English lists unless --language names another language; "
+        "everyday lies between those two.",
         flag=Flag(group=_GROUP, path=True), can_be_off=True,
     ),
     Option(
@@ -58,7 +59,8 @@ TEXT = [
     ),
     Option(
         "pattern", some_words, "PATTERN...",
-        r"date, time, price, number, phone, plate, or a pattern such as '[A-Z]{2}-\d{3,4}' or 'Due <date>'.",
+        "date, time, price, number, phone, plate, word, marked, web, "
+        r"or a pattern such as '[A-Z]{2}-\d{3,4}' or 'Due <date>'.",
         flag=Flag(group=_GROUP), can_be_off=True,
     ),
     Option(

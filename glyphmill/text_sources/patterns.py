@@ -6,8 +6,10 @@ from functools import cache, partial
 
 from glyphmill.errors import GlyphmillError, suggestion
 from glyphmill.randomness import Draws
+from glyphmill.text_sources.languages import is_english
 from glyphmill.text_sources.pattern_syntax import DIGITS, Fractions, Part, parse
 from glyphmill.text_sources.sources import Bounds, Columns
+from glyphmill.text_sources.word_lists import built_in_words
 from glyphmill.texts import checked_label, normal_form
 
 NAMED = {
@@ -17,6 +19,9 @@ NAMED = {
     "phone": r"\([2-9]\d\d\) [2-9]\d\d-\d{4}|([2-9]\d\d-){1,2}\d{4}|0\d{2,4} \d{6}|\+<1-99> \d{2,3} \d{3} \d{4}",
     "plate": r"[A-Z]{3}[- ]?\d{3,4}|[A-Z]{2}\d\d [A-Z]{3}|[A-Z]{2}-\d{3}-[A-Z]{2}|[1-9][A-Z]{3}\d{3}|\d{4} [A-Z]{3}",
 }
+_WEB = r"(www\.)?<word>\.(com|com|org|net)"
+_MARKED = r'["“]<word>|<word>["”]|"<word>"|“<word>”|\(<word>\)|<word>-<word>|<word>-|<word>\.\.\.|<word>!'
+_POSSESSIVE = r"|<word>['’]s" * 4
 _NUMERIC_DATES = ("{y}-{m:02}-{d:02}", "{d:02}/{m:02}/{y}", "{m:02}/{d:02}/{y}", "{d:02}.{m:02}.{y}", "{m}/{d}/{yy:02}")
 _ENGLISH_DATES = ("{d} {month} {y}", "{month} {d}, {y}", "{d} {month:.3} {y}")
 _MONTHS = "January February March April May June July August September October November December"
@@ -24,32 +29,51 @@ _FIRST_DAY, _LAST_DAY = datetime.date(1950, 1, 1).toordinal(), datetime.date(204
 
 
 class Pattern:
-    def __init__(self, pattern: str, english: bool) -> None:
-        names = _named(english)
+    def __init__(self, pattern: str, language: str | None) -> None:
+        self._language = None if is_english(language) else language
+        names = _named(self._language)
         if pattern.isalpha() and pattern not in names and (hint := suggestion(pattern, names)):
             raise GlyphmillError(f"There is no pattern {pattern}.{hint} For the word itself, write ({pattern}).")
         self.name = pattern if pattern in names else "pattern"
         self.pattern = f"<{pattern}>" if pattern in names else "".join(checked_label(c, "--pattern") for c in pattern)
-        self._english = english
-        part = _parsed(self.pattern, english)
+        part = _parsed(self.pattern, self._language)
         self.characters = set(part.characters)
         self.code_points: Bounds = part.shortest, part.longest
-        self.content = f"{self.pattern} {english and '<date>' in self.pattern}"
+        self.content = f"{self.pattern} {not self._language and '<date>' in self.pattern}"
+        if self._language and ("<word>" in self.pattern or "<marked>" in self.pattern):
+            self.content += f" {self._language}"
 
     def draw(self, draw: Draws) -> Columns:
-        part = _parsed(self.pattern, self._english)
+        part = _parsed(self.pattern, self._language)
         texts = [normal_form(part.write(iter(own.tolist()))) for own in draw.uniform("pattern", part.steps)]
         return {"text": texts, "text_set": [self.name] * len(texts)}
 
 
 @cache
-def _parsed(pattern: str, english: bool) -> Part:
-    """Kept out of the Pattern, as functions made here would not pickle."""
-    return parse(pattern, _named(english))
+def _parsed(pattern: str, language: str | None) -> Part:
+    """Kept out of the Pattern, as functions made here would not pickle. English is None."""
+    return parse(pattern, _named(language))
 
 
-def _named(english: bool) -> dict[str, Callable[[], Part]]:
-    return {"date": partial(_date, english)} | {name: partial(_parsed, own, english) for name, own in NAMED.items()}
+def _named(language: str | None) -> dict[str, Callable[[], Part]]:
+    return {
+        "date": partial(_date, english=not language),
+        "word": partial(_word, language),
+        "marked": partial(_parsed, _MARKED + ("" if language else _POSSESSIVE), language),
+        "web": partial(_parsed, _WEB, None),
+        **{name: partial(_parsed, own, language) for name, own in NAMED.items()},
+    }
+
+
+@cache
+def _word(language: str | None) -> Part:
+    words = built_in_words("everyday", language)
+    totals = words.running_total
+
+    def write(fractions: Fractions) -> str:
+        return words.texts[int(totals.searchsorted(next(fractions) * totals[-1], "right"))]
+
+    return Part(write, frozenset(words.characters), *words.code_points, 1)
 
 
 def _date(english: bool) -> Part:

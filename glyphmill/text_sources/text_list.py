@@ -52,7 +52,7 @@ class TextList:
 
     def draw(self, draw: Draws) -> Columns:
         if self.weights is not None:
-            return self.at(weighted(draw, "text", self._running_total))
+            return self.at(weighted(draw, "text", self.running_total))
         return self.at(draw.indices % len(self.texts) if self.given else draw.below("text", len(self.texts)))
 
     def at(self, positions: NDArray[np.int64]) -> Columns:
@@ -72,6 +72,6 @@ class TextList:
         )
 
     @cached_property
-    def _running_total(self) -> Floats:
+    def running_total(self) -> Floats:
         assert self.weights is not None
         return np.cumsum(self.weights)

@@ -4,6 +4,8 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +21,7 @@ from glyphmill.text_sources.text_list import TextList
 from glyphmill.text_sources.word_tables import counted_words
 from glyphmill.texts import checked_label, has_ink
 
-BUILT_IN = ("english", "english-common", "vocabulary", "common", "wordfreq")
+BUILT_IN = ("english", "english-common", "vocabulary", "common", "everyday", "wordfreq")
 # They come along with text copied from a page. They would be in the label and not in the picture.
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
@@ -27,7 +29,7 @@ _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 def load_words(name: str, language: str | None) -> TextList:
     built_in = name.lower().replace("_", "-")
     if built_in in BUILT_IN and not os.path.isfile(name):
-        return _built_in(built_in, language)
+        return built_in_words(built_in, language)
     for path in (Path(name), Path(f"{name}.txt")):
         if os.path.isfile(path):
             return _from_file(path)
@@ -37,7 +39,12 @@ def load_words(name: str, language: str | None) -> TextList:
     raise GlyphmillError(f"There is no file or word list {name}.{hint}")
 
 
-def _built_in(name: str, language: str | None) -> TextList:
+@lru_cache(maxsize=4)
+def built_in_words(name: str, language: str | None) -> TextList:
+    if name == "everyday":
+        common = built_in_words("common", language)
+        assert common.weights is not None
+        return replace(common, name=f"{common.name.removesuffix('-common')}-everyday", weights=np.sqrt(common.weights))
     if is_english(language):
         name = {"vocabulary": "english", "common": "english-common"}.get(name, name)
     if name == "english":
