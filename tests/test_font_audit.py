@@ -102,6 +102,7 @@ def liars():
         ),
         "bare-accent": (honest(ASCII + ACCENTED) | {"É": borrowed("´")}, "not-accents", "É", "éÈ"),
         "spare-letter": (honest() | {"É": borrowed("e")}, "not-accents", "É", ASCII),
+        "euro": (honest(ASCII + "$£¢") | {"€": borrowed("O"), "¥": borrowed("Y")}, "not-signs", "€¥", ASCII + "$£¢"),
         "macron": (honest(ASCII + ACCENTED) | {"À": borrowed("Ā")}, "not-accents", "À", "ÁÂàÈ"),
         "ruled-caps": (
             ruled(honest() | disguised(ascii_lowercase, ascii_uppercase)), "capitals", ascii_lowercase, ascii_uppercase

@@ -16,6 +16,7 @@ REASONS = {
     "not-letters": "pictures, bars or another script in place of letters",
     "not-digits": "other shapes in place of digits",
     "not-accents": "other shapes in place of accented letters",
+    "not-signs": "a letter or digit in place of a sign, such as O for €",
     "capitals": "capitals in place of lower case",
     "lower-case": "lower case in place of capitals",
     "not-simplified": "Han characters in a Japanese, Korean or Traditional design",

@@ -18,7 +18,7 @@ from glyphmill.font_library.verdict_files import HOW_TO_OVERRULE, Ruling
 BUNDLED = PACKAGE / "fonts"
 BUNDLED_FACTS = BUNDLED / "metadata" / "facts.json"
 # Names the audit in the cache: change it when a check or the letter reader changes.
-INSPECTION = "font-1"
+INSPECTION = "font-2"
 _NAMED_ONE_BY_ONE = 3
 
 

@@ -11,7 +11,7 @@ import uharfbuzz as hb
 from glyphmill.font_library.audit.damage import shaped
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.letter_reader import GREEK_OR_CYRILLIC, Reading, read
-from glyphmill.font_library.audit.pictures import Floats, likeness, outlines, picture, pictures
+from glyphmill.font_library.audit.pictures import Floats, likeness, outlines, picture, pictures, signatures
 from glyphmill.font_library.audit.ruled_lines import pictures_without_lines
 from glyphmill.freetype_text_generator import Box, bounds
 from glyphmill.outline import Outline
@@ -22,6 +22,8 @@ _ACCENTED = {
     c: parts[0] for c in sorted(UPPER_HALF) if (parts := unicodedata.normalize("NFD", c))[0] in "ACENOUYacenouy"
 }
 _LOOK_ALIKES = {"I": "l1", "l": "I1", "1": "Il", "O": "0", "o": "0", "0": "Oo"}
+_SIGNS = "$¢£¥€%&#@?"
+_SAME_SHAPE = 0.99  # Likeness. A true £ or ¥ with hairline bars comes to 0.98 of its letter.
 _ICON_NAMES = ("home", "search", "menu", "star", "close", "check", "add", "delete", "mail")
 _PANOSE_PICTORIAL, _CLASS_SYMBOLIC = 5, 12
 # Mean probability of the right letter: 0.01 for pictures, 0.95 for text faces.
@@ -85,6 +87,14 @@ class Latin:
 
     def _mean_confusion(self, group: str) -> float:
         return fmean(_confusion(c, self.readings[c]) for c in self.present(group))
+
+    def false_signs(self, left: set[str]) -> set[str]:
+        """A € that is an O, or a ¢ that has lost its bar."""
+        signs = outlines(self.subject.face, (c for c in _SIGNS if c in left))
+        if not (signs and self.inks):
+            return set()
+        alike = signatures(pictures(signs.values())) @ signatures(np.array(list(self.inks.values()))).T
+        return {c for c, own in zip(signs, alike.max(axis=1), strict=True) if own > _SAME_SHAPE}
 
     def false_accents(self) -> set[str]:
         """Where most of the accented letters are false, the whole upper half holds something else."""

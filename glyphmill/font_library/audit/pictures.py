@@ -58,8 +58,13 @@ def density(inks: Floats, cells: int = 8) -> Floats:
 
 def likeness(first: Floats, second: Floats) -> Floats:
     """For each pair of pictures: 1 for the same shape, about 0.3 for unrelated letters."""
-    one, other = (unit(e - e.mean(1, keepdims=True)) for e in (edges(first), edges(second)))
-    return (one * other).sum(1)
+    return (signatures(first) * signatures(second)).sum(1)
+
+
+def signatures(inks: Floats) -> Floats:
+    """Vectors whose products are likenesses."""
+    found = edges(inks)
+    return unit(found - found.mean(1, keepdims=True))
 
 
 def unit(vectors: Floats) -> Floats:

@@ -51,6 +51,7 @@ def audit(subject: Subject) -> tuple[set[str], dict[str, set[str]]]:
     reject("not-letters", latin.false_cases())
     reject("not-digits", latin.false_digits())
     reject("not-accents", latin.false_accents())
+    reject("not-signs", latin.false_signs(left))
     as_capitals, as_small = wrong_case(subject, latin, left)
     reject("capitals", as_capitals)
     reject("lower-case", as_small)
