@@ -50,8 +50,10 @@ def as_pixels(fill: Fill, shape: tuple[int, ...]) -> Pixels:
 def mix(under: Fill, over: Fill, coverage: Pixels) -> Pixels:
     if isinstance(under, Colour) and isinstance(over, Colour):
         return _in_two_colours(coverage, (under, over))
-    weight, shape = coverage.astype(np.float32), coverage.shape
-    return np.asarray(cv2.blendLinear(as_pixels(over, shape), as_pixels(under, shape), weight, 255 - weight))
+    weight = cv2.cvtColor(coverage, cv2.COLOR_GRAY2RGB)
+    total = np.multiply(as_pixels(over, coverage.shape), weight, dtype=np.uint16)
+    total += np.multiply(as_pixels(under, coverage.shape), ~weight, dtype=np.uint16)
+    return cv2.convertScaleAbs(total, alpha=1 / 255)
 
 
 def mean_colour(fill: Fill, where: Pixels) -> Colour:
@@ -109,7 +111,12 @@ def _keep_apart(layers: Layers, record: Record) -> None:
 
 def surroundings(mask: Pixels) -> Pixels:
     """Not zero on the text and close to it."""
-    return cv2.dilate(mask, _NEIGHBOURS, iterations=1 + len(mask) // 32)
+    return cv2.dilate(mask, _NEIGHBOURS, iterations=clearance(mask))
+
+
+def clearance(mask: Pixels) -> int:
+    """How many pixels round the text count as close to it."""
+    return 1 + len(mask) // 32
 
 
 def tones(fill: Fill, where: Pixels) -> Tones:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.painting import mean_colour, mix, surroundings
+from glyphmill.painting import clearance, mean_colour, mix
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Pixels
 
@@ -33,7 +33,8 @@ def transform(
     if not (sides := [side for side in range(4) if draws[side] < chances[side // 2]]):
         return layers
     height, width = layers.mask.shape
-    rooms, rims = _bare_rims(surroundings(layers.mask)), _bare_rims(layers.coverage)
+    rooms = [max(rim - clearance(layers.mask), 0) for rim in _bare_rims(layers.mask)]
+    rims = _bare_rims(layers.coverage)
     slivers = np.zeros_like(layers.mask)
     for side in sides:
         if depth := round(min(rooms[side], _DEEPEST * min(height, width)) * (0.6 + 0.4 * draws[4 + side])):
