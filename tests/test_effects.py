@@ -113,6 +113,7 @@ def test_light_changes_smoothly_and_by_about_its_share(effect, ground):
         {"shadow": 0.1, "shadow_softness": [0, 0.05], "shadow_angle": [0, 360]},
         {"extrusion": 0.15, "extrusion_angle": [0, 360]},
         {"neighbours": 1, "sign_edge": 1},
+        {"plaque": 0, "arc": [-200, 200], "rotation": [-30, 30]},
     ],
     ids=lambda effect: next(iter(effect)),
 )
@@ -142,6 +143,32 @@ def test_nothing_of_a_turned_outlined_text_with_a_shadow_is_clipped(angle):
     plain = one("Ẫgj", **options)
     marks = [ndimage.label(grey(drawn.image) < 60, EIGHT)[1] for drawn in (sample, plain)]
     assert marks[0] == marks[1]
+
+
+def plaque_borders(text, **options):
+    """For each image that shows any: the sample, and where the plaque has changed the white ground."""
+    for sample in some(20, text, plaque=0.01, font="notosans.ttf", **WORD | {"size": 96} | options):
+        if (changed := (grey(sample.image) < 250) & (sample.mask_pixels == 0)).any():
+            yield sample, changed
+
+
+@pytest.mark.parametrize("shape", [{"rotation": 12}, {"rotation": -25}, {"arc": 100}, {"arc": -70, "rotation": 10}])
+def test_a_plaque_runs_close_along_both_sides_of_the_text(shape):
+    borders = list(plaque_borders("HEMISPHERE", **shape))
+    assert len(borders) > 15
+    for sample, changed in borders:
+        away = ndimage.distance_transform_edt(~changed)
+        for box in sample.boxes["clusters"][2:-2]:
+            # The corners of each letter, at its top and at its foot.
+            assert max(away[int(y), int(x)] for x, y in box["polygon"]) < 12
+        assert away[sample.mask_pixels > 0].min() > 2
+
+
+@pytest.mark.parametrize(("text", "has_rims"), [("一", False), ("二", False), ("大", False), ("大人用", True)])
+def test_a_plaque_draws_no_line_along_one_character(text, has_rims):
+    red = {"stroke_fill": (255, 0, 0), "margins": 0, "padding": 0.25, "size": 64}
+    rims = [(s.pixels[s.mask_pixels == 0] == (255, 0, 0)).all(axis=1).any() for s in some(20, text, plaque=0, **red)]
+    assert any(rims) == has_rims
 
 
 def test_a_texture_that_is_half_black_and_half_white_hides_no_letter(tmp_path):

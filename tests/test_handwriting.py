@@ -69,6 +69,16 @@ def test_stroke_gain_widens_a_stem_by_its_share_of_the_x_height(font):
     assert stem(0.1) - stem(0) == pytest.approx(0.1, abs=0.03)
 
 
+def test_stroke_gain_stops_at_its_limit():
+    def stem(**options):
+        sample = one("lx", font="notosans.ttf", size=400, **options)
+        return (ink(sample) * (sample.cluster_mask == 1))[200].sum()
+
+    limited = {"stroke_gain": 0.1, "stroke_gain_until": 0.2}
+    assert stem() < stem(**limited) < stem(stroke_gain=0.1) == stem(stroke_gain=0.1, stroke_gain_until=0.4)
+    assert stem(font_weight=900, **limited) == stem(font_weight=900)
+
+
 def test_line_room_keeps_small_letters_the_same_size_in_every_word():
     def height(text, room):
         _, top, _, bottom = ink_box(one(text, line_room=room).cluster_mask == 1)

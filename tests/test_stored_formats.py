@@ -69,6 +69,11 @@ def test_a_mixture_gives_the_same_texts_in_every_version_of_python(run):
     assert again.column("text") == ["Hundredth", "secretions", "20/06/1997"]
 
 
+def test_a_fitted_recipe_finds_the_effects_of_its_preset(run):
+    again = run(f"--config {shlex.quote(str(STORED / 'recipe-1-fitted-scene.toml'))} -c 60 -rsd 0")
+    assert any(again.column("glare")) and any(again.column("ground_shading"))
+
+
 def test_a_font_collection_is_used_and_built_again(run):
     shutil.copytree(STORED / "fonts-1", "library")
     Path("library/fonts").mkdir()

@@ -1,5 +1,7 @@
 from typing import Annotated
 
+import numpy as np
+
 from glyphmill.options import Flag
 from glyphmill.outline import Outline
 from glyphmill.transforms import _hand
@@ -12,14 +14,24 @@ EXAMPLES = ["--stroke_gain 0.1"]
 GALLERY = _hand.GALLERY
 
 
-def transform(outline: Outline, *, stroke_gain: Annotated[float, Flag(least=0, most=0.12)] = 0) -> Outline:
+def transform(
+    outline: Outline,
+    *,
+    stroke_gain: Annotated[float, Flag(least=0, most=0.12)] = 0,
+    stroke_gain_until: Annotated[float | None, Flag(least=0, most=1, goes_with="stroke_gain")] = None,
+) -> Outline:
     """Widen the font's own strokes, all by the same amount. With a pen, its width counts instead.
 
     stroke_gain: In heights of the small letters.
+    stroke_gain_until: The mean width, in the same unit, past which strokes gain nothing. It keeps heavy fonts open.
     """
     if outline.nibs is not None:
         return outline
-    points = as_complex(outline)
+    points, body = as_complex(outline), _hand.body(outline)
     ink = points[: len(outline.tags)]
-    ink += unit(chords(ink, outline.contour_ends)) * (0.5j * stroke_gain * _hand.body(outline))
+    along = chords(ink, outline.contour_ends)
+    if stroke_gain_until is not None:
+        width = abs(np.vdot(ink, along).imag) / abs(along).sum()  # Twice the area over the perimeter.
+        stroke_gain = min(stroke_gain, max(stroke_gain_until - float(width) / body, 0))
+    ink += unit(along) * (0.5j * stroke_gain * body)
     return with_points(outline, points)
