@@ -121,6 +121,11 @@ def _vivid(uniform: Floats) -> Floats:
     return from_hsv(uniform[..., :1], 0.55 + 0.45 * uniform[..., 1:2], 0.4 + 0.6 * uniform[..., 2:])
 
 
+def muted(lightness: float, tint: Iterable[float]) -> Colour:
+    """From fractions: a grey with a little of each channel added, as walls and frames mostly are."""
+    return Colour(*(round(195 * lightness + 60 * own) for own in tint))
+
+
 def from_hsv(hue: Floats, saturation: Floats, value: Floats) -> Floats:
     """All from 0 to 1, shaped (..., 1); the result is shaped (..., 3)."""
     sector = (np.array([5, 3, 1]) + 6 * hue) % 6

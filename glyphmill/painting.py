@@ -50,10 +50,8 @@ def as_pixels(fill: Fill, shape: tuple[int, ...]) -> Pixels:
 def mix(under: Fill, over: Fill, coverage: Pixels) -> Pixels:
     if isinstance(under, Colour) and isinstance(over, Colour):
         return _in_two_colours(coverage, (under, over))
-    weight = cv2.cvtColor(coverage, cv2.COLOR_GRAY2RGB)
-    total = np.multiply(as_pixels(over, coverage.shape), weight, dtype=np.uint16)
-    total += np.multiply(as_pixels(under, coverage.shape), ~weight, dtype=np.uint16)
-    return cv2.convertScaleAbs(total, alpha=1 / 255)
+    weight, shape = coverage.astype(np.float32), coverage.shape
+    return np.asarray(cv2.blendLinear(as_pixels(over, shape), as_pixels(under, shape), weight, 255 - weight))
 
 
 def mean_colour(fill: Fill, where: Pixels) -> Colour:

@@ -165,8 +165,9 @@ def test_a_plaque_runs_close_along_both_sides_of_the_text(shape):
 
 
 @pytest.mark.parametrize(("text", "has_rims"), [("一", False), ("二", False), ("大", False), ("大人用", True)])
-def test_a_plaque_draws_no_line_along_one_character(text, has_rims):
-    red = {"stroke_fill": (255, 0, 0), "margins": 0, "padding": 0.25, "size": 64}
+@pytest.mark.parametrize("width", [None, 256])
+def test_a_plaque_draws_no_line_along_one_character(text, has_rims, width):
+    red = {"stroke_fill": (255, 0, 0), "margins": 0, "padding": 0.25, "size": 64, "width": width}
     rims = [(s.pixels[s.mask_pixels == 0] == (255, 0, 0)).all(axis=1).any() for s in some(20, text, plaque=0, **red)]
     assert any(rims) == has_rims
 
@@ -280,6 +281,24 @@ def test_every_letter_of_a_preset_stands_out_in_grey(preset, count, least, text)
 def test_a_preset_is_drawn_again_byte_for_byte(run, preset):
     original = run(f"--preset {preset} -c 40 -rsd 1")
     assert run("render out/set1").image_bytes() == original.image_bytes()
+
+
+def test_a_users_padding_and_stroke_gain_replace_all_that_scene_says_of_them():
+    (row,) = (sample.row for sample in some(1, preset="scene", padding=None, stroke_gain=0.1))
+    assert not {"padding_left", "stroke_gain_until"} & row.keys() and row["stroke_gain"] == 0.1
+
+
+@pytest.mark.parametrize("beside", [None, 0])
+def test_vertical_text_gets_slivers_only_of_the_next_columns(beside):
+    samples = some(30, "以来", direction="vertical", neighbours=1, neighbours_beside=beside, **WORD | {"size": 96})
+    assert all((sample.pixels[[0, -1]] == 255).all() for sample in samples)
+    assert any((sample.pixels[:, [0, -1]] < 128).any() for sample in samples)
+
+
+@pytest.mark.parametrize(("text", "has_slivers"), [("一", False), ("—", False), ("一般", True)])
+def test_a_bar_gets_no_second_bar_from_its_slivers(text, has_slivers):
+    samples = some(10, text, neighbours=1, **WORD)
+    assert any((grey(sample.image)[sample.mask_pixels == 0] < 255).any() for sample in samples) == has_slivers
 
 
 def test_the_tips_of_two_serifs_are_not_left_beside_the_text_like_a_colon():

@@ -34,6 +34,7 @@ class Knob:
 # Preset effects whose chances rise and fall together, by the knob `marks`.
 MARKS = (
     "paper_grain", "paper_fibres", "paper_stains", "show_through", "uneven_light", "texture", "ground_shading", "glare",
+    "plaque",
 )  # fmt: skip
 CHANCES = ("marks", "ruled_lines", "neighbours")
 _RARE = ("blotches", "ruled", "slivers")  # What few crops show must not be trimmed away.

@@ -41,7 +41,7 @@ class Pattern:
         self.code_points: Bounds = part.shortest, part.longest
         self.content = f"{self.pattern} {not self._language and '<date>' in self.pattern}"
         if self._language and ("<word>" in self.pattern or "<marked>" in self.pattern):
-            self.content += f" {self._language}"
+            self.content += built_in_words("everyday", self._language).content  # It varies with wordfreq's version.
 
     def draw(self, draw: Draws) -> Columns:
         part = _parsed(self.pattern, self._language)
@@ -65,7 +65,6 @@ def _named(language: str | None) -> dict[str, Callable[[], Part]]:
     }
 
 
-@cache
 def _word(language: str | None) -> Part:
     words = built_in_words("everyday", language)
     totals = words.running_total

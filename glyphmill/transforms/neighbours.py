@@ -26,6 +26,7 @@ def transform(
     """Slivers of the words above, below and beside, made of the text's own letters and cut by the image's edge.
 
     neighbours: The chance of a sliver on each side. It needs room there, from --padding or --margins.
+        Vertical text gets them only at its left and right.
     neighbours_beside: Another chance for the left and right, where a piece of a joined script can pass for a letter.
     """
     draws = noise.fractions(10)

@@ -10,7 +10,9 @@ EXAMPLES = ["--margins 0 --padding 0 0.3"]
 Padding = Annotated[float, Flag(least=0, most=0.45)]
 SidePadding = Annotated[float, Flag(least=0, most=4)]
 # A preset's wide sides would leave little of a fixed width for the text.
-SideFlag = Annotated[float, Flag(least=0, most=4, follows=["width", "ensure_square_layout", "padding"])]
+SideFlag = Annotated[
+    float, Flag(least=0, most=4, follows=["width", "ensure_square_layout", "padding"], goes_with="padding")
+]
 
 
 def sample(draw: Draws, *, padding: Padding = 0, side_padding: SideFlag = 0) -> dict[str, Any]:

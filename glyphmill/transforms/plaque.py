@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.colours import muted
 from glyphmill.options import Flag
 from glyphmill.painting import mean_colour, mix, surroundings
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Pixels
-from glyphmill.values import Colour
 
 ORDER = 64
 YIELDS_NAMES = True
@@ -17,41 +17,41 @@ GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensu
 _RIM_SHARE, _WALL_SHARE = 0.65, 0.7  # of the plaques; each has one or both
 _END_SHARE = 0.65  # of their ends, left and right, that the image shows
 _THINNEST_RIM, _WIDEST_RIM = 0.03, 0.1  # of the image's height
+_LONGEST_CHARACTER = 2  # times its height
 _STIFFNESS = 0.01  # Keeps the course of a short text from following the shapes of its letters.
 
 
 def transform(layers: Layers, *, plaque: Annotated[float, Flag(least=0, most=1)] = 0, noise: Noise) -> Layers:
     """The border of a sign, along the text's slope and curve: a rim in the text's colour, and the wall beyond it.
 
-    plaque: The widest gap above and below the text, as a fraction of the image's height.
+    plaque: Draw the border of a sign round the text, at most this far above and below it, as a fraction of the
+        image's height. It needs room there, from --padding or --margins.
     """
     height, near, below = len(layers.mask), surroundings(layers.mask), _below_the_course(layers.mask)
     kind, gap_above, gap_below, rim_width, level, *tint = noise.fractions(8)
     top, bottom, _, _ = cv2.minMaxLoc(below, near)
+    left, _, length, _ = cv2.boundingRect(near)
+    is_long = length > _LONGEST_CHARACTER * (bottom - top)
     top, bottom = top - plaque * gap_above * height, bottom + plaque * gap_below * height
     away, edge = abs(below - (top + bottom) / 2), (bottom - top) / 2
     wall = _past(away, edge)
-    if kind < _RIM_SHARE and cv2.hasNonZero(wall) and _is_a_word(layers.mask):
+    # A line along one character can make it another: 大 and 天, 一 and 二.
+    if kind < _RIM_SHARE and is_long and cv2.hasNonZero(wall) and cv2.connectedComponents(layers.mask >> 7)[0] > 2:
         beyond = _past(away, edge + height * (_THINNEST_RIM + (_WIDEST_RIM - _THINNEST_RIM) * rim_width))
         layers.background = mix(layers.background, mean_colour(layers.foreground, layers.coverage), wall - beyond)
         wall = beyond if kind >= 1 - _WALL_SHARE else np.zeros_like(wall)
-    _add_ends(wall, near, noise)
-    layers.background = mix(layers.background, Colour(*(round(195 * level + 60 * own) for own in tint)), wall)
+    _add_ends(wall, left, length, noise)
+    layers.background = mix(layers.background, muted(level, tint), wall)
     return layers
 
 
-def _add_ends(wall: Pixels, near: Pixels, noise: Noise) -> None:
+def _add_ends(wall: Pixels, left: int, length: int, noise: Noise) -> None:
     """Solid out to the image's edge and without a rim, which would pass for an l."""
-    (height, width), (left, _, wide, _), draws = wall.shape, cv2.boundingRect(near), noise.fractions(6)
-    for outside, room, (shown, top, foot) in ((-1, left, draws[:3]), (width, left + wide - width, draws[3:])):
+    (height, width), draws = wall.shape, noise.fractions(6)
+    for outside, room, (shown, top, foot) in ((-1, left, draws[:3]), (width, left + length - width, draws[3:])):
         if room and shown < _END_SHARE:
             corners = [(outside, 0), (outside + int(room * top), 0), (outside + int(room * foot), height)]
             cv2.fillConvexPoly(wall, np.array([*corners, (outside, height)], np.int32), 255, cv2.LINE_AA)
-
-
-def _is_a_word(mask: Pixels) -> bool:
-    """A line along one character can make it another: 大 and 天, 一 and 二."""
-    return mask.shape[1] > 2 * mask.shape[0] and cv2.connectedComponents(mask >> 7)[0] > 2
 
 
 def _past(distances: NDArray[np.float32], edge: float) -> Pixels:

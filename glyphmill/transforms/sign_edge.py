@@ -3,11 +3,11 @@ from typing import Annotated
 import cv2
 import numpy as np
 
+from glyphmill.colours import muted
 from glyphmill.options import Flag
 from glyphmill.painting import mix, surroundings
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers
-from glyphmill.values import Colour
 
 ORDER = 62
 EXAMPLES = ["--sign_edge 1 --padding 0.1"]
@@ -26,6 +26,5 @@ def transform(layers: Layers, *, sign_edge: Annotated[float, Flag(least=0, most=
     edge = sign_edge * room * np.linspace(0.3 + 0.7 * left, 0.3 + 0.7 * right, width, dtype=np.float32)
     rows = np.arange(height, dtype=np.float32)[:: 1 if side < 0.5 else -1, None]
     band = (255 * (edge - rows).clip(0, 1)).astype(np.uint8)
-    colour = Colour(*(round(195 * level + 60 * own) for own in tint))
-    layers.background = mix(layers.background, colour, band)
+    layers.background = mix(layers.background, muted(level, tint), band)
     return layers

@@ -13,16 +13,18 @@ PER_WRITER = True
 EXAMPLES = ["--stroke_gain 0.1"]
 GALLERY = _hand.GALLERY
 
+Limit = Annotated[float | None, Flag(least=0, most=1, goes_with="stroke_gain", follows=["stroke_gain"])]
+
 
 def transform(
     outline: Outline,
     *,
     stroke_gain: Annotated[float, Flag(least=0, most=0.12)] = 0,
-    stroke_gain_until: Annotated[float | None, Flag(least=0, most=1, goes_with="stroke_gain")] = None,
+    stroke_gain_until: Limit = None,
 ) -> Outline:
     """Widen the font's own strokes, all by the same amount. With a pen, its width counts instead.
 
-    stroke_gain: In heights of the small letters.
+    stroke_gain: How much wider the font's strokes get, in heights of the small letters.
     stroke_gain_until: The mean width, in the same unit, past which strokes gain nothing. It keeps heavy fonts open.
     """
     if outline.nibs is not None:
