@@ -13,6 +13,7 @@ from glyphmill.framing import LEAST_EM_IN_WORDS, place
 from glyphmill.ground_truth import ground_truth
 from glyphmill.inking import ink
 from glyphmill.legibility import keep_visible
+from glyphmill.outline import Outline
 from glyphmill.painting import paint
 from glyphmill.photos import Photos
 from glyphmill.sample import Sample
@@ -47,9 +48,11 @@ class Generator:
     def generate(self, row: Row) -> Sample:
         """The sample's row adds what was measured. Where a transform would lose the text, it holds weaker values."""
         try:
-            return self._settled([row])[0]
+            (sample,) = self._settled([row])
         except GlyphmillError as error:
             raise type(error)(f"Cannot draw {row['text'][:40]!r} in {row['font_file']}: {error}") from error
+        assert sample
+        return sample
 
     def generate_all(self, rows: Sequence[Row], instead: Instead | None = None) -> Iterator[list[Sample]]:
         """The same samples, faster, in batches. All rows must have the same columns."""
@@ -60,8 +63,11 @@ class Generator:
         """Halving finds the rows at fault, and keeps the others in batches."""
         if len(rows) == 1:
             return [self._fitting(rows[0], first, instead)]
+        samples = None
         with suppress(GlyphmillError):
-            return self._settled(rows)
+            samples = self._settled(rows)
+        if samples:
+            return [sample or self._fitting(rows[at], first + at, instead) for at, sample in enumerate(samples)]
         half = len(rows) // 2
         return self._all_fitting(rows[:half], first, instead) + self._all_fitting(rows[half:], first + half, instead)
 
@@ -79,16 +85,29 @@ class Generator:
                 sample.redrawn = attempt > 0
                 return sample
 
-    def _draw(self, drawings: list[Drawing]) -> list[Sample]:
+    def _draw(self, drawings: list[Drawing]) -> list[Sample | None]:
+        """None for text that is too small, so that the rest of its batch need not be set again."""
         plan = self._plan(drawings[0].row)
-        rows, records = [drawing.row for drawing in drawings], [drawing.record for drawing in drawings]
-
         styles = through(plan.layout, [Style(language=d.row.get("language")) for d in drawings], drawings)
         for at in plan.needing_centre_lines(drawings):
             styles[at].centre_lines = True
         texts = list(map(self._lay_out, drawings, styles))
         outlines = through(plan.outline, [text.outline for text in texts], drawings)
         frames = through(plan.frame, [Frame() for _ in drawings], drawings)
+        try:
+            return [*self._finished(plan, drawings, texts, outlines, frames)]
+        except DoesNotFit as error:
+            if not 0 < len(error.positions) < len(drawings):
+                raise
+            kept = [at for at in range(len(drawings)) if at not in error.positions]
+        parts: list[list[Any]] = [[own[at] for at in kept] for own in (drawings, texts, outlines, frames)]
+        samples = dict(zip(kept, self._finished(plan, *parts), strict=True))
+        return list(map(samples.get, range(len(drawings))))
+
+    def _finished(
+        self, plan: Plan, drawings: list[Drawing], texts: list[Typeset], outlines: list[Outline], frames: list[Frame]
+    ) -> list[Sample]:
+        rows, records = [drawing.row for drawing in drawings], [drawing.record for drawing in drawings]
         placements = place(outlines, frames, plan.reaches(drawings), records, self._least_em)
         coverages = ink(placements, plan, drawings)
         layers = through(plan.paint, list(map(Layers, coverages, coverages)), drawings)
@@ -101,15 +120,16 @@ class Generator:
         truths = map(partial, repeat(ground_truth), *parts)
         return list(map(Sample, rows, records, pictures, [own.coverage for own in layers], truths))
 
-    def _settled(self, rows: Sequence[Row], easings: int = 0) -> list[Sample]:
+    def _settled(self, rows: Sequence[Row], easings: int = 0) -> list[Sample | None]:
         drawings = list(map(Drawing, rows))
         samples = self._draw(drawings)
-        if eased := {at: drawing.easing for at, drawing in enumerate(drawings) if drawing.easing}:
+        if eased := {at: drawing.easing for at, drawing in enumerate(drawings) if drawing.easing and samples[at]}:
             if easings == MAX_EASINGS:
                 raise GlyphmillError(f"{eased.popitem()[1].transform} leaves too little of the text at any value.")
             again = self._settled([rows[at] | easing.changes for at, easing in eased.items()], easings + 1)
             for (at, easing), sample in zip(eased.items(), again, strict=True):
-                sample.eased += (easing.transform,)
+                if sample:
+                    sample.eased += (easing.transform,)
                 samples[at] = sample
         return samples
 

@@ -4,7 +4,7 @@ import difflib
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 LONGEST_MESSAGE = 4000
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
@@ -19,6 +19,10 @@ class GlyphmillError(ValueError):
 
 class DoesNotFit(GlyphmillError):
     """A row's text cannot be shown legibly in its image. Another draw of the same recipe may do."""
+
+    def __init__(self, message: str, positions: Collection[int] = ()) -> None:
+        super().__init__(message)
+        self.positions = positions  # of the rows at fault in their batch, where that is known
 
 
 class GlyphmillWarning(UserWarning):

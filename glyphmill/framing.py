@@ -120,12 +120,13 @@ def _columns(rows: Sequence[Sequence[float]]) -> NDArray[np.float64]:
 
 
 def _check_sizes(outlines: Sequence[Outline], scale: Each, width: Each, height: Each, least_em: float) -> None:
-    for at in np.flatnonzero(scale < max(LEAST_EM, least_em)).tolist():
-        if scale[at] < (LEAST_EM if len(outlines[at].glyph_starts) == 1 else least_em):
-            raise DoesNotFit(
-                f"the text would be too small to read, at {max(scale[at], 0):.1f} pixels an em. Raise --size, which "
-                "is the height of the whole image, or --width; or lower the margins and the rotation."
-            )
+    doubtful = np.flatnonzero(scale < max(LEAST_EM, least_em)).tolist()
+    if small := [at for at in doubtful if scale[at] < (LEAST_EM if len(outlines[at].glyph_starts) == 1 else least_em)]:
+        raise DoesNotFit(
+            f"the text would be too small to read, at {max(scale[small[0]], 0):.1f} pixels an em. Raise --size, which "
+            "is the height of the whole image, or --width; or lower the margins and the rotation.",
+            set(small),
+        )
     if (large := (width > MAX_WIDTH) | (width * height > MAX_PIXELS)).any():
         raise DoesNotFit(
             f"the image would be {width[large][0]:,.0f} x {height[large][0]:,.0f} pixels; the limits are "

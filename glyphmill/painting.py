@@ -50,8 +50,14 @@ def as_pixels(fill: Fill, shape: tuple[int, ...]) -> Pixels:
 def mix(under: Fill, over: Fill, coverage: Pixels) -> Pixels:
     if isinstance(under, Colour) and isinstance(over, Colour):
         return _in_two_colours(coverage, (under, over))
-    weight, shape = coverage.astype(np.float32), coverage.shape
-    return np.asarray(cv2.blendLinear(as_pixels(over, shape), as_pixels(under, shape), weight, 255 - weight))
+    under, over = as_pixels(under, coverage.shape), as_pixels(over, coverage.shape)
+    if coverage.dtype != np.uint8:  # A plug-in's fractions of a level count.
+        fine = coverage.astype(np.float32)
+        return np.asarray(cv2.blendLinear(over, under, fine, 255 - fine))
+    weight = cv2.cvtColor(coverage, cv2.COLOR_GRAY2RGB)
+    total = np.multiply(over, weight, dtype=np.uint16)
+    total += np.multiply(under, cv2.bitwise_not(weight), dtype=np.uint16)
+    return cv2.convertScaleAbs(total, alpha=1 / 255)
 
 
 def mean_colour(fill: Fill, where: Pixels) -> Colour:

@@ -14,6 +14,7 @@ from glyphmill.freetype_text_generator import Face, bounds, rasterize
 from glyphmill.legibility import black_and_white, local_contrasts
 from glyphmill.outline import join
 from glyphmill.outline_batch import OutlineBatch
+from glyphmill.painting import mix
 from glyphmill.photos import Photos
 from glyphmill.stages import TextLost
 from glyphmill.steps import Drawing, Step
@@ -36,6 +37,24 @@ def test_samples_drawn_together_are_those_drawn_alone(recipe):
         assert str(together.row) == str(alone.row)
         assert np.array_equal(together.pixels, alone.pixels)
         assert np.array_equal(together.mask_pixels, alone.mask_pixels)
+
+
+def test_text_that_is_too_small_gives_way_in_a_batch_as_it_does_alone():
+    samples = glyphmill.Synthesizer(preset="scene", rotation=(0, 50), defocus=(0, 0.1), random_seed=0, count=60)
+    together = list(samples)
+    assert 3 < sum(sample.redrawn for sample in together) < 40 and any(sample.eased for sample in together)
+    for index, sample in enumerate(together):
+        alone = samples[index]
+        assert (str(sample.row), sample.redrawn, sample.eased) == (str(alone.row), alone.redrawn, alone.eased)
+        assert np.array_equal(sample.pixels, alone.pixels)
+
+
+def test_mixing_rounds_as_opencv_blends_for_any_type_of_coverage():
+    random = np.random.default_rng(0)
+    under, over = random.integers(0, 256, (2, 200, 200, 3), np.uint8)
+    for coverage in (random.integers(0, 256, (200, 200), np.uint8), 255 * random.random((200, 200))):
+        weight = coverage.astype(np.float32)
+        assert np.array_equal(mix(under, over, coverage), cv2.blendLinear(over, under, weight, 255 - weight))
 
 
 @pytest.mark.parametrize("shape", [(32, 32), (9, 50, 3), (2, 3), (150, 301, 3)])

@@ -80,7 +80,8 @@ def _load(kind: str, value: Any, options: Mapping[str, Any], word_length: Bounds
         lists = {name: load_words(name, language) for name in dict.fromkeys(value)}
         return [lists[name] for name in value]
     if kind == "pattern":
-        return [Pattern(pattern, language) for pattern in value]
+        patterns = {pattern: Pattern(pattern, language) for pattern in dict.fromkeys(value)}
+        return [patterns[pattern] for pattern in value]
     if kind == "random_strings":
         return [load_random_strings(value, word_length, language)]
     if kind == "textfile":

@@ -41,7 +41,8 @@ def transform(
         if depth := round(min(rooms[side], _DEEPEST * min(height, width)) * (0.6 + 0.4 * draws[4 + side])):
             sliver = _foot(_turned(layers.coverage, side)[rims[side] : -rims[side ^ 1] or None], depth)
             if side < 2:
-                sliver = np.roll(sliver, int(draws[8 + side] * width), axis=1)
+                cut = width - int(draws[8 + side] * width)
+                sliver = np.concatenate([sliver[:, cut:], sliver[:, :cut]], axis=1)
             elif _passes_for_a_character(sliver, height - rooms[0] - rooms[1]):
                 continue
             target = _turned(slivers, side)[: len(sliver)]
