@@ -1,7 +1,7 @@
 """Train the audit's letter reader on the bundled fonts and half the families of the three font packs.
 
 The other half stays unseen, for benchmarks/font_audit.py. Download the packs first.
-Afterwards, change INSPECTION in font_library/folders.py and run index_bundled_fonts.py.
+Afterwards, change INSPECTION in font_library/findings.py and run index_bundled_fonts.py.
 """
 
 import re
@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from glyphmill.file_cache import sha256_of
 from glyphmill.font_downloads.packs import PACK_NAMES, installed_pack
 from glyphmill.font_library.audit import letter_reader as reader
-from glyphmill.font_library.audit.pictures import SIDE, Floats, likeness, outlines, picture, pictures
+from glyphmill.font_library.audit.lone import outlines
+from glyphmill.font_library.audit.pictures import SIDE, Floats, likeness, picture, pictures
 from glyphmill.font_library.folders import BUNDLED, font_files
 from glyphmill.font_library.opening import open_face
 from glyphmill.freetype_text_generator import Face

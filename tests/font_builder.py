@@ -115,3 +115,10 @@ def save_collection(path, fonts):
         collection.fonts.append(TTFont(data))
     collection.save(path)
     return path
+
+
+def runaway_rules(text):
+    """Features that multiply the first glyph of a text until HarfBuzz gives up."""
+    first, *rest = map(glyph_name, text)
+    rule = f"sub {first}' {' '.join(rest)} by {' '.join([first] * 20 + rest + [first, *rest] * 20)};"
+    return "feature ccmp {{ {} }} ccmp;".format(" ".join(f"lookup l{n} {{ {rule} }} l{n};" for n in range(6)))

@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 from glyphmill.font_library.ranges import holds
 
+# Names the audit in the cache: change it when a check or the letter reader changes.
+INSPECTION = "font-2"
 REASONS = {
     "empty": "empty outlines",
+    "unshapable": "HarfBuzz gives up on its shaping rules",
     "box": "copies of the missing-glyph box",
     "placeholder": "one shape stands for several characters",
     "inked-space": "spaces that have ink",
@@ -26,7 +29,7 @@ REASONS = {
 # The characters of these stay. They are only withheld from Simplified Chinese, and from words.
 WITHHOLDING = NOT_SIMPLIFIED, BROKEN_SHAPING = "not-simplified", "shaping"
 # Overruling these would only make the drawing fail.
-BEYOND_APPEAL = frozenset({"empty", BROKEN_SHAPING})
+BEYOND_APPEAL = frozenset({"empty", "unshapable", BROKEN_SHAPING})
 
 
 class Finding(NamedTuple):

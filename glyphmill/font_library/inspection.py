@@ -29,7 +29,11 @@ def inspect_file(path: Path) -> dict[str, Any]:
     plain = path
     try:
         plain = plain_font(path, sha256_of(path))
-        if (count := Face(plain).freetype.num_faces) > MAX_FACES:
+        first = Face(plain).freetype
+        if not first.is_sfnt:
+            kind = first.get_format().decode()
+            return {"problem": f"is a {kind} font. Convert it to OpenType or TrueType, as FontForge does."}
+        if (count := first.num_faces) > MAX_FACES:
             return {"problem": f"has more faces than the limit of {MAX_FACES}."}
         shapes: dict[bytes, Shapes] = {}
         return {"faces": [_facts(open_subject(Face(plain, index), shapes)) for index in range(count)]}

@@ -9,12 +9,18 @@ import numpy as np
 import uharfbuzz as hb
 
 from glyphmill.font_library.audit.glyphs import Subject
+from glyphmill.font_library.audit.lone import shaped
 from glyphmill.texts import is_ignorable
 
 # What designers use as the missing glyph, and so may equal it.
 _BOXES = "?□▯☐☒⊠\ufffd"
 # Honest look-alikes share a shape too, such as A, Alpha and Cyrillic A, or the many dashes.
 _SHARED_IN_A_SCRIPT, _SHARED_IN_ALL = 5, 16
+
+
+def unshapable(subject: Subject, left: set[str]) -> set[str]:
+    font = hb.Font(subject.tables)
+    return {c for c in left if not subject.parts[c] and shaped(font, c) is None}
 
 
 def empty(subject: Subject, left: set[str]) -> set[str]:
@@ -39,7 +45,7 @@ def boxes(subject: Subject, left: set[str]) -> set[str]:
         own = extents(index)
         return not own or abs(own.width - width) + abs(own.height - height) < 0.01 * subject.tables.upem
 
-    return {c for c in left - set(_BOXES) if has_its_size(subject.glyph_of[c]) and is_box(subject.glyph_of[c])}
+    return {c for c in left - set(_BOXES) if any(has_its_size(g) and is_box(g) for g, _, _ in subject.parts[c])}
 
 
 def _size(subject: Subject, index: int) -> tuple[int, int]:
@@ -91,6 +97,6 @@ def coloured(subject: Subject, left: set[str]) -> set[str]:
         layered = tables.get_glyph_color_layers(index) or tables.glyph_has_color_paint(index)
         return bool(layered or len(tables.get_glyph_color_svg(index)) or len(font.get_glyph_color_png(index)))
 
-    found = {c for c in left if has_colour(subject.glyph_of[c])}
+    found = {c for c in left if any(map(has_colour, {subject.glyph_of[c], *(p.glyph for p in subject.parts[c])}))}
     # A text face with a few emoji is no colour font.
     return set(left) if sum(map(str.isalpha, found)) > 10 else found

@@ -3,6 +3,7 @@
 import hashlib
 from ctypes import byref, c_long, sizeof, string_at
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import freetype
@@ -11,6 +12,7 @@ import uharfbuzz as hb
 from freetype import raw
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.audit.lone import Part, inked_parts
 from glyphmill.freetype_text_generator import Face, bounds, rasterize
 from glyphmill.outline import Outline
 
@@ -30,8 +32,19 @@ class Subject:
     glyph_of: dict[str, int]  # the characters on whose glyph FreeType and HarfBuzz agree
     shapes: Shapes
 
+    @cached_property
+    def parts(self) -> dict[str, tuple[Part, ...]]:
+        """The glyphs with ink that each character comes to."""
+        font, inked = hb.Font(self.tables), {glyph for glyph, shape in enumerate(self.shapes) if shape}
+        return {character: inked_parts(font, character, inked.__contains__) for character in self.glyph_of}
+
     def shape(self, character: str) -> bytes | None:
-        return self.shapes[self.glyph_of[character]] if character in self.glyph_of else None
+        """The same for characters that are drawn alike, and None for one that has no ink."""
+        if not (parts := self.parts.get(character)):
+            return None
+        if len(parts) == 1:
+            return self.shapes[parts[0].glyph]
+        return repr([(self.shapes[glyph], x, y) for glyph, x, y in parts]).encode()
 
 
 def open_subject(face: Face, known_shapes: dict[bytes, Shapes]) -> Subject:

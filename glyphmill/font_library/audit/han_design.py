@@ -7,9 +7,9 @@ import numpy as np
 import uharfbuzz as hb
 
 from glyphmill.files import PACKAGE
-from glyphmill.font_library.audit.damage import shaped
 from glyphmill.font_library.audit.glyphs import Subject
-from glyphmill.font_library.audit.pictures import Floats, edges, outlines, pictures
+from glyphmill.font_library.audit.lone import outlines, shaped
+from glyphmill.font_library.audit.pictures import Floats, edges, pictures
 from glyphmill.font_library.han_texts import is_han, is_only_simplified
 from glyphmill.freetype_text_generator import Face
 
@@ -45,7 +45,8 @@ def _lacks_simplified_characters(han: set[str]) -> bool:
 def _has_other_forms_for_china(subject: Subject, han: set[str]) -> bool:
     """A font for several regions swaps glyphs when told that a text is Chinese, unless it is so already."""
     probes = [c for c in _REGIONAL if c in han]
-    glyphs = shaped(hb.Font(subject.tables), "".join(probes), "zh-Hans").glyph_infos if probes else []
+    buffer = shaped(hb.Font(subject.tables), "".join(probes), "zh-Hans") if probes else None
+    glyphs = buffer.glyph_infos if buffer else []
     return sum(info.codepoint != subject.glyph_of[probes[info.cluster]] for info in glyphs) >= 3
 
 

@@ -8,10 +8,10 @@ from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 import numpy as np
 import uharfbuzz as hb
 
-from glyphmill.font_library.audit.damage import shaped
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.letter_reader import GREEK_OR_CYRILLIC, Reading, read
-from glyphmill.font_library.audit.pictures import Floats, likeness, outlines, picture, pictures, signatures
+from glyphmill.font_library.audit.lone import outlines, shaped
+from glyphmill.font_library.audit.pictures import Floats, likeness, picture, pictures, signatures
 from glyphmill.font_library.audit.ruled_lines import pictures_without_lines
 from glyphmill.freetype_text_generator import Box, bounds
 from glyphmill.outline import Outline
@@ -63,7 +63,7 @@ class Latin:
 
     def spells_icons(self) -> bool:
         font, words = hb.Font(self.subject.tables), [w for w in _ICON_NAMES if len(self.present(w)) == len(w)]
-        return sum(len(shaped(font, word).glyph_infos) == 1 for word in words) >= 3
+        return sum(buffer is not None and len(buffer) == 1 for buffer in (shaped(font, word) for word in words)) >= 3
 
     def has_false_letters(self) -> bool:
         return self._are_false(ascii_letters, _CONFUSED)

@@ -9,7 +9,8 @@ import numpy as np
 
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.latin import Latin
-from glyphmill.font_library.audit.pictures import likeness, outlines, pictures
+from glyphmill.font_library.audit.lone import outlines
+from glyphmill.font_library.audit.pictures import likeness, pictures
 from glyphmill.typesetting.unicode_text import script_of
 
 # The small letters that differ from their capitals in more than size, in print and in handwriting.

@@ -9,7 +9,8 @@ import numpy as np
 
 from glyphmill.files import PACKAGE
 from glyphmill.font_library.audit.glyphs import Subject
-from glyphmill.font_library.audit.pictures import Floats, edges, outlines, pictures, unit
+from glyphmill.font_library.audit.lone import outlines
+from glyphmill.font_library.audit.pictures import Floats, edges, pictures, unit
 from glyphmill.freetype_text_generator import Face
 from glyphmill.text_files import read_text
 from glyphmill.text_lists import ALPHABETS

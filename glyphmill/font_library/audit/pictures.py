@@ -5,19 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.freetype_text_generator import Box, Face, bounds, rasterize
+from glyphmill.freetype_text_generator import Box, bounds, rasterize
 from glyphmill.outline import Outline
 
 Floats = NDArray[np.float32]
 
 SIDE, _MARGIN = 40, 3
 _DIRECTIONS = np.exp(2j * np.pi * np.arange(8) / 8)
-
-
-def outlines(face: Face, characters: Iterable[str]) -> dict[str, Outline]:
-    """Those that have ink, at the regular weight."""
-    regular = {"wght": 400.0}
-    return {c: glyph for c in characters if (i := face.glyph_index(c)) and (glyph := face.load(i, regular))}
 
 
 def shown_size(extent: Floats) -> Floats:

@@ -30,6 +30,7 @@ def audit(subject: Subject) -> tuple[set[str], dict[str, set[str]]]:
 
     damaged = has_wrong_checksum(subject)
     coloured = characters.coloured(subject, left)
+    reject("unshapable", characters.unshapable(subject, left))
     reject("empty", characters.empty(subject, left))
     left &= {c for c in left if subject.shape(c)}
     reject("box", characters.boxes(subject, left))
