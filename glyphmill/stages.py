@@ -99,6 +99,18 @@ class Record(dict[str, Any]):
     """Label columns that are measured while drawing, and that drawing never reads."""
 
 
+@dataclass(slots=True)
+class Lettering:
+    """The text in the image, for effects that must go by it and not by the image. Lengths are in final pixels."""
+
+    text: str
+    coverage: Pixels  # as it was inked, before any paint or lens
+    line_height: float  # the image's height or, where that holds more than one line, the height of a crop of one
+    vertical: bool
+    other_text: Callable[[], Pixels]  # the coverage of other words in the same font and hand
+    smear: float = 0  # the width over which the lenses so far have spread each point
+
+
 class TextLost(Exception):
     """A transform's values would leave too little of the text for its label to be true.
 
