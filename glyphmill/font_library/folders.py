@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.files import PACKAGE, Asset, files_under, named_assets
+from glyphmill.font_library.findings import INSPECTION
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.font_library.overruling import overruled, rulings_for
@@ -17,8 +18,6 @@ from glyphmill.font_library.verdict_files import HOW_TO_OVERRULE, Ruling
 
 BUNDLED = PACKAGE / "fonts"
 BUNDLED_FACTS = BUNDLED / "metadata" / "facts.json"
-# Names the audit in the cache: change it when a check or the letter reader changes.
-INSPECTION = "font-2"
 _NAMED_ONE_BY_ONE = 3
 
 
