@@ -4,12 +4,14 @@ freetype-py copies points and pixels into Python lists, so this calls its C func
 """
 
 import ctypes
+import sys
 import threading
 from collections.abc import Iterator
 from ctypes import addressof, byref, c_char, c_char_p, c_int, c_long, c_short, c_ubyte, c_ushort, c_void_p, string_at
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import cv2
 import freetype
@@ -56,13 +58,31 @@ LIBRARY = freetype.get_handle()
 _get_table = ctypes.CFUNCTYPE(c_void_p, c_void_p, c_int)(("FT_Get_Sfnt_Table", raw._lib))
 
 
+class _MappedFile:
+    """A stream that reads as the file's own pages, so that processes share them and unused ones stay on disk."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def read(self) -> Any:
+        pages = np.memmap(self._path, np.uint8, "r") if self._path.stat().st_size else np.zeros(0, np.uint8)
+        view: Any = (c_char * len(pages)).from_address(pages.ctypes.data)
+        view.pages = pages  # freetype-py keeps the view for as long as the face.
+        return view
+
+
+def open_freetype(path: Path, index: int = 0) -> Any:
+    # On Windows FreeType takes a path in the local code page. Elsewhere a map would use up a file descriptor.
+    return freetype.Face(_MappedFile(path) if sys.platform == "win32" else str(path), index)
+
+
 class Face:
     """One face of a TTF, OTF or collection file."""
 
     def __init__(self, path: Path, index: int = 0) -> None:
         self.path, self.index = path, index
         try:
-            self.freetype = freetype.Face(str(path), index)
+            self.freetype = open_freetype(path, index)
             if not self.freetype.is_scalable:
                 raise GlyphmillError(f"{path.name} holds bitmaps and no outlines.")
             self.freetype.set_char_size(_UNITS_PER_EM)
@@ -73,7 +93,7 @@ class Face:
         self.axes: Axes = {axis.tag: (axis.minimum, axis.default, axis.maximum) for axis in axes}
         self._handle = self.freetype._FT_Face
         self._slot = self._handle.contents.glyph.contents.outline
-        self._coordinates = self._design_coordinates({})
+        self._coordinates: list[float] | None = None  # CFF2 glyphs load only once these have been set.
         self._lock = threading.Lock()
         self.space = self.glyph_index(" ")
         self.metrics = Metrics(0.55, 0.0, 1 / self.freetype.units_per_EM)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from glyphmill.font_library.coverage import members
 from glyphmill.font_library.font import Font
@@ -14,11 +14,19 @@ from glyphmill.values import Range
 # How far a static font's strokes can be thinned and thickened, in units of weight.
 MOST_THINNING, MOST_THICKENING = 300, 500
 _LOYAL_TRIES = 100
+# Among so many families, a favour gives none a greater share. A fifth keeps it under a quarter in a small run too.
+_MANY_FAMILIES, _GREATEST_SHARE = 8, 0.2
+
+
+class _Families(NamedTuple):
+    faces: list[list[int]]
+    reached: list[float]  # the running total of their favours
+    ceiling: float  # to which greater favours were cut
 
 
 class FontChoice:
     def __init__(self, fonts: Sequence[Font], weight: Range | None, favours: Sequence[float] | None = None) -> None:
-        self.fonts, self.weight, self._favours = fonts, weight, favours
+        self.fonts, self.weight, self._favours = fonts, weight, favours or [1] * len(fonts)
         self._families = lru_cache(maxsize=4096)(self._by_family)
         self._family_keys = list(map(family_key, fonts))
         self._described = list(map(describe, fonts))
@@ -28,15 +36,17 @@ class FontChoice:
 
     def pick(self, able: int, family: float, face: float) -> int:
         """By two fractions. A family first, so that one of 18 weights does not outweigh one with a single face."""
-        families, reached = self._families(able)
+        families, reached, _ = self._families(able)
         faces = families[bisect_right(reached, family * reached[-1])]
         return faces[int(face * len(faces))]
 
     def pick_loyally(self, able: int, family: float, face: float) -> int:
         """The first able font in a sequence that the fractions fix, so that other texts get the same font."""
         everything, own = (1 << len(self.fonts)) - 1, family
+        ceiling, ceiling_of_all = self._families(able).ceiling, self._families(everything).ceiling
         for _ in range(_LOYAL_TRIES):
-            if able >> (font := self.pick(everything, own, face)) & 1:
+            font = self.pick(everything, own, face)
+            if able >> font & 1 and own * 7919 % 1 * min(self._favours[font], ceiling_of_all) < ceiling:
                 return font
             own = (own * 1021 + face) % 1
         return self.pick(able, family, face)
@@ -51,13 +61,21 @@ class FontChoice:
             return self._described[font]
         return self._described[font] | {"font_weight": weight_at(self.fonts[font], self.weight, fraction)}
 
-    def _by_family(self, fonts: int) -> tuple[list[list[int]], list[float]]:
-        """With the running total of their weights."""
+    def _by_family(self, fonts: int) -> _Families:
         families: dict[str, list[int]] = {}
         for position in members(fonts):
             families.setdefault(self._family_keys[position], []).append(position)
-        weights = (self._favours[faces[0]] if self._favours else 1 for faces in families.values())
-        return list(families.values()), list(accumulate(weights))
+        favours = [self._favours[faces[0]] for faces in families.values()]
+        ceiling = _ceiling(favours)
+        return _Families(list(families.values()), list(accumulate(min(own, ceiling) for own in favours)), ceiling)
+
+
+def _ceiling(favours: Sequence[float]) -> float:
+    """The greatest favour that leaves no family more than its share, once those above it are cut down to it."""
+    if len(favours) < _MANY_FAMILIES:
+        return math.inf
+    falling = sorted(favours, reverse=True)
+    return min(sum(falling[cut:]) / (1 / _GREATEST_SHARE - cut) for cut in range(round(1 / _GREATEST_SHARE)))
 
 
 @lru_cache(maxsize=4096)

@@ -1,9 +1,12 @@
 """What kind of font each is: its category where that is known, and whether its letters join."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import open_face
+from glyphmill.typesetting.line import JOIN_TESTS, is_a_joined_hand
+from glyphmill.typesetting.unicode_text import script_of
 
 
 def categories(fonts: Sequence[Font]) -> list[str]:
@@ -19,16 +22,17 @@ def categories(fonts: Sequence[Font]) -> list[str]:
     return [known.get(font.file.path, "") for font in fonts]
 
 
-def favours(fonts: Sequence[Font], favour: Mapping[str, float]) -> list[float]:
-    """Each font's weight under --font_favour."""
+def favours(fonts: Sequence[Font], favour: Mapping[str, float], characters: Collection[str]) -> list[float]:
+    """Each font's weight under --font_favour, for texts made of these characters."""
     joined = favour.get("joined", 1)
+    # That its Latin letters join says nothing of a font's Chinese.
+    letters = Counter(script_of(c) for c in sorted(characters) if c.isalpha())
+    script = max(letters, key=letters.__getitem__, default="Latn")
     return [
-        favour.get(category, 1) * (joined if joined != 1 and _joins(font) else 1)
+        favour.get(category, 1) * (joined if joined != 1 and _joins(font, script) else 1)
         for font, category in zip(fonts, categories(fonts), strict=True)
     ]
 
 
-def _joins(font: Font) -> bool:
-    from glyphmill.typesetting.line import is_a_joined_hand
-
-    return is_a_joined_hand(open_face(font.file.path, font.file.sha256, font.face), "Latn")
+def _joins(font: Font, script: str) -> bool:
+    return script in JOIN_TESTS and is_a_joined_hand(open_face(font.file.path, font.file.sha256, font.face), script)

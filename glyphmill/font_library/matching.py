@@ -31,7 +31,7 @@ class FontMatcher:
         visible = sorted(set(characters) - {"\n"})
         parts = sorted(set(unicodedata.normalize("NFD", "".join(visible))).union(visible))
         self._coverage = Coverage(fonts, ["".join(parts) + " "] if words else visible, options.get("language"))
-        favoured = favours(fonts, options["font_favour"]) if "font_favour" in options else None
+        favoured = favours(fonts, options["font_favour"], visible) if "font_favour" in options else None
         self._choice, self._loyal = FontChoice(fonts, options.get("font_weight"), favoured), "writers" in options
         self._files = [font.file.anchored() for font in fonts]
         self._language = options.get("language")

@@ -23,7 +23,7 @@ _JOINED_SCRIPTS = frozenset([
     "Adlm", "Arab", "Beng", "Deva", "Guru", "Mand", "Mong", "Nkoo", "Phag", "Rohg", "Sylo", "Syrc",
 ])  # fmt: skip
 # Words that a joined hand writes without lifting the pen.
-_JOIN_TESTS = {"Latn": "manual", "Cyrl": "машина", "Grek": "αμαλια"}
+JOIN_TESTS = {"Latn": "manual", "Cyrl": "машина", "Grek": "αμαλια"}
 _NO_LIGATURES = (("liga", 0), ("clig", 0))
 # A vertical line is set lying on its side, with ideographs centred this far above the baseline.
 MIDDLE = 0.38
@@ -39,7 +39,7 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
         spacing = style.letter_spacing if style.letter_spacing and not _is_joined(run.font, run.script) else 0
         run, shaped = _shape(text, run, style, spaced=bool(spacing))
         font, upright, load = run.font, run.upright, traced_glyph if style.centre_lines else cached_glyph
-        joinable = style.centre_lines and run.script in _JOIN_TESTS and not is_a_joined_hand(font.face, run.script)
+        joinable = style.centre_lines and run.script in JOIN_TESTS and not is_a_joined_hand(font.face, run.script)
         for (index, cluster, x, y, advance), following in zip_longest(shaped, shaped[1:]):
             if not index:
                 raise GlyphmillError(f"{font.face.path.name} cannot draw {text[cluster]!r}.")
@@ -81,12 +81,12 @@ def _shape(text: str, run: Run, style: Style, spaced: bool) -> tuple[Run, Sequen
 
 
 def _is_joined(font: FontAt, script: str) -> bool:
-    return script in _JOINED_SCRIPTS or (script in _JOIN_TESTS and is_a_joined_hand(font.face, script))
+    return script in _JOINED_SCRIPTS or (script in JOIN_TESTS and is_a_joined_hand(font.face, script))
 
 
 @lru_cache(maxsize=4096)
 def is_a_joined_hand(face: Face, script: str) -> bool:
-    word = _JOIN_TESTS[script]
+    word = JOIN_TESTS[script]
     if not all(map(face.glyph_index, word)):
         return False
     font = FontAt(face, 400 if "wght" in face.axes else face.weight, "")
