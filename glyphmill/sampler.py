@@ -1,12 +1,12 @@
 """Recipe to rows. Everything that decides a picture is drawn here, and nothing is drawn as pixels."""
 
 from collections.abc import Iterable, Mapping
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
-from glyphmill import alternatives
+from glyphmill import alternatives, look_alikes
 from glyphmill.colours import settle_colours
 from glyphmill.core_options import FIRST_FONT, SPLITS
 from glyphmill.errors import GlyphmillError, warn
@@ -40,6 +40,8 @@ class Sampler:
             ]:
                 raise GlyphmillError(f"{error} Some fonts were left out by {' and '.join(narrowing)}.") from None
             raise
+        classes = chain.from_iterable(texts.sets().values()) if texts.needs_every_text else ()
+        self.look_alikes = look_alikes.groups_among(classes)
         if options.get("font") == [FIRST_FONT]:
             self.fonts.use_first_fonts(texts.sets())
         if (most := self.fonts.most_for_a_text()) < options.get("fonts_per_text", 0):
@@ -104,6 +106,8 @@ class Sampler:
         options, columns = self.recipe.values, dict(text_columns)
         if self.texts.has_single_characters:
             columns["unicode_code_point"] = list(map(code_point, columns["text"]))
+        if self.look_alikes:
+            columns[look_alikes.COLUMN] = list(map(self.look_alikes.get, _drawn_texts(columns)))
         if "image_split" in options:
             limits = np.cumsum(options["image_split"]) / sum(options["image_split"])
             columns["image_split"] = [
