@@ -19,10 +19,10 @@ from glyphmill.options import Option, option_for
 from glyphmill.photos import Photos
 from glyphmill.plugin_guard import guarded
 from glyphmill.randomness import Draws, Noise
-from glyphmill.stages import STAGES, Reach, Record
+from glyphmill.stages import STAGES, Lettering, Reach, Record
 
 # Parameters of these types are filled in by the pipeline, and are neither flags nor columns.
-SUPPLIED = (Draws, Noise, Photos, Record)
+SUPPLIED = (Draws, Lettering, Noise, Photos, Record)
 DEFAULT_ORDER = 50
 
 
