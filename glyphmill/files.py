@@ -26,13 +26,17 @@ class Asset(NamedTuple):
 
 
 def files_under(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    """Files with these endings in any letter case, subfolders included, hidden ones left out, sorted."""
+    """Files with these endings in any letter case, subfolders and linked ones included, hidden ones left out, sorted."""
     if not folder.is_dir():
         raise GlyphmillError(f"{folder} is not a folder." if folder.exists() else f"There is no folder {folder}.")
     found: list[Path] = []
-    seen = 0
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+    seen, visited = 0, {os.path.realpath(folder)}
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        # Each folder once, since a link may lead in a circle.
+        visible = (name for name in sorted(folders, reverse=True) if not name.startswith("."))
+        real = {os.path.realpath(Path(parent, name)): name for name in visible}
+        folders[:] = sorted(name for path, name in real.items() if path not in visited)
+        visited.update(real)
         if (seen := seen + len(names)) > MAX_FILES_IN_FOLDER:
             raise GlyphmillError(f"{folder} holds more than {MAX_FILES_IN_FOLDER:,} files. Name a smaller folder.")
         paths = (Path(parent, name) for name in names if not name.startswith("."))
