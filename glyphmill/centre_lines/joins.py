@@ -30,7 +30,8 @@ def connecting_strokes(text: str, glyphs: Sequence[Glyph]) -> Iterator[Glyph]:
     for left, right in pairwise(glyph for glyph in glyphs if glyph.advance):
         if not (left.joinable and right.joinable and text[left.cluster].islower() and text[right.cluster].islower()):
             continue
-        if not (left.outline and (before := _places(*left.joinable)) and (after := _places(*right.joinable))):
+        assert left.source and right.source
+        if not (left.outline and (before := _places(*left.source)) and (after := _places(*right.source))):
             continue
         start, stop, height = before.exit, after.entry + (right.x - left.x), left.outline.metrics.x_height
         if 0 < (gap := stop.real - start.real) < _LONGEST * height:

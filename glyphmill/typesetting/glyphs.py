@@ -29,7 +29,13 @@ class Glyph(NamedTuple):
     y: float
     cluster: int
     advance: float  # spacing included
-    joinable: tuple[FontAt, int] | None = None  # its font and index, if a connecting stroke may reach it
+    source: tuple[FontAt, int] | None = None  # its font and index; a connecting stroke has none
+    joinable: bool = False  # a connecting stroke may reach it
+    spaced: bool = False  # letter spacing follows it
+
+
+def regular(face: Face) -> FontAt:
+    return FontAt(face, 400 if "wght" in face.axes else face.weight, "")
 
 
 def load_glyph(font: FontAt, index: int) -> tuple[Outline | None, float]:

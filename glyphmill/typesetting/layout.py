@@ -1,6 +1,7 @@
 """Text and fonts to one outline, with what is needed to find each cluster in it again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -10,12 +11,15 @@ import numpy as np
 from glyphmill.centre_lines.glyphs import traced_glyph
 from glyphmill.centre_lines.joins import connecting_strokes
 from glyphmill.errors import GlyphmillError
+from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import Outline, join
 from glyphmill.stages import Style
-from glyphmill.typesetting.glyphs import FontAt, Glyph, load_glyph
+from glyphmill.typesetting.glyphs import FontAt, Glyph, load_glyph, regular
 from glyphmill.typesetting.line import MIDDLE
 from glyphmill.typesetting.paragraphs import set_block
-from glyphmill.typesetting.runs import Fallback
+from glyphmill.typesetting.runs import Fallback, Run
+from glyphmill.typesetting.shaping import shape
+from glyphmill.typesetting.unicode_text import scripts
 
 CLOCKWISE = np.array([[0.0, -1.0], [1.0, 0.0]])  # for rows of points
 
@@ -29,34 +33,42 @@ class LineSpan(NamedTuple):
 class Typeset(NamedTuple):
     outline: Outline
     text: str
-    glyph_clusters: Sequence[int]  # for each glyph of the outline, where its cluster starts in the text
+    glyphs: Sequence[Glyph]  # one for each glyph of the outline, placed within its line
     cluster_starts: Sequence[int]  # those of spaces too
     lines: Sequence[LineSpan]
+    spaced: bool = False  # letter spacing has moved something
+
+    @property
+    def glyph_clusters(self) -> list[int]:
+        """For each glyph of the outline, where its cluster starts in the text."""
+        return [glyph.cluster for glyph in self.glyphs]
 
 
 def lay_out(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> Typeset:
-    if len(text) == 1 and style.direction != "vertical" and not (style.features or style.language):
+    plain = len(text) == 1 and style.direction != "vertical" and not (style.features or style.language)
+    if plain and _is_its_mapped_glyph(text, font.face):
         return _character(text, font, style.centre_lines)
     lines = set_block(text, font, others, style)
+    spaced = [glyph for line in lines for glyph in line.glyphs if glyph.spaced] if style.letter_spacing else []
+    if len(spaced) == len(lines) == 1 and spaced[0] is lines[0].glyphs[-1]:  # Nothing follows for it to move.
+        return lay_out(text, font, others, replace(style, letter_spacing=0))
     if style.centre_lines and style.direction != "vertical":
         for line in lines:
             line.glyphs.extend(list(connecting_strokes(text, line.glyphs)))
-    inked = [
-        (g.outline, g.x + line.x, g.y + line.y, g.cluster, line.y) for line in lines for g in line.glyphs if g.outline
-    ]
+    inked = [(g.outline, g.x + line.x, g.y + line.y, g, line.y) for line in lines for g in line.glyphs if g.outline]
     if not inked:
         raise GlyphmillError("the font draws nothing for it.")
-    glyphs, xs, ys, clusters, baselines = zip(*inked, strict=True)
-    outline = join(glyphs, np.array([xs, ys]).T)
+    outlines, xs, ys, glyphs, baselines = zip(*inked, strict=True)
+    outline = join(outlines, np.array([xs, ys]).T)
     if len(lines) > 1:
-        outline = outline._replace(baseline=np.repeat(baselines, [len(glyph.tags) for glyph in glyphs]))
+        outline = outline._replace(baseline=np.repeat(baselines, [len(own.tags) for own in outlines]))
     elif style.centre_lines and style.direction != "vertical":
         outline = outline._replace(seams=_seams(lines[0].glyphs))
     if vertical := style.direction == "vertical":
         outline = outline._replace(points=outline.points @ CLOCKWISE, vertical=True)
     starts = sorted({glyph.cluster for line in lines for glyph in line.glyphs})
     spans = [LineSpan(line.start, line.stop, line.y + MIDDLE * vertical) for line in lines]
-    return Typeset(outline, text, clusters, starts, spans)
+    return Typeset(outline, text, glyphs, starts, spans, bool(spaced))
 
 
 def _seams(glyphs: Sequence[Glyph]) -> list[float]:
@@ -65,10 +77,21 @@ def _seams(glyphs: Sequence[Glyph]) -> list[float]:
     return sorted(x for x, (left, right) in zip(edges, pairwise(spaced), strict=False) if left.cluster != right.cluster)
 
 
+@lru_cache(maxsize=65_536)
+def _is_its_mapped_glyph(character: str, face: Face) -> bool:
+    """Or else shaping makes it of others, as in Nastaliq, or of a letter and its marks."""
+    script, mapped = scripts(character)[0], face.glyph_index(character)
+    # Several Mongolian letters are alike in isolation, and only their forms in the code charts tell them apart.
+    if mapped and script == "Mong":
+        return True
+    glyphs = [own.glyph for own in shape(character, Run(0, 1, regular(face), script, 0))]
+    return glyphs in ([mapped], [face.space], [])  # Shaping hides a joiner that has no letter.
+
+
 @lru_cache(maxsize=2048)
 def _character(character: str, font: FontAt, centre_line: bool) -> Typeset:
-    """A character alone is its nominal glyph, as code charts show it."""
     index = font.face.glyph_index(character)
     if not index or (outline := (traced_glyph if centre_line else load_glyph)(font, index)[0]) is None:
         raise GlyphmillError("the font draws nothing for it.")
-    return Typeset(outline, character, (0,), (0,), (LineSpan(0, 1, 0),))
+    glyph = Glyph(outline, 0, 0, 0, 0, (font, index))
+    return Typeset(outline, character, (glyph,), (0,), (LineSpan(0, 1, 0),))

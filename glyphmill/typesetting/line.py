@@ -14,7 +14,7 @@ from glyphmill.outline import join
 from glyphmill.stages import Style
 from glyphmill.texts import has_ink
 from glyphmill.typesetting import unicode_text
-from glyphmill.typesetting.glyphs import FontAt, Glyph, cached_glyph, pieces
+from glyphmill.typesetting.glyphs import Glyph, cached_glyph, pieces, regular
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import Shaped, shape
 
@@ -25,6 +25,8 @@ _JOINED_SCRIPTS = frozenset([
 # Words that a joined hand writes without lifting the pen.
 JOIN_TESTS = {"Latn": "manual", "Cyrl": "машина", "Grek": "αμαλια"}
 _NO_LIGATURES = (("liga", 0), ("clig", 0))
+# Elsewhere, as in Khmer, fonts use those features for forms that spelling needs.
+_FREE_LIGATURES = frozenset(["Armn", "Cyrl", "Geor", "Grek", "Latn"])
 # A vertical line is set lying on its side, with ideographs centred this far above the baseline.
 MIDDLE = 0.38
 _QUARTER_TURN = np.array([[0.0, 1.0], [-1.0, 0.0]])
@@ -36,7 +38,7 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
     glyphs, pen = [], 0.0
     for position in unicode_text.visual_order([run.level for run in runs]):
         run = runs[position]
-        spacing = style.letter_spacing if style.letter_spacing and not _is_joined(run.font, run.script) else 0
+        spacing = style.letter_spacing if style.letter_spacing and not _is_joined(text, run) else 0
         run, shaped = _shape(text, run, style, spaced=bool(spacing))
         font, upright, load = run.font, run.upright, traced_glyph if style.centre_lines else cached_glyph
         joinable = style.centre_lines and run.script in JOIN_TESTS and not is_a_joined_hand(font.face, run.script)
@@ -52,9 +54,10 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
                     x, y = x + _TO_UPPER_RIGHT, y + _TO_UPPER_RIGHT
                 outline, x, y = outline and outline.moved(outline.points @ _QUARTER_TURN), -y, x + MIDDLE
             advance += thickened if advance else 0
-            if following is None or following.cluster != cluster:
+            if last := following is None or following.cluster != cluster:
                 advance += spacing + (style.word_spacing + widen_spaces if text[cluster].isspace() else 0)
-            glyphs.append(_as_glyph((outline, pen + x, y, cluster, advance, (font, index) if joinable else None)))
+            spaced = last and spacing != 0
+            glyphs.append(_as_glyph((outline, pen + x, y, cluster, advance, (font, index), joinable, spaced)))
             pen += advance
     return glyphs
 
@@ -70,7 +73,7 @@ def comes_out_whole(text: str, runs: Sequence[Run], language: str | None) -> boo
 
 
 def _shape(text: str, run: Run, style: Style, spaced: bool) -> tuple[Run, Sequence[Shaped]]:
-    features = (*_NO_LIGATURES, *style.features) if spaced else style.features
+    features = (*_NO_LIGATURES, *style.features) if spaced and run.script in _FREE_LIGATURES else style.features
     shaped = shape(text, run, style.language, features)
     # A bracket or a long vowel mark with no vertical form in the font is turned instead.
     if run.orientation == unicode_text.FORM_OR_SIDEWAYS and shaped[0].glyph == run.font.face.glyph_index(
@@ -80,8 +83,11 @@ def _shape(text: str, run: Run, style: Style, spaced: bool) -> tuple[Run, Sequen
     return run, shaped
 
 
-def _is_joined(font: FontAt, script: str) -> bool:
-    return script in _JOINED_SCRIPTS or (script in JOIN_TESTS and is_a_joined_hand(font.face, script))
+def _is_joined(text: str, run: Run) -> bool:
+    """Digits and signs stand apart in every script and hand."""
+    if not any(map(str.isalpha, text[run.start : run.stop])):
+        return False
+    return run.script in _JOINED_SCRIPTS or (run.script in JOIN_TESTS and is_a_joined_hand(run.font.face, run.script))
 
 
 @lru_cache(maxsize=4096)
@@ -89,7 +95,6 @@ def is_a_joined_hand(face: Face, script: str) -> bool:
     word = JOIN_TESTS[script]
     if not all(map(face.glyph_index, word)):
         return False
-    font = FontAt(face, 400 if "wght" in face.axes else face.weight, "")
-    inked = [glyph for glyph in set_line(word, [Run(0, len(word), font, script, 0)], Style()) if glyph.outline]
+    inked = [glyph for glyph in set_line(word, [Run(0, len(word), regular(face), script, 0)], Style()) if glyph.outline]
     outlines = [glyph.outline for glyph in inked if glyph.outline]
     return bool(inked) and pieces(join(outlines, [(glyph.x, glyph.y) for glyph in inked])) <= len(word) // 2

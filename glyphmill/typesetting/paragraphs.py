@@ -11,6 +11,7 @@ from glyphmill.typesetting.line import set_line
 from glyphmill.typesetting.runs import Fallback, Run, paragraph_runs
 
 _USUAL_LEADING, _LEAST_GAP = 1.2, 0.08
+SOFT_HYPHEN = "\u00ad"
 
 
 class Line(NamedTuple):
@@ -34,13 +35,26 @@ def set_block(text: str, font: FontAt, others: Sequence[Fallback], style: Style)
         for first, last in _wrapped(text, start, stop, runs, style) if style.wrap and runs else [(start, stop)]:
             own = [r._replace(start=max(r.start, first), stop=min(r.stop, last)) for r in runs] if style.wrap else runs
             own = [run for run in own if run.start < run.stop]
-            line = Line(first, last, set_line(text, own, style), level == 1)
+            shown = _hyphenated(text, last)
+            line = Line(first, last, set_line(shown, own, style), level == 1)
             spaces = sum(map(str.isspace, text[first:last])) if style.align == "justify" and last < stop else 0
             if spaces and style.wrap and line.width < style.wrap:
-                line = line._replace(glyphs=set_line(text, own, style, (style.wrap - line.width) / spaces))
+                line = line._replace(glyphs=set_line(shown, own, style, (style.wrap - line.width) / spaces))
             lines.append(line)
         start = stop + 1
     return _stacked(lines, text, style) if len(lines) > 1 else lines
+
+
+def _hyphenated(text: str, end: int) -> str:
+    """With a hyphen for a soft one at which a line is broken."""
+    return f"{text[: end - 1]}-{text[end:]}" if end < len(text) and text.endswith(SOFT_HYPHEN, 0, end) else text
+
+
+def _hyphen_width(text: str, end: int, runs: Sequence[Run], style: Style) -> float:
+    if (shown := _hyphenated(text, end)) is text:
+        return 0
+    own = [run._replace(start=end - 1, stop=end) for run in runs if run.start < end <= run.stop]
+    return sum(glyph.advance for glyph in set_line(shown, own, style))
 
 
 def _wrapped(text: str, start: int, stop: int, runs: Sequence[Run], style: Style) -> Iterator[tuple[int, int]]:
@@ -52,7 +66,8 @@ def _wrapped(text: str, start: int, stop: int, runs: Sequence[Run], style: Style
     paragraph, first, end, after = text[start:stop], 0, 0, 0
     for position in unicode_text.line_breaks(paragraph, style.language):
         inked = after + len(paragraph[after:position].rstrip())
-        if end > first and inked > after and reached[inked] - reached[first] > (style.wrap or 0):
+        width = reached[inked] - reached[first] + _hyphen_width(text, start + inked, runs, style)
+        if end > first and inked > after and width > (style.wrap or 0):
             yield start + first, start + end
             first = after
         end, after = inked if inked > after else end, position

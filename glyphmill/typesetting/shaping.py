@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
+from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
 from glyphmill.typesetting.runs import Run
 
@@ -13,6 +14,10 @@ _FLAGS = hb.BufferFlags.DO_NOT_INSERT_DOTTED_CIRCLE
 _CONTEXT = 5  # characters on each side that HarfBuzz looks at for joining
 _LOCK = threading.Lock()
 Features = tuple[tuple[str, int], ...]
+
+
+class ShapingFails(GlyphmillError):
+    pass
 
 
 class Shaped(NamedTuple):
@@ -43,7 +48,10 @@ def shape(text: str, run: Run, language: str | None = None, features: Features =
         font = _font(face)
         if face.axes:
             font.set_variations(run.font.axes)
-        hb.shape(font, buffer, dict(features))
+        try:
+            hb.shape(font, buffer, dict(features))
+        except (MemoryError, RuntimeError):  # uharfbuzz has no error of its own for a shaping that fails.
+            raise ShapingFails("HarfBuzz gives up on the font's shaping rules") from None
     unit = face.metrics.font_unit
     fields = [
         (info.codepoint, first + info.cluster, x * unit, y * unit, (across - up) * unit)
