@@ -141,6 +141,7 @@ CORE_COLUMNS = {
     "text_set",
     "writer",
     "alphabet",
+    "look_alikes",
     "split",
     "image_split",
 }

@@ -34,6 +34,7 @@ class Flag:
     goes_with: str | None = None  # an option that, turned off, takes an earlier value of this one with it
     bare: Any = None  # the value when the flag is given with none
     path: bool = False
+    mildest: float | None = None  # for what can cost a character its identity: the value toward which it is then eased
 
     @property
     def replaced_by(self) -> set[str | None]:
