@@ -2,25 +2,27 @@
 
 import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from operator import and_, or_
 from typing import Any
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.choice import FontChoice
 from glyphmill.font_library.coverage import Coverage, members
+from glyphmill.font_library.findings import WITHHOLDING
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.kinds import favours
 from glyphmill.font_library.opening import open_face
 from glyphmill.randomness import Draws
 from glyphmill.texts import has_ink
+from glyphmill.typesetting.faults import asks_for_a_form, fault, in_parts
 from glyphmill.typesetting.glyphs import FontAt
-from glyphmill.typesetting.line import comes_out_whole
-from glyphmill.typesetting.runs import paragraph_runs
+from glyphmill.typesetting.paragraphs import SOFT_HYPHEN
 from glyphmill.values import FallbackFonts, Span
 
 _NAMING = ("font_file", "font_face", "font_weight", "font_axes")
 Pick = Callable[[int, float, float], int]
+Spans = Sequence[tuple[int, int]]
 
 
 class FontMatcher:
@@ -29,14 +31,16 @@ class FontMatcher:
     ) -> None:
         """For texts made of these characters; `words` says whether any text has several."""
         visible = sorted(set(characters) - {"\n"})
-        parts = sorted(set(unicodedata.normalize("NFD", "".join(visible))).union(visible))
-        self._coverage = Coverage(fonts, ["".join(parts) + " "] if words else visible, options.get("language"))
+        self._parts = {ord(c): parts for c in visible if not c.isascii() and (parts := in_parts(c)) != c}
+        self._everything = _as_shown("".join(visible)) + " "
+        self._coverage = Coverage(fonts, [self._everything, *visible] if words else visible, options.get("language"))
         favoured = favours(fonts, options["font_favour"], visible) if "font_favour" in options else None
         self._choice, self._loyal = FontChoice(fonts, options.get("font_weight"), favoured), "writers" in options
         self._files = [font.file.anchored() for font in fonts]
         self._language = options.get("language")
-        self._alone = {character: self._coverage.able(character) for character in visible}
+        self._alone = {c: self._coverage.able(c) or self._building_alone(c) for c in visible}
         self._lacking = {c for c in visible if words and not self._alone[c] and not self._able(c * 2)}
+        self._asking = {c for c in visible if words and not c.isascii() and asks_for_a_form(c)}
         self._first: dict[str, int] | None = None
         self.draws_everything = bool(self._able("".join(visible) * 2)) if words else all(self._alone.values())
         self.fonts = [fonts[at] for at in members(reduce(or_, self._alone.values(), 0))] if not words else list(fonts)
@@ -62,12 +66,17 @@ class FontMatcher:
         """At most this many fonts can draw any one text."""
         return max(able.bit_count() for character, able in self._alone.items() if has_ink(character))
 
-    def why_not(self, text: str) -> str:
-        """Empty if it can be drawn."""
+    def why_not(self, text: str, shaped: bool = False) -> str:
+        """Empty if it can be drawn. Unless `shaped`, which takes longer, it is judged mostly by its characters."""
         if len(text) > 1 and unicodedata.category(text[0])[0] == "M":
             return "it begins with a combining mark"
-        shares = self._shares(text)
-        return self._coverage.why_not(shares.replace("\n", "")) if isinstance(shares, str) else ""
+        if isinstance(shares := self._shares(text), str):
+            piece = _as_shown(shares.replace("\n", ""))
+            return self._coverage.why_not(piece * min(len(text), 2))
+        if len(text) > 1 and (shaped or not self._asking.isdisjoint(text)):
+            chosen = self._chosen(text, shares, self._choice.pick, 0, 0, 0)
+            return chosen if isinstance(chosen, str) else ""
+        return ""
 
     def draw_columns(self, texts: Sequence[str], draw: Draws, turns: Sequence[int] = ()) -> dict[str, list[Any]]:
         """`font_file` is None for a text that, once shaped, no font draws. With `turns`, see `pick_in_turn`."""
@@ -87,21 +96,29 @@ class FontMatcher:
             return self._choice.cells(pick(able, family, face), weight) if able else {}
         if isinstance(shares := self._shares(text), str):
             return {}
-        chosen = []
-        for able, spans in shares:
-            while able:
-                font = pick(self._narrowed(text, able), family, face)
-                if self._comes_out_whole(text, spans, font, cells := self._choice.cells(font, weight)):
-                    break
-                able &= ~(1 << font)
-            else:
-                return {}
-            chosen.append((spans, cells))
-            family = family * 97 % 1  # Each share's font is drawn on its own.
+        if isinstance(chosen := self._chosen(text, shares, pick, family, face, weight), str):
+            return {}
         others = sorted(
             Span(*span, *(cells[name] for name in _NAMING)) for spans, cells in chosen[1:] for span in spans
         )
         return chosen[0][1] | {"fallback_fonts": FallbackFonts(others) if others else None}
+
+    def _chosen(
+        self, text: str, shares: Sequence[tuple[int, Spans]], pick: Pick, family: float, face: float, weight: float
+    ) -> list[tuple[Spans, dict[str, Any]]] | str:
+        """For each share a font in which it comes out right; or else what was wrong in the last one tried."""
+        chosen = []
+        for able, spans in shares:
+            lines = "\n".join(text[start:stop] for start, stop in spans)
+            while True:
+                font = pick(self._narrowed(text, able), family, face)
+                if not (found := self._fault(lines, font, cells := self._choice.cells(font, weight))):
+                    break
+                if not (able := able & ~(1 << font)):
+                    return f"no font shapes it rightly; in {self._choice.fonts[font].name}, {found}"
+            chosen.append((spans, cells))
+            family = family * 97 % 1  # Each share's font is drawn on its own.
+        return chosen
 
     def _narrowed(self, text: str, able: int) -> int:
         if self._first is None:
@@ -109,9 +126,9 @@ class FontMatcher:
         able = able & self._first.get(text, -1) or able
         return able & -able
 
-    def _shares(self, text: str) -> Sequence[tuple[int, Sequence[tuple[int, int]]]] | str:
+    def _shares(self, text: str) -> Sequence[tuple[int, Spans]] | str:
         if not self._lacking.isdisjoint(text):
-            return min(self._lacking.intersection(text), key=text.index) * min(len(text), 2)
+            return min(self._lacking.intersection(text), key=text.index)
         if able := self._able(text):
             return [(able, [(0, len(text))])]
         if len(text) == 1 or not self._may_fall_back:
@@ -128,16 +145,35 @@ class FontMatcher:
             text = text.replace("\n", "") * 2
         if not text:
             return (1 << len(self._choice.fonts)) - 1
-        # HarfBuzz builds a letter that the font lacks from its base and marks.
-        return self._coverage.able(text) or self._coverage.able(unicodedata.normalize("NFD", text))
+        return self._coverage.able(text := _as_shown(text)) or self._building(text)
 
-    def _comes_out_whole(self, text: str, spans: Sequence[tuple[int, int]], font: int, cells: dict[str, Any]) -> bool:
+    @cached_property
+    def _coverage_of_parts(self) -> Coverage:
+        return Coverage(self._choice.fonts, [self._everything.translate(self._parts)], self._language)
+
+    def _building(self, text: str) -> int:
+        """The fonts in which HarfBuzz builds its letters from bases and marks, and finds no false one ready-made."""
+        if (spelled := text.translate(self._parts)) == text or not (able := self._coverage_of_parts.able(spelled)):
+            return 0
+        parts = [self._parts[code] for code in set(map(ord, text)) if code in self._parts]
+        stages = {
+            ord(c) for own in parts for end in range(len(own)) for c in unicodedata.normalize("NFC", own[: end + 1])
+        }
+        for at in members(able):
+            findings = (finding for finding in self._choice.fonts[at].findings if finding.kind not in WITHHOLDING)
+            able &= ~(any(finding.covers(code) for finding in findings for code in stages) << at)
+        return able
+
+    def _building_alone(self, character: str) -> int:
+        fonts = members(self._building(character))
+        return sum(1 << at for at in fonts if not self._fault(character, at, self._choice.cells(at, 0)))
+
+    def _fault(self, text: str, font: int, cells: dict[str, Any]) -> str:
         file = self._files[font]
         at = FontAt(open_face(file.path, file.sha256, cells["font_face"]), cells["font_weight"], cells["font_axes"])
-        parts = [text] if len(spans) == 1 and spans[0] == (0, len(text)) else [text[a:b] for a, b in spans]
-        return all(
-            comes_out_whole(line, paragraph_runs(line, 0, len(line), at, (), "auto")[0], self._language)
-            for part in parts
-            for line in part.split("\n")
-            if has_ink(line)
-        )
+        return fault(text, at, self._language)
+
+
+def _as_shown(text: str) -> str:
+    """A line may be broken at any soft hyphen."""
+    return text.replace(SOFT_HYPHEN, "-")

@@ -12,7 +12,6 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import join
 from glyphmill.stages import Style
-from glyphmill.texts import has_ink
 from glyphmill.typesetting import unicode_text
 from glyphmill.typesetting.glyphs import Glyph, cached_glyph, pieces, regular
 from glyphmill.typesetting.runs import Run
@@ -60,16 +59,6 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
             glyphs.append(_as_glyph((outline, pen + x, y, cluster, advance, (font, index), joinable, spaced)))
             pen += advance
     return glyphs
-
-
-def comes_out_whole(text: str, runs: Sequence[Run], language: str | None) -> bool:
-    """Whether, after shaping, every visible cluster has ink and none is the missing-glyph box."""
-    for run in runs:
-        shaped = shape(text, run, language, ())
-        inked = {glyph.cluster for glyph in shaped if cached_glyph(run.font, glyph.glyph)[0]}
-        if not all(glyph.glyph and (glyph.cluster in inked or not has_ink(text[glyph.cluster])) for glyph in shaped):
-            return False
-    return True
 
 
 def _shape(text: str, run: Run, style: Style, spaced: bool) -> tuple[Run, Sequence[Shaped]]:

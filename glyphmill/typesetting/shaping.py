@@ -34,14 +34,18 @@ _as_shaped: Any = partial(tuple.__new__, Shaped)  # Several times as quick as ca
 
 
 @lru_cache(maxsize=1024)
-def shape(text: str, run: Run, language: str | None = None, features: Features = ()) -> tuple[Shaped, ...]:
-    """From left to right, or from the top down."""
+def shape(
+    text: str, run: Run, language: str | None = None, features: Features = (), by_character: bool = False
+) -> tuple[Shaped, ...]:
+    """From left to right, or from the top down. With `by_character`, each character is a cluster of its own."""
     face = run.font.face
     first = max(0, run.start - _CONTEXT)
     buffer = hb.Buffer()
     buffer.add_codepoints(list(map(ord, text[first : run.stop + _CONTEXT])), run.start - first, run.stop - run.start)
     buffer.script, buffer.flags = run.script, _FLAGS
     buffer.direction = "ttb" if run.upright else "rtl" if run.level % 2 else "ltr"
+    if by_character:
+        buffer.cluster_level = hb.BufferClusterLevel.CHARACTERS
     if language:  # Left unset, HarfBuzz takes the font's default forms and never the machine's locale.
         buffer.language = language
     with _LOCK:
@@ -51,7 +55,7 @@ def shape(text: str, run: Run, language: str | None = None, features: Features =
         try:
             hb.shape(font, buffer, dict(features))
         except (MemoryError, RuntimeError):  # uharfbuzz has no error of its own for a shaping that fails.
-            raise ShapingFails("HarfBuzz gives up on the font's shaping rules") from None
+            raise ShapingFails("HarfBuzz gives up on the font's rules") from None
     unit = face.metrics.font_unit
     fields = [
         (info.codepoint, first + info.cluster, x * unit, y * unit, (across - up) * unit)
@@ -59,6 +63,11 @@ def shape(text: str, run: Run, language: str | None = None, features: Features =
         for x, y, across, up in [at.position]
     ]
     return tuple(map(_as_shaped, fields))
+
+
+def has_variant(face: Face, character: str, selector: str) -> bool:
+    with _LOCK:
+        return bool(_font(face).get_variation_glyph(ord(character), ord(selector)))
 
 
 # Fewer than FreeType keeps open: each maps its file a second time, and is quick to open again.

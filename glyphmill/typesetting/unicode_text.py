@@ -54,6 +54,14 @@ def vertical_orientation(character: str) -> int:
     return int(icu.Char.getIntPropertyValue(ord(character), icu.UProperty.VERTICAL_ORIENTATION))
 
 
+@cache
+def property_of(character: str, name: str) -> str:
+    """The long name of its value, such as Dual_Joining for JOINING_TYPE."""
+    which = getattr(icu.UProperty, name)
+    value = icu.Char.getIntPropertyValue(ord(character), which)
+    return str(icu.Char.getPropertyValueName(which, value, icu.UPropertyNameChoice.LONG_PROPERTY_NAME))
+
+
 def _iterator(kind: str, language: str) -> Any:
     return getattr(icu.BreakIterator, f"create{kind}Instance")(icu.Locale(language))
 

@@ -1,0 +1,39 @@
+"""What a row asked for that did nothing to its text, once that was set."""
+
+from itertools import accumulate
+
+from glyphmill.typesetting.layout import Typeset
+from glyphmill.typesetting.paragraphs import SOFT_HYPHEN
+from glyphmill.values import FallbackFonts, Row
+
+_BREAK_HINTS = SOFT_HYPHEN + "\u200b"
+
+
+def without_idle_parts(row: Row, typeset: Typeset) -> Row:
+    """The changes that leave the row with only what the picture shows. Another `text` must be set again."""
+    text, changes = typeset.text, {}
+    if not text.isascii() and (idle := _idle_hints(typeset)) and not row.get("logical_text"):
+        return _without(row, idle)
+    if row.get("letter_spacing") and not typeset.spaced:
+        changes["letter_spacing"] = 0.0
+    if row.get("word_spacing") and not any(map(str.isspace, text)):
+        changes["word_spacing"] = 0.0
+    return changes
+
+
+def _idle_hints(typeset: Typeset) -> set[int]:
+    """Those at which no line is broken."""
+    if not any(map(typeset.text.__contains__, _BREAK_HINTS)):
+        return set()
+    breaks = {line.stop - 1 for line in typeset.lines[:-1]}
+    return {at for at, character in enumerate(typeset.text) if character in _BREAK_HINTS} - breaks
+
+
+def _without(row: Row, positions: set[int]) -> Row:
+    kept = [at not in positions for at in range(len(row["text"]))]
+    changes: Row = {"text": "".join(c for c, stays in zip(row["text"], kept, strict=True) if stays)}
+    if spans := row.get("fallback_fonts"):
+        moved = list(accumulate(kept, initial=0))
+        spans = [span._replace(start=moved[span.start], end=moved[span.end]) for span in spans]
+        changes["fallback_fonts"] = FallbackFonts(span for span in spans if span.start < span.end) or None
+    return changes
