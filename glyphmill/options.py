@@ -7,6 +7,7 @@ import typing
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from numbers import Number
 from typing import Annotated, Any, Literal
 
 from glyphmill import values
@@ -34,7 +35,7 @@ class Flag:
     goes_with: str | None = None  # an option that, turned off, takes an earlier value of this one with it
     bare: Any = None  # the value when the flag is given with none
     path: bool = False
-    mildest: float | None = None  # for what can cost a character its identity: the value toward which it is then eased
+    mild: tuple[float, float] | None = None  # where other values can cost a character its identity: those that cannot
 
     @property
     def replaced_by(self) -> set[str | None]:
@@ -70,7 +71,10 @@ class Option:
             given = [f"{name}={value}" for name, value in given.items()]
         if isinstance(given, Iterable) and not (isinstance(given, str) or _is_list(given)):
             raise GlyphmillError(f"{where}: it takes a value or a list, not a {type(given).__name__}.")
-        words = [str(part) for part in given] if _is_list(given) else [str(given)]
+        parts = list(given) if _is_list(given) else [given]
+        if odd := [part for part in parts if not _has_a_spelling(part)]:
+            raise GlyphmillError(f"{where}: it takes a value or a list of values, not a {type(odd[0]).__name__}.")
+        words = list(map(str, parts))
         if self.can_be_off and words == [OFF]:
             return None
         if self.flag.bare is not None and (given is True or not words):
@@ -92,6 +96,15 @@ def switch(name: str, alias: str | None, help_text: str) -> Option:
 
 def _is_list(value: Any) -> bool:
     return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1
+
+
+def _has_a_spelling(value: Any) -> bool:
+    """Whether `str` gives the value, and not a description of the object, as it does of a function."""
+    if _is_list(value):
+        return all(isinstance(part, Number) for part in value)
+    if isinstance(value, bytes | bytearray):
+        return False
+    return isinstance(value, Number) or type(value).__str__ is not object.__str__
 
 
 def option_for(parameter: inspect.Parameter, docstring: str) -> Option:

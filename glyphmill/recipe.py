@@ -9,15 +9,18 @@ from typing import Any, NamedTuple
 
 from glyphmill.core_options import CORE_INPUTS, CORE_OPTIONS
 from glyphmill.errors import GlyphmillError, suggestion, warn
-from glyphmill.files import PACKAGE
+from glyphmill.files import BUNDLED_PREFIX, PACKAGE
 from glyphmill.options import Option
 from glyphmill.text_files import read_text
+from glyphmill.text_lists import own_file
+from glyphmill.text_sources.options import REWRITING, SHAPING, SOURCES
 from glyphmill.transform_files import Pipeline, Transform, load_pipeline
 from glyphmill.values import OneOf
 
 PRESETS = PACKAGE / "presets"
 MAX_RECIPE_BYTES = 2**20
 MAX_RECIPE_DEPTH = 16
+_HOW_TO_MIX = " To draw from both, name both in --mix, as in --mix dict=1 textfile=1."
 
 
 class Layer(NamedTuple):
@@ -55,8 +58,14 @@ def build_recipe(given: Mapping[str, Any]) -> Recipe:
     known = _transforms(layers)
     options = all_options(known)
     values = _defaults(known)
+    of_presets: set[str] = set()
     for layer in layers:
         override(values, newer := _read(layer, options), known)
+        of_presets = of_presets | newer.keys() if _is_preset(layer) else of_presets - newer.keys()
+    if "pattern" in values and "pattern" not in of_presets:
+        _spare_patterns(values, of_presets & values.keys())
+    if absent := [kind for kind, weight in (newer.get("mix") or {}).items() if weight and kind not in values]:
+        warn(f"--mix names {absent[0]}, and no --{absent[0]} is given.")
     for name in values.keys() & newer.keys():
         if (needs := options[name].flag.needs) and _is_idle(options[name], values):
             warn(f"--{name} does nothing without --{' '.join(filter(None, needs))}.")
@@ -74,7 +83,7 @@ def build_recipe(given: Mapping[str, Any]) -> Recipe:
 
 
 def override(values: dict[str, Any], newer: Mapping[str, Any], known: Sequence[Transform]) -> None:
-    """A newer option replaces its older rivals and its older chance.
+    """A newer option replaces its older rivals and its older chance, but no source of text that its `mix` names.
 
     Among rivals given together, the one that beats the rest stays; with a chance, it leaves them for the other images.
     """
@@ -89,15 +98,20 @@ def override(values: dict[str, Any], newer: Mapping[str, Any], known: Sequence[T
         for n, p in (newer.pop("chance", None) or {}).items()
     }
     on = {name for name, value in newer.items() if value is not None and value is not False}
-    beaten = {rival for name in on - added.keys() for rival in options[name].flag.beats}
+    mixed = {kind for kind, weight in (newer.get("mix") or {}).items() if weight}
+    beaten = {
+        rival: name for name in sorted(on - added.keys()) for rival in options[name].flag.beats if rival not in mixed
+    }
+    for name in sorted(on & beaten.keys()):
+        warn(f"--{name} is ignored, since --{beaten[name]} is given too.{_HOW_TO_MIX * (name in SOURCES)}")
     replacing = on | {options[name].flag.group for name in on if options[name].flag.group}
     flag_of = {name: options[name].flag for name in values if name in options}
     outdated = {
         name for name, flag in flag_of.items() if replacing & flag.replaced_by or flag.goes_with in newer.keys() - on
     }
-    for name in {*newer, *beaten, *outdated, "chance"}:
+    for name in {*newer, *beaten, *outdated - mixed, "chance"}:
         values.pop(name, None)
-    values.update({name: newer[name] for name in newer if name in on - beaten})
+    values.update({name: newer[name] for name in newer if name in on and name not in beaten})
     # A switch whose own default is on has to be recorded as off.
     values.update({name: False for name in newer if newer[name] is False and options[name].default is True})
     if idle := [name for name in added if not flags[name] & values.keys()]:
@@ -113,6 +127,19 @@ def find_option(typed: str, options: Mapping[str, Any], where: str) -> str:
         if name in options:
             return name
     raise GlyphmillError(f"{where} {typed}.{suggestion(typed.replace('-', '_'), options)}")
+
+
+def _spare_patterns(values: dict[str, Any], of_presets: set[str]) -> None:
+    """What a preset says of its words is not meant for the user's own pattern."""
+    if not any(kind in values and values.get("mix", {}).get(kind, 1) for kind in SOURCES if kind != "pattern"):
+        for name in of_presets.intersection(SHAPING):
+            del values[name]
+    elif ignored := of_presets.intersection(REWRITING):
+        values.setdefault("pattern_ignores", sorted(ignored))
+
+
+def _is_preset(layer: Layer) -> bool:
+    return layer.file is not None and layer.file.parent == PRESETS
 
 
 def _is_idle(option: Option, values: Mapping[str, Any]) -> bool:
@@ -141,17 +168,23 @@ def _read(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
             raise GlyphmillError(f"{layer.file or 'The call'} sets {name} twice.")
         value = options[name].read(given, f"{layer.file}, key {name}" if layer.file else f"--{name}")
         if layer.file and options[name].flag.path and value is not None:
-            value = _beside(layer.file, value)
+            value = _beside(layer.file, value, name)
         values[name] = value
     return values
 
 
-def _beside(file: Path, value: str | list[str]) -> str | list[str]:
-    """A path in a recipe file is relative to that file; what is not there may be a bundled name."""
+def _beside(file: Path, value: str | list[str], option: str) -> str | list[str]:
+    """A path in a recipe file is relative to that file. A file in the working folder hides no bundled list."""
     if isinstance(value, list):
-        return [str(_beside(file, item)) for item in value]
+        return [str(_beside(file, item, option)) for item in value]
     path = file.parent / os.path.expanduser(value)
-    return str(path) if os.path.exists(path) or os.path.exists(f"{path}.txt") else value
+    if os.path.exists(path) or os.path.exists(f"{path}.txt"):
+        return str(path)
+    if option in SOURCES and own_file(value):
+        from glyphmill.text_sources.loading import is_bundled
+
+        return BUNDLED_PREFIX + value if is_bundled(option, value) else value
+    return value
 
 
 def _core(layer: Layer, name: str) -> Any:
@@ -175,7 +208,7 @@ def _layers(top: Layer, depth: int = 0) -> list[Layer]:
         if (name := names.get(preset.lower().replace("-", "_"))) is None:
             hint = suggestion(preset, names.values()) or f" The presets are {', '.join(names.values())}."
             raise GlyphmillError(f"There is no preset {preset}.{hint}")
-        own = [layer for layer in below if layer.file and layer.file.parent != PRESETS]
+        own = [layer for layer in below if not _is_preset(layer)]
         below = _layers(_load(PRESETS / f"{name}.toml"), depth + 1) + own
     return [*below, top]
 

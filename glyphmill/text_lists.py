@@ -3,12 +3,12 @@
 import csv
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from glyphmill.errors import GlyphmillError, some, suggestion, warn
-from glyphmill.files import PACKAGE
+from glyphmill.errors import GlyphmillError, suggestion, warn
+from glyphmill.files import BUNDLED_PREFIX, PACKAGE
 from glyphmill.text_files import read_text
 from glyphmill.texts import checked_label, has_ink, spelled_in_utf8
 
@@ -30,31 +30,39 @@ def bundled_alphabets() -> dict[str, Path]:
     return dict(sorted({path.stem: path for path in files}.items()))
 
 
-def read_list(name: str, cut: bool = False) -> list[Entry]:
-    path = find_list(name) or _refuse_name(name)
-    lines = read_text(path).split("\n")
+def read_list(name: str) -> list[Entry]:
+    path = located(name)
     if path.parent == ALPHABETS:
-        table = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+        table = csv.DictReader(read_text(path).split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE)
         return [Entry(row["text"], row["alphabet"], row["alphabet"], row.get("split")) for row in table]
+    return entries_of(read_lines(path), path)
+
+
+def read_lines(path: Path) -> list[str]:
     # Files joined end to end have byte-order marks at the start of later lines too.
-    lines = [line.removeprefix("\ufeff") for line in lines]
-    if cut and (long := sum(len(line) > TEXTFILE_CUT for line in lines)):
-        warn(f"{path}: cut {long:,} of its lines to {TEXTFILE_CUT} code points. --dict takes lines whole.")
-        lines = [_cut(line) for line in lines]
-    texts = [line for line in lines if has_ink(line)]
-    if not texts:
-        raise GlyphmillError(f"{path} holds no text to draw.")
-    if invisible := sum(map(bool, lines)) - len(texts):
-        warn(f"{path}: skipped {invisible:,} of its lines, for holding no visible character.")
-    if padded := [text for text in texts if text != text.strip()]:
-        if all(len(text.strip()) == 1 for text in texts):
-            texts = [text.strip() for text in texts]
-        else:
-            warn(f"{path}: spaces at the ends of lines stay in the labels: {some([repr(t) for t in padded], 3)}.")
-    if not cut:
-        check_not_one_line(texts, path)
+    return [line.removeprefix("\ufeff") for line in read_text(path).split("\n")]
+
+
+def entries_of(lines: Sequence[str], path: Path, label: Callable[[str, str], str] = checked_label) -> list[Entry]:
     source, text_set = str(path), set_name(path)
-    return [Entry(checked_label(text, source), text_set) for text in texts]
+    labels = (label(line.strip(), source) for line in lines if has_ink(line))
+    entries = [Entry(text, text_set) for text in labels if text]
+    check_something_left(len(entries), sum(map(bool, lines)) - len(entries), path)
+    return entries
+
+
+def check_something_left(kept: int, invisible: int, path: Path) -> None:
+    if not kept:
+        raise GlyphmillError(f"{path} holds no text to draw.")
+    if invisible:
+        warn(f"{path}: skipped {invisible:,} of its lines, for holding no visible character.")
+
+
+def cut_short(lines: Sequence[str], path: Path) -> Sequence[str]:
+    if not (long := sum(len(line.strip()) > TEXTFILE_CUT for line in lines)):
+        return lines
+    warn(f"{path}: cut {long:,} of its lines to {TEXTFILE_CUT} code points. --dict takes lines whole.")
+    return [_cut(line.strip()) for line in lines]
 
 
 def check_not_one_line(entries: Sequence[str], path: Path) -> None:
@@ -67,10 +75,20 @@ def set_name(path: Path) -> str:
     return spelled_in_utf8(path.stem)
 
 
+def own_file(name: str) -> Path | None:
+    """A pipe will do."""
+    return next((p for p in (Path(name), Path(f"{name}.txt")) if os.path.exists(p) and not os.path.isdir(p)), None)
+
+
 def find_list(name: str) -> Path | None:
-    for path in (Path(name), Path(f"{name}.txt")):
-        if os.path.isfile(path):
-            return path
+    return own_file(name) or bundled_list(name.removeprefix(BUNDLED_PREFIX))
+
+
+def located(name: str) -> Path:
+    return find_list(name) or _refuse_name(name)
+
+
+def bundled_list(name: str) -> Path | None:
     known = bundled_alphabets()
     spelled = re.fullmatch(r"(?:alphabets/|textfiles/)?(?:(fine|coarse)/)?([^/]+?)(?:\.txt)?", Path(name).as_posix())
     folded = {key.lower().replace("-", "_"): path for key, path in known.items()}

@@ -115,7 +115,6 @@ def test_a_plain_list_stays_whole(words):
         ("the,12\nof,-3\n", 2),
         ("the,12\nof,1e999\n", 2),
         ("the\t12\nof\tnan\n", 2),
-        ("the\t12\t4\nof\t3\t1\n", 1),
         ("word,count,weight\nthe,1,2\n", 1),
     ],
 )
@@ -362,7 +361,7 @@ def random_pattern(rng, depth=0):
 
 def test_patterns_mean_what_regular_expressions_do():
     rng = random.Random(0)
-    for pattern in ["#" + random_pattern(rng) for _ in range(60)]:
+    for pattern in [f"#{random_pattern(rng)}#" for _ in range(60)]:
         assert all(re.fullmatch(pattern, text) for text in texts(40, pattern=pattern)), pattern
     assert set(texts(pattern="(a|bc)[xy]{1,2}")) == {
         a + b for a in ("a", "bc") for b in ["x", "y", "xx", "xy", "yx", "yy"]
@@ -514,7 +513,7 @@ def test_visual_order_changes_the_label_and_not_the_picture(run):
 def test_visual_order_is_that_of_icu(direction, level):
     rng = random.Random(0)
     pieces = ["a", "א", "בָ", "س", "1", "٢", " ", "(", ")", ".", "\n", "\U0001e900"]
-    given = ["א" + "".join(rng.choices(pieces, k=9)) for _ in range(200)]
+    given = [re.sub(" *\n *", "\n", "א" + "".join(rng.choices(pieces, k=9))).strip() for _ in range(200)]
 
     def reordered(line):
         bidi, held = icu.Bidi(), icu.UnicodeString(line)
@@ -580,9 +579,9 @@ def test_undrawable_characters_are_left_out_of_random_strings(run):
 
 def test_a_long_list_is_not_checked_word_by_word():
     asked = []
-    words = source(words=write("\n".join([*english_words()[:2000], "\u0301a"])))
+    words = source(words=write("\n".join([*english_words()[:2000], "\u0301", "辻\U000e0100"])))
     words.keep_drawable(lambda text: asked.append(text) or "a mark", True)
-    assert asked == ["\u0301a"]
+    assert asked == ["\u0301", "辻\U000e0100"]
 
 
 def test_a_file_in_order_offers_another_line_when_asked_again():

@@ -25,7 +25,7 @@ def test_a_list_as_windows_saves_it_gives_the_same_images(run, flag):
     write("saved.txt", "\ufeffcat\r\n\r\n \r\n\u200b\r\ndog")
     saved = run(f"{flag} saved -rsd 0")
     assert saved.image_bytes() == clean.image_bytes() and set(saved.column("text")) == {"cat", "dog"}
-    assert "skipped 2" in run.err
+    assert "skipped 1 of its lines" in run.err
 
 
 @pytest.mark.parametrize("content", ["café".encode("latin-1"), "cat".encode("utf-16"), b"", b" \n\xe2\x80\x8b\n"])
@@ -44,7 +44,7 @@ def test_labels_stay_exact(run):
         '"q"',
         "it's",
         "a\\b",
-        "x ",
+        "x  y",
         "New York",
         "#tag",
         "a/b",

@@ -1,7 +1,10 @@
-"""One label for each image: a source, its words, their line and its case, drawn again until the length fits."""
+"""One label for each image: a source, its words, their line and case, drawn again until it is well-formed and fits."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +13,18 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws
 from glyphmill.text_sources.casing import Casing
 from glyphmill.text_sources.graphemes import grapheme_count
+from glyphmill.text_sources.labels import Labeller
 from glyphmill.text_sources.lines import Lines
+from glyphmill.text_sources.patterns import Pattern
 from glyphmill.text_sources.sources import Bounds, Columns, Source, between, parts_of, regrouped, weighted
+from glyphmill.text_sources.syllables import flaw
 from glyphmill.text_sources.text_list import TextList
 from glyphmill.texts import MAX_TEXT, has_ink
 
 # A recipe is taken if about one text in 200 fits, so no image ever runs out of attempts.
 _ENOUGH, _TRIAL_BLOCK, _TRIAL_BLOCKS = 20, 256, 16
 _ATTEMPTS = 20_000
+_STAND_IN = "\ufdd0"  # for a word while its line is cased. Unicode keeps it for such uses.
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,13 @@ class Composer:
     lines: Lines | None  # None if nothing is joined or punctuated
     words: Bounds
     length: Bounds | None
+    labeller: Labeller
+    pattern_ignores: Collection[str]  # of case and punctuation
+
+    @cached_property
+    def puts_together(self) -> bool:
+        """Whether its texts are more than the entries of lists, which were made labels when they were read."""
+        return bool(self.lines) or not all(isinstance(source, TextList) for source in self.sources)
 
     def draw(self, draw: Draws, first: Columns | None = None) -> Columns:
         """`first` holds the first word of each label, where that is not left to chance."""
@@ -58,24 +72,37 @@ class Composer:
     def fits(self, text: str) -> bool:
         if len(text) > MAX_TEXT or not ("!" <= text[:1] <= "~" or has_ink(text)):
             return False
-        return self.length is None or self.length[0] <= grapheme_count(text) <= self.length[1]
+        if self.length and not self.length[0] <= grapheme_count(text) <= self.length[1]:
+            return False
+        return not (self.puts_together and flaw(text))
 
     def _attempt(self, draw: Draws, chosen: NDArray[np.int64], first: Columns | None) -> Columns:
         columns = {name: list(cells) for name, cells in first.items()} if first else self._gathered(draw, chosen)
-        if self.lines:
-            columns = self._as_lines(self.lines, columns, draw, chosen)
-        return columns | {"text": self.casing.draw(columns["text"], draw)}
-
-    def _as_lines(self, lines: Lines, first: Columns, draw: Draws, chosen: NDArray[np.int64]) -> Columns:
+        words, origins, counts = columns["text"], chosen, np.ones(len(draw), np.int64)
         given = np.array([isinstance(source, TextList) and source.given for source in self.sources])
-        counts = np.where(given[chosen], 1, between(draw, "words_per_line", self.words))
-        each_word = parts_of(draw, counts)
-        if self.words[1] == 1 or given.all():
-            return first | {"text": lines.join(first["text"], counts, each_word)}
-        words = self._gathered(each_word, self._chosen(each_word, np.where(given, 0, self.shares).tolist()))
-        _fill(words, np.cumsum(counts) - counts, first, len(each_word))
-        sets = ["+".join(sorted(set(own))) for own in regrouped(words["text_set"], counts)]
-        return {"text": lines.join(words["text"], counts, each_word), "text_set": sets}
+        if self.words[1] > 1 and not given.all():
+            counts = np.where(given[chosen], 1, between(draw, "words_per_line", self.words))
+            each_word, starts = parts_of(draw, counts), np.cumsum(counts) - counts
+            origins = self._chosen(each_word, np.where(given, 0, self.shares).tolist())
+            _fill(more := self._gathered(each_word, origins), starts, columns, len(each_word))
+            words, origins[starts] = more["text"], chosen
+            columns = {"text_set": ["+".join(sorted(set(own))) for own in regrouped(more["text_set"], counts)]}
+        of_patterns = np.array([isinstance(source, Pattern) for source in self.sources])[origins]
+        texts = self._written(words, counts, of_patterns, draw)
+        return columns | {"text": list(map(self.labeller.shown, texts)) if self.puts_together else texts}
+
+    def _written(
+        self, words: list[str], counts: NDArray[np.int64], of_patterns: NDArray[np.bool_], draw: Draws
+    ) -> list[str]:
+        """The words in their lines, with their signs and case."""
+        uncased = list(compress(words, of_patterns)) if "case" in self.pattern_ignores else []
+        if uncased:
+            words = [_STAND_IN if hidden else word for word, hidden in zip(words, of_patterns, strict=True)]
+        if self.lines:
+            unsigned = of_patterns & ("punctuation" in self.pattern_ignores)
+            words = self.lines.join(words, counts, parts_of(draw, counts), unsigned)
+        texts, originals = self.casing.draw(words, draw), iter(uncased)
+        return [re.sub(_STAND_IN, lambda _: next(originals, ""), text) for text in texts] if uncased else texts
 
     def _chosen(self, draw: Draws, shares: Sequence[float]) -> NDArray[np.int64]:
         return weighted(draw, "source", np.cumsum(shares)) if len(shares) > 1 else np.zeros(len(draw), np.int64)

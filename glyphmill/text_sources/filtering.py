@@ -1,5 +1,6 @@
 """Taking out of a source what does not fit the limits, and what no font can draw."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +12,11 @@ from glyphmill.text_sources.graphemes import grapheme_count, is_mark, may_join
 from glyphmill.text_sources.random_strings import RandomStrings
 from glyphmill.text_sources.sources import Bounds, WhyNot
 from glyphmill.text_sources.text_list import TextList
+from glyphmill.texts import is_ignorable
 
 NEEDS_A_FONT = "Take it out of the text, or give a font that has it with --font, --font_dir or --font_pack."
+_NEEDS_A_SPACE = "No font can help: put a space in its place, or take it out."
+_CONTROLS = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028\u2029]")
 _LONG_LIST = 1000
 
 
@@ -30,16 +34,20 @@ def of_length(own: TextList, bounds: Bounds, casing: Casing) -> NDArray[np.bool_
 class Refusals:
     """Texts that no font draws in any of their cases, for one report."""
 
-    def __init__(self, why_not: WhyNot, casing: Casing, all_characters_drawable: bool) -> None:
+    def __init__(self, why_not: WhyNot, casing: Casing, all_characters_drawable: bool, skips_classes: bool) -> None:
         self._why_not, self._casing, self._all_drawable = why_not, casing, all_characters_drawable
+        self._skips_classes = skips_classes
         self._reasons: dict[str, str] = {}
         self._skipped = self._total = 0
 
     def drawable_texts(self, own: TextList) -> TextList | None:
         refused = {text: reason for text in self._in_doubt(own) if (reason := self._reason(text))}
         # In a mixture, the numbers would otherwise go on without the words.
-        if refused and (own.each_is_a_class or len(refused) >= (0.9 if own.built_in else 1) * len(set(own.texts))):
+        if refused and len(refused) >= (0.9 if own.built_in else 1) * (distinct := len(set(own.texts))):
             raise _cannot_draw(refused)
+        if refused and own.each_is_a_class and not self._skips_classes:
+            rest = f" To go on with the other {distinct - len(refused):,} of {distinct:,}, add --skip_undrawable."
+            raise _cannot_draw(refused, rest)
         kept = own.only(np.array([text not in refused for text in own.texts])) if refused else own
         self._note(refused, len(own.texts) - len(kept.texts), len(own.texts))
         return kept if kept.texts else None
@@ -48,10 +56,12 @@ class Refusals:
         # Twice over, since a character alone is judged without its shaping.
         times = min(2, own.code_points[1])
         refused = {base: reason for base in own.bases if (reason := self._reason(base * times))}
-        bases = [base for base in own.bases if base not in refused]
-        refused |= {mark: reason for mark in own.marks if bases and (reason := self._reason(bases[0] + mark))}
+        kept = replace(own, bases=[base for base in own.bases if base not in refused])
+        carried = {mark: base + mark for mark in own.marks if (base := kept.carrier(mark))}
+        refused |= {mark: reason for mark, unit in carried.items() if (reason := self._reason(unit))}
         self._note(refused, len(refused), len(own.bases) + len(own.marks))
-        return replace(own, bases=bases, marks=[mark for mark in own.marks if mark not in refused]) if bases else None
+        marks = [mark for mark in own.marks if mark in carried and mark not in refused]
+        return replace(kept, marks=marks) if kept.bases else None
 
     def mostly_drawable(self, name: str, examples: list[str]) -> bool:
         """For a pattern. The sampler draws again for the few that are not."""
@@ -75,7 +85,9 @@ class Refusals:
             together = "".join(sorted(self._casing.characters(own.characters) - {"\n"}, key=lambda c: (is_mark(c), c)))
             if self._why_not(together * 2):
                 return own.texts
-        return [text for text in own.texts if text[0] in marks] if marks else []
+        # A font may have every character of a text, and not the variant that a selector asks for.
+        unseen = set(filter(is_ignorable, own.characters))
+        return [text for text in own.texts if text in marks or not unseen.isdisjoint(text)] if marks or unseen else []
 
     def _reason(self, text: str) -> str:
         for case in self._casing.distinct:
@@ -89,8 +101,9 @@ class Refusals:
         self._total += total
 
 
-def _cannot_draw(reasons: dict[str, str]) -> GlyphmillError:
-    return GlyphmillError(f"Cannot draw {_listed(reasons)}. {NEEDS_A_FONT}")
+def _cannot_draw(reasons: dict[str, str], way_on: str = "") -> GlyphmillError:
+    hopeless = all(_CONTROLS.search(text) for text in reasons)
+    return GlyphmillError(f"Cannot draw {_listed(reasons)}. {_NEEDS_A_SPACE if hopeless else NEEDS_A_FONT}{way_on}")
 
 
 def _listed(reasons: dict[str, str]) -> str:

@@ -57,8 +57,10 @@ class Lines:
     def leave_out(self, signs: Collection[str]) -> None:
         self._signs = {own: [s if s[-1:] not in signs else "" for s in held] for own, held in self._signs.items()}
 
-    def join(self, words: list[str], counts: NDArray[np.int64], each_word: Draws) -> list[str]:
-        """`counts` says how many of the words go to each line."""
+    def join(
+        self, words: list[str], counts: NDArray[np.int64], each_word: Draws, unsigned: NDArray[np.bool_]
+    ) -> list[str]:
+        """`counts` says how many of the words go to each line. No sign follows those that are `unsigned`."""
         if self._is_uniform and not self._share:
             return [normal_form(" ".join(line)) for line in regrouped(words, counts)]
         kinds = np.full(len(words), -1)
@@ -66,7 +68,7 @@ class Lines:
             last = np.cumsum(counts) - 1
             kinds = weighted(each_word, "sign", _INSIDE_A_LINE)
             kinds[last] = weighted(each_word.only(last), "sign", _AT_ITS_END)
-            kinds[each_word.uniform("punctuation") >= self._share] = -1
+            kinds[unsigned | (each_word.uniform("punctuation") >= self._share)] = -1
         if self._is_uniform:
             signs = [*self._signs[self._usual], ""]
             signed = [word + signs[kind] for word, kind in zip(words, kinds.tolist(), strict=True)]

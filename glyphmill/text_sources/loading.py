@@ -7,27 +7,46 @@ from typing import Any
 import numpy as np
 
 from glyphmill.errors import GlyphmillError, describe_character, some, warn
-from glyphmill.text_lists import Entry, bundled_alphabets, read_list
+from glyphmill.files import BUNDLED_PREFIX
+from glyphmill.text_lists import (
+    ALPHABETS,
+    Entry,
+    bundled_alphabets,
+    bundled_list,
+    check_not_one_line,
+    cut_short,
+    entries_of,
+    located,
+    read_lines,
+    read_list,
+)
 from glyphmill.text_sources.graphemes import is_mark
+from glyphmill.text_sources.labels import Labeller, well_formed
 from glyphmill.text_sources.options import SOURCES
 from glyphmill.text_sources.patterns import Pattern
-from glyphmill.text_sources.random_strings import load_random_strings
+from glyphmill.text_sources.random_strings import LETTERS, load_random_strings
 from glyphmill.text_sources.sources import Bounds, Source
+from glyphmill.text_sources.tables import Table
 from glyphmill.text_sources.text_list import TextList
-from glyphmill.text_sources.word_lists import load_words
-from glyphmill.texts import checked_label, has_ink
+from glyphmill.text_sources.word_lists import built_in_name, load_words
 
-DEFAULT_ALPHABET = "alphabets/fine/basic_latin_lowercase"
+DEFAULT_ALPHABET = f"{BUNDLED_PREFIX}basic_latin_lowercase"
 _COUNTED = ("text", "dict", "words")  # what --equal_char goes through
 
 
 def kinds_given(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that name texts and have a weight above 0."""
     given = {kind: options[kind] for kind in SOURCES if kind in options}
-    given = given or ({"words": ["common"]} if "language" in options else {"dict": [DEFAULT_ALPHABET]})
+    given = given or ({"words": [f"{BUNDLED_PREFIX}common"]} if "language" in options else {"dict": [DEFAULT_ALPHABET]})
     if not (wanted := {kind: value for kind, value in given.items() if options.get("mix", {}).get(kind, 1)}):
         raise GlyphmillError("--mix gives every source of text a weight of 0.")
     return wanted
+
+
+def is_bundled(kind: str, name: str) -> bool:
+    if kind == "words":
+        return bool(built_in_name(name))
+    return bool(bundled_list(name)) or (kind, name) == ("random_strings", LETTERS)
 
 
 def takes_each_entry(options: Mapping[str, Any]) -> bool:
@@ -52,12 +71,15 @@ def rounds_of(options: Mapping[str, Any]) -> int:
     return rounds
 
 
-def load_sources(options: Mapping[str, Any], word_length: Bounds | None) -> list[tuple[Source, float]]:
+def load_sources(
+    options: Mapping[str, Any], word_length: Bounds | None, labeller: Labeller
+) -> list[tuple[Source, float]]:
     kinds, loaded = kinds_given(options), []
     for kind, value in kinds.items():
-        sources = _load(kind, value, options, word_length)
+        sources = _load(kind, value, options, word_length, labeller)
         weight = options.get("mix", {}).get(kind, 1.0) if len(kinds) > 1 else 1.0
         loaded += [(source, weight / len(sources)) for source in sources]
+    labeller.report()
     _warn_of_lone_marks([source for source, _ in loaded if isinstance(source, TextList) and not source.built_in])
     return loaded
 
@@ -74,24 +96,37 @@ def each_word_once(lists: Sequence[TextList]) -> list[TextList]:
     return kept
 
 
-def _load(kind: str, value: Any, options: Mapping[str, Any], word_length: Bounds | None) -> Sequence[Source]:
-    language = options.get("language")
+def _load(
+    kind: str, value: Any, options: Mapping[str, Any], word_length: Bounds | None, labeller: Labeller
+) -> Sequence[Source]:
+    language, column = options.get("language"), options.get("text_column")
     if kind == "words":
-        lists = {name: load_words(name, language) for name in dict.fromkeys(value)}
+        lists = {name: load_words(name, language, labeller, column) for name in dict.fromkeys(value)}
         return [lists[name] for name in value]
     if kind == "pattern":
         patterns = {pattern: Pattern(pattern, language) for pattern in dict.fromkeys(value)}
+        for pattern in patterns.values():
+            pattern.look_over(labeller)
         return [patterns[pattern] for pattern in value]
     if kind == "random_strings":
-        return [load_random_strings(value, word_length, language)]
-    if kind == "textfile":
-        return [TextList.of("--textfile", read_list(value, cut=True), True, False)]
-    if kind == "dict":
-        entries = [entry for name in value for entry in read_list(name)]
-        return [TextList.of("--dict", entries, False, bool(options.get("equal_char")))]
-    if blank := [text for text in value if not has_ink(text)]:
-        raise GlyphmillError(f"--text {blank[0]!r} has no visible character.")
-    return [TextList.of("--text", [Entry(checked_label(text, "--text"), "text") for text in value], True, True)]
+        return [load_random_strings(value, word_length, language, labeller)]
+    if kind == "text":
+        return [TextList.of("--text", [Entry(labeller.typed(text, "--text"), "text") for text in value], True, True)]
+    in_order = kind == "textfile"
+    names = [value] if in_order else value
+    entries = [entry for name in names for entry in _entries(name, in_order, column, labeller)]
+    own = TextList.of(f"--{kind}", entries, in_order, not in_order and bool(options.get("equal_char")))
+    return [well_formed(own, some(names))]
+
+
+def _entries(name: str, in_order: bool, column: str | None, labeller: Labeller) -> list[Entry]:
+    if (path := located(name)).is_relative_to(ALPHABETS):
+        return read_list(str(path))
+    lines = Table(read_lines(path), path).entries(column, prose=in_order)
+    entries = entries_of(cut_short(lines, path) if in_order else lines, path, labeller.label)
+    if not in_order:
+        check_not_one_line([entry.text for entry in entries], path)
+    return entries
 
 
 def _warn_of_lone_marks(lists: Sequence[TextList]) -> None:

@@ -11,6 +11,7 @@ MAX_COUNT = 10**12
 MAX_WORDS = 200
 SOURCES = ("text", "textfile", "dict", "words", "random_strings", "pattern")
 CASES = ("keep", "lower", "upper", "title", "sentence")
+REWRITING = ("case", "punctuation")
 
 _GROUP = "text sources"
 # What a preset says of its own words must not change texts and classes that the user spells out.
@@ -64,6 +65,13 @@ TEXT = [
         flag=Flag(group=_GROUP), can_be_off=True,
     ),
     Option(
+        "text_column", one_word, "TITLE|N",
+        "The column to draw, where a file of --dict, --words or --textfile is a table: its title, or its number "
+        "from 1. 0 takes each line whole.",
+        flag=Flag(follows=_GROUP), can_be_off=True,
+    ),
+    Option("skip_undrawable", truth, "", "Go on without the entries of --dict or --text that no font can draw."),
+    Option(
         "mix", _mix, "NAME=WEIGHT...",
         "Weights of the sources given together: words=8 pattern=1 random_strings=1. One not named weighs 1.",
         flag=Flag(follows=_GROUP), can_be_off=True,
@@ -94,9 +102,15 @@ TEXT = [
         f"{', '.join(CASES)}. Of several, each image draws one; a repeat weighs more.",
         flag=_SHAPING, can_be_off=True,
     ),
+    Option(
+        "pattern_ignores", lambda words: [choice(*REWRITING)([word]) for word in some_words(words)], "FLAG...",
+        "case, punctuation or both, to leave the texts of --pattern as written. Your own pattern ignores a preset's.",
+        flag=Flag(follows=_GROUP), can_be_off=True,
+    ),
     Option("balance", truth, "", "Favour the entries of a list that hold its rare characters.", flag=_SHAPING),
     Option(
         "label_order", choice("logical", "visual"), "logical|visual",
         "visual puts the text column in left-to-right order and adds logical_text. Without it, logical.",
     ),
 ]  # fmt: skip
+SHAPING = [option.name for option in TEXT if option.flag is _SHAPING]

@@ -9,7 +9,13 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Floats
 from glyphmill.text_sources import languages
 from glyphmill.text_sources.graphemes import is_mark
+from glyphmill.text_sources.labels import Labeller
 
+LISTS = (
+    "ar", "bg", "bn", "ca", "cs", "da", "de", "el", "en", "es", "fa", "fi", "fil", "fr", "he", "hi", "hu", "id", "is",
+    "it", "ja", "ko", "lt", "lv", "mk", "ms", "nb", "nl", "pl", "pt", "ro", "ru", "sh", "sk", "sl", "sv", "ta", "tr",
+    "uk", "ur", "vi", "zh",
+)  # fmt: skip
 # wordfreq's names for the same language, and the scripts of its lists where a name does not tell.
 _LISTED_AS = {"hr": "sh", "bs": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 _LIST_SCRIPTS = {"sh": "Latn"}
@@ -19,26 +25,13 @@ _INSIDE_WORDS = "'’·\u200c\u200d"
 
 def frequent_words(language: str) -> tuple[list[str], Floats]:
     """Those seen at least once in a million words, with their counts in a billion."""
-    try:
-        import wordfreq
-    except ImportError:
-        raise GlyphmillError(
-            f"Words in {language} need wordfreq: pip install wordfreq. Or give a list with --words FILE."
-        ) from None
+    if why := why_no_words(language):
+        letters = ", or draw its letters with --random_strings letters" if languages.letters(language) else ""
+        raise GlyphmillError(f"{why} Give a list of your own with --words FILE{letters}.")
     import icu
+    import wordfreq
 
-    known, script = wordfreq.available_languages("small"), languages.script(language)
-    listed = _LISTED_AS.get(languages.primary(language), languages.primary(language))
-    # Left to itself, wordfreq would take the nearest language that it has.
-    if listed not in known:
-        raise GlyphmillError(
-            f"wordfreq has no words in {language}. Give a list with --words FILE. It has {', '.join(sorted(known))}."
-        )
-    if script != (held := _LIST_SCRIPTS.get(listed) or languages.script(listed)):
-        raise GlyphmillError(
-            f"wordfreq has {language} only in another script, as {languages.primary(language)}-{held}. "
-            "Give a list with --words FILE."
-        )
+    listed, script, labeller = _listed(language), languages.script(language), Labeller({})
     buckets = wordfreq.get_frequency_list(listed, "small")
     in_script = icu.UnicodeSet(
         f"[[[:L:][:M:]]&[{''.join(f'[:scx={s}:]' for s in _SCRIPT_PARTS.get(script, [script]))}]]"
@@ -51,5 +44,23 @@ def frequent_words(language: str) -> tuple[list[str], Floats]:
             if allowed.issuperset(token) and token[0] not in _INSIDE_WORDS and not is_mark(token[0]):
                 # Case folding took away the final sigma.
                 word = unicodedata.normalize("NFC", re.sub(r"(?<=\w)σ$", "ς", token) if script == "Grek" else token)
-                counts.setdefault(word, round(10 ** (9 - centibels / 100)))
+                counts.setdefault(word if word.isalpha() else labeller.shown(word), round(10 ** (9 - centibels / 100)))
     return list(counts), np.fromiter(counts.values(), float, len(counts))
+
+
+def why_no_words(language: str) -> str:
+    """Empty if there are some. Installing wordfreq is advised only where it would help."""
+    # Left to itself, wordfreq would take the nearest language that it has.
+    if (listed := _listed(language)) not in LISTS:
+        return f"wordfreq has no words in {language}; it has {', '.join(LISTS)}."
+    if languages.script(language) != (held := _LIST_SCRIPTS.get(listed) or languages.script(listed)):
+        return f"wordfreq has {language} only in another script, as {languages.primary(language)}-{held}."
+    try:
+        import wordfreq  # noqa: F401
+    except ImportError:
+        return f"Words in {language} need wordfreq: pip install wordfreq."
+    return ""
+
+
+def _listed(language: str) -> str:
+    return _LISTED_AS.get(languages.primary(language), languages.primary(language))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, NoReturn
 
 from glyphmill.errors import GlyphmillError, suggestion
-from glyphmill.texts import MAX_TEXT
+from glyphmill.texts import MAX_TEXT, has_ink
 
 MAX_DEPTH = 10
 MAX_STEPS = 5000
@@ -17,7 +17,7 @@ Fractions = Iterator[float]
 class Part(NamedTuple):
     write: Callable[[Fractions], str]
     characters: frozenset[str]
-    shortest: int
+    shortest: int  # without what a label may lose, such as spaces
     longest: int
     steps: int  # at least as many as the fractions that it takes
 
@@ -80,14 +80,19 @@ class _Parser:
             return part if self._take(r"\)") else self._refuse("a ( is never closed")
         if self._take(r"\["):
             return _any_character(self._class())
-        if numbers := self._take(r"<([0-9]{1,15})-([0-9]{1,15})>"):
+        if numbers := self._take(r"<(\d{1,15})-(\d{1,15})>"):
             if int(numbers[1]) > int(numbers[2]):
                 self._refuse(f"{numbers[0]} runs backwards")
-            return _whole_number(int(numbers[1]), int(numbers[2]), len(numbers[1]))
+            zero, *others = {ord(digit) - int(digit) for digit in numbers[1] + numbers[2]}
+            if others:
+                self._refuse(f"{numbers[0]} mixes the digits of several scripts")
+            return _whole_number(int(numbers[1]), int(numbers[2]), len(numbers[1]), zero)
         if name := self._take(r"<(\w+)>"):
             if name[1] not in self._named:
                 self._refuse(f"there is no {name[0]}.{suggestion(name[1], self._named)}")
             return self._named[name[1]]()
+        if near := self._take(r"<(?=[^>]*\w)[-+\w\s.,:~\u2010-\u2015\u2212\u200e\u200f]+>"):
+            self._refuse(rf"{near[0]} is no range such as <1-31>. Write \< for the sign itself")
         if self._take(r"\\d"):
             return _any_character(DIGITS)
         if sign := self._take(r"[*+?{}\]]"):
@@ -136,18 +141,21 @@ class _Parser:
 
 
 def _literal(character: str) -> Part:
-    return Part(lambda _: character, frozenset(character), 1, 1, 1)
+    return Part(lambda _: character, frozenset(character), int(has_ink(character)), 1, 1)
 
 
 def _any_character(members: str) -> Part:
-    return Part(lambda fractions: members[int(next(fractions) * len(members))], frozenset(members), 1, 1, 1)
+    shortest = int(all(map(has_ink, members)))
+    return Part(lambda fractions: members[int(next(fractions) * len(members))], frozenset(members), shortest, 1, 1)
 
 
-def _whole_number(least: int, most: int, width: int) -> Part:
+def _whole_number(least: int, most: int, width: int, zero: int) -> Part:
+    own = {ord(digit): zero + int(digit) for digit in DIGITS}
+
     def write(fractions: Fractions) -> str:
-        return str(least + int(next(fractions) * (most - least + 1))).zfill(width)
+        return str(least + int(next(fractions) * (most - least + 1))).zfill(width).translate(own)
 
-    return Part(write, frozenset(DIGITS), width, max(width, len(str(most))), 1)
+    return Part(write, frozenset(DIGITS.translate(own)), width, max(width, len(str(most))), 1)
 
 
 def _in_a_row(parts: Sequence[Part]) -> Part:

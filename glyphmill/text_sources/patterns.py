@@ -4,11 +4,17 @@ import datetime
 from collections.abc import Callable
 from functools import cache, partial
 
-from glyphmill.errors import GlyphmillError, suggestion
+import numpy as np
+
+from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.randomness import Draws
+from glyphmill.text_sources.invisibles import invisible_in
+from glyphmill.text_sources.labels import Labeller
 from glyphmill.text_sources.languages import is_english
+from glyphmill.text_sources.other_languages import why_no_words
 from glyphmill.text_sources.pattern_syntax import DIGITS, Fractions, Part, parse
 from glyphmill.text_sources.sources import Bounds, Columns
+from glyphmill.text_sources.syllables import flaw, is_sign
 from glyphmill.text_sources.word_lists import built_in_words
 from glyphmill.texts import checked_label, normal_form
 
@@ -19,6 +25,7 @@ NAMED = {
     "phone": r"\([2-9]\d\d\) [2-9]\d\d-\d{4}|([2-9]\d\d-){1,2}\d{4}|0\d{2,4} \d{6}|\+<1-99> \d{2,3} \d{3} \d{4}",
     "plate": r"[A-Z]{3}[- ]?\d{3,4}|[A-Z]{2}\d\d [A-Z]{3}|[A-Z]{2}-\d{3}-[A-Z]{2}|[1-9][A-Z]{3}\d{3}|\d{4} [A-Z]{3}",
 }
+_EXAMPLES = 256
 _WEB = r"(www\.)?<word>\.(com|com|org|net)"
 _MARKED = r'["“]<word>|<word>["”]|"<word>"|“<word>”|\(<word>\)|<word>-<word>|<word>-|<word>\.\.\.|<word>!'
 _POSSESSIVE = r"|<word>['’]s" * 4
@@ -43,6 +50,20 @@ class Pattern:
         if self._language and ("<word>" in self.pattern or "<marked>" in self.pattern):
             self.content += built_in_words("everyday", self._language).content  # It varies with wordfreq's version.
 
+    def look_over(self, labeller: Labeller) -> None:
+        """Report what its labels lose, and what is drawn again."""
+        if not any(is_sign(character) or invisible_in(character) for character in self.characters):
+            return
+        texts = self.draw(Draws("examples", np.arange(_EXAMPLES)))["text"]
+        labels = list(map(labeller.shown, texts))
+        labeller.count("".join(sorted({c for c in self.pattern if not any(c in label for label in labels)})), "")
+        self.characters |= set("".join(labels))
+        if ill := [(label, why) for label in labels if (why := flaw(label))]:
+            example = f"such as {ill[0][0][:40]!r}: {ill[0][1]}"
+            if len(ill) == len(labels):
+                raise GlyphmillError(f"The texts of --pattern {self.pattern[:40]} are ill-formed, {example}.")
+            warn(f"Skipped about {len(ill) / len(labels):.1%} of the texts of --pattern as ill-formed, {example}.")
+
     def draw(self, draw: Draws) -> Columns:
         part = _parsed(self.pattern, self._language)
         texts = [normal_form(part.write(iter(own.tolist()))) for own in draw.uniform("pattern", part.steps)]
@@ -66,6 +87,8 @@ def _named(language: str | None) -> dict[str, Callable[[], Part]]:
 
 
 def _word(language: str | None) -> Part:
+    if language and (why := why_no_words(language)):
+        raise GlyphmillError(f"{why} So leave the patterns word and marked out of --pattern, or give --pattern off.")
     words = built_in_words("everyday", language)
     totals = words.running_total
 

@@ -18,6 +18,7 @@ from glyphmill.text_sources.casing import Casing
 from glyphmill.text_sources.composer import Composer, entries_at
 from glyphmill.text_sources.filtering import Refusals, of_length
 from glyphmill.text_sources.graphemes import with_composites
+from glyphmill.text_sources.labels import Labeller
 from glyphmill.text_sources.languages import primary
 from glyphmill.text_sources.lines import Lines
 from glyphmill.text_sources.loading import each_word_once, load_sources, rounds_of, takes_each_entry
@@ -42,7 +43,9 @@ class TextSource:
         self._length, self._words_asked = _bounds(options.get("length")), _bounds(options.get("words_per_line"))
         self._words, self._punctuation = self._words_asked or (1, 1), options.get("punctuation", 0)
         self._balance = bool(options.get("balance")) and not (self._each or self._rounds)
-        loaded = load_sources(options, self._length if self._words[1] == 1 else None)
+        self._labeller, self._pattern_ignores = Labeller(options), sorted(options.get("pattern_ignores", ()))
+        self._skips = bool(options.get("skip_undrawable"))
+        loaded = load_sources(options, self._length if self._words[1] == 1 else None, self._labeller)
         if self._each or self._rounds:
             loaded = [(own, 1.0) for own in each_word_once(_lists(loaded))]
         fitting = [(own, share) for source, share in loaded if (own := self._within_limits(source))]
@@ -82,7 +85,7 @@ class TextSource:
 
     def keep_drawable(self, why_not: WhyNot, all_characters_drawable: bool) -> None:
         """Skip and report what no font can draw, or stop if it is a class or nothing is left."""
-        refusals = Refusals(why_not, self._casing, all_characters_drawable)
+        refusals = Refusals(why_not, self._casing, all_characters_drawable, self._skips)
         drawable = {id(source): source for source, _ in self._shares}
         checked = {key: self._drawable(source, refusals) for key, source in drawable.items()}
         kept = [(own, share) for source, share in self._shares if (own := checked[id(source)])]
@@ -145,8 +148,9 @@ class TextSource:
         return source.only(kept) if kept.any() else None
 
     def _examples_of(self, source: Source) -> list[str]:
+        length = self._length if self._words[1] == 1 else None
         return Composer(
-            [source], [1], self._casing, None, (1, 1), self._length if self._words[1] == 1 else None
+            [source], [1], self._casing, None, (1, 1), length, self._labeller, self._pattern_ignores
         ).examples()
 
     def _drawable(self, source: Source, refusals: Refusals) -> Source | None:
@@ -159,8 +163,11 @@ class TextSource:
     def _use(self, shares: Shares) -> None:
         self._shares = shares
         sources = [self._balanced(own) if self._balance and isinstance(own, TextList) else own for own, _ in shares]
-        self._composer = Composer(sources, [s for _, s in shares], self._casing, self._lines, self._words, self._length)
-        put_together = self._lines or len(_lists(shares)) < len(shares)
+        self._composer = Composer(
+            sources, [share for _, share in shares], self._casing, self._lines, self._words, self._length,
+            self._labeller, self._pattern_ignores,
+        )  # fmt: skip
+        put_together = self._composer.puts_together
         self._examples = self._composer.examples() if shares and put_together else []
         advice = " `--length off` lifts that limit." if self._length else ""
         if not shares or (put_together and not self._examples):
@@ -191,6 +198,7 @@ class TextSource:
             "words_per_line": self._words if self._words[1] > 1 else None,
             "punctuation": self._punctuation,
             "balance": self._balance,
+            "pattern_ignores": self._pattern_ignores,
         }
         settings = [json.dumps({name: value}) for name, value in sorted(shaping.items()) if value]
         return hashlib.sha256("\n\0".join([*(source.content for source, _ in shares), *settings]).encode()).hexdigest()
@@ -199,7 +207,8 @@ class TextSource:
         if not (self._lines or self._casing.changes_text) and len(_lists(shares)) == len(shares):
             return before
         added = (self._lines.signs if self._lines else set()) | ({" "} if self._words[1] > 1 else set())
-        return with_composites(self._casing.characters(with_composites(before | added)))
+        uncased = with_composites(before | added)
+        return with_composites(self._casing.characters(uncased) | (uncased if self._pattern_ignores else set()))
 
 
 @lru_cache(maxsize=2)

@@ -1,146 +1,179 @@
-"""Telling a plain list of words from a table of words and counts, and reading either."""
+"""The words of a list or table, each with its count where the file has counts."""
 
-import csv
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, NoReturn
 
-from glyphmill.errors import GlyphmillError, warn
+from glyphmill.errors import some, warn
+from glyphmill.text_sources.tables import (
+    COUNT_TITLE,
+    KEEP_WHOLE,
+    NUMERIC,
+    TITLE_ROWS,
+    WHOLE_LINES,
+    WORD_TITLE,
+    Grid,
+    Row,
+    Table,
+)
 
-_WORD_TITLE = re.compile(r"(word|token|term|text|lemma|entry|name|label|word ?form|form|phrase)s?", re.IGNORECASE)
-_COUNT_TITLE = re.compile(r"(count|freq|frequency|frequencies|freqcount|weight|occurrence|n)s?", re.IGNORECASE)
-_NUMERIC = re.compile(r"[-+]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*%?")
-_TITLE_ROWS = 10
 _MAX_COUNT = 1e30
-_KEEP_WHOLE = "If each line is one text, use --dict."
+_LEAST_SHUFFLED_RANKS = 6
+Counted = list[tuple[str, float]]
 
 
-class _Row(NamedTuple):
-    number: int
-    cells: list[str]
-
-
-def counted_words(text: str, source: str, is_table: bool = False) -> list[tuple[str, float]]:
-    """`is_table` says that a spreadsheet wrote it, even if it has one column."""
-    stripped = (line.removeprefix("\ufeff").rstrip() for line in text.split("\n"))
-    lines = {number: line for number, line in enumerate(stripped, 1) if line}
-    return _Table(lines, source).read(is_table)
-
-
-class _Table:
-    def __init__(self, lines: dict[int, str], source: str) -> None:
-        self._lines, self._source = lines, source
-
-    def read(self, is_table: bool) -> list[tuple[str, float]]:
-        whole = "\n".join(map(str.strip, self._lines.values()))
-        separators = [separator for separator in "\t;, " if separator in whole]
+def counted_words(table: Table, column: str | None) -> Counted:
+    if column == WHOLE_LINES:
+        return _evenly(table.entries(column))
+    if column is not None and (grid := table.grid_with(column)):
+        return _of_column(table, grid, column)
+    separators = table.separators + [" "] * any(" " in line.strip() for line in table.lines.values())
+    for reading in (_with_known_titles, _without_titles):
         for separator in separators:
-            if (titled := self._with_titles(separator)) is not None:
-                return titled
-        for separator in separators:
-            if (untitled := self._without_titles(separator)) is not None:
-                return untitled
-        words = whole.split("\n") if whole else []
-        quoted = [len(word) > 2 and word[0] == word[-1] == '"' for word in words]
-        if is_table or all(quoted):
-            words = [word[1:-1].replace('""', '"') if own else word for word, own in zip(words, quoted, strict=True)]
-        if is_table and len(words) > 1 and _WORD_TITLE.fullmatch(words[0]):
-            warn(f"{self._source}: {words.pop(0)!r} is taken for the title of the column.")
-        return [(word, 1.0) for word in words]
+            if (counted := reading(table, separator)) is not None:
+                return counted
+    if grid := table.grid():
+        return _without_counts(table, grid)
+    words = table.plain()
+    if all(len(word) > 2 and word[0] == word[-1] == '"' for word in words):
+        words = [word[1:-1].replace('""', '"') for word in words]
+    return _evenly(words)
 
-    def _with_titles(self, separator: str) -> list[tuple[str, float]] | None:
-        """Lines above the row of titles are a heading, and columns with other titles are ignored."""
-        for title in self._rows(separator, _TITLE_ROWS):
-            words = [at for at, cell in enumerate(title.cells) if _WORD_TITLE.fullmatch(cell)]
-            counts = [at for at, cell in enumerate(title.cells) if _COUNT_TITLE.fullmatch(cell)]
-            if not (words and counts):
-                continue
-            rows = [r for r in self._rows(separator) if r.number > title.number and r.cells != title.cells]
-            # `word count` may itself be an entry of a plain list.
-            if separator == " " and not any(_NUMERIC.fullmatch(cell) for row in rows for cell in row.cells):
-                return None
-            if len(counts) > 1:
-                self._refuse(title, "has several columns of counts. Keep one.")
-            if separator == " " and words < counts and len(title.cells) == 2:
-                rows = [_Row(row.number, self._lines[row.number].strip().rsplit(None, 1)) for row in rows]
-            return self._counted(rows, words[0], counts[0], len(title.cells))
+
+def _of_column(table: Table, grid: Grid, column: str) -> Counted:
+    """Only a column whose title says that it is a count weighs."""
+    word, rows = table.column(grid, column)
+    counts = [at for at in _titled(COUNT_TITLE, grid.first) if at != word]
+    if len(counts) > 1:
+        table.refuse(grid.first, "has several columns of counts. Keep one.")
+    if counts and grid.is_titled:
+        return _counted(table, rows, word, counts[0], len(grid.first.cells))
+    return _evenly([row.cells[word] for row in rows])
+
+
+def _with_known_titles(table: Table, separator: str) -> Counted | None:
+    """Lines above the row of titles are a heading, and columns with other titles are ignored."""
+    for title in table.rows(separator, TITLE_ROWS):
+        words, counts = _titled(WORD_TITLE, title), _titled(COUNT_TITLE, title)
+        if not (words and counts):
+            continue
+        rows = table.body(Grid(separator, title), titled=True)
+        # `word count` may itself be an entry of a plain list.
+        if separator == " " and not any(NUMERIC.fullmatch(cell) for row in rows for cell in row.cells):
+            return None
+        if len(counts) > 1:
+            table.refuse(title, "has several columns of counts. Keep one.")
+        if separator == " " and words < counts and len(title.cells) == 2:
+            rows = _split_at_last_space(table, rows)
+        return _counted(table, rows, words[0], counts[0], len(title.cells))
+    return None
+
+
+def _without_titles(table: Table, separator: str) -> Counted | None:
+    """Words with a number after each. Titles that are not known may stand above them."""
+    rows = table.rows(separator)
+    if separator == " ":
+        return _spaced(table, rows)
+    if all(len(row.cells) == 1 for row in rows):
+        # Empty columns of a spreadsheet, if every line has them.
+        padded = separator == "\t" or all(line.endswith(separator) for line in table.lines.values())
+        return _evenly([row.cells[0] for row in rows]) if padded else None
+    while not any(row.cells[0] for row in rows):
+        rows = [Row(row.number, row.cells[1:]) for row in rows]
+    with_number = [row for row in rows if len(row.cells) > 1 and any(map(NUMERIC.fullmatch, row.cells))]
+    grid = table.grid()
+    if grid and (not with_number or not any(map(NUMERIC.fullmatch, grid.first.cells))):
+        return _without_counts(table, grid)
+    if separator != "\t" and 2 * len(with_number) <= len(rows) - (len(rows) > 2):
         return None
-
-    def _without_titles(self, separator: str) -> list[tuple[str, float]] | None:
-        rows = self._rows(separator)
-        if separator == " ":
-            return self._spaced(rows)
-        if all(len(row.cells) == 1 for row in rows):
-            # Empty columns of a spreadsheet, if every line has them.
-            padded = separator == "\t" or all(line.endswith(separator) for line in self._lines.values())
-            return [(row.cells[0], 1.0) for row in rows] if padded else None
-        while not any(row.cells[0] for row in rows):
-            rows = [_Row(row.number, row.cells[1:]) for row in rows]
-        with_number = [row for row in rows if len(row.cells) > 1 and any(map(_NUMERIC.fullmatch, row.cells))]
-        if separator != "\t" and 2 * len(with_number) <= len(rows) - (len(rows) > 2):
+    if separator == "," and all(NUMERIC.fullmatch(table.lines[row.number]) for row in with_number):
+        if len(with_number) < len(rows):
             return None
-        if separator == "," and all(_NUMERIC.fullmatch(self._lines[row.number]) for row in with_number):
-            if len(with_number) < len(rows):
-                return None
-            self._refuse(
-                rows[0], f"may be one number or a word and its count. Add a first row word,count. {_KEEP_WHOLE}"
-            )
-        if len(rows[0].cells) == 2 and not any(map(_NUMERIC.fullmatch, rows[0].cells)) and rows[1:2] == with_number[:1]:
-            if len(rows) > 1 and not _COUNT_TITLE.fullmatch(rows[0].cells[1]):
-                warn(f"{self._source}: {self._lines[rows[0].number][:40]!r} is taken for the titles of the columns.")
-            rows = rows[1:] or rows
-        return self._counted(rows, 0, 1, 2)
+        table.refuse(rows[0], f"may be one number or a word and its count. Add a first row word,count. {KEEP_WHOLE}")
+    if grid and not all(len(row.cells) == 2 and NUMERIC.fullmatch(row.cells[1]) for row in with_number):
+        table.ask_for_a_column(grid)
+    return _after_any_titles(table, rows)
 
-    def _spaced(self, rows: Sequence[_Row]) -> list[tuple[str, float]] | None:
-        """`the 5021` has a count, but `Route 66` has none."""
-        if all(len(cells) == 2 and cells[0].isdigit() and cells[1].isalpha() for _, cells in rows):
-            self._refuse(rows[0], f"begins with a number. If it is a count, add a first row: count word. {_KEEP_WHOLE}")
-        counted = [row for row in rows if len(row.cells) > 1 and _NUMERIC.fullmatch(row.cells[-1])]
-        telling = [row for row in counted if len(row.cells) == 2 and _is_plain_word(row.cells[0])]
-        if len(counted) < len(rows) and (2 * len(counted) <= len(rows) or not telling):
-            return None
-        if not telling:
-            self._refuse(rows[0], f"may end in a count. If it does, add a first row: word count. {_KEEP_WHOLE}")
-        return self._counted([_Row(n, self._lines[n].strip().rsplit(None, 1)) for n, _ in rows], 0, 1, 2)
 
-    def _rows(self, separator: str, most: int | None = None) -> list[_Row]:
-        rows = []
-        for number, line in list(self._lines.items())[:most]:
-            cells = line.split(None if separator == " " else separator)
-            if '"' in line:
-                cells = _unquoted(line, separator) or cells
-            cells = [cell.strip() for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows.append(_Row(number, cells))
-        return rows
+def _without_counts(table: Table, grid: Grid) -> Counted:
+    """Its titles do not name both the words and their counts. One column of words among numbers needs no choice."""
+    titles, rows = grid.first.cells, table.body(grid, titled=True)
+    numbers = [at for at in range(len(titles)) if all(NUMERIC.fullmatch(c) for r in rows for c in r.cells[at : at + 1])]
+    others = [at for at, title in enumerate(titles) if title and at not in numbers]
+    if len(others) != 1 or len(others) == len(titles):
+        table.ask_for_a_column(grid)
+    if not _titled(COUNT_TITLE, grid.first):
+        _warn_of_no_count(table, some([repr(titles[at]) for at in numbers if titles[at]]))
+    return _of_column(table, grid, titles[others[0]])
 
-    def _counted(self, rows: Sequence[_Row], word: int, count: int, width: int) -> list[tuple[str, float]]:
-        for row in rows:
-            if len(row.cells) > width:
-                self._refuse(
-                    row, "has more columns than expected. Name them in a first row, word and count among them."
-                )
-            if len(row.cells) <= max(word, count) or not row.cells[word] or not _NUMERIC.fullmatch(row.cells[count]):
-                self._refuse(row, f"is not a word and its count, in a file that seems to have counts. {_KEEP_WHOLE}")
-        counted = list(zip((row.cells[word] for row in rows), self._counts(rows, count), strict=True))
-        return counted[:-1] if _ends_in_a_total(counted) else counted
 
-    def _counts(self, rows: Sequence[_Row], column: int) -> list[float]:
-        """With decimal points or decimal commas, whichever the whole column allows."""
-        readings = [[_number(row.cells[column], *marks) for row in rows] for marks in (".,", ",.")]
-        whole = [[count for count in reading if count is not None] for reading in readings if None not in reading]
-        if not whole:
-            self._refuse(rows[max(r.index(None) for r in readings)], "has a count that is not a number from 0 to 1e30.")
-        for row, one, other in zip(rows, whole[0], whole[-1], strict=True):
-            if one != other:
-                self._refuse(row, "has a count that may have decimals or thousands. Write it without the separator.")
-        return whole[0]
+def _spaced(table: Table, rows: Sequence[Row]) -> Counted | None:
+    """`the 5021` has a count, but `Route 66` has none."""
+    if all(len(cells) == 2 and cells[0].isdigit() and cells[1].isalpha() for _, cells in rows):
+        table.refuse(rows[0], f"begins with a number. If it is a count, add a first row: count word. {KEEP_WHOLE}")
+    counted = [row for row in rows if len(row.cells) > 1 and NUMERIC.fullmatch(row.cells[-1])]
+    telling = [row for row in counted if len(row.cells) == 2 and _is_plain_word(row.cells[0])]
+    if len(counted) < len(rows) and (2 * len(counted) <= len(rows) or not telling):
+        return None
+    if not telling:
+        table.refuse(rows[0], f"may end in a count. If it does, add a first row: word count. {KEEP_WHOLE}")
+    return _after_any_titles(table, _split_at_last_space(table, rows))
 
-    def _refuse(self, row: _Row, reason: str) -> NoReturn:
-        raise GlyphmillError(f"{self._source}, line {row.number}: {self._lines[row.number][:40]!r} {reason}")
+
+def _after_any_titles(table: Table, rows: Sequence[Row]) -> Counted:
+    titles = rows[0].cells
+    if len(titles) == 2 and WORD_TITLE.fullmatch(titles[0]) and not NUMERIC.fullmatch(titles[1]):
+        _warn_of_no_count(table, repr(titles[1]))
+        return _evenly([word for word, _ in _counted(table, rows[1:], 0, 1, 2)])
+    counted = _counted(table, rows, 0, 1, 2)
+    if not _are_ranks([count for _, count in counted]):
+        return counted
+    _warn_of_no_count(table, "a column that numbers the lines")
+    return _evenly([word for word, _ in counted])
+
+
+def _are_ranks(numbers: list[float]) -> bool:
+    """Each of 1, 2, 3 ... once. A few in another order may well be counts."""
+    ordered = numbers if len(numbers) < _LEAST_SHUFFLED_RANKS else sorted(numbers)
+    return len(numbers) > 2 and any(ordered == list(range(first, first + len(numbers))) for first in (0, 1))
+
+
+def _warn_of_no_count(table: Table, what: str) -> None:
+    warn(f"{table.path}: {what} is not taken for a count, so words are drawn evenly. The title count makes it weigh.")
+
+
+def _counted(table: Table, rows: Sequence[Row], word: int, count: int, width: int) -> Counted:
+    for row in rows:
+        if len(row.cells) > width:
+            table.refuse(row, "has more columns than expected. Name them in a first row, word and count among them.")
+        if len(row.cells) <= max(word, count) or not row.cells[word] or not NUMERIC.fullmatch(row.cells[count]):
+            table.refuse(row, f"is not a word and its count, in a file that seems to have counts. {KEEP_WHOLE}")
+    counted = list(zip((row.cells[word] for row in rows), _counts(table, rows, count), strict=True))
+    return counted[:-1] if _ends_in_a_total(counted) else counted
+
+
+def _counts(table: Table, rows: Sequence[Row], column: int) -> list[float]:
+    """With decimal points or decimal commas, whichever the whole column allows."""
+    readings = [[_number(row.cells[column], *marks) for row in rows] for marks in (".,", ",.")]
+    whole = [[count for count in reading if count is not None] for reading in readings if None not in reading]
+    if not whole:
+        table.refuse(rows[max(r.index(None) for r in readings)], "has a count that is not a number from 0 to 1e30.")
+    for row, one, other in zip(rows, whole[0], whole[-1], strict=True):
+        if one != other:
+            table.refuse(row, "has a count that may have decimals or thousands. Write it without the separator.")
+    return whole[0]
+
+
+def _evenly(words: Sequence[str]) -> Counted:
+    return [(word, 1.0) for word in words]
+
+
+def _titled(kind: re.Pattern[str], row: Row) -> list[int]:
+    return [at for at, cell in enumerate(row.cells) if kind.fullmatch(cell)]
+
+
+def _split_at_last_space(table: Table, rows: Sequence[Row]) -> list[Row]:
+    return [Row(row.number, table.lines[row.number].strip().rsplit(None, 1)) for row in rows]
 
 
 def _ends_in_a_total(counted: Sequence[tuple[str, float]]) -> bool:
@@ -151,14 +184,6 @@ def _ends_in_a_total(counted: Sequence[tuple[str, float]]) -> bool:
 
 def _is_plain_word(cell: str) -> bool:
     return not cell[:1].isupper() and any(map(str.isalpha, cell))
-
-
-def _unquoted(line: str, separator: str) -> list[str]:
-    """Empty where the quotation marks are not those of CSV, as in a count of the mark itself."""
-    try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        return []
 
 
 def _number(cell: str, decimal: str, thousands: str) -> float | None:
