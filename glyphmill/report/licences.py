@@ -5,41 +5,46 @@ import io
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-import uharfbuzz as hb
-
 from glyphmill.file_cache import sha256_of
 from glyphmill.files import Asset
-from glyphmill.font_downloads.descriptions import Descriptions, describes_fonts, license_named_in
+from glyphmill.font_downloads.descriptions import Descriptions, describes_fonts
 from glyphmill.font_downloads.limits import TEXT_BYTES
-from glyphmill.font_library.opening import plain_font
+from glyphmill.font_library.licences import FROM_ITS_DOWNLOAD, FROM_THE_FONT, Licence, licence_of
 from glyphmill.text_files import read_text
 
-_COPYRIGHT_ENTRY, _LICENSE_ENTRY = 0, 13
 _MOST_CHARACTERS = 400
+_TABLES = {"sources.tsv": FROM_ITS_DOWNLOAD, "faces.tsv": "its library's faces.tsv"}
 
 
 class Licences:
     def __init__(self) -> None:
         self._tables, self._texts = cache(_tables_in), cache(_texts_in)
 
-    def of(self, font: Asset | None) -> dict[str, str]:
-        """From its collection's tables, else from the font itself, else from a text beside it."""
+    def of(self, font: Asset | None) -> dict[str, str | bool]:
+        """From the font itself, else from its collection's tables, else from a text beside it."""
         if font is None or not font.path.is_file() or sha256_of(font.path) != font.sha256:
-            return {"licence": "", "notice": "The font file was not found, or has changed."}
-        face = hb.Face(hb.Blob.from_file_path(plain_font(font.path, font.sha256)))
-        notice, terms = (" ".join((face.get_name(entry) or "").split()) for entry in (_COPYRIGHT_ENTRY, _LICENSE_ENTRY))
-        licence = self._tables(font.path.parent.parent).get(font.path.name) or license_named_in(terms.encode())
-        if not licence and not terms:  # Terms of the font's own outweigh a text that may be meant for its neighbours.
-            licence = self._texts(font.path.parent).of(PurePosixPath(font.path.name)).license
-        notice = notice if licence else f"{notice} {terms}".strip()
-        return {"licence": licence, "notice": notice[:_MOST_CHARACTERS] + "…" * (len(notice) > _MOST_CHARACTERS)}
+            name, origin, notice = Licence("", "", "The font file was not found, or has changed.")
+        else:
+            name, origin, notice = licence_of(font.path, self._guess(font.path))
+        notice = notice[:_MOST_CHARACTERS] + "…" * (len(notice) > _MOST_CHARACTERS)
+        return {"licence": name, "origin": origin, "guessed": origin not in ("", FROM_THE_FONT), "notice": notice}
+
+    def _guess(self, font: Path) -> Licence:
+        if font.parent.name == "fonts" and (listed := self._tables(font.parent.parent).get(font.name)):
+            return listed
+        beside = self._texts(font.parent).of(PurePosixPath(font.name))
+        return Licence(beside.license, beside.license_from)
 
 
-def _tables_in(collection: Path) -> dict[str, str]:
+def _tables_in(collection: Path) -> dict[str, Licence]:
     """By font file, the licences that `fonts download` and `fonts build` recorded."""
-    tables = [collection / "metadata" / name for name in ("sources.tsv", "faces.tsv")]
-    rows = (r for t in tables if t.is_file() for r in csv.DictReader(io.StringIO(read_text(t)), dialect=csv.excel_tab))
-    return {row.get("font_file", ""): row["license"] for row in rows if row.get("license")}
+    return {
+        row.get("font_file", ""): Licence(row["license"], row.get("license_from") or origin)
+        for name, origin in _TABLES.items()
+        if (table := collection / "metadata" / name).is_file()
+        for row in csv.DictReader(io.StringIO(read_text(table)), dialect=csv.excel_tab)
+        if row.get("license")
+    }
 
 
 def _texts_in(folder: Path) -> Descriptions:

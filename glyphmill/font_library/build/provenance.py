@@ -4,18 +4,14 @@ from collections import defaultdict
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-import uharfbuzz as hb
-
 from glyphmill.file_cache import sha256_of
 from glyphmill.files import files_under
-from glyphmill.font_downloads.descriptions import Descriptions, describes_fonts, license_named_in
+from glyphmill.font_downloads.descriptions import Descriptions, describes_fonts
 from glyphmill.font_downloads.file_names import clean_stem
 from glyphmill.font_downloads.limits import TEXT_BYTES
 from glyphmill.font_downloads.sources import read_sources
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.opening import plain_font
-
-_LICENSE_ENTRY = 13
+from glyphmill.font_library.licences import FROM_ITS_DOWNLOAD, Licence, licence_of
 
 
 class Provenance(NamedTuple):
@@ -23,10 +19,11 @@ class Provenance(NamedTuple):
     license: str
     license_file: str
     sources: str
+    license_from: str
 
 
 class Provenances:
-    """From the table of a download, else from the texts beside the original, else from the font itself."""
+    """From the table of a download, else from the texts beside the original. On the licence, the font comes first."""
 
     def __init__(self, folder: Path) -> None:
         self.license_copies: dict[str, Path] = {}
@@ -45,16 +42,16 @@ class Provenances:
 
     def of(self, font: Font, original: str) -> Provenance:
         if rows := self._downloads.get(font.file.name):
-            told = max(rows, key=lambda row: (bool(row.license_file), bool(row.category)))
-            license_name = told.license or _license_inside(font)
-            return Provenance(told.category, license_name, told.license_file, " ".join(row.source for row in rows))
+            row = max(rows, key=lambda row: (bool(row.license_file), bool(row.category)))
+            guess = Licence(row.license, FROM_ITS_DOWNLOAD if row.license else "")
+            licence = licence_of(font.file.path, guess, font.face)
+            license_file = row.license_file if licence.admits(guess) else ""
+            sources = " ".join(row.source for row in rows)
+            return Provenance(row.category, licence.name, license_file, sources, licence.origin)
         beside, license_file = self._beside.of(PurePosixPath(original)), ""
-        if text := beside.license_text:
+        guess = Licence(beside.license, beside.license_from)
+        licence = licence_of(font.file.path, guess, font.face)
+        if (text := beside.license_text) and licence.admits(guess):
             license_file = f"{clean_stem(text.stem)}-{sha256_of(text)[:8]}.txt"
             self.license_copies[f"licenses/{license_file}"] = text
-        return Provenance(beside.category, beside.license or _license_inside(font), license_file, original)
-
-
-def _license_inside(font: Font) -> str:
-    face = hb.Face(hb.Blob.from_file_path(plain_font(font.file.path, font.file.sha256)), font.face)
-    return license_named_in((face.get_name(_LICENSE_ENTRY) or "").encode())
+        return Provenance(beside.category, licence.name, license_file, original, licence.origin)
