@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     files = examine_fonts(files_in(named_places(arguments) or [BUNDLED]), arguments.font_verdicts)
     # The very same bytes twice, as a build makes them, are not worth a mention.
     files = [file for file in files if not (file.duplicate_of and file.duplicate_of.sha256 == file.file.sha256)]
-    write_specimens(arguments.output, files)
+    write_specimens(arguments.output, files, arguments.font_verdicts)
 
     fonts = [font for file in files if not file.duplicate_of for font in file.faces]
     lines = [f"{file.file.name} {file.problem}" for file in files if file.problem]

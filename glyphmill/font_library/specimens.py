@@ -1,44 +1,48 @@
 """The specimen page: one HTML file that shows each font beside the audit's verdict."""
 
-import base64
-import io
+import json
 from collections.abc import Iterator, Sequence
-from functools import cache
 from html import escape
+from os.path import abspath
 from pathlib import Path
 
-from PIL import Image
-
 from glyphmill.errors import GlyphmillError
+from glyphmill.files import PACKAGE
 from glyphmill.font_library import wording
+from glyphmill.font_library.findings import Finding
 from glyphmill.font_library.folders import FontFile
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.opening import plain_font
-from glyphmill.font_library.ranges import holds, to_set
-from glyphmill.font_library.verdict_files import HOW_TO_OVERRULE
-from glyphmill.freetype_text_generator import Face, bounds, rasterize
-from glyphmill.outline import join
-from glyphmill.text_files import read_text
-from glyphmill.text_lists import ALPHABETS
+from glyphmill.font_library.overruling import overruled
+from glyphmill.font_library.ranges import to_set
+from glyphmill.font_library.specimen_pictures import outlines, pictures, sample_texts
+from glyphmill.font_library.verdict_files import VERDICT_FILE, Ruling
 
 _START = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="glyphmill fonts audit">\n'
 _HEAD = """<meta http-equiv="Content-Security-Policy"
   content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Font audit</title>
 <style>
-body { font: 15px/1.4 system-ui, sans-serif; margin: 2em; color: #222; background: white }
-section { display: grid; grid-template-columns: 20em minmax(0, 1fr); gap: 1em;
-  padding: .6em 0; border-top: 1px solid #ddd }
-section p { margin: 0 0 .2em; overflow-wrap: anywhere }
-img { display: block; max-width: 100%; margin-bottom: .3em }
-small { color: #666 }
-.reason { color: #a02010 }
+body { font: 15px/1.4 system-ui, sans-serif; margin: 1em; color: #222; background: white; overflow-wrap: anywhere }
+section { display: grid; grid-template-columns: minmax(0, 1fr); gap: .3em 1.5em;
+  padding: .7em 0; border-top: 1px solid #ddd }
+@media (min-width: 800px) { body { margin: 2em } section { grid-template-columns: 20em minmax(0, 1fr) } }
+section p { margin: 0 0 .2em }
+img { max-width: 100%; vertical-align: top }
+figure { display: inline-block; margin: 0 .3em .2em 0; max-width: 100%; text-align: center; vertical-align: top }
+small, figcaption { color: #666; font-size: 13px }
+pre { width: fit-content; margin: .1em 0 .6em; padding: .2em .5em; font-size: 12px; background: #f2f2f2;
+  white-space: pre-wrap; user-select: all }
+a { white-space: nowrap }
+.reason { color: #a02010; margin-top: .4em }
 </style>
 <h1>Font audit</h1>
 """
-_LATIN = "ABCDEFGHQR abcdefghijklmnopqrstuvwxyz 0123456789 Éñ"
-_PIXELS_AN_EM, _MOST_SCRIPTS, _MOST_EXAMPLES = 30, 4, 26
+_ADVICE = (
+    "<p>To overrule a verdict, click the grey block under it, copy it, and add it to the verdict file that is named "
+    "under the font. Make that file if it is not there.</p>"
+)
+_MOST_EXAMPLES, _MOST_RANGES = 26, 40
 _UNREADABLE, _DUPLICATE = "unreadable", "duplicate"
 
 
@@ -51,77 +55,88 @@ def check_target(path: Path) -> None:
                 raise GlyphmillError(f"{path} exists and is not a specimen page. Name another file with --output.")
 
 
-def write_specimens(path: Path, files: Sequence[FontFile]) -> None:
-    """The doubtful fonts come first."""
+def write_specimens(path: Path, files: Sequence[FontFile], verdicts: Path | None) -> None:
+    """The doubtful fonts come first. `verdicts` is the file that has the last word, if one was named."""
     order = (wording.LEFT_OUT, wording.PARTLY_USED, _UNREADABLE, wording.USED, _DUPLICATE)
     groups: dict[str, list[str]] = {name: [] for name in order}
     for file in files:
+        place = escape(abspath(file.file.path))
         if file.problem:
-            groups[_UNREADABLE].append(_section(file.file.name, "", _reason(f"It {file.problem}")))
+            groups[_UNREADABLE].append(_section(file.file.name, [place], _reason(f"It {file.problem}")))
         elif file.duplicate_of:
-            groups[_DUPLICATE].append(_section(file.file.name, "", _reason(f"The same as {file.duplicate_of.name}")))
+            reason = _reason(f"The same as {abspath(file.duplicate_of.path)}")
+            groups[_DUPLICATE].append(_section(file.file.name, [place], reason))
         else:
             for font in file.faces:
-                about = f"{font.family} {font.style}" + " (overruled)" * font.overruled
-                groups[wording.verdict(font)].append(_section(font.name, about, "".join(_showing(font))))
+                about = escape(f"{font.family} {font.style}" + " (overruled)" * font.overruled)
+                name = file.file.path.name + f"#{font.face}" * (len(file.faces) > 1)
+                lines = [about, place, _verdict_file(file.file.path, verdicts)]
+                groups[wording.verdict(font)].append(_section(font.name, lines, "".join(_showing(font, name))))
     groups = {f"{name.capitalize()} ({len(sections):,})": sections for name, sections in groups.items() if sections}
     links = " · ".join(f'<a href="#{number}">{title}</a>' for number, title in enumerate(groups))
-    page = [_START + _HEAD, f"<p>{links}</p>", f"<p>{escape(HOW_TO_OVERRULE)}, or under [reject].</p>"]
+    page = [_START + _HEAD, f"<p>{links}</p>", _ADVICE]
     for number, (title, sections) in enumerate(groups.items()):
         page += [f'<h2 id="{number}">{title}</h2>', *sections]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes("\n".join(page).encode(errors="backslashreplace"))
 
 
-def _section(name: str, about: str, body: str) -> str:
-    return f"<section><p><b>{escape(name)}</b><br><small>{escape(about)}</small></p><div>{body}</div></section>"
+def _section(name: str, lines: Sequence[str], body: str) -> str:
+    about = "".join(f"<p><small>{line}</small></p>" for line in lines)
+    return f"<section><div><b>{escape(name)}</b>{about}</div><div>{body}</div></section>"
+
+
+def _verdict_file(font: Path, named: Path | None) -> str:
+    if not named and font.resolve().is_relative_to(PACKAGE):
+        return "Verdict file: any that you give to --font_verdicts"
+    file = named or font.with_name(VERDICT_FILE)
+    return f'Verdict file: <span class="verdicts">{escape(abspath(file))}</span>'
 
 
 def _reason(text: str) -> str:
     return f'<p class="reason">{escape(text[0].upper() + text[1:])}</p>'
 
 
-def _showing(font: Font) -> Iterator[str]:
-    face = Face(plain_font(font.file.path, font.file.sha256), font.face)
-    if font.is_left_out and not font.findings:
+def _showing(font: Font, name: str) -> Iterator[str]:
+    """`name` is the font's in a verdict file."""
+    if not font.is_left_out:
+        for texts, url in pictures(outlines(font, sample_texts(font)), apart=False):
+            yield f'<img alt="{escape(texts)}" title="{escape(texts)}" src="{url}">'
+    elif not font.findings:
         yield _reason(font.main_reason)
-    yield _image(face, _sample(font))
     for finding in font.findings:
-        yield _reason(f"{finding.reason}: {wording.spelled(finding, _MOST_EXAMPLES)}".removesuffix(": "))
-        yield _image(face, "".join(wording.examples(finding, _MOST_EXAMPLES)))
+        yield _reason(f"{finding.reason}: {wording.spelled(finding)}".removesuffix(": "))
+        for text, url in pictures(outlines(font, wording.examples(finding, _MOST_EXAMPLES)), apart=True):
+            yield f'<figure><img alt="" src="{url}"><figcaption>{escape(text)}</figcaption></figure>'
+        yield _appeal(font, name, finding)
+    if not font.is_left_out:
+        yield _block("To leave the font out:", "reject", name, "true")
 
 
-def _sample(font: Font) -> str:
-    """Of the characters that it may draw."""
-    drawn = ("".join(c for c in sample if holds(font.characters, ord(c))).strip() for sample in _samples())
-    parts = [part for part in drawn if len(part) > 4][: 1 + _MOST_SCRIPTS]
-    return " ".join(parts) or "".join(map(chr, sorted(to_set(font.characters))[:40]))
+def _appeal(font: Font, name: str, finding: Finding) -> str:
+    if finding.kind == "user":
+        return "<p><small>To use them, take the font out from under [reject].</small></p>"
+
+    def is_undone_by(characters: frozenset[int] | None) -> bool:
+        return finding not in overruled(font, [Ruling(True, name, font.face, characters)]).findings
+
+    if (font.is_left_out or len(finding.characters) > 2 * _MOST_RANGES) and is_undone_by(None):
+        return _block("To use the whole font all the same:", "keep", name, "true")
+    if is_undone_by(frozenset(to_set(finding.characters))):
+        return _block("To use these all the same:", "keep", name, f'"{_spelled(finding.characters)}"')
+    return "<p><small>This cannot be overruled.</small></p>"
 
 
-@cache
-def _samples() -> list[str]:
-    alphabets = (read_text(path).split() for path in sorted((ALPHABETS / "coarse").glob("*.txt")))
-    letters = ([c for c in alphabet if c.isalpha()] for alphabet in alphabets if not alphabet[0].isascii())
-    return [_LATIN, *("".join(script[:: len(script) // 8][:8]) for script in letters if len(script) >= 8)]
+def _spelled(ranges: Sequence[int]) -> str:
+    ends = (dict.fromkeys((start, stop - 1)) for start, stop in zip(ranges[::2], ranges[1::2], strict=True))
+    return " ".join("-".join(map(_character, pair)) for pair in ends)
 
 
-def _image(face: Face, characters: str) -> str:
-    """Each character's own glyph, unshaped, side by side."""
-    glyphs, origins, pen = [], [], 0.1
-    for character in characters:
-        glyph = face.load(index, {"wght": 400}) if (index := face.glyph_index(character)) else None
-        left, low, right, high = bounds(glyph) if glyph else (0, 0, 0.3, 0)
-        if glyph and max(right - left, high - low) < 5:
-            glyphs.append(glyph)
-            origins.append((pen - left, 0.0))
-        pen += min(right - left, 5) + 0.08
-    if not glyphs:
-        return ""
-    line = join(glyphs, origins)
-    top, bottom = min(line.points[:, 1].max(), 3) + 0.1, max(line.points[:, 1].min(), -3) - 0.1
-    points = (line.points - (0, top)) * (_PIXELS_AN_EM, -_PIXELS_AN_EM)
-    ink = rasterize(line.moved(points), int(pen * _PIXELS_AN_EM) + 1, max(int((top - bottom) * _PIXELS_AN_EM), 1))
-    picture = Image.fromarray(ink >> 4)
-    picture.putpalette([255 - 17 * level for level in range(16) for _ in "RGB"])
-    picture.save(data := io.BytesIO(), "PNG", bits=4)
-    return f'<img alt="specimen" src="data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}">'
+def _character(code_point: int) -> str:
+    """Others might be normalized, reordered or lost on their way into the file."""
+    return c if (c := chr(code_point)).isascii() and c.isalnum() else f"U+{code_point:04X}"
+
+
+def _block(purpose: str, table: str, name: str, value: str) -> str:
+    line = f"{json.dumps(name, ensure_ascii=False)} = {value}"  # TOML has JSON's escapes.
+    return f"<p><small>{purpose}</small></p><pre>[{table}]\n{escape(line)}\n</pre>"

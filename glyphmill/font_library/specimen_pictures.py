@@ -1,0 +1,79 @@
+"""Small pictures of texts in a font, laid out as a run lays them out, for the specimen page."""
+
+import base64
+import io
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from PIL import Image
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.font import Font
+from glyphmill.font_library.opening import open_face
+from glyphmill.font_library.ranges import holds, to_set
+from glyphmill.freetype_text_generator import bounds, rasterize
+from glyphmill.outline import Outline, join
+from glyphmill.stages import Style
+from glyphmill.text_files import read_text
+from glyphmill.text_lists import ALPHABETS
+from glyphmill.typesetting.glyphs import regular
+from glyphmill.typesetting.layout import lay_out
+
+_LATIN = "ABCDEFGHQRabcdefghijklmnopqrstuvwxyz0123456789Éñ"
+_PIXELS_AN_EM, _MOST_SCRIPTS = 30, 4
+# In em. A strip fits a phone's screen, and a damaged glyph may claim any size.
+_STRIP, _GAP, _MOST_EM_A_CHARACTER, _MOST_HEIGHT = 10, 0.1, 5, 3
+_PALETTE = [255 - 17 * level for level in range(16) for _ in "RGB"]
+
+
+def sample_texts(font: Font) -> list[str]:
+    """Of those that it may draw."""
+    drawn = ([text for text in texts if all(holds(font.characters, ord(c)) for c in text)] for texts in _samples())
+    scripts = [texts for texts in drawn if len(texts) > 4][: 1 + _MOST_SCRIPTS]
+    return [text for texts in scripts for text in texts] or list(map(chr, sorted(to_set(font.characters))[:40]))
+
+
+@cache
+def _samples() -> list[list[str]]:
+    alphabets = (read_text(path).split() for path in sorted((ALPHABETS / "coarse").glob("*.txt")))
+    samples = [list(_LATIN)]
+    for alphabet in alphabets:
+        if not alphabet[0].isascii() and len(letters := [c for c in alphabet if c.isalpha()]) >= 8:
+            samples.append(letters[:: len(letters) // 8][:8] + [c for c in alphabet if c.isdecimal()])
+    return samples
+
+
+def outlines(font: Font, texts: Sequence[str]) -> dict[str, Outline]:
+    """Of the texts that come out with ink."""
+    regular_font, found = regular(open_face(font.file.path, font.file.sha256, font.face)), {}
+    for text in texts:
+        try:
+            outline = lay_out(text, regular_font, (), Style()).outline
+        except GlyphmillError:
+            continue
+        left, low, right, high = bounds(outline)
+        if max(right - left, high - low) < _MOST_EM_A_CHARACTER * len(text):
+            found[text] = outline
+    return found
+
+
+def pictures(texts: dict[str, Outline], apart: bool) -> Iterator[tuple[str, str]]:
+    """Strips of equal height, each as its texts and a data URL. `apart` gives each text its own."""
+    boxes = {text: bounds(outline) for text, outline in texts.items()}
+    top = min(max((high for *_, high in boxes.values()), default=0), _MOST_HEIGHT) + _GAP
+    bottom = max(min((low for _, low, *_ in boxes.values()), default=0), -_MOST_HEIGHT) - _GAP
+    strips: list[dict[str, float]] = []  # each text's origin
+    widths: list[float] = []
+    for text, (left, _, right, _) in boxes.items():
+        if apart or not strips or widths[-1] + right - left > _STRIP:
+            strips.append({})
+            widths.append(_GAP / 2)
+        strips[-1][text] = widths[-1] - left
+        widths[-1] += right - left + _GAP * (1 if len(text) == 1 else 4)
+    for origins, width in zip(strips, widths, strict=True):
+        line = join([texts[text] for text in origins], [(x, -top) for x in origins.values()])
+        size = (max(int(side * _PIXELS_AN_EM), 1) for side in (width, top - bottom))
+        picture = Image.fromarray(rasterize(line.moved(line.points * (_PIXELS_AN_EM, -_PIXELS_AN_EM)), *size) >> 4)
+        picture.putpalette(_PALETTE)
+        picture.save(data := io.BytesIO(), "PNG", bits=4)
+        yield " ".join(origins), f"data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"
