@@ -1,4 +1,4 @@
-"""The report's data and markup. `benchmarks/report_in_chromium.py` tries the page in a browser."""
+"""The report's data and markup. `test_pages_in_a_browser.py` tries the page in a browser."""
 
 import base64
 import hashlib
@@ -30,6 +30,9 @@ class Page(HTMLParser):
         self.data = json.loads(self.scripts[0])
         self.columns = {column["name"]: column for column in self.data["columns"]}
 
+    def shown(self, name):
+        return [image["cells"][list(self.columns).index(name)] for image in self.data["images"]]
+
     def handle_starttag(self, tag, attributes):
         self.tags.append((tag, dict(attributes)))
 
@@ -54,7 +57,7 @@ def test_labels_and_names_stay_text(run):
     page = report(run, dataset.folder)
     assert page.tags == report(run, run("-c 1").folder).tags
     assert not any("src" in own or own.get("href", "#")[0] != "#" for _, own in page.tags)
-    assert [image["cells"] for image in page.data["images"]] == [list(row.values())[1:] for row in dataset.rows]
+    assert [image["cells"][:-1] for image in page.data["images"]] == [list(row.values()) for row in dataset.rows]
     assert list(map(picture, page.data["images"])) == dataset.image_bytes()
     assert len(page.data["images"][AWKWARD.index("ab\ncd")]["boxes"]["lines"]) == 2
     assert f"script-src 'sha256-{base64.b64encode(hashlib.sha256(page.scripts[1].encode()).digest()).decode()}'" in (
@@ -66,7 +69,7 @@ def test_a_sample_is_shown_and_everything_is_counted(run, monkeypatch):
     dataset = run("--dict ascii_digits -c 30 --equal_char --rotation -30 30 -s 16 -rsd 0")
     page = report(run, dataset.folder, "--count 60")
     assert (page.data["count"], len(page.data["images"])) == (300, 60)
-    assert {image["number"] // 100 for image in page.data["images"]} == {0, 1, 2}
+    assert {int(row) // 100 for row in page.shown("row")} == {0, 1, 2}
     assert page.columns["text"]["values"] == [[digit, 30] for digit in "0123456789"]
     angles = np.array(dataset.column("rotation"), float)
     assert page.columns["rotation"]["bars"]["counts"] == np.histogram(angles, range(-30, 31, 2))[0].tolist()
@@ -76,9 +79,9 @@ def test_a_sample_is_shown_and_everything_is_counted(run, monkeypatch):
     assert {f["file"]: f["characters"] for f in page.data["fonts"]} == Counter(font for _, font in pairs)
 
     monkeypatch.setattr(grid, "MOST_BYTES", 40_000)
-    images = report(run, dataset.folder).data["images"]
-    assert 35_000 < len(json.dumps(images)) < 40_100
-    assert {image["number"] // 100 for image in images} == {0, 1, 2}
+    page = report(run, dataset.folder)
+    assert 35_000 < len(json.dumps(page.data["images"])) < 40_100
+    assert {int(row) // 100 for row in page.shown("row")} == {0, 1, 2}
 
 
 def test_a_large_image_is_reduced_under_its_own_boxes(run):
@@ -96,7 +99,8 @@ def test_bars_agree_with_decimal_arithmetic(seed):
     for first in range(0, 300, 7):
         histogram.add(["", *map(str, values[first : first + 7])])
     bars = histogram.described()["bars"]
-    start, step = Decimal(str(bars["start"])), Decimal(str(bars["step"]))
+    start, second = (Decimal(str(edge)) for edge in bars["edges"][:2])
+    step = second - start
     wanted = Counter(int((value - start) / step) for value in values)
     assert bars["counts"] == [wanted[bar] for bar in range(max(wanted) + 1)]
     assert min(values) >= start and 8 <= len(bars["counts"]) <= 40
@@ -120,7 +124,8 @@ def test_licences_of_all_fonts_used_and_no_folder_of_the_users(run, tmp_path):
     secret = tmp_path / "secret-project"
     secret.mkdir()
     font = TTFont(FONTS / "notosansgeorgian.ttf")
-    font["name"].removeNames(nameID=13)
+    for entry in (13, 14):
+        font["name"].removeNames(nameID=entry)
     font.save(secret / "mine.ttf")
     (secret / "words.txt").write_text("กกก ა\n", "utf-8")
     dataset = run(f"--dict {secret}/words.txt --font notosansthai.ttf {secret}/mine.ttf -c 1")
@@ -133,7 +138,8 @@ def test_licences_of_all_fonts_used_and_no_folder_of_the_users(run, tmp_path):
     assert licences()["mine.ttf"] == "Apache-2.0"
     page = report(run, dataset.folder)
     assert "secret-project" not in page.text and tmp_path.name not in page.text
-    assert "--dict words.txt --font notosansthai.ttf mine.ttf" in page.data["commands"][0][1]
+    assert "--dict FOLDER/words.txt --font notosansthai.ttf FOLDER/mine.ttf" in page.data["commands"][0]["command"]
+    assert [entry["runs"] for entry in page.data["commands"]] == [False, True]
     shutil.rmtree(secret)
     assert licences()["mine.ttf"] == ""
 
@@ -149,9 +155,31 @@ def test_licences_of_all_fonts_used_and_no_folder_of_the_users(run, tmp_path):
 )
 def test_the_command_makes_the_dataset_again(run, flags):
     dataset = run(f"{flags} -c 3")
-    command = report(run, dataset.folder).data["commands"][0][1].removeprefix("glyphmill ")
-    assert run.status(f"{command} --output_dir again -p 1") == 0, run.err
+    command = report(run, dataset.folder).data["commands"][0]["command"].removeprefix("glyphmill ")
+    assert run.status(f"{command} --output_dir again --output_subdir set1 -p 1") == 0, run.err
     assert tree("again/set1") == tree(dataset.folder)
+
+
+@pytest.mark.parametrize(
+    ("flags", "inside"),
+    [("--text ab cd", ""), ("--dict words.txt --plugin dim.py", ""), ("--text ab -rsd 1 --shard 1/2", "shard-*")],
+)
+def test_the_commands_run_as_pasted_where_the_report_was_made(run, flags, inside):
+    Path("words.txt").write_text("ab\ncd\n")
+    Path("dim.py").write_text("def transform(image, mask):\n    return image, mask\n")
+    assert run.status(f"{flags} -c 4 -p 1 --output_subdir=-my_set") == 0, run.err
+    (folder,) = Path("out").glob(f"-my_set/{inside}".rstrip("/"))
+    entries = report(run, folder).data["commands"]
+    assert [entry["runs"] for entry in entries] == [True, True]
+    for entry in entries:
+        before = set(Path("out").iterdir())
+        assert run.status(entry["command"].removeprefix("glyphmill ")) == 0, run.err
+        (made,) = set(Path("out").iterdir()) - before
+        assert pictures_in(made) == pictures_in(folder) != []
+
+
+def pictures_in(folder):
+    return [path.read_bytes() for path in sorted(folder.rglob("*.png"))]
 
 
 def test_no_recipe_is_claimed_for_rows_that_were_changed(run):
@@ -161,7 +189,7 @@ def test_no_recipe_is_claimed_for_rows_that_were_changed(run):
     labels.write_text("".join(labels.read_text().splitlines(keepends=True)[:2]))
     assert run.status("merge out/set1 out/set2 --output_subdir both") == 0, run.err
     for folder in (dataset.folder, turned.folder, Path("out/both")):
-        assert [command for _, command in report(run, folder).data["commands"]] == [f"glyphmill render ./{folder.name}"]
+        assert [entry["command"] for entry in report(run, folder).data["commands"]] == [f"glyphmill render {folder}"]
 
 
 def test_only_an_earlier_report_is_replaced(run):

@@ -5,13 +5,21 @@ from pathlib import Path
 
 from glyphmill.cli.parser import add_options
 from glyphmill.options import Option, switch
-from glyphmill.values import one_word, whole_number
+from glyphmill.values import one_word, some_words, whole_number
 
 OPTIONS = [
     Option("output", one_word, "FILE", "The page. Without it, DATASET.html, beside the dataset."),
-    Option("count", whole_number(1, 50_000), "N", "The most images to show. All are counted.", 2000),
+    Option(
+        "where", some_words, "CONDITION...",
+        "Only the rows that meet these: text=7, text!=7, 'rotation<5', 'row>=1000', font_file~noto for a part in any "
+        "letter case. Of several = on one column, any will do.",
+    ),
+    Option(
+        "count", whole_number(1, 50_000), "N",
+        "The most images to show. Without it, 2,000 at random and one for each class, character, font and bar.",
+    ),
     switch("silent", "-silt", "No progress or summary."),
-]
+]  # fmt: skip
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,11 +32,11 @@ def run(arguments: argparse.Namespace) -> int:
     from glyphmill.cli.reporting import Report
     from glyphmill.report.page import write_report
 
-    output, count, silent = (o.read(vars(arguments).get(o.name, o.default), f"--{o.name}") for o in OPTIONS)
+    output, where, count, silent = (o.read(vars(arguments).get(o.name, o.default), f"--{o.name}") for o in OPTIONS)
     folder = Path(arguments.dataset).expanduser()
     path = Path(output or f"{folder.resolve() if folder.name in ('', '..') else folder}.html").expanduser()
     with Report(bool(silent)) as progress:
-        shown, total = write_report(folder, path, count, progress)
+        shown, total = write_report(folder, path, where or (), count, progress)
     if not silent:
         print(f"It shows {shown:,} of {total:,} images. The report is {path}")
     return 0

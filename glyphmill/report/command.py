@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from glyphmill.dataset.labels import LABELS
@@ -12,40 +12,69 @@ from glyphmill.dataset.manifest import Manifest, stored_recipe
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.errors import some
 from glyphmill.file_cache import sha256_of
-from glyphmill.files import BUNDLED_PREFIX
 from glyphmill.recipe import all_options, build_recipe
 
+FOLDER = "FOLDER"
 
-def commands(dataset: StoredDataset) -> list[tuple[str, str]]:
-    """Each after a line that says what it does."""
+
+def commands(dataset: StoredDataset, page: Path) -> list[dict[str, Any]]:
+    """Each has a `note` and a `command`, and `runs` unless the reader must first put folders into it.
+
+    Where `beside` is set, the page puts its own folder, which it learns from the browser, before that name.
+    """
     if not (manifest := dataset.manifest):
-        return [("It has no manifest of its own to say how.", "")]
-    plugins = ["--plugin", *manifest["plugins"]] if manifest["plugins"] else []
-    render = shlex.join(["glyphmill", "render", f"./{dataset.folder.resolve().name}", *plugins])
+        return [{"note": "It has no manifest of its own to say how.", "command": "", "runs": False}]
+    render = _from_rows(dataset.folder.resolve(), manifest, page)
     if "merged_from" in manifest:
-        sources = some([source["name"] for source in manifest["merged_from"]])
-        return [(f"It was merged from {sources}. From its rows:", render)]
-    if "rendered_from" in manifest:
-        return [("It was drawn from the rows of another dataset. From its own rows:", render)]
-    if any(sha256_of(part.folder / LABELS) != (part.manifest or {}).get("labels_sha256") for part in dataset.parts):
-        return [("Its labels were edited after it was made. From the rows as they are now:", render)]
-    command, shortened = _from_recipe(manifest)
-    if (layout := layout_of(manifest)).shards and len(dataset.parts) == 1:
-        command += f" --shard {layout.shard}/{layout.shards}"
-    moved = f" The folders of {some(shortened)} are left out here: put yours in." if shortened else ""
-    return [(f"From its recipe, with the same fonts, photos and texts.{moved}", command), ("From its rows:", render)]
+        past = f"It was merged from {some([source['name'] for source in manifest['merged_from']])}."
+    elif "rendered_from" in manifest:
+        past = "It was drawn from the rows of another dataset."
+    elif any(sha256_of(part.folder / LABELS) != (part.manifest or {}).get("labels_sha256") for part in dataset.parts):
+        past = "Its table was changed after it was made."
+    else:
+        words = _from_recipe(manifest)
+        if (layout := layout_of(manifest)).shards and len(dataset.parts) == 1:
+            words += ["--shard", f"{layout.shard}/{layout.shards}", f"--output_subdir={manifest['name']}-again"]
+        return [_entry("From its recipe, with the same fonts, photos and texts", words), render]
+    return [render | {"note": f"{past} {render['note']}"}]
 
 
-def _from_recipe(manifest: Manifest) -> tuple[str, list[str]]:
-    """The line, and the files in it whose folders were left out."""
+def _entry(note: str, words: list[str]) -> dict[str, Any]:
+    runs = not any(word.rpartition("=")[2].split("/")[0] == FOLDER for word in words)
+    note += ":" if runs else f". This page tells no folders, so put yours in place of {FOLDER}:"
+    return {"note": note, "command": shlex.join(["glyphmill", *words]), "runs": runs}
+
+
+def _from_rows(folder: Path, manifest: Manifest, page: Path) -> dict[str, Any]:
+    plugins = ["--plugin", *_plugins(manifest)] if manifest["plugins"] else []
+    # These tell nothing of the maker. The last two hold shards.
+    for place in (".", "out", f"./{manifest['name']}", f"out/{manifest['name']}"):
+        if Path(place).resolve() == folder.parent:
+            return _entry("From its rows", ["render", f"{place}/{folder.name}", *plugins])
+    words = ["render", f"./{folder.name}", *plugins]
+    if page.resolve().parent == folder.parent:
+        beside = {"spelled": shlex.quote(words[1]), "name": folder.name}
+        return _entry("From its rows, while it lies beside this page", words) | {"beside": beside}
+    return _entry("From its rows, in the folder that holds it", words)
+
+
+def _plugins(manifest: Manifest) -> list[str]:
+    return [
+        name if Path(name).is_file() and sha256_of(Path(name)) == entry["sha256"] else f"{FOLDER}/{name}"
+        for name, entry in manifest["plugins"].items()
+    ]
+
+
+def _from_recipe(manifest: Manifest) -> list[str]:
+    """It names no dataset, so that it never meets the first one."""
     plain = build_recipe({})
     options, defaults = all_options(plain.transforms), stored_recipe(plain)
-    plugins = [entry["path"] for entry in manifest["plugins"].values()]
+    plugins = _plugins(manifest)
     given: dict[str, Any] = {"plugin": plugins} if plugins else {}
-    given |= manifest["recipe"] | {"random_seed": manifest["seed"], "output_subdir": manifest["name"]}
+    given |= manifest["recipe"] | {"random_seed": manifest["seed"]}
     if (layout := layout_of(manifest)).format != "folder":
         given["format"] = layout.format
-    words, shortened = ["glyphmill"], []
+    words = []
     for name, value in given.items():
         if name != "count" and name in defaults and value == defaults[name] and type(value) is type(defaults[name]):
             continue
@@ -54,14 +83,12 @@ def _from_recipe(manifest: Manifest) -> tuple[str, list[str]]:
             continue
         values = _words(value)
         if name not in options or name == "font_index" or options[name].flag.path:
-            short = [_without_folders(word, 2 if name == "font_index" else 1) for word in values]
-            shortened += [new for new, old in zip(short, values, strict=True) if new != old]
-            values = short
+            values = list(map(_without_folders, values))
         if any(re.match(r"-(?![\d.])", word) for word in values):  # It would be taken for a flag.
             words += [f"--{name}={word}" for word in values]
         else:
             words += [f"--{name}", *values]
-    return shlex.join(words), shortened
+    return words
 
 
 def _words(value: Any) -> list[str]:
@@ -72,9 +99,6 @@ def _words(value: Any) -> list[str]:
     return [str(value)]
 
 
-def _without_folders(word: str, keep: int) -> str:
-    """A path below the folder where the command ran stays whole, since it tells nothing of the machine."""
-    path = PureWindowsPath(word.removeprefix(BUNDLED_PREFIX))  # which takes either kind of slash
-    if len(path.parts) > keep and (path.anchor or word.startswith(("~", BUNDLED_PREFIX)) or ".." in path.parts):
-        return "/".join(path.parts[-keep:])
-    return word
+def _without_folders(word: str) -> str:
+    path = PureWindowsPath(word)  # which takes either kind of slash
+    return f"{FOLDER}/{path.name}" if path.anchor or word.startswith(("~", "..", "glyphmill:")) else word

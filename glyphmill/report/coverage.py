@@ -13,7 +13,7 @@ class Coverage:
     def __init__(self, label: str) -> None:
         """`label` is the column of the texts in logical order."""
         self._label = label
-        self._occurrences, self.images = Counter[str](), Counter[str]()
+        self.occurrences, self.images = Counter[str](), Counter[str]()
         self._families: dict[str, str] = {}
         self._bits: dict[str, int] = {}  # one for each font file
         self._fonts_of: dict[str, int] = defaultdict(int)  # by character, the sum of its fonts' bits
@@ -28,14 +28,14 @@ class Coverage:
                 drawn[font].append(text)
         for font, texts in drawn.items():
             bit = self._bits.setdefault(font, 1 << len(self._bits))
-            self._occurrences.update(joined := "".join(texts))
+            self.occurrences.update(joined := "".join(texts))
             for character in set(joined):
                 self._fonts_of[character] |= bit
 
     def characters(self) -> list[tuple[str, list[tuple[str, int, int]]]]:
         """By script: each character, how often it occurs, and in how many fonts."""
         scripts = defaultdict(list)
-        for character, count in sorted(self._occurrences.items()):
+        for character, count in sorted(self.occurrences.items()):
             script = icu.Script.getScript(ord(character)).getName().replace("_", " ")
             scripts[script].append((character, count, self._fonts_of[character].bit_count()))
         return sorted(scripts.items(), key=lambda script: -sum(count for _, count, _ in script[1]))

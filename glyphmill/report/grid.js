@@ -1,39 +1,19 @@
-"use strict";
-// Whatever comes from the dataset enters the page as a text node or a property, and never as markup.
-const data = JSON.parse(document.getElementById("data").textContent);
-const byId = (id) => document.getElementById(id);
-const counted = (number, noun) => number.toLocaleString("en") + (noun ? ` ${noun}${number === 1 ? "" : "s"}` : "");
 
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
+// The grid of images, and its controls.
 const PAGE = 240;
 const OVERLAYS = ["lines", "words", "clusters", "baselines"];
-const TESTS = {
-  "contains": (cell, value) => cell.includes(value),
-  "is": (cell, value, numeric) => (numeric && cell && value ? +cell === +value : cell === value),
-  "is not": (cell, value, numeric) => !TESTS.is(cell, value, numeric),
-  "≥": (cell, value, numeric) => cell !== "" && (numeric ? +cell >= +value : cell >= value),
-  "<": (cell, value, numeric) => cell !== "" && (numeric ? +cell < +value : cell < value),
-};
-const names = data.columns.map((column) => column.name);
-let filters = [];
+let filters = filtersInAddress();
 let first = 0;
 
-function passes(image, [name, test, value]) {
-  const at = names.indexOf(name);
-  return TESTS[test](image.cells[at], value, data.columns[at].numeric);
-}
-
 function sorted(images) {
-  const at = names.indexOf(byId("sort").value);
+  const column = columnCalled(byId("sort").value);
   const sign = byId("descending").checked ? -1 : 1;
-  const key = (image) => (at < 0 ? image.number : data.columns[at].numeric ? +image.cells[at] : image.cells[at]);
-  const empty = (image) => image.cells[at] === "";
-  return images.sort((a, b) => empty(a) - empty(b) || sign * ((key(a) > key(b)) - (key(a) < key(b))));
+  const keyed = images.map((image) => {
+    const cell = cellOf(image, column.name);
+    const key = column.numeric || column.bars ? level(cell, column) : cell;
+    return { image, key, last: key === "" || Number.isNaN(key) };
+  });
+  return keyed.sort((a, b) => a.last - b.last || sign * ((a.key > b.key) - (a.key < b.key))).map(({ image }) => image);
 }
 
 function picture(image, zoom) {
@@ -57,13 +37,13 @@ function picture(image, zoom) {
 }
 
 function card(image) {
-  const label = image.cells[names.indexOf(data.label)];
+  const label = cellOf(image, data.label);
   const button = make("button", { className: "plain card", onclick: () => showDetails(image) });
   button.append(picture(image, +byId("zoom").value), make("bdi", {}, label));
-  const at = names.indexOf(byId("sort").value);
-  if (at >= 0 && names[at] !== data.label) {
-    const cell = image.cells[at];
-    button.append(make("small", { title: cell }, data.columns[at].numeric && cell ? +(+cell).toPrecision(6) : cell));
+  const { name, numeric, neutral } = columnCalled(byId("sort").value);
+  if (name !== "row" && name !== data.label) {
+    const cell = cellOf(image, name) || String(neutral ?? "");
+    button.append(make("small", { title: cell }, numeric && cell ? +(+cell).toPrecision(6) : cell));
   }
   return button;
 }
@@ -75,7 +55,7 @@ function definitions(pairs) {
 function showDetails(image) {
   const zoom = Math.max(1, Math.floor(Math.min(860 / image.size[0], 260 / image.size[1])));
   const cells = names.map((name, at) => [name, image.cells[at]]).filter(([, cell]) => cell !== "");
-  const list = make("dl", {}, ...definitions([["row", image.number], ...cells]));
+  const list = make("dl", {}, ...definitions(cells));
   byId("details").lastChild.replaceChildren(picture(image, zoom), list);
   byId("details").showModal();
 }
@@ -84,6 +64,7 @@ function drawGrid(from = 0) {
   const matching = sorted(data.images.filter((image) => filters.every((filter) => passes(image, filter))));
   const shown = matching.slice((first = from), first + PAGE);
   byId("grid").replaceChildren(...shown.map(card));
+  asOneStop(byId("grid"));
   const among = data.images.length < data.count ? ` in the sample of ${counted(data.images.length)}` : "";
   const range = shown.length < matching.length ? `${counted(first + 1)} to ${counted(first + shown.length)} of ` : "";
   byId("matches").textContent = `${range}${counted(matching.length, "image")}${among}`;
@@ -91,9 +72,12 @@ function drawGrid(from = 0) {
   byId("next").disabled = first + PAGE >= matching.length;
   byId("filters").replaceChildren(
     ...filters.map((filter) => {
-      const onclick = () => setFilters(filters.filter((other) => other !== filter));
+      const onclick = () => {
+        setFilters(filters.filter((other) => other !== filter));
+        byId("column").focus();
+      };
       const [name, test, value] = filter;
-      const text = make("bdi", {}, value === "" ? "empty" : value);
+      const text = make("bdi", {}, value);
       return make("button", { type: "button", title: "Remove", onclick }, `${name} ${test} `, text, " ×");
     }),
   );
@@ -101,26 +85,37 @@ function drawGrid(from = 0) {
 
 function setFilters(wanted) {
   filters = wanted;
+  byId("hint").textContent = "";
   drawGrid();
+  putInAddress(filters);
 }
 
 function jumpTo(...wanted) {
-  setFilters(wanted);
+  byId("images-heading").focus();
   byId("images").scrollIntoView();
+  setFilters(wanted);
+}
+
+function addFilter(event) {
+  event.preventDefault();
+  const test = byId("test").value;
+  const filter = [byId("column").value, test, test in WITHOUT_VALUE ? "" : byId("value").value];
+  if ((byId("hint").textContent = objection(filter))) return;
+  setFilters([...filters.filter((other) => JSON.stringify(other) !== JSON.stringify(filter)), filter]);
+  byId("value").value = "";
 }
 
 function offerValues() {
-  const at = names.indexOf(byId("column").value);
-  const values = [...new Set(data.images.map((image) => image.cells[at]))].sort().slice(0, 300);
-  byId("known").replaceChildren(...(data.columns[at].numeric ? [] : values).map((value) => new Option(value, value)));
-  byId("test").value = data.columns[at].numeric ? "≥" : "contains";
+  const { name, numeric, bars } = columnCalled(byId("column").value);
+  const values = [...new Set(data.images.map((image) => cellOf(image, name)))].sort().slice(0, 300);
+  byId("known").replaceChildren(...options(numeric || bars ? [] : values));
+  byId("test").value = numeric || bars ? "≥" : "contains";
 }
 
 function setUpGrid() {
-  const options = (values) => values.map((value) => new Option(value, value));
   byId("column").append(...options(names));
   byId("test").append(...options(Object.keys(TESTS)));
-  byId("sort").append(new Option("row", ""), ...options(names));
+  byId("sort").append(...options(names));
   byId("column").value = data.label;
   byId("zoom").value = data.images[0].size[1] <= 40 ? "2" : "1";
   if (data.images[0].boxes) {
@@ -133,21 +128,20 @@ function setUpGrid() {
   }
   byId("sample").textContent =
     data.images.length < data.count
-      ? `This is a random sample of ${counted(data.images.length)} of the ${counted(data.count, "image")}. Filters ` +
-        "and sorting see only the sample; the sections below count all images. Click an image for its row."
+      ? `This sample holds ${counted(data.images.length)} of the ${counted(data.count, "image")}: random ones, and ` +
+        "examples of what is rare. Filters see only the sample, while the sections below count all images. For a page " +
+        "of the rows that you choose, give glyphmill report a --where. Click an image for its row."
       : "Click an image for its row.";
   byId("column").onchange = offerValues;
-  byId("filter").onsubmit = (event) => {
-    event.preventDefault();
-    setFilters([...filters, [byId("column").value, byId("test").value, byId("value").value]]);
-    byId("value").value = "";
-  };
+  byId("filter").onsubmit = addFilter;
+  // The second click of a double one would find the value gone.
+  byId("add").onclick = (event) => event.detail < 2;
   byId("sort").onchange = byId("descending").onchange = () => drawGrid();
   byId("zoom").onchange = byId("overlays").onchange = () => drawGrid(first);
   for (const [id, step] of [["previous", -PAGE], ["next", PAGE]]) {
     byId(id).onclick = () => {
       drawGrid(first + step);
-      byId("images").scrollIntoView();
+      if (byId("grid").getBoundingClientRect().top < 0) byId("images").scrollIntoView();
     };
   }
   offerValues();

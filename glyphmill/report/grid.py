@@ -1,52 +1,77 @@
-"""The images that the page holds: all, or a fair sample that fits."""
+"""The images that the page holds: all, or examples of everything and a fair sample, as far as they fit."""
 
 import base64
 import json
+import math
 import random
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from glyphmill.dataset.pictures import as_png, decoded, plain_file
 from glyphmill.dataset.reading import StoredDataset
+from glyphmill.dataset.stores.common import Cells
+from glyphmill.report.cells import columns_of
 
 MOST_BYTES = 30 * 2**20
 _MOST_PIXELS = 2**19
+_LEAST_SIDE = 16
 
 
-class Grid:
-    def __init__(self, dataset: StoredDataset, most: int) -> None:
-        self._dataset = dataset
-        drawn = random.Random(0).sample(range(len(dataset)), min(most, len(dataset)))
-        # Whatever comes last in this order gives way when the page is full, so what stays is still a fair sample.
-        self._order = drawn
-        self._wanted, self._bytes = set(drawn), 0
-        self._cells: dict[int, tuple[int, dict[str, Any]]] = {}
+class Sample:
+    """A fixed random choice among however many rows are offered."""
 
-    def offer(self, number: int, row: Mapping[str, str], boxes: Mapping[str, Any] | None) -> None:
-        if number not in self._wanted:
-            return
-        cell = self._cell(number, row, boxes)
-        self._cells[number] = len(json.dumps(cell)), cell
-        self._bytes += self._cells[number][0]
-        while self._bytes > MOST_BYTES and len(self._order) > 1:
-            self._wanted.remove(last := self._order.pop())
-            self._bytes -= self._cells.pop(last, (0,))[0]
+    def __init__(self, size: int) -> None:
+        self._size, self._seen, self._chooser = size, 0, random.Random(0)
+        self._rows: list[tuple[int, Cells]] = []
 
-    def cells(self) -> list[dict[str, Any]]:
-        return [cell for _, cell in self._cells.values()]
+    def add(self, rows: Iterable[tuple[int, Cells]]) -> None:
+        for row in rows:
+            self._seen += 1
+            if self._seen <= self._size:
+                self._rows.append(row)
+            elif (at := self._chooser.randrange(self._seen)) < self._size:
+                self._rows[at] = row
 
-    def _cell(self, number: int, row: Mapping[str, str], boxes: Mapping[str, Any] | None) -> dict[str, Any]:
-        image = shown = plain_file(self._dataset.file(row), row["image_name"])
-        if (excess := image.width * image.height / _MOST_PIXELS) > 1:
-            shown = as_png(decoded(image.data, row["image_name"]).reduce(1 + int(excess**0.5)))
-        kind = "png" if shown.extension == "png" else "jpeg"
-        cell: dict[str, Any] = {
-            "number": number,
-            "cells": [row[name] for name in self._dataset.columns],
-            "image": f"data:image/{kind};base64,{base64.b64encode(shown.data).decode()}",
-            "size": [image.width, image.height],
-        }
-        if boxes:
-            cell["boxes"] = {kind: [box["polygon"] for box in boxes[kind]] for kind in ("lines", "words", "clusters")}
-            cell["boxes"]["baselines"] = [line["baseline"] for line in boxes["lines"]]
-        return cell
+    def shuffled(self) -> list[tuple[int, Cells]]:
+        return self._chooser.sample(self._rows, len(self._rows))
+
+
+def grid_cells(
+    dataset: StoredDataset, examples: Mapping[int, Cells], sample: Sequence[tuple[int, Cells]], most: int | None
+) -> list[dict[str, Any]]:
+    """In the dataset's order. Examples are made small enough for all to fit, and the sample fills the room left."""
+    rows = dict(islice((dict(examples) | dict(sample)).items(), most))
+    share = MOST_BYTES // min(len(examples), len(rows))
+    # Whatever comes last in this order gives way when the page is full, so what stays of the sample is still fair.
+    order, columns, total = list(rows), columns_of(dataset), 0
+    cells: dict[int, tuple[int, dict[str, Any]]] = {}
+    for number, boxes in enumerate(dataset.boxes()) if dataset.has_boxes else ((n, None) for n in sorted(rows)):
+        if number in rows:
+            cell = _cell(dataset, rows[number], columns, boxes, share)
+            cells[number] = len(json.dumps(cell)), cell
+            total += cells[number][0]
+        while total > MOST_BYTES and len(order) > 1:
+            del rows[last := order.pop()]
+            total -= cells.pop(last, (0,))[0]
+    return [cell for _, cell in cells.values()]
+
+
+def _cell(
+    dataset: StoredDataset, row: Cells, columns: Sequence[str], boxes: Mapping[str, Any] | None, most_bytes: int
+) -> dict[str, Any]:
+    image = shown = plain_file(dataset.file(row), row["image_name"])
+    cell: dict[str, Any] = {"cells": [row[name] for name in columns], "size": [image.width, image.height]}
+    if boxes:
+        cell["boxes"] = {kind: [box["polygon"] for box in boxes[kind]] for kind in ("lines", "words", "clusters")}
+        cell["boxes"]["baselines"] = [line["baseline"] for line in boxes["lines"]]
+    room = (most_bytes - len(json.dumps(cell)) - 50) * 3 // 4
+    factor = math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS))
+    while True:
+        if factor > 1:
+            shown = as_png(decoded(image.data, row["image_name"]).reduce(factor))
+        factor += 1 + factor // 4
+        if len(shown.data) <= room or min(image.width, image.height) < factor * _LEAST_SIDE:
+            break
+    kind = "png" if shown.extension == "png" else "jpeg"
+    return cell | {"image": f"data:image/{kind};base64,{base64.b64encode(shown.data).decode()}"}

@@ -1,16 +1,16 @@
 """How the values of a column are spread, counted exactly in one pass and in bounded memory."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
+from glyphmill.report.cells import COLOUR, GREY_WEIGHTS
+
 MOST_VALUES = 5_000  # that are counted one by one
 _MOST_BARS, _MOST_NAMED_BARS, _MOST_FINE_BINS = 40, 12, 4_000
-_COLOUR = re.compile(r"\((\d+), (\d+), (\d+)\)")
 
 
 class Bins:
@@ -31,16 +31,16 @@ class Bins:
         self._counts.update(dict(zip(map(int, bins), counts.tolist(), strict=True)))
 
     def bars(self) -> dict[str, Any]:
-        """Bar k holds the values from start + k * step up to, but without, the next."""
+        """Bar k holds the values from edge k up to, but without, the next."""
         first, last = min(self._counts), max(self._counts)
         factors = (digit * 10**power for power in range(20) for digit in (1, 2, 5))
         least = 10**-self._exponent if self._whole else 0
         factor = next(f for f in factors if f >= least and last // f - first // f < _MOST_BARS)
         counts = _merged(self._counts, factor)
+        numbers = range(first // factor, last // factor + 2)
         return {
-            "start": float(f"{first // factor * factor}e{self._exponent}"),
-            "step": float(f"{factor}e{self._exponent}"),
-            "counts": [counts[number] for number in range(first // factor, last // factor + 1)],
+            "edges": [float(f"{number * factor}e{self._exponent}") for number in numbers],
+            "counts": [counts[number] for number in numbers[:-1]],
             "least": float(self.least),
             "most": float(self.most),
         }
@@ -55,8 +55,8 @@ def _merged(counts: Counter[int], factor: int) -> Counter[int]:
 
 class Histogram:
     def __init__(self, name: str, *, is_text: bool = False) -> None:
-        self.name, self.filled = name, 0
-        self._values: Counter[str] | None = Counter()
+        self.name, self.filled, self.empty = name, 0, 0
+        self.values: Counter[str] | None = Counter()
         # Each is given up at the first cell that is not of its kind.
         self._numbers: Bins | None = None if is_text else Bins()
         self._greys: Bins | None = None if is_text else Bins()
@@ -66,25 +66,26 @@ class Histogram:
         return bool(self._numbers and self.filled)
 
     def add(self, cells: Sequence[str]) -> None:
+        self.empty += cells.count("")
         if not (cells := list(filter(None, cells))):
             return
         self.filled += len(cells)
-        if self._values is not None:
-            self._values.update(cells)
-            if len(self._values) > MOST_VALUES:
-                self._values = None
+        if self.values is not None:
+            self.values.update(cells)
+            if len(self.values) > MOST_VALUES:
+                self.values = None
         self._numbers = _added(self._numbers, _as_numbers, cells)
         self._greys = _added(self._greys, _as_greys, cells)
 
     def described(self) -> dict[str, Any]:
         """With `bars` for a spread of numbers, `values` for the commonest values, or neither if there are too many."""
-        about: dict[str, Any] = {"name": self.name, "filled": self.filled, "numeric": self.is_numeric}
-        about["distinct"] = distinct = None if self._values is None else len(self._values)
+        about: dict[str, Any] = {"name": self.name, "empty": self.empty, "numeric": self.is_numeric}
+        about["distinct"] = distinct = None if self.values is None else len(self.values)
         if distinct not in (0, 1) and self._numbers:
             return about | {"bars": self._numbers.bars()}
         if self._greys and (distinct is None or distinct > _MOST_NAMED_BARS):
             return about | {"bars": self._greys.bars(), "of": "grey level"}
-        return about if self._values is None else about | {"values": self._values.most_common(_MOST_NAMED_BARS)}
+        return about if self.values is None else about | {"values": self.values.most_common(_MOST_NAMED_BARS)}
 
 
 def _added(bins: Bins | None, read: Callable[[Sequence[str]], np.ndarray | None], cells: Sequence[str]) -> Bins | None:
@@ -103,6 +104,6 @@ def _as_numbers(cells: Sequence[str]) -> np.ndarray | None:
 
 
 def _as_greys(cells: Sequence[str]) -> np.ndarray | None:
-    if len(colours := _COLOUR.findall("".join(cells))) != len(cells):
+    if len(colours := COLOUR.findall("".join(cells))) != len(cells):
         return None
-    return (np.array(colours, float) @ (0.299, 0.587, 0.114)).round()
+    return (np.array(colours, float) @ GREY_WEIGHTS + 500) // 1000

@@ -5,7 +5,9 @@ import hashlib
 import html
 import json
 import os
-from itertools import islice, repeat
+import shlex
+from collections.abc import Sequence
+from itertools import chain, islice
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -15,26 +17,33 @@ from glyphmill.dataset.destination import check_place
 from glyphmill.dataset.job import Progress
 from glyphmill.dataset.manifest import assets
 from glyphmill.dataset.reading import StoredDataset, open_dataset
+from glyphmill.dataset.stores.common import FIELDS
 from glyphmill.errors import GlyphmillError
+from glyphmill.report.cells import ROW, columns_of, label_column, neutral_values
 from glyphmill.report.command import commands
 from glyphmill.report.coverage import Coverage
-from glyphmill.report.grid import Grid
+from glyphmill.report.examples import examples, needs_of
+from glyphmill.report.grid import Sample, grid_cells
 from glyphmill.report.histograms import Histogram
 from glyphmill.report.licences import Licences
+from glyphmill.report.subset import Subset
 
+SAMPLE_SIZE = 2000
 _HERE = Path(__file__).parent
 _MARK = b'<meta name="generator" content="glyphmill report">'
 _BLOCK_ROWS = 2048
-_NO_FACTORS = ("image_name", "mask_name", "cluster_mask_name", "noise_seed", "unicode_code_point", "fallback_fonts")
+_NO_FACTORS = (ROW, *FIELDS, "noise_seed", "unicode_code_point", "fallback_fonts")
 
 
-def write_report(folder: Path, path: Path, most_images: int, progress: Progress) -> tuple[int, int]:
-    """How many images the page shows, and how many there are."""
+def write_report(
+    folder: Path, path: Path, where: Sequence[str], most_images: int | None, progress: Progress
+) -> tuple[int, int]:
+    """How many images the page shows, and how many rows it counts."""
     dataset = open_dataset(folder)
     _check_free(path, folder)
     if not len(dataset):
         raise GlyphmillError(f"{folder} has no rows.")
-    data = _surveyed(dataset, most_images, progress)
+    data = _surveyed(dataset, where, most_images, progress) | {"commands": commands(dataset, path)}
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -42,7 +51,7 @@ def write_report(folder: Path, path: Path, most_images: int, progress: Progress)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    return len(data["images"]), len(dataset)
+    return len(data["images"]), data["count"]
 
 
 def _check_free(path: Path, folder: Path) -> None:
@@ -56,34 +65,44 @@ def _check_free(path: Path, folder: Path) -> None:
                 raise GlyphmillError(f"{path} exists and is not a report. Name another file with --output.")
 
 
-def _surveyed(dataset: StoredDataset, most_images: int, progress: Progress) -> dict[str, Any]:
-    label = "logical_text" if "logical_text" in dataset.columns else "text"
-    grid, coverage, lengths = Grid(dataset, most_images), Coverage(label), Histogram("characters in the label")
-    histograms = [Histogram(name, is_text=name in TEXT_COLUMNS) for name in dataset.columns]
-    rows, boxes = dataset.rows(), dataset.boxes() if dataset.has_boxes else repeat(None)
-    for first in range(0, len(dataset), _BLOCK_ROWS):
-        block = list(islice(rows, _BLOCK_ROWS))
-        for number, (row, own_boxes) in enumerate(zip(block, boxes, strict=False), first):
-            grid.offer(number, row, own_boxes)
-        for histogram in histograms:
-            histogram.add([row[histogram.name] for row in block])
-        lengths.add([str(len(row[label])) for row in block])
-        coverage.add(block)
-        progress(first + len(block), len(dataset))
+def _surveyed(
+    dataset: StoredDataset, where: Sequence[str], most_images: int | None, progress: Progress
+) -> dict[str, Any]:
+    label, subset, neutral = label_column(dataset), Subset(dataset, where), neutral_values(dataset)
+    sample, coverage, count = Sample(most_images or SAMPLE_SIZE), Coverage(label), 0
+    histograms = {name: Histogram(name, is_text=name in TEXT_COLUMNS) for name in columns_of(dataset)}
+    rows = iter(subset)
+    while block := dict(islice(rows, _BLOCK_ROWS)):
+        sample.add(block.items())
+        for name, histogram in histograms.items():
+            histogram.add([row[name] for row in block.values()])
+        coverage.add(list(block.values()))
+        count += len(block)
+        progress(max(block) + 1, len(dataset))
+    if not count:
+        raise GlyphmillError(f"No row of {dataset.folder} meets --where {shlex.join(where)}.")
+    columns = [
+        histogram.described() | {"hidden": name in _NO_FACTORS, "neutral": neutral.get(name)}
+        for name, histogram in histograms.items()
+    ]
+    labels = histograms[label].values or {}
+    # Labels that hardly recur, as lines of text do, are no classes.
+    classes = labels if len(labels) * 2 <= count else ()
+    charts = [column for column in columns if not column["hidden"]]
+    needs, drawn = needs_of(label, classes, coverage.occurrences, coverage.images, charts), sample.shuffled()
     manifest, licences = dataset.manifest, Licences()
     about = [f"seed {manifest['seed']}"] if manifest and "merged_from" not in manifest else []
     files = {n: f for part in dataset.parts if part.manifest for n, f in assets(part.manifest, "fonts").items()}
     return {
-        "count": len(dataset),
+        "count": count,
+        "subset": f"Only the rows where {shlex.join(where)}: {count:,} of {len(dataset):,}." if where else "",
         "about": about,
         "label": label,
-        "columns": [h.described() | {"hidden": h.name in _NO_FACTORS} for h in histograms],
-        "derived": [lengths.described() | {"of": "code points"}],
-        "images": grid.cells(),
+        "columns": columns,
+        "images": grid_cells(dataset, examples(needs, chain(drawn, subset)), drawn, most_images),
         "characters": coverage.characters(),
         "fonts": [font | licences.of(files.get(font["file"])) for font in coverage.fonts()],
         "unused_fonts": len(files.keys() - coverage.images.keys()),
-        "commands": commands(dataset),
     }
 
 
@@ -91,7 +110,7 @@ def _page(name: str, data: dict[str, Any]) -> str:
     def text(file: str) -> str:
         return (_HERE / file).read_text(encoding="utf-8")
 
-    script = text("grid.js") + text("counts.js")
+    script = "".join(map(text, ("basics.js", "filters.js", "grid.js", "counts.js")))
     return Template(text("page.html")).substitute(
         name=html.escape(name),
         style=text("page.css"),
