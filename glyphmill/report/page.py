@@ -43,7 +43,8 @@ def write_report(
     _check_free(path, folder)
     if not len(dataset):
         raise GlyphmillError(f"{folder} has no rows.")
-    data = _surveyed(dataset, where, most_images, progress) | {"commands": commands(dataset, path)}
+    data = _surveyed(dataset, where, most_images, progress)
+    data["commands"] = commands(dataset, path)
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -85,7 +86,7 @@ def _surveyed(
         histogram.described() | {"hidden": name in _NO_FACTORS, "neutral": neutral.get(name)}
         for name, histogram in histograms.items()
     ]
-    labels = histograms[label].values or {}
+    labels = list(histograms[label].values or ())
     # Labels that hardly recur, as lines of text do, are no classes.
     classes = labels if len(labels) * 2 <= count else ()
     charts = [column for column in columns if not column["hidden"]]
