@@ -7,6 +7,7 @@ from functools import cache
 from glyphmill.errors import describe_character
 from glyphmill.texts import has_ink
 from glyphmill.typesetting.glyphs import FontAt, cached_glyph, regular
+from glyphmill.typesetting.joining import NEIGHBOURS, unjoined_letter
 from glyphmill.typesetting.marks import is_mark, misplaced_mark
 from glyphmill.typesetting.runs import Run, paragraph_runs
 from glyphmill.typesetting.shaping import ShapingFails, has_variant, shape
@@ -39,6 +40,8 @@ def _faults(line: str, font: FontAt, language: str | None) -> Iterator[str]:
         for glyph in shaped:
             if not glyph.glyph or (glyph.cluster not in inked and has_ink(line[glyph.cluster])):
                 yield f"{describe_character(line[glyph.cluster])} is blank"
+        if run.script in NEIGHBOURS and (letter := unjoined_letter(line[run.start : run.stop], font.face)):
+            yield f"{describe_character(letter)} does not join its neighbour"
     if not (special := "" if line.isascii() else "".join(filter(_needs_a_look, line))):
         return
     if any(map(asks_for_a_form, special)):
