@@ -1,6 +1,6 @@
-"""Rebuilds the pack manifests from their first three columns: package, path and category.
+"""Rebuilds the pack manifests from their first four columns: package, path, category and since.
 
-To add a font, or move one to a new version, edit those cells and run this. It needs npm.
+To add a font, write those cells and run this. It needs npm. A released row stays, since datasets name its file.
 """
 
 import argparse
@@ -19,14 +19,16 @@ from glyphmill.font_downloads.npm import PACKAGES_A_CALL, fetch_tarballs, read_f
 from glyphmill.font_downloads.packs import MANIFEST_FOLDER, PACK_NAMES, PackFont
 from glyphmill.font_library.licences import license_named_in
 
+Entry = tuple[str, str]  # category, since
+
 
 def rebuild(manifest: Path, tarballs: Path) -> list[PackFont]:
-    category_by_path: dict[str, dict[str, str]] = {}
+    by_package: dict[str, dict[str, Entry]] = {}
     with manifest.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, dialect=csv.excel_tab):
-            category_by_path.setdefault(row["package"], {})[row["path"]] = row["category"]
-    fetch_missing(list(category_by_path), tarballs)
-    fonts = sorted(font for package, paths in category_by_path.items() for font in pin(package, paths, tarballs))
+            by_package.setdefault(row["package"], {})[row["path"]] = row["category"], row["since"]
+    fetch_missing(list(by_package), tarballs)
+    fonts = sorted(font for package, paths in by_package.items() for font in pin(package, paths, tarballs))
     with manifest.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, csv.excel_tab, lineterminator="\n").writerows([PackFont._fields, *fonts])
     return fonts
@@ -40,17 +42,17 @@ def fetch_missing(packages: list[str], tarballs: Path) -> None:
             raise GlyphmillError("\n".join(f"{package}: {reason}" for package, reason in failures.items()))
 
 
-def pin(package: str, category_by_path: dict[str, str], tarballs: Path) -> list[PackFont]:
+def pin(package: str, entries: dict[str, Entry], tarballs: Path) -> list[PackFont]:
     # Expo's LICENSE is that of its own code, not of the font.
     license_path = "LICENSE_FONT" if package.startswith("@expo-google-fonts/") else "LICENSE"
-    paths = {*category_by_path, license_path}
+    paths = {*entries, license_path}
     files = read_files(tarballs / tarball_name(package), paths)
     if absent := paths - files.keys():
         raise GlyphmillError(f"{package} lacks {', '.join(sorted(absent))}.")
-    for path in category_by_path:
+    for path in entries:
         if not suffix_by_first_bytes(files[path]):
             raise GlyphmillError(f"{package}: {path} is not an OpenType font.")
-    if not set(category_by_path.values()) <= set(CATEGORIES):
+    if not {category for category, _ in entries.values()} <= set(CATEGORIES):
         raise GlyphmillError(f"{package}: the category must be one of {', '.join(CATEGORIES)}.")
     license_name = license_named_in(files[license_path])
     if not license_name:
@@ -58,8 +60,7 @@ def pin(package: str, category_by_path: dict[str, str], tarballs: Path) -> list[
     sha256 = {path: hashlib.sha256(content).hexdigest() for path, content in files.items()}
     licensing = (license_name, license_path, sha256[license_path])
     return [
-        PackFont(package, path, category, len(files[path]), sha256[path], *licensing)
-        for path, category in category_by_path.items()
+        PackFont(package, path, *entry, len(files[path]), sha256[path], *licensing) for path, entry in entries.items()
     ]
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from glyphmill.cli import fonts_download
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import GlyphmillError, GlyphmillWarning
 from glyphmill.font_downloads import pack_download, packs
 from glyphmill.font_downloads.descriptions import CATEGORIES
 from glyphmill.font_downloads.packs import PACK_NAMES, installed_pack, read_manifest
@@ -34,10 +34,10 @@ PACKAGES = {
     },
     TWO: {"files/two.woff2": b"wOF2 two", "LICENSE": b"Apache License, Version 2.0"},
 }
-MANIFEST = f"""package\tpath\tcategory
-{ONE}\t400/One.ttf\tserif
-{ONE}\t700/One_Bold.ttf\tserif
-{TWO}\tfiles/two.woff2\tdisplay
+MANIFEST = f"""package\tpath\tcategory\tsince
+{ONE}\t400/One.ttf\tserif\t0.3.0
+{ONE}\t700/One_Bold.ttf\tserif\t0.3.0
+{TWO}\tfiles/two.woff2\tdisplay\t0.3.0
 """
 # Like the real one, it packs nothing if one package is unknown.
 FAKE_NPM = """#!{python}
@@ -149,6 +149,22 @@ def test_a_rerun_fetches_only_what_is_missing_or_damaged(registry, damage):
     assert (registry / "asked").read_text().splitlines() == [f"{ONE} {TWO}", TWO]
 
 
+@both_routes
+def test_a_pack_of_an_earlier_release_is_used_and_then_completed(registry, tmp_path, route):
+    download(*route)
+    (registry / TWO / "files" / "whole.ttf").write_bytes(b"OTTO whole")
+    (tmp_path / "fontsource-two-2.0.0.tgz").unlink()
+    (tmp_path / "print.tsv").write_text(f"{MANIFEST}{TWO}\tfiles/whole.ttf\tdisplay\t0.4.0\n")
+    rebuild(tmp_path / "print.tsv", tmp_path)
+    with pytest.warns(GlyphmillWarning, match="lacks 1 of 4 .* Run: glyphmill fonts download print"):
+        before = fonts_in(installed_pack("print"))
+    assert download(*route) == 0
+    assert fonts_in(installed_pack("print")) == before | {"whole.ttf": b"OTTO whole"}
+    (packs.pack_folder("print") / "fonts" / "whole.ttf").unlink()
+    with pytest.raises(GlyphmillError, match="lacks 1 of 4"):
+        installed_pack("print")
+
+
 def test_a_pack_can_go_to_a_folder_of_ones_own(registry, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert download("--output_dir", "mine") == 0
@@ -189,6 +205,12 @@ def test_a_shipped_manifest_is_pinned_and_varied(name, least):
         assert re.fullmatch("[0-9a-f]{128}", font.sha256 + font.license_sha256)
         assert font.category in CATEGORIES
         assert font.license
+
+
+@pytest.mark.parametrize("family", ["unifrakturcook", "unifrakturmaguntia", "im-fell-english", "gfs-didot"])
+def test_historical_faces_come_whole(family):
+    """Fontsource's Latin subsets lack the long s and Greek."""
+    assert any(f"/{family}@" in font.package and font.path.endswith(".ttf") for font in read_manifest("print"))
 
 
 def test_the_packs_hold_over_a_thousand_faces():

@@ -4,12 +4,13 @@ import csv
 from pathlib import Path
 from typing import NamedTuple
 
-from glyphmill.errors import GlyphmillError, suggestion
+from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.font_downloads.sources import SourceRow, read_sources
 from glyphmill.user_folders import data_folder
 
 PACK_NAMES = ("handwriting", "print", "world")
 MANIFEST_FOLDER = Path(__file__).parent / "data"
+FIRST_RELEASE = "0.3.0"
 
 
 class PackFont(NamedTuple):
@@ -18,6 +19,7 @@ class PackFont(NamedTuple):
     package: str
     path: str
     category: str
+    since: str  # the release that added it
     size: int
     sha256: str
     license: str
@@ -44,11 +46,11 @@ def read_manifest(name: str) -> list[PackFont]:
         )
     with (MANIFEST_FOLDER / f"{name}.tsv").open(encoding="utf-8", newline="") as file:
         _header, *rows = csv.reader(file, csv.excel_tab)
-    return [PackFont(package, path, kind, int(size), *rest) for package, path, kind, size, *rest in rows]
+    return [PackFont(package, path, kind, since, int(size), *rest) for package, path, kind, since, size, *rest in rows]
 
 
 def installed_pack(name: str) -> Path:
-    """The folder of a wholly downloaded pack. Checks sizes, not checksums, since every run asks."""
+    """The folder of a pack that some release downloaded whole. Checks sizes, not checksums, since every run asks."""
     manifest, folder = read_manifest(name), pack_folder(name)
     sources = read_sources(folder)
 
@@ -56,8 +58,10 @@ def installed_pack(name: str) -> Path:
         files = (folder / "fonts" / row.font_file for row in font.rows_in(sources))
         return any(file.is_file() and file.stat().st_size == font.size for file in files)
 
-    missing = sum(not is_there(font) for font in manifest)
+    missing, advice = [font for font in manifest if not is_there(font)], f"Run: glyphmill fonts download {name}"
+    lack = f"lacks {len(missing)} of {len(manifest)} fonts"
+    if any(font.since == FIRST_RELEASE or font.rows_in(sources) for font in missing):
+        raise GlyphmillError(f"The font pack {name} {lack if missing != manifest else 'is not downloaded'}. {advice}")
     if missing:
-        state = "is not downloaded" if missing == len(manifest) else f"lacks {missing} of {len(manifest)} fonts"
-        raise GlyphmillError(f"The font pack {name} {state}. Run: glyphmill fonts download {name}")
+        warn(f"The font pack {name} {lack}, which a later release added. It is used without them. {advice}")
     return folder
