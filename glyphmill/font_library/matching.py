@@ -115,7 +115,7 @@ class FontMatcher:
                 if not (found := self._fault(lines, font, cells := self._choice.cells(font, weight))):
                     break
                 if not (able := able & ~(1 << font)):
-                    return f"no font shapes it rightly; in {self._choice.fonts[font].name}, {found}"
+                    return f"no font draws it rightly once shaped; in {self._choice.fonts[font].name}, {found}"
             chosen.append((spans, cells))
             family = family * 97 % 1  # Each share's font is drawn on its own.
         return chosen
