@@ -1,13 +1,19 @@
 """A row that a user has edited: its text must be drawable, and the columns that follow from others must follow."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+import numpy as np
+
+from glyphmill.classes import Classes
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.choice import describe, weight_at
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching import FontMatcher
+from glyphmill.randomness import Draws
 from glyphmill.sampler import code_point
+from glyphmill.text_sources.labels import Labeller
 from glyphmill.text_sources.visual_order import in_visual_order
 from glyphmill.texts import checked_label
 from glyphmill.transform_files import Pipeline
@@ -15,24 +21,35 @@ from glyphmill.values import Row, drawn_text
 
 NEEDED = ("text", "font_file", "font_weight", "image_mode", "noise_seed", "image_height_resolution")
 _DESCRIPTIONS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
+_ROUNDED = re.compile(r"[\d.,]+[eE]\+?\d+|(?=\d{12})\d{6}0+(\.0*)?")
 FindFont = Callable[[str, int], Font]
 
 
-def made_consistent(row: Row, find_font: FindFont) -> Row:
+def made_consistent(row: Row, find_font: FindFont, classes: Classes | None = None) -> Row:
+    """`classes` are needed where the text may be another one."""
     if empty := [name for name in NEEDED if row.get(name) is None]:
         raise GlyphmillError(f"The row has no {empty[0]}.")
     text = checked_label(drawn_text(row), "The row's text")
     if row.get("logical_text") and row["text"] != with_text(row, text)["text"]:
         raise GlyphmillError(f"The text {row['text']!r} is not its logical_text {text!r} in visual order. Edit both.")
-    font = find_font(row["font_file"], row.get("font_face") or 0)
-    _check_fonts(text, font, row, find_font)
-    row, described = with_text(row, text), describe(font)
-    following = {name: described[name] for name in _DESCRIPTIONS} | {"unicode_code_point": code_point(text)}
-    if str(row.get("unicode_code_point")) != str(code_point(text)):
-        following |= {"alphabet": None, "split": None, "text_set": "text"}
+    given, row = row, with_label(row)
+    text = drawn_text(row)
+    check_fonts(text, row, find_font)
+    described = describe(font := find_font(row["font_file"], row.get("font_face") or 0))
+    following = {name: described[name] for name in _DESCRIPTIONS}
+    following |= classes.cells_of(text, given) if classes else {}
     if (weight := weight_at(font, row["font_weight"], 0)) != row["font_weight"]:
         following["font_weight"] = weight
     return row | {name: value for name, value in following.items() if name in row}
+
+
+def with_label(row: Row) -> Row:
+    """Its text as --text would take it: without what the picture does not show, and refused if ill-formed."""
+    if (label := Labeller(row).typed(text := drawn_text(row), "The text")) != text and row.get("fallback_fonts"):
+        raise GlyphmillError(
+            f"The text {text[:40]!r} would show as {label[:40]!r}, which its fallback_fonts do not fit."
+        )
+    return with_text(row, label) | ({"unicode_code_point": code_point(label)} if "unicode_code_point" in row else {})
 
 
 def check_whole(rows: Sequence[Row], pipeline: Pipeline) -> None:
@@ -53,8 +70,17 @@ def with_text(row: Row, text: str) -> Row:
     return row | {"text": in_visual_order(text, row.get("direction") or "auto"), "logical_text": text}
 
 
-def _check_fonts(text: str, font: Font, row: Row, find_font: FindFont) -> None:
-    parts, start = [], 0
+def check_seed(cell: str, where: str) -> None:
+    """A spreadsheet keeps 6 of a seed's 15 digits. About one true seed in 100 million looks as if it had."""
+    if _ROUNDED.fullmatch(cell.strip()):
+        raise GlyphmillError(
+            f"{where}: the noise_seed {cell} was rounded, as a spreadsheet does, and would give another picture. "
+            "Go back to the table as it was written, and import that column as text."
+        )
+
+
+def check_fonts(text: str, row: Row, find_font: FindFont) -> None:
+    font, parts, start = find_font(row["font_file"], row.get("font_face") or 0), [], 0
     for span in row.get("fallback_fonts") or ():
         if not start <= span.start < span.end <= len(text):
             raise GlyphmillError(f"The fallback_fonts of {text[:40]!r} are those of another text. Edit both.")
@@ -62,12 +88,16 @@ def _check_fonts(text: str, font: Font, row: Row, find_font: FindFont) -> None:
         start = span.end
     for own, part in [*parts, (font, text[start:])]:
         # Twice over, since a character alone is judged without its shaping.
-        if part and (reason := _why_not(own, part * 2 if len(part) == 1 < len(text) else part)):
+        if part and (reason := _why_not(own, part * 2 if len(part) == 1 < len(text) else part, row.get("language"))):
             raise GlyphmillError(
                 f"Cannot draw {text[:40]!r} in {own.name}: {reason.replace('no font draws', 'it lacks')}."
             )
 
 
 @lru_cache(maxsize=4096)
-def _why_not(font: Font, text: str) -> str:
-    return FontMatcher([font], set(text), len(text) > 1, {}).why_not(text)
+def _why_not(font: Font, text: str, language: str | None) -> str:
+    matcher = FontMatcher([font], set(text), len(text) > 1, {"language": language})
+    if reason := matcher.why_not(text):
+        return reason
+    (chosen,) = matcher.draw_columns([text], Draws("", np.zeros(1, np.int64)))["font_file"]
+    return "" if chosen else "it does not come out whole once shaped"

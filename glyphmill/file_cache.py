@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,24 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def digests_of(paths: Sequence[Path]) -> list[str]:
+    """Each file's SHA-256. An unchanged file is hashed once, and `places_of` knows it from then on."""
+    if not paths:
+        return []
+    with closing(_open()) as cache:
+        return _digests(cache, paths)
+
+
+def places_of(digests: Collection[str]) -> dict[str, list[Path]]:
+    """Where this user has had files with these hashes, the latest first."""
+    places: dict[str, list[Path]] = {digest: [] for digest in digests}
+    with closing(_open()) as cache:
+        for key, digest in cache.execute("SELECT key, value FROM known WHERE length(value) = 64 ORDER BY rowid DESC"):
+            if digest in places:
+                places[digest].append(Path(os.fsdecode(key).rsplit(" ", 3)[0]))
+    return places
+
+
 def examine_once(
     paths: Sequence[Path], kind: str, examine: Callable[[list[Path]], Iterable[Any]]
 ) -> list[tuple[str, Any]]:
@@ -25,8 +43,7 @@ def examine_once(
     `kind` names the examination and its version. A dict in which "passing" is true is not remembered.
     """
     with closing(_open()) as cache:
-        digests = [_digest(cache, path) for path in paths]
-        _commit(cache)
+        digests = _digests(cache, paths)
         facts = {digest: _recall(cache, f"{kind} {digest}") for digest in digests}
         unseen = {digest: path for digest, path in zip(digests, paths, strict=True) if facts[digest] is None}
         answers = examine(list(unseen.values())) if unseen else ()
@@ -50,6 +67,12 @@ def _open() -> sqlite3.Connection:
         cache = sqlite3.connect(":memory:")
         cache.executescript(schema)
     return cache
+
+
+def _digests(cache: sqlite3.Connection, paths: Sequence[Path]) -> list[str]:
+    digests = [_digest(cache, path) for path in paths]
+    _commit(cache)
+    return digests
 
 
 def _digest(cache: sqlite3.Connection, path: Path) -> str:

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Collection, Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from glyphmill.errors import GlyphmillError
@@ -11,6 +11,9 @@ from glyphmill.errors import GlyphmillError
 PACKAGE = Path(__file__).resolve().parent
 MAX_FILES_IN_FOLDER = 1_000_000
 BUNDLED_PREFIX = "glyphmill:"
+FOLDER = "FOLDER"
+# As OmniPrint's commands spell them.
+_BUNDLED_FOLDERS = frozenset({"alphabets", "fine", "coarse", "textfiles", "fonts", "images"})
 
 
 class Asset(NamedTuple):
@@ -26,7 +29,7 @@ class Asset(NamedTuple):
 
 
 def files_under(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    """Files with these endings in any letter case, subfolders and linked ones included, hidden ones left out, sorted."""
+    """Files with these endings in any letter case, in subfolders and linked ones too, but not hidden, sorted."""
     if not folder.is_dir():
         raise GlyphmillError(f"{folder} is not a folder." if folder.exists() else f"There is no folder {folder}.")
     found: list[Path] = []
@@ -59,16 +62,23 @@ def name_with_hash(path: Path, sha256: str) -> str:
 
 
 def portable(path: Path) -> str:
-    """How a manifest spells a path: neither the install folder nor the user's home shows in shared data."""
+    """How a manifest spells the place of a file."""
     path = Path(os.path.abspath(path))
-    for prefix, root in ((BUNDLED_PREFIX, PACKAGE), ("~/", Path(os.path.expanduser("~")))):
-        if path.is_relative_to(root):
-            return prefix + path.relative_to(root).as_posix()
-    return str(path)
+    return path.name if path.parent == Path.cwd() else without_folders(str(path))
+
+
+def without_folders(spelling: str, is_folder: bool = False) -> str:
+    """A path as a dataset may pass it on, with FOLDER for all folders of the user's own. Bundled names stay."""
+    if Path(spelling).is_absolute() and (absolute := Path(os.path.normpath(spelling))).is_relative_to(PACKAGE):
+        return BUNDLED_PREFIX + absolute.relative_to(PACKAGE).as_posix()
+    path = PureWindowsPath(spelling)  # which takes either kind of slash
+    if spelling.startswith(BUNDLED_PREFIX) or _BUNDLED_FOLDERS.issuperset(path.parts if is_folder else path.parts[:-1]):
+        return spelling
+    return FOLDER if is_folder else f"{FOLDER}/{path.name}"
 
 
 def local(spelling: str) -> Path:
-    """The path that `portable` spelled."""
+    """The path that a manifest spells."""
     if spelling.startswith(BUNDLED_PREFIX):
         return PACKAGE / spelling.removeprefix(BUNDLED_PREFIX)
     return Path(os.path.expanduser(spelling))

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from glyphmill import look_alikes
+from glyphmill.classes import Classes, bundled_classes
 from glyphmill.colours import check_fixed_colours
 from glyphmill.core_options import CORE_COLUMNS, CORE_OPTIONS
 from glyphmill.dataset.folder import check_free, choose_folder
 from glyphmill.dataset.manifest import stored_recipe
 from glyphmill.dataset.synthesis import destination
 from glyphmill.dataset.writing import Progress, Written, write_dataset
-from glyphmill.edited_rows import check_whole, made_consistent
+from glyphmill.edited_rows import check_seed, check_whole, made_consistent
+from glyphmill.errors import warn
 from glyphmill.on_demand import OnDemand
 from glyphmill.recipe import all_options, column_options, find_option
 from glyphmill.sample import Sample
@@ -65,13 +69,27 @@ class Synthesizer:
         known = {name: name for name in (*CORE_COLUMNS, *self.columns, *column_options(pipeline))}
         known |= {option.name: option.column for option in all_options(pipeline).values() if option.flag.column}
         edited = {known[find_option(name, known, "There is no column")]: value for name, value in row.items()}
+        check_seed(str(edited.get("noise_seed")), "The row")
         for name, option in column_options(pipeline).items():
             if (value := edited.get(name)) is not None and str(value):
                 edited[name] = option.read_cell(str(value), f"Column {name}")
-        edited = made_consistent(edited, source.sampler.fonts.named)
+        edited = made_consistent(edited, source.sampler.fonts.named, self._classes)
         check_whole([edited], pipeline)
         check_fixed_colours([edited])
         return self.on_demand.as_saved(source.generator.generate(edited))
+
+    @cached_property
+    def _classes(self) -> Classes:
+        sampler = self._source.sampler
+        sets = sampler.texts.sets() if sampler.texts.needs_every_text else {}
+        bundled = {(row["text"], row["text_set"]): row for row in bundled_classes([self._source.recipe.values])}
+        return Classes(
+            bundled.get((text, name), {"text": text, "text_set": name})
+            | {look_alikes.COLUMN: sampler.look_alikes.get(text)}
+            for name, texts in sets.items()
+            for text in texts
+            if name
+        )
 
     def write(self, **options: Any) -> Path:
         """Write the dataset and return its folder. It takes output_dir, output_subdir and nb_processes."""
@@ -89,14 +107,22 @@ def render_dataset(
     **options: Any,
 ) -> Written:
     """`glyphmill render`: draw a stored dataset again from its rows. `changes` is what --set takes."""
+    from glyphmill.dataset.comparing import Comparison, summary
     from glyphmill.dataset.replay import RENDER_OPTIONS, Replay
 
     given = {find_option(name, RENDER_OPTIONS, "render has no option"): value for name, value in options.items()}
     values = {name: RENDER_OPTIONS[name].read(value, f"--{name}") for name, value in given.items()}
-    source = Replay(Path(dataset), changes or {}, values)
+    source = Replay(dataset := Path(dataset).expanduser(), changes or {}, values, as_new=True)
     resume = bool(values.get("resume"))
     parent = values.get("output_dir") or CORE_OPTIONS["output_dir"].default
     folder = choose_folder(parent, values.get("output_subdir"), resume, stored_recipe(source.recipe))
     check_free(folder, resume)
     run = {"resume": resume, "nb_processes": values.get("nb_processes")}
-    return write_dataset(source, folder, source.recipe.values | run, progress)
+    if changes and source.other_makers:
+        warn(f"{dataset} was made with {source.other_makers}, so its images may differ in more than what is set.")
+    written = write_dataset(
+        source, folder, source.recipe.values | run, progress, None if changes else Comparison(source)
+    )
+    if written.new.differing:
+        warn(summary(dataset, written.new.differing, written.new.images))
+    return written

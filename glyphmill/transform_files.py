@@ -19,6 +19,7 @@ from glyphmill.options import Option, option_for
 from glyphmill.photos import Photos
 from glyphmill.plugin_guard import guarded
 from glyphmill.randomness import Draws, Noise
+from glyphmill.shipped_transforms import SHIPPED
 from glyphmill.stages import STAGES, Lettering, Reach, Record
 
 # Parameters of these types are filled in by the pipeline, and are neither flags nor columns.
@@ -63,6 +64,14 @@ class Transform:
     @property
     def flags(self) -> list[Option]:
         return list(self.sample.options.values()) if self.sample else self.columns
+
+    @property
+    def dropped_in(self) -> bool:
+        return not self.plugin and self.path.stem not in SHIPPED
+
+    def is_on(self, recipe: Mapping[str, Any]) -> bool:
+        """Whether this recipe may fill its columns."""
+        return bool(self.sample) or any(option.name in recipe for option in self.flags)
 
     def draw_columns(self, recipe: Mapping[str, Any], draw: Draws, photos: Photos) -> dict[str, Any]:
         """Its columns for a block of images: a list holds one value an image. Empty when it is off."""
@@ -111,12 +120,27 @@ def load_pipeline(plugins: Sequence[Path] = ()) -> Pipeline:
 @cache
 def _bundled() -> tuple[Transform, ...]:
     names = sorted(path.stem for path in (PACKAGE / "transforms").glob("[!_.]*.py"))
-    modules = [importlib.import_module(f"glyphmill.transforms.{name}") for name in names]
+    try:
+        importlib.import_module("glyphmill.transforms")
+    except ImportError as error:  # OmniPrint's paper says to import a new transform there.
+        raise GlyphmillError(
+            f"{PACKAGE / 'transforms' / '__init__.py'} fails ({error}). Take the import out of it: "
+            "a file in transforms/ is found without one."
+        ) from None
+    modules = list(map(_import_bundled, names))
     found: list[Transform] = []
     # Files that take a place in the order go first, so that a file just dropped in cannot take their flags.
     for module in sorted(modules, key=lambda module: not hasattr(module, "ORDER")):
         found.append(_read(module, found, plugin=False))
     return tuple(found)
+
+
+def _import_bundled(name: str) -> ModuleType:
+    try:
+        return importlib.import_module(f"glyphmill.transforms.{name}")
+    except Exception as error:
+        path = PACKAGE / "transforms" / f"{name}.py"
+        raise GlyphmillError(f"The transform {path} does not load: {type(error).__name__}: {error}") from error
 
 
 def _names(transform: Transform) -> set[str]:

@@ -17,7 +17,7 @@ FONTS = Path(glyphmill.__file__).parent / "fonts" / "fonts"
 class Dataset:
     def __init__(self, folder):
         self.folder = Path(folder)
-        with open(self.folder / "label/raw_labels.csv", encoding="utf-8", newline="") as file:
+        with open(self.folder / "label/raw_labels.csv", encoding="utf-8-sig", newline="") as file:
             reader = csv.DictReader(file, delimiter="\t")
             self.rows, self.columns = list(reader), reader.fieldnames
 
@@ -99,3 +99,19 @@ def border(mask):
 
 def grey(image):
     return np.asarray(image.convert("L"), float)
+
+
+def edit_table(folder, edit, encoding="utf-8", **dialect):
+    """`edit` changes each row, a dict, in place."""
+    rows = Dataset(folder).rows
+    for row in rows:
+        edit(row)
+    with open(Path(folder, "label/raw_labels.csv"), "w", encoding=encoding, newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), delimiter="\t", **dialect)
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def own_font(bundled, path):
+    """A copy with a hash that no other file has, so that it can be found nowhere else."""
+    Path(path).write_bytes((FONTS / bundled).read_bytes() + str(Path(path).absolute()).encode())

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support import FONTS, Dataset, tree
+from support import FONTS, Dataset, own_font, tree
 
 from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.transform_files import load_pipeline
@@ -95,11 +95,11 @@ def test_a_setting_that_would_make_a_label_false_is_refused(run, made_with, sett
 def test_changed_and_missing_files_are_named_and_moved_ones_are_found(run):
     Path("mine").mkdir()
     for name in ("kalam.ttf", "oswald.ttf", "caveat.ttf"):
-        shutil.copy(FONTS / name, "mine")
+        own_font(name, Path("mine", name))
     Image.effect_noise((90, 90), 9).save("mine/paper.png")
     original = run("--font_dir mine -b image --image_dir mine -c 30 -rsd 0")
     manifest = json.loads((original.folder / "manifest.json").read_bytes())
-    assert manifest["fonts"]["kalam.ttf"]["sha256"] == hashlib.sha256((FONTS / "kalam.ttf").read_bytes()).hexdigest()
+    assert manifest["fonts"]["kalam.ttf"]["sha256"] == hashlib.sha256(Path("mine/kalam.ttf").read_bytes()).hexdigest()
     shutil.copytree("mine", "moved")
     shutil.copy(FONTS / "rubik.ttf", "mine/kalam.ttf")
     for name in ("oswald.ttf", "paper.png"):
@@ -191,7 +191,7 @@ def test_what_is_not_a_whole_dataset_is_refused(run):
     good = path.read_text()
     for old, new, said in (
         ('"complete": true', '"complete": false', "--resume"),
-        ('"format_version": 1', '"format_version": 99', "newer glyphmill"),
+        ('"format_version": 3', '"format_version": 99', "newer glyphmill"),
         ('"fonts"', '"fnots"', "damaged"),
         ('"font_size"', '"slant"', "slant, which needs a newer"),
     ):

@@ -201,7 +201,7 @@ def test_the_manifest_names_no_home_folder(run, monkeypatch):
     shutil.copy(FONTS / "kalam.ttf", "my font é.ttf")
     dataset = run(f"--font '{Path.cwd()}/my font é.ttf' --background image")
     text = (dataset.folder / "manifest.json").read_text(encoding="utf-8")
-    assert "~/my font é.ttf" in text and str(Path.cwd()) not in text and str(FONTS.parent.parent) not in text
+    assert "FOLDER/my font é.ttf" in text and str(Path.cwd()) not in text and str(FONTS.parent.parent) not in text
     assert run("render out/set1").image_bytes() == dataset.image_bytes()
 
 

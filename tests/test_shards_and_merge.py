@@ -131,12 +131,13 @@ def test_merge_refuses_what_it_would_hide_or_lose(run):
     assert Dataset("out/all").image_bytes() == Dataset("out/set1").image_bytes() * 2
 
 
-def test_merge_does_not_vouch_for_an_edited_label(run):
+def test_an_edited_label_that_an_earlier_release_merged_is_not_vouched_for(run):
     run("--text 3 -c 2 --font notosans.ttf")
-    table = Path("out/set1/label/raw_labels.csv")
-    table.write_text(table.read_text().replace("\t3\t51\t", "\t8\t56\t", 1))
+    path = Path("out/set1/manifest.json")
+    path.write_text(path.read_text().replace('"complete"', '"edited": true, "complete"'))
     ok(run, "merge out/set1 --output_subdir all")
-    assert run.status("verify out/all") == 1 and "all_0.png" in run.out and "all_1.png" not in run.out
+    assert "labels are unchecked" in run.err
+    assert run.status("verify out/all") == 0 and "drawing again" in run.out
 
 
 def test_omniprints_alphabets_are_merged(run):

@@ -128,10 +128,8 @@ def test_many_files_go_into_subfolders(run, monkeypatch):
     shutil.rmtree("out/set/data/00001")
     assert run.status(f"{FLAGS} --output_subdir set --resume") == 0 and tree("out/set") == whole
     assert run.status(f"{FLAGS} --output_subdir flat --resume") == 0 and "11 of them from before" in run.out
-    versions = [
-        json.loads(Path(f"out/{name}/manifest.json").read_bytes())["format_version"] for name in ("flat", "set")
-    ]
-    assert versions == [1, 2]
+    layouts = [json.loads(Path(f"out/{name}/manifest.json").read_bytes())["layout"] for name in ("flat", "set")]
+    assert [own["rows_a_file"] for own in layouts] == [0, 5]
 
 
 def test_a_missing_extra_is_named_before_anything_is_written(run, monkeypatch):

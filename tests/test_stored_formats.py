@@ -6,6 +6,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 from support import FONTS, Dataset
@@ -15,19 +16,38 @@ from glyphmill.dataset.reading import open_dataset
 STORED = Path(__file__).parent / "stored"
 
 
+def differing(run, original, again):
+    """How many images differ by more than libraries do. `render` must have said how many differ at all, and why."""
+    pairs = [(ours.astype(int), theirs) for ours, theirs in zip(again.pixels(), original.pixels(), strict=True)]
+    if count := sum(not np.array_equal(*pair) for pair in pairs):
+        assert f"{count} of {len(pairs)} images differ" in run.err and "made with glyphmill 0.1.0" in run.err
+    else:
+        assert "all as stored" in run.out
+    return sum(ours.shape != theirs.shape or abs(ours - theirs).mean() >= 1 for ours, theirs in pairs)
+
+
 @pytest.mark.parametrize("name", ["dataset-1-characters", "dataset-1-words", "dataset-1-lines"])
-def test_datasets_are_drawn_again(run, name):
-    """A few levels may differ with the libraries' versions."""
+def test_datasets_are_drawn_again_and_images_that_differ_are_counted(run, name):
+    """A mend of an effect may change what a row of the word presets draws."""
     original, again = Dataset(STORED / name), run(f"render {shlex.quote(str(STORED / name))}")
-    assert again.column("text") == original.column("text") and again.columns == original.columns
-    for ours, theirs in zip(again.pixels(), original.pixels(), strict=True):
-        assert abs(ours.astype(int) - theirs).mean() < 1
+    assert again.column("text") == original.column("text") and set(again.columns) >= set(original.columns)
+    assert not differing(run, original, again) or name != "dataset-1-characters"
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("dataset-*")))
 def test_datasets_are_read_and_verified(run, name):
+    assert run.status(f"verify {shlex.quote(str(STORED / name))}") == 0 or "--plugin" in run.out, run.out
     assert run.status(f"verify {shlex.quote(str(STORED / name))} --no_redraw") == 0, run.out
     assert all(item.files["image_name"].startswith(b"\x89PNG") for item in open_dataset(STORED / name).items())
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("dataset-*")))
+def test_datasets_are_merged_exported_and_reported(run, name):
+    dataset, texts = shlex.quote(str(STORED / name)), [row["text"] for row in open_dataset(STORED / name).rows()]
+    for line in (f"merge {dataset} --output_subdir all", f"report {dataset} --output page.html"):
+        assert run.status(line) == 0, run.err
+    assert run.status(f"export {dataset} --to parquet --output_dir to") == 0, run.err
+    assert Dataset("out/all").column("text") == texts and run.status("verify out/all --no_redraw") == 0
 
 
 @pytest.mark.parametrize("name", ["lmdb", "parquet", "webdataset", "subfolders", "shards", "merged"])

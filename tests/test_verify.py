@@ -8,7 +8,7 @@ from pathlib import Path
 
 import lmdb
 import pytest
-from support import FONTS, tree
+from support import own_font, tree
 
 FLAGS = "--dict ascii_digits -eqchr -c 1 -esl -rsd 0 --font notosans.ttf -om --output_boxes"
 DATA, TABLE = Path("out/set/data"), Path("out/set/label/raw_labels.csv")
@@ -78,12 +78,12 @@ def test_deleted_and_doubled_rows(run):
     run(FLAGS, name="set")
     *kept, _ = TABLE.read_text().splitlines()
     TABLE.write_text("\n".join([*kept, kept[1]]))
-    assert [line.split(":")[0] for line in problems(run)] == ["mismatched", "extra", "missing", "extra", "extra"]
+    assert [line.split(":")[0] for line in problems(run)] == ["extra", "missing", "extra", "extra"]
     assert "another row for set_0.png" in run.out and "no row for sample 9" in run.out
 
 
 def test_rows_that_cannot_be_drawn_again_do_not_pass(run):
-    shutil.copy(FONTS / "kalam.ttf", "mine.ttf")
+    own_font("kalam.ttf", "mine.ttf")
     run("--font mine.ttf -c 2", name="set")
     forget_checksums()
     os.rename("mine.ttf", "out/moved.ttf")

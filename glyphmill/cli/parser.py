@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn
 
 from glyphmill.errors import GlyphmillError, suggestion
@@ -15,6 +15,7 @@ class Parser(argparse.ArgumentParser):
         super().__init__(allow_abbrev=False, formatter_class=_Formatter, **settings)
         # argparse would take -1,0,0,1 and -1e-3 for flags.
         self._negative_number_matcher = _NEGATIVE
+        self.advice: Callable[[str], str] = lambda name: ""  # for a flag that another command has
 
     def error(self, message: str) -> NoReturn:
         raise GlyphmillError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
@@ -34,9 +35,7 @@ class Parser(argparse.ArgumentParser):
         typed = "--" + flag.lstrip("-").replace("-", "_")
         hint = suggestion(typed, (name for name in known if name[1] == "-" and not name.startswith("--no_")))
         hint = hint or suggestion(flag.lstrip("-"), known) or f" See `{self.prog} --help`."
-        if "--set" in known:
-            hint += f" To change the pictures, use --set {typed[2:]}=VALUE."
-        raise GlyphmillError(f"There is no flag {flag}.{hint}")
+        raise GlyphmillError(f"There is no flag {flag}.{self.advice(typed[2:]) or hint}")
 
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):

@@ -2,14 +2,18 @@
 
 import argparse
 
-from glyphmill.cli.parser import add_options
+from glyphmill.cli.parser import Parser, add_options
 from glyphmill.cli.reporting import Report
+from glyphmill.dataset.changes import settable, why_not_settable
 from glyphmill.dataset.replay import RENDER_OPTIONS
 from glyphmill.errors import GlyphmillError
+from glyphmill.recipe import all_options
 from glyphmill.synthesizer import render_dataset
+from glyphmill.transform_files import load_pipeline
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
+    parser.advice = _instead_of
     parser.usage = f"{parser.prog} DATASET [FLAGS]"
     parser.add_argument("dataset", metavar="DATASET", help="The folder that holds manifest.json, or its shards.")
     parser.add_argument(
@@ -22,6 +26,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "background=image, font=caveat.ttf, blur=off.",
     )
     add_options(parser, RENDER_OPTIONS.values())
+
+
+def _instead_of(name: str) -> str:
+    """For a flag of a recipe, which `render` does not have."""
+    pipeline = load_pipeline()
+    name = next((own.name for own in all_options(pipeline).values() if own.flag.alias == f"-{name}"), name)
+    if name in settable(pipeline):
+        return f" To change the pictures, use --set {name}=VALUE."
+    return why_not_settable(name)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -38,5 +51,6 @@ def run(arguments: argparse.Namespace) -> int:
             raise GlyphmillError(f"--set takes NAME=VALUE, such as rotation=0, not {setting!r}.")
     with Report(options.get("silent", False)) as report:
         written = render_dataset(dataset, changes, report, **options)
-    report.finish(written)
+    all_as_stored = not (changes or written.already_there or written.new.differing)
+    report.finish(written, ", all as stored" * all_as_stored)
     return 0

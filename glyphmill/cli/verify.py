@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
     checked = f"{verification.rows:,} row{'s' * (verification.rows != 1)}{f', by {methods}' if methods else ''}"
     print(f"Checked {checked}: {', '.join(f'{count:,} {kind}' for kind, count in found.items()) or 'no problems'}.")
     if found.keys() & {"damaged", "mismatched"}:
-        print("To mend it, delete those files and run its command with --resume, or `glyphmill render` it.")
+        print("To mend it, run its command again with --resume or, if you edited its rows, `glyphmill render` it.")
     if verification.methods == {"decoding"}:
         print("With no checksums and no drawing, swapped images of one size are not found.")
     return 1 if found else 0

@@ -3,16 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from glyphmill import alternatives
+from glyphmill import alternatives, scales
 from glyphmill.colours import settle_colours
 from glyphmill.core_options import CORE_OPTIONS
 from glyphmill.edited_rows import with_text
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.options import Option
+from glyphmill.output_options import FILES, WRITING
 from glyphmill.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipe import all_options, column_options, find_option, override
 from glyphmill.sampler import as_rows
+from glyphmill.text_sources.labels import typed_label
 from glyphmill.text_sources.visual_order import label_direction
 from glyphmill.transform_files import Pipeline, Transform
 from glyphmill.values import Row, drawn_text
@@ -27,7 +29,11 @@ class Changes:
         self._pipeline, options = pipeline, all_options(pipeline)
         if unknown := [name for name in recipe if name not in options]:
             raise GlyphmillError(f"This dataset was made with {some(unknown)}, which needs a newer glyphmill.")
-        self.flags, self._columns = _parsed(given, pipeline)
+        self.flags, self.columns = _parsed(given, pipeline)
+        if self.flags.get("text"):
+            self.flags["text"] = [
+                typed_label(text, "--set text", {**recipe, **self.flags}) for text in self.flags["text"]
+            ]
         was = {name: options[name].read(value, name) for name, value in recipe.items()}
         self.recipe = dict(was)
         override(self.recipe, self.flags, pipeline)
@@ -41,7 +47,7 @@ class Changes:
                 )
 
     def __bool__(self) -> bool:
-        return bool(self.flags or self._columns)
+        return bool(self.flags or self.columns)
 
     @property
     def may_mislabel(self) -> bool:
@@ -56,11 +62,13 @@ class Changes:
             if any(option.name in self._touched for option in transform.flags):
                 drawn = self._drawn_again(transform, columns, writers if transform.per_writer else draw, photos)
                 alternatives.overlay(columns, drawn, self._pipeline[:position], len(rows))
-        columns |= {name: draw.value(name, value) for name, value in self._columns.items()}
+        columns |= {name: draw.value(name, value) for name, value in self.columns.items()}
         columns |= {"image_mode": self.recipe["image_mode"]} if "image_mode" in self.flags else {}
         if text := self.flags.get("text"):
             columns |= {"unicode_code_point": "another"} | dict.fromkeys(columns.keys() & {"fallback_fonts"})
         settle_colours(columns, draw)
+        if not self._touched.isdisjoint(scales.COLUMNS):
+            scales.settle_scales(columns, len(rows))
         return [with_text(row, text[0] if text else drawn_text(row)) for row in as_rows(columns, len(rows))]
 
     def _drawn_again(self, transform: Transform, old: dict[str, Any], draw: Draws, photos: Photos) -> dict[str, Any]:
@@ -76,21 +84,44 @@ class Changes:
         return {option.column: None for option in transform.columns if option.column in old} | drawn
 
 
-def _parsed(given: Mapping[str, Any], pipeline: Pipeline) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The values of flags, and of columns."""
+def _settable_flags(pipeline: Pipeline) -> dict[str, Option]:
     options = all_options(pipeline)
     flags = {name: option for name, option in options.items() if name not in CORE_OPTIONS}
     flags |= {name: options[name] for name in (*FONT_FLAGS, "font_weight", "text", "image_mode")}
-    flags["font_file"] = options["font"]
-    settable = column_options(pipeline) | flags
+    return flags | {"font_file": options["font"]}
+
+
+def settable(pipeline: Pipeline) -> dict[str, Option]:
+    return column_options(pipeline) | _settable_flags(pipeline)
+
+
+def why_not_settable(name: str) -> str:
+    """The way on, for an option that decides which rows there are, or where they go. Empty for any other name."""
+    if name not in CORE_OPTIONS:
+        return ""
+    if name == "count":
+        return (
+            " render draws one image for each row. For fewer, delete rows from label/raw_labels.csv; "
+            "for more, run the dataset's recipe with --count. `glyphmill report` shows its command."
+        )
+    if CORE_OPTIONS[name] in (*WRITING, *FILES):
+        return f" Give --{name} as a flag of its own."
+    return f" render keeps the dataset's rows, so --{name} needs a new run. `glyphmill report` shows the command."
+
+
+def _parsed(given: Mapping[str, Any], pipeline: Pipeline) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The values of flags, and of columns."""
+    options, flags, known = all_options(pipeline), _settable_flags(pipeline), settable(pipeline)
     # A colour or a photo is tied to other columns, which only its flag keeps in step.
     tied = {o.column: t.flags for t in pipeline if t.stage == "paint" and t.sample for o in t.columns}
     tied |= {name: [options["font"]] for name in ("font_face", "font_axes", "fallback_fonts")}
     tied["logical_text"] = [options["text"]]
     of_flags, of_columns = {}, {}
     for typed, value in given.items():
-        name = find_option(typed, settable, "--set: no flag or column that decides the picture is called")
-        option = settable[name]
+        if typed not in known and (advice := why_not_settable(typed)):
+            raise GlyphmillError(f"--set cannot change {typed}.{advice}")
+        name = find_option(typed, known, "--set: no flag or column that decides the picture is called")
+        option = known[name]
         if name in flags:
             of_flags[option.name] = option.read(_words(value, option), f"--set {name}")
         elif name in tied:

@@ -1,43 +1,64 @@
 """`checksums.txt`: a line for each sample, with the CRC-32 of its row, of each of its files, and of its boxes.
 
-Lines are of one length, so a sample's is found without an index.
+From format 3 on, the sum of `row_sums.py` follows. Lines are of one length, so a sample's is found without an index.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, Self
+import hashlib
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any
 
 from deflate import crc32
 
 from glyphmill.dataset import labels
+from glyphmill.dataset.labels import CHECKSUMS
 from glyphmill.dataset.part import Part
+from glyphmill.dataset.row_sums import row_sums
 from glyphmill.dataset.stores.common import Cells
-from glyphmill.file_cache import sha256_of
 
-CHECKSUMS = Path("checksums.txt")
-
-
-def lines(columns: Sequence[Iterable[bytes]]) -> bytes:
-    line = b" ".join([b"%08x"] * len(columns)) + b"\n"
-    return b"".join(map(line.__mod__, zip(*(map(crc32, column) for column in columns), strict=True)))
+ROW_SUM = "row sum"
+_LINES_A_READ = 64
 
 
 class Recorded:
-    """The checksums of a finished folder. They are `usable` if its manifest vouches for them."""
+    """The checksums of one folder."""
 
     def __init__(self, part: Part) -> None:
-        manifest, self._path, self._indices = part.manifest or {}, part.folder / CHECKSUMS, part.indices
-        self.usable = self._path.is_file() and sha256_of(self._path) == manifest.get("checksums_sha256")
-        recipe = {"extension": ""} | manifest.get("recipe", {})
-        self._words = ["row", *labels.name_parts("", recipe), *(["boxes"] if recipe.get("output_boxes") else [])]
+        self._manifest, self._path, self._indices = part.manifest or {}, part.folder / CHECKSUMS, part.indices
+        recipe = {"extension": ""} | self._manifest.get("recipe", {})
+        self.words = ["row", *labels.name_parts("", recipe), *(["boxes"] if recipe.get("output_boxes") else [])]
+        self.words += [ROW_SUM] if self._manifest.get("format_version", 0) >= 3 else []
+        self._last_read = -1, list[bytes]()
 
-    def __enter__(self) -> Self:
-        self._file = self._path.open("rb") if self.usable else None
-        return self
+    @cached_property
+    def usable(self) -> bool:
+        """Whether the manifest of a finished folder vouches for them. Git on Windows may have changed the line ends."""
+        if "checksums_sha256" not in self._manifest or not self._path.is_file():
+            return False
+        digest = hashlib.sha256()
+        with self._path.open("rb") as file:
+            for chunk in iter(partial(file.read, 2**20), b""):
+                digest.update(chunk.replace(b"\r", b""))
+        return bool(digest.hexdigest() == self._manifest["checksums_sha256"])
 
-    def __exit__(self, *_: object) -> None:
-        if self._file:
-            self._file.close()
+    def lines(self, contents: Sequence[Sequence[bytes]], table: Mapping[str, Sequence[str]]) -> bytes:
+        """For some samples, from their rows, files and boxes, and from their cells by column."""
+        words = [list(map(crc32, column)) for column in contents]
+        words += [row_sums(table, len(words[0])).tolist()] if ROW_SUM in self.words else []
+        line = b" ".join([b"%08x"] * len(words)) + b"\n"
+        return b"".join(map(line.__mod__, zip(*words, strict=True)))
+
+    def of(self, index: int | None) -> dict[str, bytes]:
+        """A sample's checksums, by what each is of. Empty if there is no such sample."""
+        if index is None or index not in self._indices:
+            return {}
+        number, at = divmod(index - self._indices.start, _LINES_A_READ)
+        if (last_read := self._last_read)[0] != number:
+            with self._path.open("rb") as file:
+                size = _LINES_A_READ * len(file.readline(256))
+                file.seek(number * size)
+                last_read = self._last_read = number, file.read(size).splitlines()
+        return dict(zip(self.words, b"".join(last_read[1][at : at + 1]).split(), strict=False))
 
     def differences(
         self,
@@ -46,16 +67,11 @@ class Recorded:
         files: Mapping[str, bytes] | None = None,
         boxes: dict[str, Any] | None = None,
     ) -> list[str]:
-        """Which of those given are not as they were written: "row", the columns of files, "boxes"."""
-        if self._file is None:
-            return []
+        """Which of those given are not exactly as they were written: "row", the columns of files, "boxes"."""
         contents = dict(files or {})
-        if row is not None:  # Without its number, and however the table was saved.
+        if row is not None:  # Without its number, and however the table was quoted.
             contents["row"] = labels.record(cell for name, cell in row.items() if name)
         if boxes is not None:
             contents["boxes"] = labels.boxes_line(boxes)
-        if index is None or index not in self._indices:
-            return list(contents)
-        self._file.seek((length := 9 * len(self._words)) * (index - self._indices.start))
-        recorded = dict(zip(self._words, self._file.read(length).split(), strict=False))
+        recorded = self.of(index)
         return [name for name, data in contents.items() if b"%08x" % crc32(data) != recorded.get(name)]

@@ -7,19 +7,19 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from glyphmill.dataset import checksums, labels
-from glyphmill.dataset.checksums import CHECKSUMS
+from glyphmill.dataset import labels
+from glyphmill.dataset.checksums import Recorded
 from glyphmill.dataset.folder import claimed
+from glyphmill.dataset.labels import CHECKSUMS
 from glyphmill.dataset.layout import Layout, layout_of
 from glyphmill.dataset.manifest import Manifest
 from glyphmill.dataset.packing import PACKED, packer
 from glyphmill.dataset.part import Part
+from glyphmill.dataset.resuming import cut_back, sound_samples
 from glyphmill.dataset.stores.common import Item, Packer
-from glyphmill.errors import GlyphmillError
 from glyphmill.values import Row
 
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
@@ -39,7 +39,8 @@ class Saver:
     folder: Path
     layout: Layout
     columns: Sequence[str]
-    name_parts: Mapping[str, tuple[str, str]]
+    name_parts: labels.NameParts
+    checksums: Recorded
 
     def names(self, column: str, indices: range) -> list[str]:
         before, after = self.name_parts[column]
@@ -57,10 +58,11 @@ class Saver:
             if not packed:
                 self._write(names, contents)
         boxes = [{"image_name": row["image_name"], **found} for row, found in zip(rows, boxes, strict=False)]
-        records, box_lines = labels.records(rows, self.columns), list(map(labels.boxes_line, boxes))
+        table, box_lines = labels.cells_by_column(rows, self.columns), list(map(labels.boxes_line, boxes))
+        records = labels.records(table, len(rows))
         lines = {
             labels.BOXES: b"".join(box_lines),
-            CHECKSUMS: checksums.lines([records, *files.values(), *([box_lines] if boxes else [])]),
+            CHECKSUMS: self.checksums.lines([records, *files.values(), *([box_lines] if boxes else [])], table),
             labels.LABELS: b"".join(map(b"%d\t%b\n".__mod__, zip(indices, records, strict=True))),
         }
         items = [
@@ -108,66 +110,14 @@ def filling(
     with ExitStack() as stack:
         begin = stack.enter_context(claimed(folder, manifest, resume))
         layout, packed = layout_of(manifest), None
-        saver = Saver(folder, layout, columns, labels.name_parts(manifest["name"], options))
+        saver = Saver(folder, layout, columns, labels.name_parts(manifest["name"], options), Recorded(Part(folder)))
         indices = layout.indices(manifest["count"])
         for name in ("data", labels.LABELS.parent):
             (folder / name).mkdir(exist_ok=True)
-        boxes = [labels.BOXES] if options.get("output_boxes") else []
-        others = [*boxes, CHECKSUMS] if (folder / CHECKSUMS).exists() else boxes
-        done = min([_whole_rows(saver, indices), *(sum(1 for _ in _whole_lines(folder / name)) for name in others)])
+        done = sound_samples(folder, columns, saver.name_parts)
         begin()
         if layout.format in PACKED:
             packed = packer(layout.format, folder / "data", rows_a_file=layout.rows_a_file, first_key=indices.start)
             done = stack.enter_context(packed).keep(done, len(indices))
-        _cut(folder / labels.LABELS, labels.whole_records(folder / labels.LABELS), 1 + done)
-        for name in others:
-            _cut(folder / name, _whole_lines(folder / name), done)
-        if CHECKSUMS not in others:
-            _add_checksums(folder, bool(boxes))
+        cut_back(folder, columns, done, bool(options.get("output_boxes")))
         yield Filling(saver, indices, done, packed)
-
-
-def _whole_rows(saver: Saver, indices: range) -> int:
-    """Those at the start of the table that are whole and have their loose files."""
-    path, header = saver.folder / labels.LABELS, labels.header_line(saver.columns)
-    records = labels.whole_records(path) if path.exists() else iter(())
-    if (first := next(records, None)) is None:
-        path.write_bytes(header)
-    elif first != header:
-        raise GlyphmillError(f"{path} has other columns than this run writes. It was edited, so it is left as it is.")
-    loose, done = () if saver.layout.format in PACKED else saver.name_parts, 0
-    for index, record in enumerate(records, indices.start):
-        if not record.startswith(b"%d\t" % index):
-            raise GlyphmillError(f"{path} does not go on with row {index}. It was edited, so it is left as it is.")
-        names = (saver.names(column, range(index, index + 1))[0] for column in loose)
-        if not all(_holds_bytes(f"{saver.folder}/data/{name}") for name in names):
-            break
-        done += 1
-    return done
-
-
-def _holds_bytes(path: str) -> bool:
-    try:
-        return os.stat(path).st_size > 0
-    except FileNotFoundError:
-        return False
-
-
-def _whole_lines(path: Path) -> Iterator[bytes]:
-    path.touch()
-    with path.open("rb") as file:
-        yield from (line for line in file if line.endswith(b"\n"))
-
-
-def _cut(path: Path, lines: Iterator[bytes], count: int) -> None:
-    size = sum(map(len, islice(lines, count)))
-    os.truncate(path, size)
-
-
-def _add_checksums(folder: Path, with_boxes: bool) -> None:
-    """For the rows of a run that was begun without them."""
-    part = Part(folder)
-    with (folder / CHECKSUMS).open("wb") as file:
-        for row, files, boxes in part.items(part.file_columns, with_boxes):
-            contents = [labels.record(row.values()), *files.values(), *([labels.boxes_line(boxes)] if boxes else [])]
-            file.write(checksums.lines([[content] for content in contents]))

@@ -8,15 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from glyphmill.dataset import labels
-from glyphmill.dataset.checksums import CHECKSUMS
 from glyphmill.dataset.layout import SHARDS
-from glyphmill.dataset.manifest import DRAFT, MANIFEST, Manifest, differences, read_manifest, write_manifest
+from glyphmill.dataset.links import check_writable
+from glyphmill.dataset.manifest import (
+    DRAFT,
+    MANIFEST,
+    Manifest,
+    differences,
+    other_makers,
+    read_manifest,
+    write_manifest,
+)
 from glyphmill.dataset.workers import WorkerLost
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.file_cache import sha256_of
 
 # By the manifest's key for each.
-HASHED = {"labels_sha256": labels.LABELS, "boxes_sha256": labels.BOXES, "checksums_sha256": CHECKSUMS}
+HASHED = {"labels_sha256": labels.LABELS, "boxes_sha256": labels.BOXES, "checksums_sha256": labels.CHECKSUMS}
 _LOCK = ".lock"
 
 
@@ -73,9 +81,10 @@ def claimed(folder: Path, manifest: Manifest, resume: bool) -> Iterator[Callable
     import filelock
 
     check_free(folder, resume)
+    folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder)
     if (folder / MANIFEST).exists():
         _check_same(folder, manifest)
-    folder.mkdir(parents=True, exist_ok=True)
     # The system frees this lock however the process dies.
     lock = filelock.FileLock(folder / _LOCK)
     try:
@@ -86,10 +95,12 @@ def claimed(folder: Path, manifest: Manifest, resume: bool) -> Iterator[Callable
     try:
         check_free(folder, resume)
         begun = _check_same(folder, manifest) if (folder / MANIFEST).exists() else manifest
-        if begun["libraries"] != manifest["libraries"]:
-            warn(f"{folder} was begun with {begun['libraries']}; with other versions a few pixels may differ.")
+        if other := other_makers(begun):
+            warn(f"{folder} was begun with {other}, which may have drawn other pixels than this run does.")
         if begun is manifest:
             write_manifest(folder, manifest)
+        # A run goes on in the format that it began in, and names the versions that drew its first images.
+        manifest = manifest | {key: begun[key] for key in ("format_version", "glyphmill_version", "libraries")}
         yield lambda: write_manifest(folder, manifest)
         write_manifest(folder, manifest | {"complete": True} | hashes(folder))
     except (KeyboardInterrupt, OSError) as error:
@@ -112,7 +123,11 @@ def _check_same(folder: Path, manifest: Manifest) -> Manifest:
 
 def check_same(place: Path | str, old: Manifest, new: Manifest) -> None:
     if changed := differences(old, new):
-        raise GlyphmillError(f"Cannot resume {place} with other settings: {some(changed)}. Repeat the first command.")
+        maker = old["glyphmill_version"]
+        advice = "" if maker == new["glyphmill_version"] else f" with glyphmill {maker}, or choose another name"
+        raise GlyphmillError(
+            f"Cannot resume {place} with other settings: {some(changed)}. Repeat the first command{advice}."
+        )
 
 
 def hashes(folder: Path) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A source of samples, made ready to be written: workers draw blocks and save their files, and rows follow in order."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,6 +23,8 @@ from glyphmill.values import Row
 _BLOCK_PIXELS, _BLOCK_ROWS = 2**22, 512
 
 Progress = Callable[[int, int], None]  # images done, and in all
+# Given a block, its samples and their encoded images: for each that differs from an earlier one, the cause.
+Compare = Callable[[Any, Sequence[Sample], Sequence[bytes]], Iterable[str]]
 
 
 class Source(Protocol):
@@ -47,12 +49,14 @@ class Tally:
     redrawn: int = 0
     fonts: set[str] = field(default_factory=set)
     eased: Counter[str] = field(default_factory=Counter)  # by transform, the images for which it was weakened
+    differing: Counter[str] = field(default_factory=Counter)  # by cause, the images unlike those drawn from before
 
     def add(self, other: "Tally") -> None:
         self.images += other.images
         self.redrawn += other.redrawn
         self.fonts |= other.fonts
         self.eased += other.eased
+        self.differing += other.differing
 
 
 class Written(NamedTuple):
@@ -63,16 +67,17 @@ class Written(NamedTuple):
 
 
 class Job:
-    def __init__(self, source: Source, name: str, options: Mapping[str, Any]) -> None:
+    def __init__(self, source: Source, name: str, options: Mapping[str, Any], compare: Compare | None = None) -> None:
         check_installed(format := options.get("format", "folder"))
         trials = source.trials()
         ENCODERS["image_name"](trials[:1], options["extension"])
         files = labels.name_parts(name, options)
         self.source, self.options, self.block_size = source, options, block_size(trials, options)
+        self._compare = compare
         self.columns = labels.ordered([*files, *(column for trial in trials for column in trial.row)])
         self.layout = choose_layout(format, source.count * len(files), self.block_size)
         measured = sorted({column for trial in trials for column in trial.measured})
-        self._manifest = {"name": name} | source.manifest() | {"measured_columns": measured}
+        self._manifest = {"name": name} | source.manifest() | {"columns": self.columns, "measured_columns": measured}
 
     def manifest(self, layout: Layout) -> Manifest:
         return with_layout(self._manifest, layout)
@@ -82,7 +87,7 @@ class Job:
         with filling(folder, self.manifest(layout), self.columns, self.options, resume) as filled:
             left = filled.indices[filled.done :]
             blocks = self.source.blocks(left.start, self.block_size, left.stop)
-            draw = _Drawer(self.source, filled.saver, self.options)
+            draw = _Drawer(self.source, filled.saver, self.options, self._compare)
             with closing(in_order(draw, blocks, min(workers, -(-len(left) // self.block_size)))) as results:
                 for block, tally in results:
                     filled.append(block)
@@ -97,9 +102,10 @@ class _Drawer:
     source: Source
     saver: Saver
     options: Mapping[str, Any]
+    compare: Compare | None
 
     def __call__(self, block: tuple[int, Any]) -> tuple[Block, Tally]:
-        rows, boxes, tally = list[Row](), list[dict[str, Any]](), Tally()
+        rows, boxes, tally, compared = list[Row](), list[dict[str, Any]](), Tally(), list[Sample]()
         files: dict[str, list[bytes]] = {column: [] for column in self.saver.name_parts}
         for samples in self.source.samples(block[1]):
             for column, encoded in files.items():
@@ -109,6 +115,9 @@ class _Drawer:
                 boxes += [sample.boxes for sample in samples]
             tally.redrawn += sum(sample.redrawn for sample in samples)
             tally.eased.update(name for sample in samples if sample.eased for name in set(sample.eased))
+            compared += samples if self.compare else ()
+        if self.compare:
+            tally.differing.update(self.compare(block[1], compared, files["image_name"]))
         tally.images, tally.fonts = len(rows), {row["font_file"] for row in rows}
         return self.saver.save(block[0], rows, files, boxes), tally
 

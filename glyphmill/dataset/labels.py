@@ -13,6 +13,8 @@ from glyphmill.values import Row, is_one_object
 
 LABELS = Path("label", "raw_labels.csv")
 BOXES = Path("label", "boxes.jsonl")
+CHECKSUMS = Path("checksums.txt")
+NameParts = dict[str, tuple[str, str]]
 
 
 def ordered(columns: Iterable[str]) -> list[str]:
@@ -21,7 +23,7 @@ def ordered(columns: Iterable[str]) -> list[str]:
     return [name for name in (*FIRST_COLUMNS, *middle, *LAST_COLUMNS) if name in present]
 
 
-def name_parts(dataset: str, options: Mapping[str, Any]) -> dict[str, tuple[str, str]]:
+def name_parts(dataset: str, options: Mapping[str, Any]) -> NameParts:
     """By column, what stands before and after the index in the name of each file of a sample."""
     endings = {"image_name": f".{options['extension']}"}
     if options.get("output_mask"):
@@ -60,17 +62,22 @@ def as_cells(row: Row, columns: Sequence[str]) -> dict[str, str]:
     return {name: "" if (value := row.get(name)) is None else str(value) for name in columns}
 
 
-def records(rows: Sequence[Row], columns: Sequence[str]) -> list[bytes]:
-    """Without numbers or line ends. Column by column, so that a value that all rows share is spelled once."""
-    table: list[Iterable[str]] = []
+def cells_by_column(rows: Sequence[Row], columns: Sequence[str]) -> dict[str, list[str]]:
+    """A value that all rows share is spelled once, and is its column's only cell."""
+    table = {}
     for name in columns:
         values = list(map(dict.get, rows, repeat(name)))
-        if is_one_object(values):
-            table.append([_cell(values[0])] * len(rows))
-        else:
-            cells = ["" if value is None else f"{value!s}" for value in values]
-            table.append(map(_cell, cells) if _needs_quotes("".join(cells)) else cells)
-    return list(map(str.encode, map("\t".join, zip(*table, strict=True))))
+        table[name] = [
+            "" if value is None else f"{value!s}" for value in (values[:1] if is_one_object(values) else values)
+        ]
+    return table
+
+
+def records(table: Mapping[str, list[str]], count: int) -> list[bytes]:
+    """Without numbers or line ends."""
+    quoted = (list(map(_cell, cells)) if _needs_quotes("".join(cells)) else cells for cells in table.values())
+    columns = (cells * count if len(cells) == 1 else cells for cells in quoted)
+    return list(map(str.encode, map("\t".join, zip(*columns, strict=True))))
 
 
 def _cell(value: object) -> str:
@@ -80,6 +87,12 @@ def _cell(value: object) -> str:
 
 def _needs_quotes(text: str) -> bool:
     return '"' in text or "\t" in text or "\n" in text or "\r" in text
+
+
+def whole_cell(cell: str) -> int | None:
+    """The number of a row or a writer, which pandas may have saved as 7.0."""
+    digits = cell.removesuffix(".0")
+    return int(digits) if digits.isdecimal() and len(digits) < 18 else None
 
 
 def read_cells(path: Path) -> Iterator[list[str]]:

@@ -2,28 +2,29 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from glyphmill.data_generator import Generator
+from glyphmill.dataset.finding import located
 from glyphmill.dataset.layout import Layout, layout_of
+from glyphmill.dataset.links import check_inside
+from glyphmill.dataset.passing_on import FILE_KINDS, PLACES, as_received, is_folder, safe_recipe
 from glyphmill.errors import GlyphmillError
-from glyphmill.file_cache import sha256_of
-from glyphmill.files import Asset, local, portable
-from glyphmill.output_options import FORMATS, MAX_SHARDS, RUN
-from glyphmill.photos import Photo
+from glyphmill.file_cache import digests_of
+from glyphmill.files import Asset, named_assets, portable
+from glyphmill.output_options import FORMATS, MAX_SHARDS
+from glyphmill.photos import Photo, Photos
 from glyphmill.recipe import Recipe, all_options
 from glyphmill.text_files import read_text
-from glyphmill.transform_files import Pipeline
+from glyphmill.transform_files import Transform
 from glyphmill.version import __version__
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 DRAFT = ".manifest.json.part"
 Manifest = dict[str, Any]
-# These say how a recipe was spelled or run, and not what the pictures are.
-_NOT_IN_RECIPE = {"preset", "config", "plugin", "random_seed", *(option.name for option in RUN)}
 _SHAPE = {
     "seed": int,
     "count": int,
@@ -36,20 +37,14 @@ _SHAPE |= {"name": str, "fonts": dict, "photos": dict, "plugins": dict, "librari
 
 
 def stored_recipe(recipe: Recipe) -> dict[str, Any]:
-    options = all_options(recipe.transforms)
-    stored = {}
-    for name, value in sorted(recipe.values.items()):
-        if name == "font_index" or (name in options and options[name].flag.path):
-            value = [_spelled(path) for path in value] if isinstance(value, list) else _spelled(value)
-        if name not in _NOT_IN_RECIPE:
-            stored[name] = value
+    stored = safe_recipe(dict(sorted(recipe.values.items())), all_options(recipe.transforms))
     return dict(json.loads(json.dumps(stored)))
 
 
 def describe(recipe: Recipe, seed: int, count: int, texts_sha256: str, generator: Generator) -> Manifest:
-    photos = generator.photos.by_name.values()
+    verdicts = [Path(recipe.values["font_verdicts"])] if "font_verdicts" in recipe.values else []
     return {
-        "format_version": 1,
+        "format_version": FORMAT_VERSION,
         "glyphmill_version": __version__,
         "complete": False,
         "seed": seed,
@@ -57,34 +52,50 @@ def describe(recipe: Recipe, seed: int, count: int, texts_sha256: str, generator
         "recipe": stored_recipe(recipe),
         "texts_sha256": texts_sha256,
         "libraries": libraries(),
-        "plugins": plugins(recipe.transforms),
+        "plugins": transform_files([t for t in recipe.transforms if t.plugin]),
+        "transforms": transform_files([t for t in recipe.transforms if t.dropped_in and t.is_on(recipe.values)]),
+        "verdicts": _listed(named_assets(verdicts, digests_of(verdicts))),
         "fonts": _listed(generator.fonts.values()),
-        "photos": {
-            name: entry | {"size": list(photo.size), "working_size": list(photo.working_size)}
-            for photo in photos
-            for name, entry in _listed([photo.file]).items()
-        },
+        "photos": _photos(recipe, generator.photos),
+    }
+
+
+def _photos(recipe: Recipe, photos: Photos) -> dict[str, Any]:
+    """In place of its folder, a photo has the options that named that folder."""
+    options = (
+        o for transform in recipe.transforms for o in transform.flags if is_folder(o) and o.name in recipe.values
+    )
+    folders = {option.name: os.path.abspath(recipe.values[option.name]) for option in options}
+    return {
+        name: entry
+        | {"size": list(photo.size), "working_size": list(photo.working_size)}
+        | {
+            "options": [
+                o for o, folder in folders.items() if Path(os.path.abspath(photo.file.path)).is_relative_to(folder)
+            ]
+        }
+        for photo in photos.by_name.values()
+        for name, entry in _listed([photo.file]).items()
     }
 
 
 def with_layout(manifest: Manifest, layout: Layout) -> Manifest:
-    """Format 2 adds the layout, and merged datasets. A dataset that needs neither stays in format 1."""
+    """As this version writes it. The layout comes last, whatever the manifest was made from."""
     plain = {key: value for key, value in manifest.items() if key != "layout"}
-    if layout == Layout() and "merged_from" not in manifest:
-        return plain | {"format_version": 1}
     return plain | {"format_version": FORMAT_VERSION, "layout": layout._asdict()}
 
 
-def plugins(pipeline: Pipeline) -> dict[str, Any]:
+def transform_files(transforms: Sequence[Transform]) -> dict[str, Any]:
     return {
-        t.path.name: {"sha256": sha256_of(t.path), "path": portable(t.path), "columns": [o.column for o in t.columns]}
-        for t in pipeline
-        if t.plugin
+        t.path.name: {"sha256": digest, "path": portable(t.path), "columns": [o.column for o in t.columns]}
+        for t, digest in zip(transforms, digests_of([t.path for t in transforms]), strict=True)
     }
 
 
-def assets(manifest: Manifest, kind: str) -> dict[str, Asset]:
-    return {name: Asset(name, local(entry["path"]), entry["sha256"]) for name, entry in manifest[kind].items()}
+def assets(manifest: Manifest, kind: str, names: Collection[str] | None = None) -> dict[str, Asset]:
+    """All files of a kind, or those named, each where this user has it. `is_found` says whether it is there."""
+    entries = {name: entry for name, entry in manifest.get(kind, {}).items() if names is None or name in names}
+    return located(entries, manifest.get(PLACES, {}))
 
 
 def photo(manifest: Manifest, file: Asset) -> Photo:
@@ -93,7 +104,7 @@ def photo(manifest: Manifest, file: Asset) -> Photo:
 
 
 def read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
+    check_inside(path := folder / MANIFEST, folder)
     if not path.is_file():
         raise GlyphmillError(f"{folder} is not a glyphmill dataset: it has no {MANIFEST}.")
     return parse_manifest(read_text(path), folder)
@@ -112,19 +123,20 @@ def parse_manifest(text: str, folder: Path | str) -> Manifest:
             raise TypeError("layout")
         if rows_a_file < numbered or not 0 <= shard < (shards or 1) <= MAX_SHARDS:
             raise TypeError("layout")
-        for kind in ("fonts", "plugins"):
-            assets(manifest, kind)
-        for file in assets(manifest, "photos").values():
-            photo(manifest, file)
+        for name, entry in manifest["photos"].items():
+            photo(manifest, Asset(name, Path(), entry["sha256"]))
+        if not all(isinstance(name, str) for name in (*manifest.get("columns", ()), *manifest["measured_columns"])):
+            raise TypeError("columns")
+        return as_received(manifest)
     except GlyphmillError:
         raise
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise GlyphmillError(f"{folder}/{MANIFEST} is damaged ({type(error).__name__}: {error}).") from None
-    return dict(manifest)
 
 
 def manifest_bytes(manifest: Manifest) -> bytes:
-    return (json.dumps(manifest, indent=1, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+    written = {key: value for key, value in manifest.items() if key != PLACES}
+    return (json.dumps(written, indent=1, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -153,8 +165,8 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
         found.append("the list of texts has changed")
     if old.get("rendered_from") != new.get("rendered_from"):
         found.append("the rows to draw, or --set, have changed")
-    for kind in ("fonts", "photos", "plugins"):
-        was, now = ({name: file.sha256 for name, file in assets(m, kind).items()} for m in (old, new))
+    for kind in (kind for kind in FILE_KINDS if kind in old and kind in new):
+        was, now = ({name: entry["sha256"] for name, entry in own[kind].items()} for own in (old, new))
         found += [
             f"{name} {'is new' if name not in was else 'has changed' if name in now else 'is missing'}"
             for name in sorted({*was, *now})
@@ -163,13 +175,22 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
     return found
 
 
-def _listed(files: Iterable[Asset]) -> Mapping[str, dict[str, Any]]:
+def versions(manifest: Manifest) -> set[str]:
+    """Those of glyphmill that drew its images."""
+    sources = (manifest, *manifest.get("merged_from", ()))
+    return {str(own.get("glyphmill_version", manifest["glyphmill_version"])) for own in sources}
+
+
+def other_makers(manifest: Manifest) -> str:
+    """The versions of glyphmill, or else of its libraries, that drew its images and are not those installed."""
+    if others := sorted(versions(manifest) - {__version__}):
+        return f"glyphmill {' and '.join(others)}"
+    now = libraries()
+    return ", ".join(f"{name} {was}" for name, was in manifest["libraries"].items() if was != now.get(name))
+
+
+def _listed(files: Iterable[Asset]) -> dict[str, dict[str, Any]]:
     return {file.name: {"sha256": file.sha256, "path": portable(file.path)} for file in files}
-
-
-def _spelled(given: str) -> str:
-    """Bundled names stay as they were typed."""
-    return portable(Path(given)) if os.path.isabs(given) else given
 
 
 def libraries() -> dict[str, str]:

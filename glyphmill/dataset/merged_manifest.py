@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from glyphmill.dataset import labels
 from glyphmill.dataset.folder import HASHED
 from glyphmill.dataset.manifest import Manifest
 from glyphmill.dataset.part import Part
 from glyphmill.errors import GlyphmillError
-from glyphmill.file_cache import sha256_of
 from glyphmill.files import name_with_hash
 from glyphmill.version import __version__
 
@@ -30,20 +28,21 @@ def of_job(shard: Manifest) -> Manifest:
 def of_datasets(parts: Sequence[Part], counts: Sequence[int]) -> tuple[Manifest, list[Renamed]]:
     """Where recipes differ, the earliest value stands: `render --set` draws with it."""
     merged: Manifest = of_job(parts[0].manifest or _BLANK) | {"count": sum(counts), "recipe": {}}
-    merged |= {"fonts": {}, "photos": {}, "plugins": {}, "merged_from": []}
+    merged |= {"fonts": {}, "photos": {}, "plugins": {}, "transforms": {}, "merged_from": []}
     merged.pop("rendered_from", None)
     renamed = []
     for part, count in zip(parts, counts, strict=True):
-        own, digest = part.manifest or _BLANK, sha256_of(part.folder / labels.LABELS)
-        origin = {"name": own.get("name", part.folder.name), "count": count, "labels_sha256": digest}
-        merged["merged_from"].append(origin | {"seed": own["seed"], "recipe": own["recipe"]})
+        own = part.manifest or _BLANK
+        origin = {"name": own.get("name", part.folder.name), "count": count, "labels_sha256": part.labels_sha256}
+        merged["merged_from"].append(origin | {key: own[key] for key in ("glyphmill_version", "seed", "recipe")})
         merged["recipe"] = own["recipe"] | merged["recipe"]
         merged["measured_columns"] = sorted({*merged["measured_columns"], *own["measured_columns"]})
-        if own.get("edited") or digest != own.get("labels_sha256"):
+        if own.get("edited"):
             merged["edited"] = True
-        for name, entry in own["plugins"].items():
-            if _identity(merged["plugins"].setdefault(name, entry)) != _identity(entry):
-                raise GlyphmillError(f"{part.folder} was made with another {name} than an earlier dataset.")
+        for kind in ("plugins", "transforms"):
+            for name, entry in own.get(kind, {}).items():
+                if _identity(merged[kind].setdefault(name, entry)) != _identity(entry):
+                    raise GlyphmillError(f"{part.folder} was made with another {name} than an earlier dataset.")
         renamed.append({kind: _add(merged[kind], own[kind]) for kind in ("fonts", "photos")})
     return merged, renamed
 
@@ -59,4 +58,5 @@ def _add(known: dict[str, Any], files: dict[str, Any]) -> dict[str, str]:
 
 def _identity(entry: dict[str, Any]) -> str:
     """All but where it lay. One photo at two working sizes gives two pictures."""
-    return hashlib.sha256(json.dumps(entry | {"path": None}, sort_keys=True).encode()).hexdigest()
+    facts = {key: value for key, value in entry.items() if key != "options"} | {"path": None}
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()

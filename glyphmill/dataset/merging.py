@@ -7,18 +7,17 @@ from itertools import accumulate, islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from glyphmill.dataset import checksums, labels, merged_manifest
-from glyphmill.dataset.checksums import CHECKSUMS
+from glyphmill.dataset import labels, merged_manifest
 from glyphmill.dataset.filling import filling
 from glyphmill.dataset.folder import check_free
 from glyphmill.dataset.job import Progress, Tally, Written
-from glyphmill.dataset.layout import choose_layout, index_in
+from glyphmill.dataset.layout import choose_layout
 from glyphmill.dataset.manifest import MANIFEST, with_layout
 from glyphmill.dataset.merged_manifest import Renamed
 from glyphmill.dataset.packing import check_installed
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.part_check import decoded
-from glyphmill.dataset.reading import missing_shards, other_job, whole_parts
+from glyphmill.dataset.reading import StoredDataset, missing_shards, other_job, whole_parts
 from glyphmill.dataset.stores.common import Cells, Item
 from glyphmill.errors import GlyphmillError, some, warn
 
@@ -34,21 +33,24 @@ def merge(
     check_installed(format := format or parts[0].layout.format)
     check_free(folder, resume)
     files = _the_same(parts, _files_of)
+    opened = [StoredDataset(part.folder, [part]) for part in parts]
     _the_same(parts, lambda part: {"label_order": "visual" if "logical_text" in part.header else "logical"})
     if (foreign := [part for part in parts if not part.manifest]) and format != "folder":
         raise GlyphmillError(f"{foreign[0].folder} has no manifest, so it merges only into a folder. Export that.")
-    counts = [sum(1 for _ in part.numbered_rows()) for part in parts]
+    counts = list(map(len, opened))
     manifest, renamed = merged_manifest.of_datasets(parts, counts)
-    if _are_one_job(parts) and not manifest.get("edited") and parts[0].manifest:
+    if _are_one_job(parts) and all(part.as_written for part in parts) and parts[0].manifest:
         manifest = merged_manifest.of_job(parts[0].manifest)
     columns = labels.ordered(name for part in parts for name in part.header if name)
     layout = choose_layout(format, sum(counts) * len(parts[0].file_columns), _BLOCK_ROWS)
     if format != "folder" and format == parts[0].layout.format:
         layout = layout._replace(rows_a_file=parts[0].layout.rows_a_file)
-    manifest, new = with_layout(manifest | {"name": folder.name}, layout), Tally()
+    manifest |= {"name": folder.name, "columns": columns}
+    manifest["recipe"] = manifest["recipe"] | (files if foreign else {})  # It says which files have checksums.
+    manifest, new = with_layout(manifest, layout), Tally()
     with filling(folder, manifest, columns, files, resume) as filled:
         items = islice(
-            (item for own in zip(parts, renamed, _first_writers(parts), strict=True) for item in _checked(*own)),
+            (item for own in zip(opened, renamed, _first_writers(parts), strict=True) for item in _items(*own)),
             filled.done,
             None,
         )
@@ -61,7 +63,7 @@ def merge(
             if progress:
                 progress(filled.done + new.images, sum(counts))
     if foreign:  # Its rows do not say all that decides their pictures, so the result is OmniPrint's kind of dataset.
-        for name in (MANIFEST, CHECKSUMS):
+        for name in (MANIFEST, labels.CHECKSUMS):
             (folder / name).unlink()
     return Written(folder, filled.done, new)
 
@@ -116,24 +118,21 @@ def _first_writers(parts: Sequence[Part]) -> list[int]:
         own = part.manifest or {}
         keys.append(key := part.folder if "merged_from" in own else (own.get("seed"), own.get("texts_sha256")))
         cells = (row["writer"] for row in part.numbered_rows()) if "writer" in part.header else ()
-        counts[key] = max(counts[key], max((int(cell) + 1 for cell in cells if cell.isdecimal()), default=0))
+        counts[key] = max(counts[key], max((n + 1 for n in map(labels.whole_cell, cells) if n is not None), default=0))
     firsts = dict(zip(counts, accumulate(counts.values(), initial=0), strict=False))
     return [firsts[key] for key in keys]
 
 
-def _checked(part: Part, renamed: Renamed, first_writer: int) -> Iterator[Item]:
-    """A fault must not get new checksums that vouch for it."""
-    with checksums.Recorded(part) as recorded:
-        for item in part.items(part.file_columns, part.has_boxes):
-            wrong = recorded.differences(index_in(item.row["image_name"]), None, item.files, item.boxes)
-            if wrong or (not recorded.usable and (wrong := [c for c, data in item.files.items() if not decoded(data)])):
-                what = item.row.get(wrong[0]) or f"the boxes of {item.row['image_name']}"
-                raise GlyphmillError(f"{part.folder}: {what} changed after it was written. See `glyphmill verify`.")
-            if item.boxes is not None:
-                del item.boxes["image_name"]
-            if first_writer and item.row.get("writer", "").isdecimal():
-                item.row["writer"] = str(first_writer + int(item.row["writer"]))
-            yield item._replace(row=_with_names(item.row, renamed)) if any(renamed.values()) else item
+def _items(dataset: StoredDataset, renamed: Renamed, first_writer: int) -> Iterator[Item]:
+    for item in dataset.items():
+        for column, data in () if dataset.has_checksums else item.files.items():
+            if not decoded(data):  # It must not get a checksum that vouches for it.
+                raise GlyphmillError(f"{dataset.folder}: {item.row[column]} is damaged. See `glyphmill verify`.")
+        if item.boxes is not None:
+            del item.boxes["image_name"]
+        if first_writer and (writer := labels.whole_cell(item.row.get("writer", ""))) is not None:
+            item.row["writer"] = str(first_writer + writer)
+        yield item._replace(row=_with_names(item.row, renamed)) if any(renamed.values()) else item
 
 
 def _with_names(row: Cells, renamed: Renamed) -> Cells:

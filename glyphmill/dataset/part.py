@@ -1,4 +1,7 @@
-"""One folder with a table of labels: a dataset, or a shard or an alphabet of one."""
+"""One folder with a table of labels: a dataset, or a shard or an alphabet of one.
+
+It follows no link out of the folder. `reading.py` adds the checksums, which only `render` and `verify` may go without.
+"""
 
 import json
 import math
@@ -12,10 +15,12 @@ from typing import Any, BinaryIO
 from glyphmill.core_options import CORE_COLUMNS
 from glyphmill.dataset import labels
 from glyphmill.dataset.layout import index_in, layout_of
+from glyphmill.dataset.links import Files, check_inside, entries_under
 from glyphmill.dataset.manifest import MANIFEST, read_manifest
 from glyphmill.dataset.packing import PACKED
 from glyphmill.dataset.stores.common import FIELDS, Cells, Item, Missing, PackReader
 from glyphmill.errors import GlyphmillError
+from glyphmill.file_cache import sha256_of
 from glyphmill.recipe import column_options
 from glyphmill.transform_files import load_pipeline
 
@@ -23,14 +28,27 @@ from glyphmill.transform_files import load_pipeline
 class Part:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
+        for name in (labels.LABELS, labels.BOXES, labels.CHECKSUMS):
+            check_inside(self.folder / name, self.folder)
         self.manifest = read_manifest(folder) if (folder / MANIFEST).exists() else None
         self.layout = layout_of(self.manifest)
         self.indices = self.layout.indices(self.manifest["count"] if self.manifest else 0)
-        self._data = f"{self.folder / 'data'}{os.sep}"
+        self._files = Files(self.folder)
         self._reader: tuple[int, PackReader] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_reader": None}
+
+    @cached_property
+    def labels_sha256(self) -> str:
+        if not (path := self.folder / labels.LABELS).is_file():
+            raise GlyphmillError(f"{path} is missing.")
+        return sha256_of(path)
+
+    @property
+    def as_written(self) -> bool:
+        """Whether the table is, byte for byte, the one that its manifest vouches for."""
+        return self.manifest is not None and self.labels_sha256 == self.manifest.get("labels_sha256")
 
     @cached_property
     def header(self) -> list[str]:
@@ -48,6 +66,7 @@ class Part:
             *CORE_COLUMNS,
             *column_options(load_pipeline()),
             *(self.manifest or {}).get("measured_columns", ()),
+            *(self.manifest or {}).get("columns", ()),
             "",
         }
         return plain if (plain := name.strip().casefold()) in known else name
@@ -75,15 +94,10 @@ class Part:
             if (index := index_in(name)) is None or index not in self.indices:
                 raise Missing(f"{self.folder} holds no {name}.")
             return self.reader.read(index - self.indices.start, column)
-        # A dataset may come from anyone, and must not lead to the user's other files.
-        steps = name.replace("\\", "/").split("/")
-        if ".." in steps or "" in steps or "\0" in name or os.path.splitdrive(name)[0]:
-            raise GlyphmillError(f"{self.folder / labels.LABELS} names {name!r}, which is not a file inside data/.")
         try:
-            with open(self._data + name, "rb", buffering=0) as file:
-                return file.read()
+            return self._files.read(name)
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-            raise Missing(f"{self._data}{name} is missing.") from None
+            raise Missing(f"{self._files.prefix}{name} is missing.") from None
 
     def holder(self, name: str) -> Path:
         """The packed file that has this image, or else the dataset's folder."""
@@ -95,6 +109,9 @@ class Part:
     def reader(self) -> PackReader:
         if self._reader is None or self._reader[0] != os.getpid():
             reader = PACKED[self.layout.format].reader(self.folder / "data", "part", self.layout.rows_a_file)
+            check_inside(reader.folder, self.folder)
+            for name, _ in entries_under(reader.folder) if reader.folder.is_dir() else ():
+                check_inside(reader.folder / name, self.folder)
             self._reader = os.getpid(), reader
         return self._reader[1]
 

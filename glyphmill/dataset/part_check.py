@@ -1,18 +1,19 @@
 """Checking one folder's files against its table, its checksums and its manifest."""
 
 import io
-import os
 from array import array
 from collections.abc import Iterator
-from itertools import islice
-from pathlib import Path
+from contextlib import suppress
+from itertools import islice, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from glyphmill.dataset import checksums, labels
+from glyphmill.dataset.edits import Edits
 from glyphmill.dataset.folder import HASHED, hashes
 from glyphmill.dataset.layout import index_in
+from glyphmill.dataset.links import check_inside, entries_under
 from glyphmill.dataset.packing import PACKED, check_installed
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.stores.common import Cells, Damaged, Missing
@@ -55,31 +56,44 @@ class PartCheck:
         for key, name in HASHED.items():
             if key in self._recorded and key not in self._hashes:
                 yield Problem("missing", f"{part.folder / name} is missing.")
-            elif key in self._recorded and self._recorded[key] != self._hashes[key]:
+            elif (
+                key in self._recorded
+                and self._recorded[key] != self._hashes[key]
+                and not self._is_only_saved_again(key)
+            ):
                 yield Problem("mismatched", f"{part.folder / name} has changed since it was written.")
         if "labels_sha256" not in self._hashes:
             return
         try:
-            with self._sums:
-                yield from self._packed_files() if part.layout.format in PACKED else ()
-                yield from self._rows()
+            yield from self._packed_files() if part.layout.format in PACKED else ()
+            yield from self._rows()
             yield from self._extra_files()
         except GlyphmillError as error:
             yield Problem("damaged", str(error))
+
+    def _is_only_saved_again(self, key: str) -> bool:
+        part = self._part
+        with suppress(GlyphmillError):  # What cannot be read has changed.
+            if key == "labels_sha256":
+                return not any(is_edited for _, is_edited in Edits(part, self._sums))
+            if key == "boxes_sha256" and self.has_checksums:
+                found = ((index_in(row["image_name"]), boxes) for row, boxes in part.with_boxes(part.numbered_rows()))
+                return not any(self._sums.differences(index, None, None, boxes) for index, boxes in found)
+        return key == "checksums_sha256" and self.has_checksums
 
     def _packed_files(self) -> Iterator[Problem]:
         """They hold their own copy of the labels, which is the one that trainers read."""
         part, count = self._part, len(self._part.indices)
         size = part.layout.rows_a_file or count
-        as_written = self._hashes["labels_sha256"] == self._recorded.get("labels_sha256")
         for number, path in enumerate(part.reader.paths(count)):
             self._names.append(hash(path.name))
             first, found = number * size, 0
             try:
                 for found, (label, row, boxes) in enumerate(part.reader.labels(path), 1):
                     index = part.indices.start + first + found - 1
-                    renamed = as_written and list(row) != part.header[1:]
-                    if renamed or label != row.get("text") or self._sums.differences(index, row, {}, boxes):
+                    renamed = part.as_written and list(row) != part.header[1:]
+                    changed = self.has_checksums and self._sums.differences(index, row, {}, boxes)
+                    if renamed or changed or label != row.get("text"):
                         yield Problem("mismatched", f"{path} holds other labels for sample {index} than were written.")
             except (Missing, Damaged) as error:
                 self._unreadable.add(number)
@@ -92,14 +106,15 @@ class PartCheck:
     def _rows(self) -> Iterator[Problem]:
         part, table = self._part, self._part.folder / labels.LABELS
         listed = np.zeros(len(part.indices), bool)
-        for row in part.numbered_rows():
+        may_differ = self.has_checksums and not part.as_written
+        for row, is_edited in Edits(part, self._sums) if may_differ else zip(part.numbered_rows(), repeat(False)):
             self.rows += 1
             index = index_in(name := row["image_name"])
             if index is not None and index in part.indices:
                 if listed[index - part.indices.start]:
                     yield Problem("extra", f"{table} has another row for {name}.")
                 listed[index - part.indices.start] = True
-            if self._sums.differences(index, row):
+            if is_edited:
                 yield Problem("mismatched", f"The row of {name} is not the one that was written.")
             position = (index or 0) - part.indices.start
             if position // (part.layout.rows_a_file or len(part.indices) or 1) not in self._unreadable:
@@ -137,21 +152,11 @@ class PartCheck:
         known.sort()
         if not self._part.manifest and (twice := np.count_nonzero(known[1:] == known[:-1])):
             yield Problem("extra", f"{self._part.folder / labels.LABELS} names {twice:,} of its files twice.")
-        names = _names_under(data) if data.is_dir() else iter(())
+        check_inside(data, self._part.folder)
+        found = entries_under(data) if data.is_dir() else ()
+        names = (name for name, _ in found if "/." not in f"/{name}")
         while batch := list(islice(names, _BATCH)):
             hashed = np.fromiter(map(hash, batch), np.int64)
             for at in np.flatnonzero(known.searchsorted(hashed) == known.searchsorted(hashed, "right")):
                 if (batch[at], self._part.layout.format) != ("lock.mdb", "lmdb"):  # Readers leave that.
                     yield Problem("extra", f"{data / batch[at]} belongs to no row.")
-
-
-def _names_under(folder: Path) -> Iterator[str]:
-    """Without hidden files, and without holding a whole listing."""
-    prefixes = [""]
-    while prefixes:
-        with os.scandir(folder / (prefix := prefixes.pop())) as entries:
-            for entry in (entry for entry in entries if not entry.name.startswith(".")):
-                if entry.is_dir(follow_symlinks=False):
-                    prefixes.append(f"{prefix}{entry.name}/")
-                else:
-                    yield prefix + entry.name

@@ -6,25 +6,34 @@
     for row, files, boxes in dataset.items():
         png = files["image_name"]
 
-A dataset can be pickled and forked. Failures are `GlyphmillError`s.
+Nothing is handed out that its checksum contradicts: the table is checked on opening, and files and boxes as they are
+read. A dataset can be pickled and forked. Failures are `GlyphmillError`s.
 """
 
 import re
+import shlex
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import repeat
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from glyphmill.dataset import labels
+from glyphmill.dataset.checksums import Recorded
+from glyphmill.dataset.edits import Edits
 from glyphmill.dataset.layout import SHARDS, index_in
+from glyphmill.dataset.links import check_inside
 from glyphmill.dataset.manifest import MANIFEST, Manifest, differences
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.stores.common import FIELDS, Cells, Item, Missing
-from glyphmill.errors import GlyphmillError, some
+from glyphmill.edited_rows import check_seed
+from glyphmill.errors import GlyphmillError, some, warn
+from glyphmill.file_cache import sha256_of
 
 __all__ = ["Item", "StoredDataset", "open_dataset"]
+_ROWS_NAMED = 5
 
 
 class StoredDataset:
@@ -38,6 +47,7 @@ class StoredDataset:
         self.columns = list(dict.fromkeys(name for part in parts for name in part.header if name))
         self.file_columns = [name for name in FIELDS if all(name in part.header for part in parts)]
         self.has_boxes = all(part.has_boxes for part in parts)
+        self._recorded = {part.folder: recorded for part in parts if (recorded := _checksums(part))}
 
     def __len__(self) -> int:
         return self._count
@@ -51,21 +61,40 @@ class StoredDataset:
         """The encoded image or mask. Of the row, only that one cell is needed."""
         if column not in FIELDS or not (name := row.get(column)):
             raise Missing(f"{self.folder} has no {column} for {row.get('image_name') or 'one of its rows'}.")
-        return self._part_with(name).file(name, column)
+        return self._file(self._part_with(name), name, column)
 
     def boxes(self) -> Iterator[dict[str, Any]]:
         """One for each row, in the rows' order: `image_name`, `clusters`, `words` and `lines`."""
         if not self.has_boxes:
             raise GlyphmillError(f"{self.folder} has no boxes. `glyphmill render --output_boxes` adds them.")
-        return (boxes for part in self.parts for _, boxes in part.with_boxes(self._rows_of(part)))
+        return (boxes for part in self.parts for _, boxes in self._with_boxes(part))
 
     def items(self, columns: Sequence[str] | None = None, boxes: bool = True) -> Iterator[Item]:
         """The rows in order, each with the files of these columns (or all), and its boxes if they are stored."""
         columns = self.file_columns if columns is None else columns
-        blank = dict.fromkeys(self.columns, "")
         for part in self.parts:
-            for item in part.items(columns, boxes and self.has_boxes):
-                yield item if len(self.parts) == 1 else item._replace(row=blank | item.row)
+            own = [column for column in columns if column in part.header]
+            rows = self._with_boxes(part) if boxes and self.has_boxes else zip(self._rows_of(part), repeat(None))
+            for row, found in rows:
+                yield Item(row, {column: self._file(part, row[column], column) for column in own}, found)
+
+    @property
+    def has_checksums(self) -> bool:
+        return len(self._recorded) == len(self.parts)
+
+    def _file(self, part: Part, name: str, column: str) -> bytes:
+        data = part.file(name, column)
+        if (recorded := self._recorded.get(part.folder)) and recorded.differences(index_in(name), None, {column: data}):
+            raise _changed(part, name)
+        return data
+
+    def _with_boxes(self, part: Part) -> Iterator[tuple[Cells, dict[str, Any]]]:
+        as_written = sha256_of(part.folder / labels.BOXES) == (part.manifest or {}).get("boxes_sha256")
+        recorded = None if as_written else self._recorded.get(part.folder)
+        for row, boxes in part.with_boxes(self._rows_of(part)):
+            if recorded and recorded.differences(index_in(row["image_name"]), None, None, boxes):
+                raise _changed(part, f"the boxes of {row['image_name']}")
+            yield row, boxes
 
     def _rows_of(self, part: Part) -> Iterator[Cells]:
         blank = dict.fromkeys(self.columns, "") if part.header[1:] != self.columns else None
@@ -98,6 +127,58 @@ class StoredDataset:
         return owners
 
 
+def _checksums(part: Part) -> Recorded | None:
+    """Of a folder whose table agrees with them. OmniPrint's has none, and 0.1.0 hashed only whole tables."""
+    path, recorded = part.folder / labels.CHECKSUMS, Recorded(part)
+    if part.manifest is None:
+        if path.exists() and "noise_seed" in part.header:
+            raise GlyphmillError(
+                f"{part.folder} has lost its {MANIFEST}. Put it back, or delete {path.name} to read the rest unchecked."
+            )
+        return None
+    if "checksums_sha256" in part.manifest and not recorded.usable:
+        raise GlyphmillError(f"{path} {'has changed' if path.exists() else 'is missing'}. {_render(part)}")
+    if not part.as_written:
+        _check_rows(part, recorded)
+    if part.manifest.get("edited"):
+        warn(f"{part.folder} was merged from edited tables, so its labels are unchecked. {_render(part)}")
+    return recorded if recorded.usable else None
+
+
+def _check_rows(part: Part, recorded: Recorded) -> None:
+    edits, path = Edits(part, recorded), part.folder / labels.LABELS
+    if edits.lost_columns:
+        lost = some(edits.lost_columns)
+        raise GlyphmillError(f"{path} cannot be checked, since it has lost the column {lost}. {_render(part)}")
+    named, count, total = list[str](), 0, 0
+    for row, is_edited in edits:
+        total, count = total + 1, count + is_edited
+        if is_edited and len(named) < _ROWS_NAMED:
+            check_seed(row.get("noise_seed", ""), f"{path}, the row of {row['image_name']}")
+            named.append(f"{row['image_name']} ({row['text'][:40]!r})")
+    if count and not recorded.usable:
+        raise GlyphmillError(f"{path} was edited, so its labels may be false. {_render(part)}")
+    if count:
+        rest = f" and {count - len(named):,} more" if count > len(named) else ""
+        raise GlyphmillError(
+            f"{path} was edited, perhaps by a spreadsheet, and no longer describes {', '.join(named)}{rest}. "
+            f"Undo the edit, or draw new images. {_render(part)}"
+        )
+    if total < len(part.indices):
+        warn(f"{path} has {total:,} of the {len(part.indices):,} rows that were written.")
+
+
+def _changed(part: Part, what: str) -> GlyphmillError:
+    return GlyphmillError(
+        f"{part.folder}: {what} changed after it was written. `glyphmill verify` lists all such files. {_render(part)}"
+    )
+
+
+def _render(part: Part) -> str:
+    folder = part.folder.parent if part.layout.shards else part.folder
+    return f"`glyphmill render {shlex.quote(str(folder))}` makes a copy whose images show what the rows now say."
+
+
 def _stem(name: str) -> str:
     """What the names of a run's files share."""
     return name.rpartition("/")[2].rpartition(".")[0].removesuffix("_mask").removesuffix("_clusters").rpartition("_")[0]
@@ -126,7 +207,7 @@ def find_parts(folder: Path) -> list[Part]:
     if not folder.is_dir():
         raise GlyphmillError(f"{folder} is not a folder." if folder.exists() else f"There is no folder {folder}.")
     if shards := sorted(path.parent for path in folder.glob(f"{SHARDS}/{MANIFEST}")):
-        return list(map(Part, shards))
+        return _parts_in(folder, shards)
     if (folder / labels.LABELS).exists() or (folder / MANIFEST).exists():
         return [Part(folder)]
     inside = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".")]
@@ -134,7 +215,13 @@ def find_parts(folder: Path) -> list[Part]:
         raise GlyphmillError(f"{folder} is not a dataset: it has no {MANIFEST}. Did you mean {sharded[0]}?")
     if not (found := [path for path in inside if (path / labels.LABELS).exists()]):
         raise GlyphmillError(f"{folder} is not a dataset: it has no {MANIFEST} and no {labels.LABELS.as_posix()}.")
-    return list(map(Part, found))
+    return _parts_in(folder, found)
+
+
+def _parts_in(folder: Path, folders: Sequence[Path]) -> list[Part]:
+    for path in folders:
+        check_inside(path, folder)
+    return list(map(Part, folders))
 
 
 def missing_shards(parts: Sequence[Part]) -> list[str]:

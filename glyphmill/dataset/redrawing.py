@@ -25,7 +25,7 @@ def differing(part: Part, options: Mapping[str, Any]) -> Iterator[str]:
     source = Replay(part.folder, {}, options)
     size, workers = source.block_size_and_workers(options.get("nb_processes"))
     rows = part.numbered_rows()
-    tasks = ((block, list(islice(rows, len(block[1])))) for _, block in source.blocks(0, size))
+    tasks = ((block, list(islice(rows, len(block)))) for _, block in source.blocks(0, size))
     with closing(in_order(_Comparer(source, part), tasks, workers)) as results:
         for messages in results:
             yield from messages

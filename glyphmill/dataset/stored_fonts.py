@@ -1,15 +1,17 @@
 """The fonts with which a stored dataset is drawn again: its own, or those that --set names."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from glyphmill.dataset.changes import FONT_FLAGS, Changes
 from glyphmill.dataset.finding import find_again
+from glyphmill.dataset.manifest import Manifest, assets
 from glyphmill.errors import GlyphmillError, some
-from glyphmill.files import Asset, local
 from glyphmill.font_library.choice import describe, weight_at
-from glyphmill.font_library.folders import bundled_fonts, load_fonts
+from glyphmill.font_library.folders import bundled_fonts, examine_fonts
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching import FontMatcher
 from glyphmill.font_library.opening import FONT_SUFFIXES
@@ -24,13 +26,17 @@ def replaces_fonts(changes: Changes) -> dict[str, Any]:
 
 
 class StoredFonts:
-    def __init__(self, own: Sequence[Asset], folders: Sequence[str], changes: Changes, texts: Collection[str]) -> None:
+    def __init__(
+        self, stored: Manifest, used: Collection[str], folders: Sequence[str], changes: Changes, texts: Collection[str]
+    ) -> None:
         """`folders` are searched for fonts that have moved. New fonts must draw all of `texts`."""
         self._changes, self._matcher = changes, None
-        verdicts = local(changes.recipe.get("font_verdicts", ""))
-        self._verdicts = verdicts if verdicts.is_file() else None
+        verdicts = changes.recipe.get("font_verdicts")
+        self._verdicts = Path(verdicts) if verdicts else None
         wanted = replaces_fonts(changes)
-        needed = [file for file in own if not wanted or file.name in wanted.get("font", ())]
+        needed = assets(
+            stored, "fonts", {name for name in used if not wanted or name in wanted.get("font", ())}
+        ).values()
         self.files = find_again(needed, folders, FONT_SUFFIXES, "--font_dir")
         if wanted:
             paths = {file.name: str(file.path) for file in self.files}
@@ -42,9 +48,11 @@ class StoredFonts:
     def named(self, name: str, face: int) -> Font:
         if self._matcher:
             return self._matcher.named(name, face)
-        if (name, face) not in self._facts:
-            raise GlyphmillError(f"{name} has no face {face} that passes the audit. Set another font.")
-        return self._facts[name, face]
+        if (font := self._facts.get((name, face))) is None:
+            raise GlyphmillError(f"{name} has no face {face} that passes the audit.")
+        if font.is_left_out:
+            raise GlyphmillError(f"{name} fails the audit: {font.main_reason}.")
+        return font
 
     def apply(self, rows: list[Row], draw: Draws) -> list[Row]:
         if self._matcher:
@@ -69,13 +77,15 @@ class StoredFonts:
 
     @cached_property
     def _facts(self) -> dict[tuple[str, int], Font]:
-        """Only edits need the audit: a row that was written is drawn again whatever it now says."""
+        """Only edits, and the rows of another version, need the audit."""
         fonts = list(bundled_fonts(self._verdicts))
         bundled = {font.file.sha256 for font in fonts}
         if others := [file.path for file in self.files if file.sha256 not in bundled]:
-            fonts += load_fonts(others, self._verdicts)
-        names = {file.sha256: file.name for file in self.files}
-        return {(names[font.file.sha256], font.face): font for font in fonts if font.file.sha256 in names}
+            fonts += [font for file in examine_fonts(others, self._verdicts) for font in file.faces]
+        faces = defaultdict(list)
+        for font in fonts:
+            faces[font.file.sha256].append(font)
+        return {(file.name, font.face): font for file in self.files for font in faces[file.sha256]}
 
 
 def _matching(fonts: Sequence[Font], texts: Sequence[str], recipe: dict[str, Any]) -> FontMatcher:

@@ -4,10 +4,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from glyphmill.dataset.manifest import versions
+from glyphmill.dataset.part import Part
 from glyphmill.dataset.part_check import PartCheck, Problem
 from glyphmill.dataset.reading import find_parts, missing_shards
 from glyphmill.dataset.redrawing import differing
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import GlyphmillError, warn
+from glyphmill.version import __version__
 
 
 class Verification:
@@ -36,6 +39,19 @@ class Verification:
             if check.rows and (doubted if self._redraw is None else self._redraw):
                 self.methods.add("drawing again")
                 try:
-                    yield from (Problem("mismatched", found) for found in differing(part, self._options))
+                    yield from self._drawn_again(part)
                 except GlyphmillError as error:
                     yield Problem("unchecked", f"{part.folder} cannot be drawn again. {error}")
+
+    def _drawn_again(self, part: Part) -> Iterator[Problem]:
+        """Another version's images may rightly differ from what this one draws, so they fail only on request."""
+        others = " and ".join(sorted(versions(part.manifest) - {__version__})) if part.manifest else ""
+        found = differing(part, self._options)
+        if not others or self._redraw:
+            note = f" It was made with glyphmill {others}, which may have drawn it otherwise." * bool(others)
+            yield from (Problem("mismatched", message + note) for message in found)
+        elif count := sum(1 for _ in found):
+            warn(
+                f"{count:,} files of {part.folder} are not what their rows draw today, perhaps only because glyphmill "
+                f"{others} made them. --redraw lists them."
+            )

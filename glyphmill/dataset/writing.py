@@ -6,17 +6,20 @@ from typing import Any
 
 from glyphmill.cores import usable_cores
 from glyphmill.dataset.folder import url_of
-from glyphmill.dataset.job import Job, Progress, Source, Written
-from glyphmill.dataset.layout import SHARDS, layout_of
+from glyphmill.dataset.job import Compare, Job, Progress, Source, Written
+from glyphmill.dataset.layout import SHARDS, Layout, layout_of
+from glyphmill.dataset.links import check_inside
 from glyphmill.dataset.manifest import MANIFEST, Manifest, differences, read_manifest, with_layout
 from glyphmill.errors import GlyphmillError, some
 
 __all__ = ["Progress", "Written", "write_dataset"]
 
 
-def write_dataset(source: Source, folder: Path, options: Mapping[str, Any], progress: Progress | None) -> Written:
+def write_dataset(
+    source: Source, folder: Path, options: Mapping[str, Any], progress: Progress | None, compare: Compare | None = None
+) -> Written:
     """Shards go into folders inside `folder`. If `output_dir` is a URL, `folder` gives only the name."""
-    job, url = Job(source, folder.name, options), url_of(options, folder.name)
+    job, url = Job(source, folder.name, options, compare), url_of(options, folder.name)
     resume, workers = options.get("resume", False), options.get("nb_processes") or usable_cores()
     if options.get("ray"):
         from glyphmill.dataset.cluster import write_on_ray
@@ -28,13 +31,15 @@ def write_dataset(source: Source, folder: Path, options: Mapping[str, Any], prog
         if layout.shards > source.count:
             raise GlyphmillError(f"--shard: {source.count:,} images cannot fill {layout.shards:,} shards.")
         _check_beside(url or folder, job.manifest(layout))
+        if not url:
+            check_inside(folder / layout.shard_name, folder)
         folder, url = folder / layout.shard_name, url and f"{url}/{layout.shard_name}"
     if url:
         from glyphmill.dataset.object_store import upload
 
         return upload(job, url, layout, resume, workers, progress)
-    if (folder / MANIFEST).exists() and (begun := read_manifest(folder))["format_version"] == 1:
-        layout = layout_of(begun) if layout.format == "folder" else layout  # Format 1 has no subfolders at any size.
+    if (folder / MANIFEST).exists() and layout_of(read_manifest(folder)) == Layout() and layout.format == "folder":
+        layout = layout._replace(rows_a_file=0)  # Format 1 had no subfolders at any size.
     return job.write(folder, layout, resume, workers, progress)
 
 

@@ -1,0 +1,59 @@
+"""What a manifest may hold, since it goes from one person to another.
+
+It holds no run option, by which it would choose where to connect, read or write, and none of its maker's folders.
+The same rules are applied to what is written and to what is read, so older manifests pass on nothing either.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from glyphmill.files import without_folders
+from glyphmill.options import Option
+from glyphmill.output_options import RUN
+from glyphmill.recipe import all_options
+from glyphmill.transform_files import load_pipeline
+
+FILE_KINDS = ("fonts", "photos", "plugins", "transforms", "verdicts")
+# By hash, where an older manifest says that a file lay. It helps to find that file, and is never written.
+PLACES = "places"
+# These say how a recipe was spelled or run, and not what the pictures are.
+_NOT_IN_RECIPE = {"preset", "config", "plugin", "random_seed", *(option.name for option in RUN)}
+
+
+def is_path(option: Option) -> bool:
+    return option.flag.path or option.name == "font_index"
+
+
+def is_folder(option: Option) -> bool:
+    return option.flag.path and option.metavar.startswith("DIR")
+
+
+def safe_recipe(values: Mapping[str, Any], options: Mapping[str, Option]) -> dict[str, Any]:
+    return {name: safe_value(value, options.get(name)) for name, value in values.items() if name not in _NOT_IN_RECIPE}
+
+
+def safe_value(value: Any, option: Option | None) -> Any:
+    if option is None or not is_path(option):
+        return value
+    if isinstance(value, list):
+        return [without_folders(path, is_folder(option)) for path in value]
+    return without_folders(str(value), is_folder(option))
+
+
+def as_received(manifest: dict[str, Any]) -> dict[str, Any]:
+    """Changes the manifest in place. Raises what JSON of the wrong shape does."""
+    options = all_options(load_pipeline())
+    for own in (manifest, *manifest.get("merged_from", ())):
+        if respelled := [name for name in own["recipe"] if re.search(r"[-=\s]", name)]:
+            raise KeyError(respelled[0])
+        own["recipe"] = safe_recipe(own["recipe"], options)
+    changes = manifest.get("rendered_from", {}).get("set", {})
+    for typed, value in changes.items():
+        name = typed.replace("-", "_").lower()
+        changes[typed] = safe_value(value, options.get("font" if name == "font_file" else name))
+    manifest[PLACES] = {}
+    for entry in (entry for kind in FILE_KINDS for entry in manifest.get(kind, {}).values()):
+        manifest[PLACES][entry["sha256"]] = entry["path"]
+        entry["path"] = without_folders(entry["path"])
+    return manifest
