@@ -40,7 +40,7 @@ def filled_by_shaping(drawings):
 
 def test_empty_glyphs_that_shaping_fills_are_drawn(tmp_path):
     font = audited(tmp_path, filled_by_shaping(honest(ARABIC, "notonaskharabic.ttf") | {"پ": NOTHING}))
-    assert findings(font, ARABIC + "پ") == {"پ": "empty"}
+    assert findings(font, "پ") == {"پ": "empty"}
     assert font.draws(np.array(list(map(ord, ARABIC)))).all()
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.errors import describe_character
-from glyphmill.font_library.findings import BEYOND_APPEAL, BROKEN_SHAPING
+from glyphmill.font_library.findings import BEYOND_APPEAL
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.han_texts import HanTexts, is_han
 from glyphmill.font_library.verdict_files import HOW_TO_OVERRULE
@@ -32,8 +32,9 @@ class Coverage:
         self._han_texts = HanTexts(self._alone, language) if self._simplified else None
         self._regional = self._han_texts.regional_designs(fonts) if self._han_texts else 0
         self._rules: dict[str, int] = {}
-        shaping = sum(1 << i for i, font in enumerate(fonts) if all(f.kind != BROKEN_SHAPING for f in font.findings))
-        self._in_a_word = {c: shaping & self._able_in_a_word(c) for c in set("".join(t for t in texts if len(t) > 1))}
+        joined = np.array(code_points(text for text in texts if len(text) > 1), np.int64)
+        suited = _sets_of_fonts(joined, [font.suits_words(joined) for font in fonts]) if len(joined) else {}
+        self._in_a_word = {c: self._able_in_a_word(c, own) for c, own in suited.items()}
 
     def able(self, text: str) -> int:
         able = self._alone[text] if len(text) == 1 else reduce(and_, map(self._in_a_word.__getitem__, text))
@@ -60,7 +61,7 @@ class Coverage:
             elif own:
                 reason = f"no font draws {named} as in Simplified Chinese"
             elif self._alone[character]:
-                reason = f"no font has shaping rules for {named}"
+                reason = f"no font has shaping rules that work for {named}"
             elif unicodedata.category(character) in ("Cc", "Zl", "Zp"):
                 reason = f"{named} is a control character, which has no picture"
             else:
@@ -78,19 +79,19 @@ class Coverage:
                     return f"; in {font.name} the audit found: {finding.reason}{advice}"
         return ""
 
-    def _able_in_a_word(self, character: str) -> int:
+    def _able_in_a_word(self, character: str, suited: int) -> int:
         if is_ignorable(character):
             return (1 << len(self.fonts)) - 1
         if character.isascii() or character.isdigit():
-            return self._alone[character]
+            return suited
         from fontTools.unicodedata import ot_tags_from_script, script
 
         if (own := script(character)) not in _SHAPED_SCRIPTS:
-            return self._alone[character]
+            return suited
         if own not in self._rules:
             tags = set(ot_tags_from_script(own))
             self._rules[own] = sum(1 << i for i, f in enumerate(self.fonts) if tags.intersection(f.layout_scripts))
-        return self._alone[character] & self._rules[own]
+        return suited & self._rules[own]
 
 
 def _sets_of_fonts(code_points: NDArray[np.int64], by_font: Sequence[NDArray[np.bool_]]) -> dict[str, int]:

@@ -24,10 +24,13 @@ REASONS = {
     "lower-case": "lower case in place of capitals",
     "not-simplified": "Han characters in a Japanese, Korean or Traditional design",
     "shaping": "broken shaping rules, so it draws single characters only",
+    "misshapen": "letters that pile up, do not join or misplace their signs in words, so they are drawn only alone",
+    "seen": "its specimen shows something else",
     "user": "rejected by a verdict file",
 }
 # The characters of these stay. They are only withheld from Simplified Chinese, and from words.
-WITHHOLDING = NOT_SIMPLIFIED, BROKEN_SHAPING = "not-simplified", "shaping"
+WITHHOLDING = NOT_SIMPLIFIED, BROKEN_SHAPING, MISSHAPEN = "not-simplified", "shaping", "misshapen"
+NOT_IN_WORDS = (BROKEN_SHAPING, MISSHAPEN)
 # Overruling these would only make the drawing fail.
 BEYOND_APPEAL = frozenset({"empty", "unshapable", BROKEN_SHAPING})
 
@@ -35,10 +38,11 @@ BEYOND_APPEAL = frozenset({"empty", "unshapable", BROKEN_SHAPING})
 class Finding(NamedTuple):
     kind: str
     characters: list[int]  # as `to_ranges` gives them
+    note: str = ""  # what was seen, where the kind alone does not say
 
     @property
     def reason(self) -> str:
-        return REASONS[self.kind]
+        return self.note or REASONS[self.kind]
 
     def covers(self, code_point: int) -> bool:
         return holds(self.characters, code_point)

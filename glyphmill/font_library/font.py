@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.files import Asset
-from glyphmill.font_library.findings import NOT_SIMPLIFIED, Finding
+from glyphmill.font_library.findings import NOT_IN_WORDS, NOT_SIMPLIFIED, Finding
 from glyphmill.font_library.ranges import size, to_set, unpacked
 
 _MOST_SPACES = 17  # in Unicode
@@ -55,8 +55,15 @@ class Font:
 
     def suits_simplified(self, code_points: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Whether it draws them, and in a form that is right in Simplified Chinese."""
-        foreign = next((finding.characters for finding in self.findings if finding.kind == NOT_SIMPLIFIED), [])
-        return self.draws(code_points) & ~_inside(foreign, code_points)
+        return self.draws(code_points) & ~self._withheld(code_points, NOT_SIMPLIFIED)
+
+    def suits_words(self, code_points: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Whether it draws them, and nothing is known against the way that it sets them in words."""
+        return self.draws(code_points) & ~self._withheld(code_points, *NOT_IN_WORDS)
+
+    def _withheld(self, code_points: NDArray[np.int64], *kinds: str) -> NDArray[np.bool_]:
+        found = (_inside(finding.characters, code_points) for finding in self.findings if finding.kind in kinds)
+        return sum(found, np.zeros(len(code_points), np.bool_))
 
 
 def _inside(ranges: list[int], code_points: NDArray[np.int64]) -> NDArray[np.bool_]:

@@ -23,7 +23,7 @@ def verdict(font: Font) -> str:
 def _matters(finding: Finding) -> bool:
     if finding.characters and finding.characters[0] < 0x7F:
         return True
-    return finding.kind == "user" or (finding.kind not in _GAPS and size(finding.characters) > _FEW)
+    return finding.kind in ("user", "seen") or (finding.kind not in _GAPS and size(finding.characters) > _FEW)
 
 
 def reasons(font: Font) -> str:

@@ -33,7 +33,7 @@ def shaped(font: hb.Font, text: str, language: str = "und") -> hb.Buffer | None:
 
 
 def inked_parts(font: hb.Font, character: str, has_ink: Callable[[int], Any]) -> tuple[Part, ...]:
-    """A mark or a joiner that shaping hides for want of a letter is its mapped glyph."""
+    """As in a run, a Mongolian letter is its mapped glyph, and so is a mark that shaping hides for want of a letter."""
     if (buffer := shaped(font, character)) is None:
         return ()
     parts, pen = [], 0
@@ -41,7 +41,7 @@ def inked_parts(font: hb.Font, character: str, has_ink: Callable[[int], Any]) ->
         if has_ink(info.codepoint):
             parts.append(Part(info.codepoint, pen + at.x_offset, at.y_offset))
         pen += at.x_advance
-    if not parts and unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf"):
+    if buffer.script == "Mong" or (not parts and unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf")):
         mapped = font.get_nominal_glyph(ord(character))
         return (Part(mapped),) if has_ink(mapped) else ()
     return tuple(parts)

@@ -9,7 +9,8 @@ from glyphmill.font_library.audit.han_design import is_foreign_design
 from glyphmill.font_library.audit.latin import Latin
 from glyphmill.font_library.audit.letter_case import wrong_case
 from glyphmill.font_library.audit.other_scripts import judge_scripts
-from glyphmill.font_library.findings import BROKEN_SHAPING, NOT_SIMPLIFIED
+from glyphmill.font_library.audit.shaped_words import misshapen
+from glyphmill.font_library.findings import BROKEN_SHAPING, MISSHAPEN, NOT_SIMPLIFIED
 from glyphmill.font_library.han_texts import is_han
 from glyphmill.typesetting.unicode_text import script_of
 
@@ -60,6 +61,8 @@ def audit(subject: Subject) -> tuple[set[str], dict[str, set[str]]]:
         findings[NOT_SIMPLIFIED] = set(filter(is_han, left))
     if left and has_broken_shaping(subject):
         findings[BROKEN_SHAPING] = set(left)
+    elif in_words := misshapen(subject, left):
+        findings[MISSHAPEN] = in_words
     if inked_spaces := {c for c in spaces - {"\u1680"} if subject.shape(c)}:
         findings["inked-space"] = inked_spaces
     return left | (spaces - inked_spaces), findings
