@@ -8,6 +8,9 @@ from functools import cache
 from PIL import Image
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.font_library import wording
+from glyphmill.font_library.audit.shaped_words import PROBE_WORDS
+from glyphmill.font_library.findings import MISSHAPEN, Finding
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import open_face
 from glyphmill.font_library.ranges import holds, to_set
@@ -18,9 +21,10 @@ from glyphmill.text_files import read_text
 from glyphmill.text_lists import ALPHABETS
 from glyphmill.typesetting.glyphs import regular
 from glyphmill.typesetting.layout import lay_out
+from glyphmill.typesetting.unicode_text import script_of
 
 _LATIN = "ABCDEFGHQRabcdefghijklmnopqrstuvwxyz0123456789Éñ"
-_PIXELS_AN_EM, _MOST_SCRIPTS = 30, 4
+_PIXELS_AN_EM, _MOST_SCRIPTS, _MOST_EXAMPLES, _SAMPLE_WORDS, _WORD_LENGTH = 30, 4, 26, 3, 7
 # In em. A strip fits a phone's screen, and a damaged glyph may claim any size.
 _STRIP, _GAP, _MOST_EM_A_CHARACTER, _MOST_HEIGHT = 10, 0.1, 5, 3
 _PALETTE = [255 - 17 * level for level in range(16) for _ in "RGB"]
@@ -28,9 +32,24 @@ _PALETTE = [255 - 17 * level for level in range(16) for _ in "RGB"]
 
 def sample_texts(font: Font) -> list[str]:
     """Of those that it may draw."""
-    drawn = ([text for text in texts if all(holds(font.characters, ord(c)) for c in text)] for texts in _samples())
+    drawn = ([text for text in texts if _has(font, text)] for texts in _samples())
     scripts = [texts for texts in drawn if len(texts) > 4][: 1 + _MOST_SCRIPTS]
     return [text for texts in scripts for text in texts] or list(map(chr, sorted(to_set(font.characters))[:40]))
+
+
+def example_texts(font: Font, finding: Finding) -> list[str]:
+    """Its characters, or words with them where the fault shows only in words."""
+    if finding.kind != MISSHAPEN:
+        return wording.examples(finding, _MOST_EXAMPLES)
+    characters = sorted(map(chr, to_set(finding.characters)), key=lambda c: (not c.islower(), c))[:_MOST_EXAMPLES]
+    probes = (word for words in PROBE_WORDS.values() for word in words.split())
+    words = [word for word in probes if _has(font, word) and any(finding.covers(ord(c)) for c in word)]
+    run_together = ["".join(characters[at : at + _WORD_LENGTH]) for at in range(0, len(characters), _WORD_LENGTH)]
+    return words[:_MOST_EXAMPLES] + run_together * (not words or characters[0].isascii())
+
+
+def _has(font: Font, text: str) -> bool:
+    return all(holds(font.characters, ord(character)) for character in text)
 
 
 @cache
@@ -39,7 +58,8 @@ def _samples() -> list[list[str]]:
     samples = [list(_LATIN)]
     for alphabet in alphabets:
         if not alphabet[0].isascii() and len(letters := [c for c in alphabet if c.isalpha()]) >= 8:
-            samples.append(letters[:: len(letters) // 8][:8] + [c for c in alphabet if c.isdecimal()])
+            words = PROBE_WORDS.get(script_of(letters[0]), "").split()[:_SAMPLE_WORDS]
+            samples.append(letters[:: len(letters) // 8][:8] + [c for c in alphabet if c.isdecimal()] + words)
     return samples
 
 
@@ -65,11 +85,13 @@ def pictures(texts: dict[str, Outline], apart: bool) -> Iterator[tuple[str, str]
     strips: list[dict[str, float]] = []  # each text's origin
     widths: list[float] = []
     for text, (left, _, right, _) in boxes.items():
+        if len(text) > 1 and strips and not apart:  # A word stands clear of what is before it.
+            widths[-1] += 3 * _GAP
         if apart or not strips or widths[-1] + right - left > _STRIP:
             strips.append({})
             widths.append(_GAP / 2)
         strips[-1][text] = widths[-1] - left
-        widths[-1] += right - left + _GAP * (1 if len(text) == 1 else 4)
+        widths[-1] += right - left + _GAP
     for origins, width in zip(strips, widths, strict=True):
         line = join([texts[text] for text in origins], [(x, -top) for x in origins.values()])
         size = (max(int(side * _PIXELS_AN_EM), 1) for side in (width, top - bottom))

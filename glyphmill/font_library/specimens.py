@@ -14,7 +14,7 @@ from glyphmill.font_library.folders import FontFile
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.overruling import overruled
 from glyphmill.font_library.ranges import to_set
-from glyphmill.font_library.specimen_pictures import outlines, pictures, sample_texts
+from glyphmill.font_library.specimen_pictures import example_texts, outlines, pictures, sample_texts
 from glyphmill.font_library.verdict_files import VERDICT_FILE, Ruling
 
 _START = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="glyphmill fonts audit">\n'
@@ -42,7 +42,7 @@ _ADVICE = (
     "<p>To overrule a verdict, click the grey block under it, copy it, and add it to the verdict file that is named "
     "under the font. Make that file if it is not there.</p>"
 )
-_MOST_EXAMPLES, _MOST_RANGES = 26, 40
+_MOST_RANGES = 40
 _UNREADABLE, _DUPLICATE = "unreadable", "duplicate"
 
 
@@ -106,7 +106,7 @@ def _showing(font: Font, name: str) -> Iterator[str]:
         yield _reason(font.main_reason)
     for finding in font.findings:
         yield _reason(f"{finding.reason}: {wording.spelled(finding)}".removesuffix(": "))
-        for text, url in pictures(outlines(font, wording.examples(finding, _MOST_EXAMPLES)), apart=True):
+        for text, url in pictures(outlines(font, example_texts(font, finding)), apart=True):
             yield f'<figure><img alt="" src="{url}"><figcaption>{escape(text)}</figcaption></figure>'
         yield _appeal(font, name, finding)
     if not font.is_left_out:
