@@ -128,7 +128,7 @@ def test_licences_of_all_fonts_used_and_no_folder_of_the_users(run, tmp_path):
         font["name"].removeNames(nameID=entry)
     font.save(secret / "mine.ttf")
     (secret / "words.txt").write_text("กกก ა\n", "utf-8")
-    dataset = run(f"--dict {secret}/words.txt --font notosansthai.ttf {secret}/mine.ttf -c 1")
+    dataset = run(f"--dict {secret}/words.txt --font {FONTS}/notosansthai.ttf {secret}/mine.ttf -c 1")
 
     def licences():
         return {font["file"]: font["licence"] for font in report(run, dataset.folder).data["fonts"]}

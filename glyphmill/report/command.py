@@ -3,18 +3,18 @@
 import re
 import shlex
 from collections.abc import Mapping
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
-from glyphmill.dataset.labels import LABELS
 from glyphmill.dataset.layout import layout_of
 from glyphmill.dataset.manifest import Manifest, stored_recipe
+from glyphmill.dataset.passing_on import is_folder, is_path
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.errors import some
 from glyphmill.file_cache import sha256_of
+from glyphmill.files import BUNDLED_PREFIX, FOLDER, without_folders
+from glyphmill.options import Option
 from glyphmill.recipe import all_options, build_recipe
-
-FOLDER = "FOLDER"
 
 
 def commands(dataset: StoredDataset, page: Path) -> list[dict[str, Any]]:
@@ -29,7 +29,7 @@ def commands(dataset: StoredDataset, page: Path) -> list[dict[str, Any]]:
         past = f"It was merged from {some([source['name'] for source in manifest['merged_from']])}."
     elif "rendered_from" in manifest:
         past = "It was drawn from the rows of another dataset."
-    elif any(sha256_of(part.folder / LABELS) != (part.manifest or {}).get("labels_sha256") for part in dataset.parts):
+    elif not all(part.as_written for part in dataset.parts):
         past = "Its table was changed after it was made."
     else:
         words = _from_recipe(manifest)
@@ -82,8 +82,10 @@ def _from_recipe(manifest: Manifest) -> list[str]:
             words.append(f"--{name}" if value else f"--no_{name}")
             continue
         values = _words(value)
-        if name not in options or name == "font_index" or options[name].flag.path:
-            values = list(map(_without_folders, values))
+        if name not in options:  # A plug-in's flag may hold a path without saying so.
+            values = [without_folders(word) if re.match(r"[/~]|\.\.|\w:[/\\]", word) else word for word in values]
+        elif is_path(options[name]):
+            values = [_typable(word, options[name]) for word in values]
         if any(re.match(r"-(?![\d.])", word) for word in values):  # It would be taken for a flag.
             words += [f"--{name}={word}" for word in values]
         else:
@@ -99,6 +101,8 @@ def _words(value: Any) -> list[str]:
     return [str(value)]
 
 
-def _without_folders(word: str) -> str:
-    path = PureWindowsPath(word)  # which takes either kind of slash
-    return f"{FOLDER}/{path.name}" if path.anchor or word.startswith(("~", "..", "glyphmill:")) else word
+def _typable(path: str, option: Option) -> str:
+    """No flag takes a manifest's spelling of a path into the package, but a bundled file is found by its name."""
+    if not path.startswith(BUNDLED_PREFIX):
+        return path
+    return FOLDER if is_folder(option) else path.rpartition("/")[2]
