@@ -10,6 +10,7 @@ from glyphmill import Synthesizer
 from glyphmill.cli.flags import STAGE_TITLES, grouped_options, recipe_parser
 from glyphmill.cli.preview import preview
 from glyphmill.contact_sheet import contact_sheet, enlarged
+from glyphmill.font_downloads.packs import installed_pack
 from glyphmill.recipe import preset_names
 from glyphmill.transform_files import load_pipeline
 
@@ -20,6 +21,11 @@ GALLERY_FLAGS = (
     "--text b g R あ ก ج क 永 --count 8 --size 64 --ensure_square_layout --margins 0.1 "
     "--font use_the_first_valid_font_from_index --random_seed 1"
 )
+URDU = [
+    "پن چکی دن رات چلتی رہتی ہے۔",
+    "کتاب میز پر رکھی ہوئی ہے، اسے غور سے پڑھیے۔",
+    "اردو نستعلیق خط میں لکھی جاتی ہے۔",
+]
 WEIGHTS = ["--font_weight 100", "--font_weight 800"]
 
 
@@ -108,6 +114,13 @@ def digits() -> Image.Image:
     return contact_sheet([(sample.image.convert("RGB"), None) for row in rows for sample in row], 30 * 34 + 6)
 
 
+def nastaliq() -> Image.Image:
+    """Needs the `world` pack."""
+    font = min(installed_pack("world").glob("fonts/*nastaliq*"))
+    samples = Synthesizer(text=URDU, font=font, language="ur", count=len(URDU), size=96, padding=0.1, random_seed=0)
+    return contact_sheet([(sample.image.convert("RGB"), None) for sample in samples], 700)
+
+
 def save(picture: Image.Image, name: str) -> None:
     (PICTURES / name).parent.mkdir(parents=True, exist_ok=True)
     picture.save(PICTURES / name, optimize=True)
@@ -120,6 +133,7 @@ def main() -> None:
     save(digits(), "handwriting/digits.png")
     for language in ("en", "ru", "ar", "hi"):
         save(handwriting(language), f"handwriting/{language}.png")
+    save(nastaliq(), "nastaliq.png")
     save(strip(), "gallery/plain.png")
     for entries in gallery().values():
         for name, _, examples, shown_on in entries:

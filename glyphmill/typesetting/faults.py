@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from glyphmill.errors import describe_character
 from glyphmill.texts import has_ink
@@ -16,12 +16,12 @@ from glyphmill.typesetting.unicode_text import property_of
 _JOINER = "\u200d"
 
 
+@lru_cache(maxsize=8192)
 def fault(text: str, font: FontAt, language: str | None) -> str:
     """The first that is found, or nothing."""
     try:
-        return next(
-            (found for line in text.split("\n") if has_ink(line) for found in _faults(line, font, language)), ""
-        )
+        lines = filter(has_ink, text.split("\n"))
+        return next((found for line in lines for found in _faults(line, font, language)), "")
     except ShapingFails as error:
         return str(error)
 
@@ -75,9 +75,8 @@ def _is_heeded(line: str, at: int, font: FontAt, language: str | None) -> bool:
         shaped = (own.glyph for run in _runs(text, font) for own in shape(text, run, language, ()))
         return [glyph for glyph in shaped if glyph != font.face.space]
 
-    return (at > 0 and has_variant(font.face, line[at - 1], line[at])) or glyphs(line) != glyphs(
-        line[:at] + line[at + 1 :]
-    )
+    listed = at > 0 and has_variant(font.face, line[at - 1], line[at])
+    return listed or glyphs(line) != glyphs(line[:at] + line[at + 1 :])
 
 
 def _runs(line: str, font: FontAt) -> list[Run]:

@@ -24,7 +24,7 @@ _JOINED_SCRIPTS = frozenset([
 # Words that a joined hand writes without lifting the pen.
 JOIN_TESTS = {"Latn": "manual", "Cyrl": "машина", "Grek": "αμαλια"}
 _NO_LIGATURES = (("liga", 0), ("clig", 0))
-# Elsewhere, as in Khmer, fonts use those features for forms that spelling needs.
+# Elsewhere, as in Myanmar, some fonts use those features for forms that spelling needs.
 _FREE_LIGATURES = frozenset(["Armn", "Cyrl", "Geor", "Grek", "Latn"])
 # A vertical line is set lying on its side, with ideographs centred this far above the baseline.
 MIDDLE = 0.38
