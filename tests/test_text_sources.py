@@ -580,7 +580,7 @@ def test_undrawable_characters_are_left_out_of_random_strings(run):
 def test_a_long_list_is_not_checked_word_by_word():
     asked = []
     words = source(words=write("\n".join([*english_words()[:2000], "\u0301", "辻\U000e0100"])))
-    words.keep_drawable(lambda text: asked.append(text) or "a mark", True)
+    words.keep_drawable(lambda text, shaped: asked.append(text) or "a mark", True)
     assert asked == ["\u0301", "辻\U000e0100"]
 
 

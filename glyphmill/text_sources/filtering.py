@@ -41,7 +41,9 @@ class Refusals:
         self._skipped = self._total = 0
 
     def drawable_texts(self, own: TextList) -> TextList | None:
-        refused = {text: reason for text in self._in_doubt(own) if (reason := self._reason(text))}
+        is_short = len(own.texts) < _LONG_LIST
+        reasons = ((text, self._reason(text, is_short and not text.isascii())) for text in self._in_doubt(own))
+        refused = {text: reason for text, reason in reasons if reason}
         # In a mixture, the numbers would otherwise go on without the words.
         if refused and len(refused) >= (0.9 if own.built_in else 1) * (distinct := len(set(own.texts))):
             raise _cannot_draw(refused)
@@ -89,9 +91,9 @@ class Refusals:
         unseen = set(filter(is_ignorable, own.characters))
         return [text for text in own.texts if text in marks or not unseen.isdisjoint(text)] if marks or unseen else []
 
-    def _reason(self, text: str) -> str:
+    def _reason(self, text: str, shaped: bool = False) -> str:
         for case in self._casing.distinct:
-            if not (reason := self._why_not(self._casing.apply(text, case))):
+            if not (reason := self._why_not(self._casing.apply(text, case), shaped)):
                 break
         return reason
 

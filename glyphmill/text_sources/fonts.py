@@ -12,6 +12,7 @@ from glyphmill.font_library.choice import family_key
 from glyphmill.font_library.coverage import Coverage, members
 from glyphmill.font_library.matching import FontMatcher
 from glyphmill.font_library.selection import DEFAULT_SHARES, part_of, select_fonts
+from glyphmill.font_library.wording import counted
 from glyphmill.text_sources.source import TextSource
 
 _NARROWING = ("font_split", "font_category", "exclude_fonts")
@@ -58,18 +59,21 @@ def _another_split(texts: TextSource, options: Mapping[str, Any], unsplit: Mappi
     characters = sorted(character for character in texts.characters if character.isalnum()) or sorted(texts.characters)
     able = set(map(Coverage(fonts, characters, options.get("language")).able, characters)) - {0}
     groups = {frozenset(family_key(fonts[at]) for at in members(own)) for own in able}
-    asked, fewest = options["font_split"], min(map(len, groups), default=0)
-    lead = f"Only {fewest:,} font {'family draws' if fewest == 1 else 'families draw'} them, none of them in that part."
+    asked, wanted = options["font_split"], options.get("font_split_shares", DEFAULT_SHARES)
+    lead = ""
+    if absent := [own for own in groups if all(part_of(family, wanted) != asked for family in own)]:
+        families = counted(min(map(len, absent)), "font family", "font families")
+        lead = f"That part holds none of the {families} for their script. "
     for parts in (SPLITS, ("train", "test" if asked == "train" else asked)):
-        for shares in islice(_covering(groups, parts, options.get("font_split_shares", DEFAULT_SHARES)), _SHARES_TRIED):
+        for shares in islice(_covering(groups, parts, wanted), _SHARES_TRIED):
             if all(_can_draw(texts, {**options, "font_split": part, "font_split_shares": shares}) for part in parts):
                 return (
-                    f"{lead} For a split that suits their script, add --font_split_shares {','.join(map(str, shares))}"
+                    f"{lead}For a split that suits their script, add --font_split_shares {','.join(map(str, shares))}"
                     f": it gives fonts to {', '.join(parts[:-1])} and {parts[-1]}. Use the same shares for every part."
                 )
     return (
-        f"{lead} No --font_split_shares gives both training and another part a font for each. Add fonts of their "
-        "script with --font_dir, or hold out images in place of fonts: --image_split 80,10,10 without --font_split."
+        f"{lead}No --font_split_shares gives both training and another part a font for each. Give more families "
+        "with --font_dir, or hold out images in place of fonts: --image_split 80,10,10 without --font_split."
     )
 
 

@@ -58,11 +58,18 @@ def _line(line: str, wraps: bool, directions: Sequence[str], is_last: bool) -> s
         selects = any(_is_in(own, kind) and _is_in(before, base) for kind, base in _FOLLOWS.items())
         return own if selects or own in _JOINERS + DIRECTION_MARKS else ""
 
-    line = line.strip()
+    line = _without_end_spaces(line)
     kept = _WORD_WITH_JOINER.sub(lambda word: _with_needed_joiners(word[0]), _invisible().sub(decided, line))
     for direction in directions:
         kept = _needed_only(kept, DIRECTION_MARKS, partial(_order, direction=direction))
     return kept
+
+
+def _without_end_spaces(line: str) -> str:
+    """Also those behind an invisible character."""
+    blanked = _invisible().sub(" ", line)
+    start, stop = len(line) - len(blanked.lstrip()), len(blanked.rstrip())
+    return "".join([*line[:start].split(), line[start:stop], *line[max(start, stop) :].split()])
 
 
 def _needed_only(text: str, suspects: str, look: Callable[[str], Any]) -> str:

@@ -1,6 +1,5 @@
 """What lists, random strings and patterns have in common."""
 
-from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,7 +9,11 @@ from glyphmill.randomness import Draws, Floats
 
 Columns = dict[str, list[Any]]
 Bounds = tuple[int, int]
-WhyNot = Callable[[str], str]  # why a text cannot be drawn; empty if it can
+
+
+class WhyNot(Protocol):
+    def __call__(self, text: str, shaped: bool = False) -> str:
+        """Why a text cannot be drawn; empty if it can. `shaped` looks closer, and takes longer."""
 
 
 class Source(Protocol):

@@ -1,10 +1,11 @@
 """Telling a plain list from a table of several columns, and taking one column of it."""
 
 import csv
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -18,9 +19,11 @@ COUNT_TITLE = re.compile(
     re.IGNORECASE,
 )
 NUMERIC = re.compile(r"[-+]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*%?")
+NUMBER_MARKS = (".,", ",.")  # before decimals, and between thousands
 TITLE_ROWS = 10
 WHOLE_LINES = "0"
 KEEP_WHOLE = f"If each line is one text, add --text_column {WHOLE_LINES}."
+_MAX_COUNT = 1e30
 _SAMPLE = 2000  # lines that tell what a file is
 
 
@@ -82,10 +85,12 @@ class Table:
             width = widths.most_common(1)[0][0] if widths else 0
             first = next((row for row in rows[:TITLE_ROWS] if len(row.cells) >= width > 0), None)
             body = [row for row in rows if first and row.number >= first.number]
+            if first and self._from_a_spreadsheet and Grid(separator, first).is_titled:
+                return Grid(separator, first)
             if not first or len(body) < 2 or 2 * widths.total() <= len(body):
                 continue
             grid, lines = Grid(separator, first), [self.lines[row.number] for row in body]
-            if expected or separator == "\t" or (grid.is_titled and widths[width] >= 0.9 * len(body)):
+            if expected or separator == "\t" or (grid.is_titled and widths.total() >= 0.9 * len(body)):
                 return grid
             if separator == "," and all(map(NUMERIC.fullmatch, lines)):  # such as 1,000 and 12,50
                 continue
@@ -98,10 +103,10 @@ class Table:
 
     def grid_with(self, column: str) -> Grid | None:
         """The table of which the user has chosen a column. None for a plain list."""
-        for separator in () if column.isdecimal() else [*self.separators, "\t", " "]:
-            for row in self.rows(separator, TITLE_ROWS):
-                if _place(column, row.cells) is not None and (separator != " " or len(row.cells) > 1):
-                    return Grid(separator, row)
+        tops = (Grid(own, row) for own in [*self.separators, "\t", " "] for row in self.rows(own, TITLE_ROWS))
+        titled = [grid for grid in tops if _place(column, grid.first.cells) is not None]
+        if titled and not column.isdecimal():
+            return min(titled, key=lambda grid: grid.first.number)
         if grid := self.grid(expected=column.isdecimal()):
             if not column.isdecimal() or not 0 < int(column) <= len(grid.first.cells):
                 self.ask_for_a_column(grid, f"has no column {column}. It ")
@@ -120,7 +125,7 @@ class Table:
                 self.refuse(row, "has a quoted cell that does not end on its line.")
             if len(row.cells) > width and grid.separator != "\t":
                 self.refuse(row, "has more cells than the first row. Put quotation marks round a cell with commas.")
-        return at, [row for row in rows if at < len(row.cells) and row.cells[at]]
+        return at, [row for row in without_total(rows) if at < len(row.cells) and row.cells[at]]
 
     def body(self, grid: Grid, titled: bool) -> list[Row]:
         """Files that were joined end to end repeat their titles."""
@@ -163,3 +168,25 @@ def _unquoted(line: str, separator: str) -> list[str]:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
         return []
+
+
+def without_total(rows: Sequence[Row]) -> Sequence[Row]:
+    """A last row called Total is no entry, if it holds the sum of a column."""
+    if len(rows) < 3 or not any(re.fullmatch(r"(?i)(grand )?total:?|sum:?", cell) for cell in rows[-1].cells):
+        return rows
+    for at, marks in product(range(len(rows[-1].cells)), NUMBER_MARKS):
+        *parts, total = (number_in("".join(row.cells[at : at + 1]), *marks) for row in rows)
+        if total and math.isclose(total, sum(filter(None, parts)), rel_tol=1e-3):
+            return rows[:-1]
+    return rows
+
+
+def number_in(cell: str, decimal: str, thousands: str) -> float | None:
+    if cell.isdecimal() and len(cell) < 30:
+        return float(cell)
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}'’\s]\d{{2,3}})*[{thousands}'’\s]\d{{3}}"
+    if not (found := re.fullmatch(rf"\+?({grouped}|\d*)(?:[{decimal}](\d*))?([eE][-+]?\d+)?\s*(%?)", cell)):
+        return None
+    digits = re.sub(r"\D", "", found[1])
+    value = float(f"0{digits}.{found[2] or 0}{found[3] or ''}") / (100 if found[4] else 1)
+    return value if value <= _MAX_COUNT else None

@@ -1,6 +1,5 @@
 """The words of a list or table, each with its count where the file has counts."""
 
-import math
 import re
 from collections.abc import Sequence
 
@@ -8,6 +7,7 @@ from glyphmill.errors import some, warn
 from glyphmill.text_sources.tables import (
     COUNT_TITLE,
     KEEP_WHOLE,
+    NUMBER_MARKS,
     NUMERIC,
     TITLE_ROWS,
     WHOLE_LINES,
@@ -15,9 +15,10 @@ from glyphmill.text_sources.tables import (
     Grid,
     Row,
     Table,
+    number_in,
+    without_total,
 )
 
-_MAX_COUNT = 1e30
 _LEAST_SHUFFLED_RANKS = 6
 Counted = list[tuple[str, float]]
 
@@ -81,7 +82,7 @@ def _without_titles(table: Table, separator: str) -> Counted | None:
     while not any(row.cells[0] for row in rows):
         rows = [Row(row.number, row.cells[1:]) for row in rows]
     with_number = [row for row in rows if len(row.cells) > 1 and any(map(NUMERIC.fullmatch, row.cells))]
-    grid = table.grid()
+    grid = found if (found := table.grid()) and found.separator == separator else None
     if grid and (not with_number or not any(map(NUMERIC.fullmatch, grid.first.cells))):
         return _without_counts(table, grid)
     if separator != "\t" and 2 * len(with_number) <= len(rows) - (len(rows) > 2):
@@ -96,15 +97,18 @@ def _without_titles(table: Table, separator: str) -> Counted | None:
 
 
 def _without_counts(table: Table, grid: Grid) -> Counted:
-    """Its titles do not name both the words and their counts. One column of words among numbers needs no choice."""
+    """No choice is needed of a column called word, or of the only one that is not of numbers."""
     titles, rows = grid.first.cells, table.body(grid, titled=True)
-    numbers = [at for at in range(len(titles)) if all(NUMERIC.fullmatch(c) for r in rows for c in r.cells[at : at + 1])]
-    others = [at for at, title in enumerate(titles) if title and at not in numbers]
-    if len(others) != 1 or len(others) == len(titles):
+    words = [title for title in titles if title.lower() in ("word", "words")] or [
+        title
+        for at, title in enumerate(titles)
+        if title and not all(NUMERIC.fullmatch(cell) for row in rows for cell in row.cells[at : at + 1])
+    ]
+    if len(words) != 1:
         table.ask_for_a_column(grid)
     if not _titled(COUNT_TITLE, grid.first):
-        _warn_of_no_count(table, some([repr(titles[at]) for at in numbers if titles[at]]))
-    return _of_column(table, grid, titles[others[0]])
+        _warn_of_no_count(table, some([repr(title) for title in titles if title not in ("", *words)]))
+    return _of_column(table, grid, words[0])
 
 
 def _spaced(table: Table, rows: Sequence[Row]) -> Counted | None:
@@ -139,7 +143,7 @@ def _are_ranks(numbers: list[float]) -> bool:
 
 
 def _warn_of_no_count(table: Table, what: str) -> None:
-    warn(f"{table.path}: {what} is not taken for a count, so words are drawn evenly. The title count makes it weigh.")
+    warn(f"{table.path}: words are drawn evenly, with {what} not taken for a count. A column titled count weighs.")
 
 
 def _counted(table: Table, rows: Sequence[Row], word: int, count: int, width: int) -> Counted:
@@ -148,13 +152,13 @@ def _counted(table: Table, rows: Sequence[Row], word: int, count: int, width: in
             table.refuse(row, "has more columns than expected. Name them in a first row, word and count among them.")
         if len(row.cells) <= max(word, count) or not row.cells[word] or not NUMERIC.fullmatch(row.cells[count]):
             table.refuse(row, f"is not a word and its count, in a file that seems to have counts. {KEEP_WHOLE}")
-    counted = list(zip((row.cells[word] for row in rows), _counts(table, rows, count), strict=True))
-    return counted[:-1] if _ends_in_a_total(counted) else counted
+    rows = without_total(rows)
+    return list(zip((row.cells[word] for row in rows), _counts(table, rows, count), strict=True))
 
 
 def _counts(table: Table, rows: Sequence[Row], column: int) -> list[float]:
     """With decimal points or decimal commas, whichever the whole column allows."""
-    readings = [[_number(row.cells[column], *marks) for row in rows] for marks in (".,", ",.")]
+    readings = [[number_in(row.cells[column], *marks) for row in rows] for marks in NUMBER_MARKS]
     whole = [[count for count in reading if count is not None] for reading in readings if None not in reading]
     if not whole:
         table.refuse(rows[max(r.index(None) for r in readings)], "has a count that is not a number from 0 to 1e30.")
@@ -176,22 +180,5 @@ def _split_at_last_space(table: Table, rows: Sequence[Row]) -> list[Row]:
     return [Row(row.number, table.lines[row.number].strip().rsplit(None, 1)) for row in rows]
 
 
-def _ends_in_a_total(counted: Sequence[tuple[str, float]]) -> bool:
-    if len(counted) < 3 or not re.fullmatch(r"(grand )?total:?|sum:?", counted[-1][0], re.IGNORECASE):
-        return False
-    return math.isclose(counted[-1][1], sum(count for _, count in counted[:-1]), rel_tol=1e-3)
-
-
 def _is_plain_word(cell: str) -> bool:
     return not cell[:1].isupper() and any(map(str.isalpha, cell))
-
-
-def _number(cell: str, decimal: str, thousands: str) -> float | None:
-    if cell.isdecimal() and len(cell) < 30:
-        return float(cell)
-    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}'’\s]\d{{2,3}})*[{thousands}'’\s]\d{{3}}"
-    if not (found := re.fullmatch(rf"\+?({grouped}|\d*)(?:[{decimal}](\d*))?([eE][-+]?\d+)?\s*(%?)", cell)):
-        return None
-    digits = re.sub(r"\D", "", found[1])
-    value = float(f"0{digits}.{found[2] or 0}{found[3] or ''}") / (100 if found[4] else 1)
-    return value if value <= _MAX_COUNT else None
