@@ -2,22 +2,27 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import repeat
 from typing import Any
+
+import numpy as np
 
 from glyphmill.errors import DoesNotFit, GlyphmillError
 from glyphmill.files import Asset
 from glyphmill.font_library.opening import open_face
-from glyphmill.framing import LEAST_EM_IN_WORDS, place
+from glyphmill.framing import LEAST_EM_IN_WORDS, Placements, place
 from glyphmill.ground_truth import ground_truth
+from glyphmill.identity.check import keep_identity
 from glyphmill.inking import ink
 from glyphmill.legibility import keep_visible
+from glyphmill.other_text import other_text
 from glyphmill.outline import Outline
 from glyphmill.painting import paint
 from glyphmill.photos import Photos
+from glyphmill.randomness import Noise
 from glyphmill.sample import Sample
-from glyphmill.stages import Frame, Layers, Style
+from glyphmill.stages import Frame, Layers, Lettering, Pixels, Style
 from glyphmill.steps import Drawing, Plan, through
 from glyphmill.transform_files import Transform
 from glyphmill.typesetting.glyphs import FontAt
@@ -26,6 +31,7 @@ from glyphmill.values import Row, drawn_text
 
 MAX_EASINGS = 100
 _BATCH = 256
+_A_LINE, _TALLEST_LINE = 1.5, 3  # the height of a crop of one line, in em: as a rule, and at most
 # Given a position and the number of the attempt, a row in place of one that does not fit; or None.
 Instead = Callable[[int, int], Row | None]
 
@@ -37,13 +43,15 @@ class Generator:
         fonts: Iterable[Asset],
         photos: Photos,
         least_em: float = LEAST_EM_IN_WORDS,
+        classes: str = "",
     ) -> None:
-        self.transforms, self.photos, self._least_em = transforms, photos, least_em
+        """`classes` are the characters that the images must tell apart, where each shows one."""
+        self.transforms, self.photos, self._least_em, self._classes = transforms, photos, least_em, classes
         self.fonts = {font.name: font.anchored() for font in fonts}
         self._plans: dict[tuple[str, ...], Plan] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Generator, (self.transforms, list(self.fonts.values()), self.photos, self._least_em)
+        return Generator, (self.transforms, list(self.fonts.values()), self.photos, self._least_em, self._classes)
 
     def generate(self, row: Row) -> Sample:
         """The sample's row adds what was measured. Where a transform would lose the text, it holds weaker values."""
@@ -85,31 +93,54 @@ class Generator:
                 sample.redrawn = attempt > 0
                 return sample
 
-    def _draw(self, drawings: list[Drawing]) -> list[Sample | None]:
-        """None for text that is too small, so that the rest of its batch need not be set again."""
+    def _settled(self, rows: Sequence[Row]) -> list[Sample | None]:
+        """Rows are drawn until none is eased. None is for text that is too small."""
+        pending = drawings = list(map(Drawing, rows))
+        samples: dict[Drawing, Sample] = {}
+        for _ in range(MAX_EASINGS):
+            samples |= self._draw(pending)
+            if not (easings := {drawing: drawing.easing for drawing in pending if drawing.easing}):
+                return list(map(samples.get, drawings))
+            for drawing, easing in easings.items():
+                samples.pop(drawing, None)
+                drawing.begin_again(easing)
+            pending = list(easings)
+        raise GlyphmillError(f"{easing.transform} leaves too little of the text at any value.")
+
+    def _draw(self, drawings: list[Drawing]) -> dict[Drawing, Sample]:
         plan = self._plan(drawings[0].row)
         styles = through(plan.layout, [Style(language=d.row.get("language")) for d in drawings], drawings)
         for at in plan.needing_centre_lines(drawings):
             styles[at].centre_lines = True
         texts = list(map(self._lay_out, drawings, styles))
         outlines = through(plan.outline, [text.outline for text in texts], drawings)
+        keep_identity(texts, outlines, plan.risky, drawings, self._classes)
         frames = through(plan.frame, [Frame() for _ in drawings], drawings)
+        # What is too small leaves its batch, so that the rest need not be set again.
+        written = [own for own in zip(drawings, styles, texts, outlines, frames, strict=True) if not own[0].easing]
         try:
-            return [*self._finished(plan, drawings, texts, outlines, frames)]
+            return self._finished(plan, *map(list, zip(*written, strict=True))) if written else {}
         except DoesNotFit as error:
-            if not 0 < len(error.positions) < len(drawings):
+            if not 0 < len(error.positions) < len(written):
                 raise
-            kept = [at for at in range(len(drawings)) if at not in error.positions]
-        parts: list[list[Any]] = [[own[at] for at in kept] for own in (drawings, texts, outlines, frames)]
-        samples = dict(zip(kept, self._finished(plan, *parts), strict=True))
-        return list(map(samples.get, range(len(drawings))))
+            fitting = [own for at, own in enumerate(written) if at not in error.positions]
+        return self._finished(plan, *map(list, zip(*fitting, strict=True)))
 
     def _finished(
-        self, plan: Plan, drawings: list[Drawing], texts: list[Typeset], outlines: list[Outline], frames: list[Frame]
-    ) -> list[Sample]:
+        self,
+        plan: Plan,
+        drawings: list[Drawing],
+        styles: list[Style],
+        texts: list[Typeset],
+        outlines: list[Outline],
+        frames: list[Frame],
+    ) -> dict[Drawing, Sample]:
         rows, records = [drawing.row for drawing in drawings], [drawing.record for drawing in drawings]
         placements = place(outlines, frames, plan.reaches(drawings), records, self._least_em)
         coverages = ink(placements, plan, drawings)
+        for at, drawing in enumerate(drawings) if plan.needs_lettering else ():
+            other = partial(self._other_text, plan, rows[at], styles[at], placements, at)
+            drawing.lettering = _lettering(texts[at], coverages[at], placements.ems[at], cache(other))
         layers = through(plan.paint, list(map(Layers, coverages, coverages)), drawings)
         painted = paint(layers, records)
         pictures = through(plan.image, painted, drawings)
@@ -118,20 +149,17 @@ class Generator:
         # Each sample holds only its own parts, so that keeping one does not keep its batch in memory.
         parts = repeat(plan.outline), rows, texts, outlines, placements.matrices, [own.mask for own in layers]
         truths = map(partial, repeat(ground_truth), *parts)
-        return list(map(Sample, rows, records, pictures, [own.coverage for own in layers], truths))
+        made = rows, records, pictures, [own.coverage for own in layers], truths, [d.eased for d in drawings]
+        return dict(zip(drawings, map(Sample, *made), strict=True))
 
-    def _settled(self, rows: Sequence[Row], easings: int = 0) -> list[Sample | None]:
-        drawings = list(map(Drawing, rows))
-        samples = self._draw(drawings)
-        if eased := {at: drawing.easing for at, drawing in enumerate(drawings) if drawing.easing and samples[at]}:
-            if easings == MAX_EASINGS:
-                raise GlyphmillError(f"{eased.popitem()[1].transform} leaves too little of the text at any value.")
-            again = self._settled([rows[at] | easing.changes for at, easing in eased.items()], easings + 1)
-            for (at, easing), sample in zip(eased.items(), again, strict=True):
-                if sample:
-                    sample.eased += (easing.transform,)
-                samples[at] = sample
-        return samples
+    def _other_text(self, plan: Plan, row: Row, style: Style, placements: Placements, at: int) -> Pixels:
+        font = self._main_font(row)
+        text = other_text(drawn_text(row), font.face, Noise(row["noise_seed"], "other text"))
+        try:
+            (outline,) = through(plan.outline, [lay_out(text, font, (), style).outline], [Drawing(row)])
+        except GlyphmillError:  # The font has no ink for it, and the page stays blank.
+            return np.zeros((placements.heights[at], placements.widths[at]), np.uint8)
+        return placements.in_place_of(at, outline)
 
     def _plan(self, row: Row) -> Plan:
         if (plan := self._plans.get(columns := tuple(row))) is None:
@@ -140,11 +168,18 @@ class Generator:
 
     def _lay_out(self, drawing: Drawing, style: Style) -> Typeset:
         row = drawing.row
-        font = self._font(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))
         others = [(start, stop, self._font(*named)) for start, stop, *named in row.get("fallback_fonts") or ()]
-        return lay_out(drawn_text(row), font, others, style)
+        return lay_out(drawn_text(row), self._main_font(row), others, style)
+
+    def _main_font(self, row: Row) -> FontAt:
+        return self._font(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))
 
     def _font(self, name: str, face: int | None, weight: float, axes: str | None) -> FontAt:
         if (file := self.fonts.get(name)) is None:
             raise GlyphmillError(f"{name} is not one of this dataset's fonts.")
         return FontAt(open_face(file.path, file.sha256, face or 0), weight, axes or "")
+
+
+def _lettering(text: Typeset, coverage: Pixels, em: float, other: Callable[[], Pixels]) -> Lettering:
+    most = _A_LINE if len(text.lines) > 1 or text.outline.vertical else _TALLEST_LINE
+    return Lettering(text.text, coverage, em, min(len(coverage), most * em), text.outline.vertical, other)

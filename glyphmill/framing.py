@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.errors import DoesNotFit
+from glyphmill.freetype_text_generator import rasterize
 from glyphmill.outline import LEAST_BOX_EM, Outline, Points
 from glyphmill.outline_batch import OutlineBatch, Whole
 from glyphmill.stages import Frame, Pixels, Record
@@ -19,6 +20,8 @@ from glyphmill.values import Vector
 
 MAX_WIDTH, MAX_PIXELS = 65_000, 64_000_000
 LEAST_EM, LEAST_EM_IN_WORDS = 2, 8  # pixels
+DENSEST = 2.5  # times as many for the densest words
+_A_LETTERS_PERIMETER = 4  # em
 BLUR_SIGMAS = 2
 _ASCENDERS, _DESCENDERS = 2.0, 0.9  # from the baseline, in heights of the small letters
 _CLEAR_PIXELS = 1.06  # one, and what FreeType may round by
@@ -42,6 +45,7 @@ class Placements(NamedTuple):
     widths: Whole
     heights: Whole
     scales: list[float]
+    ems: list[float]  # in final pixels
     matrices: NDArray[np.float64]  # each 3 x 3, from the outline as it was given
 
     def one(self, at: int) -> Placed:
@@ -51,6 +55,12 @@ class Placements(NamedTuple):
     def rasterize(self, positions: Sequence[int]) -> list[Pixels]:
         chosen = np.array(positions)
         return self.batch.rasterize(self.points, chosen, self.widths[chosen], self.heights[chosen])
+
+    def in_place_of(self, at: int, other: Outline) -> Pixels:
+        """The coverage of another outline, at the size of this one and centred in its image."""
+        size = int(self.widths[at]), int(self.heights[at])
+        points = cv2.transform(np.asarray(other.points, float)[None], self.matrices[at][:2])[0]
+        return rasterize(other.moved(points + (size - points.min(axis=0) - points.max(axis=0)) / 2), *size)
 
 
 class _Frames:
@@ -109,7 +119,9 @@ def place(
         matrices = _after_placing(warp, scale, x, y)
         for at, own in zip(tilted.tolist(), _pillow_coefficients(warp, to_canvas)[tilted].tolist(), strict=True):
             records[at]["perspective_params"] = Vector(own)
-    return Placements(batch, points, width.astype(int), height.astype(int), (1 / to_canvas).tolist(), matrices)
+    return Placements(
+        batch, points, width.astype(int), height.astype(int), (1 / to_canvas).tolist(), scale.tolist(), matrices
+    )
 
 
 def _columns(rows: Sequence[Sequence[float]]) -> NDArray[np.float64]:
@@ -120,8 +132,8 @@ def _columns(rows: Sequence[Sequence[float]]) -> NDArray[np.float64]:
 
 
 def _check_sizes(outlines: Sequence[Outline], scale: Each, width: Each, height: Each, least_em: float) -> None:
-    doubtful = np.flatnonzero(scale < max(LEAST_EM, least_em)).tolist()
-    if small := [at for at in doubtful if scale[at] < (LEAST_EM if len(outlines[at].glyph_starts) == 1 else least_em)]:
+    doubtful = np.flatnonzero(scale < max(LEAST_EM, DENSEST * least_em)).tolist()
+    if small := [at for at in doubtful if scale[at] < _least_em(outlines[at], least_em)]:
         raise DoesNotFit(
             f"the text would be too small to read, at {max(scale[small[0]], 0):.1f} pixels an em. Raise --size, which "
             "is the height of the whole image, or --width; or lower the margins and the rotation.",
@@ -132,6 +144,13 @@ def _check_sizes(outlines: Sequence[Outline], scale: Each, width: Each, height: 
             f"the image would be {width[large][0]:,.0f} x {height[large][0]:,.0f} pixels; the limits are "
             f"{MAX_WIDTH:,} wide and {MAX_PIXELS:,} in all. Lower --size or shorten the text."
         )
+
+
+def _least_em(outline: Outline, in_words: float) -> float:
+    """Glyphs of many strokes, such as 警, need more pixels than Latin letters."""
+    if (glyphs := len(outline.glyph_starts)) == 1:
+        return LEAST_EM
+    return in_words * min(max((outline.perimeter / glyphs / _A_LETTERS_PERIMETER) ** 0.75, 1), DENSEST)
 
 
 def _offset(free: Each, margins: Sides, anchor: Each | float, room: Sides, translation: Each) -> Each:

@@ -1,6 +1,7 @@
 """Cheap measures of whether the text is still there."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -12,12 +13,16 @@ from glyphmill.errors import DoesNotFit
 from glyphmill.stacks import in_stacks
 from glyphmill.stages import Layers, Picture, Pixels
 from glyphmill.steps import Drawing, Step
-from glyphmill.values import Colour
+from glyphmill.values import Colour, Row
 
 LEAST_CONTRAST = 20  # levels, between the heart of the strokes and the ground
 LEAST_LOCAL_CONTRAST = 14  # grey levels, in each part of the text
+LEAST_CLARITY = 6  # of each piece
 LEAST_INK_KEPT = 0.05
 _STRONG_ENOUGH_INK = 32
+_A_TRACE = 0.2  # of the strongest ink: no more than this does not join two pieces
+_AROUND, _LEAST_GRAIN, _A_SPECK = (9, 9), 3, 0.04  # pixels, grey levels, and pixels of full ink
+_HALVINGS = 4
 
 
 def keep_visible(
@@ -40,19 +45,65 @@ def keep_visible(
         return
     cells = in_stacks(_moments, [finished[at].pixels for at in doubtful], [layers[at].coverage for at in doubtful])
     contrasts, owners = _contrasts(cells, peaks)
-    for at in [doubtful[owner] for owner in set(owners[contrasts < LEAST_CONTRAST].tolist())]:
-        coverage, picture, last, drawing = layers[at].coverage, painted[at], finished[at], drawings[at]
-        # What the user's own colours leave is all that can be asked for.
-        least = min(LEAST_CONTRAST, 0.6 * contrast(picture.pixels, coverage))
-        local = local_contrasts(picture.pixels, coverage)
-        local = np.where(local < LEAST_LOCAL_CONTRAST, 0, np.minimum(LEAST_LOCAL_CONTRAST, 0.6 * local))
-        if _keeps(last.pixels, coverage, least, local):
-            continue
-        for step in steps:
-            (picture,) = step([picture], [drawing])
-            if not _keeps(picture.pixels, coverage, least, local):
-                step.ease(drawing)
+    faint = {doubtful[owner] for owner in owners[contrasts < LEAST_CONTRAST].tolist()}
+    # A character alone is large, and its parts stand or fall with it.
+    words = [at for at in doubtful if len(drawings[at].row["text"]) > 1 and at not in faint]
+    faint.update(at for at in words if clarities(finished[at].pixels, layers[at]).min(initial=np.inf) < LEAST_CLARITY)
+    for at in faint:
+        picture, drawing = painted[at], drawings[at]
+        shows_the_text = _test_for(picture.pixels, layers[at])
+        for step in () if shows_the_text(finished[at].pixels) else steps:
+            (after,) = step([picture], [drawing])
+            if not shows_the_text(after.pixels):
+                step.ease(drawing, _strongest(step, picture, drawing, shows_the_text))
                 break
+            picture = after
+
+
+def _test_for(painted: Pixels, layers: Layers) -> Callable[[Pixels], bool]:
+    """What the user's own colours leave is all that can be asked for."""
+    coverage = layers.coverage
+    least, local = min(LEAST_CONTRAST, 0.6 * contrast(painted, coverage)), local_contrasts(painted, coverage)
+    local = np.where(local < LEAST_LOCAL_CONTRAST, 0, np.minimum(LEAST_LOCAL_CONTRAST, 0.6 * local))
+    clear = np.minimum(LEAST_CLARITY, 0.6 * clarities(painted, layers))
+    return lambda pixels: bool(
+        contrast(pixels, coverage) >= least
+        and (local_contrasts(pixels, coverage) >= local).all()
+        and (clarities(pixels, layers) >= clear).all()
+    )
+
+
+def _strongest(step: Step, picture: Picture, drawing: Drawing, shows_the_text: Callable[[Pixels], bool]) -> Row:
+    """Values of the step, found by halving, that are little weaker than they must be."""
+    fine, too_strong = 0.0, 1.0
+    for _ in range(_HALVINGS):
+        share = (fine + too_strong) / 2
+        trial = Drawing(drawing.row | step.weakened(drawing.row, share), lettering=drawing.lettering)
+        if shows_the_text(step([picture], [trial])[0].pixels):
+            fine = share
+        else:
+            too_strong = share
+    return step.weakened(drawing.row, fine or too_strong / 2)
+
+
+def clarities(pixels: Pixels, layers: Layers) -> NDArray[Any]:
+    """For each piece of ink, down to a dot: how far it stands out from the ground near it, in units of the grain there.
+
+    A piece is seen by all its pixels together, so a long stroke may be fainter than a full stop.
+    """
+    ink, grey = layers.coverage, cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    bare = cv2.compare(cv2.dilate(layers.mask, None), 0, cv2.CMP_EQ)
+    around = cv2.blur(bare, _AROUND)
+    ground = cv2.divide(cv2.blur(cv2.min(grey, bare), _AROUND), around, scale=255)
+    difference = cv2.subtract(grey, ground, dtype=cv2.CV_16S)
+    grain = math.hypot(cv2.mean(cv2.absdiff(grey, ground), bare)[0] * 1.25, _LEAST_GRAIN)
+    # Where too little ground is near to tell, the ink is dense, and so no lone dot.
+    inked = cv2.compare(ink, _A_TRACE * cv2.minMaxLoc(ink)[1], cv2.CMP_GT)
+    places = np.flatnonzero(cv2.min(inked, around) > 32)
+    pieces = cv2.connectedComponents(inked)[1].ravel()[places]
+    weights = ink.ravel()[places] / 255
+    signal, size = np.bincount(pieces, weights * difference.ravel()[places]), np.bincount(pieces, weights * weights)
+    return np.asarray(abs(signal[size > _A_SPECK]) / (np.sqrt(size[size > _A_SPECK]) * grain))
 
 
 def contrast(pixels: Pixels, coverage: Pixels) -> float:
@@ -98,6 +149,12 @@ def _contrasts(cells: Sequence[NDArray[Any]], peaks: Sequence[float]) -> tuple[N
     return abs(both - mean_grey * mean_ink)[mixed] * (np.take(peaks, owners[mixed]) / variance[mixed]), owners[mixed]
 
 
+def stroke_width(mask: Pixels) -> float:
+    """Twice the area over the perimeter."""
+    edges = cv2.norm(mask[1:], mask[:-1], cv2.NORM_L1) + cv2.norm(mask[:, 1:], mask[:, :-1], cv2.NORM_L1)
+    return 2 * cv2.norm(mask, cv2.NORM_L1) / max(edges, 1)
+
+
 def keeps_some_text(before: Pixels, after: Pixels) -> bool:
     """False when the ink is all but gone, or has flooded the image."""
     was, now = cv2.mean(before)[0], cv2.mean(after)[0]
@@ -111,10 +168,6 @@ def black_and_white(grey: Pixels, coverage: Pixels) -> Pixels:
     around = grey[ground > 0] if ground.any() else np.array([255 - text])
     closest = np.percentile(around, 25 if text < around.mean() else 75)
     return grey > text + 0.65 * (closest - text)
-
-
-def _keeps(pixels: Pixels, coverage: Pixels, least: float, local: NDArray[Any]) -> bool:
-    return contrast(pixels, coverage) >= least and bool((local_contrasts(pixels, coverage) >= local).all())
 
 
 def _heart_and_ground(coverage: Pixels) -> tuple[Pixels, Pixels]:

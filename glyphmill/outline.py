@@ -55,6 +55,22 @@ class Outline(NamedTuple):
         """Without any guides: measure the text by these."""
         return self.points[: len(self.tags)]
 
+    @property
+    def body(self) -> float:
+        """In em: the height of the font's small letters or, for a glyph alone, 0.7 of its longer side."""
+        if len(self.glyph_starts) > 1:
+            return self.metrics.x_height
+        x, y = self.ink_points.T
+        return 0.7 * max(float(x.max() - x.min()), float(y.max() - y.min()), LEAST_BOX_EM)
+
+    @property
+    def perimeter(self) -> float:
+        """Of its contours, through their points."""
+        points = np.ascontiguousarray(self.ink_points, float).view(complex).ravel()
+        steps, ends = np.diff(points, append=points[-1]), self.contour_ends
+        steps[ends] = points[[0, *(ends[:-1] + 1).tolist()]] - points[ends]
+        return float(abs(steps).sum())
+
     def moved(self, points: Points, zoom: float = 1.0) -> "Outline":
         """The same contours through other points."""
         return tuple.__new__(Outline, (points, *self[1:-1], self.zoom * zoom))

@@ -19,13 +19,19 @@ class Sample:
     """`image` and `mask` are Pillow images, and `row` is the line of `raw_labels.csv` as a dict."""
 
     def __init__(
-        self, row: Row, measured: Record, picture: Picture, coverage: Pixels, truth: Callable[[], GroundTruth]
+        self,
+        row: Row,
+        measured: Record,
+        picture: Picture,
+        coverage: Pixels,
+        truth: Callable[[], GroundTruth],
+        eased: tuple[str, ...] = (),
     ) -> None:
         self.row, self.measured = {**row, **measured}, measured
         self._rgb, self._mask, self._find_truth = picture.pixels, picture.mask, truth
         self._coverage = coverage
         self.redrawn = False  # the first row drawn for it did not fit
-        self.eased: tuple[str, ...] = ()  # transforms that were weakened to keep the label true
+        self.eased = eased  # transforms that were weakened to keep the label true
 
     def __getstate__(self) -> dict[str, object]:
         return self.__dict__ | {"_mask": self.mask_pixels.view, "_truth": self._truth, "_find_truth": None}

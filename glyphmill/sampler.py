@@ -15,7 +15,6 @@ from glyphmill.font_library.selection import select_fonts
 from glyphmill.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipe import Recipe
-from glyphmill.slivers import settle_slivers
 from glyphmill.text_sources.options import MAX_COUNT
 from glyphmill.text_sources.source import TextSource
 from glyphmill.values import Row
@@ -124,7 +123,6 @@ class Sampler:
             )
             alternatives.overlay(columns, drawn, self.recipe.transforms[:position], len(draw))
         settle_colours(columns, draw)
-        settle_slivers(columns, len(draw))
         return as_rows(columns, len(draw))
 
 

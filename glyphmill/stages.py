@@ -1,5 +1,6 @@
 """What transforms work on. The type of a transform's first parameter decides its stage."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -66,14 +67,19 @@ class Layers:
 class Picture(NamedTuple):
     pixels: Pixels  # RGB
     mask: Callable[[], Pixels]  # called late, since most runs save no mask
+    smear: float = 0  # how far the blurs so far have spread each point, as a Gaussian's sigma in pixels
 
     def recoloured(self, pixels: Pixels) -> "Picture":
-        return Picture(pixels, self.mask)
+        return Picture(pixels, self.mask, self.smear)
 
-    def filtered(self, change: Callable[[Pixels], Pixels]) -> "Picture":
+    def filtered(self, change: Callable[[Pixels], Pixels], smear: float = 0) -> "Picture":
         """For a change that moves or spreads the ink, and so applies to the mask too."""
+        return self.replaced(change(self.pixels), change, smear)
+
+    def replaced(self, pixels: Pixels, change: Callable[[Pixels], Pixels], smear: float) -> "Picture":
+        """`filtered`, where the change to the pixels has been made already."""
         mask = self.mask
-        return Picture(change(self.pixels), lambda: change(mask()))
+        return Picture(pixels, lambda: change(mask()), math.hypot(self.smear, smear))
 
 
 STAGES: dict[type, str] = {
@@ -105,10 +111,10 @@ class Lettering:
 
     text: str
     coverage: Pixels  # as it was inked, before any paint or lens
+    em: float
     line_height: float  # the image's height or, where that holds more than one line, the height of a crop of one
     vertical: bool
     other_text: Callable[[], Pixels]  # the coverage of other words in the same font and hand
-    smear: float = 0  # the width over which the lenses so far have spread each point
 
 
 class TextLost(Exception):

@@ -1,5 +1,6 @@
 """The transforms that rows turn on, bound to their columns."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -14,12 +15,13 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.photos import Photos
 from glyphmill.plugin_guard import failure
 from glyphmill.randomness import Noise
-from glyphmill.stages import STAGES, Record, TextLost
+from glyphmill.stages import STAGES, Lettering, Record, TextLost
 from glyphmill.transform_files import Transform
 from glyphmill.values import Row, is_one_object
 
 Subject = TypeVar("Subject")
 _ROW = attrgetter("row")
+_A_STEP, _LEAST_STEP = 0.3, 0.05  # of the way to a mild value, and of all that the flag allows
 
 
 class Easing(NamedTuple):
@@ -27,13 +29,19 @@ class Easing(NamedTuple):
     changes: Row  # None empties a cell
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Drawing:
     """One row on its way through the stages."""
 
     row: Row
     record: Record = field(default_factory=Record)
     easing: Easing | None = None  # once set, this picture is void and the row is drawn again
+    eased: tuple[str, ...] = ()  # the transforms that have been, so far
+    lettering: Lettering | None = None  # once it is inked
+
+    def begin_again(self, easing: Easing) -> None:
+        self.row, self.record, self.easing = self.row | easing.changes, Record(), None
+        self.eased += (easing.transform,)
 
 
 class Step:
@@ -42,6 +50,7 @@ class Step:
         self.columns = [option.column for option in transform.columns if option.column in present]
         options = transform.apply.options
         self._arguments = [(name, option.column) for name, option in options.items() if option.column in present]
+        self.risks = [(o.column, o.flag, o.flag.mild) for o in options.values() if o.column in present and o.flag.mild]
 
     def arguments(self, drawings: Sequence[Drawing]) -> dict[int, dict[str, Any]]:
         """By position, for the rows that turn this step on: those with a value in any of its columns."""
@@ -88,7 +97,7 @@ class Step:
             changes = {
                 name: value for name, value in (instead or {}).items() if value is not None or name in self.columns
             }
-            changes = changes or self._halved(drawing.row) or dict.fromkeys(self.columns)
+            changes = changes or self.weakened(drawing.row, 0.5) or dict.fromkeys(self.columns)
             drawing.easing = Easing(self.transform.name, changes)
 
     def _all_at_once(
@@ -105,22 +114,34 @@ class Step:
         except TextLost:
             return None
 
-    def _halved(self, row: Row) -> Row:
+    def weakened(self, row: Row, share: float) -> Row:
+        """Its numbers, at this share of the way from their defaults."""
         changes = {}
         for name, column in self._arguments:
             value, default = row[column], self.transform.apply.options[name].default
             if type(value) in (int, float) and type(default) in (int, float):
                 # A mirror stays one, since halfway from -1 to 1 there is no text at all.
                 aim = -default if value * default < 0 else default
-                half = (value - aim) / 2
+                left = (value - aim) * share
                 if value != aim:
-                    changes[column] = aim + (int(half) if type(value) is int else half if abs(half) > 0.01 else 0.0)
+                    changes[column] = aim + (int(left) if type(value) is int else left if abs(left) > 0.01 else 0.0)
+        return changes
+
+    def milder(self, row: Row) -> Row:
+        """Each value that can cost a character its identity, one step nearer to those that cannot."""
+        changes = {}
+        for column, flag, (low, high) in self.risks:
+            if (value := row[column]) is not None and (excess := value - (aim := min(max(value, low), high))):
+                step = max(_A_STEP * abs(excess), _LEAST_STEP * (flag.most - flag.least))
+                changes[column] = aim + math.copysign(max(abs(excess) - step, 0), excess)
         return changes
 
     def _supply(self, kind: type, drawings: Sequence[Drawing]) -> list[Any]:
         if kind is Noise:
             return [Noise(drawing.row["noise_seed"], self.transform.name) for drawing in drawings]
-        return [drawing.record for drawing in drawings] if kind is Record else [self._photos] * len(drawings)
+        if kind is Photos:
+            return [self._photos] * len(drawings)
+        return [drawing.record if kind is Record else drawing.lettering for drawing in drawings]
 
 
 def through(steps: Sequence[Step], subjects: list[Subject], drawings: Sequence[Drawing]) -> list[Subject]:
@@ -137,6 +158,8 @@ class Plan:
         steps = [Step(t, present, photos) for t in transforms if any(o.column in present for o in t.columns)]
         by_stage = [[step for step in steps if step.transform.stage == stage] for stage in STAGES.values()]
         self.layout, self.outline, self.frame, self.ink, self.paint, self.image = by_stage
+        self.risky = [step for step in self.outline if step.risks]
+        self.needs_lettering = any(Lettering in step.transform.apply.supplied.values() for step in steps)
         self._reaching = [(step.transform.reach, step) for step in steps if step.transform.reach]
         self._reach_columns = [column for _, step in self._reaching for column in step.columns]
 

@@ -24,6 +24,7 @@ _PINHOLE_EM = 0.022
 _BLOT_EM = 0.15  # a radius that no stroke has: such a shape is meant to be solid
 _HEAVY = 0.34  # a stroke's width, in heights of the small letters
 _DOT = 1.6  # a dot's width, in pens
+_DOT_EM = 0.08  # A pen may make a dot this wide, however fine the font's is.
 _LOOSE_EM, _EDGE_EM = 0.22, 0.025
 _REACH, _MOST_MISSED = 1.3, 0.012  # a stroke stands for the ink within so many radii; the share that may lie beyond
 
@@ -65,7 +66,7 @@ def centre_line(glyph: Outline, advance: float, may_loop: bool) -> Outline | Non
         # An end at the edge of the glyph's cell is where the font joins it to the next.
         inside = [_EDGE_EM < curve[end].real < advance - _EDGE_EM and not dot for end in (0, -1)]
         own = nibs_of(_looseness(len(curve), _STEP / scale, *map(and_, stroke.free, inside)), _DOT if dot else 1)
-        own["room"] = 2.4 * radius(stroke.path[len(stroke.path) // 2]) / scale / _DOT if dot else room
+        own["room"] = max(2.4 * radius(stroke.path[len(stroke.path) // 2]) / scale, _DOT_EM) / _DOT if dot else room
         points += [curve, curve[::-1]]
         nibs.append(own)
     if may_loop and not gaps:

@@ -25,9 +25,9 @@ class Synthesis:
         self.sampler = Sampler(recipe, self.seed)
         self.count = self.sampler.count
         check_fixed_colours(self.sampler.trial_rows(0))
-        self.generator = Generator(
-            recipe.transforms, (font.file for font in self.sampler.fonts.fonts), self.sampler.photos
-        )
+        texts, fonts = self.sampler.texts, (font.file for font in self.sampler.fonts.fonts)
+        classes = "" if texts.has_words else "".join(sorted(texts.characters))
+        self.generator = Generator(recipe.transforms, fonts, self.sampler.photos, classes=classes)
 
     def manifest(self) -> Manifest:
         return describe(self.recipe, self.seed, self.count, self.sampler.texts.sha256, self.generator)

@@ -1,10 +1,10 @@
-"""What the transforms of handwriting share: their unit of length, and smooth random fields."""
+"""What the transforms of handwriting share: smooth random fields."""
 
 import math
 
 import numpy as np
 
-from glyphmill.outline import LEAST_BOX_EM, Outline, Points
+from glyphmill.outline import Points
 from glyphmill.randomness import Noise
 
 GALLERY = (
@@ -14,14 +14,6 @@ _WAVES = 6
 # Spread evenly, so that no image gets all its waves in one direction or at one length.
 _TURNS = np.pi * np.array([0, 3, 1, 4, 2, 5]) / _WAVES
 _OCTAVE = 2 ** np.linspace(-0.5, 0.5, _WAVES)
-
-
-def body(outline: Outline) -> float:
-    """In em: the height of the font's small letters or, for a glyph alone, 0.7 of its longer side."""
-    if len(outline.glyph_starts) > 1:
-        return outline.metrics.x_height
-    x, y = outline.ink_points.T
-    return 0.7 * max(float(np.ptp(x)), float(np.ptp(y)), LEAST_BOX_EM)
 
 
 def fields(places: Points, wavelength: float, count: int, noise: Noise) -> Points:

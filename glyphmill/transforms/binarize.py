@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.stages import Picture, Pixels
+from glyphmill.stages import Lettering, Picture, Pixels
 from glyphmill.transforms._fields import in_rgb
 
 ORDER = 70
@@ -14,7 +14,9 @@ _FAINTEST = 32  # in the mask; what is fainter is the rim of a stroke
 _SURELY_INK = 0.8  # of the text's strongest contrast
 
 
-def transform(picture: Picture, *, binarize: Annotated[float, Flag(least=0.25, most=0.75)] = 0.5) -> Picture:
+def transform(
+    picture: Picture, *, binarize: Annotated[float, Flag(least=0.25, most=0.75)] = 0.5, lettering: Lettering
+) -> Picture:
     """Black and white, as from a fax or an office scanner. It keeps every dot and stroke, and drops faint marks.
 
     binarize: The threshold, as a fraction of the way from the paper nearby to the ink. Lower is bolder.
@@ -25,11 +27,12 @@ def transform(picture: Picture, *, binarize: Annotated[float, Flag(least=0.25, m
     bare = ~strokes
     dark_text = cv2.mean(grey, strokes)[0] <= cv2.mean(grey, bare)[0]
     grey = grey if dark_text else ~grey
-    window = (len(grey) | 1,) * 2
+    height = int(lettering.line_height)
+    window = (height | 1,) * 2
     paper = cv2.divide(cv2.blur(cv2.min(grey, bare), window), cv2.blur(bare, window), scale=255)
     depth = cv2.subtract(paper, grey)
     strongest = cv2.minMaxLoc(depth, strokes)[1]
-    nearby = cv2.dilate(depth, _BLOCK, iterations=1 + len(grey) // 48)
+    nearby = cv2.dilate(depth, _BLOCK, iterations=1 + height // 48)
     # Partly by the whole line, so that hairlines come out thin and stems thick, as they do in a scan.
     threshold = cv2.convertScaleAbs(nearby, alpha=binarize * 0.7, beta=binarize * 0.3 * strongest)
     # Slivers of other lines stay, but among the letters there is no ink other than their own.

@@ -1,33 +1,40 @@
-from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
 from glyphmill.options import Flag
-from glyphmill.stages import Picture, Pixels, Reach
+from glyphmill.stages import Lettering, Picture, Reach, TextLost
 from glyphmill.transforms._gaussian import gaussian, gaussians
+from glyphmill.transforms._lens import too_much
 
 ORDER = 30
 EXAMPLES = ["--blur 2"]
 
 
 def transform(
-    picture: Picture, *, blur: Annotated[int | float, Flag("-bl", 0, 100, column="blur_radius")] = 0
+    picture: Picture,
+    *,
+    blur: Annotated[int | float, Flag("-bl", 0, 100, column="blur_radius")] = 0,
+    lettering: Lettering,
 ) -> Picture:
     """Gaussian blur of the finished image and its mask.
 
     blur: Sigma in final pixels. A range of whole numbers draws a whole number, both ends included.
     """
-    return picture.filtered(lambda pixels: gaussian(pixels, blur))
+    _check(picture, blur, lettering)
+    return picture.filtered(partial(gaussian, sigma=blur), blur)
 
 
-def transform_all(pictures: list[Picture], *, blur: list[float]) -> list[Picture]:
+def transform_all(pictures: list[Picture], *, blur: list[float], lettering: list[Lettering]) -> list[Picture]:
+    for arguments in zip(pictures, blur, lettering, strict=True):
+        _check(*arguments)
     blurred = gaussians([picture.pixels for picture in pictures], blur)
-    masks = [partial(_blurred_mask, picture.mask, sigma) for picture, sigma in zip(pictures, blur, strict=True)]
-    return list(map(Picture, blurred, masks))
+    return list(map(Picture.replaced, pictures, blurred, [partial(gaussian, sigma=sigma) for sigma in blur], blur))
 
 
-def _blurred_mask(mask: Callable[[], Pixels], sigma: float) -> Pixels:
-    return gaussian(mask(), sigma)
+def _check(picture: Picture, sigma: float, lettering: Lettering) -> None:
+    """A character alone takes the blur that was asked for, since OmniPrint's datasets are defined by it."""
+    if len(lettering.text) > 1 and (most := too_much(sigma, picture, lettering)) is not None:
+        raise TextLost(blur_radius=most)
 
 
 def reach(blur: float) -> Reach:

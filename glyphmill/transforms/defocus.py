@@ -5,22 +5,25 @@ from typing import Annotated
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.stages import Picture
-from glyphmill.transforms._lens import Kernel, check_smear, convolution
+from glyphmill.stages import Lettering, Picture, TextLost
+from glyphmill.transforms._lens import Kernel, convolution, too_much
 
 ORDER = 32
 EXAMPLES = ["--defocus 0.05"]
 _STEPS_A_PIXEL = 16
 
 
-def transform(picture: Picture, *, defocus: Annotated[float, Flag(least=0, most=0.2)] = 0) -> Picture:
+def transform(
+    picture: Picture, *, defocus: Annotated[float, Flag(least=0, most=0.2)] = 0, lettering: Lettering
+) -> Picture:
     """A lens out of focus, which spreads each point to a disc.
 
-    defocus: The disc's radius, as a fraction of the image's height.
+    defocus: The disc's radius, as a fraction of the height of a line's image.
     """
-    radius = defocus * len(picture.pixels)
-    check_smear(picture, 2 * radius)
-    return picture.filtered(convolution(_disc(round(radius * _STEPS_A_PIXEL))))
+    radius = defocus * lettering.line_height
+    if (most := too_much(smear := radius / 2, picture, lettering)) is not None:
+        raise TextLost(defocus=defocus * most / smear)
+    return picture.filtered(convolution(_disc(round(radius * _STEPS_A_PIXEL))), smear)
 
 
 @lru_cache(maxsize=64)

@@ -4,7 +4,7 @@ import cv2
 
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers
+from glyphmill.stages import Layers, Lettering
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
 
 ORDER = 80  # after the effects that copy the text
@@ -16,7 +16,9 @@ _EDGE_GAIN = 12
 _ENLARGED_SIGMA = 0.7 * SIGMA  # interpolation evens the field out
 
 
-def transform(layers: Layers, *, dropouts: Annotated[float, Flag(least=0, most=0.5)] = 0, noise: Noise) -> Layers:
+def transform(
+    layers: Layers, *, dropouts: Annotated[float, Flag(least=0, most=0.5)] = 0, noise: Noise, lettering: Lettering
+) -> Layers:
     """Pale spots where the ink did not take. No dot or stroke loses much over a third of its ink, nor the mask any.
 
     dropouts: About the share of the ink that they cover.
@@ -25,12 +27,12 @@ def transform(layers: Layers, *, dropouts: Annotated[float, Flag(least=0, most=0
         return layers
     from statistics import NormalDist
 
-    ink, height = layers.coverage, len(layers.coverage)
+    ink, height = layers.coverage, lettering.line_height
     field = smooth(noise, ink.shape, height / _SPOTS_A_HEIGHT)
     level = MIDDLE - _ENLARGED_SIGMA * NormalDist().inv_cdf(dropouts)
     spots = cv2.addWeighted(field, _EDGE_GAIN, field, 0, MIDDLE - _EDGE_GAIN * level)
     lost = cv2.multiply(ink, spots, scale=1 / 255)
-    window = (2 * max(1, height // _WINDOWS_A_HEIGHT // 2) + 1,) * 2
+    window = (2 * max(1, int(height / _WINDOWS_A_HEIGHT / 2)) + 1,) * 2
     allowed = cv2.divide(cv2.blur(ink, window), cv2.blur(lost, window), scale=255 * _MOST_LOST)
     layers.coverage = cv2.subtract(ink, cv2.multiply(lost, allowed, scale=1 / 255))
     return layers

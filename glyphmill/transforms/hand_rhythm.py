@@ -17,7 +17,7 @@ _NEXT_LINE = 37.3  # how far along the fields a line starts, for each em that it
 def transform(
     outline: Outline,
     *,
-    hand_letters: Annotated[float, Flag(least=0, most=0.2)] = 0,
+    hand_letters: Annotated[float, Flag(least=0, most=0.2, mild=(0, 0.02))] = 0,
     hand_baseline: Annotated[float, Flag(least=0, most=0.4)] = 0,
     noise: Noise,
 ) -> Outline:
@@ -28,7 +28,7 @@ def transform(
     """
     x, y = outline.points.T
     along, above = (-y, x) if outline.vertical else (x, y)
-    body, height, place = _hand.body(outline), above - outline.baseline, along + _NEXT_LINE * outline.baseline
+    body, height, place = outline.body, above - outline.baseline, along + _NEXT_LINE * outline.baseline
     if hand_letters:
         size, shift, slant = (_hand.fields(place, _LETTERS_LENGTH * body, 3, noise) * hand_letters).T
         # Kept within the small letters' reach, or ascenders would cross and an a outgrow an l.

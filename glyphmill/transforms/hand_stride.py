@@ -18,7 +18,9 @@ _UNEVEN = 0.6
 def transform(
     outline: Outline,
     *,
-    hand_stride: Annotated[float, Flag(least=0, most=0.8, goes_with="pen_width", needs=("pen_width", None))] = 0,
+    hand_stride: Annotated[
+        float, Flag(least=0, most=0.8, mild=(0, 0.1), goes_with="pen_width", needs=("pen_width", None))
+    ] = 0,
     noise: Noise,
 ) -> Outline:
     """Move a pen's letters apart by drawing out the strokes that join them. It acts on text of one line.
@@ -31,5 +33,8 @@ def transform(
     reach = min(_REACH * own.x_height, (seams[1:] - seams[:-1]).min(initial=1) / 2)
     added = ((1 + noise.signed(len(seams), bound=_UNEVEN)) * (hand_stride * own.x_height)).cumsum()
     upright = x - own.slant * (y - _JOIN_HEIGHT * own.x_height)
+    # A dot is carried along whole, or it would be drawn out to a dash. It has four points.
+    dots = np.flatnonzero(outline.nibs["arm"].imag > 1).reshape(-1, 4)
+    upright[dots] = upright[dots[:, :1]]
     shift = np.interp(upright, paired(seams - reach, seams + reach).ravel(), [0, *added.repeat(2)[:-1]])
     return outline.moved(paired(x + shift, y))

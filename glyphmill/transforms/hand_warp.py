@@ -16,8 +16,8 @@ _WARP_LENGTH, _TREMOR_LENGTH = 3.0, 1.0  # in heights of the small letters
 def transform(
     outline: Outline,
     *,
-    hand_warp: Annotated[float, Flag(least=0, most=0.2)] = 0,
-    hand_tremor: Annotated[float, Flag(least=0, most=0.06)] = 0,
+    hand_warp: Annotated[float, Flag(least=0, most=0.2, mild=(0, 0.02))] = 0,
+    hand_tremor: Annotated[float, Flag(least=0, most=0.06, mild=(0, 0.005))] = 0,
     noise: Noise,
 ) -> Outline:
     """Bend the writing smoothly, so that no two of its letters are alike and what touches stays together.
@@ -25,7 +25,7 @@ def transform(
     hand_warp: How far the parts of a letter move, in heights of the small letters.
     hand_tremor: The same for the wiggles within a stroke.
     """
-    points, body = outline.points, _hand.body(outline)
+    points, body = outline.points, outline.body
     for amount, length in ((hand_warp, _WARP_LENGTH), (hand_tremor, _TREMOR_LENGTH)):
         if amount:
             points = points + _hand.fields(points, length * body, 2, noise) * (amount * body)

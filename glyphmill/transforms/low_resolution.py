@@ -1,25 +1,30 @@
+import math
 from typing import Annotated
 
 import cv2
 
 from glyphmill.options import Flag
-from glyphmill.stages import Picture, Pixels
-from glyphmill.transforms._lens import check_smear
+from glyphmill.stages import Lettering, Picture, Pixels, TextLost
+from glyphmill.transforms._lens import too_much
 
 ORDER = 50
 EXAMPLES = ["--low_resolution 0.4"]
 
 
-def transform(picture: Picture, *, low_resolution: Annotated[float, Flag(least=0.05, most=1)] = 1) -> Picture:
+def transform(
+    picture: Picture, *, low_resolution: Annotated[float, Flag(least=0.05, most=1)] = 1, lettering: Lettering
+) -> Picture:
     """A small or distant picture, enlarged to the image's size.
 
     low_resolution: The small picture's size as a fraction of the image's; 1 changes nothing.
     """
     height, width = picture.pixels.shape[:2]
     small = max(1, round(width * low_resolution)), max(1, round(height * low_resolution))
-    check_smear(picture, 2 / low_resolution)
+    # Averaging down and interpolating up again spread a point by half a pixel of the small picture.
+    if (most := too_much(smear := math.sqrt(low_resolution**-2 - 1) / 2, picture, lettering)) is not None:
+        raise TextLost(low_resolution=1 / math.hypot(1, 2 * most))
 
     def resample(pixels: Pixels) -> Pixels:
         return cv2.resize(cv2.resize(pixels, small, interpolation=cv2.INTER_AREA), (width, height))
 
-    return picture.filtered(resample)
+    return picture.filtered(resample, smear)

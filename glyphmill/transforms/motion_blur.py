@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.stages import Picture
-from glyphmill.transforms._lens import Kernel, check_smear, convolution
+from glyphmill.stages import Lettering, Picture, TextLost
+from glyphmill.transforms._lens import Kernel, convolution, too_much
 
 ORDER = 34
 EXAMPLES = ["--motion_blur 0.12", "--motion_blur 0.12 --motion_angle 60"]
@@ -18,16 +18,18 @@ def transform(
     *,
     motion_blur: Annotated[float, Flag(least=0, most=0.4)] = 0,
     motion_angle: Annotated[float, Flag(least=-360, most=360)] = 0,
+    lettering: Lettering,
 ) -> Picture:
     """A camera that moved, which draws each point out to a streak centred on it.
 
-    motion_blur: The streak's length, as a fraction of the image's height.
+    motion_blur: The streak's length, as a fraction of the height of a line's image.
     motion_angle: Its direction, in degrees counter-clockwise from the horizontal.
     """
-    length = motion_blur * len(picture.pixels)
-    check_smear(picture, length)
+    length = motion_blur * lettering.line_height
+    if (most := too_much(smear := length / math.sqrt(12), picture, lettering)) is not None:
+        raise TextLost(motion_blur=motion_blur * most / smear)
     kernel = _streak(round(length * _STEPS_A_PIXEL), round(motion_angle % 180 / _DEGREES_A_STEP))
-    return picture.filtered(convolution(kernel))
+    return picture.filtered(convolution(kernel), smear)
 
 
 @lru_cache(maxsize=512)

@@ -6,13 +6,14 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.painting import clearance, mean_colour, mix
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Pixels
+from glyphmill.stages import Layers, Lettering, Pixels, TextLost
 
 ORDER = 60
 EXAMPLES = ["--neighbours 1 --padding 0.12"]
 GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
-_DEEPEST = 0.22  # of the image's height
+_DEEPEST = 0.22  # of a line's height
 _MOST_SHOWN = 0.45  # of a shape's extent
+_THICKEST_BAR = 0.25  # em
 _LONGEST_STEM, _LARGEST_SPECK = 0.48, 0.28  # of the text's height
 
 
@@ -22,34 +23,45 @@ def transform(
     neighbours: Annotated[float, Flag(least=0, most=1)] = 0,
     neighbours_beside: Annotated[float | None, Flag(least=0, most=1, goes_with="neighbours")] = None,
     noise: Noise,
+    lettering: Lettering,
 ) -> Layers:
-    """Slivers of the words above, below and beside, made of the text's own letters and cut by the image's edge.
+    """Slivers of other words above, below and beside, cut by the image's edge.
 
     neighbours: The chance of a sliver on each side. It needs room there, from --padding or --margins.
         Vertical text gets them only at its left and right.
     neighbours_beside: Another chance for the left and right, where a piece of a joined script can pass for a letter.
     """
+    if _is_a_bar(lettering):
+        raise TextLost(neighbours=None, neighbours_beside=None)
     draws = noise.fractions(10)
     chances = neighbours, neighbours if neighbours_beside is None else neighbours_beside
+    if lettering.vertical:  # Its next lines are at the sides, and what is above and below it would be read.
+        chances = 0, max(chances)
     if not (sides := [side for side in range(4) if draws[side] < chances[side // 2]]):
         return layers
     height, width = layers.mask.shape
     rooms = [max(rim - clearance(layers.mask), 0) for rim in _bare_rims(layers.mask)]
-    rims = _bare_rims(layers.coverage)
+    if not cv2.hasNonZero(other := lettering.other_text()):
+        return layers
+    rims, deepest = _bare_rims(other), _DEEPEST * min(lettering.line_height, width)
     slivers = np.zeros_like(layers.mask)
     for side in sides:
-        if depth := round(min(rooms[side], _DEEPEST * min(height, width)) * (0.6 + 0.4 * draws[4 + side])):
-            sliver = _foot(_turned(layers.coverage, side)[rims[side] : -rims[side ^ 1] or None], depth)
+        if depth := round(min(rooms[side], deepest) * (0.6 + 0.4 * draws[4 + side])):
+            sliver = _foot(_turned(other, side)[rims[side] : -rims[side ^ 1] or None], depth)
             if side < 2:
-                cut = width - int(draws[8 + side] * width)
-                sliver = np.concatenate([sliver[:, cut:], sliver[:, :cut]], axis=1)
-            elif _passes_for_a_character(sliver, height - rooms[0] - rooms[1]):
+                sliver = np.roll(sliver, int(draws[8 + side] * width), axis=1)
+            elif _passes_for_a_character(sliver, min(height - rooms[0] - rooms[1], lettering.line_height)):
                 continue
             target = _turned(slivers, side)[: len(sliver)]
             np.maximum(target, sliver, out=target)
     if cv2.hasNonZero(slivers):
         layers.background = mix(layers.background, mean_colour(layers.foreground, layers.coverage), slivers)
     return layers
+
+
+def _is_a_bar(lettering: Lettering) -> bool:
+    """Any sliver along one is a second bar, and makes 二 of 一."""
+    return min(cv2.minAreaRect(cv2.findNonZero(lettering.coverage))[1]) < _THICKEST_BAR * lettering.em
 
 
 def _bare_rims(pixels: Pixels) -> tuple[int, int, int, int]:

@@ -33,13 +33,13 @@ _Setting = partial(Flag, goes_with="pen_width")
 def transform(
     outline: Outline,
     *,
-    pen_width: Annotated[float, Flag(least=0.02, most=0.5)] = 0.15,
-    pen_nib: Annotated[float, _Setting(least=0, most=0.85)] = 0,
+    pen_width: Annotated[float, Flag(least=0.02, most=0.5, mild=(0, 0.07))] = 0.15,
+    pen_nib: Annotated[float, _Setting(least=0, most=0.85, mild=(0, 0.3))] = 0,
     pen_angle: Annotated[float, _Setting(least=-180, most=180, needs=("pen_nib", None))] = 35,
-    pen_pressure: Annotated[float, _Setting(least=0, most=0.5)] = 0,
+    pen_pressure: Annotated[float, _Setting(least=0, most=0.5, mild=(0, 0.15))] = 0,
     pen_taper: Annotated[float, _Setting(least=0, most=0.8)] = 0,
-    pen_drift: Annotated[float, _Setting(least=0, most=0.15)] = 0,
-    pen_loops: Annotated[float, _Setting(least=0, most=0.3)] = 0,
+    pen_drift: Annotated[float, _Setting(least=0, most=0.15, mild=(0, 0))] = 0,
+    pen_loops: Annotated[float, _Setting(least=0, most=0.3, mild=(0, 0))] = 0,
     pen_skips: Annotated[float, _Setting(least=0, most=0.3)] = 0,
     pen_joins: Annotated[float, _Setting(least=0, most=1)] = 0,
     noise: Noise,
@@ -60,7 +60,7 @@ def transform(
     pen_joins: The share of the pairs of small Latin, Greek or Cyrillic letters that a stroke connects. A font whose
         letters join keeps its own strokes.
     """
-    nibs, body, points = outline.nibs, _hand.body(outline), as_complex(outline)
+    nibs, body, points = outline.nibs, outline.body, as_complex(outline)
     if nibs is None:
         raise TextLost(**dict.fromkeys(transform.__kwdefaults__ or ()))
     line = points[: len(nibs)]

@@ -4,7 +4,7 @@ import cv2
 
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Pixels
+from glyphmill.stages import Layers, Lettering, Pixels
 from glyphmill.transforms import _hand
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
 
@@ -23,6 +23,7 @@ def transform(
     pencil_grain: Annotated[float, Flag(least=0, most=0.7)] = 0,
     ink_fading: Annotated[float, Flag(least=0, most=0.6)] = 0,
     noise: Noise,
+    lettering: Lettering,
 ) -> Layers:
     """Ink that does not cover evenly. Every pixel keeps over a quarter of it, and the mask all.
 
@@ -33,7 +34,7 @@ def transform(
     kept: list[Pixels] = []
     for lost, cells in ((pencil_grain, _GRAINS_A_HEIGHT), (ink_fading, _FADES_A_HEIGHT)):
         if lost:
-            field, gain = smooth(noise, shape, shape[0] / cells), 255 * lost / (2 * SIGMA)
+            field, gain = smooth(noise, shape, lettering.line_height / cells), 255 * lost / (2 * SIGMA)
             kept.append(cv2.addWeighted(field, gain, field, 0, 255 * (1 - lost / 3) - MIDDLE * gain))
     if kept:
         both = kept[0] if len(kept) == 1 else cv2.multiply(kept[0], kept[1], scale=1 / 255)

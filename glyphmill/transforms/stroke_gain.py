@@ -19,7 +19,7 @@ Limit = Annotated[float | None, Flag(least=0, most=1, goes_with="stroke_gain", f
 def transform(
     outline: Outline,
     *,
-    stroke_gain: Annotated[float, Flag(least=0, most=0.12)] = 0,
+    stroke_gain: Annotated[float, Flag(least=0, most=0.12, mild=(0, 0))] = 0,
     stroke_gain_until: Limit = None,
 ) -> Outline:
     """Widen the font's own strokes, all by the same amount. With a pen, its width counts instead.
@@ -29,7 +29,7 @@ def transform(
     """
     if outline.nibs is not None:
         return outline
-    points, body = as_complex(outline), _hand.body(outline)
+    points, body = as_complex(outline), outline.body
     ink = points[: len(outline.tags)]
     along = chords(ink, outline.contour_ends)
     if stroke_gain_until is not None:
