@@ -26,6 +26,7 @@ from glyphmill.stages import Frame, Layers, Lettering, Pixels, Style
 from glyphmill.steps import Drawing, Plan, through
 from glyphmill.transform_files import Transform
 from glyphmill.typesetting.glyphs import FontAt
+from glyphmill.typesetting.idle import without_idle_parts
 from glyphmill.typesetting.layout import Typeset, lay_out
 from glyphmill.values import Row, drawn_text
 
@@ -144,7 +145,7 @@ class Generator:
         layers = through(plan.paint, list(map(Layers, coverages, coverages)), drawings)
         painted = paint(layers, records)
         pictures = through(plan.image, painted, drawings)
-        keep_visible(layers, painted, pictures, plan.image, drawings)
+        keep_visible(coverages, layers, painted, pictures, plan.image, drawings)
 
         # Each sample holds only its own parts, so that keeping one does not keep its batch in memory.
         parts = repeat(plan.outline), rows, texts, outlines, placements.matrices, [own.mask for own in layers]
@@ -169,7 +170,10 @@ class Generator:
     def _lay_out(self, drawing: Drawing, style: Style) -> Typeset:
         row = drawing.row
         others = [(start, stop, self._font(*named)) for start, stop, *named in row.get("fallback_fonts") or ()]
-        return lay_out(drawn_text(row), self._main_font(row), others, style)
+        typeset = lay_out(drawn_text(row), self._main_font(row), others, style)
+        if changes := without_idle_parts(row, typeset):
+            drawing.row = row | changes
+        return self._lay_out(drawing, style) if "text" in changes else typeset
 
     def _main_font(self, row: Row) -> FontAt:
         return self._font(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))

@@ -23,16 +23,18 @@ _STRONG_ENOUGH_INK = 32
 _A_TRACE = 0.2  # of the strongest ink: no more than this does not join two pieces
 _AROUND, _LEAST_GRAIN, _A_SPECK = (9, 9), 3, 0.04  # pixels, grey levels, and pixels of full ink
 _HALVINGS = 4
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def keep_visible(
+    inks: Sequence[Pixels],
     layers: Sequence[Layers],
     painted: Sequence[Picture],
     finished: Sequence[Picture],
     steps: Sequence[Step],
     drawings: Sequence[Drawing],
 ) -> None:
-    """Where a step on the finished image has hidden the text, ease it."""
+    """Where a step on the finished image has hidden the text, ease it. `inks` are the coverages before any paint."""
     doubtful = [
         at
         for at, (own, last, drawing) in enumerate(zip(layers, finished, drawings, strict=True))
@@ -48,10 +50,14 @@ def keep_visible(
     faint = {doubtful[owner] for owner in owners[contrasts < LEAST_CONTRAST].tolist()}
     # A character alone is large, and its parts stand or fall with it.
     words = [at for at in doubtful if len(drawings[at].row["text"]) > 1 and at not in faint]
-    faint.update(at for at in words if clarities(finished[at].pixels, layers[at]).min(initial=np.inf) < LEAST_CLARITY)
+    faint.update(
+        at
+        for at in words
+        if clarities(finished[at].pixels, inks[at], layers[at].mask).min(initial=np.inf) < LEAST_CLARITY
+    )
     for at in faint:
         picture, drawing = painted[at], drawings[at]
-        shows_the_text = _test_for(picture.pixels, layers[at])
+        shows_the_text = _test_for(picture.pixels, inks[at], layers[at])
         for step in () if shows_the_text(finished[at].pixels) else steps:
             (after,) = step([picture], [drawing])
             if not shows_the_text(after.pixels):
@@ -60,16 +66,16 @@ def keep_visible(
             picture = after
 
 
-def _test_for(painted: Pixels, layers: Layers) -> Callable[[Pixels], bool]:
+def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> Callable[[Pixels], bool]:
     """What the user's own colours leave is all that can be asked for."""
     coverage = layers.coverage
     least, local = min(LEAST_CONTRAST, 0.6 * contrast(painted, coverage)), local_contrasts(painted, coverage)
     local = np.where(local < LEAST_LOCAL_CONTRAST, 0, np.minimum(LEAST_LOCAL_CONTRAST, 0.6 * local))
-    clear = np.minimum(LEAST_CLARITY, 0.6 * clarities(painted, layers))
+    clear = np.minimum(LEAST_CLARITY, 0.6 * clarities(painted, ink, layers.mask))
     return lambda pixels: bool(
         contrast(pixels, coverage) >= least
         and (local_contrasts(pixels, coverage) >= local).all()
-        and (clarities(pixels, layers) >= clear).all()
+        and (clarities(pixels, ink, layers.mask) >= clear).all()
     )
 
 
@@ -86,13 +92,13 @@ def _strongest(step: Step, picture: Picture, drawing: Drawing, shows_the_text: C
     return step.weakened(drawing.row, fine or too_strong / 2)
 
 
-def clarities(pixels: Pixels, layers: Layers) -> NDArray[Any]:
+def clarities(pixels: Pixels, ink: Pixels, mask: Pixels) -> NDArray[Any]:
     """For each piece of ink, down to a dot: how far it stands out from the ground near it, in units of the grain there.
 
     A piece is seen by all its pixels together, so a long stroke may be fainter than a full stop.
     """
-    ink, grey = layers.coverage, cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    bare = cv2.compare(cv2.dilate(layers.mask, None), 0, cv2.CMP_EQ)
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    bare = cv2.compare(cv2.dilate(mask, _NEIGHBOURS), 0, cv2.CMP_EQ)
     around = cv2.blur(bare, _AROUND)
     ground = cv2.divide(cv2.blur(cv2.min(grey, bare), _AROUND), around, scale=255)
     difference = cv2.subtract(grey, ground, dtype=cv2.CV_16S)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from numbers import Number
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from glyphmill import values
 from glyphmill.errors import GlyphmillError
@@ -16,6 +16,15 @@ from glyphmill.values import LARGEST, Colour, Parser, Vector
 
 OFF = "off"
 FLOATS, INTS = "X [X]", "N [N]"
+Harm = Literal["gaps", "height", "form", "slant"]
+
+
+class Risk(NamedTuple):
+    """Values outside this range can cost a character its identity, in these ways above all."""
+
+    least: float
+    most: float
+    harms: tuple[Harm, ...]
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,7 @@ class Flag:
     goes_with: str | None = None  # an option that, turned off, takes an earlier value of this one with it
     bare: Any = None  # the value when the flag is given with none
     path: bool = False
-    mild: tuple[float, float] | None = None  # where other values can cost a character its identity: those that cannot
+    risk: Risk | None = None
 
     @property
     def replaced_by(self) -> set[str | None]:

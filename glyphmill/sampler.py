@@ -10,11 +10,11 @@ from glyphmill import alternatives, look_alikes
 from glyphmill.colours import settle_colours
 from glyphmill.core_options import FIRST_FONT, SPLITS
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.font_library.matching import FontMatcher
-from glyphmill.font_library.selection import select_fonts
 from glyphmill.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipe import Recipe
+from glyphmill.scales import settle_scales
+from glyphmill.text_sources.fonts import fonts_for
 from glyphmill.text_sources.options import MAX_COUNT
 from glyphmill.text_sources.source import TextSource
 from glyphmill.values import Row
@@ -30,15 +30,7 @@ class Sampler:
         # With the texts in the key, runs over different alphabets share no sequence of values.
         self.key = draw_key(seed, texts.sha256)
         self._writers_key = writers_key(self.key)  # Streams extend the key, and a writer must stay the same.
-        self.fonts = FontMatcher(select_fonts(options), texts.characters, texts.has_words, options)
-        try:
-            texts.keep_drawable(self.fonts.why_not, self.fonts.draws_everything)
-        except GlyphmillError as error:
-            if narrowing := [
-                f"--{name}" for name in ("font_split", "font_category", "exclude_fonts") if name in options
-            ]:
-                raise GlyphmillError(f"{error} Some fonts were left out by {' and '.join(narrowing)}.") from None
-            raise
+        self.fonts = fonts_for(texts, options)
         classes = chain.from_iterable(texts.sets().values()) if texts.needs_every_text else ()
         self.look_alikes = look_alikes.groups_among(classes)
         if options.get("font") == [FIRST_FONT]:
@@ -77,9 +69,7 @@ class Sampler:
         if lost := [at for at, font in enumerate(columns["font_file"]) if font is None]:
             if attempt == _TEXT_ATTEMPTS:
                 text = _drawn_texts(columns)[lost[0]]
-                reason = (
-                    self.fonts.why_not(text) or "once shaped, a part of it is blank in every font. Give another font"
-                )
+                reason = self.fonts.why_not(text, shaped=True) or "it comes out wrong at this weight"
                 raise GlyphmillError(f"Cannot draw {text[:40]!r}: {reason}.")
             again = self._texts_and_fonts(Draws(f"{draw.key}+", draw.indices[lost]), True, attempt + 1)
             for name, column in columns.items():
@@ -123,6 +113,7 @@ class Sampler:
             )
             alternatives.overlay(columns, drawn, self.recipe.transforms[:position], len(draw))
         settle_colours(columns, draw)
+        settle_scales(columns, len(draw))
         return as_rows(columns, len(draw))
 
 

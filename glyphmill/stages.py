@@ -62,6 +62,9 @@ class Layers:
     background: Fill = WHITE
     outline: Fill | None = None
     blend: Callable[["Layers"], Pixels] | None = None  # None pastes
+    # Colours that the user fixed, or left at their default. Effects on them may be faded, but they are never toned.
+    fixed_text: Colour | None = None
+    fixed_ground: Colour | None = None
 
 
 class Picture(NamedTuple):

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.options import Harm
 from glyphmill.photos import Photos
 from glyphmill.plugin_guard import failure
 from glyphmill.randomness import Noise
@@ -50,7 +51,7 @@ class Step:
         self.columns = [option.column for option in transform.columns if option.column in present]
         options = transform.apply.options
         self._arguments = [(name, option.column) for name, option in options.items() if option.column in present]
-        self.risks = [(o.column, o.flag, o.flag.mild) for o in options.values() if o.column in present and o.flag.mild]
+        self.risks = [(o.column, o.flag, o.flag.risk) for o in options.values() if o.column in present and o.flag.risk]
 
     def arguments(self, drawings: Sequence[Drawing]) -> dict[int, dict[str, Any]]:
         """By position, for the rows that turn this step on: those with a value in any of its columns."""
@@ -127,11 +128,13 @@ class Step:
                     changes[column] = aim + (int(left) if type(value) is int else left if abs(left) > 0.01 else 0.0)
         return changes
 
-    def milder(self, row: Row) -> Row:
-        """Each value that can cost a character its identity, one step nearer to those that cannot."""
+    def milder(self, row: Row, harm: Harm | None = None) -> Row:
+        """Each value that can cost a character its identity, in this way or in any, one step nearer to safety."""
         changes = {}
-        for column, flag, (low, high) in self.risks:
-            if (value := row[column]) is not None and (excess := value - (aim := min(max(value, low), high))):
+        for column, flag, (low, high, harms) in self.risks:
+            if (value := row[column]) is None or (harm and harm not in harms):
+                continue
+            if excess := value - (aim := min(max(value, low), high)):
                 step = max(_A_STEP * abs(excess), _LEAST_STEP * (flag.most - flag.least))
                 changes[column] = aim + math.copysign(max(abs(excess) - step, 0), excess)
         return changes

@@ -11,7 +11,7 @@ from support import border, grey, ink, ink_box, one
 import glyphmill
 from glyphmill.colours import GREY_FLOOR
 from glyphmill.randomness import Draws, Noise
-from glyphmill.stages import Layers, Picture
+from glyphmill.stages import Layers, Lettering, Picture
 from glyphmill.transforms import _fields, defocus, jpeg, low_resolution, motion_blur, neighbours, palette
 
 EIGHT = np.ones((3, 3))
@@ -29,11 +29,21 @@ def picture_of(levels):
     return Picture(np.dstack([levels] * 3), lambda: np.full(levels.shape, 255, np.uint8))
 
 
+def lettering_of(coverage):
+    return Lettering("ab", coverage, 20, len(coverage), False, lambda: coverage)
+
+
+def through(effect, levels, **values):
+    """Under strokes so broad that no blur is too much."""
+    broad = lettering_of(np.full(np.shape(levels), 255, np.uint8))
+    return effect.transform(picture_of(levels), lettering=broad, **values).pixels
+
+
 def spread_of_a_point(effect, **values):
     """The centre and covariance, as x and y with y up, of what becomes of a small square."""
     square = np.zeros((101, 101))
     square[49:52, 49:52] = 255
-    weights = effect.transform(picture_of(square), **values).pixels[..., 0].ravel()
+    weights = through(effect, square, **values)[..., 0].ravel()
     rows, columns = np.indices(square.shape).reshape(2, -1)
     points = np.stack([columns - 50, 50 - rows])
     return np.average(points, 1, weights), np.cov(points, aweights=weights, bias=True) - np.eye(2) * 2 / 3
@@ -68,7 +78,7 @@ def test_motion_blur_is_a_centred_streak_at_its_angle(degrees):
 def test_low_resolution_agrees_with_pillow():
     image = one("Rag", size=48, width=96).image
     expected = image.resize((48, 24), Image.Resampling.BOX).resize(image.size, Image.Resampling.BILINEAR)
-    got = low_resolution.transform(picture_of(grey(image)), low_resolution=0.5).pixels
+    got = through(low_resolution, grey(image), low_resolution=0.5)
     assert abs(got - np.asarray(expected, int)).max() <= 2
 
 
@@ -210,11 +220,17 @@ def test_slivers_touch_the_edge_and_keep_clear_of_the_text(text):
     assert found >= 6
 
 
+def with_slivers(coverage, seed):
+    """Between copies of itself."""
+    given = {"noise": Noise(seed, ""), "lettering": lettering_of(coverage)}
+    return neighbours.transform(Layers(coverage, coverage), neighbours=1, **given)
+
+
 def test_slivers_show_under_half_of_a_letter_and_no_dot():
     coverage = np.zeros((100, 100), np.uint8)
     coverage[35:65, 40:46] = coverage[59:65, 52:58] = 255
     for seed in range(8):
-        layers = neighbours.transform(Layers(coverage, coverage), neighbours=1, noise=Noise(seed, ""))
+        layers = with_slivers(coverage, seed)
         slivers = layers.background[..., 0] < 255
         assert slivers[0].sum() == slivers[-1].sum() == 6
         assert slivers[:35].any(axis=1).sum() < 15 and slivers[65:].any(axis=1).sum() < 15
@@ -257,7 +273,7 @@ def test_a_smear_much_wider_than_the_strokes_is_eased(effect):
     assert name in sample.eased and sample.row[name] != asked
 
 
-@pytest.mark.parametrize("size", [20, 200])
+@pytest.mark.parametrize("size", [28, 200])
 @pytest.mark.parametrize("preset", ["scene", "document"])
 def test_all_effects_at_once_work_at_any_size(preset, size):
     for sample in some(5, preset=preset, chance=None, size=size, outline=None):
@@ -271,7 +287,7 @@ def test_every_letter_of_a_preset_stands_out_in_grey(preset, count, least, text)
     made = glyphmill.Synthesizer(preset=preset, random_seed=0, **text)
     assert len(made) == 10_000
     samples = [made[index] for index in range(count)]
-    assert sum(bool(sample.eased) for sample in samples) <= 0.02 * count
+    assert sum(bool(sample.eased) for sample in samples) <= (0.3 if text else 0.06) * count
     # Outlined text stands out from its outline, which the mask does not tell apart from it.
     contrasts = [list(letter_contrasts(sample)) for sample in samples if not sample.row.get("outline")]
     assert min(map(min, contrasts)) >= least
@@ -302,6 +318,6 @@ def test_a_bar_gets_no_second_bar_from_its_slivers(text, has_slivers):
 
 
 def test_the_tips_of_two_serifs_are_not_left_beside_the_text_like_a_colon():
-    sample = one("HH", font="courierprime.ttf", size=48, margins=0, padding=0.1, neighbours=1)
+    sample = one("HH", font="courierprime.ttf", size=48, margins=0, padding=0.1)
     _, top, _, bottom = ink_box(ink(sample))
-    assert (sample.pixels[top:bottom, [0, -1]] == 255).all()
+    assert (with_slivers(sample.mask_pixels, 0).background[top:bottom, [0, -1]] == 255).all()

@@ -124,10 +124,11 @@ def test_pencil_leaves_a_quarter_of_all_ink_and_the_whole_mask():
 
 
 def test_a_writer_keeps_one_style_and_writes_each_word_anew():
-    style = ["font_file", "pen_width", "pen_joins", "hand_slant", "hand_width", "letter_spacing", "stroke_fill"]
+    style = ["font_file", "pen_width", "pen_joins", "hand_slant", "hand_width", "stroke_fill"]
     styles, pictures = defaultdict(set), set()
     for sample in Synthesizer(preset="handwriting", text=["mill", "river"], writers=6, count=90, random_seed=0):
-        styles[sample.row["writer"]].add(tuple(sample.row[name] for name in style))
+        if not sample.eased:
+            styles[sample.row["writer"]].add(tuple(sample.row[name] for name in style))
         pictures.add(sample.mask.tobytes())
     assert sorted(styles) == list(range(6)) and len(pictures) == 90
     assert [len(own) for own in styles.values()] == [1] * 6

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from glyphmill.outline import Outline, Points
+from glyphmill.outline import Outline
 from glyphmill.typesetting.layout import Typeset
 
 # In heights of the small letters.
 _AN_ASCENDER = 0.3  # It stands at least so far out in the font.
-_PLAIN = 0.4  # It must stand so far out afterwards or, if that is less, this share of what it did in the font.
-_OF_THE_FONTS = 0.78
+_PLAIN, _OF_THE_FONTS = 0.42, 0.8  # It must stand so far out afterwards or, if that is less, this share of that.
 _BESIDE = 1.3  # It is compared with the small letters up to this far away.
 
 
@@ -17,28 +16,23 @@ def keeps_ascenders(text: Typeset, written: Outline, direction: complex) -> bool
     plain, body = text.outline, text.outline.metrics.x_height
     if plain.vertical:
         return True
-    x, y = plain.points.T / body
-    before = y - plain.baseline / body
-    after = written.ink_points @ (np.array([-direction.imag, direction.real]) / (abs(direction) or 1))
-    stops = [*plain.glyph_starts[1:], len(x)]
-    tops, feet = np.maximum.reduceat(before, plain.glyph_starts), np.minimum.reduceat(before, plain.glyph_starts)
-    small = (before > -0.1) & (before < 1.05)
-    for glyph, start, stop, top, foot in zip(text.glyphs, plain.glyph_starts, stops, tops, feet, strict=True):
+    (x, y), starts = plain.points.T / body, plain.glyph_starts
+    line = np.broadcast_to(plain.baseline / body, len(y))
+    before, after = y - line, written.ink_points @ np.array([-direction.imag, direction.real])
+    small = np.flatnonzero((before > -0.1) & (before < 1.05))
+    small_x, small_line = x[small], line[small]
+    tops, feet = np.maximum.reduceat(before, starts).tolist(), np.minimum.reduceat(before, starts).tolist()
+    for glyph, start, stop, top, foot in zip(text.glyphs, starts, [*starts[1:], len(x)], tops, feet, strict=True):
         if max(top - 1, -foot) < _AN_ASCENDER or not (glyph.source and text.text[glyph.cluster].islower()):
             continue
-        near = small & (abs(x - x[start:stop].mean()) < _BESIDE) & (abs(y - before - y[start] + before[start]) < 0.1)
-        if not near.any():
+        near = small[(abs(small_x - x[(start + stop) // 2]) < _BESIDE) & (small_line == line[start])]
+        old, new, letter = before[near], after[near], after[start:stop]
+        if len(near) < 2 or old.max() - old.min() < 0.5:
             continue
-        was, now = _standing_out(before[start:stop], before[near]), _standing_out(after[start:stop], after[near])
-        if any(
-            old >= _AN_ASCENDER and new < min(_PLAIN, _OF_THE_FONTS * old) for old, new in zip(was, now, strict=True)
-        ):
-            return False
+        # By regression, since the extent of the ink would count the pen's width as height.
+        spread = old - old.mean()
+        height = spread.dot(new) / spread.dot(spread)
+        for was, now in ((top - old.max(), letter.max() - new.max()), (old.min() - foot, new.min() - letter.min())):
+            if was >= _AN_ASCENDER and now < min(_PLAIN, _OF_THE_FONTS * was) * height:
+                return False
     return True
-
-
-def _standing_out(letter: Points, small: Points) -> tuple[float, float]:
-    """Above and below the small letters, in their height."""
-    top, foot = small.max(), small.min()
-    height = max(top - foot, 1e-6)
-    return (letter.max() - top) / height, (foot - letter.min()) / height

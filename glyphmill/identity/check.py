@@ -11,10 +11,12 @@ import numpy as np
 from glyphmill.identity.ascenders import keeps_ascenders
 from glyphmill.identity.rivals import is_nearest_its_own
 from glyphmill.identity.shapes import ALONE, IN_A_WORD, Demands, Tolerance, demands_of, filled, shape_of
+from glyphmill.options import Harm
 from glyphmill.outline import Outline, join
 from glyphmill.steps import Drawing, Easing, Step
 from glyphmill.typesetting.glyphs import FontAt, cached_glyph
 from glyphmill.typesetting.layout import Typeset
+from glyphmill.values import Row
 
 # Past these, the recipe itself has turned, mirrored or flattened the character, and it is taken as asked.
 _MOST_TURNED, _MOST_FLATTENED = math.radians(45), 0.6
@@ -29,19 +31,23 @@ def keep_identity(
     drawings: Sequence[Drawing],
     classes: str,
 ) -> None:
-    """`steps` are those that can cost a character its identity. They all yield together, and the pen goes last."""
+    """`steps` are those at risk. First the values that do that harm yield, then all, and last the pen is put away."""
     for text, outline, drawing in zip(texts, outlines, drawings, strict=True) if steps else ():
-        milder = {column: value for step in steps for column, value in step.milder(drawing.row).items()}
         pens = [step for step in steps if step.transform.centre_lines and outline.nibs is not None]
-        if drawing.easing or not (milder or pens) or is_itself(text, outline, classes):
-            continue
-        changes = milder or {column: None for pen in pens for column in pen.columns}
-        drawing.easing = Easing("the hand or the pen", changes)
+        last = _milder(steps, drawing.row) or {column: None for pen in pens for column in pen.columns}
+        harm = harm_done(text, outline, classes) if last and not drawing.easing else None
+        # A slant that is left when the hand has none is the recipe's own shear.
+        if harm and (changes := _milder(steps, drawing.row, harm) or (harm != "slant" and last)):
+            drawing.easing = Easing("the hand or the pen", changes)
 
 
-def is_itself(text: Typeset, outline: Outline, classes: str) -> bool:
+def _milder(steps: Sequence[Step], row: Row, harm: Harm | None = None) -> Row:
+    return {column: value for step in steps for column, value in step.milder(row, harm).items()}
+
+
+def harm_done(text: Typeset, outline: Outline, classes: str) -> Harm | None:
     if len(outline.tags) != len(text.outline.tags):  # A plug-in has made other contours.
-        return True
+        return None
     clusters = defaultdict(list)
     for at, glyph in enumerate(text.glyphs):
         if glyph.source:
@@ -57,16 +63,16 @@ def is_itself(text: Typeset, outline: Outline, classes: str) -> bool:
             demands = demands._replace(most_loops=demands.most_loops + 1)
         coverage, edges = filled(outline.only(own), outline.body)
         if not demands.met_by(shape := shape_of(coverage, edges), tolerance):
-            return False
+            return "gaps"
     along, across = _axes(text.outline, outline)
-    if abs(cmath.phase(along)) > _MOST_TURNED or abs(across) > _MOST_FLATTENED * abs(along):
-        return True
+    if abs(cmath.phase(along)) > _MOST_TURNED or abs(across) >= _MOST_FLATTENED * abs(along):
+        return None
+    if alone and classes and not is_nearest_its_own(coverage, len(shape.loops), text.text, parts[0][0].face, classes):
+        return "form"
+    if not (alone or keeps_ascenders(text, outline, along + across)):
+        return "height"
     upright = 1j * (along - across) / (along + across)
-    if text.text.upper() == text.text and abs(upright.real) > _MOST_SLANTED * upright.imag:
-        return False
-    if alone:
-        return not classes or is_nearest_its_own(coverage, len(shape.loops), text.text, parts[0][0].face, classes)
-    return keeps_ascenders(text, outline, along + across)
+    return "slant" if text.text.upper() == text.text and abs(upright.real) > _MOST_SLANTED * upright.imag else None
 
 
 @lru_cache(maxsize=32_000)

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from glyphmill.options import Flag
+from glyphmill.options import Flag, Risk
 from glyphmill.outline import Outline, paired
 from glyphmill.randomness import Noise
 from glyphmill.transforms import _hand
@@ -17,7 +17,7 @@ _NEXT_LINE = 37.3  # how far along the fields a line starts, for each em that it
 def transform(
     outline: Outline,
     *,
-    hand_letters: Annotated[float, Flag(least=0, most=0.2, mild=(0, 0.02))] = 0,
+    hand_letters: Annotated[float, Flag(least=0, most=0.2, risk=Risk(0, 0.02, ("height", "form")))] = 0,
     hand_baseline: Annotated[float, Flag(least=0, most=0.4)] = 0,
     noise: Noise,
 ) -> Outline:

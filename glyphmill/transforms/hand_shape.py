@@ -1,7 +1,7 @@
 import math
 from typing import Annotated
 
-from glyphmill.options import Flag
+from glyphmill.options import Flag, Risk
 from glyphmill.outline import Outline, paired
 
 ORDER = 35
@@ -17,10 +17,10 @@ GALLERY = (
 def transform(
     outline: Outline,
     *,
-    hand_slant: Annotated[float | None, Flag(least=-1.5, most=1.5, mild=(0, 0.2))] = None,
-    hand_width: Annotated[float, Flag(least=0.4, most=2.5, mild=(1, 1.2))] = 1,
-    hand_x_height: Annotated[float, Flag(least=0.5, most=1.5, mild=(0.9, 1))] = 1,
-    hand_ascenders: Annotated[float, Flag(least=0.6, most=2.5, mild=(1.1, 2.5))] = 1,
+    hand_slant: Annotated[float | None, Flag(least=-1.5, most=1.5, risk=Risk(0, 0.2, ("form", "slant")))] = None,
+    hand_width: Annotated[float, Flag(least=0.4, most=2.5, risk=Risk(1, 1.2, ("form",)))] = 1,
+    hand_x_height: Annotated[float, Flag(least=0.5, most=1.5, risk=Risk(0.9, 1, ("height",)))] = 1,
+    hand_ascenders: Annotated[float, Flag(least=0.6, most=2.5, risk=Risk(1.1, 2.5, ("height",)))] = 1,
 ) -> Outline:
     """The proportions of a hand. Vertical text keeps its own.
 

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from glyphmill.options import Flag
+from glyphmill.options import Flag, Risk
 from glyphmill.outline import Outline
 from glyphmill.randomness import Noise
 from glyphmill.transforms import _hand
@@ -16,8 +16,8 @@ _WARP_LENGTH, _TREMOR_LENGTH = 3.0, 1.0  # in heights of the small letters
 def transform(
     outline: Outline,
     *,
-    hand_warp: Annotated[float, Flag(least=0, most=0.2, mild=(0, 0.02))] = 0,
-    hand_tremor: Annotated[float, Flag(least=0, most=0.06, mild=(0, 0.005))] = 0,
+    hand_warp: Annotated[float, Flag(least=0, most=0.2, risk=Risk(0, 0.02, ("gaps", "height", "form")))] = 0,
+    hand_tremor: Annotated[float, Flag(least=0, most=0.06, risk=Risk(0, 0.005, ("gaps", "form")))] = 0,
     noise: Noise,
 ) -> Outline:
     """Bend the writing smoothly, so that no two of its letters are alike and what touches stays together.

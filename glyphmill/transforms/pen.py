@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from glyphmill.options import Flag
+from glyphmill.options import Flag, Risk
 from glyphmill.outline import JOIN_POINTS, Outline
 from glyphmill.randomness import Noise
 from glyphmill.stages import TextLost
@@ -33,13 +33,13 @@ _Setting = partial(Flag, goes_with="pen_width")
 def transform(
     outline: Outline,
     *,
-    pen_width: Annotated[float, Flag(least=0.02, most=0.5, mild=(0, 0.07))] = 0.15,
-    pen_nib: Annotated[float, _Setting(least=0, most=0.85, mild=(0, 0.3))] = 0,
+    pen_width: Annotated[float, Flag(least=0.02, most=0.5, risk=Risk(0, 0.07, ("gaps",)))] = 0.15,
+    pen_nib: Annotated[float, _Setting(least=0, most=0.85, risk=Risk(0, 0.3, ("gaps",)))] = 0,
     pen_angle: Annotated[float, _Setting(least=-180, most=180, needs=("pen_nib", None))] = 35,
-    pen_pressure: Annotated[float, _Setting(least=0, most=0.5, mild=(0, 0.15))] = 0,
+    pen_pressure: Annotated[float, _Setting(least=0, most=0.5, risk=Risk(0, 0.15, ("gaps",)))] = 0,
     pen_taper: Annotated[float, _Setting(least=0, most=0.8)] = 0,
-    pen_drift: Annotated[float, _Setting(least=0, most=0.15, mild=(0, 0))] = 0,
-    pen_loops: Annotated[float, _Setting(least=0, most=0.3, mild=(0, 0))] = 0,
+    pen_drift: Annotated[float, _Setting(least=0, most=0.15, risk=Risk(0, 0, ("gaps", "height", "form")))] = 0,
+    pen_loops: Annotated[float, _Setting(least=0, most=0.3, risk=Risk(0, 0, ("gaps", "form")))] = 0,
     pen_skips: Annotated[float, _Setting(least=0, most=0.3)] = 0,
     pen_joins: Annotated[float, _Setting(least=0, most=1)] = 0,
     noise: Noise,

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import numpy as np
 
-from glyphmill.options import Flag
+from glyphmill.options import Flag, Risk
 from glyphmill.outline import Outline
 from glyphmill.transforms import _hand
 from glyphmill.transforms._contours import as_complex, chords, unit, with_points
@@ -19,7 +19,7 @@ Limit = Annotated[float | None, Flag(least=0, most=1, goes_with="stroke_gain", f
 def transform(
     outline: Outline,
     *,
-    stroke_gain: Annotated[float, Flag(least=0, most=0.12, mild=(0, 0))] = 0,
+    stroke_gain: Annotated[float, Flag(least=0, most=0.12, risk=Risk(0, 0, ("gaps",)))] = 0,
     stroke_gain_until: Limit = None,
 ) -> Outline:
     """Widen the font's own strokes, all by the same amount. With a pen, its width counts instead.
