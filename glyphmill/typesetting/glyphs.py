@@ -29,7 +29,7 @@ class Glyph(NamedTuple):
     y: float
     cluster: int
     advance: float  # spacing included
-    source: tuple[FontAt, int] | None = None  # its font and index; a connecting stroke has none
+    source: tuple[FontAt, int] | None = None  # its font and index; none for a connecting stroke, or several in one
     joinable: bool = False  # a connecting stroke may reach it
     spaced: bool = False  # letter spacing follows it
 

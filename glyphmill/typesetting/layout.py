@@ -45,13 +45,16 @@ class Typeset(NamedTuple):
 
 
 def lay_out(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> Typeset:
-    plain = len(text) == 1 and style.direction != "vertical" and not (style.features or style.language)
-    if plain and _is_its_mapped_glyph(text, font.face):
+    if len(text) == 1 and style.direction != "vertical" and not (style.features or style.language):
         return _character(text, font, style.centre_lines)
+    return _set(text, font, others, style)
+
+
+def _set(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> Typeset:
     lines = set_block(text, font, others, style)
     spaced = [glyph for line in lines for glyph in line.glyphs if glyph.spaced] if style.letter_spacing else []
     if len(spaced) == len(lines) == 1 and spaced[0] is lines[0].glyphs[-1]:  # Nothing follows for it to move.
-        return lay_out(text, font, others, replace(style, letter_spacing=0))
+        return _set(text, font, others, replace(style, letter_spacing=0))
     if style.centre_lines and style.direction != "vertical":
         for line in lines:
             line.glyphs.extend(list(connecting_strokes(text, line.glyphs)))
@@ -90,6 +93,11 @@ def _is_its_mapped_glyph(character: str, face: Face) -> bool:
 
 @lru_cache(maxsize=2048)
 def _character(character: str, font: FontAt, centre_line: bool) -> Typeset:
+    """One glyph, even if the font makes it of several, so that it is sized and warped as any character is."""
+    if not _is_its_mapped_glyph(character, font.face):
+        parts = _set(character, font, (), Style(centre_lines=centre_line))
+        whole = parts.outline._replace(glyph_starts=(0,), seams=())
+        return parts if len(parts.glyphs) == 1 else parts._replace(outline=whole, glyphs=(Glyph(whole, 0, 0, 0, 0),))
     index = font.face.glyph_index(character)
     if not index or (outline := (traced_glyph if centre_line else load_glyph)(font, index)[0]) is None:
         raise GlyphmillError("the font draws nothing for it.")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphmill.freetype_text_generator import Box, Face, bounds, rasterize
+from glyphmill.stages import Pixels
 from glyphmill.texts import is_ignorable
 from glyphmill.typesetting.glyphs import cached_glyph, regular
 from glyphmill.typesetting.runs import Run
@@ -22,7 +23,8 @@ _CENTRED = {220, 230}
 _SHADDA = "\u0651"  # It takes a vowel up from below the letter.
 # In em
 _SMALL_LETTER, _SLACK, _ASIDE, _FARTHEST = 0.45, 0.05, 0.12, 0.75
-_MOST_HIDDEN = 0.4  # of a mark's ink, under another glyph
+# Of a mark's ink, the share under other glyphs: for one that stands free, and for a sign that grows from its letter.
+_MOST_HIDDEN, _MOST_HIDDEN_IF_ATTACHED = 0.22, 0.4
 _PIXELS = 24
 
 
@@ -93,7 +95,8 @@ def _misplaced(face: Face, syllable: str, *glyphs: _Placed) -> str:
         astray = (across > aside or up > _FARTHEST) and not any(own.advance for own in parts)
         unstacked = _must_vanish(mark) and at + 1 < len(syllable) and parts[0].glyph == face.glyph_index(mark)
         near = [own for own, box in others.items() if max(_gaps(extents[at], box)) < 0]
-        if not sided or astray or unstacked or _hidden_share(face, parts, near, extents[at]) > _MOST_HIDDEN:
+        most = _MOST_HIDDEN if unicodedata.combining(mark) > _VIRAMA else _MOST_HIDDEN_IF_ATTACHED
+        if not sided or astray or unstacked or _hidden_share(face, parts, near, extents[at]) > most:
             return mark
     return ""
 
@@ -132,13 +135,13 @@ def _hidden_share(face: Face, parts: Sequence[_Placed], others: Sequence[_Placed
     left, low, right, high = box
     scale = _PIXELS / max(right - left, high - low, 0.01)
 
-    def ink(glyphs: Sequence[_Placed]) -> np.ndarray:
+    def ink(glyphs: Sequence[_Placed]) -> Pixels:
         layers = [
             rasterize(outline.moved((outline.points - (left - own.x, low - own.y)) * scale), _PIXELS, _PIXELS)
             for own in glyphs
             if (outline := cached_glyph(regular(face), own.glyph)[0])
         ]
-        return np.maximum.reduce(layers)
+        return np.array(layers).max(0)
 
     own = ink(parts)
     return float(np.minimum(own, ink(others)).sum() / max(own.sum(), 1))

@@ -38,7 +38,7 @@ PROBE_WORDS = {
     "Tibt": "བོད སྐད བཀྲ ཤིས སྒྲུབ རྒྱལ ཀུན དཔེ མི ཆུ ལོ ཡིག",
 }
 # Where fewer are wrong, a run passes the font over only for the texts that it gets wrong.
-_MOST_WRONG, _FEWEST_WORDS = 0.25, 4
+_TOO_MANY_WRONG, _FEWEST_WORDS = 0.25, 4
 # The width that holds the middle of a letter's ink, over its advance: about 0.7 in text faces.
 _PILED_UP, _MIDDLE, _MOST_LETTERS, _FEWEST_LETTERS = 1.08, (0.1, 0.9), 24, 5
 _PIXELS = 48
@@ -64,7 +64,7 @@ def misshapen(subject: Subject, left: set[str]) -> set[str]:
 def _has_wrong_words(face: Face, script: str, left: set[str]) -> bool:
     words = [w for w in PROBE_WORDS.get(script, "").split() if all(c in left or is_ignorable(c) for c in w)]
     wrong = sum(bool(fault(word, regular(face), None)) for word in words)
-    return len(words) >= _FEWEST_WORDS and wrong > _MOST_WRONG * len(words)
+    return len(words) >= _FEWEST_WORDS and wrong >= _TOO_MANY_WRONG * len(words)
 
 
 def _never_joined(face: Face, characters: set[str]) -> set[str]:
@@ -76,7 +76,7 @@ def _piles_up(face: Face, characters: set[str]) -> bool:
     """Capitals are left out, since their swashes may run far over the next letter."""
     letters = sorted(c for c in characters if unicodedata.category(c) in ("Ll", "Lo", "Nd"))
     crowding = list(_crowding(face, letters[:_MOST_LETTERS]))
-    return len(crowding) >= _FEWEST_LETTERS and np.median(crowding) > _PILED_UP
+    return len(crowding) >= _FEWEST_LETTERS and float(np.median(crowding)) > _PILED_UP
 
 
 def _crowding(face: Face, letters: list[str]) -> Iterator[float]:
