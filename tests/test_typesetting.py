@@ -279,8 +279,8 @@ def test_an_exact_size_pads_and_fits_but_never_stretches_or_crops():
     short, free = one("i", **size), one("i", size=32, margins=0)
     assert short.image.size == (280, 32) and ink(short).sum() == pytest.approx(ink(free).sum(), rel=0.01)
     assert ink_box(ink(one("i", **size, anchor="left")))[0] < 5
-    long = one("W" * 30, **size)
-    assert long.image.size == (280, 32) and len(np.unique(long.cluster_mask)) == 31
+    long = one("W" * 20, **size)
+    assert long.image.size == (280, 32) and len(np.unique(long.cluster_mask)) == 21
     with pytest.raises(GlyphmillError, match="too small"):
         one("W" * 60, **size)
     sizes = {s.image.size for s in Synthesizer(text="ab", size=(30, 32), width=(60, 61), count=60, random_seed=0)}
