@@ -20,7 +20,6 @@ from glyphmill.values import OneOf
 PRESETS = PACKAGE / "presets"
 MAX_RECIPE_BYTES = 2**20
 MAX_RECIPE_DEPTH = 16
-_HOW_TO_MIX = " To draw from both, name both in --mix, as in --mix dict=1 textfile=1."
 
 
 class Layer(NamedTuple):
@@ -103,7 +102,8 @@ def override(values: dict[str, Any], newer: Mapping[str, Any], known: Sequence[T
         rival: name for name in sorted(on - added.keys()) for rival in options[name].flag.beats if rival not in mixed
     }
     for name in sorted(on & beaten.keys()):
-        warn(f"--{name} is ignored, since --{beaten[name]} is given too.{_HOW_TO_MIX * (name in SOURCES)}")
+        both = f" To draw from both, add --mix {beaten[name]}=1 {name}=1." if name in SOURCES else ""
+        warn(f"--{name} is ignored, since --{beaten[name]} is given too.{both}")
     replacing = on | {options[name].flag.group for name in on if options[name].flag.group}
     flag_of = {name: options[name].flag for name in values if name in options}
     outdated = {

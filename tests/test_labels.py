@@ -226,3 +226,8 @@ def test_the_words_of_a_language_are_labels():
     pytest.importorskip("wordfreq")
     words = TextSource(build_recipe({"language": "hi"}).values).sets()["wordfreq-hi"]
     assert "आप" in words and not {"अाप", "काे", f"क्{ZWJ}या"} & set(words) and len(set(words)) == len(words) > 23_000
+
+
+@pytest.mark.parametrize(("wrap", "label"), [(30, "an extraordinary"), (5.8, "an extraor\xaddinary")])
+def test_a_soft_hyphen_stays_only_where_the_line_breaks_at_it(wrap, label):
+    assert Synthesizer(text="an ex\xadtraor\xaddi\u200bnary", wrap=wrap, font="notosans")[0].row["text"] == label

@@ -14,7 +14,8 @@ from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.randomness import Draws
 from glyphmill.recipe import build_recipe, preset_names
 from glyphmill.text_files import read_text
-from glyphmill.text_sources.other_languages import LISTS
+from glyphmill.text_sources.languages import language_tag
+from glyphmill.text_sources.other_languages import LISTS, why_no_words
 from glyphmill.text_sources.source import TextSource
 
 needs_pipes = pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="no named pipes")
@@ -88,7 +89,7 @@ def test_a_mix_that_names_a_source_keeps_it():
 def test_a_source_that_is_ignored_gets_a_warning(run):
     run(f"--dict greek --textfile {write('one line')}")
     assert "--textfile is ignored" in run.err
-    mix = re.search(r"as in (--mix .*)\.", run.err)[1]
+    mix = re.search(r"add (--mix .*)\.", run.err)[1]
     assert set(run(f"--dict greek --textfile words.txt {mix} --count 40").column("text_set")) == {"greek", "words"}
     assert not run.err
     run("--pattern date --mix words=3")
@@ -143,6 +144,8 @@ def test_a_language_without_words_is_not_sent_to_wordfreq(run, monkeypatch):
 
 def test_the_languages_that_are_offered_are_those_of_wordfreq():
     assert sorted(pytest.importorskip("wordfreq").available_languages("small")) == list(LISTS)
+    offered = re.search(r"it has (.*)\.", why_no_words("am"))[1].split(", ")
+    assert len(offered) > 40 and not any(why_no_words(language_tag([tag])) for tag in offered)
 
 
 def test_no_font_is_advised_for_a_tab(run):

@@ -79,6 +79,8 @@ def test_dict_takes_a_column_by_title_or_number_or_whole_lines(run):
     assert "1 'word', 2 'count'" in run.refused(f"--dict {table}")
     assert entries(dict=table, text_column="word") == entries(dict=table, text_column=1) == ["apple", "pear"]
     assert "no column 3" in run.refused(f"--dict {table} --text_column 3")
+    assert "1 'word', 2 'count'" in run.refused(f"--dict {write('word count' + chr(10) + 'apple 1200', 'spaced.txt')}")
+    assert entries(dict="spaced.txt", text_column=1) == entries(dict="spaced.txt", text_column="word") == ["apple"]
     pairs = write("Anna,Smith\nBo,Li\n")
     assert entries(dict=pairs, text_column=2) == entries(words=pairs, text_column=2) == ["Smith", "Li"]
     assert entries(dict=pairs, text_column=0) == entries(words=pairs, text_column=0) == ["Anna,Smith", "Bo,Li"]

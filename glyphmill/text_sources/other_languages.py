@@ -16,8 +16,9 @@ LISTS = (
     "it", "ja", "ko", "lt", "lv", "mk", "ms", "nb", "nl", "pl", "pt", "ro", "ru", "sh", "sk", "sl", "sv", "ta", "tr",
     "uk", "ur", "vi", "zh",
 )  # fmt: skip
-# wordfreq's names for the same language, and the scripts of its lists where a name does not tell.
+# wordfreq's names for the same language, the tags that ask for such a list, and its script where a name does not tell.
 _LISTED_AS = {"hr": "sh", "bs": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
+_TAGS = {"sh": "bs, hr, sr-Latn"}
 _LIST_SCRIPTS = {"sh": "Latn"}
 _SCRIPT_PARTS = {"Hans": ["Hani"], "Jpan": ["Hani", "Hira", "Kana"], "Kore": ["Hang"]}
 _INSIDE_WORDS = "'’·\u200c\u200d"
@@ -52,7 +53,7 @@ def why_no_words(language: str) -> str:
     """Empty if there are some. Installing wordfreq is advised only where it would help."""
     # Left to itself, wordfreq would take the nearest language that it has.
     if (listed := _listed(language)) not in LISTS:
-        return f"wordfreq has no words in {language}; it has {', '.join(LISTS)}."
+        return f"wordfreq has no words in {language}; it has {', '.join(_TAGS.get(own, own) for own in LISTS)}."
     if languages.script(language) != (held := _LIST_SCRIPTS.get(listed) or languages.script(listed)):
         return f"wordfreq has {language} only in another script, as {languages.primary(language)}-{held}."
     try:

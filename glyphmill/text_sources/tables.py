@@ -39,9 +39,7 @@ class Grid(NamedTuple):
     @property
     def is_titled(self) -> bool:
         """For certain."""
-        cells = self.first.cells
-        known = any(WORD_TITLE.fullmatch(cell) or COUNT_TITLE.fullmatch(cell) for cell in cells)
-        return known and not any(map(NUMERIC.fullmatch, cells))
+        return any(map(_is_a_title, self.first.cells)) and not any(map(NUMERIC.fullmatch, self.first.cells))
 
 
 class Table:
@@ -80,26 +78,34 @@ class Table:
     def grid(self, prose: bool = False, expected: bool = False) -> Grid | None:
         """How it is a table, if it is one."""
         for separator in self.separators:
-            rows = self.rows(separator, _SAMPLE)
-            widths = Counter(len(row.cells) for row in rows if sum(map(bool, row.cells)) > 1)
-            width = widths.most_common(1)[0][0] if widths else 0
-            first = next((row for row in rows[:TITLE_ROWS] if len(row.cells) >= width > 0), None)
-            body = [row for row in rows if first and row.number >= first.number]
-            if first and self._from_a_spreadsheet and Grid(separator, first).is_titled:
-                return Grid(separator, first)
-            if not first or len(body) < 2 or 2 * widths.total() <= len(body):
-                continue
-            grid, lines = Grid(separator, first), [self.lines[row.number] for row in body]
-            if expected or separator == "\t" or (grid.is_titled and widths.total() >= 0.9 * len(body)):
+            if grid := self._parted_by(separator, prose, expected):
                 return grid
-            if separator == "," and all(map(NUMERIC.fullmatch, lines)):  # such as 1,000 and 12,50
-                continue
-            # `Smith, John` is written for a reader, and `Smith,John` by a program.
-            is_tight = 2 * sum(f"{separator} " in line for line in lines) < len(lines)
-            is_even = widths[width] >= 0.9 * len(body) and 2 * len(body) >= len(rows)
-            if (self._from_a_spreadsheet and 2 * len(body) >= len(rows)) or (is_tight and is_even and not prose):
-                return grid
+        # Spaces part the words of any text, so only titles over a number tell.
+        top = self.rows(" ", 2)
+        if len(top) == 2 and len(top[0].cells) == len(top[1].cells) > 1 and any(map(NUMERIC.fullmatch, top[1].cells)):
+            return Grid(" ", top[0]) if all(map(_is_a_title, top[0].cells)) else None
         return None
+
+    def _parted_by(self, separator: str, prose: bool, expected: bool) -> Grid | None:
+        rows = self.rows(separator, _SAMPLE)
+        widths = Counter(len(row.cells) for row in rows if sum(map(bool, row.cells)) > 1)
+        width = widths.most_common(1)[0][0] if widths else 0
+        if not (first := next((row for row in rows[:TITLE_ROWS] if len(row.cells) >= width > 0), None)):
+            return None
+        grid, lines = Grid(separator, first), [self.lines[row.number] for row in rows if row.number >= first.number]
+        if grid.is_titled and self._from_a_spreadsheet:
+            return grid
+        if len(lines) < 2 or 2 * widths.total() <= len(lines):
+            return None
+        if expected or separator == "\t" or (grid.is_titled and widths.total() >= 0.9 * len(lines)):
+            return grid
+        # Lists of 1,000 and 12,50, or with commas only near their end.
+        if (separator == "," and all(map(NUMERIC.fullmatch, lines))) or 2 * len(lines) < len(rows):
+            return None
+        # `Smith, John` is written for a reader, and `Smith,John` by a program.
+        is_tight = 2 * sum(f"{separator} " in line for line in lines) < len(lines)
+        is_even = widths[width] >= 0.9 * len(lines)
+        return grid if self._from_a_spreadsheet or (is_tight and is_even and not prose) else None
 
     def grid_with(self, column: str) -> Grid | None:
         """The table of which the user has chosen a column. None for a plain list."""
@@ -155,6 +161,10 @@ class Table:
 
     def refuse(self, row: Row, reason: str) -> NoReturn:
         raise GlyphmillError(f"{self.path}, line {row.number}: {self.lines[row.number][:40]!r} {reason}")
+
+
+def _is_a_title(cell: str) -> bool:
+    return bool(WORD_TITLE.fullmatch(cell) or COUNT_TITLE.fullmatch(cell))
 
 
 def _place(title: str, cells: Sequence[str]) -> int | None:
