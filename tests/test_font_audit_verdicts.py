@@ -42,6 +42,7 @@ def drawn(folder, verdicts=None):
         ('[reject]\n"My Caps.ttf" = "b"\n[keep]\n"My Caps.ttf" = true', ["Aac", "Aabc12", "Aabc12"]),
         ('[reject]\n"pair.ttc" = true\n[keep]\n"pair.ttc" = "c"', ["A", "c", "c"]),
         ('[reject]\n"pair.ttc#1" = "Aa"', ["A", "Aabc12", "bc12"]),
+        ('[reject]\n"pair.ttc" = "a"\n[keep]\n[reject]\n"pair.ttc" = "b"', ["A", "Ac12", "Ac12"]),
         ('\ufeff[Reject]\r\npair.ttc = "12"\r\n', ["A", "Aabc", "Aabc"]),
     ],
 )
@@ -81,6 +82,7 @@ def test_a_misspelled_font_is_pointed_out_and_an_unused_one_is_not(folder):
     ("text", "message"),
     [
         ("keep pair.ttc", "line 1"),
+        ("[keep]\n\n[reject]\npair.ttc true", "line 4"),
         ('"pair.ttc" = true', "neither"),
         ('[accept]\n"pair.ttc" = true', "neither"),
         ("[keep]\npair = true", "not the name of a font file"),

@@ -14,6 +14,7 @@ from glyphmill.font_library.findings import INSPECTION
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.font_library.overruling import overruled, rulings_for
+from glyphmill.font_library.pack_verdicts import shipped_rulings
 from glyphmill.font_library.verdict_files import HOW_TO_OVERRULE, Ruling
 
 BUNDLED = PACKAGE / "fonts"
@@ -61,7 +62,7 @@ def load_fonts(paths: Sequence[Path], verdicts: Path | None = None) -> list[Font
 
 
 def examine_fonts(paths: Sequence[Path], verdicts: Path | None = None) -> list[FontFile]:
-    """What the audit and the user say of each file."""
+    """What the audit and the verdicts say of each file."""
     from glyphmill.file_cache import examine_once
 
     readable = [path for path in paths if os.access(path, os.R_OK)]
@@ -92,7 +93,12 @@ def _judged(files: Sequence[Asset], facts: Sequence[dict[str, Any]], verdicts: P
     originals = [first.setdefault(_look(file, known), file) for file, known in zip(files, facts, strict=True)]
     rulings: dict[str, list[Ruling]] = defaultdict(list)  # A verdict on a font holds for its duplicates too.
     for file, original in zip(files, originals, strict=True):
-        rulings[original.sha256] += by_hash.pop(file.sha256, ())
+        # The user's come last, and so win.
+        rulings[original.sha256] = [
+            *shipped_rulings(file.sha256),
+            *rulings[original.sha256],
+            *by_hash.pop(file.sha256, ()),
+        ]
     judged = []
     for file, original, known in zip(files, originals, facts, strict=True):
         if "problem" in known:

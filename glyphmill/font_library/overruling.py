@@ -1,4 +1,4 @@
-"""Applying users' verdicts to the fonts that they name."""
+"""Applying verdicts to the fonts that they name."""
 
 import os
 from collections import defaultdict
@@ -62,18 +62,21 @@ def overruled(font: Font, rulings: Sequence[Ruling]) -> Font:
     if not (rulings := [ruling for ruling in rulings if ruling.face in (None, font.face)]):
         return font
     drawn = to_set(font.characters)
-    findings = {finding.kind: to_set(finding.characters) for finding in font.findings}
+    findings = {(finding.kind, finding.note): to_set(finding.characters) for finding in font.findings}
     for ruling in rulings:
         if not ruling.keep:
             rejected = set(drawn) if ruling.characters is None else drawn & ruling.characters
-            findings.setdefault("user", set()).update(rejected)
+            findings.setdefault(("seen" if ruling.seen else "user", ruling.seen), set()).update(rejected)
             drawn -= rejected
             continue
         # Nobody means a box unless they name it.
-        for kind in findings.keys() - BEYOND_APPEAL - ({"box"} if ruling.characters is None else set()):
-            kept = set(findings[kind]) if ruling.characters is None else findings[kind] & ruling.characters
-            findings[kind] -= kept
+        standing = BEYOND_APPEAL | ({"box"} if ruling.characters is None else set())
+        for (kind, _), found in findings.items():
+            if kind in standing:
+                continue
+            kept = set(found) if ruling.characters is None else found & ruling.characters
+            found -= kept
             if kind not in WITHHOLDING:
                 drawn |= kept
-    left = tuple(Finding(kind, to_ranges(characters)) for kind, characters in findings.items() if characters)
-    return replace(font, characters=to_ranges(drawn), findings=left, overruled=True)
+    left = tuple(Finding(kind, to_ranges(found), note) for (kind, note), found in findings.items() if found)
+    return replace(font, characters=to_ranges(drawn), findings=left, overruled=not all(r.seen for r in rulings))

@@ -4,6 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ HOW_TO_OVERRULE = f"To overrule the audit, list the font under [keep] in a {VERD
 _MAX_BYTES = 2**20
 _CHARACTER = r"([Uu]\+[0-9A-Fa-f]{4,6}|\S)"
 _ITEM = re.compile(rf"{_CHARACTER}(?:-{_CHARACTER})?")
+_HEADING = re.compile(r"^[ \t]*\[\w+\]", re.MULTILINE)
 _FONT = re.compile(r"([^/\\]+?)(?:#([0-9]{1,5}))?")
 
 
@@ -24,6 +26,7 @@ class Ruling(NamedTuple):
     file_name: str  # as `folded` gives it
     face: int | None  # None for every face
     characters: frozenset[int] | None  # None for the whole font
+    seen: str = ""  # the reason of a verdict that ships with the packs
 
 
 def folded(file_name: str) -> str:
@@ -35,11 +38,11 @@ def read_rulings(path: Path) -> list[Ruling]:
     example = 'A line under [keep] or [reject] looks like "font.ttf" = true or "font.ttf" = "a-z ß U+00E9".'
     text = read_text(path, _MAX_BYTES)
     try:
-        tables = tomllib.loads(text)
+        tables = list(_tables(text))
     except (ValueError, RecursionError) as error:
         raise GlyphmillError(f"{path}: {error}. {example}") from None
     rulings = []
-    for title, table in tables.items():
+    for title, table in tables:
         if title.lower() not in ("keep", "reject") or not isinstance(table, dict):
             raise GlyphmillError(f"{path}: {title!r} is neither [keep] nor [reject]. {example}")
         for name, value in _entries(table):
@@ -48,11 +51,21 @@ def read_rulings(path: Path) -> list[Ruling]:
                 raise GlyphmillError(f"{path}: {name!r} is not the name of a font file, without its folder. {example}")
             if value is not True and not (isinstance(value, str) and value.strip()):
                 raise GlyphmillError(f"{path}: {name!r} needs true or characters in quotes. {example}")
-            characters = None if value is True else frozenset(_code_points(value, path))
+            characters = None if value is True else frozenset(code_points(value, path))
             rulings.append(
                 Ruling(title.lower() == "keep", folded(font[1]), int(font[2]) if font[2] else None, characters)
             )
     return sorted(rulings, key=lambda ruling: (ruling.characters is not None, not ruling.keep))
+
+
+def _tables(text: str) -> Iterator[tuple[str, Any]]:
+    """TOML allows a heading once, but verdicts are pasted in with theirs. So each part is read alone."""
+    for start, stop in pairwise([0, *(heading.start() for heading in _HEADING.finditer(text)), len(text)]):
+        try:
+            yield from tomllib.loads(text[start:stop]).items()
+        except tomllib.TOMLDecodeError:
+            tomllib.loads("\n" * text.count("\n", 0, start) + text[start:stop])  # Raises with the file's line number.
+            raise
 
 
 def _entries(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -64,7 +77,7 @@ def _entries(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             yield name, value
 
 
-def _code_points(spelled: str, path: Path) -> Iterator[int]:
+def code_points(spelled: str, path: Path) -> Iterator[int]:
     if spelled.strip().lower() in ("true", "false", "all"):
         raise GlyphmillError(f"{path}: {spelled!r} would mean those letters. For the whole font write true, unquoted.")
     for item in _ITEM.finditer(unicodedata.normalize("NFC", spelled)):
