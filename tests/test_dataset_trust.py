@@ -110,17 +110,25 @@ def test_edited_boxes_and_lost_checksums_are_refused(run):
     assert "checksums.txt is missing" in run.refused("report out/set")
 
 
+def test_a_cell_that_cannot_be_drawn_is_named_in_place_of_the_advice_to_render(run):
+    run(FLAGS, name="set")
+    edit_table(SET, lambda row: row.update(rotation=row["rotation"].replace(".", ",")))
+    assert "set_0.png, column rotation" in run.refused("merge out/set") and "render" not in run.err
+
+
 def test_a_table_that_was_saved_again_with_more_columns_is_no_edit(run):
     original = run(FLAGS, name="set")
 
     def save(row):
         cells = {name: as_a_spreadsheet_saves(row.pop(name)) for name in reversed(list(row))}
-        row.update(cells, note="seen", split="test", font_size="192.0")
+        row.update(cells, note="seen", split="test", font_size="192.0", noise_seed=cells["noise_seed"] + ".0")
 
     edit_table(SET, save, encoding="utf-8-sig", quoting=csv.QUOTE_ALL)
     assert Dataset(SET).column("rotation") != original.column("rotation")
     assert [run.status(line) for line in (*COMMANDS, "verify out/set", "verify out/all")] == [0] * 5
-    assert Dataset("out/all").column("text") == original.column("text")
+    assert Dataset("out/all").column("noise_seed") == original.column("noise_seed")
+    edit_table("out/all", lambda row: None)
+    assert [row["text"] for row in open_dataset("out/all").rows()] == original.column("text")
     assert run("render out/set").image_bytes() == original.image_bytes() and "all as stored" in run.out
 
 
@@ -144,7 +152,7 @@ def test_rows_may_be_deleted_but_not_in_silence(run):
 def test_a_rows_sum_survives_rounding_and_no_other_change():
     chance = random.Random(0)
     table = {f"c{n}": [repr(chance.uniform(-1, 1) * 10 ** (n % 4 - 1)) for _ in range(300)] for n in range(40)}
-    table["mixed"] = [chance.choice(["", "3", "0.0", "True", "[1 2]", "1e300"]) for _ in range(300)]
+    table["mixed"] = [chance.choice(["", "3", "0.0", "True", "[1 2]", "3000000000"]) for _ in range(300)]
     sums = row_sums(table, 300)
     one_by_one = [row_sums({name: [cells[at]] for name, cells in table.items()}, 1)[0] for at in range(300)]
     assert agree(np.array(one_by_one), sums).all()

@@ -45,7 +45,7 @@ def test_datasets_are_read_and_verified(run, name):
 def test_datasets_are_merged_exported_and_reported(run, name):
     dataset, texts = shlex.quote(str(STORED / name)), [row["text"] for row in open_dataset(STORED / name).rows()]
     for line in (f"merge {dataset} --output_subdir all", f"report {dataset} --output page.html"):
-        assert run.status(line) == 0, run.err
+        assert run.status(line) == 0 and not run.err, run.err
     assert run.status(f"export {dataset} --to parquet --output_dir to") == 0, run.err
     assert Dataset("out/all").column("text") == texts and run.status("verify out/all --no_redraw") == 0
 

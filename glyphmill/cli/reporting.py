@@ -29,6 +29,8 @@ class Report:
     def __call__(self, done: int, total: int) -> None:
         if self._bar is not None:
             self._bar.update(done - self._bar.n)
+            if done == total:  # so that a warning begins on a line of its own
+                self._bar.close()
         elif not self._silent and done < total and time.monotonic() - self._started > _QUIET_SECONDS:
             from tqdm import tqdm
 

@@ -14,7 +14,7 @@ from glyphmill.dataset import labels
 from glyphmill.dataset.checksums import ROW_SUM, Recorded
 from glyphmill.dataset.layout import index_in
 from glyphmill.dataset.part import Part
-from glyphmill.dataset.row_sums import agree, as_python_spells, row_sums
+from glyphmill.dataset.row_sums import agree, respelled, row_sums
 from glyphmill.dataset.stores.common import Cells
 from glyphmill.recipe import column_options
 from glyphmill.transform_files import load_pipeline
@@ -45,11 +45,11 @@ class Edits:
 
     def _same(self, rows: Sequence[Cells], columns: Sequence[str]) -> list[bool]:
         indices = [index_in(row["image_name"]) for row in rows]
+        cells = [{name: respelled(name, row[name]) for name in columns} for row in rows]
         if ROW_SUM not in self._recorded.words:
-            cells = ({name: as_python_spells(name, row[name]) for name in columns} for row in rows)
             return [not self._recorded.differences(index, row) for index, row in zip(indices, cells, strict=True)]
         recorded = np.array([int(self._recorded.of(index).get(ROW_SUM, b"-1"), 16) for index in indices])
-        found = row_sums({name: [row[name] for row in rows] for name in columns}, len(rows))
+        found = row_sums({name: [row[name] for row in cells] for name in columns}, len(rows))
         return list(agree(found, recorded) & (recorded >= 0))
 
     def _likely_columns(self) -> list[str]:
@@ -67,5 +67,5 @@ class Edits:
     def _gives_the_written_bytes(self) -> bool:
         digest = hashlib.sha256(labels.header_line(self._columns))
         for index, row in enumerate(self._part.numbered_rows(), self._part.indices.start):
-            digest.update(b"%d\t%b\n" % (index, labels.record(as_python_spells(n, row[n]) for n in self._columns)))
+            digest.update(b"%d\t%b\n" % (index, labels.record(respelled(n, row[n]) for n in self._columns)))
         return bool(digest.hexdigest() == self._manifest.get("labels_sha256"))

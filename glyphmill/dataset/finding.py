@@ -27,9 +27,9 @@ def located(entries: Mapping[str, Any], hints: Mapping[str, str]) -> dict[str, A
     usual = [*(pack_folder(name) / "fonts" for name in PACK_NAMES), PACKAGE / "fonts" / "fonts"]
     places = {}
     for file in sought:
-        hint = hints.get(file.sha256, "")
+        hinted = [local(hints[file.sha256])] if file.sha256 in hints else []
         # On Windows, to look at \\host\share is to connect to that host.
-        hinted = [local(hint)] if hint and not hint.replace("\\", "/").startswith(("//", "/??/")) else []
+        hinted = [path for path in hinted if not path.as_posix().startswith(("//", "/??/"))]
         name = PureWindowsPath(file.path).name
         places[file] = [*known[file.sha256], *hinted, *(folder / name for folder in usual if _is_plain(folder / name))]
     there = list(filter(_is_plain, {path for paths in places.values() for path in paths}))

@@ -95,10 +95,10 @@ def claimed(folder: Path, manifest: Manifest, resume: bool) -> Iterator[Callable
     try:
         check_free(folder, resume)
         begun = _check_same(folder, manifest) if (folder / MANIFEST).exists() else manifest
-        if other := other_makers(begun):
-            warn(f"{folder} was begun with {other}, which may have drawn other pixels than this run does.")
         if begun is manifest:
             write_manifest(folder, manifest)
+        elif other := other_makers(begun):
+            warn(f"{folder} holds images made with {other}, which may have drawn other pixels than this one does.")
         # A run goes on in the format that it began in, and names the versions that drew its first images.
         manifest = manifest | {key: begun[key] for key in ("format_version", "glyphmill_version", "libraries")}
         yield lambda: write_manifest(folder, manifest)

@@ -62,21 +62,12 @@ def describe(recipe: Recipe, seed: int, count: int, texts_sha256: str, generator
 
 def _photos(recipe: Recipe, photos: Photos) -> dict[str, Any]:
     """In place of its folder, a photo has the options that named that folder."""
-    options = (
-        o for transform in recipe.transforms for o in transform.flags if is_folder(o) and o.name in recipe.values
-    )
-    folders = {option.name: os.path.abspath(recipe.values[option.name]) for option in options}
-    return {
-        name: entry
-        | {"size": list(photo.size), "working_size": list(photo.working_size)}
-        | {
-            "options": [
-                o for o, folder in folders.items() if Path(os.path.abspath(photo.file.path)).is_relative_to(folder)
-            ]
-        }
-        for photo in photos.by_name.values()
-        for name, entry in _listed([photo.file]).items()
-    }
+    named = [o.name for t in recipe.transforms for o in t.flags if is_folder(o) and o.name in recipe.values]
+    folders, entries = {name: os.path.abspath(recipe.values[name]) for name in named}, {}
+    for name, (file, size, working_size) in photos.by_name.items():
+        options = [own for own, folder in folders.items() if Path(os.path.abspath(file.path)).is_relative_to(folder)]
+        entries[name] = _listed([file])[name] | {"size": [*size], "working_size": [*working_size], "options": options}
+    return entries
 
 
 def with_layout(manifest: Manifest, layout: Layout) -> Manifest:

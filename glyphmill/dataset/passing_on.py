@@ -54,6 +54,8 @@ def as_received(manifest: dict[str, Any]) -> dict[str, Any]:
         changes[typed] = safe_value(value, options.get("font" if name == "font_file" else name))
     manifest[PLACES] = {}
     for entry in (entry for kind in FILE_KINDS for entry in manifest.get(kind, {}).values()):
+        if "\0" in entry["path"]:
+            raise ValueError("a path holds U+0000")
         manifest[PLACES][entry["sha256"]] = entry["path"]
         entry["path"] = without_folders(entry["path"])
     return manifest

@@ -21,16 +21,19 @@ from pathlib import Path
 from typing import Any
 
 from glyphmill.dataset import labels
-from glyphmill.dataset.checksums import Recorded
+from glyphmill.dataset.checksums import ROW_SUM, Recorded
 from glyphmill.dataset.edits import Edits
 from glyphmill.dataset.layout import SHARDS, index_in
 from glyphmill.dataset.links import check_inside
 from glyphmill.dataset.manifest import MANIFEST, Manifest, differences
 from glyphmill.dataset.part import Part
+from glyphmill.dataset.row_sums import respelled
 from glyphmill.dataset.stores.common import FIELDS, Cells, Item, Missing
 from glyphmill.edited_rows import check_seed
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.file_cache import sha256_of
+from glyphmill.recipe import column_options
+from glyphmill.transform_files import load_pipeline
 
 __all__ = ["Item", "StoredDataset", "open_dataset"]
 _ROWS_NAMED = 5
@@ -98,8 +101,11 @@ class StoredDataset:
 
     def _rows_of(self, part: Part) -> Iterator[Cells]:
         blank = dict.fromkeys(self.columns, "") if part.header[1:] != self.columns else None
+        saved_again = part.manifest.get("columns", ()) if part.manifest and not part.as_written else ()
         for row in part.numbered_rows():
             row.pop("", None)
+            for name in saved_again:
+                row[name] = respelled(name, row[name])
             yield blank | row if blank else row
 
     @cached_property
@@ -154,18 +160,27 @@ def _check_rows(part: Part, recorded: Recorded) -> None:
     for row, is_edited in edits:
         total, count = total + 1, count + is_edited
         if is_edited and len(named) < _ROWS_NAMED:
-            check_seed(row.get("noise_seed", ""), f"{path}, the row of {row['image_name']}")
+            _check_readable(row, f"{path}, the row of {row['image_name']}")
             named.append(f"{row['image_name']} ({row['text'][:40]!r})")
     if count and not recorded.usable:
         raise GlyphmillError(f"{path} was edited, so its labels may be false. {_render(part)}")
     if count:
         rest = f" and {count - len(named):,} more" if count > len(named) else ""
+        rounding = " In a dataset of this age, a rounded number counts too." * (ROW_SUM not in recorded.words)
         raise GlyphmillError(
-            f"{path} was edited, perhaps by a spreadsheet, and no longer describes {', '.join(named)}{rest}. "
-            f"Undo the edit, or draw new images. {_render(part)}"
+            f"{path} was edited, perhaps by a spreadsheet, and no longer describes {', '.join(named)}{rest}."
+            f"{rounding} Undo the edit, or draw new images. {_render(part)}"
         )
     if total < len(part.indices):
         warn(f"{path} has {total:,} of the {len(part.indices):,} rows that were written.")
+
+
+def _check_readable(row: Cells, where: str) -> None:
+    """What `render` would refuse is named at once, such as a decimal comma."""
+    check_seed(row.get("noise_seed", ""), where)
+    for name, option in column_options(load_pipeline()).items():
+        if cell := row.get(name):
+            option.read_cell(cell, f"{where}, column {name}")
 
 
 def _changed(part: Part, what: str) -> GlyphmillError:

@@ -1,11 +1,12 @@
 """A checksum of a row that survives a spreadsheet, which respells numbers and rounds away their last digits.
 
-Each cell adds a term: a text its CRC-32, and a number its value, scaled. So rounding moves the sum by a unit at most,
-while any other change moves it far. Stored datasets hold these sums, so the terms may never change.
+The exact cells together add their CRC-32. Each other cell adds its own or, if it is a number, its value in millionths
+or less. So rounding moves the sum by a unit or two, and any other change moves it far. Stored datasets hold these sums,
+so the terms may never change.
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import repeat
+from contextlib import suppress
 
 import numpy as np
 from deflate import crc32
@@ -13,15 +14,21 @@ from numpy.typing import NDArray
 
 # Here 007 is not 7, and every digit of a seed counts. The same goes for the columns that end in _name.
 _EXACT = frozenset({"text", "logical_text", "text_set", "alphabet", "font_file", "noise_seed"})
-_WORD, _UNITS, _LARGEST = 2**32, 2**20, 1e12
+_WORD, _UNITS, _LARGEST = 2**32, 2**20, 1e9
 _TRUTHS = {"true": "True", "false": "False"}
 
 
 def row_sums(columns: Mapping[str, Sequence[str]], count: int) -> NDArray[np.int64]:
     """A column has a cell for each row, or one that all share."""
+    exact = [
+        cells if len(cells) == count else [cells[0]] * count for n, cells in sorted(columns.items()) if _is_exact(n)
+    ]
     total = np.zeros(count)
+    if exact:
+        total += np.fromiter(map(crc32, map(str.encode, map("\t".join, zip(*exact, strict=True)))), float, count)
     for name, cells in columns.items():
-        total += _terms(name, cells)
+        if not _is_exact(name):
+            total += _terms(name, cells)
     return np.rint(total).astype(np.int64) % _WORD
 
 
@@ -29,8 +36,10 @@ def agree(found: NDArray[np.int64], recorded: NDArray[np.int64]) -> NDArray[np.b
     return (found - recorded + 2) % _WORD <= 4
 
 
-def as_python_spells(name: str, cell: str) -> str:
-    """A spreadsheet writes TRUE."""
+def respelled(name: str, cell: str) -> str:
+    """A spreadsheet writes TRUE, and pandas 7.0 for a seed."""
+    if name == "noise_seed":
+        return cell.removesuffix(".0")
     return cell if _is_exact(name) else _TRUTHS.get(cell.lower(), cell)
 
 
@@ -38,25 +47,20 @@ def _is_exact(name: str) -> bool:
     return name in _EXACT or name.endswith("_name")
 
 
-def _terms(name: str, cells: Sequence[str]) -> float | Sequence[float] | NDArray[np.float64]:
+def _terms(name: str, cells: Sequence[str]) -> float | NDArray[np.float64]:
     salt = crc32(name.encode())
-    if _is_exact(name):
-        return list(map(crc32, map(str.encode, cells), repeat(salt)))
+    zero, scale = salt + _WORD / 2, _UNITS * (1 + salt / _WORD)
 
     def term(cell: str) -> float:
-        if cell[-1:].isdigit():
-            try:
-                return salt + _WORD / 2 + max(-_LARGEST, min(float(cell), _LARGEST)) * scale % _WORD
-            except ValueError:
-                pass
-        return float(crc32(_TRUTHS.get(cell.lower(), cell).encode(), salt))
+        if cell.rstrip().rstrip(".")[-1:].isdigit():  # which spares most texts the cost of an exception
+            with suppress(ValueError):
+                if abs(number := float(cell)) <= _LARGEST:
+                    return zero + number * scale
+        return float(crc32(respelled(name, cell).encode(), salt))
 
-    scale = _UNITS * (1 + salt / _WORD)
     if len(cells) == 1:
         return term(cells[0])
-    try:  # The same terms, faster, for a column of plain numbers.
-        if abs(numbers := np.array(list(map(float, cells)))).max() <= _LARGEST:
-            return salt + _WORD / 2 + numbers * scale % _WORD
-    except ValueError:
-        pass
-    return list(map({cell: term(cell) for cell in set(cells)}.__getitem__, cells))
+    with suppress(ValueError):  # The same terms, faster, for a column of plain numbers.
+        if abs(numbers := np.fromiter(map(float, cells), float, len(cells))).max() <= _LARGEST:
+            return zero + numbers * scale
+    return np.fromiter(map({cell: term(cell) for cell in set(cells)}.__getitem__, cells), float, len(cells))
