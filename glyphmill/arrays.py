@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from glyphmill.arguments import Names, known_names, whole
+from glyphmill.colours import GREY_MODES
 from glyphmill.dataset.pictures import decoded
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.workers import in_order
@@ -22,8 +23,7 @@ from glyphmill.stages import Pixels
 from glyphmill.synthesizer import Synthesizer
 
 MAX_BYTES = 4 * 2**30
-_ALWAYS = ("text", "text_set", "alphabet", "split", "image_split")
-_GREY_MODES = {"1", "L", "LA", "I", "F"}
+_ALWAYS = ("text", "text_set", "alphabet", "split", "image_split", "look_alikes")
 
 Dataset = str | PathLike[str]
 
@@ -61,7 +61,7 @@ class _Form(NamedTuple):
     size: tuple[int, int] | None
 
     def of_image(self, image: Image.Image) -> Pixels:
-        image = image.convert(self.mode or ("L" if image.mode in _GREY_MODES else "RGB"))
+        image = image.convert(self.mode or ("L" if image.mode in GREY_MODES else "RGB"))
         if self.size:
             image = image.resize(self.size[::-1], Image.Resampling.LANCZOS)
         return np.atleast_3d(np.asarray(image))
@@ -86,7 +86,7 @@ def load_arrays(
     max_bytes: int = MAX_BYTES,
     nb_processes: int = 1,
 ) -> Arrays:
-    """Draw a recipe, or read a stored dataset. `text`, `text_set`, `alphabet`, `split` and `image_split` come unasked.
+    """Draw a recipe, or read a stored dataset. The columns that describe classes and splits come unasked.
 
     `mode` is "L" or "RGB". `size` resizes every image to a square, or to (height, width).
     """

@@ -15,7 +15,7 @@ from glyphmill.values import Colour, Row, filled
 GREY_FLOOR = 72  # grey levels between the text and its surroundings
 DELTA_E_FLOOR = 20  # CIEDE2000
 TEXT = "stroke_fill"
-_GREY_MODES = ("L", "1", "LA", "I", "F")
+GREY_MODES = ("L", "1", "LA", "I", "I;16", "F")  # of Pillow
 GREY_WEIGHTS = np.array([0.299, 0.587, 0.114])
 _CANDIDATES, _ROUNDS = 24, 8
 _SRGB_TO_XYZ = np.array(
@@ -68,7 +68,7 @@ def check_fixed_colours(rows: Iterable[Row]) -> None:
         if "outline_color" in row and abs(grey(text) - grey(row["outline_color"])) >= GREY_FLOOR / 2:
             continue
         in_grey = abs(grey(text) - grey(around))
-        seen = in_grey if mode in _GREY_MODES else max(abs(a - b) for a, b in zip(text, around, strict=True))
+        seen = in_grey if mode in GREY_MODES else max(abs(a - b) for a, b in zip(text, around, strict=True))
         # Only someone who fixed both colours can have meant them to be that close.
         drawn = row.get("foreground") == "random_color" or row.get("background", "").startswith("random")
         if seen < (GREY_FLOOR / 3 if drawn else 1.5):

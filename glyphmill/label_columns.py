@@ -13,7 +13,7 @@ from glyphmill.dataset.reading import open_dataset
 from glyphmill.values import Row
 
 # Columns that users' own words end up in, beside those that end in _name.
-_TEXT = {"text", "logical_text", "text_set", "alphabet", "language", "font_file"}
+_TEXT = {"text", "logical_text", "text_set", "alphabet", "look_alikes", "language", "font_file"}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,39})(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 

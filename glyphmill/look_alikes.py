@@ -1,7 +1,7 @@
 """Texts that are one picture under several labels, such as Latin A, Greek Α and Cyrillic А."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 
@@ -23,12 +23,17 @@ def groups_among(texts: Iterable[str]) -> dict[str, str]:
     return {text: look for text, look in looks.items() if sizes[look] > 1}
 
 
-def summary(groups: Mapping[str, str]) -> str:
-    names = list(dict.fromkeys(groups.values()))
-    example = " ".join(text[:20] for text, name in groups.items() if name == names[0])
+def summary(groups: Mapping[str, str], splits: Mapping[str, str | None]) -> str:
+    """`splits` has the part of each class that has one."""
+    members = defaultdict(list)
+    for text, name in groups.items():
+        members[name].append(text)
+    example = " ".join(text[:20] for text in next(iter(members.values())))
+    straddling = sum(len({splits.get(text) for text in own} - {None}) > 1 for own in members.values())
     return (
-        f"{len(groups):,} classes fall into {len(names):,} group{'s' * (len(names) != 1)} of look-alikes, such as "
-        f"{example}. The column {COLUMN} names each group."
+        f"{len(groups):,} classes fall into {len(members):,} group{'s' * (len(members) != 1)} of look-alikes, such as "
+        f"{example}. The column {COLUMN} names them"
+        + (f", and {straddling:,} have classes in more than one split." if straddling else ".")
     )
 
 

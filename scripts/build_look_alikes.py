@@ -1,12 +1,14 @@
 """Write the table of characters that are one picture. It needs `glyphmill fonts download world`.
 
-Unicode's confusables propose pairs, and so does a font that has one outline for two characters. The bundled fonts and
-the `world` pack then decide, since Unicode also lists pairs that any reader tells apart, such as σ and o.
+Unicode's confusables propose pairs. So do Noto Sans, whose scripts borrow shapes from each other, and a font that has
+one outline for two characters. The bundled fonts and the `world` pack then decide, since Unicode also lists pairs that
+any reader tells apart, such as σ and o.
 """
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -15,6 +17,7 @@ import icu
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.font_library.audit.pictures import unit
 from glyphmill.font_library.choice import family_key
 from glyphmill.font_library.opening import open_face
 from glyphmill.font_library.ranges import to_set
@@ -26,9 +29,10 @@ from glyphmill.outline import Outline
 SIDE = 64
 # How far the ink of one picture may lie from the other's, as a share of their size. Within a script, a small
 # difference is there to be read, such as the notch of Thai ต. Between scripts it is an accident of design.
-WITHIN_A_SCRIPT, BETWEEN_SCRIPTS = 0.02, 0.06
+WITHIN_A_SCRIPT, BETWEEN_SCRIPTS = 0.02, 0.05
+PLAINLY_APART = 0.11  # in three families of four
 # With this many families that draw both, they decide, and this share of them is enough.
-ENOUGH_FAMILIES, SHARE = 3, 0.25
+ENOUGH_FAMILIES, SHARE = 3, 0.1
 
 Pair = tuple[str, str]
 Glyphs = dict[str, dict[str, Outline]]  # by character, then by family
@@ -42,13 +46,20 @@ class Pictures(NamedTuple):
     distances: NDArray[np.float32]  # from each pixel to the ink
 
 
+class Comparison(NamedTuple):
+    in_a_family: NDArray[np.float32]  # the gap in each family that draws both
+    least: float  # between any two families
+
+
 def main() -> None:
     glyphs, spoofs = drawn_characters(), confusables()
     listed = {pair for group in spoofs.values() for pair in combinations([c for c in group if c in glyphs], 2)}
+    listed |= set(borrowed_in_noto(glyphs))
     proposed = listed | set(sharing_an_outline(glyphs))
     pictures = {c: pictures_of(glyphs[c]) for c in {c for pair in proposed for c in pair}}
-    alike = {pair: gap for pair in proposed if (gap := likeness(pair, pictures, pair in listed)) is not None}
-    groups = joined(sorted(alike, key=lambda pair: (alike[pair], pair)), pictures)
+    compare = cache(partial(compared, pictures=pictures))
+    alike = {pair: shown for pair in sorted(proposed) if (shown := support(pair, compare(pair), pair in listed))}
+    groups = joined(sorted(alike, key=alike.__getitem__, reverse=True), compare)
     for prototype, group in spoofs.items():
         # Where none of the fonts can speak, Unicode's word stands.
         if unseen := [c for c in group if c not in glyphs]:
@@ -93,13 +104,27 @@ def sharing_an_outline(glyphs: Glyphs) -> Iterator[Pair]:
     return (pair for group in sharing.values() for pair in combinations(group, 2))
 
 
+def borrowed_in_noto(glyphs: Glyphs) -> Iterator[Pair]:
+    """Characters of different scripts whose small, blurred pictures are all but equal."""
+    noto = {c: [name for name in own if name.startswith("notosans")] for c, own in glyphs.items() if is_everyday(c)}
+    plain = {c: glyphs[c][min(names, key=len)] for c, names in noto.items() if names}
+    characters = list(plain)
+    small = [cv2.GaussianBlur(fitted(glyph, SIDE // 2), (0, 0), 1).ravel() for glyph in plain.values()]
+    vectors = unit(np.array(small, np.float32))
+    for start in range(0, len(vectors), 1000):
+        for first, second in np.argwhere(np.triu(vectors[start : start + 1000] @ vectors[start:].T, 1) > 0.995):
+            if not meet_in_text(pair := (characters[start + first], characters[start + second])):
+                yield pair
+
+
+def fitted(glyph: Outline, side: int) -> NDArray[np.uint8]:
+    left, low, right, high = bounds(glyph)
+    points = (glyph.points - ((left + right) / 2, (low + high) / 2)) * (side / max(right - left, high - low))
+    return rasterize(glyph.moved(points + side / 2), side, side)
+
+
 def pictures_of(glyphs: dict[str, Outline]) -> Pictures:
-    inks = []
-    for glyph in glyphs.values():
-        left, low, right, high = bounds(glyph)
-        points = (glyph.points - ((left + right) / 2, (low + high) / 2)) * (SIDE / max(right - left, high - low))
-        coverage = rasterize(glyph.moved(points + SIDE / 2), SIDE, SIDE)
-        inks.append(coverage >= coverage.max() / 2)
+    inks = [coverage >= coverage.max() / 2 for coverage in (fitted(glyph, SIDE) for glyph in glyphs.values())]
     distances = [cv2.distanceTransform((~ink).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE) for ink in inks]
     return Pictures(list(glyphs), np.reshape(inks, (len(inks), -1)), np.reshape(distances, (len(inks), -1)) / SIDE)
 
@@ -112,16 +137,23 @@ def gaps(first: Pictures, second: Pictures) -> NDArray[np.float32]:
     return np.asarray(np.maximum(there, back.T))
 
 
-def likeness(pair: Pair, pictures: dict[str, Pictures], listed: bool) -> float | None:
-    """The gap between them, if they are one picture. One font alone may be at fault, unless Unicode agrees."""
+def compared(pair: Pair, pictures: dict[str, Pictures]) -> Comparison:
     first, second = (pictures[c] for c in pair)
-    both, table = [name for name in first.families if name in second.families], gaps(first, second)
-    own = sorted(table[first.families.index(name), second.families.index(name)] for name in both)
-    if len(own) >= ENOUGH_FAMILIES:
-        gap = own[max(int(np.ceil(SHARE * len(own))), 1 if listed else 2) - 1]
-    else:
-        gap = table.min() if listed else own[1] if len(own) > 1 else 1
-    return float(gap) if gap <= (BETWEEN_SCRIPTS if listed and not meet_in_text(pair) else WITHIN_A_SCRIPT) else None
+    table = gaps(first, second)
+    both = [name for name in first.families if name in second.families]
+    own = np.array([table[first.families.index(name), second.families.index(name)] for name in both])
+    return Comparison(own, float(table.min()))
+
+
+def support(pair: Pair, found: Comparison, listed: bool) -> tuple[int, float] | None:
+    """If they are one picture, how well that is shown: in how many families, then how closely."""
+    limit = BETWEEN_SCRIPTS if listed and not meet_in_text(pair) else WITHIN_A_SCRIPT
+    agreeing = int((found.in_a_family <= limit).sum())
+    if len(found.in_a_family) < ENOUGH_FAMILIES and listed:
+        shown = found.least <= limit
+    else:  # One font alone may be at fault.
+        shown = agreeing >= max(SHARE * len(found.in_a_family), 1 if listed else 2)
+    return (agreeing, -found.least) if shown else None
 
 
 def meet_in_text(pair: Pair) -> bool:
@@ -130,20 +162,28 @@ def meet_in_text(pair: Pair) -> bool:
     return bool(first == second)
 
 
-def joined(pairs: Iterable[Pair], pictures: dict[str, Pictures]) -> dict[str, set[str]]:
-    """Closest first. A third character does not join two that their own script tells apart, such as 0 and O."""
+def joined(pairs: Iterable[Pair], compare: Callable[[Pair], Comparison]) -> dict[str, set[str]]:
+    """A third character does not join two that the fonts keep apart, such as 0 and O."""
+
+    def kept_apart(pair: Pair) -> bool:
+        found = compare(pair)
+        if meet_in_text(pair):
+            return support(pair, found, True) is None
+        return len(found.in_a_family) >= ENOUGH_FAMILIES and bool(np.quantile(found.in_a_family, 0.25) > PLAINLY_APART)
+
     groups: dict[str, set[str]] = {}
     for pair in pairs:
         first, second = (groups.get(c, {c}) for c in pair)
-        rivals = (two for two in product(first, second) if meet_in_text(two) and all(map(is_everyday, two)))
-        if first is not second and all(likeness(two, pictures, True) is not None for two in rivals):
+        if first is not second and not any(
+            map(kept_apart, product(*(filter(is_everyday, g) for g in (first, second))))
+        ):
             groups |= dict.fromkeys(whole := first | second, whole)
     return groups
 
 
 def is_everyday(character: str) -> bool:
-    """A letter or digit, and no styled form of another."""
-    return character.isalnum() and unicodedata.is_normalized("NFKC", character)
+    """A letter, a digit or a sign of ASCII, and no styled form of another."""
+    return (character.isalnum() or character.isascii()) and unicodedata.is_normalized("NFKC", character)
 
 
 if __name__ == "__main__":

@@ -27,13 +27,17 @@ def generate(arguments: Sequence[str]) -> int:
     parser.add_argument("--version", action="version", version=f"glyphmill {__version__}")
     recipe = build_recipe(vars(parser.read(arguments)))
 
+    from glyphmill.classes import bundled_classes
     from glyphmill.cli.reporting import Report
     from glyphmill.dataset.synthesis import Synthesis, destination
     from glyphmill.dataset.writing import write_dataset
+    from glyphmill.look_alikes import summary
 
     with Report(recipe.values.get("silent", False)) as report:
         folder, seed = destination(recipe)
         source = Synthesis(recipe, seed)
         written = write_dataset(source, folder, recipe.values, report)
+    if (groups := source.sampler.look_alikes) and not recipe.values.get("silent"):
+        print(summary(groups, {own["text"]: own["split"] for own in bundled_classes([recipe.values])}))
     report.finish(written, f", seed {source.seed}")
     return 0

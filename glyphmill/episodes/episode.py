@@ -38,6 +38,7 @@ class EpisodeSequence(ABC):
     """Episode `i` depends on the arguments and on `i` alone."""
 
     classes: NDArray[Any]
+    _groups: Indices  # a number for each class, which only its look-alikes share
 
     def __init__(self, ways: int, shots: int, queries: int, split: Split, seed: int, target: str) -> None:
         self.ways, self.shots = whole("ways", ways, 1), whole("shots", shots, 1)
@@ -58,28 +59,39 @@ class EpisodeSequence(ABC):
         if not wanted or min(wanted) < 0:
             raise IndexError("A batch takes at least one episode, and episodes are numbered from 0, without end.")
         draw = Draws(self._key, np.array(wanted, np.int64))
-        return self._batch(draw, distinct(draw.uniform("classes", self.ways), len(self.classes)))
+        return self._batch(draw, self._classes_of(draw))
+
+    def _classes_of(self, draw: Draws) -> Indices:
+        """A class that looks like an earlier one of its episode gives way to one that looks like none."""
+        classes = distinct(draw.uniform("classes", self.ways), len(self.classes))
+        clashing = np.flatnonzero((np.diff(np.sort(self._groups[classes])) == 0).any(1))
+        for at in clashing:
+            others = draw.only(at[None]).uniform("other classes", len(self.classes))[0].argsort(kind="stable")
+            queue = np.concatenate([classes[at], others])
+            classes[at] = queue[np.sort(np.unique(self._groups[queue], return_index=True)[1])[: self.ways]]
+        return classes
 
     @abstractmethod
     def _batch(self, draw: Draws, classes: Indices) -> Episode:
         """`classes` holds positions in `self.classes`, shaped (episodes, ways)."""
 
-    def _check_ways(self) -> None:
-        if len(self.classes) < self.ways:
+    def _use_classes(self, classes: NDArray[Any], looks: NDArray[Any]) -> None:
+        """Classes with equal `looks` never meet in an episode."""
+        self.classes, self._groups = classes, np.unique(looks, return_inverse=True)[1]
+        if (unlike := len(np.unique(looks))) < self.ways:
             advice = "" if self.split == "all" else ' split="all" takes every class.'
             part = "the split" if self._choice else f"split {self.split}"
-            raise GlyphmillError(
-                f"{self.ways} ways need as many classes, and {part} has {len(self.classes):,}.{advice}"
-            )
+            counted = ", with look-alikes counted once" * (unlike < len(classes))
+            raise GlyphmillError(f"{self.ways} ways need as many classes, and {part} has {unlike:,}{counted}.{advice}")
 
     def _keep_classes(self, kept: NDArray[np.bool_], fault: str) -> None:
         shown = some([repr(name) for name in self.classes[~kept].tolist()])
         message = f"{(~kept).sum():,} of {len(kept):,} classes have {fault}: {shown}."
-        if kept.sum() < self.ways:
+        if len(np.unique(self._groups[kept])) < self.ways:
             raise GlyphmillError(f"{message} That leaves too few for {self.ways} ways.")
         if not kept.all():
             warn(f"{message} They are left out.")
-        self.classes = self.classes[kept]
+        self.classes, self._groups = self.classes[kept], self._groups[kept]
 
     def _assembled(
         self,

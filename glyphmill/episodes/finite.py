@@ -12,6 +12,7 @@ from glyphmill.arrays import Arrays, Dataset, load_arrays
 from glyphmill.episodes.episode import Episode, EpisodeSequence, Indices, distinct
 from glyphmill.episodes.splits import Split, chosen, in_part, stated_parts
 from glyphmill.errors import GlyphmillError
+from glyphmill.look_alikes import COLUMN, look_of
 from glyphmill.randomness import Draws
 from glyphmill.synthesizer import Synthesizer
 
@@ -50,8 +51,8 @@ class Episodes(EpisodeSequence):
         self._apart = None if apart is None else np.unique(source[apart], return_inverse=True)[1]
         self._ordered = apart is not None and source[apart].dtype.kind in "iuf"
 
-        self.classes, self._members = self._classes(target)
-        self._check_ways()
+        classes, looks, self._members = self._classes(target)
+        self._use_classes(classes, looks)
         needed = self.shots + self.queries
         self._keep(lambda rows: len(rows) >= needed, f"fewer than {needed} different images")
         if apart:
@@ -59,20 +60,32 @@ class Episodes(EpisodeSequence):
         self._sizes = np.array(list(map(len, self._members)))
         self._starts, self._rows = np.cumsum(self._sizes) - self._sizes, np.concatenate(self._members)
 
-    def _classes(self, target: str) -> tuple[NDArray[Any], list[Indices]]:
+    def _classes(self, target: str) -> tuple[NDArray[Any], NDArray[Any], list[Indices]]:
         values, images = self.arrays[target], self.arrays.images
         rows = np.flatnonzero(~np.isnan(values) if values.dtype.kind == "f" else values != "")
         classes, numbers = np.unique(values[rows], return_inverse=True)
         members = np.split(rows[numbers.argsort(kind="stable")], np.cumsum(np.bincount(numbers))[:-1])
+        looks = self._looks(classes, rows, numbers)
         if self._choice:
             kept = chosen(self._choice, {name: self.arrays[name][rows] for name in self._choice}, classes, numbers)
         else:
             stated = stated_parts(self.arrays["split"][rows] if "split" in self.arrays.columns else None, numbers)
-            kept = in_part(self.split, target, classes, stated)
+            kept = in_part(self.split, target, classes, looks, stated)
         wanted = np.flatnonzero(kept)
         # A recipe with few random factors draws the same picture twice, and a query must not be a copy of the support.
         unique = [{hashlib.sha1(images[row].tobytes()).digest(): row for row in members[at]} for at in wanted]
-        return classes[wanted], [np.array(list(own.values())) for own in unique]
+        return classes[wanted], looks[wanted], [np.array(list(own.values())) for own in unique]
+
+    def _looks(self, classes: NDArray[Any], rows: Indices, numbers: Indices) -> NDArray[Any]:
+        """From the texts, since older and merged datasets lack the column. Fonts or writers have no look-alikes."""
+        columns = self.arrays.columns
+        if (texts := columns.get("text")) is None:
+            return classes
+        own = rows[np.unique(numbers, return_index=True)[1]]
+        if (texts[own][numbers] != texts[rows]).any() or len(set(texts[own])) < len(classes):
+            return classes
+        named = columns[COLUMN][own].tolist() if COLUMN in columns else [""] * len(own)
+        return np.array([name or look_of(str(text)) for name, text in zip(named, texts[own], strict=True)], str)
 
     def _keep(self, suits: Callable[[Indices], bool], fault: str) -> None:
         kept = np.array(list(map(suits, self._members)))

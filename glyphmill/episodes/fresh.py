@@ -12,6 +12,7 @@ from glyphmill.episodes.splits import Split, chosen, in_part, stated_parts
 from glyphmill.episodes.variation import Variation
 from glyphmill.errors import GlyphmillError
 from glyphmill.label_columns import as_array
+from glyphmill.look_alikes import look_of
 from glyphmill.on_demand import OnDemand
 from glyphmill.randomness import Draws
 from glyphmill.sample import Sample
@@ -56,13 +57,14 @@ class FreshEpisodes(EpisodeSequence):
         self._variation = Variation(listed(vary), self._support, self._query) if vary else None
 
         classes, firsts, numbers = np.unique(entries["text"], return_index=True, return_inverse=True)
+        looks = np.array(list(map(look_of, classes.tolist())))
         if known_names(self._choice, entries):
             kept = chosen(self._choice, entries, classes, numbers)
         else:
             stated = stated_parts(np.array(entries["split"], str) if "split" in entries else None, numbers)
-            kept = in_part(self.split, "text", classes, stated)
-        self.classes, self._firsts = classes[kept], firsts[kept] * self._each
-        self._check_ways()
+            kept = in_part(self.split, "text", classes, looks, stated)
+        self._use_classes(classes[kept], looks[kept])
+        self._firsts = firsts[kept] * self._each
         if self._variation:
             able = self._variation.possible(self._firsts)
             self._keep_classes(able, "too few fonts to vary")

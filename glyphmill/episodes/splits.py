@@ -70,13 +70,15 @@ def stated_parts(parts: NDArray[Any] | None, class_numbers: NDArray[Any]) -> NDA
     return stated if (stated[class_numbers[filled]] == parts[filled]).all() else None
 
 
-def in_part(split: str, target: str, classes: NDArray[Any], stated: NDArray[Any] | None) -> NDArray[np.bool_]:
-    """`stated` is what `stated_parts` gives."""
+def in_part(
+    split: str, target: str, classes: NDArray[Any], looks: NDArray[Any], stated: NDArray[Any] | None
+) -> NDArray[np.bool_]:
+    """Look-alikes have equal `looks`, and `stated` is what `stated_parts` gives."""
     if split == "all":
         return np.ones(len(classes), bool)
     if stated is None:
         stated = _as_in_the_paper(target, classes.tolist())
-    return np.asarray((_by_hash(classes.tolist()) if stated is None else stated) == split)
+    return np.asarray((_by_hash(classes.tolist(), looks) if stated is None else stated) == split)
 
 
 def _as_in_the_paper(target: str, classes: list[Any]) -> NDArray[Any] | None:
@@ -87,8 +89,9 @@ def _as_in_the_paper(target: str, classes: list[Any]) -> NDArray[Any] | None:
     return np.array(parts) if set(parts) == set(SPLITS) else None
 
 
-def _by_hash(classes: list[Any]) -> NDArray[Any]:
-    """In the paper's proportions."""
+def _by_hash(classes: list[Any], looks: NDArray[Any]) -> NDArray[Any]:
+    """In the paper's proportions. Look-alikes go with the first of their group, so no test picture is trained on."""
     ranks = np.argsort(np.argsort([hashlib.sha256(str(name).encode()).hexdigest() for name in classes]))
     limits = np.round(np.cumsum(_PAPER)[:2] / _PAPER.sum() * len(classes))
-    return np.array(SPLITS)[np.searchsorted(limits, ranks, "right")]
+    _, firsts, groups = np.unique(looks, return_index=True, return_inverse=True)
+    return np.array(SPLITS)[np.searchsorted(limits, ranks[firsts[groups]], "right")]
