@@ -4,7 +4,7 @@ import copy
 import gc
 import runpy
 from collections import Counter
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 import cv2
@@ -14,7 +14,7 @@ import torch
 from test_docs import blocks
 from torch.utils.data import DataLoader, DistributedSampler
 
-from glyphmill import Episodes, FreshEpisodes, GlyphmillError, Synthesizer
+from glyphmill import Arrays, Episodes, FreshEpisodes, GlyphmillError, Synthesizer
 from glyphmill.torch import CtcCollate, SampleDataset, SampleStream, collate, episode_batches, image_tensor
 
 ROOT = Path(__file__).parent.parent
@@ -144,6 +144,28 @@ def test_episode_batches_are_the_same_for_any_workers_and_ranks(kind, as_rank):
     assert torch.equal(torch.get_rng_state(), state)
     as_rank(1)
     assert torch.equal(torch.cat([b.query for b in episode_batches(episodes, 2, start=2, stop=9)]), query[[2, 3, 6]])
+
+
+def test_every_rank_gets_as_many_batches(monkeypatch):
+    texts = np.array(list("abcdefgh" * 30))
+    episodes = Episodes(
+        Arrays(np.arange(240, dtype=np.uint8).reshape(-1, 1, 1, 1), {"text": texts}), 2, 2, 2, split="all"
+    )
+    cases = [(2, 4, 12, 0), (2, 4, 12, 2), (3, 2, 8, 2), *product((1, 2, 3), (1, 2, 4), range(1, 15), [0])]
+    for ranks, size, stop, workers in cases:
+        monkeypatch.setenv("WORLD_SIZE", str(ranks))
+        shares = []
+        for rank in range(ranks):
+            monkeypatch.setenv("RANK", str(rank))
+            shares.append(
+                [b.query for b in episode_batches(episodes, size, start=1, stop=1 + stop, num_workers=workers)]
+            )
+        in_turn = [batch for turn in zip(*shares, strict=True) for batch in turn]
+        assert all(1 <= len(batch) <= size for batch in in_turn)
+        # None is left out, unless there are too few to go round.
+        count = stop if size > 1 and stop >= ranks else stop - stop % ranks
+        assert sum(map(len, in_turn)) == count
+        assert not count or torch.equal(torch.cat(in_turn), image_tensor(episodes.batch(range(1, 1 + count)).query))
 
 
 def test_padding():

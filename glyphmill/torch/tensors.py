@@ -48,22 +48,31 @@ def episode_batches(
     device: Device = None,
     num_workers: int = 0,
 ) -> Iterator[EpisodeTensors]:
-    """Episodes `start` to `stop`, or without end, the same for any `num_workers`. Ranks take batches in turn."""
+    """Episodes `start` to `stop`, or without end, the same for any `num_workers`. Ranks take batches in turn.
+
+    A rank with a batch more would wait for the others for ever. So all get as many, and the last may be smaller.
+    """
     size, end = whole("batch_size", batch_size, 1), _ENDLESS if stop is None else whole("stop", stop, 0)
     rank, ranks = group_place() or launcher_place()
-    firsts = range(whole("start", start, 0) + rank * size, end, ranks * size)
+    shares = _shares(range(whole("start", start, 0), end), size, rank, ranks)
     # With a generator of its own, the loader leaves torch's random numbers as they are.
-    loader = DataLoader(
-        _Batches(episodes, size, end), None, sampler=firsts, num_workers=num_workers, generator=torch.Generator()
-    )
+    loader = DataLoader(_Batches(episodes), None, sampler=shares, num_workers=num_workers, generator=torch.Generator())
     return (episode_tensors(batch, device) for batch in loader)
 
 
+def _shares(episodes: range, size: int, rank: int, ranks: int) -> Iterator[range]:
+    """This rank's batches. They are full until only one episode is left for each batch to come."""
+    batches = min(-(-len(episodes) // (size * ranks)), len(episodes) // ranks) * ranks
+    for at in range(rank, batches, ranks):
+        first, last = (min(edge * size, len(episodes) - (batches - edge)) for edge in (at, at + 1))
+        yield episodes[first:last]
+
+
 class _Batches(Dataset):
-    def __init__(self, episodes: EpisodeSequence, size: int, end: int) -> None:
-        self._episodes, self._size, self._end = episodes, size, end
+    def __init__(self, episodes: EpisodeSequence) -> None:
+        self._episodes = episodes
 
     @collector_paused()
-    def __getitem__(self, first: int) -> Episode:
+    def __getitem__(self, indices: range) -> Episode:
         enter_worker()
-        return self._episodes.batch(range(first, min(first + self._size, self._end)))
+        return self._episodes.batch(indices)
