@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -12,11 +13,11 @@ import numpy as np
 
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.files import PACKAGE, Asset, files_under, name_with_hash, named_assets
+from glyphmill.images import SUFFIXES, USUAL_KINDS, Unusable, counted, decoded, in_rgb, opened
 from glyphmill.randomness import Noise
 from glyphmill.stages import Pixels, Record
 
 BUNDLED = PACKAGE / "backgrounds" / "images"
-SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"})
 # A folder with more pixels than this is shrunk to fit, so that no photo is decoded twice.
 FOLDER_PIXELS = 32_000_000
 LEAST_PIXELS_A_PHOTO = 256 * 256
@@ -104,21 +105,33 @@ def _photos_in(folder: str | None) -> list[Photo]:
         examined = [(sha256_of(path), _examine(path)) for path in paths]
     else:
         paths = files_under(Path(folder), SUFFIXES)
-        examined = examine_once(paths, "photo-1", lambda unseen: map(_examine, unseen))
-    sizes = {}
+        examined = examine_once(paths, "photo-2", lambda unseen: map(_examine, unseen))
+    sizes, left_out = {}, defaultdict(list)
     for file, (_, facts) in zip(named_assets(paths, [digest for digest, _ in examined]), examined, strict=True):
         if "size" in facts:
             sizes[file] = facts["size"]
         else:
-            warn(f"{file.path} is left out: {facts['problem']}.")
+            left_out[facts["problem"]].append(file.name)
     if not sizes:
-        raise GlyphmillError(f"{folder} holds no readable photo ({', '.join(sorted(SUFFIXES))}).")
-    most = _pixels_for_each([width * height for width, height in sizes.values()])
+        reasons = f" Left out: {counted(left_out)}." if left_out else ""
+        raise GlyphmillError(f"{folder} holds no readable photo ({USUAL_KINDS}).{reasons}")
+    if left_out:
+        warn(f"Of {len(paths):,} photos in {folder}, these are left out: {counted(left_out)}.")
+    halved = {file: _halved(*size) for file, size in sizes.items()}
+    most = _pixels_for_each(list(map(math.prod, halved.values())))
     photos = []
-    for file, (width, height) in sizes.items():
+    for file, (width, height) in halved.items():
         shrink = min(1, math.sqrt(most / (width * height)))
-        photos.append(Photo(file, (width, height), (math.ceil(width * shrink), math.ceil(height * shrink))))
+        photos.append(Photo(file, tuple(sizes[file]), (math.ceil(width * shrink), math.ceil(height * shrink))))
     return photos
+
+
+def _halved(width: int, height: int) -> tuple[int, int]:
+    """A photo that alone passes the budget is shrunk by halves, which a JPEG's decoder does in little memory."""
+    if width * height > FOLDER_PIXELS:
+        while width * height > FOLDER_PIXELS / 2:
+            width, height = max(width // 2, 1), max(height // 2, 1)
+    return width, height
 
 
 def _pixels_for_each(areas: list[int]) -> float:
@@ -132,36 +145,23 @@ def _pixels_for_each(areas: list[int]) -> float:
 
 
 def _examine(path: Path) -> dict[str, Any]:
-    from PIL import ExifTags, Image
-
     try:
-        with Image.open(path) as image:
-            size = image.size
-            image.draft(None, (1, 1))  # Finds a truncated JPEG at a fraction of the cost.
-            image.load()
-            turned = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-    except Image.DecompressionBombError:
-        return {"problem": f"it has more than {2 * (Image.MAX_IMAGE_PIXELS or 0):,} pixels"}
-    except (OSError, ValueError, SyntaxError):
-        return {"problem": "it is damaged, or not an image"}
-    return {"size": size[::-1] if turned else size}
+        with path.open("rb") as stream, opened(stream, path.name) as image:
+            _, size = decoded(image, (1, 1))  # Finds a truncated JPEG at a fraction of the cost.
+    except Unusable as problem:
+        return {"problem": str(problem), "passing": True}  # Another Pillow, or a plug-in of its, may read it.
+    return {"size": size}
 
 
 def _decode(photo: Photo) -> Pixels:
     """Upright 8-bit RGB, with any transparency laid over white."""
-    from PIL import Image, ImageOps
+    from PIL import Image
 
-    # Given a path in place of a stream, Pillow garbles a grey TIFF that is stored on its side.
-    with photo.file.path.open("rb") as stream, Image.open(stream) as opened:
-        opened.draft(None, photo.working_size if opened.size == photo.size else photo.working_size[::-1])
-        ImageOps.exif_transpose(opened, in_place=True)
-        image: Image.Image = opened
-        if image.mode.startswith("I"):
-            image = Image.fromarray(np.clip(np.asarray(image) >> 8, 0, 255).astype(np.uint8))
-        if image.has_transparency_data:
-            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-        if image.mode != "RGB":
-            image = image.convert("RGB")
-        if image.size != photo.working_size:
-            image = image.resize(photo.working_size, Image.Resampling.BOX)
-        return np.asarray(image)
+    try:
+        with photo.file.path.open("rb") as stream, opened(stream, photo.file.path.name) as stored:
+            image = in_rgb(decoded(stored, photo.working_size)[0])
+            if image.size != photo.working_size:
+                image = image.resize(photo.working_size, Image.Resampling.BOX)
+            return np.asarray(image)
+    except Unusable as problem:
+        raise GlyphmillError(f"The photo {photo.file.path} is {problem}.") from None

@@ -180,9 +180,10 @@ def test_bad_photos_are_named_and_skipped(tmp_path):
 
 
 def test_a_folder_past_the_budget_is_shrunk_and_the_row_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(photos, "FOLDER_PIXELS", 170_000)
+    monkeypatch.setattr(photos, "FOLDER_PIXELS", 180_000)
     folder_with(tmp_path, Image.new("RGB", (100, 100), "white"), "small.png")
-    folder = folder_with(tmp_path, Image.new("RGB", (1600, 400), "white"), "large.jpg")
+    folder_with(tmp_path, Image.new("RGB", (800, 200), "white"), "large.png")
+    folder = folder_with(tmp_path, Image.new("RGB", (1600, 400), "white"), "past the budget alone.jpg")
     rows = [sample.row for sample in Synthesizer(background="image", image_dir=folder, count=20, random_seed=0)]
     widths = {(row["background_image_original_width"], row["background_image_resized_width"]) for row in rows}
-    assert widths == {(100, 100), (1600, 800)}
+    assert widths == {(100, 100), (1600, 400), (800, 722)}
