@@ -24,7 +24,7 @@ from PIL import Image
 
 AWKWARD = [
     *("NA", "null", "None", "nan", "true", "007", "1e3", "2024-01-05", "=1+1", "a,b", '"q"', "it's", "a\\b"),
-    *("x ", " y", "ab\ncd", "###", "*", "a/b", "..", "CON", "test", "A", "a", "Việt", "ปู่", "שָׁלוֹם"),
+    *("x y", "ab\ncd", "###", "*", "a/b", "..", "CON", "test", "A", "a", "Việt", "ปู่", "שָׁלוֹם"),
     *("غرفة 25 USB", "<script>"),
 ]  # fmt: skip
 ONE_LINE = [text for text in AWKWARD if "\n" not in text]
@@ -128,7 +128,24 @@ def turned_round() -> None:
     decoder = import_module("paddlex.inference.models.text_recognition.processors").CTCLabelDecode()
     lines = (exported(dataset, "paddleocr") / "train.txt").read_text("utf-8").splitlines()
     assert [decoder.pred_reverse(line.partition("\t")[2]) for line in lines] == texts
-    print(f"PaddleX's decoder, paddleocr: {len(texts)} right-to-left labels come out as typed")
+    print(f"PaddleOCR 2's rule, paddleocr: {len(texts)} right-to-left labels come out as typed")
+
+
+def turned_by_paddleocr() -> None:
+    """Real lines hold signs and numbers, which neither version always puts back where they were typed."""
+    as_version_3 = import_module("bidi.algorithm").get_display
+    for language in ("ar", "he"):
+        name = f"lines_{language}"
+        command("glyphmill", *f"--preset document --language {language} -c 300 -rsd 0 --output_subdir {name}".split())
+        labels = {}
+        for order in ("logical", "visual"):
+            flags = f"--to paddleocr --label_order {order} --output_dir {name}_{order}"
+            advice = command("glyphmill", "export", f"out/{name}", *flags.split())
+            lines = Path(f"{name}_{order}/train.txt").read_text("utf-8").splitlines()
+            labels[order] = [line.partition("\t")[2] for line in lines]
+        by_2 = re.findall(r"out of order in (\d+)", advice) or [0]
+        by_3 = sum(as_version_3(shown) != typed for typed, shown in zip(*labels.values(), strict=True))
+        print(f"Of 300 document lines in {language}, PaddleOCR 2 turns {by_2[0]} wrongly and PaddleOCR 3 {by_3}")
 
 
 def tesseract(dataset: Path) -> None:
@@ -171,6 +188,7 @@ def main() -> None:
         mmengine(dataset, page)
         paddlex(dataset)
         turned_round()
+        turned_by_paddleocr()
         tesseract(dataset)
 
 

@@ -10,7 +10,7 @@ import glyphmill
 
 AWKWARD = [
     *("NA", "null", "None", "nan", "true", "007", "1e3", "2024-01-05", "=1+1", "a,b", ",", '"q"', "it's", "a\\b"),
-    *("x ", " y", "ab\ncd", "###", "*", "a/b", "..", "CON", "[1]", "A", "a", "Việt", "ปู่", "שָׁלוֹם", "غرفة 25 USB"),
+    *("x y", "- z", "ab\ncd", "###", "*", "a/b", "..", "CON", "[1]", "A", "a", "Việt", "ปู่", "שָׁלוֹם", "غرفة 25 USB"),
     *("<script>alert(1)</script>", "</script><img src=x onerror=alert(1)>", "<!--", "$data"),
 ]
 

@@ -18,6 +18,7 @@ from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 from support import Dataset, tree
 
+from glyphmill import painting
 from glyphmill.exporting.detectors import four_corners
 from glyphmill.exporting.recognisers import type_in_pandas
 
@@ -52,10 +53,10 @@ def stored_pixels(dataset):
     ("name", "refused", "reordered"),
     [
         ("paddleocr", ["ab\ncd"], REVERSED),
-        ("easyocr", ["x ", "ab\ncd"], REVERSED | {"שָׁלוֹם": "םוֹלשָׁ"}),
+        ("easyocr", ["ab\ncd"], REVERSED | {"שָׁלוֹם": "םוֹלשָׁ"}),
         ("doctr", ["ab\ncd"], {}),
         ("mmocr", ["ab\ncd"], {}),
-        ("tesstrain", ["x ", " y", "ab\ncd"], {}),
+        ("tesstrain", ["ab\ncd"], {}),
     ],
 )
 def test_a_recogniser_gets_each_label_exactly_or_not_at_all(run, awkward, name, refused, reordered):
@@ -108,13 +109,18 @@ def test_a_wrapped_text_is_no_line(run):
     assert left_out(folder) == ["the mill turns by day"]
 
 
-def test_what_only_an_edit_can_put_in_a_label_is_reported(run):
-    dataset = run("--text first second third fourth -c 4")
-    labels = dataset.folder / "label/raw_labels.csv"
-    edited = labels.read_text().replace("\tfirst\t", '\t"a\tb"\t').replace("\tsecond\t", f"\t{'é' * 512}\t")
-    labels.write_text(edited.replace("\tthird\t", "\te\u0301\t"), "utf-8")
+def test_what_only_another_program_can_put_in_a_label_is_reported(run):
+    dataset = run("--text first second third fourth fifth sixth -c 6")
+    labels, odd = dataset.folder / "label/raw_labels.csv", ["a\tb", "é" * 512, "e\u0301", "x ", " y"]
+    table = labels.read_text()
+    for text, label in zip(dataset.column("text"), odd, strict=False):
+        table = table.replace(f"\t{text}\t", f'\t"{label}"\t')
+    labels.write_text(table, "utf-8")
+    for name in ("manifest.json", "checksums.txt"):  # OmniPrint writes neither.
+        next(dataset.folder.rglob(name)).unlink()
     assert left_out(export(run, dataset, "paddleocr")) == ["a\tb"]
-    assert left_out(export(run, dataset, "tesstrain", "other")) == ["a\tb", "é" * 512, "e\u0301"]
+    assert left_out(export(run, dataset, "easyocr", "easy")) == ["x "]
+    assert left_out(export(run, dataset, "tesstrain", "other")) == odd
 
 
 def test_easyocr_is_refused_labels_that_it_would_read_as_numbers(run):
@@ -236,7 +242,14 @@ def test_an_edited_row_gives_its_image_no_wrong_boxes(run):
     dataset = run("--text one two --font firacode.ttf -c 2 --width 96")
     labels = dataset.folder / "label/raw_labels.csv"
     labels.write_text(labels.read_text().replace("\tone\t", "\tore\t"))
-    assert left_out(export(run, dataset, "coco")) == ["ore"]
+    assert "render" in run.refused(f"export {dataset.folder} --to coco --output_dir out/coco")
+
+
+def test_an_image_that_is_drawn_otherwise_today_gets_no_wrong_boxes(run, monkeypatch):
+    dataset = run("--text one two -c 2 --stroke_fill 200,0,0")
+    monkeypatch.setattr(painting, "_SHARES", painting._SHARES**2)
+    monkeypatch.setattr(painting, "_ramp", painting._ramp.__wrapped__)
+    assert "--output_boxes" in run.refused(f"export {dataset.folder} --to coco --output_dir out/coco -p 1")
 
 
 def test_image_folder_keeps_classes_apart_on_any_file_system(run, awkward):

@@ -163,6 +163,6 @@ def test_packed_shards_give_what_one_folder_gives(run, stored_as):
 def test_an_export_with_no_validation_part_says_how_to_get_one(run):
     dataset = run("--text 'با با' -c 10").folder
     assert run.status(f"export {dataset} --to paddleocr --output_dir whole") == 0
-    assert "--split 90,10" in run.out and "character_dict_path to arabic_dict.txt" in run.out
+    assert "--split 90,10" in run.out and "arabic_dict.txt as character_dict_path" in run.out
     assert run.status(f"export {dataset} --to paddleocr --output_dir parted --split 90,10") == 0
     assert "9 train, 1 validation." in run.out and "--split" not in run.out

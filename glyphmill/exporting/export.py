@@ -25,6 +25,10 @@ from glyphmill.recipe import find_option
 from glyphmill.version import __version__
 
 LEFT_OUT, SUMMARY = "left_out.jsonl", "export.json"
+_NO_BOXES = (
+    "this version draws its row otherwise, so its boxes are not known; "
+    "`glyphmill render DATASET --output_boxes` draws images and boxes anew"
+)
 
 
 class Exported(NamedTuple):
@@ -110,7 +114,7 @@ def _write(writer: Writer, items: Iterable[Item], splitter: Splitter) -> tuple[d
     needs_boxes = writer.needs_boxes(writer.job.dataset)
     for item in items:
         part = splitter.part(item.number, item.row)
-        lost = "its row no longer draws its image, so its boxes are not known" * (needs_boxes and item.boxes is None)
+        lost = _NO_BOXES * (needs_boxes and item.boxes is None)
         if reason := lost or writer.refusal(item) or splitter.refusal(item.row, part):
             left_out[reason] += 1
             entry = {"image_name": item.row["image_name"], "text": item.row["text"], "reason": reason}

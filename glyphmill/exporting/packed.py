@@ -1,5 +1,6 @@
 """LMDB, Parquet and WebDataset. They hold any label, with the whole row, the masks and the stored boxes."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import ClassVar
@@ -8,6 +9,7 @@ from glyphmill.dataset import packing
 from glyphmill.dataset.pictures import checked
 from glyphmill.dataset.stores.common import Packer
 from glyphmill.exporting.label_order import LOGICAL, VISUAL, label_in
+from glyphmill.exporting.label_survey import LabelSurvey
 from glyphmill.exporting.writer import Item, Job, Writer
 
 
@@ -40,6 +42,24 @@ class Packed(Writer):
 
 class Lmdb(Packed):
     FORMAT = "lmdb"
+
+    def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
+        super().__init__(job, folder, files)
+        self._labels = LabelSurvey()
+
+    def add(self, item: Item, part: str) -> None:
+        super().add(item, part)
+        self._labels.add(item.label)
+
+    def finish(self, parts: Sequence[str]) -> None:
+        super().finish(parts)
+        self._labels.report(self.job)
+        folder = "rename validation/ to val/" if "validation" in parts else "add an LMDB called val/"
+        self.job.advice.append(
+            f"For PARSeq, {folder}, and set data.train_dir to '.', model.max_label_length to {self._labels.longest} "
+            "or more, and model.charset_train and model.charset_test to the characters of export.json. Set "
+            "data.normalize_unicode and data.remove_whitespace to false, or it strips spaces and all but ASCII."
+        )
 
 
 class Parquet(Packed):

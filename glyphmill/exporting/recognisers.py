@@ -11,18 +11,21 @@ from typing import Any, ClassVar
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.errors import GlyphmillError
 from glyphmill.exporting.label_order import LOGICAL, VISUAL_CODE_POINTS, VISUAL_MIRRORED, is_right_to_left, label_in
+from glyphmill.exporting.label_survey import LabelSurvey
 from glyphmill.exporting.writer import Item, Job, Writer
 
 _PANDAS_NUMBER = re.compile(r"\s*[+-]?((\d+\.?\d*|\.\d+)(e\s*[+-]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
+# PaddleOCR 2 turns its output round piece by piece, and a run of these characters is one piece.
+_PADDLE_RUN = re.compile(r"[-+%/.*: 0-9A-Za-z]+|.")
+_START_AND_END = 2  # tokens that attention models count in a label's length, past which they drop or cut it
+_DOCTR_CTC_LENGTH = 32
 _TESSERACT_BYTES = 1023  # of a box's text; the rest is cut off
 
 
 class Recogniser(Writer):
-    LENGTH_SETTING: ClassVar[str] = ""  # past which the trainer drops or cuts a label without a word
-
     def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
         super().__init__(job, folder, files)
-        self._characters, self._longest = set[str](), 0
+        self.labels = LabelSurvey()
 
     @classmethod
     def needs_boxes(cls, dataset: StoredDataset) -> bool:
@@ -35,8 +38,7 @@ class Recogniser(Writer):
         return "" if item.label else "it has no text"
 
     def add(self, item: Item, part: str) -> None:
-        self._characters.update(item.label)
-        self._longest = max(self._longest, len(item.label))
+        self.labels.add(item.label)
         self.add_line(item, part)
 
     def add_line(self, item: Item, part: str) -> None:
@@ -44,21 +46,18 @@ class Recogniser(Writer):
 
     def finish(self, parts: Sequence[str]) -> None:
         super().finish(parts)
-        self.job.facts |= {"longest_label": self._longest, "characters": "".join(self.characters)}
-        if self.LENGTH_SETTING:
-            self.job.advice.append(f"In the trainer's settings, set {self.LENGTH_SETTING} to {self._longest} or more.")
-
-    @property
-    def characters(self) -> list[str]:
-        return sorted(self._characters)
+        self.labels.report(self.job)
 
     def write_dictionary(self, name: str, without: str = "") -> None:
-        self.write(name, "".join(f"{c}\n" for c in self.characters if c not in without).encode())
+        self.write(name, "".join(f"{c}\n" for c in sorted(self.labels.characters) if c not in without).encode())
 
 
 class PaddleOCR(Recogniser):
     OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": VISUAL_CODE_POINTS}
-    LENGTH_SETTING = "max_text_length"
+
+    def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
+        super().__init__(job, folder, files)
+        self._misplaced = 0
 
     def refusal(self, item: Item) -> str:
         return super().refusal(item) or ("it holds a tab" if "\t" in item.label else "")
@@ -66,20 +65,28 @@ class PaddleOCR(Recogniser):
     def add_line(self, item: Item, part: str) -> None:
         name, _ = self.save_image(item, part)
         self.append(paddle_list(part), f"{part}/{name}\t{item.label}\n")
+        self._misplaced += "".join(_PADDLE_RUN.findall(item.label)[::-1]) != label_in(LOGICAL, item.row)
 
     def finish(self, parts: Sequence[str]) -> None:
         super().finish(parts)
         self.write_dictionary("dict.txt", without=" ")
-        if " " in self.characters:
+        needed = self.labels.longest + _START_AND_END
+        self.job.advice.append(f"Set max_text_length to {needed} or more; for its ParseQ, to {needed + 1}.")
+        if " " in self.labels.characters:
             self.job.advice.append("Set use_space_char to true, since labels hold spaces.")
-        if self.job.options["label_order"] != LOGICAL and any(map(is_right_to_left, self.characters)):
+        if self.job.options["label_order"] != LOGICAL and any(map(is_right_to_left, self.labels.characters)):
             self.write_dictionary("arabic_dict.txt", without=" ")
-            self.job.advice.append(
-                "Set character_dict_path to arabic_dict.txt. Labels are in visual order, and that file name makes "
-                "PaddleOCR turn its output back."
-            )
-            if any(character.isdigit() and not character.isascii() for character in self.characters):
-                self.job.advice.append("PaddleOCR will give numbers in other digits than 0 to 9 reversed.")
+            self._advise_on_turning()
+
+    def _advise_on_turning(self) -> None:
+        misplaced = f"{self._misplaced:,} of {self.labels.count:,} labels"
+        self.job.advice += [
+            "Labels are in visual order, as the model reads them. To turn its output back, PaddleOCR 2 and the "
+            "training scripts need arabic_dict.txt as character_dict_path. "
+            + (f"They then put spaces, signs or digits out of order in {misplaced}. " if self._misplaced else "")
+            + "PaddleOCR 3 ignores that name: it turns text only for a model called arabic_PP-OCRv5_mobile_rec or "
+            "arabic_PP-OCRv3_mobile_rec, flips its brackets, and can move numbers and Latin words."
+        ]
 
 
 def paddle_list(part: str) -> str:
@@ -89,7 +96,6 @@ def paddle_list(part: str) -> str:
 
 class EasyOCR(Recogniser):
     OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": VISUAL_MIRRORED}
-    LENGTH_SETTING = "batch_max_length"
 
     def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
         super().__init__(job, folder, files)
@@ -102,6 +108,7 @@ class EasyOCR(Recogniser):
         name, _ = self.save_image(item, part, flat=True)
         # The reader splits at the first comma, and would keep any quotes as part of the label.
         self.append(f"{part}/labels.csv", f"{name},{item.label}\n", "filename,words\n")
+        self.labels.characters.update(item.label.lower())  # The trainer filters by this, whatever it trains on.
         self._types.setdefault(part, set()).add(type_in_pandas(item.label))
 
     def finish(self, parts: Sequence[str]) -> None:
@@ -112,6 +119,18 @@ class EasyOCR(Recogniser):
                     "and would fail. Give each part a label that does not, or export to lmdb."
                 )
         super().finish(parts)
+        self.job.facts["characters"] = _as_a_character_class(self.labels.characters)
+        self.job.advice.append(
+            f"Set batch_max_length to {self.labels.longest} or more, sensitive to True, number and symbol to '', and "
+            "lang_char to the characters of export.json. They hold both cases, or the trainer would drop every label "
+            "with a capital."
+        )
+
+
+def _as_a_character_class(characters: set[str]) -> str:
+    """The trainer puts them between [^ and ] as they are, so each must stand where it means itself."""
+    ordered = sorted(characters, key=lambda character: ({"]": 0, "-": 2}.get(character, 1), character))
+    return "".join(ordered).replace("\\", "\\\\")
 
 
 def type_in_pandas(label: str) -> str:
@@ -122,16 +141,22 @@ def type_in_pandas(label: str) -> str:
 
 
 class DocTR(Recogniser):
-    LENGTH_SETTING = "The model's max_length"
-
     def add_line(self, item: Item, part: str) -> None:
         name, _ = self.save_image(item, f"{part}/images")
         self.append_json(f"{part}/labels.json", item.label, "{", "}", key=name)
 
+    def finish(self, parts: Sequence[str]) -> None:
+        super().finish(parts)
+        longest = self.labels.longest
+        too_long = f", so they cannot learn labels of {longest}" * (longest > _DOCTR_CTC_LENGTH)
+        self.job.advice.append(
+            f"For MASTER, PARSeq, SAR and ViTSTR, set the model's max_length to {longest + _START_AND_END} or more. "
+            f"CRNN and VIPTR have no such setting and take {_DOCTR_CTC_LENGTH} characters at most{too_long}. "
+            "The vocab must hold the characters of export.json."
+        )
+
 
 class MMOCR(Recogniser):
-    LENGTH_SETTING = "max_seq_len"
-
     def add_line(self, item: Item, part: str) -> None:
         name, _ = self.save_image(item, part)
         entry = {"img_path": f"{part}/{name}", "instances": [{"text": item.label}]}
@@ -141,6 +166,7 @@ class MMOCR(Recogniser):
     def finish(self, parts: Sequence[str]) -> None:
         super().finish(parts)
         self.write_dictionary("dict.txt")
+        self.job.advice.append(f"Set max_seq_len to {self.labels.longest + _START_AND_END} or more.")
 
 
 def mmocr_start(metainfo: Mapping[str, Any]) -> str:
