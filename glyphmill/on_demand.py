@@ -90,7 +90,8 @@ class OnDemand:
             for layer in (self._given, options)
         )
         replacing = {rival for name in newer for rival in (name, known[name].flag.group) if rival}
-        kept = {name: value for name, value in older.items() if not replacing & known[name].flag.replaced_by}
+        mixed = known["mix"].read(newer.get("mix"), "mix") or {}
+        kept = {n: value for n, value in older.items() if mixed.get(n) or not replacing & known[n].flag.replaced_by}
         if "chance" in self.options and "chance" not in newer:
             kept["chance"] = {
                 name: share for name, share in self.options["chance"].items() if name not in newer
