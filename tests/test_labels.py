@@ -230,4 +230,4 @@ def test_the_words_of_a_language_are_labels():
 
 @pytest.mark.parametrize(("wrap", "label"), [(30, "an extraordinary"), (5.8, "an extraor\xaddinary")])
 def test_a_soft_hyphen_stays_only_where_the_line_breaks_at_it(wrap, label):
-    assert Synthesizer(text="an ex\xadtraor\xaddi\u200bnary", wrap=wrap, font="notosans")[0].row["text"] == label
+    assert Synthesizer(text="an ex\xadtra\u200bor\xaddinary", wrap=wrap, font="notosans")[0].row["text"] == label
