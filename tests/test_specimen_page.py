@@ -12,7 +12,8 @@ from font_builder import NOTHING, borrowed, build, disguised, glyph_name, honest
 from PIL import Image
 from support import cropped, ink, one, overlap
 
-from glyphmill.font_library.folders import examine_fonts, font_files
+from glyphmill.font_library.folders import bundled_fonts, examine_fonts, font_files
+from glyphmill.font_library.specimen_pictures import outlines, pictures, sample_texts
 
 
 def audited(run, flags):
@@ -73,3 +74,11 @@ def test_a_fault_of_words_is_shown_by_words(run):
     assert "pile up" in page and "<figcaption>abcdefg</figcaption>" in page
     Path("fonts/font-verdicts.toml").write_text("".join(blocks(page, "keep")))
     assert not faces("fonts")[0].findings
+
+
+def test_every_bundled_font_has_a_specimen_with_words_where_its_script_needs_them():
+    shown = {}
+    for font in bundled_fonts():
+        shown[font.name] = " ".join(texts for texts, _ in pictures(outlines(font, sample_texts(font)), apart=False))
+    assert all(shown.values())
+    assert "كتاب" in shown["cairo.ttf"] and "๓" in shown["notosansthai.ttf"]

@@ -5,6 +5,8 @@ import io
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from glyphmill.errors import GlyphmillError
@@ -15,7 +17,7 @@ from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import open_face
 from glyphmill.font_library.ranges import holds, to_set
 from glyphmill.freetype_text_generator import bounds, rasterize
-from glyphmill.outline import Outline, join
+from glyphmill.outline import Outline
 from glyphmill.stages import Style
 from glyphmill.text_files import read_text
 from glyphmill.text_lists import ALPHABETS
@@ -82,20 +84,17 @@ def pictures(texts: dict[str, Outline], apart: bool) -> Iterator[tuple[str, str]
     boxes = {text: bounds(outline) for text, outline in texts.items()}
     top = min(max((high for *_, high in boxes.values()), default=0), _MOST_HEIGHT) + _GAP
     bottom = max(min((low for _, low, *_ in boxes.values()), default=0), -_MOST_HEIGHT) - _GAP
-    strips: list[dict[str, float]] = []  # each text's origin
-    widths: list[float] = []
+    height, room = max(int((top - bottom) * _PIXELS_AN_EM), 1), 0.0
+    strips: list[dict[str, NDArray[np.uint8]]] = []
     for text, (left, _, right, _) in boxes.items():
-        if len(text) > 1 and strips and not apart:  # A word stands clear of what is before it.
-            widths[-1] += 3 * _GAP
-        if apart or not strips or widths[-1] + right - left > _STRIP:
+        margin = _GAP / 2 if len(text) == 1 else 2 * _GAP
+        if (room := room - (width := right - left + 2 * margin)) < 0 or apart:
             strips.append({})
-            widths.append(_GAP / 2)
-        strips[-1][text] = widths[-1] - left
-        widths[-1] += right - left + _GAP
-    for origins, width in zip(strips, widths, strict=True):
-        line = join([texts[text] for text in origins], [(x, -top) for x in origins.values()])
-        size = (max(int(side * _PIXELS_AN_EM), 1) for side in (width, top - bottom))
-        picture = Image.fromarray(rasterize(line.moved(line.points * (_PIXELS_AN_EM, -_PIXELS_AN_EM)), *size) >> 4)
+            room = _STRIP - width
+        points = (texts[text].points - (left - margin, top)) * (_PIXELS_AN_EM, -_PIXELS_AN_EM)
+        strips[-1][text] = rasterize(texts[text].moved(points), int(width * _PIXELS_AN_EM) + 1, height)
+    for inks in strips:
+        picture = Image.fromarray(np.hstack(list(inks.values())) >> 4)
         picture.putpalette(_PALETTE)
         picture.save(data := io.BytesIO(), "PNG", bits=4)
-        yield " ".join(origins), f"data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"
+        yield " ".join(inks), f"data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"
