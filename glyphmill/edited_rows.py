@@ -32,8 +32,7 @@ def made_consistent(row: Row, find_font: FindFont, classes: Classes | None = Non
     text = checked_label(drawn_text(row), "The row's text")
     if row.get("logical_text") and row["text"] != with_text(row, text)["text"]:
         raise GlyphmillError(f"The text {row['text']!r} is not its logical_text {text!r} in visual order. Edit both.")
-    given, row = row, with_label(row)
-    text = drawn_text(row)
+    given, row = row, with_label(row, text := Labeller(row).typed(text, "The text"))
     check_fonts(text, row, find_font)
     described = describe(font := find_font(row["font_file"], row.get("font_face") or 0))
     following = {name: described[name] for name in _DESCRIPTIONS}
@@ -43,9 +42,9 @@ def made_consistent(row: Row, find_font: FindFont, classes: Classes | None = Non
     return row | {name: value for name, value in following.items() if name in row}
 
 
-def with_label(row: Row) -> Row:
-    """Its text as --text would take it: without what the picture does not show, and refused if ill-formed."""
-    if (label := Labeller(row).typed(text := drawn_text(row), "The text")) != text and row.get("fallback_fonts"):
+def with_label(row: Row, label: str) -> Row:
+    """With its text cleaned of what the picture does not show."""
+    if label != (text := drawn_text(row)) and row.get("fallback_fonts"):
         raise GlyphmillError(
             f"The text {text[:40]!r} would show as {label[:40]!r}, which its fallback_fonts do not fit."
         )

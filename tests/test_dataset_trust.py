@@ -121,7 +121,7 @@ def test_a_table_that_was_saved_again_with_more_columns_is_no_edit(run):
 
     def save(row):
         cells = {name: as_a_spreadsheet_saves(row.pop(name)) for name in reversed(list(row))}
-        row.update(cells, note="seen", split="test", font_size="192.0", noise_seed=cells["noise_seed"] + ".0")
+        row.update(cells, note="seen", split="test", font_size="192.0", noise_seed=f"{int(cells['noise_seed']):.15E}")
 
     edit_table(SET, save, encoding="utf-8-sig", quoting=csv.QUOTE_ALL)
     assert Dataset(SET).column("rotation") != original.column("rotation")

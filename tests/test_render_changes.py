@@ -104,13 +104,13 @@ def stored_by_0_3(run, monkeypatch, line, edit):
     return folder
 
 
-def test_an_older_rows_text_is_cleaned_or_left_out(run, monkeypatch):
-    texts = {"ক": "\u0985\u09be", "খ": "খ\u200b", "গ": "গ"}
+def test_an_older_rows_text_is_cleaned_or_named_as_ill_formed(run, monkeypatch):
+    texts = {"ক": "\u0985\u09be", "খ": "খ ", "গ": "গ"}
     line = "--text ক খ গ -eqchr -c 1 --font notosansbengali.ttf"
     folder = stored_by_0_3(run, monkeypatch, line, lambda row: {"text": texts[row["text"]]})
     assert [row["text"] for row in glyphmill.read_labels(folder)] == list(texts.values())
-    assert run(f"render {folder}").column("text") == ["খ", "গ"]
-    assert "1 of the 3 rows" in run.err and "ill-formed" in run.err and "1 labels lose characters" in run.err
+    assert run(f"render {folder}").column("text") == [texts["ক"], "খ", "গ"]
+    assert "In 1 of the rows, the text is ill-formed" in run.err and "In 1 of the rows, the label loses" in run.err
     assert run.status(f"verify {folder} --redraw") == 0
 
 
@@ -152,3 +152,19 @@ def test_a_file_dropped_in_transforms_is_checked_by_its_hash_and_needs_no_import
         file.write("from transforms.lift import transform as lift_transform\n")
     status, said = command("-c 1")
     assert status == 2 and "found without one" in said and "Traceback" not in said
+
+
+def test_a_stored_row_that_is_eased_anew_is_counted(run, monkeypatch):
+    real = synthesis.Synthesis.samples
+
+    def with_a_value_that_is_now_too_strong(*given):
+        for batch in real(*given):
+            batch[0].row["defocus"] = 0.2
+            yield batch
+
+    with monkeypatch.context() as patch:
+        patch.setattr(synthesis.Synthesis, "samples", with_a_value_that_is_now_too_strong)
+        folder = run("--text 警察 -c 1 -rsd 0 --size 24 --defocus 0.001").folder
+    made_by(folder, glyphmill_version="0.3.0")
+    assert float(run(f"render {folder}").column("defocus")[0]) < 0.2
+    assert "defocus would have left too little" in run.err and "0.3.0, and a value was eased anew" in run.err

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from glyphmill.colours import GREY_MODES
 from glyphmill.errors import GlyphmillError
 
 _EXTENSIONS = {"PNG": "png", "JPEG": "jpg"}
-_GREY_MODES = ("L", "1", "LA", "I", "I;16", "F")
 _UNREADABLE = (OSError, SyntaxError, ValueError, Image.DecompressionBombError)
 
 
@@ -37,7 +37,7 @@ def as_png(image: Image.Image) -> ImageFile:
 def decoded(data: bytes, name: str) -> Image.Image:
     try:
         image = Image.open(io.BytesIO(data))
-        return image.convert("L" if image.mode in _GREY_MODES else "RGB")
+        return image.convert("L" if image.mode in GREY_MODES else "RGB")
     except _UNREADABLE:
         raise _damaged(name) from None
 

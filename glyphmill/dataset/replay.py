@@ -26,7 +26,7 @@ from glyphmill.dataset.stored_table import StoredRow, StoredTable
 from glyphmill.dataset.true_rows import TrueRows
 from glyphmill.edited_rows import check_whole
 from glyphmill.errors import GlyphmillError
-from glyphmill.framing import LEAST_EM_IN_WORDS
+from glyphmill.framing import DENSEST, LEAST_EM_IN_WORDS
 from glyphmill.options import Option
 from glyphmill.output_options import FILES, FORMATS, WRITING
 from glyphmill.randomness import Draws
@@ -69,7 +69,7 @@ class Replay:
         self.table = StoredTable(dataset, parts, pipeline)
         self.other_makers = manifests.other_makers(stored)
 
-        texts, fonts, photos = self._survey()
+        texts, classes, fonts, photos = self._survey()
         self._fonts = StoredFonts(stored, fonts, options.get("font_dir") or (), self._changes, texts)
         self._photos = StoredPhotos(stored, photos, options.get("image_dir") or ())
         is_older = as_new and manifests.versions(stored) != {__version__}
@@ -77,7 +77,9 @@ class Replay:
         self._left_out = self._rules.left_out() if as_new else set()
         self.count, self._trials = self._count_and_trials()
         # No other row can take the place of one that a change makes a little smaller.
-        self.generator = Generator(pipeline, self._fonts.files, self._photos, LEAST_EM_IN_WORDS / 2)
+        self.generator = Generator(
+            pipeline, self._fonts.files, self._photos, LEAST_EM_IN_WORDS / (2 * DENSEST), classes
+        )
         self._trial_rows()  # This finds the photos that --set adds, which the manifest must list.
         if self.table.has_edits or self._changes.may_mislabel:  # Every row is checked before anything is written.
             check_fixed_colours(row for _, block in self.blocks(0, _CHECKED_AT_ONCE) for row in self.rows(block))
@@ -155,14 +157,15 @@ class Replay:
         check_whole(rows, self.recipe.transforms)
         return self._rules.after_changes(rows)
 
-    def _survey(self) -> tuple[set[str], set[str], set[str]]:
-        """Check the rows, and gather the fonts and photos that they name, and for new fonts the texts."""
-        texts, fonts, photos = set[str](), set[str](), set[str]()
+    def _survey(self) -> tuple[set[str], str, set[str], set[str]]:
+        """Gather the texts for new fonts, the classes if all are characters, the fonts and the photos."""
+        texts, fonts, photos, has_words = set[str](), set[str](), set[str](), False
         photo_columns = [name for name in self.table.header if name.endswith("_image_name")]
         spans = column_options(self.recipe.transforms)["fallback_fonts"]
         for stored in self.table:
             row = self.table.cells(stored)
-            if replaces_fonts(self._changes):
+            has_words = has_words or len(drawn_text(row)) > 1
+            if not has_words or replaces_fonts(self._changes):
                 texts.add(drawn_text(row))
             fonts.add(row["font_file"])
             if others := row.get("fallback_fonts"):
@@ -173,7 +176,7 @@ class Replay:
         for kind, names in (("fonts", fonts), ("photos", photos)):
             if unknown := sorted(names - self._stored[kind].keys()):
                 raise GlyphmillError(f"{self.table.path} names {unknown[0]}, which is not among the manifest's {kind}.")
-        return texts, fonts, photos
+        return texts, "" if has_words else "".join(sorted(texts)), fonts, photos
 
     def _count_and_trials(self) -> tuple[int, list[StoredRow]]:
         """The first row to fill a column is tried before anything is written."""

@@ -5,6 +5,7 @@ or less. So rounding moves the sum by a unit or two, and any other change moves 
 so the terms may never change.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -37,9 +38,9 @@ def agree(found: NDArray[np.int64], recorded: NDArray[np.int64]) -> NDArray[np.b
 
 
 def respelled(name: str, cell: str) -> str:
-    """A spreadsheet writes TRUE, and pandas 7.0 for a seed."""
-    if name == "noise_seed":
-        return cell.removesuffix(".0")
+    """A spreadsheet writes TRUE, and 1.5E+3 or 1500.0 for a seed."""
+    if name == "noise_seed" and re.fullmatch(r"\d{1,15}\.0+|\d\.\d+[eE]\+0?1[0-4]", cell):
+        return str(round(float(cell)))
     return cell if _is_exact(name) else _TRUTHS.get(cell.lower(), cell)
 
 

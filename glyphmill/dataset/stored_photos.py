@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from glyphmill.dataset import manifest as manifests
 from glyphmill.dataset.finding import find_again
 from glyphmill.files import BUNDLED_PREFIX
-from glyphmill.photos import SUFFIXES, Photo, Photos
+from glyphmill.images import SUFFIXES
+from glyphmill.photos import Photo, Photos
 
 
 class StoredFolder(str):

@@ -10,11 +10,14 @@ from glyphmill.dataset.stored_fonts import StoredFonts, replaces_fonts
 from glyphmill.dataset.stored_table import StoredRow, StoredTable
 from glyphmill.edited_rows import check_fonts, made_consistent, with_label
 from glyphmill.errors import GlyphmillError, warn
+from glyphmill.text_sources.labels import Labeller
+from glyphmill.text_sources.syllables import flaw
 from glyphmill.values import Row, drawn_text
 
 _REASONS_GIVEN, _BLOCK_ROWS = 3, 512
-_CLEANED = "labels lose characters that the picture does not show"
-_MOVED = "rows take the split of their text's class. For a split of your own, add a column of another name"
+_CLEANED = "the label loses characters that the picture does not show"
+_ILL_FORMED = "the text is ill-formed, so its picture may read as another spelling. A new run skips such texts"
+_MOVED = "the split is set to that of the text's class. For a split of your own, add a column of another name"
 
 
 class TrueRows:
@@ -30,7 +33,7 @@ class TrueRows:
         if self._new_texts or not (stored.is_edited or self._is_older):
             return row
         try:
-            return self._consistent(row) if stored.is_edited and not self._new_fonts else with_label(row)
+            return self._consistent(row) if stored.is_edited and not self._new_fonts else _cleaned(row)
         except GlyphmillError as error:
             raise GlyphmillError(f"{self._table.where(stored.position)}: {error}") from None
 
@@ -40,7 +43,7 @@ class TrueRows:
         return rows
 
     def left_out(self) -> set[int]:
-        """The positions of rows whose text or font is now known to give a false label. A faulty edit is refused."""
+        """The positions of rows whose font is now known to give a false label. A faulty edit is refused."""
         if self._new_texts or not (self._is_older or self._table.has_edits):
             return set()
         refused, reasons, total, notes = set[int](), list[str](), 0, Counter[str]()
@@ -53,6 +56,7 @@ class TrueRows:
                     continue
                 row = self.before_changes(stored, given)
                 notes[_CLEANED] += row["text"] != given["text"]
+                notes[_ILL_FORMED] += bool(flaw(drawn_text(row)))
                 same_text = str(given.get("unicode_code_point")) == str(row.get("unicode_code_point"))
                 notes[_MOVED] += same_text and row.get("split") != given.get("split")
         if refused:
@@ -65,13 +69,13 @@ class TrueRows:
                 raise GlyphmillError(said)
             warn(f"Left out: {said}")
         for note, count in (+notes).items():
-            warn(f"{count:,} {note}.")
+            warn(f"In {count:,} of the rows, {note}.")
         return refused
 
     def _why_not(self, row: Row) -> str:
         try:
-            row = with_label(row)
-            if not self._new_fonts:
+            row = _cleaned(row)
+            if not (self._new_fonts or flaw(drawn_text(row))):
                 check_fonts(drawn_text(row), row, self._fonts.named)
         except GlyphmillError as error:
             return str(error)
@@ -91,3 +95,7 @@ class TrueRows:
         rows = (table.cells(row) for row in table if not row.is_edited)
         recipes = (own["recipe"] for own in (stored, *stored.get("merged_from", ())))
         return Classes(row for row in chain(rows, bundled_classes(recipes)) if drawn_text(row) in wanted)
+
+
+def _cleaned(row: Row) -> Row:
+    return with_label(row, Labeller(row).shown(drawn_text(row)))
