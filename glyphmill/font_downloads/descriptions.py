@@ -10,6 +10,7 @@ CATEGORIES = ("sans-serif", "serif", "handwriting", "display", "monospace")
 
 _GOOGLE_METADATA = "METADATA.pb"
 _GOOGLE_LICENSES = {"OFL": "OFL-1.1", "APACHE2": "Apache-2.0", "UFL": "UFL-1.0"}
+_GOOGLE_FOLDERS = ("ofl", "apache", "ufl")
 _LICENSE_NAME = re.compile(r"licen[cs]e|copying|eula|(?<![a-z])[ou]fl(?![a-z])", re.IGNORECASE)
 
 
@@ -31,12 +32,17 @@ class Descriptions:
     def __init__(self, texts: dict[PurePosixPath, Path]) -> None:
         self._texts = texts
         self._metadata = {name.parent: name for name in texts if name.name == _GOOGLE_METADATA}
+        self._google_roots = {f.parent.parent for f in self._metadata if f.parent.name in _GOOGLE_FOLDERS}
         self._licenses: dict[PurePosixPath, PurePosixPath] = {}
         # The shortest name wins: LICENSE.txt over LICENSE-for-the-website.txt.
         for name in sorted(filter(_is_license, texts), key=lambda name: (len(name.name), name)):
             # With fonts/a.ttf beside licenses/OFL.txt, the text is meant for the folder above.
             set_apart = re.fullmatch("licen[cs]es?", name.parent.name, re.IGNORECASE)
             self._licenses.setdefault(name.parent.parent if set_apart else name.parent, name)
+
+    def is_test_data(self, font: PurePosixPath) -> bool:
+        """Google Fonts keeps its families in a folder for each licence. Its other fonts test its tools."""
+        return any(f.parent in self._google_roots and f.name not in _GOOGLE_FOLDERS for f in font.parents[:-1])
 
     def of(self, font: PurePosixPath) -> Description:
         text, metadata = _nearest(self._licenses, font), _nearest(self._metadata, font)

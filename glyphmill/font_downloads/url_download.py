@@ -1,5 +1,6 @@
 """Downloading the fonts behind a list of URLs."""
 
+import hashlib
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,20 +21,23 @@ def download_urls(urls: list[str], destination: Path, fetcher: Fetcher) -> Repor
     by_source = {public_form(url): url for url in urls}
 
     def job(source: str, scratch: Path) -> Outcomes:
-        return {source: outcome_of(_fonts_at, by_source[source], scratch, fetcher)}
+        # Not in the scratch folder, so that the next run can go on with it.
+        growing = destination / "metadata" / f"{hashlib.sha256(source.encode()).hexdigest()[:16]}.part"
+        return {source: outcome_of(_fonts_at, by_source[source], growing, scratch, fetcher)}
 
     with open_folder(destination) as folder:
         jobs = [partial(job, source) for source in by_source if not folder.has_all_from(source)]
         return run_jobs(jobs, folder, fetcher, wanted=len(by_source), missing=len(jobs))
 
 
-def _fonts_at(url: str, scratch: Path, fetcher: Fetcher) -> list[FetchedFont]:
-    download = scratch / "download"
-    name = fetcher.fetch(url, download, limits.DOWNLOAD_BYTES)
+def _fonts_at(url: str, growing: Path, scratch: Path, fetcher: Fetcher) -> list[FetchedFont]:
+    name = fetcher.fetch(url, growing, limits.DOWNLOAD_BYTES)
+    download = growing.replace(scratch / "download")
     # HTTP headers are read as Latin-1, whatever the server meant.
     contents = unpack(download, repaired(name, "latin-1"), scratch, fetcher.check_not_stopped)
     descriptions = Descriptions(contents.texts)
-    return [FetchedFont(name, file, _held_against(file, descriptions.of(name))) for name, file in contents.fonts]
+    fonts = ((name, file) for name, file in contents.fonts if not descriptions.is_test_data(name))
+    return [FetchedFont(name, file, _held_against(file, descriptions.of(name))) for name, file in fonts]
 
 
 def _held_against(font: Path, about: Description) -> Description:
