@@ -71,8 +71,7 @@ class FontMatcher:
         if len(text) > 1 and unicodedata.category(text[0])[0] == "M":
             return "it begins with a combining mark"
         if isinstance(shares := self._shares(text), str):
-            piece = _as_shown(shares.replace("\n", ""))
-            return self._coverage.why_not(piece * min(len(text), 2))
+            return self._coverage.why_not(_as_shown(shares.replace("\n", "")) * 2 if len(text) > 1 else text)
         if len(text) > 1 and (shaped or not self._asking.isdisjoint(text)):
             chosen = self._chosen(text, shares, self._choice.pick, 0, 0, 0)
             return chosen if isinstance(chosen, str) else ""

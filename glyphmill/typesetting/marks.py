@@ -20,7 +20,8 @@ _VIRAMA = 9  # as a combining class
 _ABOVE = {19, 23, 24, 25, 26, 27, 28, 30, 31, 33, 34, 35, 36, 214, 228, 230, 232}
 _BELOW = {*range(10, 19), 20, 22, 29, 32, 202, 218, 220, 222}
 _CENTRED = {220, 230}
-_SHADDA = "\u0651"  # It takes a vowel up from below the letter.
+# A shadda takes a vowel up from below its letter, and three Odia letters may carry their i below.
+_CHANGING_SIDES = "\u0651", "ଖି", "ଥି", "ଧି"
 # In em
 _SMALL_LETTER, _SLACK, _ASIDE, _FARTHEST = 0.45, 0.05, 0.12, 0.75
 # Of a mark's ink, the share under other glyphs: for one that stands free, and for a sign that grows from its letter.
@@ -107,21 +108,24 @@ def _side(syllable: str, at: int, glyphs: Sequence[_Placed]) -> str:
     merged = combining == _VIRAMA or all(own.at != at + 1 for own in glyphs)
     if (merged and at + 1 < len(syllable)) or property_of(mark, "INDIC_SYLLABIC_CATEGORY") == "Register_Shifter":
         return ""
+    if any(map(syllable.__contains__, _CHANGING_SIDES)):
+        return ""
     if (side := property_of(mark, "INDIC_POSITIONAL_CATEGORY")) != "NA":
         return side
-    return "Top" if combining in _ABOVE else "Bottom" if combining in _BELOW and _SHADDA not in syllable else ""
+    return "Top" if combining in _ABOVE else "Bottom" if combining in _BELOW else ""
 
 
 def _is_on(side: str, mark: Box, letters: Sequence[Box], width: float) -> bool:
     """Of a mark with several parts only the left one is sure, since the others often merge with the letter."""
     (left, low, right, high), body = mark, _union(letters)
+    middle = (body[1] + body[3]) / 2
     if "Left" in side:
         return left < max(own[0] + own[2] for own in letters) / 2
     if side == "Right":
         return right > (body[0] + body[2]) / 2 and left < max(width, body[2])
     if side == "Top":
-        return high > min(body[3], _SMALL_LETTER) - _SLACK
-    return side != "Bottom" or low < (body[1] + body[3]) / 2
+        return high > min(body[3], _SMALL_LETTER) - _SLACK or low > middle
+    return side != "Bottom" or low < middle
 
 
 def _must_vanish(mark: str) -> bool:

@@ -5,13 +5,12 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import freetype
-
 from glyphmill.font_library.build.provenance import Provenance
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import plain_font
 from glyphmill.font_library.ranges import size
 from glyphmill.font_library.wording import reasons, verdict
+from glyphmill.freetype_text_generator import open_freetype
 
 
 def table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> bytes:
@@ -51,7 +50,7 @@ def _omniprint_table(rows: Sequence[Mapping[str, Any]]) -> bytes:
 
 
 def _description(font: Font) -> dict[str, Any]:
-    face = freetype.Face(str(plain_font(font.file.path, font.file.sha256)))
+    face = open_freetype(plain_font(font.file.path, font.file.sha256))
     least, _, most = font.axes.get("wght", (None, None, None))
     return {
         "font_file": font.file.name,
