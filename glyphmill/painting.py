@@ -17,6 +17,7 @@ Tones = tuple[float, float]  # the darkest and lightest grey
 _UNCHANGED = Vector((1, 0))
 # A texture keeps at least this many grey levels to vary in, where there is a choice.
 _ROOM = 48
+_LEAST_GAP = GREY_FLOOR / 4
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -50,14 +51,9 @@ def as_pixels(fill: Fill, shape: tuple[int, ...]) -> Pixels:
 def mix(under: Fill, over: Fill, coverage: Pixels) -> Pixels:
     if isinstance(under, Colour) and isinstance(over, Colour):
         return _in_two_colours(coverage, (under, over))
+    weights = coverage.astype(np.float32)
     under, over = as_pixels(under, coverage.shape), as_pixels(over, coverage.shape)
-    if coverage.dtype != np.uint8:  # A plug-in's fractions of a level count.
-        fine = coverage.astype(np.float32)
-        return np.asarray(cv2.blendLinear(over, under, fine, 255 - fine))
-    weight = cv2.cvtColor(coverage, cv2.COLOR_GRAY2RGB)
-    total = np.multiply(over, weight, dtype=np.uint16)
-    total += np.multiply(under, cv2.bitwise_not(weight), dtype=np.uint16)
-    return cv2.convertScaleAbs(total, alpha=1 / 255)
+    return np.asarray(cv2.blendLinear(over, under, weights, 255 - weights))
 
 
 def mean_colour(fill: Fill, where: Pixels) -> Colour:
@@ -96,21 +92,51 @@ def _ramp(under: Colour, over: Colour) -> NDArray[np.uint8]:
 
 
 def _keep_apart(layers: Layers, record: Record) -> None:
-    """Tone the textured layers until the text is GREY_FLOOR from all that is near it. Flat colours stay exact."""
+    """Tone the textured layers until the text is GREY_FLOOR from all that is near it.
+
+    Flat colours stay exact. So does a fixed colour under effects: it is the effects that fade.
+    """
     near = surroundings(layers.mask)
     fills = {"outline": layers.outline, "background": layers.background}
     around = {name: tones(fill, near) for name, fill in fills.items() if fill is not None}
     text = tones(layers.foreground, layers.coverage)
     if not isinstance(layers.foreground, Colour):
-        if flat := [fill for fill in fills.values() if isinstance(fill, Colour)]:
-            tone = _away_from((grey(flat[0]),) * 2, text)
+        flat = next((fill for fill in (*fills.values(), layers.fixed_ground) if isinstance(fill, Colour)), None)
+        if ink := layers.fixed_text:
+            # Beside a texture, it must only leave that some room to move to.
+            gain = _fading(ink, text, (grey(flat),) * 2) if flat else 2 * _ROOM / max(text[1] - text[0], 2 * _ROOM)
+            tone = _fade(gain, ink, "foreground", layers, record)
         else:
-            tone = _sharing_the_gap(text, around["background"])
-        _apply(tone, "foreground", layers, record)
+            tone = _away_from((grey(flat),) * 2, text) if flat else _sharing_the_gap(text, around["background"])
+            _apply(tone, "foreground", layers, record)
         text = text[0] * tone[0] + tone[1], text[1] * tone[0] + tone[1]
     for name, own in around.items():
-        if not isinstance(fills[name], Colour):
+        if isinstance(fills[name], Colour):
+            continue
+        if name == "background" and (ground := layers.fixed_ground):
+            _fade(_fading(ground, own, text), ground, name, layers, record)
+        else:
             _apply(_away_from(text, own), name, layers, record)
+
+
+def _fading(fixed: Colour, own: Tones, other: Tones) -> float:
+    """How much of the effects on a fixed colour can stay. They may take a third of its gap to the other layer."""
+    base = grey(fixed)
+    gap, reach = (base - other[1], base - own[0]) if base > other[1] else (other[0] - base, own[1] - base)
+    # With hardly any gap, it is hue or an outline that shows the text.
+    if gap < _LEAST_GAP or max(own[0] - other[1], other[0] - own[1]) >= GREY_FLOOR:
+        return 1
+    spare = max(gap - GREY_FLOOR, gap / 3)
+    return spare / max(reach, spare)
+
+
+def _fade(gain: float, fixed: Colour, layer: str, layers: Layers, record: Record) -> Vector:
+    if gain == 1:
+        return _UNCHANGED
+    fill, gain = getattr(layers, layer), 256 * gain // 1 / 256
+    setattr(layers, layer, cv2.addWeighted(fill, gain, as_pixels(fixed, fill.shape), 1 - gain, 0))
+    record[f"{layer}_tone"] = tone = Vector((gain, round(grey(fixed) * (1 - gain), 6)))
+    return tone
 
 
 def surroundings(mask: Pixels) -> Pixels:

@@ -16,10 +16,10 @@ def shifted(coverage: Pixels, right: float, down: float) -> Pixels:
 
 
 def offset_inside(mask: Pixels, length: float, degrees: float) -> tuple[float, float]:
-    """Pixels right and down for a move of `length` image heights, cut short where the text would leave the image."""
+    """Pixels right and down for a move of `length` pixels, cut short where the text would leave the image."""
     height, width = mask.shape
     left, top, wide, high = cv2.boundingRect(mask)
     right, down = math.cos(math.radians(degrees)), -math.sin(math.radians(degrees))
     room_x, room_y = width - left - wide if right > 0 else left, height - top - high if down > 0 else top
-    pixels = min(length * height, room_x / (abs(right) + 1e-9), room_y / (abs(down) + 1e-9))
+    pixels = min(length, room_x / (abs(right) + 1e-9), room_y / (abs(down) + 1e-9))
     return right * pixels, down * pixels

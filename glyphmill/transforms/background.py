@@ -87,6 +87,7 @@ def transform(
         layers.background = gaussian(ground, 2)
     else:
         layers.background = background_color
+        layers.fixed_ground = None if background.startswith("random") else background_color
     return layers
 
 

@@ -5,7 +5,7 @@ import cv2
 from glyphmill.colours import grey
 from glyphmill.options import Flag
 from glyphmill.painting import clear_of_the_text, mean_colour, mix
-from glyphmill.stages import BLACK, WHITE, Layers, Reach
+from glyphmill.stages import BLACK, WHITE, Layers, Lettering, Reach
 from glyphmill.transforms._shifts import CANVAS_PIXELS_A_HEIGHT, offset_inside, shifted
 
 ORDER = 52
@@ -18,13 +18,14 @@ def transform(
     *,
     extrusion: Annotated[float, Flag(least=0, most=0.3)] = 0,
     extrusion_angle: Annotated[float, Flag(least=-360, most=360)] = -45,
+    lettering: Lettering,
 ) -> Layers:
     """Solid letters, whose sides show in a shade of their own colour.
 
-    extrusion: Their depth, as a fraction of the image's height.
+    extrusion: Their depth, as a fraction of the height of a line's image.
     extrusion_angle: Which way the sides run, in degrees counter-clockwise from the right.
     """
-    right, down = offset_inside(layers.mask, extrusion, extrusion_angle)
+    right, down = offset_inside(layers.mask, extrusion * lettering.line_height, extrusion_angle)
     sides, depth, swept = layers.mask, max(abs(right), abs(down)), 0.0
     while swept < depth:
         step = min(swept + 1, depth - swept)  # Each pass doubles the pixels swept.

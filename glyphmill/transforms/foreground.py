@@ -51,4 +51,5 @@ def transform(
         layers.foreground = photos.crop("foreground", foreground_image_name, layers.mask.shape, noise, record)
     else:
         layers.foreground = stroke_fill
+        layers.fixed_text = stroke_fill if foreground == "others" else None
     return layers

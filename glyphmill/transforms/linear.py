@@ -51,7 +51,7 @@ def transform(
     shear_x: A slope; positive leans right.
     shear_y: A slope; positive lifts the right side.
     scale_x: A factor. Only its ratio to scale_y shows, since the text is fitted to the image.
-    scale_y: A factor.
+    scale_y: A factor. Given both, the row holds them without the common factor, which does not show.
     alpha: Top left of the free matrix.
     beta: Top right of the free matrix.
     gamma: Bottom left of the free matrix.

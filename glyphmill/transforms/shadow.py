@@ -4,7 +4,7 @@ from glyphmill.colours import grey
 from glyphmill.options import Flag
 from glyphmill.painting import clear_of_the_text, mean_colour, mix
 from glyphmill.randomness import Noise
-from glyphmill.stages import WHITE, Layers, Reach
+from glyphmill.stages import WHITE, Layers, Lettering, Reach
 from glyphmill.transforms._gaussian import gaussian
 from glyphmill.transforms._shifts import CANVAS_PIXELS_A_HEIGHT, offset_inside, shifted
 from glyphmill.values import Colour
@@ -20,20 +20,21 @@ def transform(
     shadow: Annotated[float, Flag(least=0, most=0.3)] = 0,
     shadow_angle: Annotated[float, Flag(least=-360, most=360)] = -45,
     shadow_softness: Annotated[float, Flag(least=0, most=0.2)] = 0,
+    lettering: Lettering,
     noise: Noise,
 ) -> Layers:
     """A shadow of the text and its outline. Where a dark one would be too like the text, it is a highlight.
 
-    shadow: How far it falls, as a fraction of the image's height.
+    shadow: How far it falls, as a fraction of the height of a line's image.
     shadow_angle: Which way, in degrees counter-clockwise from the right.
-    shadow_softness: The sigma of its edge, as a fraction of the image's height.
+    shadow_softness: The sigma of its edge, as a fraction of the same height.
     """
     ground, (light,) = mean_colour(layers.background, layers.mask), noise.fractions(1)
     colour = clear_of_the_text(Colour(*(round(level * light / 2) for level in ground)), layers)
     if grey(ground) - grey(colour) < _LEAST_VISIBLE:
         colour = clear_of_the_text(WHITE, layers)
-    cast = shifted(layers.mask, *offset_inside(layers.mask, shadow, shadow_angle))
-    layers.background = mix(layers.background, colour, gaussian(cast, shadow_softness * len(cast)))
+    cast = shifted(layers.mask, *offset_inside(layers.mask, shadow * lettering.line_height, shadow_angle))
+    layers.background = mix(layers.background, colour, gaussian(cast, shadow_softness * lettering.line_height))
     return layers
 
 
