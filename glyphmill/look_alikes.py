@@ -28,7 +28,7 @@ def summary(groups: Mapping[str, str], splits: Mapping[str, str | None]) -> str:
     members = defaultdict(list)
     for text, name in groups.items():
         members[name].append(text)
-    example = " ".join(text[:20] for text in next(iter(members.values())))
+    example = " ".join(text[:20] for text in members[min(members, key=lambda name: (name.isdigit(), name))])
     straddling = sum(len({splits.get(text) for text in own} - {None}) > 1 for own in members.values())
     return (
         f"{len(groups):,} classes fall into {len(members):,} group{'s' * (len(members) != 1)} of look-alikes, such as "

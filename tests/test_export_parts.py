@@ -122,7 +122,7 @@ def test_bad_input_is_named_and_leaves_nothing(run, flags, cause):
 def test_a_damaged_image_stops_the_export(run, name):
     path = run("-c 3").folder / "data/set1_2.png"
     path.write_bytes(path.read_bytes()[:-30])
-    assert "set1_2.png is damaged" in run.refused(f"export out/set1 --to {name} --output_dir out/to")
+    assert "set1_2.png changed after" in run.refused(f"export out/set1 --to {name} --output_dir out/to")
 
 
 def test_nothing_shows_until_all_is_written(run, letters):
@@ -143,7 +143,9 @@ def test_nothing_shows_until_all_is_written(run, letters):
 
 def test_omniprints_folder_of_alphabets_is_exported_as_one(run):
     for name in ("hebrew", "greek"):
-        (write("out/both", name, dict=name, count=3) / "manifest.json").unlink()
+        folder = write("out/both", name, dict=name, count=3)
+        for file in ("manifest.json", "checksums.txt"):
+            next(folder.rglob(file)).unlink()
     assert run.status("export out/both --to imagefolder --output_dir to -l text_set") == 0
     assert json.loads(Path("to/classes.json").read_text()) == {"0": "greek", "1": "hebrew"}
     assert [len(list(folder.iterdir())) for folder in Path("to/train").iterdir()] == [3, 3]

@@ -85,3 +85,12 @@ def test_a_jpeg_past_pillows_limit_is_never_decoded_at_its_size(tmp_path, monkey
     Image.new("L", (1632, 1224)).save(tmp_path / "scan.png")
     with pytest.warns(GlyphmillWarning, match=r"1 larger than 1,750,000 pixels \(scan.png\)"):
         one(background="image", image_dir=tmp_path)
+
+
+def test_a_fit_holds_a_folder_of_datasets_against_its_checksums(tmp_path):
+    for name in ("greek", "hebrew"):
+        made = Synthesizer(dict=name, count=4, nb_processes=1).write(output_dir=str(tmp_path), output_subdir=name)
+    assert read_crops(tmp_path)[1] == 8
+    (made / "data/hebrew_0.png").write_bytes((made / "data/hebrew_1.png").read_bytes() + b" ")
+    with pytest.raises(GlyphmillError, match=r"hebrew_0\.png changed"):
+        read_crops(tmp_path)

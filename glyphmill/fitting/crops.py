@@ -12,7 +12,6 @@ import numpy as np
 from PIL import Image
 
 from glyphmill.dataset.labels import LABELS
-from glyphmill.dataset.layout import SHARDS
 from glyphmill.dataset.reading import open_dataset
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.files import files_under
@@ -41,7 +40,8 @@ class Crop(NamedTuple):
 
 def read_crops(folder: Path) -> tuple[list[Crop], int]:
     """The sample, and how many files it is taken from. Only the files of the sample are opened."""
-    files = _in_dataset(folder) if (folder / LABELS).is_file() or any(folder.glob(SHARDS)) else _loose(folder)
+    is_dataset = (folder / LABELS).is_file() or any(folder.glob(f"*/{LABELS.as_posix()}"))
+    files = _in_dataset(folder) if is_dataset else _loose(folder)
     if not files:
         raise GlyphmillError(f"{folder} holds no image ({USUAL_KINDS}).")
     crops: list[Crop] = []
