@@ -20,6 +20,8 @@ REASONS = {
     "not-digits": "other shapes in place of digits",
     "not-accents": "other shapes in place of accented letters",
     "not-signs": "a letter or digit in place of a sign, such as O for €",
+    "borrowed": "the letters or digits of another script in place of their own",
+    "impostor": "the shape of another of its characters",
     "capitals": "capitals in place of lower case",
     "lower-case": "lower case in place of capitals",
     "not-simplified": "Han characters in a Japanese, Korean or Traditional design",

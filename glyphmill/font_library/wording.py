@@ -10,7 +10,7 @@ from glyphmill.font_library.ranges import size, to_set
 
 LEFT_OUT, PARTLY_USED, USED = "left out", "partly used", "used"
 # Most fonts have a few such gaps among their rare characters.
-_GAPS = ("empty", "box", "placeholder", "inked-space")
+_GAPS = ("empty", "box", "placeholder", "impostor", "inked-space")
 _FEW = 10
 
 

@@ -74,7 +74,12 @@ def _are_unrelated(group: list[str]) -> bool:
 def _identity(character: str) -> str:
     """The same for cases, compatibility forms and the characters that Unicode lists as confusable."""
     base = unicodedata.normalize("NFKD", character)[0]
-    return str(_spoof_checker().getSkeleton(0, base.encode(errors="replace").decode())).casefold()[:1]
+    return skeleton(base.encode(errors="replace").decode()).casefold()[:1]
+
+
+def skeleton(text: str) -> str:
+    """The same for texts that Unicode lists as confusable."""
+    return str(_spoof_checker().getSkeleton(0, text))
 
 
 @cache

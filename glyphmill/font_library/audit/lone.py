@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import uharfbuzz as hb
@@ -49,9 +50,7 @@ def inked_parts(font: hb.Font, character: str, has_ink: Callable[[int], Any]) ->
 
 def outlines(face: Face, characters: Iterable[str]) -> dict[str, Outline]:
     """Those that have ink, at the regular weight."""
-    font = hb.Font(hb.Face(hb.Blob.from_file_path(face.path), face.index))
-    font.set_variations(_REGULAR)
-    loaded: dict[int, Any] = {}
+    font, loaded = _at_regular_weight(face), dict[int, Any]()
 
     def load(glyph: int) -> Outline | None:
         loaded[glyph] = face.load(glyph, _REGULAR) if glyph < face.freetype.num_glyphs else None
@@ -63,3 +62,10 @@ def outlines(face: Face, characters: Iterable[str]) -> dict[str, Outline]:
             glyphs, origins = [loaded[part.glyph] for part in parts], [(x * unit, y * unit) for _, x, y in parts]
             found[character] = glyphs[0] if origins == [(0, 0)] else join(glyphs, origins)
     return found
+
+
+@lru_cache(maxsize=128)
+def _at_regular_weight(face: Face) -> hb.Font:
+    font = hb.Font(hb.Face(hb.Blob.from_file_path(face.path), face.index))
+    font.set_variations(_REGULAR)
+    return font

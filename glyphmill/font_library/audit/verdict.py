@@ -2,10 +2,12 @@
 
 import unicodedata
 
-from glyphmill.font_library.audit import characters
+from glyphmill.font_library.audit import characters, trusted
+from glyphmill.font_library.audit.borrowed_shapes import borrowed
 from glyphmill.font_library.audit.damage import has_broken_shaping, has_wrong_checksum
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.han_design import is_foreign_design
+from glyphmill.font_library.audit.impostors import copies, on_one_glyph
 from glyphmill.font_library.audit.latin import Latin
 from glyphmill.font_library.audit.letter_case import wrong_case
 from glyphmill.font_library.audit.other_scripts import judge_scripts
@@ -57,6 +59,9 @@ def audit(subject: Subject) -> tuple[set[str], dict[str, set[str]]]:
     as_capitals, as_small = wrong_case(subject, latin, left)
     reject("capitals", as_capitals)
     reject("lower-case", as_small)
+    common = trusted.signatures_of(subject.face, sorted(filter(trusted.is_common, left)))
+    reject("borrowed", borrowed(common))
+    reject("impostor", copies({c: own for c, own in common.items() if c in left}) | on_one_glyph(subject, left))
     if is_foreign_design(subject, left):
         findings[NOT_SIMPLIFIED] = set(filter(is_han, left))
     if left and has_broken_shaping(subject):
