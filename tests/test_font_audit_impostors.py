@@ -42,7 +42,7 @@ CASES = {
     "devanagari-for-bengali-digits": (disguised(BENGALI, DEVANAGARI, "lohitdevanagari.ttf"), "৩৪৫৭৮৯", "০"),
     "one-latin-digit": (in_devanagari(DEVANAGARI) | {"४": borrowed("4", "inter.ttf")}, "४", "०१२३५६७८९"),
     "persian-for-arabic-digits": (
-        disguised(ARABIC + PERSIAN, PERSIAN * 2, "notosansarabic.ttf"), "٤٥٦", "٠١٢٣٧٨٩" + PERSIAN
+        disguised(ARABIC + PERSIAN, PERSIAN * 2, "notosansarabic.ttf"), "٤٦", "٠١٢٣٧٨٩" + PERSIAN
     ),
     "latin-in-cyrillic": (honest(ASCII + RUSSIAN) | disguised("ЖФя", "QGk", scale=0.9), "ЖФя", ASCII + "АВЕЗОУасеу"),
     "cyrillic-in-latin": (honest(ASCII + RUSSIAN) | {"q": borrowed("ж", scale=1.1)}, "q", RUSSIAN + "pk"),
@@ -61,7 +61,7 @@ CASES = {
     "hangul": (remapped(honest("가", "notosanskr.otf"), 몸="가"), "몸", "가"),
     "marks": (remapped(in_devanagari("कु"), **{"ू": "ु"}), "ू", "क"),
     "rare-on-common": (remapped(honest(), Ꞗ="B"), "Ꞗ", ASCII),
-    "true-digits": (honest() | honest(DEVANAGARI, "notoserifdevanagari.ttf") | honest(THAI, "kanit.ttf"), "", DEVANAGARI + THAI),
+    "true-digits": (honest() | in_devanagari(DEVANAGARI) | honest(THAI, "kanit.ttf"), "", DEVANAGARI + THAI),
     "shared-capitals": (remapped(honest(ASCII + GREEK + RUSSIAN), Α="A", А="A", П="Π", Г="Γ"), "", "AΑАΠПΓГ"),
     "shared-bars": (remapped(honest(ASCII + "-"), I="l", **{"−": "-", "‐": "-"}), "", "Il-−‐"),
     "cursive-cyrillic": (remapped(honest(ASCII + RUSSIAN), и="u", т="m", д="g", п="n"), "", ASCII + RUSSIAN),

@@ -62,15 +62,21 @@ def _gives_way(character: str, other: str, own: Floats) -> bool:
     if not (trusted.has(character) and trusted.has(other)):
         return not kinds.isdisjoint((*_LETTERS, *_MARKS, "Nd")) and _seniority(character) <= _seniority(other)
     must_differ = _script(character) == _script(other) and any(map(kinds.issubset, (_LETTERS, _MARKS, ["Nd"])))
-    enough = BY_FAR if character.isascii() and not other.isascii() else CLEARLY
     if not must_differ:
-        return _lead(other, character, own) > enough and not trusted.share_a_shape(character, other)
+        return _lead(other, character, own) > _enough(character, other) and not trusted.share_a_shape(character, other)
     if trusted.likeness(character, other) > _ONE_PICTURE:
         return False
     lead = fit(own, other) - fit(own, character)
     if _seniority(character) == _seniority(other):
         return lead > -SLIGHTLY
-    return lead > (enough if _seniority(character) > _seniority(other) else -BY_FAR)
+    return lead > (
+        _enough(character, other) if _seniority(character) > _seniority(other) else -_enough(other, character)
+    )
+
+
+def _enough(character: str, other: str) -> float:
+    """The lead at which it gives way to the other."""
+    return BY_FAR if character.isascii() and not other.isascii() else CLEARLY
 
 
 def _lead(other: str, character: str, own: Floats) -> float:

@@ -12,6 +12,7 @@ from glyphmill.files import PACKAGE
 from glyphmill.font_library.audit.characters import skeleton
 from glyphmill.font_library.audit.lone import outlines
 from glyphmill.font_library.audit.pictures import Floats, pictures, signatures
+from glyphmill.font_library.verdict_files import VERDICT_FILE, read_rulings
 from glyphmill.freetype_text_generator import Face
 from glyphmill.text_files import read_text
 from glyphmill.text_lists import ALPHABETS
@@ -112,10 +113,13 @@ def _is_digit(character: str) -> bool:
 
 
 @cache
-def _characters() -> dict[Path, frozenset[str]]:
-    return {
-        path: frozenset(map(chr, hb.Face(hb.Blob.from_file_path(path)).unicodes)) for path in sorted(_FOLDER.iterdir())
-    }
+def _characters() -> dict[Path, set[str]]:
+    """Without the few that were seen to be wrong."""
+    mapped = {path: hb.Face(hb.Blob.from_file_path(path)).unicodes for path in sorted(_FOLDER.iterdir())}
+    found = {path: set(map(chr, own)) for path, own in mapped.items()}
+    for ruling in read_rulings(_FOLDER.with_name("metadata") / VERDICT_FILE):
+        found[_FOLDER / ruling.file_name].difference_update(map(chr, ruling.characters or ()))
+    return found
 
 
 _face = cache(Face)
