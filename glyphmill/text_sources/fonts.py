@@ -25,9 +25,11 @@ def fonts_for(texts: TextSource, options: Mapping[str, Any]) -> FontMatcher:
     try:
         return _matched(texts, options)
     except GlyphmillError:
-        narrowing = [name for name in _NARROWING if name in options]
+        if not (narrowing := [name for name in _NARROWING if name in options]):
+            raise
+        select_fonts(_without(options, ["font_split"]))  # A mistyped name has its own message.
         for names in [*([name] for name in narrowing), narrowing]:
-            if names and _can_draw(texts, wider := {name: options[name] for name in options.keys() - set(names)}):
+            if _can_draw(texts, wider := _without(options, names)):
                 break
         else:
             raise
@@ -42,6 +44,10 @@ def _matched(texts: TextSource, options: Mapping[str, Any]) -> FontMatcher:
     fonts = FontMatcher(select_fonts(options), texts.characters, texts.has_words, options)
     texts.keep_drawable(fonts.why_not, fonts.draws_everything)
     return fonts
+
+
+def _without(options: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name not in names}
 
 
 def _can_draw(texts: TextSource, options: Mapping[str, Any]) -> bool:
