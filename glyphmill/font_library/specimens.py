@@ -94,7 +94,8 @@ def _verdict_file(font: Path, named: Path | None) -> str:
 
 
 def _reason(text: str) -> str:
-    return f'<p class="reason">{escape(text[0].upper() + text[1:])}</p>'
+    start = text[0].upper() if text[1:2].isalpha() else text[0]  # A lone letter may be the one at fault.
+    return f'<p class="reason">{escape(start + text[1:])}</p>'
 
 
 def _showing(font: Font, name: str) -> Iterator[str]:
