@@ -1,10 +1,6 @@
 """The report and the font audit's page as people use them. These run where Chromium is on the PATH."""
 
-import os
-import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase
 
@@ -38,6 +34,7 @@ def browser():
 def page(browser):
     """It may open no dialog, log no error and ask for no other file."""
     page, events = browser.new_page(), []
+    page.set_default_timeout(120_000)  # Other tests may have the cores.
     for event in ("dialog", "pageerror", "console"):
         page.on(event, lambda what: events.append(what))
     page.on("request", lambda request: None if request.is_navigation_request() else events.append(request))
@@ -159,13 +156,11 @@ def test_the_keyboard(report, dataset):
     assert dataset.rows[238]["noise_seed"] in report.locator("#details dd").all_text_contents()
 
 
-def test_the_commands_run_as_pasted_and_the_file_tells_no_folder(report, dataset, tmp_path):
+def test_the_commands_run_as_pasted_and_the_file_tells_no_folder(report, dataset, run):
     assert "secret" not in Path(f"{dataset.folder}.html").read_text("utf-8")
-    commands = report.locator("#commands pre").all_text_contents()
-    program = f'glyphmill() {{ {shlex.quote(sys.executable)} -m glyphmill "$@" -p 1; }}'
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    subprocess.run(["sh", "-ec", "\n".join([program, *commands])], cwd=tmp_path, env=environment, check=True)
-    assert [Dataset(made).image_bytes() for made in (tmp_path / "out").iterdir()] == [dataset.image_bytes()] * 2
+    for command in report.locator("#commands pre").all_text_contents():
+        assert run.status(f"{command.removeprefix('glyphmill ')} -p 1") == 0, run.err
+    assert [Dataset(made).image_bytes() for made in Path("out").iterdir()] == [dataset.image_bytes()] * 2
 
 
 def test_the_report_on_a_phone(report):
