@@ -75,7 +75,7 @@ def decoded(image: "ImageFile", least: tuple[int, int]) -> tuple["Image", tuple[
         # Pillow would keep only the upper byte of each value.
         image.fp.seek(0)
         deep = cv2.imdecode(np.frombuffer(image.fp.read(), np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
-        if deep is not None:
+        if deep is not None and deep.dtype == np.uint16:
             return (whole := Image.fromarray(_in_8_bits(deep[..., ::-1]))), whole.size
     # Pillow has turned a TIFF's size already.
     turned = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)

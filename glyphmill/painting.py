@@ -103,8 +103,9 @@ def _keep_apart(layers: Layers, record: Record) -> None:
     if not isinstance(layers.foreground, Colour):
         flat = next((fill for fill in (*fills.values(), layers.fixed_ground) if isinstance(fill, Colour)), None)
         if ink := layers.fixed_text:
-            # Beside a texture, it must only leave that some room to move to.
-            gain = _fading(ink, text, (grey(flat),) * 2) if flat else 2 * _ROOM / max(text[1] - text[0], 2 * _ROOM)
+            gain = _fading(ink, text, (grey(flat),) * 2) if flat else 1
+            if np.ndarray in map(type, fills.values()):  # A texture needs greys to move to.
+                gain = min(gain, 2 * _ROOM / max(text[1] - text[0], 1))
             tone = _fade(gain, ink, "foreground", layers, record)
         else:
             tone = _away_from((grey(flat),) * 2, text) if flat else _sharing_the_gap(text, around["background"])

@@ -11,7 +11,7 @@ _MATRICES = (("scale_x", "scale_y"), ("alpha", "beta", "gamma", "delta"))
 COLUMNS = frozenset({*_MATRICES[0], *_MATRICES[1], "linear_transform"})
 _ROUNDING = 0.01  # A rotation typed to a few digits is left as it is.
 
-Factors = Sequence[float | None]
+Factors = Sequence[Any]  # numbers, and None for an empty cell
 
 
 def settle_scales(columns: dict[str, Any], count: int) -> None:
@@ -37,7 +37,7 @@ def _keeping_the_area(factors: Factors) -> Factors:
     first, *across, last = factors
     if first is None or last is None or 1 in (abs(first), abs(last)):
         return factors
-    area = abs(first * last - (math.prod(own or 0 for own in across) if across else 0))
+    area = abs(first * last - bool(across) * math.prod(own or 0 for own in across))
     if not 0 < area < math.inf or abs(area - 1) < _ROUNDING:
         return factors
     return [own and float(f"{own / math.sqrt(area):.12g}") for own in factors]

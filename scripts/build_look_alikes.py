@@ -34,7 +34,7 @@ PLAINLY_APART = 0.11  # in three families of four
 # With this many families that draw both, they decide, and this share of them is enough.
 ENOUGH_FAMILIES, SHARE = 3, 0.1
 
-Pair = tuple[str, str]
+Pair = tuple[str, ...]  # of two characters
 Glyphs = dict[str, dict[str, Outline]]  # by character, then by family
 
 
@@ -43,7 +43,7 @@ class Pictures(NamedTuple):
 
     families: list[str]
     inks: NDArray[np.bool_]
-    distances: NDArray[np.float32]  # from each pixel to the ink
+    distances: NDArray[np.floating]  # from each pixel to the ink
 
 
 class Comparison(NamedTuple):
@@ -53,7 +53,9 @@ class Comparison(NamedTuple):
 
 def main() -> None:
     glyphs, spoofs = drawn_characters(), confusables()
-    listed = {pair for group in spoofs.values() for pair in combinations([c for c in group if c in glyphs], 2)}
+    listed: set[Pair] = {
+        pair for group in spoofs.values() for pair in combinations([c for c in group if c in glyphs], 2)
+    }
     listed |= set(borrowed_in_noto(glyphs))
     proposed = listed | set(sharing_an_outline(glyphs))
     pictures = {c: pictures_of(glyphs[c]) for c in {c for pair in proposed for c in pair}}

@@ -83,3 +83,12 @@ def test_a_cast_goes_by_a_line_and_not_by_the_paragraph(effect):
     rows = (grey(sample.image) < 250).any(1)
     assert np.count_nonzero(np.diff(rows.astype(int)) == 1) == 12
     assert rows.sum() > (ink(sample) > 0).any(1).sum() + 12
+
+
+def test_any_mix_of_fixed_colours_textures_and_shading_draws():
+    random = np.random.default_rng(0)
+    for seed in range(60):
+        text, ground, ring = (",".join(map(str, colour)) for colour in random.integers(0, 256, (3, 3)))
+        fills = {"background": random.choice([ground, "image"]), "outline": [None, ring, "image"][seed % 3]}
+        sample = one("H", size=48, stroke_fill=text, text_shading=128, paper_grain=20, random_seed=seed, **fills)
+        assert 0 < sample.row["foreground_tone"][0] <= 1

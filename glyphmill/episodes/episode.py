@@ -66,7 +66,7 @@ class EpisodeSequence(ABC):
         classes = distinct(draw.uniform("classes", self.ways), len(self.classes))
         clashing = np.flatnonzero((np.diff(np.sort(self._groups[classes])) == 0).any(1))
         for at in clashing:
-            others = draw.only(at[None]).uniform("other classes", len(self.classes))[0].argsort(kind="stable")
+            others = draw.only(np.array([at])).uniform("other classes", len(self.classes))[0].argsort(kind="stable")
             queue = np.concatenate([classes[at], others])
             classes[at] = queue[np.sort(np.unique(self._groups[queue], return_index=True)[1])[: self.ways]]
         return classes
