@@ -132,8 +132,8 @@ def test_a_table_that_was_saved_again_with_more_columns_is_no_edit(run):
     assert run("render out/set").image_bytes() == original.image_bytes() and "all as stored" in run.out
 
 
-@pytest.mark.parametrize("name", ["dataset-1-characters", "dataset-2-parquet"])
-def test_a_table_of_an_earlier_release_may_gain_a_column_but_no_other_label(run, name):
+@pytest.mark.parametrize("name", ["dataset-1-characters", "dataset-2-parquet", "dataset-3-folder"])
+def test_a_table_of_every_format_version_may_gain_a_column_but_no_other_label(run, name):
     shutil.copytree(STORED / name, SET)
     texts = [row["text"] for row in open_dataset(SET).rows()]
     edit_table(SET, lambda row: row.update(note="seen", variable_font_weight=row["variable_font_weight"].upper()))

@@ -50,10 +50,10 @@ def test_datasets_are_merged_exported_and_reported(run, name):
     assert Dataset("out/all").column("text") == texts and run.status("verify out/all --no_redraw") == 0
 
 
-@pytest.mark.parametrize("name", ["lmdb", "parquet", "webdataset", "subfolders", "shards", "merged"])
-def test_datasets_of_format_2_are_drawn_again(run, name):
-    again = run(f"render {shlex.quote(str(STORED / f'dataset-2-{name}'))} --format folder")
-    stored = list(open_dataset(STORED / f"dataset-2-{name}").items())
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("dataset-[23]-*")))
+def test_datasets_of_later_formats_are_drawn_again(run, name):
+    again = run(f"render {shlex.quote(str(STORED / name))} --format folder")
+    stored = list(open_dataset(STORED / name).items())
     assert again.column("text") == [item.row["text"] for item in stored] == ["NA", "007", "mill"]
     for ours, item in zip(again.pixels(), stored, strict=True):
         assert abs(ours.astype(int) - Image.open(io.BytesIO(item.files["image_name"]))).mean() < 1
@@ -114,3 +114,5 @@ def test_a_run_of_an_earlier_release_is_resumed(run):
     (begun / "data" / Dataset(begun).column("image_name")[-1]).unlink()
     again = run(f"--config {shlex.quote(str(STORED / 'recipe-1.toml'))} --resume", manifest["name"])
     assert again.column("text") == Dataset(original).column("text") and len(again.pixels()) == manifest["count"]
+    assert "made with glyphmill 0.1.0" in run.err and run.status(f"verify {again.folder}") == 0
+    assert json.loads((begun / "manifest.json").read_bytes())["format_version"] == 1
