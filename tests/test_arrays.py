@@ -21,12 +21,12 @@ def written(folder, **options):
 
 @pytest.mark.parametrize("texts", [AWKWARD, ["7", "12", "1.5"]])
 def test_labels_come_back_intact(tmp_path, texts):
-    options = {"text": texts, "count": 18, "rotation": (-5, 5), "blur": 1, "chance": "blur=0.5", "size": 64}
+    options = {"text": texts, "count": 18, "rotation": (-5, 5), "blur": 0.5, "chance": "blur=0.5", "size": 64}
     samples, folder = written(tmp_path, **options)
     rows = read_labels(folder)
     assert [row["text"] for row in rows] == load_arrays(folder)["text"].tolist() == texts * (18 // len(texts))
     assert [row["rotation"] for row in rows] == [sample.row["rotation"] for sample in samples]
-    assert {row["blur_radius"] for row in rows} == {None, 1}
+    assert {row["blur_radius"] for row in rows} == {None, 0.5}
     for row, cells in zip(rows, Dataset(folder).rows, strict=True):
         assert {"": cells[""]} | {name: "" if value is None else str(value) for name, value in row.items()} == cells
     assert read_labels(str(folder), "text")[1] == {"text": texts[1]}
@@ -91,7 +91,7 @@ def test_refusals(tmp_path):
         Arrays(np.zeros((2, 1, 1, 1), np.uint8), {"text": np.array(["a"])})
     damaged = sorted((folder / "data").iterdir())[3]
     damaged.write_bytes(damaged.read_bytes()[:60])
-    with pytest.raises(GlyphmillError, match=f"{damaged.name} is damaged"):
+    with pytest.raises(GlyphmillError, match=f"{damaged.name} changed after"):
         load_arrays(folder)
 
 

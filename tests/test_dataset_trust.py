@@ -335,3 +335,10 @@ def test_the_folders_in_an_earlier_releases_manifest_are_used_and_not_passed_on(
     run("render out/set")
     assert [run.status(line) for line in COMMANDS] == [0, 0, 0]
     assert leaks("out") == ["set/manifest.json"] and leaks("to") == []
+
+
+def test_fit_holds_a_dataset_against_its_checksums(run):
+    run("--dict ascii_digits -c 40 -rsd 0 -esl --font notosans.ttf", name="set")
+    shutil.copy(SET / "data/set_0.png", SET / "data/set_1.png")
+    for folder in ("out/set", "out"):
+        assert "set_1.png changed" in run.refused(f"fit {folder} --preset digits --output fitted.toml")

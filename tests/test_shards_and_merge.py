@@ -84,7 +84,7 @@ def test_different_datasets_are_merged_verified_and_drawn_again(run):
     ok(run, "verify out/all")
     ok(run, "render out/all --plugin idle.py --output_dir again --output_subdir all")
     assert items("again/all") == items("out/all")
-    assert set(run("render out/all --plugin idle.py --set blur=1").column("blur_radius")) == {"1"}
+    assert set(run("render out/all --plugin idle.py --set blur=0.3").column("blur_radius")) == {"0.3"}
 
 
 def test_merged_writers_stay_different_people(run):

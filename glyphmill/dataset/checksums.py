@@ -38,6 +38,8 @@ class Recorded:
         digest = hashlib.sha256()
         with self._path.open("rb") as file:
             for chunk in iter(partial(file.read, 2**20), b""):
+                if chunk.translate(None, b"0123456789abcdef \r\n"):
+                    return False
                 digest.update(chunk.replace(b"\r", b""))
         return bool(digest.hexdigest() == self._manifest["checksums_sha256"])
 

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from glyphmill.dataset.checksums import Recorded
 from glyphmill.dataset.encoding import encode_images
 from glyphmill.dataset.layout import index_in
@@ -58,7 +56,9 @@ class Comparison:
 
 def _same_pixels(one: bytes, other: bytes) -> bool:
     first, second = decoded(one), decoded(other)
-    return bool(first and second and np.array_equal(*(np.asarray(own.convert("RGBA")) for own in (first, second))))
+    if first is None or second is None:
+        return False
+    return first.size == second.size and first.convert("RGBA").tobytes() == second.convert("RGBA").tobytes()
 
 
 def summary(dataset: Path, differing: Counter[str], total: int) -> str:

@@ -14,7 +14,7 @@ from glyphmill.text_sources.labels import Labeller
 from glyphmill.text_sources.syllables import flaw
 from glyphmill.values import Row, drawn_text
 
-_REASONS_GIVEN, _BLOCK_ROWS = 3, 512
+_REASONS_GIVEN, _BLOCK_ROWS = 2, 512
 _CLEANED = "the label loses characters that the picture does not show"
 _ILL_FORMED = "the text is ill-formed, so its picture may read as another spelling. A new run skips such texts"
 _MOVED = "the split is set to that of the text's class. For a split of your own, add a column of another name"
