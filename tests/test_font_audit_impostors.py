@@ -5,7 +5,7 @@ from string import digits
 
 import numpy as np
 import pytest
-from font_builder import ASCII, borrowed, build, disguised, glyph_name, honest, save
+from font_builder import ASCII, borrowed, build, disguised, glyph_name, honest, rectangles, save, together
 
 from glyphmill.font_library.folders import examine_fonts, font_files
 from glyphmill.text_lists import read_list
@@ -25,6 +25,12 @@ def remapped(drawings, **onto):
     font = build(drawings)
     for table in font["cmap"].tables:
         table.cmap |= {ord(character): glyph_name(other) for character, other in onto.items()}
+    return font
+
+
+def missing_as(character):
+    font = build(honest())
+    font["glyf"][".notdef"] = font["glyf"][glyph_name(character)]
     return font
 
 
@@ -61,6 +67,10 @@ CASES = {
     "hangul": (remapped(honest("가", "notosanskr.otf"), 몸="가"), "몸", "가"),
     "marks": (remapped(in_devanagari("कु"), **{"ू": "ु"}), "ू", "क"),
     "rare-on-common": (remapped(honest(), Ꞗ="B"), "Ꞗ", ASCII),
+    "one-with-a-flag": (disguised(ARABIC, digits, "robotoslab.ttf"), ARABIC, ""),
+    "accented-twins": (remapped(honest(ASCII + "öÜü"), Ö="ö"), "Öö", ASCII + "Üü"),
+    "digit-for-the-missing-glyph": (missing_as("3"), "", ASCII),
+    "underlined": ({c: together(own, rectangles((0, -200, 700, -80))) for c, own in honest().items()}, "", ASCII),
     "true-digits": (honest() | in_devanagari(DEVANAGARI) | honest(THAI, "kanit.ttf"), "", DEVANAGARI + THAI),
     "shared-capitals": (remapped(honest(ASCII + GREEK + RUSSIAN), Α="A", А="A", П="Π", Г="Γ"), "", "AΑАΠПΓГ"),
     "shared-bars": (remapped(honest(ASCII + "-"), I="l", **{"−": "-", "‐": "-"}), "", "Il-−‐"),

@@ -45,7 +45,7 @@ def _letters_beyond(script: str) -> Floats:
 
 def _digits(numerals: Signatures) -> set[str]:
     """Held against the digits of the same values. Those that no bundled font has, against the Latin ones alone."""
-    fits = {c: fit(own, forms(c)) for c, own in numerals.items()}
+    fits = {c: fit(own, c if int(c) else forms(c)) for c, own in numerals.items()}  # A round zero may be any O.
     if min(fits.values()) > 1 - CLEARLY:
         return set()
     known = all(map(trusted.has, numerals))
@@ -54,10 +54,11 @@ def _digits(numerals: Signatures) -> set[str]:
         key=lambda rivals: sum(fit(own, rivals[int(c)]) for c, own in numerals.items()),
     )
     theirs = {c: fit(own, rivals[int(c)]) for c, own in numerals.items()}
-    lead = {c: theirs[c] - fits[c] for c in numerals if not trusted.share_a_shape(c, rivals[int(c)])}
-    plain = [c for c in lead if lead[c] > CLEARLY and (known or theirs[c] > _PLAIN)]
-    if len(plain) >= _FEWEST and fmean(lead.values()) > SLIGHTLY:
-        return set(lead)
+    lead = {c: theirs[c] - fits[c] for c in numerals}
+    telling = {c for c in numerals if lead[c] > CLEARLY or not trusted.share_a_shape(c, rivals[int(c)])}
+    plain = [c for c in telling if lead[c] > CLEARLY and (known or theirs[c] > _PLAIN)]
+    if len(plain) >= _FEWEST and fmean(lead[c] for c in telling) > SLIGHTLY:
+        return telling
     return {c for c in numerals if known and _is_plainly_another(c, numerals[c], fits[c])}
 
 

@@ -3,19 +3,23 @@
 import unicodedata
 from collections import Counter, defaultdict
 from functools import cache
+from string import ascii_letters, digits
 
 import icu
 import numpy as np
 import uharfbuzz as hb
 
 from glyphmill.font_library.audit.glyphs import Subject
+from glyphmill.font_library.audit.letter_reader import read
 from glyphmill.font_library.audit.lone import shaped
+from glyphmill.font_library.audit.pictures import pictures
 from glyphmill.texts import is_ignorable
 
 # What designers use as the missing glyph, and so may equal it.
 _BOXES = "?□▯☐☒⊠\ufffd"
 # Honest look-alikes share a shape too, such as A, Alpha and Cyrillic A, or the many dashes.
 _SHARED_IN_A_SCRIPT, _SHARED_IN_ALL = 5, 16
+_LEGIBLE = 0.9
 
 
 def unshapable(subject: Subject, left: set[str]) -> set[str]:
@@ -45,7 +49,10 @@ def boxes(subject: Subject, left: set[str]) -> set[str]:
         own = extents(index)
         return not own or abs(own.width - width) + abs(own.height - height) < 0.01 * subject.tables.upem
 
-    return {c for c in left - set(_BOXES) if any(has_its_size(g) and is_box(g) for g, _, _ in subject.parts[c])}
+    found = {c for c in left - set(_BOXES) if any(has_its_size(g) and is_box(g) for g, _, _ in subject.parts[c])}
+    # Some fonts take one of their letters or digits for the missing glyph. A box would pass for the round ones.
+    plain = found.intersection(ascii_letters + digits).difference("0DOQo8BIl1XH")
+    return found - {c for c in plain if read(pictures([box]))[0][c] > _LEGIBLE}
 
 
 def _size(subject: Subject, index: int) -> tuple[int, int]:

@@ -38,7 +38,7 @@ class Latin:
         self.glyphs = outlines(subject.face, (c for c in [*ascii_letters, *digits, *_ACCENTED] if c in left))
         plain = [c for c in self.glyphs if c.isascii()]
         self._read(plain, inks := pictures(self.glyphs[c] for c in plain))
-        if len(plain) >= len(ascii_lowercase) and self.has_false_letters():
+        if len(plain) >= len(ascii_lowercase) and (self.has_false_letters() or self.false_digits()):
             self._read(plain, pictures_without_lines([self.glyphs[c] for c in plain]))
             # A second try must not be a second chance for a liar, so it has to leave no doubt.
             if self._mean_confusion(ascii_letters) > _CLEAR:
@@ -136,10 +136,11 @@ def _differ_only_on_top(one: Outline, other: Outline) -> bool:
 
 def _has_bar_for_slant(accented: str, glyph: Outline, plain: Outline) -> bool:
     """Fonts for Latin or Baltic texts put a macron in the place of the grave or the acute."""
-    mark = glyph.points[glyph.points[:, 1] > bounds(plain)[3] + 0.01]
-    if unicodedata.normalize("NFD", accented)[1] not in "\u0300\u0301" or len(mark) < 4:
+    contours = np.split(glyph.points, glyph.contour_ends[:-1] + 1)
+    mark = [contour for contour in contours if contour[:, 1].mean() > bounds(plain)[3] + 0.01]
+    if unicodedata.normalize("NFD", accented)[1] not in "\u0300\u0301" or not mark:
         return False
-    width, height = np.ptp(mark, axis=0)
+    width, height = np.ptp(np.concatenate(mark), axis=0)
     return bool(width > 4 * height > 0)
 
 

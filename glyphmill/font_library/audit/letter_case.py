@@ -50,6 +50,10 @@ def wrong_case(subject: Subject, latin: Latin, left: set[str]) -> tuple[set[str]
         ):
             is_small = letter in capital_look and letter in "aebdghr" and capital_look[letter] < 0.02
             (as_small if is_small else as_capitals).add(letter.upper() if is_small else letter)
+            # Pixel fonts make room for an accent by drawing the capital small, so either of the two may be wrong.
+            base = unicodedata.normalize("NFD", letter)[0]
+            if base != letter and base not in as_capitals and subject.shape(base) != subject.shape(base.upper()):
+                as_small.add(letter.upper())
     return _with_accents(as_capitals, left), _with_accents(as_small, left)
 
 
