@@ -33,11 +33,16 @@ def keep_identity(
 ) -> None:
     """`steps` are those at risk. First the values that do that harm yield, then all, and last the pen is put away."""
     for text, outline, drawing in zip(texts, outlines, drawings, strict=True) if steps else ():
-        pens = [step for step in steps if step.transform.centre_lines and outline.nibs is not None]
-        last = _milder(steps, drawing.row) or {column: None for pen in pens for column in pen.columns}
-        harm = harm_done(text, outline, classes) if last and not drawing.easing else None
-        # A slant that is left when the hand has none is the recipe's own shear.
-        if harm and (changes := _milder(steps, drawing.row, harm) or (harm != "slant" and last)):
+        row = drawing.row
+        if drawing.easing or not any(row[column] for step in steps for column in step.columns):
+            continue
+        if not (harm := harm_done(text, outline, classes)):
+            continue
+        changes = _milder(steps, row, harm)
+        if not changes and harm != "slant":  # What is left of that is the recipe's own shear.
+            pens = [step for step in steps if step.transform.centre_lines and outline.nibs is not None]
+            changes = _milder(steps, row) or {column: None for pen in pens for column in pen.columns}
+        if changes:
             drawing.easing = Easing("the hand or the pen", changes)
 
 

@@ -20,14 +20,15 @@ _OF_THE_FONTS_OPENNESS = 0.9
 
 
 class Tolerance(NamedTuple):
-    loop: float  # the area of the smallest loop that may neither be filled nor added
+    old_loop: float  # the area of the smallest loop that may not be filled
+    new_loop: float  # and of the smallest that may not be added
     gap: int  # the width of a gap that may close
     openness: float
 
 
-ALONE = Tolerance(5, 0, 0.78)
+ALONE = Tolerance(5, 1, 0, 0.78)
 # The letters around it help, so people fill the eye of an e and close an open a.
-IN_A_WORD = Tolerance(60, 5, 0.66)
+IN_A_WORD = Tolerance(60, 60, 5, 0.66)
 
 
 class Shape(NamedTuple):
@@ -50,7 +51,7 @@ class Demands(NamedTuple):
             and shape.openness >= self.openness
             and len(shape.loops) >= len(self.loops)
             and all(area >= least for area, least in zip(shape.loops, self.loops, strict=False))
-            and sum(area >= tolerance.loop for area in shape.loops) <= self.most_loops
+            and sum(area >= tolerance.new_loop for area in shape.loops) <= self.most_loops
         )
 
 
@@ -83,7 +84,7 @@ def demands_of(plain: Outline, body: float, has_pen: bool, tolerance: Tolerance)
     coverage, edges = filled(plain, body)
     own, sharp = shape_of(coverage, edges), shape_of(coverage, edges, _SHARP)
     closed = shape_of(cv2.dilate(coverage, np.ones((tolerance.gap + 1,) * 2, np.uint8)), edges)
-    loops = [min(area, max(_LEAST_LOOP, _OF_A_LOOP * area)) for area in sharp.loops if area >= tolerance.loop]
+    loops = [min(area, max(_LEAST_LOOP, _OF_A_LOOP * area)) for area in sharp.loops if area >= tolerance.old_loop]
     most = max(len(shape.loops) for shape in (own, sharp, closed))
     openness = min(tolerance.openness, _OF_THE_FONTS_OPENNESS * own.openness)
     pieces = max(own.pieces, min(sharp.pieces, len(plain.glyph_starts)) if has_pen else 0)
