@@ -54,7 +54,7 @@ def planned(images, **given):
     [
         ("handwriting", 48, 80, {
             "ink_tone": (70, 25), "paper_tone": (190, 4), "pen_width": (0.14, 0.04), "hand_slant": (-0.4, 0.15),
-            "padding": (0.03, 0.03), "side_padding": (0.8, 0.08), "blur": (0.6, 0.2), "sensor_noise": (6, 1),
+            "padding": (0.03, 0.03), "side_padding": (0.8, 0.08), "blur": (0.6, 0.25), "sensor_noise": (6, 1),
         }),
         ("iiit-hws", 32, 60, {
             "ink_tone": (40, 12), "paper_tone": (200, 2), "ink_noise": (12, 7), "paper_noise": (14, 2.5),

@@ -7,9 +7,10 @@ from skimage import measure, morphology
 from support import FONTS, ink, ink_box, one
 
 from glyphmill import Synthesizer
-from glyphmill.centre_lines.glyphs import traced_glyph
+from glyphmill.centre_lines.glyphs import centre_line, traced_glyph
 from glyphmill.centre_lines.skeleton import branches, thinned
 from glyphmill.freetype_text_generator import Face, rasterize
+from glyphmill.outline import Metrics, Outline
 from glyphmill.typesetting.glyphs import FontAt
 
 WRITTEN = {
@@ -147,3 +148,14 @@ def test_the_widest_pen_leaves_a_dense_character_its_holes_and_dots_apart():
     assert pieces_and_holes(dense)[1] >= 4
     assert pieces_and_holes(ink(one("I", font="labelleaurore.ttf", pen_width=0.5)) > 0.5)[1] >= 1
     assert pieces_and_holes(ink(one("ï", pen_width=0.5)) > 0.5)[0] == 3
+
+
+def test_a_solid_head_on_a_fine_stroke_has_no_centre_line():
+    def stem_with_head(radius):
+        turns = np.linspace(0, -2 * np.pi, 24, endpoint=False)
+        head = np.stack([np.cos(turns), np.sin(turns)], axis=1) * radius + (0, 0.6)
+        points = np.concatenate([[[-0.025, 0], [-0.025, 0.6], [0.025, 0.6], [0.025, 0]], head])
+        return Outline(points, b"\1" * 28, np.array([3, 27], np.int16), (0,), 0, Metrics(0.55, 0, 0.001))
+
+    assert centre_line(stem_with_head(0.1), 0.3, False) is None
+    assert centre_line(stem_with_head(0.04), 0.3, False) is not None

@@ -167,4 +167,4 @@ def test_a_stored_row_that_is_eased_anew_is_counted(run, monkeypatch):
         folder = run("--text 警察 -c 1 -rsd 0 --size 24 --defocus 0.001").folder
     made_by(folder, glyphmill_version="0.3.0")
     assert float(run(f"render {folder}").column("defocus")[0]) < 0.2
-    assert "defocus would have left too little" in run.err and "0.3.0, and a value was eased anew" in run.err
+    assert "defocus would have made the text hard" in run.err and "0.3.0, and a value was eased anew" in run.err

@@ -107,7 +107,7 @@ def test_a_change_to_the_image_alone_shows(run):
 def test_a_plugin_that_erases_the_text_is_left_out_and_the_row_says_so(run):
     Path("wipe.py").write_text("def transform(image, mask):\n    return image, mask.point(lambda level: 0)\n")
     dataset = run("--plugin wipe.py -rsd 0")
-    assert "wipe would have left too little" in run.err and set(dataset.column("wipe")) == {""}
+    assert "wipe would have made the text hard" in run.err and set(dataset.column("wipe")) == {""}
     assert dataset.image_bytes() == run("-rsd 0").image_bytes()
 
 

@@ -22,6 +22,8 @@ _STEP = 6.5  # pixels between the points of a stroke
 _INK = 56  # a low bar, so that hairlines stay in one piece
 _PINHOLE_EM = 0.022
 _BLOT_EM = 0.15  # a radius that no stroke has: such a shape is meant to be solid
+# A solid head on a fine stroke, by its radius in em and in the stroke's. In Nastaliq it is what tells و from د.
+_HEAD_EM, _HEAD = 0.085, 2
 _HEAVY = 0.34  # a stroke's width, in heights of the small letters
 _DOT = 1.6  # a dot's width, in pens
 _DOT_EM = 0.08  # A pen may make a dot this wide, however fine the font's is.
@@ -55,6 +57,8 @@ def centre_line(glyph: Outline, advance: float, may_loop: bool) -> Outline | Non
     found = strokes(branches(thinned(ink)), radius)
     radii = sorted(radius(pixel) for stroke in found if not _is_a_dot(stroke, radius) for pixel in stroke.path[::2])
     if not found or _is_heavy(radii, max(glyph.metrics.x_height, 0.7 * side) * scale):
+        return None
+    if radii and depth.max() > max(_HEAD_EM * scale, _HEAD * radii[len(radii) // 2]):
         return None
     if _misses_ink(found, ink, radius):
         return None

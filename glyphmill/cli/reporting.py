@@ -9,7 +9,8 @@ from glyphmill.dataset.writing import Written
 from glyphmill.errors import warn
 
 _QUIET_SECONDS = 1.0
-_RARE = 0.05
+# Shares of the images past which a note is a warning. The presets draw boldly and count on easing.
+_MOST_EASED, _MOST_REDRAWN = 0.75, 0.05
 
 
 class Report:
@@ -38,14 +39,11 @@ class Report:
 
     def finish(self, written: Written, details: str = "") -> None:
         total, fonts = written.already_there + written.new.images, len(written.new.fonts)
-        notes = {
-            f"{transform} would have left too little of the text, so its values were changed. "
-            "Their rows hold the values used": images
-            for transform, images in sorted(written.new.eased.items())
-        }
-        notes["the text would have been too small or faint to read, so another row was drawn"] = written.new.redrawn
-        for what, images in notes.items():
-            if images > _RARE * total:
+        eased = "would have made the text hard to read, so its values were eased. Their rows hold the values used"
+        notes = [(f"{name} {eased}", images, _MOST_EASED) for name, images in sorted(written.new.eased.items())]
+        redrawn = "the text would have been too small or faint to read, so another row was drawn"
+        for what, images, most in [*notes, (redrawn, written.new.redrawn, _MOST_REDRAWN)]:
+            if images > most * total:
                 warn(f"In {images:,} of the images, {what}.")
             elif images and not self._silent:
                 print(f"In {images:,} of the images, {what}.")

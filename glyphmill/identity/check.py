@@ -10,7 +10,7 @@ import numpy as np
 
 from glyphmill.identity.ascenders import keeps_ascenders
 from glyphmill.identity.rivals import is_nearest_its_own
-from glyphmill.identity.shapes import ALONE, IN_A_WORD, Demands, Tolerance, demands_of, filled, shape_of
+from glyphmill.identity.shapes import ALONE, IN_A_WORD, SHARP, Demands, Tolerance, demands_of, filled, shape_of
 from glyphmill.options import Harm
 from glyphmill.outline import Outline, join
 from glyphmill.steps import Drawing, Easing, Step
@@ -68,6 +68,9 @@ def harm_done(text: Typeset, outline: Outline, classes: str) -> Harm | None:
             demands = demands._replace(most_loops=demands.most_loops + 1)
         coverage, edges = filled(outline.only(own), outline.body)
         if not demands.met_by(shape := shape_of(coverage, edges), tolerance):
+            return "gaps"
+        # A slit that is closed at its mouth shows as a loop only in a sharp image.
+        if alone and len(shape_of(coverage, edges, SHARP).loops) > demands.most_loops:
             return "gaps"
     along, across = _axes(text.outline, outline)
     if abs(cmath.phase(along)) > _MOST_TURNED or abs(across) >= _MOST_FLATTENED * abs(along):

@@ -12,7 +12,7 @@ from glyphmill.stages import Pixels
 PIXELS_A_BODY = 32
 _LONGEST = 400
 # Coverage that counts as ink. By the first, the finest line is unbroken and a hairline gap is closed, as to the eye.
-_SOFT, _SHARP = 24, 127
+_SOFT, SHARP = 24, 127
 _SPECK = 3  # an area
 _LEAST_LOOP, _OF_A_LOOP = 12, 0.25  # the area that a loop must keep: so much, and this share of the font's
 _MANY, _OF_MANY = 4, 0.65  # Among more pieces or loops than this, as in Han, a reader misses none of a few.
@@ -82,7 +82,7 @@ def shape_of(coverage: Pixels, edges: float, level: int = _SOFT) -> Shape:
 def demands_of(plain: Outline, body: float, has_pen: bool, tolerance: Tolerance) -> Demands:
     """From the font's own outline. A pen can be finer, so with one a mark stays apart across the narrowest gap."""
     coverage, edges = filled(plain, body)
-    own, sharp = shape_of(coverage, edges), shape_of(coverage, edges, _SHARP)
+    own, sharp = shape_of(coverage, edges), shape_of(coverage, edges, SHARP)
     closed = shape_of(cv2.dilate(coverage, np.ones((tolerance.gap + 1,) * 2, np.uint8)), edges)
     loops = [min(area, max(_LEAST_LOOP, _OF_A_LOOP * area)) for area in sharp.loops if area >= tolerance.old_loop]
     most = max(len(shape.loops) for shape in (own, sharp, closed))
