@@ -1,5 +1,6 @@
 """Users overrule the audit, either way."""
 
+import random
 import shutil
 from string import ascii_lowercase, ascii_uppercase
 
@@ -9,7 +10,7 @@ from font_builder import NOTHING, build, disguised, honest, missing_glyph_box, s
 from glyphmill.errors import GlyphmillError, GlyphmillWarning
 from glyphmill.font_library.coverage import Coverage, drawing_all
 from glyphmill.font_library.folders import BUNDLED, bundled_fonts, font_files, load_fonts
-from glyphmill.font_library.ranges import holds
+from glyphmill.font_library.ranges import among, holds, to_ranges, toggled
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +50,14 @@ def drawn(folder, verdicts=None):
 def test_verdicts(folder, text, expected):
     (folder / "font-verdicts.toml").write_bytes(text.encode())
     assert drawn(folder) == expected
+
+
+def test_ranges_change_as_sets_do():
+    chance = random.Random(0)
+    for _ in range(300):
+        first, second = (set(chance.sample(range(20), chance.randrange(21))) for _ in range(2))
+        assert toggled(to_ranges(first), second) == to_ranges(first ^ second)
+        assert among(to_ranges(first), second) == first & second
 
 
 def test_a_rejected_font_is_left_out(folder):

@@ -92,13 +92,9 @@ def _judged(files: Sequence[Asset], facts: Sequence[dict[str, Any]], verdicts: P
     first: dict[object, Asset] = {}
     originals = [first.setdefault(_look(file, known), file) for file, known in zip(files, facts, strict=True)]
     rulings: dict[str, list[Ruling]] = defaultdict(list)  # A verdict on a font holds for its duplicates too.
-    for file, original in zip(files, originals, strict=True):
+    for own, original in {file.sha256: original for file, original in zip(files, originals, strict=True)}.items():
         # The user's come last, and so win.
-        rulings[original.sha256] = [
-            *shipped_rulings(file.sha256),
-            *rulings[original.sha256],
-            *by_hash.pop(file.sha256, ()),
-        ]
+        rulings[original.sha256] = [*shipped_rulings(own), *rulings[original.sha256], *by_hash.get(own, ())]
     judged = []
     for file, original, known in zip(files, originals, facts, strict=True):
         if "problem" in known:

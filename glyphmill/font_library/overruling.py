@@ -10,7 +10,7 @@ from glyphmill.errors import some, warn
 from glyphmill.files import Asset
 from glyphmill.font_library.findings import BEYOND_APPEAL, WITHHOLDING, Finding
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.ranges import to_ranges, to_set
+from glyphmill.font_library.ranges import among, toggled
 from glyphmill.font_library.verdict_files import VERDICT_FILE, Ruling, folded, read_rulings
 
 
@@ -61,22 +61,20 @@ def _warn_of_typos(path: Path, unused: Collection[str], files: Sequence[Asset]) 
 def overruled(font: Font, rulings: Sequence[Ruling]) -> Font:
     if not (rulings := [ruling for ruling in rulings if ruling.face in (None, font.face)]):
         return font
-    drawn = to_set(font.characters)
-    findings = {(finding.kind, finding.note): to_set(finding.characters) for finding in font.findings}
+    drawn, findings = font.characters, {(finding.kind, finding.note): finding.characters for finding in font.findings}
     for ruling in rulings:
         if not ruling.keep:
-            rejected = set(drawn) if ruling.characters is None else drawn & ruling.characters
-            findings.setdefault(("seen" if ruling.seen else "user", ruling.seen), set()).update(rejected)
-            drawn -= rejected
+            key = "seen" if ruling.seen else "user", ruling.seen
+            rejected = among(drawn, ruling.characters)
+            drawn, findings[key] = toggled(drawn, rejected), toggled(findings.get(key, []), rejected)
             continue
         # Nobody means a box unless they name it.
         standing = BEYOND_APPEAL | ({"box"} if ruling.characters is None else set())
-        for (kind, _), found in findings.items():
-            if kind in standing:
-                continue
-            kept = set(found) if ruling.characters is None else found & ruling.characters
-            found -= kept
-            if kind not in WITHHOLDING:
-                drawn |= kept
-    left = tuple(Finding(kind, to_ranges(found), note) for (kind, note), found in findings.items() if found)
-    return replace(font, characters=to_ranges(drawn), findings=left, overruled=not all(r.seen for r in rulings))
+        for (kind, note), found in findings.items():
+            if kind not in standing:
+                kept = among(found, ruling.characters)
+                findings[kind, note] = toggled(found, kept)
+                if kind not in WITHHOLDING:
+                    drawn = toggled(drawn, kept - among(drawn, kept))
+    left = tuple(Finding(kind, found, note) for (kind, note), found in findings.items() if found)
+    return replace(font, characters=drawn, findings=left, overruled=not all(ruling.seen for ruling in rulings))

@@ -18,6 +18,16 @@ def holds(ranges: Sequence[int], code_point: int) -> bool:
     return bisect_right(ranges, code_point) % 2 == 1
 
 
+def among(ranges: Sequence[int], code_points: Iterable[int] | None) -> set[int]:
+    """Those of the code points that it holds; with None, all that it holds."""
+    return to_set(ranges) if code_points is None else {c for c in code_points if holds(ranges, c)}
+
+
+def toggled(ranges: list[int], code_points: set[int]) -> list[int]:
+    """Without those of the code points that it holds, and with the others."""
+    return sorted(set(ranges).symmetric_difference(to_ranges(code_points))) if code_points else ranges
+
+
 def size(ranges: Sequence[int]) -> int:
     return sum(ranges[1::2]) - sum(ranges[::2])
 
