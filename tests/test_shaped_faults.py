@@ -225,3 +225,9 @@ def test_a_variation_sequence_needs_a_font_that_has_it(tmp_path, base, selector,
 def test_a_variant_that_comes_by_shaping_rules_counts():
     plain, variant = (one(text, font="notosansmongolian.ttf") for text in ("ᠠ", "ᠠ\u180b"))
     assert variant.row["text"] == "ᠠ\u180b" and overlap(cropped(ink(plain)), cropped(ink(variant))) < 0.8
+
+
+@pytest.mark.parametrize("font", ["notosansmyanmar.ttf", "notoserifmyanmar.ttf"])
+@pytest.mark.parametrize("text", ["အခင်းအကျင်း", "အကြောင်းအရာများ", "တန်းလျာ", "သင်္ဘောကြီး"])
+def test_a_burmese_syllable_ends_at_its_asat(font, text):
+    assert fault_in(FONTS / font, text) == ""

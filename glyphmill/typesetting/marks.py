@@ -68,9 +68,10 @@ def _syllable_starts(text: str, run: Run) -> Iterator[int]:
 
 @cache
 def _attachment(character: str) -> tuple[bool, bool]:
-    """Thai's sara am is a letter that begins with a mark."""
+    """Thai's sara am is a letter that begins with a mark. Myanmar's asat ends a syllable, and links nothing."""
     first = unicodedata.normalize("NFKD", character)[0]
-    return is_mark(first) or is_ignorable(first), unicodedata.combining(character) == _VIRAMA
+    links = property_of(character, "INDIC_SYLLABIC_CATEGORY") in ("Virama", "Invisible_Stacker")
+    return is_mark(first) or is_ignorable(first), links
 
 
 @lru_cache(maxsize=65_536)
