@@ -76,6 +76,8 @@ class Replay:
         self._rules = TrueRows(self.table, stored, self._fonts, self._changes, is_older)
         self._left_out = self._rules.left_out() if as_new else set()
         self.count, self._trials = self._count_and_trials()
+        # Rows were held against the classes of their own run when they were made. A merged table may have more.
+        classes = classes if is_older or self._changes or self.table.has_edits else ""
         # No other row can take the place of one that a change makes a little smaller.
         self.generator = Generator(
             pipeline, self._fonts.files, self._photos, LEAST_EM_IN_WORDS / (2 * DENSEST), classes
