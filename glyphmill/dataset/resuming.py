@@ -11,7 +11,6 @@ from glyphmill.dataset.checksums import Recorded
 from glyphmill.dataset.labels import BOXES, CHECKSUMS, LABELS, NameParts
 from glyphmill.dataset.packing import PACKED
 from glyphmill.dataset.part import Part
-from glyphmill.dataset.pictures import checked
 from glyphmill.dataset.stores.common import Damaged, Missing
 from glyphmill.errors import GlyphmillError
 from glyphmill.version import __version__
@@ -78,6 +77,8 @@ def _soundness(part: Part, name_parts: NameParts) -> Iterator[bool]:
 
 def _add_checksums(part: Part) -> None:
     """For a finished dataset that has none. Its manifest vouches for its table, and an image must at least be whole."""
+    from glyphmill.dataset.pictures import checked  # It loads Pillow, which a run that saves PNG does without.
+
     recorded = Recorded(part)
     with (part.folder / CHECKSUMS).open("wb") as file, suppress(GlyphmillError):
         for row, files, boxes in part.items(part.file_columns, "boxes" in recorded.words) if part.as_written else ():
