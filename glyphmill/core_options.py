@@ -83,8 +83,8 @@ FONTS = [
     Option(
         "font_favour", _favour, "NAME=WEIGHT...",
         f"Draw these kinds of font more or less often, where others weigh 1: {', '.join(CATEGORIES)}, and joined, "
-        "whose letters join in the texts' script (Latin, Cyrillic or Greek). Of eight or more families, none gets "
-        "over a fifth. As in handwriting=8 joined=2.",
+        "whose letters join in the texts' main script, if that is Latin, Cyrillic or Greek. Where eight or more "
+        "families can draw a text, none gets over a fifth of its images. As in handwriting=8 joined=2.",
         can_be_off=True,
     ),
     Option(
