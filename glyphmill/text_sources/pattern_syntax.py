@@ -20,6 +20,7 @@ class Part(NamedTuple):
     shortest: int  # without what a label may lose, such as spaces
     longest: int
     steps: int  # at least as many as the fractions that it takes
+    names: frozenset[str] = frozenset()  # of a whole pattern: the <names> that it spells
 
 
 def parse(pattern: str, named: Mapping[str, Callable[[], Part]]) -> Part:
@@ -34,6 +35,7 @@ def class_members(pattern: str) -> str:
 class _Parser:
     def __init__(self, pattern: str, named: Mapping[str, Callable[[], Part]]) -> None:
         self._pattern, self._named, self._at, self._listed = pattern, named, 0, 0
+        self._names: set[str] = set()
         if len(pattern) > MAX_STEPS:
             self._refuse(f"it is longer than {MAX_STEPS:,} characters")
 
@@ -41,7 +43,7 @@ class _Parser:
         part = self._alternatives(0)
         if self._at < len(self._pattern):
             self._refuse("a ) has no ( before it")
-        return part
+        return part._replace(names=frozenset(self._names))
 
     def whole_class(self) -> str:
         self._take(r"\[")
@@ -90,6 +92,7 @@ class _Parser:
         if name := self._take(r"<(\w+)>"):
             if name[1] not in self._named:
                 self._refuse(f"there is no {name[0]}.{suggestion(name[1], self._named)}")
+            self._names.add(name[1])
             return self._named[name[1]]()
         if near := self._take(r"<(?=[^>]*\w)[-+\w\s.,:~\u2010-\u2015\u2212\u200e\u200f]+>"):
             self._refuse(rf"{near[0]} is no range such as <1-31>. Write \< for the sign itself")

@@ -13,7 +13,7 @@ from glyphmill.text_sources.labels import Labeller
 from glyphmill.text_sources.languages import is_english
 from glyphmill.text_sources.other_languages import why_no_words
 from glyphmill.text_sources.pattern_syntax import DIGITS, Fractions, Part, parse
-from glyphmill.text_sources.sources import Bounds, Columns
+from glyphmill.text_sources.sources import Bounds, Columns, place_among
 from glyphmill.text_sources.syllables import flaw, is_sign
 from glyphmill.text_sources.word_lists import built_in_words
 from glyphmill.texts import checked_label, normal_form
@@ -46,8 +46,8 @@ class Pattern:
         part = _parsed(self.pattern, self._language)
         self.characters = set(part.characters)
         self.code_points: Bounds = part.shortest, part.longest
-        self.content = f"{self.pattern} {not self._language and '<date>' in self.pattern}"
-        if self._language and ("<word>" in self.pattern or "<marked>" in self.pattern):
+        self.content = f"{self.pattern} {not self._language and 'date' in part.names}"
+        if self._language and part.names & {"word", "marked"}:
             self.content += built_in_words("everyday", self._language).content  # It varies with wordfreq's version.
 
     def look_over(self, labeller: Labeller) -> None:
@@ -90,10 +90,9 @@ def _word(language: str | None) -> Part:
     if language and (why := why_no_words(language)):
         raise GlyphmillError(f"{why} So leave the patterns word and marked out of --pattern, or give --pattern off.")
     words = built_in_words("everyday", language)
-    totals = words.running_total
 
     def write(fractions: Fractions) -> str:
-        return words.texts[int(totals.searchsorted(next(fractions) * totals[-1], "right"))]
+        return words.texts[place_among(words.running_total, next(fractions))]
 
     return Part(write, frozenset(words.characters), *words.code_points, 1)
 

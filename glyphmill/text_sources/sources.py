@@ -38,7 +38,12 @@ class Source(Protocol):
 
 
 def weighted(draw: Draws, name: str, running_total: Floats) -> NDArray[np.int64]:
-    return np.searchsorted(running_total[:-1], draw.uniform(name) * running_total[-1], "right")
+    return np.asarray(place_among(running_total, draw.uniform(name)))
+
+
+def place_among(running_total: Floats, fraction: float | Floats) -> Any:
+    """The position, or positions, that a fraction of all the weights falls on."""
+    return running_total[:-1].searchsorted(fraction * running_total[-1], "right")
 
 
 def parts_of(draw: Draws, counts: NDArray[np.int64]) -> Draws:
