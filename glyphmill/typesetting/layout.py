@@ -17,8 +17,8 @@ from glyphmill.stages import Style
 from glyphmill.typesetting.glyphs import FontAt, Glyph, load_glyph, regular
 from glyphmill.typesetting.line import MIDDLE
 from glyphmill.typesetting.paragraphs import set_block
-from glyphmill.typesetting.runs import Fallback, Run
-from glyphmill.typesetting.shaping import shape
+from glyphmill.typesetting.runs import Fallback
+from glyphmill.typesetting.shaping import glyphs_alone
 from glyphmill.typesetting.unicode_text import scripts
 
 CLOCKWISE = np.array([[0.0, -1.0], [1.0, 0.0]])  # for rows of points
@@ -87,7 +87,7 @@ def _is_its_mapped_glyph(character: str, face: Face) -> bool:
     # Several Mongolian letters are alike in isolation, and only their forms in the code charts tell them apart.
     if mapped and script == "Mong":
         return True
-    glyphs = [own.glyph for own in shape(character, Run(0, 1, regular(face), script, 0))]
+    glyphs = glyphs_alone(character, regular(face), script)
     return glyphs in ([mapped], [face.space], [])  # Shaping hides a joiner that has no letter.
 
 

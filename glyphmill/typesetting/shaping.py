@@ -8,6 +8,7 @@ import uharfbuzz as hb
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
+from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.typesetting.runs import Run
 
 _FLAGS = hb.BufferFlags.DO_NOT_INSERT_DOTTED_CIRCLE
@@ -38,7 +39,6 @@ def shape(
     text: str, run: Run, language: str | None = None, features: Features = (), by_character: bool = False
 ) -> tuple[Shaped, ...]:
     """From left to right, or from the top down. With `by_character`, each character is a cluster of its own."""
-    face = run.font.face
     first = max(0, run.start - _CONTEXT)
     buffer = hb.Buffer()
     buffer.add_codepoints(list(map(ord, text[first : run.stop + _CONTEXT])), run.start - first, run.stop - run.start)
@@ -48,21 +48,34 @@ def shape(
         buffer.cluster_level = hb.BufferClusterLevel.CHARACTERS
     if language:  # Left unset, HarfBuzz takes the font's default forms and never the machine's locale.
         buffer.language = language
-    with _LOCK:
-        font = _font(face)
-        if face.axes:
-            font.set_variations(run.font.axes)
-        try:
-            hb.shape(font, buffer, dict(features))
-        except (MemoryError, RuntimeError):  # uharfbuzz has no error of its own for a shaping that fails.
-            raise ShapingFails("HarfBuzz gives up on the font's rules") from None
-    unit = face.metrics.font_unit
+    _apply(run.font, buffer, dict(features))
+    unit = run.font.face.metrics.font_unit
     fields = [
         (info.codepoint, first + info.cluster, x * unit, y * unit, (across - up) * unit)
         for info, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True)
         for x, y, across, up in [at.position]
     ]
     return tuple(map(_as_shaped, fields))
+
+
+def glyphs_alone(character: str, font: FontAt, script: str) -> list[int]:
+    """Those that `shape` gives for it, in less than half the time."""
+    buffer = hb.Buffer()
+    buffer.add_codepoints([ord(character)])
+    buffer.script, buffer.flags, buffer.direction = script, _FLAGS, "ltr"
+    _apply(font, buffer, None)
+    return [info.codepoint for info in buffer.glyph_infos]
+
+
+def _apply(at: FontAt, buffer: Any, features: dict[str, int] | None) -> None:
+    with _LOCK:
+        font = _font(at.face)
+        if at.face.axes:
+            font.set_variations(at.axes)
+        try:
+            hb.shape(font, buffer, features)
+        except (MemoryError, RuntimeError):  # uharfbuzz has no error of its own for a shaping that fails.
+            raise ShapingFails("HarfBuzz gives up on the font's rules") from None
 
 
 def has_variant(face: Face, character: str, selector: str) -> bool:
