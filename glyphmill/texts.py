@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from glyphmill.errors import GlyphmillError
 
 MAX_TEXT = 1000  # code points
+SOFT_HYPHEN = "\xad"
+BREAK_HINTS = SOFT_HYPHEN + "\u200b"  # with the zero-width space
 
 
 def checked_label(text: str, source: str) -> str:

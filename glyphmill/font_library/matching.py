@@ -14,10 +14,9 @@ from glyphmill.font_library.font import Font
 from glyphmill.font_library.kinds import favours
 from glyphmill.font_library.opening import open_face
 from glyphmill.randomness import Draws
-from glyphmill.texts import has_ink
+from glyphmill.texts import SOFT_HYPHEN, has_ink
 from glyphmill.typesetting.faults import asks_for_a_form, fault, in_parts
 from glyphmill.typesetting.glyphs import FontAt
-from glyphmill.typesetting.paragraphs import SOFT_HYPHEN
 from glyphmill.values import FallbackFonts, Span
 
 _NAMING = ("font_file", "font_face", "font_weight", "font_axes")

@@ -9,10 +9,11 @@ from typing import Any
 
 from glyphmill.files import PACKAGE
 from glyphmill.text_sources.graphemes import is_mark
+from glyphmill.texts import BREAK_HINTS, SOFT_HYPHEN
 
 DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _JOINERS = "\u034f\u200c\u200d"
-_SOFT_HYPHEN, _BREAK, _NO_BREAK_SPACE = "\xad", "\u200b", "\xa0"
+_NO_BREAK_SPACE = "\xa0"
 _VIRAMA = 9  # its combining class
 _WORD_WITH_JOINER = re.compile(rf"(?<!\S)\S*[{_JOINERS}]\S*")
 # What each kind of selector or filler selects from or fills, as ICU's sets. The last three may be several in a row.
@@ -50,8 +51,8 @@ def _line(line: str, wraps: bool, directions: Sequence[str], is_last: bool) -> s
         own, before, after = found[0], line[: found.start()][-1:], line[found.end() :][:1]
         if own == _NO_BREAK_SPACE:
             return own if wraps or is_mark(after or " ") else " "
-        if own in (_SOFT_HYPHEN, _BREAK):
-            stays = before.strip() and (wraps if after else own == _SOFT_HYPHEN and not is_last)
+        if own in BREAK_HINTS:
+            stays = before.strip() and (wraps if after else own == SOFT_HYPHEN and not is_last)
             return own if stays and before != own else ""
         if own == "\u115f":  # It stands for the missing consonant of a Hangul syllable.
             return own if _is_in(after, "[[:hst=V:]-[:DI:]]") else ""
@@ -99,8 +100,11 @@ def _with_needed_joiners(word: str) -> str:
 
 def _cursive_forms(word: str) -> list[tuple[bool, bool]]:
     """Whether each letter of a script such as Arabic joins the one before it, and the one after."""
-    kinds = [kind for kind in map(_joining_type, word) if kind != "T"]
-    links = [before in "DLC" and after in "DRC" for before, after in pairwise(["U", *kinds, "U"])]
+    from glyphmill.typesetting.unicode_text import property_of
+
+    # By their initials: Dual, Left, Right, Join-causing, Transparent and Non-joining.
+    kinds = [kind for character in word if (kind := property_of(character, "JOINING_TYPE")[0]) != "T"]
+    links = [before in "DLJ" and after in "DRJ" for before, after in pairwise(["N", *kinds, "N"])]
     return [form for kind, form in zip(kinds, pairwise(links), strict=True) if kind in "DLR"]
 
 
@@ -127,11 +131,10 @@ def _emoji_joins(word: str) -> int:
 
 @cache
 def _font_for(character: str) -> tuple[str, Any] | None:
-    import icu
+    from glyphmill.typesetting.unicode_text import property_of, script_of
 
-    script = icu.Script.getScript(ord(character))
-    font = _noto(str(script.getName()).lower())
-    return font and (str(script.getShortName()), font)
+    font = _noto(property_of(character, "SCRIPT").lower())
+    return font and (script_of(character), font)
 
 
 @cache
@@ -140,15 +143,6 @@ def _noto(script: str) -> Any:
 
     files = (PACKAGE / "fonts" / "fonts" / f"noto{style}{script}.ttf" for style in ("sans", "serif"))
     return next((hb.Font(hb.Face(file.read_bytes())) for file in files if file.exists()), None)
-
-
-@cache
-def _joining_type(character: str) -> str:
-    """Dual, Left, Right, join-Causing, Transparent or Unjoining."""
-    import icu
-
-    kind = icu.Char.getIntPropertyValue(ord(character), icu.UProperty.JOINING_TYPE)
-    return str(icu.Char.getPropertyValueName(icu.UProperty.JOINING_TYPE, kind, 0))
 
 
 def _is_in(character: str, members: str) -> bool:

@@ -68,16 +68,14 @@ def _role(character: str) -> str:
     next letter. M: another mark. L, R: a vowel that is a letter of its own, to the left or right. J: invisible."""
     if character.isascii():
         return "C" if character.isalpha() else " " if character.isspace() else "."
-    import icu
+    from glyphmill.typesetting.unicode_text import property_of, script_of
 
-    code, script = ord(character), icu.Script.getScript(ord(character)).getShortName()
-    category = icu.UProperty.INDIC_SYLLABIC_CATEGORY
-    kind = icu.Char.getPropertyValueName(category, icu.Char.getIntPropertyValue(code, category), 1)
-    if icu.Char.hasBinaryProperty(code, icu.UProperty.DEFAULT_IGNORABLE_CODE_POINT):
+    script, kind = script_of(character), property_of(character, "INDIC_SYLLABIC_CATEGORY")
+    if property_of(character, "DEFAULT_IGNORABLE_CODE_POINT") == "Yes":
         return "J"
     if not is_mark(character):
         if kind == "Vowel_Dependent" and script in _STACKING:
-            return "L" if icu.Char.hasBinaryProperty(code, icu.UProperty.LOGICAL_ORDER_EXCEPTION) else "R"
+            return "L" if property_of(character, "LOGICAL_ORDER_EXCEPTION") == "Yes" else "R"
         return "C" if character.isalpha() else "."
     if script in _STACKING:
         return {"Vowel_Dependent": "V", "Tone_Mark": "T", "Bindu": "B"}.get(kind, "M")

@@ -2,11 +2,9 @@
 
 from itertools import accumulate
 
+from glyphmill.texts import BREAK_HINTS
 from glyphmill.typesetting.layout import Typeset
-from glyphmill.typesetting.paragraphs import SOFT_HYPHEN
 from glyphmill.values import FallbackFonts, Row
-
-_BREAK_HINTS = SOFT_HYPHEN + "\u200b"
 
 
 def without_idle_parts(row: Row, typeset: Typeset) -> Row:
@@ -23,10 +21,10 @@ def without_idle_parts(row: Row, typeset: Typeset) -> Row:
 
 def _idle_hints(typeset: Typeset) -> set[int]:
     """Those at which no line is broken."""
-    if not any(map(typeset.text.__contains__, _BREAK_HINTS)):
+    if not any(map(typeset.text.__contains__, BREAK_HINTS)):
         return set()
     breaks = {line.stop - 1 for line in typeset.lines[:-1]}
-    return {at for at, character in enumerate(typeset.text) if character in _BREAK_HINTS} - breaks
+    return {at for at, character in enumerate(typeset.text) if character in BREAK_HINTS} - breaks
 
 
 def _without(row: Row, positions: set[int]) -> Row:

@@ -5,13 +5,13 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from glyphmill.stages import Style
+from glyphmill.texts import SOFT_HYPHEN
 from glyphmill.typesetting import unicode_text
 from glyphmill.typesetting.glyphs import FontAt, Glyph
 from glyphmill.typesetting.line import set_line
 from glyphmill.typesetting.runs import Fallback, Run, paragraph_runs
 
 _USUAL_LEADING, _LEAST_GAP = 1.2, 0.08
-SOFT_HYPHEN = "\u00ad"
 
 
 class Line(NamedTuple):
