@@ -22,9 +22,10 @@ _RAW = (".dng", ".arw", ".cr2", ".cr3", ".nef", ".orf", ".raf", ".rw2")
 SUFFIXES = frozenset([
     ".jpg", ".jpeg", ".jpe", ".jfif", ".jif", ".mpo", ".png", ".apng", ".bmp", ".dib", ".gif", ".tif", ".tiff", ".webp",
     ".avif", ".heic", ".heif", ".hif", ".jxl", ".jp2", ".j2k", ".jpx", ".pbm", ".pgm", ".ppm", ".pnm", ".tga", ".psd",
-    ".qoi", ".pcx", *_RAW,
+    ".qoi", ".pcx", ".pjp", ".pjpeg", *_RAW,
 ])  # fmt: skip
 USUAL_KINDS = "JPEG, PNG, TIFF, WebP, AVIF and others"
+_WHITES = tuple(2**bits - 1 for bits in (1, 8, 10, 12, 14))
 MOST_PIXELS = 175_000_000
 _MOST_JPEG_PIXELS = 1_000_000_000  # It can be decoded at an eighth of each side.
 _SHARED_SETTINGS = threading.Lock()  # Pillow's limit and Python's warnings are those of all threads.
@@ -88,7 +89,7 @@ def decoded(image: "ImageFile", least: tuple[int, int]) -> tuple["Image", tuple[
 def _in_8_bits(values: NDArray[Any]) -> NDArray[np.uint8]:
     """Files do not say how many of their bits a scanner used. Fractions can overshoot 1 a little."""
     levels = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0, neginf=0)
-    levels *= 255 / next((white for white in (1, 255, 4095) if int(levels.max()) <= white), 65535)
+    levels *= 255 / next((white for white in _WHITES if int(levels.max()) <= white), 65535)
     return np.rint(levels, levels).clip(0, 255, levels).astype(np.uint8)
 
 

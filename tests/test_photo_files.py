@@ -48,6 +48,8 @@ def test_what_pillow_cannot_read_is_counted_in_one_warning(tmp_path):
 @pytest.mark.parametrize(
     ("kind", "white", "channels", "ending"),
     [
+        (np.uint16, 1023, 1, "png"),
+        (np.uint16, 16383, 3, "tif"),
         (np.uint16, 4095, 1, "tif"),
         (np.uint16, 4095, 3, "tif"),
         (np.uint16, 4095, 3, "png"),
