@@ -249,7 +249,7 @@ def test_no_link_leads_out_of_a_dataset(run, format, name):
     (SET / name).symlink_to((SET / name).rename("elsewhere/it").absolute())
     outside = tree("elsewhere")
     assert all("through a link" in said for said in refusals(run))
-    assert run.status("verify out/set") != 0
+    assert run.status("verify out/set") != 0 and run.out.count("through a link") <= 1
     assert run.status(f"{line} --output_subdir set --resume") == 2 and "link" in run.err
     assert tree("elsewhere") == outside
 

@@ -2,6 +2,7 @@
 
 import argparse
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 from glyphmill.cli.parser import add_options
@@ -34,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = {o.name: o.read(given[o.name], f"--{o.name}") for o in _OPTIONS if o.name in given}
     verification = Verification(Path(arguments.dataset).expanduser(), given.get("redraw"), options)
     found = Counter[str]()
-    for kind, message in verification:
+    for (kind, message), _ in groupby(verification):  # One cause can stop every file from being read.
         found[kind] += 1
         if found[kind] <= _SHOWN or options.get("all"):
             print(f"{kind}: {message}")

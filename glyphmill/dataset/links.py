@@ -32,7 +32,7 @@ class Files:
             raise GlyphmillError(f"The table of {self._dataset} names {name!r}, which is not a file inside data/.")
         path, parent = self.prefix + name, name[: -len(steps[-1])]
         if parent not in self._checked:
-            check_inside(self.prefix + parent, self._dataset)
+            check_inside(Path(self.prefix, parent), self._dataset)
             self._checked.add(parent)
         if not stat.S_ISREG(os.lstat(path).st_mode):
             check_inside(path, self._dataset)
