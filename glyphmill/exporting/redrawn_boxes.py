@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from glyphmill.dataset.pictures import decoded
 from glyphmill.dataset.reading import StoredDataset
@@ -21,7 +23,7 @@ _SAME_LEVEL = 48
 
 
 def redrawn_boxes(dataset: StoredDataset, options: Mapping[str, Any]) -> Generator[Boxes | None, None, None]:
-    """One for each row. None where an edited row no longer draws the stored image."""
+    """One for each row. None where the stored image does not have its text just where the row draws it today."""
     folders = [dataset.folder] if dataset.manifest else [part.folder for part in dataset.parts]
     rows = dataset.rows()
     for folder in folders:
@@ -31,15 +33,22 @@ def redrawn_boxes(dataset: StoredDataset, options: Mapping[str, Any]) -> Generat
             raise GlyphmillError(f"{folder} holds no boxes, and its rows cannot be drawn again. {error}") from None
         size, workers = source.block_size_and_workers(options.get("nb_processes"))
         with closing(in_order(_Drawer(source), source.blocks(0, size), workers)) as blocks:
-            for (grey, boxes), row in zip(chain.from_iterable(blocks), rows, strict=False):
+            for (grey, near, boxes), row in zip(chain.from_iterable(blocks), rows, strict=False):
                 stored = np.asarray(decoded(dataset.file(row), row["image_name"]).convert("L"), np.int16)
-                yield boxes if stored.shape == grey.shape and abs(stored - grey).max() <= _SAME_LEVEL else None
+                yield boxes if stored.shape == grey.shape and abs(stored - grey)[near].max() <= _SAME_LEVEL else None
 
 
 @dataclass(frozen=True)
 class _Drawer:
     source: Replay
 
-    def __call__(self, block: tuple[int, Any]) -> list[tuple[Pixels, Boxes]]:
+    def __call__(self, block: tuple[int, Any]) -> list[tuple[Pixels, NDArray[np.bool_], Boxes]]:
         samples = chain.from_iterable(self.source.samples(block[1]))
-        return [(np.asarray(sample.image.convert("RGB").convert("L")), sample.boxes) for sample in samples]
+        return [
+            (np.asarray(s.image.convert("RGB").convert("L")), _near_the_text(s.mask_pixels), s.boxes) for s in samples
+        ]
+
+
+def _near_the_text(mask: Pixels) -> NDArray[np.bool_]:
+    """Its ink and a rim of ground. What another version drew further off, such as other lines, moves no box."""
+    return cv2.dilate(mask, np.ones((3, 3), np.uint8)) >= mask.max() / 4
