@@ -17,7 +17,7 @@ _BUNDLED_FOLDERS = frozenset({"alphabets", "fine", "coarse", "textfiles", "fonts
 
 
 class Asset(NamedTuple):
-    """A font, photo or plug-in file. Rows hold `name`."""
+    """A font, photo or plug-in file. Rows hold `name`. `path` is absolute, as the working folder may change."""
 
     name: str
     path: Path
@@ -53,7 +53,7 @@ def named_assets(paths: Sequence[Path], digests: Sequence[str]) -> list[Asset]:
     assets = []
     for path, digest in zip(paths, digests, strict=True):
         name = path.name if contents[path.name] == 1 else name_with_hash(path, digest)
-        assets.append(Asset(os.fsencode(name).decode(errors="backslashreplace"), path, digest))
+        assets.append(Asset(os.fsencode(name).decode(errors="backslashreplace"), path.absolute(), digest))
     return assets
 
 

@@ -68,7 +68,7 @@ class Photos:
         return np.asarray(cv2.warpAffine(pixels, window, (width, height), borderMode=cv2.BORDER_REPLICATE))
 
     def _add(self, photo: Photo) -> str:
-        file = photo.file.anchored()
+        file = photo.file
         if self.by_name.get(file.name, photo).file.sha256 != file.sha256:
             file = file._replace(name=name_with_hash(file.path, file.sha256))
         self.by_name.setdefault(file.name, photo._replace(file=file))

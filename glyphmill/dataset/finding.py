@@ -36,7 +36,7 @@ def located(entries: Mapping[str, Any], hints: Mapping[str, str]) -> dict[str, A
     digests = dict(zip(there, digests_of(there), strict=True))
     for file, paths in places.items():
         same = [path for path in paths if digests.get(path) == file.sha256]
-        files[file.name] = file._replace(path=[*same, *paths, Path(file.path.name)][0])
+        files[file.name] = file._replace(path=[*same, *paths, Path(file.path.name)][0].absolute())
     return files
 
 
@@ -60,7 +60,7 @@ def find_again(wanted: Iterable[Asset], folders: Sequence[str], suffixes: Collec
     lost: list[Asset] = []
     for file in wanted:
         (found if is_found(file) else lost).append(file)
-    paths = [path for folder in folders for path in files_under(Path(folder), suffixes)] if lost else []
+    paths = [path for folder in folders for path in files_under(Path(folder).absolute(), suffixes)] if lost else []
     elsewhere = dict(zip(digests_of(paths), paths, strict=True))
     found += [file._replace(path=elsewhere[file.sha256]) for file in lost if file.sha256 in elsewhere]
     if lost := [file for file in lost if file.sha256 not in elsewhere]:

@@ -35,7 +35,6 @@ class FontMatcher:
         self._coverage = Coverage(fonts, [self._everything, *visible] if words else visible, options.get("language"))
         favoured = favours(fonts, options["font_favour"], visible) if "font_favour" in options else None
         self._choice, self._loyal = FontChoice(fonts, options.get("font_weight"), favoured), "writers" in options
-        self._files = [font.file.anchored() for font in fonts]
         self._language = options.get("language")
         self._alone = {c: self._coverage.able(c) or self._building_alone(c) for c in visible}
         self._lacking = {c for c in visible if words and not self._alone[c] and not self._able(c * 2)}
@@ -167,7 +166,7 @@ class FontMatcher:
         return sum(1 << at for at in fonts if not self._fault(character, at, self._choice.cells(at, 0)))
 
     def _fault(self, text: str, font: int, cells: dict[str, Any]) -> str:
-        file = self._files[font]
+        file = self._choice.fonts[font].file
         at = FontAt(open_face(file.path, file.sha256, cells["font_face"]), cells["font_weight"], cells["font_axes"])
         return fault(text, at, self._language)
 

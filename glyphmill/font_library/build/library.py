@@ -36,7 +36,7 @@ def build_library(folder: Path, verdicts: Path | None = None) -> Library:
         for name in ("fonts", "licenses", "index", "metadata"):
             (folder / name).mkdir(exist_ok=True)
         with filelock.FileLock(folder / "metadata" / ".download.lock", blocking=False):
-            return _build(folder, verdicts)
+            return _build(folder.absolute(), verdicts)
     except filelock.Timeout:
         raise GlyphmillError(f"Another download or build is writing to {folder}. Wait for it to end.") from None
     except OSError as error:
