@@ -18,6 +18,7 @@ def alphabet(name):
 DEVANAGARI, BENGALI, THAI, KANNADA = "०१२३४५६७८९", "০১২৩৪৫৬৭৮৯", "๐๑๒๓๔๕๖๗๘๙", "೦೧೨೩೪೫೬೭೮೯"
 ARABIC, PERSIAN, OL_CHIKI = "٠١٢٣٤٥٦٧٨٩", "۰۱۲۳۴۵۶۷۸۹", "᱐᱑᱒᱓᱔᱕᱖᱗᱘᱙"
 RUSSIAN, GREEK, HEBREW = alphabet("russian"), alphabet("greek"), alphabet("hebrew")
+SMALL_GREEK = "αβγδεζηθικλμνξπρστυφχψω"
 CONSONANTS, MALAYALAM = "कखगघङचछजझञटठडढणतथदधनपफबभमयरलवशषसह", "".join(map(chr, range(0xD15, 0xD3A)))
 
 
@@ -48,7 +49,7 @@ CASES = {
     "devanagari-for-bengali-digits": (disguised(BENGALI, DEVANAGARI, "lohitdevanagari.ttf"), "৩৪৫৭৮৯", "০"),
     "one-latin-digit": (in_devanagari(DEVANAGARI) | {"४": borrowed("4", "inter.ttf")}, "४", "०१२३५६७८९"),
     "persian-for-arabic-digits": (
-        disguised(ARABIC + PERSIAN, PERSIAN * 2, "notosansarabic.ttf"), "٤٦", "٠١٢٣٧٨٩" + PERSIAN
+        disguised(ARABIC + PERSIAN, PERSIAN * 2, "notosansarabic.ttf"), "٤٥٦", "٠١٢٣٧٨٩۰۱۲۳۴۶۷۸۹"
     ),
     "latin-in-cyrillic": (honest(ASCII + RUSSIAN) | disguised("ЖФя", "QGk", scale=0.9), "ЖФя", ASCII + "АВЕЗОУасеу"),
     "cyrillic-in-latin": (honest(ASCII + RUSSIAN) | {"q": borrowed("ж", scale=1.1)}, "q", RUSSIAN + "pk"),
@@ -71,6 +72,17 @@ CASES = {
     "accented-twins": (remapped(honest(ASCII + "öÜü"), Ö="ö"), "Öö", ASCII + "Üü"),
     "digit-for-the-missing-glyph": (missing_as("3"), "", ASCII),
     "underlined": ({c: together(own, rectangles((0, -200, 700, -80))) for c, own in honest().items()}, "", ASCII),
+    "capital-on-small": (remapped(honest(), C="c"), "C", ASCII.replace("C", "").replace("c", "")),
+    "small-all-but-capital": (honest() | {"f": borrowed("F", scale=0.995)}, "f", "EeGg"),
+    "letter-on-accented": (remapped(honest(ASCII + "À"), p="À"), "p", "ÀAq"),
+    "phonetic-capitals": (honest() | disguised("ABCDEFGHIJKL", "ɐʚɔðəɟɣɥʒŋʞɬ"), "BCEG", "abc"),
+    "confusable-in-one-script": (remapped(honest("คก", "sarabun.ttf"), ด="ค"), "ด", "ก"),
+    "semicolon-on-colon": (remapped(honest(ASCII + ":"), **{";": ":"}), ";", ASCII),
+    "swapped": (honest() | disguised("bd", "db"), "bd", "acpqBD"),
+    "symbol-encoding": (
+        honest(ASCII + GREEK, "notoserif.ttf") | disguised(SMALL_GREEK, "abgdezhqiklmnxprstufcyw", "notoserif.ttf"),
+        "αβδεζθιλξπστφω", ASCII + "οΑΔ",
+    ),
     "true-digits": (honest() | in_devanagari(DEVANAGARI) | honest(THAI, "kanit.ttf"), "", DEVANAGARI + THAI),
     "shared-capitals": (remapped(honest(ASCII + GREEK + RUSSIAN), Α="A", А="A", П="Π", Г="Γ"), "", "AΑАΠПΓГ"),
     "shared-bars": (remapped(honest(ASCII + "-"), I="l", **{"−": "-", "‐": "-"}), "", "Il-−‐"),

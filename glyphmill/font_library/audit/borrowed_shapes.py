@@ -9,20 +9,21 @@ import numpy as np
 
 from glyphmill.font_library.audit import trusted
 from glyphmill.font_library.audit.pictures import Floats
-from glyphmill.font_library.audit.trusted import BY_FAR, CLEARLY, SLIGHTLY, Signatures, fit, forms
+from glyphmill.font_library.audit.trusted import BY_FAR, CLEARLY, PLAIN, SLIGHTLY, Signatures, fit, forms
 from glyphmill.typesetting.unicode_text import script_of
 
-_PLAIN, _UNMISTAKABLE = 0.88, 0.93  # a glyph's likeness to a trusted picture
+_UNRELATED = 0.4  # a glyph's likeness to a trusted picture
 _FEWEST = 4  # A stroke or two may resemble anything.
 
 
 def borrowed(common: Signatures) -> set[str]:
     """ASCII has a reader of its own."""
-    groups: dict[str, Signatures] = defaultdict(dict)
+    letters: dict[tuple[str, bool], Signatures] = defaultdict(dict)
+    numerals: dict[int, Signatures] = defaultdict(dict)
     for c, own in common.items():
         if not c.isascii():
-            groups[chr(ord(c) - int(c)) if c.isdecimal() else script_of(c)][c] = own
-    return {c for name, group in groups.items() for c in (_digits if name.isdecimal() else _letters)(group)}
+            (numerals[ord(c) - int(c)] if c.isdecimal() else letters[script_of(c), c.isupper()])[c] = own
+    return set().union(*map(_letters, letters.values()), *map(_digits, numerals.values()))
 
 
 def _letters(letters: Signatures) -> set[str]:
@@ -30,11 +31,11 @@ def _letters(letters: Signatures) -> set[str]:
     if len(odd) < (enough := max(_FEWEST, len(letters) / 4)):
         return set()
     rivals = _letters_beyond(script_of(min(odd)))
-    best = {c: float((rivals @ own).max()) for c, own in odd.items()}
-    lead = {c: best[c] - fit(own, forms(c)) for c, own in odd.items()}
-    if sum(best[c] > _PLAIN and lead[c] > CLEARLY for c in odd) < enough:
+    best = {c: float((rivals @ own).max()) for c, own in letters.items()}
+    if sum(best[c] > max(PLAIN, fit(own, forms(c)) + CLEARLY) for c, own in odd.items()) < enough:
         return set()
-    return {c for c in odd if lead[c] > SLIGHTLY}
+    # In such a font an α that looks like an a is one.
+    return {c for c, own in letters.items() if best[c] > fit(own, c) + SLIGHTLY}
 
 
 @cache
@@ -56,12 +57,15 @@ def _digits(numerals: Signatures) -> set[str]:
     theirs = {c: fit(own, rivals[int(c)]) for c, own in numerals.items()}
     lead = {c: theirs[c] - fits[c] for c in numerals}
     telling = {c for c in numerals if lead[c] > CLEARLY or not trusted.share_a_shape(c, rivals[int(c)])}
-    plain = [c for c in telling if lead[c] > CLEARLY and (known or theirs[c] > _PLAIN)]
+    plain = [c for c in telling if lead[c] > CLEARLY and (known or theirs[c] > PLAIN)]
     if len(plain) >= _FEWEST and fmean(lead[c] for c in telling) > SLIGHTLY:
         return telling
     return {c for c in numerals if known and _is_plainly_another(c, numerals[c], fits[c])}
 
 
 def _is_plainly_another(digit: str, own: Floats, own_fit: float) -> bool:
-    best = max(fit(own, rivals[int(digit)]) for rivals in trusted.digit_sets())
-    return best > _UNMISTAKABLE and best - own_fit > BY_FAR
+    """Related scripts have each other's forms as variants, so it takes more than for a Latin digit."""
+    latin, *others = (fit(own, rivals[int(digit)]) for rivals in trusted.digit_sets())
+    if latin > max(PLAIN, own_fit + BY_FAR) and not trusted.share_a_shape(digit, str(int(digit))):
+        return True
+    return max(others) > PLAIN and own_fit < _UNRELATED

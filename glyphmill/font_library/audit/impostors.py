@@ -1,10 +1,11 @@
-"""Characters that have the outline of another character of the font, or a copy of it.
+"""Characters that have the outline of another character of the font, a copy of it, or its place.
 
 The outline is held against the bundled fonts' pictures of both. A shape that they truly share fits both, and stays.
 """
 
 import unicodedata
 from collections import defaultdict
+from string import punctuation
 
 import icu
 import numpy as np
@@ -19,9 +20,9 @@ from glyphmill.typesetting.unicode_text import script_of
 # The likeness of a moved or scaled copy, and of a retouched one. In many display faces a V is all but a U.
 _COPY, _RETOUCHED, _RETOUCHED_IN_A_SCRIPT = 0.998, 0.97, 0.99
 _RECOGNIZABLE = 0.7  # Below this, what two glyphs have in common may be an ornament or ruled lines.
-_ONE_PICTURE = 0.99  # in a trusted font
-_LETTERS, _MARKS = ("Lu", "Ll", "Lt", "Lo"), ("Mn", "Mc")
-_MOST_RIVALS = 16
+_JUST_LIKE, _SWAPPED = 0.96, 0.3  # the likeness to another letter, and its lead
+_ONE_PICTURE = 0.998  # in a trusted font
+_MOST_RIVALS, _FEWEST_LETTERS = 16, 12
 
 
 def on_one_glyph(subject: Subject, left: set[str]) -> set[str]:
@@ -56,27 +57,30 @@ def copies(common: Signatures) -> set[str]:
     return found
 
 
+def swapped(common: Signatures) -> set[str]:
+    """In a plain alphabet, a letter that is unlike itself and just like another."""
+    found = set()
+    for alphabet in trusted.common_letters().values():
+        fits = {c: fit(common[c], trusted.with_cursive(c)) for c in alphabet if c in common}
+        if len(fits) > _FEWEST_LETTERS and np.quantile(list(fits.values()), 0.25) > trusted.PLAIN:
+            for c in (c for c, own in fits.items() if own < _RECOGNIZABLE):
+                best = fit(common[c], "".join(alphabet))
+                if best > max(_JUST_LIKE, fits[c] + _SWAPPED, fit(common[c], forms(c)) + CLEARLY):
+                    found.add(c)
+    return found
+
+
 def _gives_way(character: str, other: str, own: Floats) -> bool:
     """Whether a picture that both have is not the character's or, where they must differ, may not be."""
-    kinds = {unicodedata.category(character), unicodedata.category(other)}
     if not (trusted.has(character) and trusted.has(other)):
-        return not kinds.isdisjoint((*_LETTERS, *_MARKS, "Nd")) and _seniority(character) <= _seniority(other)
-    must_differ = _script(character) == _script(other) and any(map(kinds.issubset, (_LETTERS, _MARKS, ["Nd"])))
-    if not must_differ:
-        return _lead(other, character, own) > _enough(character, other) and not trusted.share_a_shape(character, other)
-    if trusted.likeness(character, other) > _ONE_PICTURE:
-        return False
-    lead = fit(own, other) - fit(own, character)
-    if _seniority(character) == _seniority(other):
-        return lead > -SLIGHTLY
-    return lead > (
-        _enough(character, other) if _seniority(character) > _seniority(other) else -_enough(other, character)
-    )
-
-
-def _enough(character: str, other: str) -> float:
-    """The lead at which it gives way to the other."""
-    return BY_FAR if character.isascii() and not other.isascii() else CLEARLY
+        return bool(_kind(character) or _kind(other)) and _seniority(character) <= _seniority(other)
+    if not _must_differ(character, other):
+        enough = BY_FAR if character.isascii() and not other.isascii() else CLEARLY
+        return _lead(other, character, own) > enough and not trusted.share_a_shape(character, other)
+    lead = fit(own, trusted.with_cursive(other)) - fit(own, trusted.with_cursive(character))
+    # The less a glyph looks like either, the less the lead means.
+    doubt = SLIGHTLY if max(fit(own, character), fit(own, other)) > trusted.PLAIN else BY_FAR
+    return lead > (doubt if _seniority(character) > _seniority(other) else -doubt)
 
 
 def _lead(other: str, character: str, own: Floats) -> float:
@@ -84,14 +88,34 @@ def _lead(other: str, character: str, own: Floats) -> float:
 
 
 def _are_one(first: str, second: str) -> bool:
+    """Unicode's confusables hold between scripts. Within one they also pair common letters that readers tell apart."""
     plain = [unicodedata.normalize("NFKD", c) for c in (first, second)]
-    return skeleton(first) == skeleton(second) or skeleton(plain[0]) == skeleton(plain[1])
+    if plain[0] == plain[1]:
+        return True
+    listed = skeleton(first) == skeleton(second) or skeleton(plain[0]) == skeleton(plain[1])
+    if not _must_differ(first, second):
+        return listed
+    common = trusted.is_common(first) and trusted.is_common(second)
+    return (listed and not common) or trusted.likeness(first, second) > _ONE_PICTURE
+
+
+def _must_differ(first: str, second: str) -> bool:
+    if first in punctuation and second in punctuation:
+        return True
+    return bool(_kind(first)) and _kind(first) == _kind(second) and _script(first) == _script(second)
+
+
+def _kind(character: str) -> str:
+    """Letter, mark or digit, and empty for a sign."""
+    category = unicodedata.category(character)
+    return category[0] if category in ("Lu", "Ll", "Lt", "Lo", "Mn", "Mc", "Nd") else ""
 
 
 def _seniority(character: str) -> tuple[int, ...]:
     """Fonts put rare and new characters on the glyphs of common ones, and seldom the other way round."""
     unicode_version = int(icu.Char.charAge(ord(character)).partition(".")[0])
-    return character.isascii(), trusted.has(character), character.isalnum(), -unicode_version
+    common = character.isascii(), trusted.is_common(character), trusted.has(character), character.isalnum()
+    return *common, -unicode_version
 
 
 def _script(character: str) -> str:

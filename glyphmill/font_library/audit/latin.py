@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from statistics import fmean
+from statistics import fmean, median
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 
 import numpy as np
@@ -27,7 +27,7 @@ _SAME_SHAPE = 0.99  # Likeness. A true £ or ¥ with hairline bars comes to 0.98
 _ICON_NAMES = ("home", "search", "menu", "star", "close", "check", "add", "delete", "mail")
 _PANOSE_PICTORIAL, _CLASS_SYMBOLIC = 5, 12
 # Mean probability of the right letter: 0.01 for pictures, 0.95 for text faces.
-_PLAINLY_LEGIBLE = 0.6
+_PLAINLY_LEGIBLE, _UNREADABLE = 0.6, 0.005
 # Mean `_confusion`: 0.5 for pictures, under 0.15 for even the wildest display faces.
 _CLEAR, _CONFUSED, _CHANCE = 0.1, 0.2, 0.3
 
@@ -70,7 +70,14 @@ class Latin:
 
     def false_cases(self) -> set[str]:
         """A mathematical font may have true capitals beside symbols."""
-        return {c for case in (ascii_lowercase, ascii_uppercase) if self._are_false(case, _CHANCE) for c in case}
+        cases = (ascii_lowercase, ascii_uppercase)
+        return {c for case in cases if self._are_false(case, _CHANCE) or self._has_strangers(case) for c in case}
+
+    def _has_strangers(self, case: str) -> bool:
+        """As phonetic fonts have in place of capitals. It tells only among plain letters, or where there are few."""
+        chances = {c: _chance_of(c, self.readings[c]) for c in self.present(ascii_letters)}
+        strangers = [chances[c] < _UNREADABLE for c in self.present(case)]
+        return any(strangers) and fmean(strangers) > 1 / 3 and (len(chances) < 8 or median(chances.values()) > 0.9)
 
     def false_digits(self) -> set[str]:
         return set(digits) if self._are_false(digits, _CONFUSED) else set()

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from statistics import fmean
+from statistics import fmean, median
 from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
@@ -11,11 +11,13 @@ from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.latin import Latin
 from glyphmill.font_library.audit.lone import outlines
 from glyphmill.font_library.audit.pictures import likeness, pictures
+from glyphmill.freetype_text_generator import bounds
 from glyphmill.typesetting.unicode_text import script_of
 
 # The small letters that differ from their capitals in more than size, in print and in handwriting.
 _TELLING = {"Latn": "abdeghnqr", "Cyrl": "абе", "Grek": "αγδηλμσω", "Armn": ""}
-_SAME_DESIGN = 0.85
+_SAME_DESIGN, _SAME_SHAPE = 0.85, 0.995
+_SAME_PLACE = 0.01  # em
 
 
 def wrong_case(subject: Subject, latin: Latin, left: set[str]) -> tuple[set[str], set[str]]:
@@ -42,19 +44,44 @@ def wrong_case(subject: Subject, latin: Latin, left: set[str]) -> tuple[set[str]
             as_capitals.add(letter)
         elif unicase and (not all_caps or (letter in "aebdghr" and _capital_look(latin, letter.upper()) < 0.02)):
             as_small.add(letter.upper())
-    for letter in small:
+    has_both_cases = not (all_caps or unicase)
+    for letter in sorted(small):
+        capital = letter.upper()
+        if capital == letter or capital in as_small or not _is_one_picture(subject, latin, letter):
+            continue
+        if letter in "aebdghr" and capital_look.get(letter, 1) < 0.02:
+            as_small.add(capital)
+            continue
+        # Among letters that have both their cases, either of the two may be the wrong one.
+        base = unicodedata.normalize("NFD", letter)[0]
         if (
-            letter.upper() != letter
-            and letter.upper() not in as_small
-            and subject.shape(letter) == subject.shape(letter.upper())
+            has_both_cases
+            and base.isascii()
+            and base not in as_capitals - {letter}
+            and not _is_a_capital(latin, letter)
         ):
-            is_small = letter in capital_look and letter in "aebdghr" and capital_look[letter] < 0.02
-            (as_small if is_small else as_capitals).add(letter.upper() if is_small else letter)
-            # Pixel fonts make room for an accent by drawing the capital small, so either of the two may be wrong.
-            base = unicodedata.normalize("NFD", letter)[0]
-            if base != letter and base not in as_capitals and subject.shape(base) != subject.shape(base.upper()):
-                as_small.add(letter.upper())
+            as_small.add(capital)
+        as_capitals.add(letter)
     return _with_accents(as_capitals, left), _with_accents(as_small, left)
+
+
+def _is_one_picture(subject: Subject, latin: Latin, letter: str) -> bool:
+    """Whether it has the outline of its capital, or all but so."""
+    capital = letter.upper()
+    if subject.shape(letter) == subject.shape(capital):
+        return True
+    if letter not in latin.inks or capital not in latin.inks:
+        return False
+    apart = np.abs(np.subtract(bounds(latin.glyphs[letter]), bounds(latin.glyphs[capital]))).max()
+    return bool(apart < _SAME_PLACE and likeness(latin.inks[letter][None], latin.inks[capital][None])[0] > _SAME_SHAPE)
+
+
+def _is_a_capital(latin: Latin, letter: str) -> bool:
+    """By its look, and by reaching as high as the font's capitals."""
+    if letter not in latin.readings or not (capitals := latin.present(ascii_uppercase)):
+        return False
+    top = median(bounds(latin.glyphs[c])[3] for c in capitals)
+    return _capital_look(latin, letter) > 0.5 and bounds(latin.glyphs[letter])[3] > 0.9 * top
 
 
 def _capital_look(latin: Latin, letter: str) -> float:

@@ -21,10 +21,11 @@ from glyphmill.typesetting.unicode_text import script_of
 _FOLDER = PACKAGE / "fonts" / "fonts"
 # By how much a glyph is more like another character's pictures than like its own.
 SLIGHTLY, CLEARLY, BY_FAR = 0.08, 0.19, 0.34
+PLAIN = 0.88  # the likeness of a text face's glyph to the nearest picture of its character
 _SHARED_SHAPE = 0.95
 _MOST_DESIGNS, _LARGEST_ALPHABET = 10, 100
-# Italic and handwritten Cyrillic borrows these shapes, which neither Unicode's data nor a bundled font shows.
-_CURSIVE = {"д": "gDΔ", "и": "uU", "л": "Λ", "п": "n", "т": "m"}
+# Italic and handwritten letters take these shapes, which neither Unicode's data nor a bundled font shows.
+_CURSIVE = {"f": "ƒ", "д": "gDΔ", "и": "uU", "л": "Λ", "п": "n", "т": "m"}
 
 Signatures = dict[str, Floats]
 
@@ -43,9 +44,13 @@ def fit(signature: Floats, characters: str) -> float:
 def forms(character: str) -> str:
     """The characters whose shapes it may truly have. Pictures have no size, so the other case is among them."""
     alike = character + (prototype if len(prototype := skeleton(character)) == 1 else "")
-    base, *marks = unicodedata.normalize("NFD", character.lower())
-    cursive = (unicodedata.normalize("NFC", "".join([form, *marks]))[0] for form in _CURSIVE.get(base, ""))
-    return "".join(sorted({*alike, *alike.swapcase(), *cursive}))
+    return "".join(sorted({*alike, *alike.swapcase(), *with_cursive(character.lower())}))
+
+
+def with_cursive(character: str) -> str:
+    base, *marks = unicodedata.normalize("NFD", character)
+    shapes = (unicodedata.normalize("NFC", "".join([form, *marks]))[0] for form in _CURSIVE.get(base, ""))
+    return character + "".join(shapes)
 
 
 def share_a_shape(first: str, second: str) -> bool:

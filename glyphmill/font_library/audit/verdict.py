@@ -7,7 +7,7 @@ from glyphmill.font_library.audit.borrowed_shapes import borrowed
 from glyphmill.font_library.audit.damage import has_broken_shaping, has_wrong_checksum
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.han_design import is_foreign_design
-from glyphmill.font_library.audit.impostors import copies, on_one_glyph
+from glyphmill.font_library.audit.impostors import copies, on_one_glyph, swapped
 from glyphmill.font_library.audit.latin import Latin
 from glyphmill.font_library.audit.letter_case import wrong_case
 from glyphmill.font_library.audit.other_scripts import judge_scripts
@@ -61,7 +61,8 @@ def audit(subject: Subject) -> tuple[set[str], dict[str, set[str]]]:
     reject("lower-case", as_small)
     common = trusted.signatures_of(subject.face, sorted(filter(trusted.is_common, left)))
     reject("borrowed", borrowed(common))
-    reject("impostor", copies({c: own for c, own in common.items() if c in left}) | on_one_glyph(subject, left))
+    common = {c: own for c, own in common.items() if c in left}
+    reject("impostor", copies(common) | swapped(common) | on_one_glyph(subject, left))
     if is_foreign_design(subject, left):
         findings[NOT_SIMPLIFIED] = set(filter(is_han, left))
     if left and has_broken_shaping(subject):
