@@ -98,13 +98,13 @@ def clarities(pixels: Pixels, ink: Pixels, mask: Pixels) -> NDArray[Any]:
     A piece is seen by all its pixels together, so a long stroke may be fainter than a full stop.
     """
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    bare = cv2.compare(cv2.dilate(mask, _NEIGHBOURS), 0, cv2.CMP_EQ)
+    bare = cv2.threshold(cv2.dilate(mask, _NEIGHBOURS), 0, 255, cv2.THRESH_BINARY_INV)[1]
     around = cv2.blur(bare, _AROUND)
     ground = cv2.divide(cv2.blur(cv2.min(grey, bare), _AROUND), around, scale=255)
     difference = cv2.subtract(grey, ground, dtype=cv2.CV_16S)
     grain = math.hypot(cv2.mean(cv2.absdiff(grey, ground), bare)[0] * 1.25, _LEAST_GRAIN)
     # Where too little ground is near to tell, the ink is dense, and so no lone dot.
-    inked = cv2.compare(ink, _A_TRACE * cv2.minMaxLoc(ink)[1], cv2.CMP_GT)
+    inked = cv2.threshold(ink, _A_TRACE * cv2.minMaxLoc(ink)[1], 255, cv2.THRESH_BINARY)[1]
     places = np.flatnonzero(cv2.min(inked, around) > 32)
     pieces = cv2.connectedComponents(inked)[1].ravel()[places]
     weights = ink.ravel()[places] / 255

@@ -1,6 +1,5 @@
 """The transforms that rows turn on, bound to their columns."""
 
-import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +21,6 @@ from glyphmill.values import Row, is_one_object
 
 Subject = TypeVar("Subject")
 _ROW = attrgetter("row")
-_A_STEP, _LEAST_STEP = 0.3, 0.05  # of the way to a mild value, and of all that the flag allows
 
 
 class Easing(NamedTuple):
@@ -51,7 +49,7 @@ class Step:
         self.columns = [option.column for option in transform.columns if option.column in present]
         options = transform.apply.options
         self._arguments = [(name, option.column) for name, option in options.items() if option.column in present]
-        self.risks = [(o.column, o.flag, o.flag.risk) for o in options.values() if o.column in present and o.flag.risk]
+        self.risks = [(o.column, o.flag.risk) for o in options.values() if o.column in present and o.flag.risk]
 
     def arguments(self, drawings: Sequence[Drawing]) -> dict[int, dict[str, Any]]:
         """By position, for the rows that turn this step on: those with a value in any of its columns."""
@@ -128,15 +126,13 @@ class Step:
                     changes[column] = aim + (int(left) if type(value) is int else left if abs(left) > 0.01 else 0.0)
         return changes
 
-    def milder(self, row: Row, harm: Harm | None = None) -> Row:
-        """Each value that can cost a character its identity, in this way or in any, one step nearer to safety."""
+    def milder(self, row: Row, share: float, harm: Harm | None = None) -> Row:
+        """The values that risk this harm, or any, moved by this share of their way to safety."""
         changes = {}
-        for column, flag, (low, high, harms) in self.risks:
-            if (value := row[column]) is None or (harm and harm not in harms):
-                continue
-            if excess := value - (aim := min(max(value, low), high)):
-                step = max(_A_STEP * abs(excess), _LEAST_STEP * (flag.most - flag.least))
-                changes[column] = aim + math.copysign(max(abs(excess) - step, 0), excess)
+        for column, (low, high, harms) in self.risks:
+            if (value := row[column]) is not None and not low <= value <= high and (harm is None or harm in harms):
+                safe = min(max(value, low), high)
+                changes[column] = safe + (value - safe) * max(1 - share, 0)
         return changes
 
     def _supply(self, kind: type, drawings: Sequence[Drawing]) -> list[Any]:

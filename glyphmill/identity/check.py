@@ -21,6 +21,7 @@ from glyphmill.values import Row
 # Past these, the recipe itself has turned, mirrored or flattened the character, and it is taken as asked.
 _MOST_TURNED, _MOST_FLATTENED = math.radians(45), 0.6
 _MOST_SLANTED = 0.75  # a slope. Only scripts with small letters have a running hand that leans further.
+_FIRST_STEP = 0.27  # of the way to safety. Later steps are longer, so that a hopeless row costs few tries.
 Parts = tuple[tuple[FontAt, int, float, float], ...]  # each glyph of a cluster: font, index, x and y
 
 
@@ -38,16 +39,16 @@ def keep_identity(
             continue
         if not (harm := harm_done(text, outline, classes)):
             continue
-        changes = _milder(steps, row, harm)
+        changes = _milder(steps, row, _FIRST_STEP * (1 + len(drawing.eased)), harm)
         if not changes and harm != "slant":  # What is left of that is the recipe's own shear.
             pens = [step for step in steps if step.transform.centre_lines and outline.nibs is not None]
-            changes = _milder(steps, row) or {column: None for pen in pens for column in pen.columns}
+            changes = _milder(steps, row, 1) or {column: None for pen in pens for column in pen.columns}
         if changes:
             drawing.easing = Easing("the hand or the pen", changes)
 
 
-def _milder(steps: Sequence[Step], row: Row, harm: Harm | None = None) -> Row:
-    return {column: value for step in steps for column, value in step.milder(row, harm).items()}
+def _milder(steps: Sequence[Step], row: Row, share: float, harm: Harm | None = None) -> Row:
+    return {column: value for step in steps for column, value in step.milder(row, share, harm).items()}
 
 
 def harm_done(text: Typeset, outline: Outline, classes: str) -> Harm | None:

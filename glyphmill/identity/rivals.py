@@ -1,52 +1,95 @@
-"""How near a distorted character has come to the other classes of the run, as its font draws them."""
+"""How near a distorted character has come to the other classes of the run."""
 
+import math
+from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache
+from statistics import mode
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.folders import bundled_fonts
+from glyphmill.font_library.opening import open_face
 from glyphmill.freetype_text_generator import Face
 from glyphmill.identity.shapes import filled, shape_of
 from glyphmill.legibility import stroke_width
 from glyphmill.stages import Pixels, Style
+from glyphmill.texts import code_points
 from glyphmill.typesetting.glyphs import regular
 from glyphmill.typesetting.layout import lay_out
 
 Features = NDArray[np.float32]
 _SIDE, _CELLS, _DIRECTIONS = 30, 5, 4
 _SPREADS = 4.2  # the side, in standard deviations of the ink
-_LEAN, _PROPORTIONS = 0.8, 0.65  # how much of each a reader overlooks
+_LEAN, _PROPORTIONS = 0.9, 0.65  # how much of each a reader overlooks
+_NARROW, _NARROWNESS = 0.6, 2.5  # Under this width for its height, a shape is ever more a mere stroke: 7 turns to 1.
 _STROKE = 5  # Finer strokes are widened to this.
 _OTHER_LOOPS = 1.25  # A class with more or fewer loops is this much farther.
-_MARGIN = 0.83  # the greatest distance from its own class, as a share of that from any other
+_MOST_DOUBT, _MOST_DOUBT_OF_USUAL = 0.87, 0.9
+_MORE_UNUSUAL, _NARROWER = 1.12, 0.14
 _ALIKE = 0.2  # Classes this near to each other are one picture from the start, and no easing would part them.
 _ANGLES = np.arange(_DIRECTIONS, dtype=np.float32)[:, None, None] * np.float32(2 * np.pi / _DIRECTIONS)
 _POOL = np.exp(-2 * ((np.arange(_SIDE) + 0.5) * _CELLS / _SIDE - 0.5 - np.arange(_CELLS)[:, None]) ** 2, dtype="f")
 
 
+class _Models(NamedTuple):
+    """What each class looks like."""
+
+    characters: str
+    features: Features
+    loops: NDArray[np.int64]
+
+    def doubt(self, own: int, seen: Features, loops: int) -> float:
+        """The distance from its own class, as a share of that from the nearest other."""
+        # For unit vectors, these are half the squares of the distances.
+        away, apart = 1 - self.features @ seen, 1 - self.features @ self.features[own]
+        others = np.where(self.loops == loops, away, _OTHER_LOOPS**2 * away)
+        return math.sqrt(max(away[own], 0) / max(others.min(initial=np.inf, where=apart > _ALIKE**2 / 2), 1e-6))
+
+
 def is_nearest_its_own(coverage: Pixels, loops: int, character: str, face: Face, classes: str) -> bool:
-    drawn, plain, their_loops = _plain_features(face, classes)
-    if (own := drawn.find(character)) < 0:
+    """Among this font's glyphs; and, since a reader has not seen this font, among the usual forms."""
+    seen, font, usual = features(coverage), _of_a_font(face, classes), _usual(classes)
+    if (own := font.characters.find(character)) < 0:
         return True
-    # For vectors of unit length, these are half the squares of the distances.
-    away, apart = 1 - plain @ features(coverage), 1 - plain @ plain[own]
-    others = np.where(their_loops == loops, away, _OTHER_LOOPS**2 * away)
-    return bool(away[own] <= _MARGIN**2 * others[apart > _ALIKE**2 / 2].min(initial=np.inf))
+    if font.doubt(own, seen, loops) > _MOST_DOUBT:
+        return False
+    if (at := usual.characters.find(character)) < 0:
+        return True
+    # A font whose own form is unusual or narrow may stay so.
+    plain, doubt = font.features[own], usual.doubt(at, seen, loops)
+    return bool(seen[-1] <= max(usual.features[at, -1] + _NARROWER, plain[-1])) and (
+        doubt <= _MOST_DOUBT_OF_USUAL or doubt <= _MORE_UNUSUAL * usual.doubt(at, plain, font.loops[own])
+    )
 
 
 @lru_cache(maxsize=2048)
-def _plain_features(face: Face, classes: str) -> tuple[str, Features, NDArray[np.int64]]:
-    """The classes that the font has, a row of features for each, and how many loops."""
-    font, found = regular(face), {}
+def _of_a_font(face: Face, classes: str) -> _Models:
+    found = {}
     for character in filter(face.glyph_index, classes):
         with suppress(GlyphmillError):
-            plain = lay_out(character, font, (), Style()).outline
+            plain = lay_out(character, regular(face), (), Style()).outline
             found[character] = filled(plain, plain.body)
     loops = [len(shape_of(*one).loops) for one in found.values()]
-    return "".join(found), np.array([features(coverage) for coverage, _ in found.values()]), np.array(loops)
+    return _Models("".join(found), np.array([features(coverage) for coverage, _ in found.values()]), np.array(loops))
+
+
+@lru_cache(maxsize=8)
+def _usual(classes: str) -> _Models:
+    """The mean of each class over the bundled fonts that draw it."""
+    found, wanted = defaultdict(list), np.array(code_points([classes]))
+    for font in bundled_fonts():
+        if drawn := "".join(map(chr, wanted[font.draws(wanted)])):
+            models = _of_a_font(open_face(font.file.path, font.file.sha256, font.face), drawn)
+            for character, *model in zip(*models, strict=True):
+                found[character].append(model)
+    sums = [sum(own for own, _ in models) for models in found.values()]
+    loops = [mode(own for _, own in models) for models in found.values()]
+    return _Models("".join(found), np.array([own / np.linalg.norm(own) for own in sums]), np.array(loops))
 
 
 def features(coverage: Pixels) -> Features:
@@ -68,4 +111,6 @@ def features(coverage: Pixels) -> Features:
     strength, angle = cv2.cartToPolar(cv2.Sobel(square, -1, 1, 0), cv2.Sobel(square, -1, 0, 1))
     planes = strength * np.maximum(np.cos(2 * angle - _ANGLES), 0) ** 2
     pooled = np.sqrt(_POOL @ planes @ _POOL.T).ravel()
-    return np.asarray(pooled / (np.linalg.norm(pooled) or 1), np.float32)
+    # The last entry. It is an angle, so that the length stays 1.
+    narrowness = _NARROWNESS * max(_NARROW - wide / high, 0)
+    return np.append(pooled * (math.cos(narrowness) / (np.linalg.norm(pooled) or 1)), np.float32(math.sin(narrowness)))

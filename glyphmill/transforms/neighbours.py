@@ -86,7 +86,7 @@ def _foot(text: Pixels, depth: int) -> Pixels:
     return strip[-depth:] * tall[shapes[-depth:]]
 
 
-def _passes_for_a_character(sliver: Pixels, text_height: int) -> bool:
+def _passes_for_a_character(sliver: Pixels, text_height: float) -> bool:
     """Beside the text, specks read as a stop or a colon, a stem as an l, and what is cut at a join may be whole."""
     if not len(sliver):
         return True
