@@ -1,7 +1,7 @@
 """Sheets of a preset's images without their labels, to be read first and compared afterwards.
 
-python benchmarks/blind_sheets.py draw FOLDER SEED THAI_WORDS     # writes NAME-N.png, and the labels in key.json
-python benchmarks/blind_sheets.py compare FOLDER                  # against NAME-N.txt: one reading a line, ? if illegible
+python benchmarks/blind_sheets.py draw FOLDER SEED THAI_WORDS  # writes NAME-N.png, and the labels in key.json
+python benchmarks/blind_sheets.py compare FOLDER               # with NAME-N.txt: a reading a line, ? if illegible
 """
 
 import json

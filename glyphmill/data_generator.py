@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from itertools import repeat
 from typing import Any
 
@@ -14,6 +14,7 @@ from glyphmill.font_library.opening import open_face
 from glyphmill.framing import LEAST_EM_IN_WORDS, Placements, place
 from glyphmill.ground_truth import ground_truth
 from glyphmill.identity.check import keep_identity
+from glyphmill.identity.rivals import MOST_CLASSES
 from glyphmill.inking import ink
 from glyphmill.legibility import keep_visible
 from glyphmill.other_text import other_text
@@ -47,7 +48,8 @@ class Generator:
         classes: str = "",
     ) -> None:
         """`classes` are the characters that the images must tell apart, where each shows one."""
-        self.transforms, self.photos, self._least_em, self._classes = transforms, photos, least_em, classes
+        self.transforms, self.photos, self._least_em = transforms, photos, least_em
+        self._classes = classes if len(classes) <= MOST_CLASSES else ""
         self.fonts = {font.name: font.anchored() for font in fonts}
         self._plans: dict[tuple[str, ...], Plan] = {}
 
@@ -141,7 +143,7 @@ class Generator:
         coverages = ink(placements, plan, drawings)
         for at, drawing in enumerate(drawings) if plan.needs_lettering else ():
             other = partial(self._other_text, plan, rows[at], styles[at], placements, at)
-            drawing.lettering = _lettering(texts[at], coverages[at], placements.ems[at], cache(other))
+            drawing.lettering = _lettering(texts[at], coverages[at], placements.ems[at], other)
         layers = through(plan.paint, list(map(Layers, coverages, coverages)), drawings)
         painted = paint(layers, records)
         pictures = through(plan.image, painted, drawings)

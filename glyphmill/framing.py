@@ -150,7 +150,7 @@ def _least_em(outline: Outline, in_words: float) -> float:
     """Glyphs of many strokes, such as 警, need more pixels than Latin letters."""
     if (glyphs := len(outline.glyph_starts)) == 1:
         return LEAST_EM
-    return in_words * min(max((outline.perimeter / glyphs / _A_LETTERS_PERIMETER) ** 0.75, 1), DENSEST)
+    return in_words * min(max((float(outline.edges.sum()) / glyphs / _A_LETTERS_PERIMETER) ** 0.75, 1), DENSEST)
 
 
 def _offset(free: Each, margins: Sides, anchor: Each | float, room: Sides, translation: Each) -> Each:

@@ -64,12 +64,13 @@ class Outline(NamedTuple):
         return 0.7 * max(float(x.max() - x.min()), float(y.max() - y.min()), LEAST_BOX_EM)
 
     @property
-    def perimeter(self) -> float:
-        """Of its contours, through their points."""
-        points = np.ascontiguousarray(self.ink_points, float).view(complex).ravel()
-        steps, ends = np.diff(points, append=points[-1]), self.contour_ends
-        steps[ends] = points[[0, *(ends[:-1] + 1).tolist()]] - points[ends]
-        return float(abs(steps).sum())
+    def edges(self) -> Points:
+        """The distance from each point to the next of its contour."""
+        points, ends = np.ascontiguousarray(self.ink_points, float).view(complex).ravel(), self.contour_ends
+        following = np.empty_like(points)
+        following[:-1] = points[1:]
+        following[ends[0]], following[ends[1:]] = points[0], points[ends[:-1] + 1]
+        return np.asarray(abs(following - points))
 
     def moved(self, points: Points, zoom: float = 1.0) -> "Outline":
         """The same contours through other points."""
@@ -113,6 +114,11 @@ def join(glyphs: Sequence[Outline], origins: ArrayLike) -> Outline:
         metrics=metrics[0],
         nibs=None if any(own is None for own in nibs) else joined_nibs(nibs),
     )
+
+
+def is_a_dot(nibs: NDArray[np.void]) -> NDArray[np.bool_]:
+    """Only dots are wider than the pen."""
+    return np.asarray(nibs["arm"].imag > 1)
 
 
 def joined_nibs(nibs: Sequence[NDArray[np.void]]) -> NDArray[np.void]:

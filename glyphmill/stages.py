@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
@@ -108,7 +109,7 @@ class Record(dict[str, Any]):
     """Label columns that are measured while drawing, and that drawing never reads."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Lettering:
     """The text in the image, for effects that must go by it and not by the image. Lengths are in final pixels."""
 
@@ -117,7 +118,12 @@ class Lettering:
     em: float
     line_height: float  # the image's height or, where that holds more than one line, the height of a crop of one
     vertical: bool
-    other_text: Callable[[], Pixels]  # the coverage of other words in the same font and hand
+    draw_other_text: Callable[[], Pixels]
+
+    @cached_property
+    def other_text(self) -> Pixels:
+        """The coverage of other words in the same font and hand."""
+        return self.draw_other_text()
 
 
 class TextLost(Exception):

@@ -12,7 +12,7 @@ from glyphmill import Synthesizer
 from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
 from glyphmill.identity.check import harm_done
-from glyphmill.identity.shapes import filled, shape_of
+from glyphmill.identity.shapes import in_a_strip
 from glyphmill.other_text import other_text
 from glyphmill.outline import Metrics, Outline
 from glyphmill.randomness import Noise
@@ -43,8 +43,8 @@ def test_a_square_ring_and_a_dot_are_two_pieces_and_a_loop():
 
     points = np.concatenate([square(0, 20, 1), square(5, 10, -1), square(26, 4, 1)])
     outline = Outline(points, b"\1" * 12, np.array([3, 7, 11], np.int16), (0,), 0, Metrics(1, 0, 1))
-    assert outline.perimeter == 80 + 40 + 16
-    assert shape_of(*filled(outline, 32))[:2] == (2, [pytest.approx(100, abs=2)])
+    assert outline.edges.sum() == 80 + 40 + 16
+    assert in_a_strip(outline, 32).shapes()[0][:2] == (2, [pytest.approx(100, abs=2)])
 
 
 @pytest.mark.parametrize(

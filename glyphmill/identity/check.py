@@ -3,19 +3,21 @@
 import cmath
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
+from typing import get_args
 
 import numpy as np
 
 from glyphmill.identity.ascenders import keeps_ascenders
 from glyphmill.identity.rivals import is_nearest_its_own
-from glyphmill.identity.shapes import ALONE, IN_A_WORD, SHARP, Demands, Tolerance, demands_of, filled, shape_of
+from glyphmill.identity.shapes import ALONE, IN_A_WORD, SHARP, Demands, demands_of, in_a_strip
 from glyphmill.options import Harm
 from glyphmill.outline import Outline, join
+from glyphmill.stages import Style
 from glyphmill.steps import Drawing, Easing, Step
-from glyphmill.typesetting.glyphs import FontAt, cached_glyph
-from glyphmill.typesetting.layout import Typeset
+from glyphmill.typesetting.glyphs import FontAt, Glyph, cached_glyph
+from glyphmill.typesetting.layout import Typeset, lay_out
 from glyphmill.values import Row
 
 # Past these, the recipe itself has turned, mirrored or flattened the character, and it is taken as asked.
@@ -35,9 +37,8 @@ def keep_identity(
     """`steps` are those at risk. First the values that do that harm yield, then all, and last the pen is put away."""
     for text, outline, drawing in zip(texts, outlines, drawings, strict=True) if steps else ():
         row = drawing.row
-        if drawing.easing or not any(row[column] for step in steps for column in step.columns):
-            continue
-        if not (harm := harm_done(text, outline, classes)):
+        risked = {harm for step in steps for column, risk in step.risks if row[column] for harm in risk.harms}
+        if drawing.easing or not risked or not (harm := harm_done(text, outline, classes, risked)):
             continue
         changes = _milder(steps, row, _FIRST_STEP * (1 + len(drawing.eased)), harm)
         if not changes and harm != "slant":  # What is left of that is the recipe's own shear.
@@ -51,44 +52,64 @@ def _milder(steps: Sequence[Step], row: Row, share: float, harm: Harm | None = N
     return {column: value for step in steps for column, value in step.milder(row, share, harm).items()}
 
 
-def harm_done(text: Typeset, outline: Outline, classes: str) -> Harm | None:
+def harm_done(text: Typeset, outline: Outline, classes: str, risked: Collection[Harm] = get_args(Harm)) -> Harm | None:
     if len(outline.tags) != len(text.outline.tags):  # A plug-in has made other contours.
         return None
     clusters = defaultdict(list)
     for at, glyph in enumerate(text.glyphs):
         if glyph.source:
             clusters[glyph.cluster].append(at)
-    alone, has_pen = len(text.text) == 1, outline.nibs is not None
-    tolerance = ALONE if alone else IN_A_WORD
-    for own in clusters.values():
-        glyphs = [text.glyphs[at] for at in own]
-        x, y = glyphs[0].x, glyphs[0].y
-        parts = tuple((*g.source, round(g.x - x, 3), round(g.y - y, 3)) for g in glyphs if g.source)
-        demands = _demands(parts, alone, has_pen, tolerance)
-        if outline.nibs is not None and alone and outline.nibs["curl"].any():
+    strip = in_a_strip(outline, outline.body, list(clusters.values()))
+    shapes, has_pen = strip.shapes(), outline.nibs is not None
+    if len(text.text) == 1:
+        font = _parts(text.glyphs[:1])[0][0]
+        demands = _demands_alone(text.text, font, has_pen)
+        if outline.nibs is not None and outline.nibs["curl"].any():
             demands = demands._replace(most_loops=demands.most_loops + 1)
-        coverage, edges = filled(outline.only(own), outline.body)
-        if not demands.met_by(shape := shape_of(coverage, edges), tolerance):
-            return "gaps"
         # A slit that is closed at its mouth shows as a loop only in a sharp image.
-        if alone and len(shape_of(coverage, edges, SHARP).loops) > demands.most_loops:
+        if not demands.met_by(shapes[0], ALONE) or len(strip.shapes(SHARP)[0].loops) > demands.most_loops:
             return "gaps"
+        # The pen alone can do it, where the centre line strays from the glyph.
+        judged = classes and (has_pen or "form" in risked) and not _is_turned(*_axes(text.outline, outline))
+        if judged and not is_nearest_its_own(strip.coverage, len(shapes[0].loops), text.text, font.face, classes):
+            return "form"
+    else:
+        for own, shape in zip(clusters.values(), shapes, strict=True):
+            if not _demands_in_a_word(_parts([text.glyphs[at] for at in own]), has_pen).met_by(shape, IN_A_WORD):
+                return "gaps"
+    return _out_of_proportion(text, outline) if "height" in risked or "slant" in risked else None
+
+
+def _out_of_proportion(text: Typeset, outline: Outline) -> Harm | None:
     along, across = _axes(text.outline, outline)
-    if abs(cmath.phase(along)) > _MOST_TURNED or abs(across) >= _MOST_FLATTENED * abs(along):
+    if _is_turned(along, across):
         return None
-    if alone and classes and not is_nearest_its_own(coverage, len(shape.loops), text.text, parts[0][0].face, classes):
-        return "form"
-    if not (alone or keeps_ascenders(text, outline, along + across)):
-        return "height"
+    if text.text.upper() != text.text:
+        return None if len(text.text) == 1 or keeps_ascenders(text, outline, along + across) else "height"
     upright = 1j * (along - across) / (along + across)
-    return "slant" if text.text.upper() == text.text and abs(upright.real) > _MOST_SLANTED * upright.imag else None
+    return "slant" if abs(upright.real) > _MOST_SLANTED * upright.imag else None
+
+
+def _is_turned(along: complex, across: complex) -> bool:
+    return abs(cmath.phase(along)) > _MOST_TURNED or abs(across) >= _MOST_FLATTENED * abs(along)
+
+
+def _parts(glyphs: Sequence[Glyph]) -> Parts:
+    x, y = glyphs[0].x, glyphs[0].y
+    return tuple([(*glyph.source, round(glyph.x - x, 3), round(glyph.y - y, 3)) for glyph in glyphs if glyph.source])
 
 
 @lru_cache(maxsize=32_000)
-def _demands(parts: Parts, alone: bool, has_pen: bool, tolerance: Tolerance) -> Demands:
+def _demands_alone(character: str, font: FontAt, has_pen: bool) -> Demands:
+    plain = lay_out(character, font, (), Style()).outline
+    return demands_of(plain, plain.body, has_pen, ALONE)
+
+
+@lru_cache(maxsize=32_000)
+def _demands_in_a_word(parts: Parts, has_pen: bool) -> Demands:
     inked = [(glyph, (x, y)) for font, index, x, y in parts if (glyph := cached_glyph(font, index)[0])]
     plain = join(*zip(*inked, strict=True))
-    return demands_of(plain, plain.body if alone else plain.metrics.x_height, has_pen, tolerance)
+    return demands_of(plain, plain.metrics.x_height, has_pen, IN_A_WORD)
 
 
 def _axes(before: Outline, after: Outline) -> tuple[complex, complex]:

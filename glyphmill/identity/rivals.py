@@ -15,7 +15,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.folders import bundled_fonts
 from glyphmill.font_library.opening import open_face
 from glyphmill.freetype_text_generator import Face
-from glyphmill.identity.shapes import filled, shape_of
+from glyphmill.identity.shapes import in_a_strip
 from glyphmill.legibility import stroke_width
 from glyphmill.stages import Pixels, Style
 from glyphmill.texts import code_points
@@ -23,6 +23,8 @@ from glyphmill.typesetting.glyphs import regular
 from glyphmill.typesetting.layout import lay_out
 
 Features = NDArray[np.float32]
+# Among more, some class is always near by this coarse measure, and drawing them all in every font takes minutes.
+MOST_CLASSES = 256
 _SIDE, _CELLS, _DIRECTIONS = 30, 5, 4
 _SPREADS = 4.2  # the side, in standard deviations of the ink
 _LEAN, _PROPORTIONS = 0.9, 0.65  # how much of each a reader overlooks
@@ -73,9 +75,9 @@ def _of_a_font(face: Face, classes: str) -> _Models:
     for character in filter(face.glyph_index, classes):
         with suppress(GlyphmillError):
             plain = lay_out(character, regular(face), (), Style()).outline
-            found[character] = filled(plain, plain.body)
-    loops = [len(shape_of(*one).loops) for one in found.values()]
-    return _Models("".join(found), np.array([features(coverage) for coverage, _ in found.values()]), np.array(loops))
+            found[character] = in_a_strip(plain, plain.body)
+    loops = [len(strip.shapes()[0].loops) for strip in found.values()]
+    return _Models("".join(found), np.array([features(strip.coverage) for strip in found.values()]), np.array(loops))
 
 
 @lru_cache(maxsize=8)

@@ -1,5 +1,7 @@
 """The pieces, loops and gaps of one cluster. Lengths are in pixels of a raster that does not depend on the image's."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -10,7 +12,7 @@ from glyphmill.outline import Outline
 from glyphmill.stages import Pixels
 
 PIXELS_A_BODY = 32
-_LONGEST = 400
+_LONGEST, _CLEAR = 400, 2
 # Coverage that counts as ink. By the first, the finest line is unbroken and a hairline gap is closed, as to the eye.
 _SOFT, SHARP = 24, 127
 _SPECK = 3  # an area
@@ -55,35 +57,60 @@ class Demands(NamedTuple):
         )
 
 
-def filled(outline: Outline, body: float) -> tuple[Pixels, float]:
-    """Its coverage, and the length of its contours there."""
-    points = np.ascontiguousarray(outline.ink_points, float).view(complex).ravel()
-    corner, far = complex(points.real.min(), points.imag.min()), complex(points.real.max(), points.imag.max())
-    scale = min(PIXELS_A_BODY / body, _LONGEST / max(abs(far - corner), 1e-6))
-    points, size = (points - corner) * scale + (2 + 2j), (far - corner) * scale
-    coverage = rasterize(outline.moved(points.view(float).reshape(-1, 2)), int(size.real) + 5, int(size.imag) + 5)
-    return coverage, outline.perimeter * scale
+class Strip(NamedTuple):
+    """Clusters side by side and clear of each other, so that one raster and one search for contours serve a word."""
+
+    coverage: Pixels
+    lefts: list[int]  # where each begins
+    edges: list[float]  # the length of each one's contours
+
+    def shapes(self, level: int = _SOFT) -> list[Shape]:
+        inked = cv2.threshold(self.coverage, level, 1, cv2.THRESH_BINARY)[1]
+        contours, tree = cv2.findContours(inked, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+        pieces, seen = [0] * len(self.lefts), [0.0] * len(self.lefts)
+        loops: list[list[float]] = [[] for _ in self.lefts]
+        for contour, parent in zip(contours, tree[0, :, 3].tolist() if contours else (), strict=True):
+            at = bisect_right(self.lefts, contour.item(0)) - 1
+            # A contour runs through the outermost pixels of the ink, so half its length lies between it and the paper.
+            area, length = cv2.contourArea(contour), cv2.arcLength(contour, True)
+            seen[at] += length
+            if parent < 0:
+                pieces[at] += area + length / 2 + 1 >= _SPECK
+            elif (hole := area - length / 2 + 1) >= 1:
+                loops[at].append(hole)
+        found = zip(pieces, loops, seen, self.edges, strict=True)
+        return [Shape(count, sorted(own, reverse=True), shown / max(edges, 1)) for count, own, shown, edges in found]
 
 
-def shape_of(coverage: Pixels, edges: float, level: int = _SOFT) -> Shape:
-    contours, tree = cv2.findContours((coverage > level).view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    pieces, loops, seen = 0, [], 0.0
-    for contour, parent in zip(contours, tree[0, :, 3].tolist() if contours else (), strict=True):
-        # A contour runs through the outermost pixels of the ink, so half its length lies between it and the paper.
-        area, length = cv2.contourArea(contour), cv2.arcLength(contour, True)
-        seen += length
-        if parent < 0:
-            pieces += area + length / 2 + 1 >= _SPECK
-        elif (hole := area - length / 2 + 1) >= 1:
-            loops.append(hole)
-    return Shape(pieces, sorted(loops, reverse=True), seen / max(edges, 1))
+def in_a_strip(outline: Outline, body: float, clusters: Sequence[Sequence[int]] = ()) -> Strip:
+    """Each cluster is a list of glyphs. Other glyphs are left out; with no list, all are one cluster."""
+    starts, (x, y) = outline.glyph_starts, outline.ink_points.T
+    sides = [extreme.reduceat(own, starts).tolist() for extreme in (np.minimum, np.maximum) for own in (x, y)]
+    lengths = np.add.reduceat(outline.edges, starts).tolist()
+    clusters = clusters or [range(len(starts))]
+    boxes = [
+        [extreme([side[at] for at in own]) for extreme, side in zip((min, min, max, max), sides, strict=True)]
+        for own in clusters
+    ]
+    longest = max(max(right - left, high - low) for left, low, right, high in boxes)
+    scale = min(PIXELS_A_BODY / body, _LONGEST / max(longest, 1e-6))
+    moves, lefts, height = np.zeros((len(starts), 2), complex), [0], 0  # a factor and a shift for each glyph
+    for own, (left, low, right, high) in zip(clusters, boxes, strict=True):
+        for at in own:
+            moves[at] = scale, complex(lefts[-1] + _CLEAR - left * scale, _CLEAR - low * scale)
+        lefts.append(lefts[-1] + int((right - left) * scale) + 2 * _CLEAR + 1)
+        height = max(height, int((high - low) * scale) + 2 * _CLEAR + 1)
+    factors, shifts = moves.repeat(np.diff([*starts, len(x)]), axis=0).T
+    points = (x + 1j * y) * factors + shifts
+    coverage = rasterize(outline.moved(points.view(float).reshape(-1, 2)), lefts.pop(), height)
+    return Strip(coverage, lefts, [scale * sum(lengths[at] for at in own) for own in clusters])
 
 
 def demands_of(plain: Outline, body: float, has_pen: bool, tolerance: Tolerance) -> Demands:
     """From the font's own outline. A pen can be finer, so with one a mark stays apart across the narrowest gap."""
-    coverage, edges = filled(plain, body)
-    own, sharp = shape_of(coverage, edges), shape_of(coverage, edges, SHARP)
-    closed = shape_of(cv2.dilate(coverage, np.ones((tolerance.gap + 1,) * 2, np.uint8)), edges)
+    strip = in_a_strip(plain, body)
+    spread = strip._replace(coverage=cv2.dilate(strip.coverage, np.ones((tolerance.gap + 1,) * 2, np.uint8)))
+    (own,), (sharp,), (closed,) = strip.shapes(), strip.shapes(SHARP), spread.shapes()
     loops = [min(area, max(_LEAST_LOOP, _OF_A_LOOP * area)) for area in sharp.loops if area >= tolerance.old_loop]
     most = max(len(shape.loops) for shape in (own, sharp, closed))
     openness = min(tolerance.openness, _OF_THE_FONTS_OPENNESS * own.openness)

@@ -3,7 +3,7 @@ from typing import Annotated
 import numpy as np
 
 from glyphmill.options import Flag, Risk
-from glyphmill.outline import Outline, paired
+from glyphmill.outline import Outline, is_a_dot, paired
 from glyphmill.randomness import Noise
 
 ORDER = 8  # while the letters are where they were set
@@ -34,7 +34,7 @@ def transform(
     added = ((1 + noise.signed(len(seams), bound=_UNEVEN)) * (hand_stride * own.x_height)).cumsum()
     upright = x - own.slant * (y - _JOIN_HEIGHT * own.x_height)
     # A dot is carried along whole, or it would be drawn out to a dash. It has four points.
-    dots = np.flatnonzero(outline.nibs["arm"].imag > 1).reshape(-1, 4)
+    dots = np.flatnonzero(is_a_dot(outline.nibs)).reshape(-1, 4)
     upright[dots] = upright[dots[:, :1]]
     shift = np.interp(upright, paired(seams - reach, seams + reach).ravel(), [0, *added.repeat(2)[:-1]])
     return outline.moved(paired(x + shift, y))

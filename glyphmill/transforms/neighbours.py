@@ -1,3 +1,4 @@
+import math
 from typing import Annotated
 
 import cv2
@@ -37,11 +38,10 @@ def transform(
     chances = neighbours, neighbours if neighbours_beside is None else neighbours_beside
     if lettering.vertical:  # Its next lines are at the sides, and what is above and below it would be read.
         chances = 0, max(chances)
-    if not (sides := [side for side in range(4) if draws[side] < chances[side // 2]]):
-        return layers
     height, width = layers.mask.shape
     rooms = [max(rim - clearance(layers.mask), 0) for rim in _bare_rims(layers.mask)]
-    if not cv2.hasNonZero(other := lettering.other_text()):
+    sides = [side for side in range(4) if rooms[side] and draws[side] < chances[side // 2]]
+    if not sides or not cv2.hasNonZero(other := lettering.other_text):
         return layers
     rims, deepest = _bare_rims(other), _DEEPEST * min(lettering.line_height, width)
     slivers = np.zeros_like(layers.mask)
@@ -61,7 +61,10 @@ def transform(
 
 def _is_a_bar(lettering: Lettering) -> bool:
     """Any sliver along one is a second bar, and makes 二 of 一."""
-    return min(cv2.minAreaRect(cv2.findNonZero(lettering.coverage))[1]) < _THICKEST_BAR * lettering.em
+    ink = cv2.moments(lettering.coverage)
+    thinnest = (ink["mu20"] + ink["mu02"] - math.hypot(ink["mu20"] - ink["mu02"], 2 * ink["mu11"])) / 2
+    # The variance across a band is a twelfth of its thickness squared.
+    return 12 * thinnest < (_THICKEST_BAR * lettering.em) ** 2 * ink["m00"]
 
 
 def _bare_rims(pixels: Pixels) -> tuple[int, int, int, int]:

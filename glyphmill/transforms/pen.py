@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from glyphmill.options import Flag, Risk
-from glyphmill.outline import JOIN_POINTS, Outline
+from glyphmill.outline import JOIN_POINTS, Outline, is_a_dot
 from glyphmill.randomness import Noise
 from glyphmill.stages import TextLost
 from glyphmill.transforms import _hand
@@ -73,7 +73,7 @@ def transform(
     if pen_skips:
         share *= np.clip(3 * (wetness - _below(pen_skips)) + 0.65, _SKIPPED, 1)
     # A dot has no length to make up for a fine pen.
-    least = np.maximum((nibs["arm"].imag > 1) * nibs["room"] / 2, _FINEST * pen_width * body)
+    least = np.maximum(is_a_dot(nibs) * nibs["room"] / 2, _FINEST * pen_width * body)
     radius = np.minimum(np.maximum(share * (pen_width * body), least), nibs["room"] / (1 - 0.2 * pen_nib)) / 2
 
     if len(lifted := np.flatnonzero(nibs["join"]).reshape(-1, JOIN_POINTS)):

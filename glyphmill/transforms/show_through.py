@@ -26,7 +26,7 @@ def transform(
     """
     height, width = lettering.line_height, layers.mask.shape[1]
     across, down = noise.fractions(2)
-    mirrored = cv2.flip(lettering.other_text(), 1)
+    mirrored = cv2.flip(lettering.other_text, 1)
     back = np.roll(mirrored, (int((0.15 + 0.7 * down) * height), int(across * width)), axis=(0, 1))
     light = cv2.convertScaleAbs(gaussian(back, _SOFTNESS * height), alpha=-show_through, beta=255)
     layers.background = cv2.multiply(as_pixels(layers.background, light.shape), in_rgb(light), scale=1 / 255)

@@ -97,7 +97,11 @@ def _character(character: str, font: FontAt, centre_line: bool) -> Typeset:
     if not _is_its_mapped_glyph(character, font.face):
         parts = _set(character, font, (), Style(centre_lines=centre_line))
         whole = parts.outline._replace(glyph_starts=(0,), seams=())
-        return parts if len(parts.glyphs) == 1 else parts._replace(outline=whole, glyphs=(Glyph(whole, 0, 0, 0, 0),))
+        return (
+            parts
+            if len(parts.glyphs) == 1
+            else parts._replace(outline=whole, glyphs=(Glyph(whole, 0, 0, 0, 0, (font, 0)),))
+        )
     index = font.face.glyph_index(character)
     if not index or (outline := (traced_glyph if centre_line else load_glyph)(font, index)[0]) is None:
         raise GlyphmillError("the font draws nothing for it.")
