@@ -45,12 +45,15 @@ class Generator:
         fonts: Iterable[Asset],
         photos: Photos,
         least_em: float = LEAST_EM_IN_WORDS,
-        classes: str = "",
+        classes: str | None = "",
     ) -> None:
-        """`classes` are the characters that the images must tell apart, where each shows one."""
+        """`classes` are the characters that the images must tell apart, where each shows one.
+
+        None is for stored rows that have passed already: they are not compared with their plain glyphs again.
+        """
         self.transforms, self.photos, self._least_em = transforms, photos, least_em
-        self._classes = classes if len(classes) <= MOST_CLASSES else ""
-        self.fonts = {font.name: font.anchored() for font in fonts}
+        self._classes = "" if classes and len(classes) > MOST_CLASSES else classes
+        self.fonts = {font.name: font for font in fonts}
         self._plans: dict[tuple[str, ...], Plan] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -117,7 +120,8 @@ class Generator:
             styles[at].centre_lines = True
         texts = list(map(self._lay_out, drawings, styles))
         outlines = through(plan.outline, [text.outline for text in texts], drawings)
-        keep_identity(texts, outlines, plan.risky, drawings, self._classes)
+        if self._classes is not None:
+            keep_identity(texts, outlines, plan.risky, drawings, self._classes)
         frames = through(plan.frame, [Frame() for _ in drawings], drawings)
         # What is too small leaves its batch, so that the rest need not be set again.
         written = [own for own in zip(drawings, styles, texts, outlines, frames, strict=True) if not own[0].easing]

@@ -23,10 +23,6 @@ class Asset(NamedTuple):
     path: Path
     sha256: str
 
-    def anchored(self) -> "Asset":
-        """For a file that is opened later, perhaps after a change of the working folder."""
-        return self._replace(path=self.path.absolute())
-
 
 def files_under(folder: Path, suffixes: Collection[str]) -> list[Path]:
     """Files with these endings in any letter case, in subfolders and linked ones too, but not hidden, sorted."""

@@ -1,7 +1,7 @@
 """Recipe to rows. Everything that decides a picture is drawn here, and nothing is drawn as pixels."""
 
 from collections.abc import Iterable, Mapping
-from itertools import chain, repeat
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -31,8 +31,8 @@ class Sampler:
         self.key = draw_key(seed, texts.sha256)
         self._writers_key = writers_key(self.key)  # Streams extend the key, and a writer must stay the same.
         self.fonts = fonts_for(texts, options)
-        classes = chain.from_iterable(texts.sets().values()) if texts.needs_every_text else ()
-        self.look_alikes = look_alikes.groups_among(classes)
+        sets = texts.sets() if texts.needs_every_text else {}
+        self.look_alikes = look_alikes.groups_among(text for name, own in sets.items() if name for text in own)
         if options.get("font") == [FIRST_FONT]:
             self.fonts.use_first_fonts(texts.sets())
         if (most := self.fonts.most_for_a_text()) < options.get("fonts_per_text", 0):

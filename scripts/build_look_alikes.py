@@ -89,7 +89,7 @@ def drawn_characters() -> Glyphs:
     glyphs: Glyphs = defaultdict(dict)
     fonts = [*select_fonts({"font_pack": ["world"]}), *select_fonts({})]
     for font in sorted(fonts, key=lambda font: (abs(font.weight - 400), len(font.style), font.name)):
-        file, family = font.file.anchored(), family_key(font)
+        file, family = font.file, family_key(font)
         face = open_face(file.path, file.sha256, font.face)
         for character in filter(stands_alone, map(chr, sorted(to_set(font.characters)))):
             if family not in glyphs[character] and (glyph := face.load(face.glyph_index(character), {"wght": 400})):
