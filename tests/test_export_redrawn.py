@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from glyphmill import data_generator
+from glyphmill.dataset import manifest
 
 LINES = "--text 'Riverside Mill' 'hidden gem' -c 4 --size 48 --margins 0 --padding 0.2 --neighbours 1 -rsd 1"
 
@@ -21,3 +22,12 @@ def test_other_slivers_round_the_text_cost_no_image_its_boxes(run, monkeypatch):
         stored = run(LINES)
     assert all(abs(a.astype(int) - b).max() > 200 for a, b in zip(today.pixels(), stored.pixels(), strict=True))
     assert boxes_of(run, stored, "found") == boxes_of(run, today, "known") != []
+
+
+def test_a_hand_that_would_be_eased_today_keeps_its_boxes_and_is_eased_by_render(run, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(data_generator, "keep_identity", lambda *_: None)
+        earlier.setattr(manifest, "__version__", "0.3.0")
+        stored = run("--preset digits --font notosans.ttf -c 20 -rsd 1")
+    assert len(boxes_of(run, stored, "found")) == 20
+    assert run(f"render {stored.folder}").image_bytes() != stored.image_bytes() and "eased anew" in run.err

@@ -76,12 +76,10 @@ class Replay:
         self._rules = TrueRows(self.table, stored, self._fonts, self._changes, is_older)
         self._left_out = self._rules.left_out() if as_new else set()
         self.count, self._trials = self._count_and_trials()
-        # Rows were held against the classes of their own run when they were made. A merged table may have more.
-        classes = classes if is_older or self._changes or self.table.has_edits else ""
+        # Only new rows are judged. A merged table has more classes, and would ease stored rows to other pictures.
+        rivals = classes if is_older or self._changes or self.table.has_edits else None
         # No other row can take the place of one that a change makes a little smaller.
-        self.generator = Generator(
-            pipeline, self._fonts.files, self._photos, LEAST_EM_IN_WORDS / (2 * DENSEST), classes
-        )
+        self.generator = Generator(pipeline, self._fonts.files, self._photos, LEAST_EM_IN_WORDS / (2 * DENSEST), rivals)
         self._trial_rows()  # This finds the photos that --set adds, which the manifest must list.
         if self.table.has_edits or self._changes.may_mislabel:  # Every row is checked before anything is written.
             check_fixed_colours(row for _, block in self.blocks(0, _CHECKED_AT_ONCE) for row in self.rows(block))
