@@ -1,4 +1,4 @@
-"""The audit and a run shape a character alone by separate code, and must come to the same picture."""
+"""A character alone. The audit and a run shape it by separate code, and must come to the same picture."""
 
 import numpy as np
 import pytest
@@ -22,3 +22,9 @@ def test_the_audit_sees_what_a_run_draws(name):
         drawn = lay_out(character, regular(face), (), Style()).outline
         sizes = [np.subtract(box[2:], box[:2]) for box in (bounds(drawn), bounds(judged))]
         assert len(drawn.tags) == len(judged.tags) and np.allclose(*sizes, atol=0.005), character
+
+
+def test_a_character_that_shaping_makes_of_several_glyphs_can_be_handwritten(run):
+    """Each of the long vowels is the short one and a sign."""
+    made = run("--preset digits --font notoserifbalinese.ttf --text ᬅ ᬆ ᬇ ᬈ -c 12 -rsd 0")
+    assert set(made.column("text")) == set("ᬅᬆᬇᬈ") and all(pixels.any() for pixels in made.pixels())
