@@ -207,7 +207,7 @@ def test_palettes_are_apart_in_grey_and_mostly_sober(name, light_text):
     assert (np.ptp(text, axis=1) < 32).mean() > 0.45
 
 
-@pytest.mark.parametrize("text", [*TEXTS, "a.b,c_"])
+@pytest.mark.parametrize("text", [*TEXTS[:-1], "it", "a.b,c_"])
 def test_slivers_touch_the_edge_and_keep_clear_of_the_text(text):
     found = 0
     for sample in some(12, text, neighbours=1, size=48, padding=[0.1, 0.3], rotation=[-5, 5]):
@@ -311,7 +311,7 @@ def test_vertical_text_gets_slivers_only_of_the_next_columns(beside):
     assert any((sample.pixels[:, [0, -1]] < 128).any() for sample in samples)
 
 
-@pytest.mark.parametrize(("text", "has_slivers"), [("一", False), ("—", False), ("一般", True)])
+@pytest.mark.parametrize(("text", "has_slivers"), [("一", False), ("二", False), ("——", False), ("一般", True)])
 def test_a_bar_gets_no_second_bar_from_its_slivers(text, has_slivers):
     samples = some(10, text, neighbours=1, **WORD)
     assert any((grey(sample.image)[sample.mask_pixels == 0] < 255).any() for sample in samples) == has_slivers

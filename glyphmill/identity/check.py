@@ -9,7 +9,7 @@ from typing import get_args
 
 import numpy as np
 
-from glyphmill.identity.ascenders import keeps_ascenders
+from glyphmill.identity.heights import has_small_letters, keeps_heights
 from glyphmill.identity.rivals import is_nearest_its_own
 from glyphmill.identity.shapes import ALONE, IN_A_WORD, SHARP, Demands, demands_of, in_a_strip
 from glyphmill.options import Harm
@@ -84,10 +84,10 @@ def _out_of_proportion(text: Typeset, outline: Outline) -> Harm | None:
     along, across = _axes(text.outline, outline)
     if _is_turned(along, across):
         return None
-    if text.text.upper() != text.text:
-        return None if len(text.text) == 1 or keeps_ascenders(text, outline, along + across) else "height"
+    if not keeps_heights(text, outline, along + across):
+        return "height"
     upright = 1j * (along - across) / (along + across)
-    return "slant" if abs(upright.real) > _MOST_SLANTED * upright.imag else None
+    return "slant" if abs(upright.real) > _MOST_SLANTED * upright.imag and not has_small_letters(text.text) else None
 
 
 def _is_turned(along: complex, across: complex) -> bool:

@@ -29,10 +29,11 @@ def transform(
     """Slivers of other words above, below and beside, cut by the image's edge.
 
     neighbours: The chance of a sliver on each side. It needs room there, from --padding or --margins.
-        Vertical text gets them only at its left and right.
+        Vertical text gets them only at its left and right, and a character alone or a bar gets none.
     neighbours_beside: Another chance for the left and right, where a piece of a joined script can pass for a letter.
     """
-    if _is_a_bar(lettering):
+    # A stroke near one character or along a bar is read with it, and makes 三 of 二.
+    if len(lettering.text) == 1 or _is_a_bar(lettering):
         raise TextLost(neighbours=None, neighbours_beside=None)
     draws = noise.fractions(10)
     chances = neighbours, neighbours if neighbours_beside is None else neighbours_beside
@@ -60,7 +61,6 @@ def transform(
 
 
 def _is_a_bar(lettering: Lettering) -> bool:
-    """Any sliver along one is a second bar, and makes 二 of 一."""
     ink = cv2.moments(lettering.coverage)
     thinnest = (ink["mu20"] + ink["mu02"] - math.hypot(ink["mu20"] - ink["mu02"], 2 * ink["mu11"])) / 2
     # The variance across a band is a twelfth of its thickness squared.

@@ -1,0 +1,49 @@
+"""Only its height tells an h from an n, a y from a v, a ל from a כ and a י from a ו."""
+
+from statistics import median
+
+import numpy as np
+
+from glyphmill.outline import Outline
+from glyphmill.typesetting.layout import Typeset
+
+# In heights of the small letters or, in a text that has none, of its usual letters.
+_DISTINCT = 0.3  # A letter's top or foot is at least so far from the others' in the font.
+_PLAIN, _OF_THE_FONTS = 0.42, 0.8  # It must be so far afterwards or, if that is less, this share of that.
+_BESIDE = 1.3  # It is compared with the letters up to this far away.
+_PEN = 0.1  # A foot that hangs above the line may come this much nearer, as any does under a broad pen.
+
+
+def keeps_heights(text: Typeset, written: Outline, direction: complex) -> bool:
+    """Of ascenders, descenders and what hangs above the line. `direction` is that of the line as it was written."""
+    plain, starts = text.outline, text.outline.glyph_starts
+    letters = [at for at, glyph in enumerate(text.glyphs) if glyph.source and glyph.advance]
+    if plain.vertical or len(letters) < 2:
+        return True
+    x, y = plain.points.T
+    line = np.broadcast_to(plain.baseline, len(y))
+    tops, feet = np.maximum.reduceat(y - line, starts), np.minimum.reduceat(y - line, starts)
+    body = plain.metrics.x_height if has_small_letters(text.text) else max(median(tops[letters].tolist()), 0.2)
+    before, after = (y - line) / body, written.ink_points @ np.array([-direction.imag, direction.real])
+    small, stops = np.flatnonzero((before > -0.1) & (before < 1.05)), [*starts[1:], len(x)]
+    small_x, small_line = x[small], line[small]
+    for at, top, foot in zip(letters, (tops[letters] / body).tolist(), (feet[letters] / body).tolist(), strict=True):
+        if max(top - 1, abs(foot)) < _DISTINCT:
+            continue
+        start, stop = starts[at], stops[at]
+        near = small[(abs(small_x - x[(start + stop) // 2]) < _BESIDE * body) & (small_line == line[start])]
+        old, new, letter = before[near], after[near], after[start:stop]
+        if len(near) < 2 or old.max() - old.min() < 0.5:
+            continue
+        # By regression, since the extent of the ink would count the pen's width as height.
+        spread = old - old.mean()
+        height = max(spread.dot(new) / spread.dot(spread), 1e-6)
+        rises, lifted = (letter.max() - new.max()) / height, (letter.min() - new.min()) / height
+        for was, now in ((top - old.max(), rises), (old.min() - foot, -lifted), (foot - old.min(), lifted + _PEN)):
+            if was >= _DISTINCT and now < min(_PLAIN, _OF_THE_FONTS * was):
+                return False
+    return True
+
+
+def has_small_letters(text: str) -> bool:
+    return text.upper() != text
