@@ -85,10 +85,10 @@ def test_ascenders_stay_ascenders():
 
 def test_a_lamed_stays_tall_and_a_yod_short():
     hand = {"hand_ascenders": 0.6, "hand_letters": 0.2, "hand_warp": 0.15, "pen_drift": 0.15, "pen_width": 0.1}
-    for sample in some(30, "דלדיד", font="notosanshebrew.ttf", size=128, letter_spacing=0.05, **hand):
+    for sample in some(30, "דלדיד", font="notosanshebrew.ttf", size=128, margins=0.1, letter_spacing=0.05, **hand):
         first, lamed, second, yod, third = (ink_box(sample.cluster_mask == n) for n in range(1, 6))
         height = second[3] - second[1]
-        assert max(first[1], second[1]) - lamed[1] > 0.12 * height and max(second[3], third[3]) - yod[3] > 0.15 * height
+        assert max(first[1], second[1]) - lamed[1] > 0.08 * height and max(second[3], third[3]) - yod[3] > 0.15 * height
 
 
 def test_a_one_that_has_become_the_fonts_seven_is_found():

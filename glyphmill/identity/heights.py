@@ -8,7 +8,8 @@ from glyphmill.outline import Outline
 from glyphmill.typesetting.layout import Typeset
 
 # In heights of the small letters or, in a text that has none, of its usual letters.
-_DISTINCT = 0.3  # A letter's top or foot is at least so far from the others' in the font.
+# A letter's top or foot is at least so far from the others' in the font. Among small letters, a t is not.
+_DISTINCT, _DISTINCT_AMONG_SMALL = 0.22, 0.3
 _PLAIN, _OF_THE_FONTS = 0.42, 0.8  # It must be so far afterwards or, if that is less, this share of that.
 _BESIDE = 1.3  # It is compared with the letters up to this far away.
 _PEN = 0.1  # A foot that hangs above the line may come this much nearer, as any does under a broad pen.
@@ -23,12 +24,14 @@ def keeps_heights(text: Typeset, written: Outline, direction: complex) -> bool:
     x, y = plain.points.T
     line = np.broadcast_to(plain.baseline, len(y))
     tops, feet = np.maximum.reduceat(y - line, starts), np.minimum.reduceat(y - line, starts)
-    body = plain.metrics.x_height if has_small_letters(text.text) else max(median(tops[letters].tolist()), 0.2)
+    body, distinct = plain.metrics.x_height, _DISTINCT_AMONG_SMALL
+    if not has_small_letters(text.text):
+        body, distinct = max(median(tops[letters].tolist()), 0.2), _DISTINCT
     before, after = (y - line) / body, written.ink_points @ np.array([-direction.imag, direction.real])
     small, stops = np.flatnonzero((before > -0.1) & (before < 1.05)), [*starts[1:], len(x)]
     small_x, small_line = x[small], line[small]
     for at, top, foot in zip(letters, (tops[letters] / body).tolist(), (feet[letters] / body).tolist(), strict=True):
-        if max(top - 1, abs(foot)) < _DISTINCT:
+        if max(top - 1, abs(foot)) < distinct:
             continue
         start, stop = starts[at], stops[at]
         near = small[(abs(small_x - x[(start + stop) // 2]) < _BESIDE * body) & (small_line == line[start])]
@@ -40,7 +43,7 @@ def keeps_heights(text: Typeset, written: Outline, direction: complex) -> bool:
         height = max(spread.dot(new) / spread.dot(spread), 1e-6)
         rises, lifted = (letter.max() - new.max()) / height, (letter.min() - new.min()) / height
         for was, now in ((top - old.max(), rises), (old.min() - foot, -lifted), (foot - old.min(), lifted + _PEN)):
-            if was >= _DISTINCT and now < min(_PLAIN, _OF_THE_FONTS * was):
+            if was >= distinct and now < min(_PLAIN, _OF_THE_FONTS * was):
                 return False
     return True
 
