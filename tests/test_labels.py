@@ -195,6 +195,7 @@ def test_ill_formed_entries_are_skipped_and_counted_with_the_reason(run, flag):
 def test_an_ill_formed_text_is_refused(run):
     assert "U+0985 U+09BE" in run.refused("--text আমি অামি")
     assert "Zawgyi" in run.refused("--text ျမန္မာ")
+    assert "U+0EB3" in run.refused("--text \u0e84\u0ecd\u0eb2")
     assert "every text is ill-formed" in run.refused(f"--words {write(['অামি', 'কুু'])}")
     with pytest.raises(GlyphmillError, match="ill-formed"):
         texts(pattern="অা[0-9]")

@@ -19,7 +19,7 @@ _FAULTS = {
     "has a combining mark with no letter before it": r"(?:^| )[VTBSM]",
     "has two vowel signs on one letter": r"V[MJ]*V",
     "has its signs out of order": r"T[VTB]|[LR][VTB]",
-    "spells a vowel in two parts": r"BT?R",
+    "spells the vowel am, which is U+0E33 in Thai and U+0EB3 in Lao, as a ring and a stroke": r"BT?R",
     "stacks no letter under a letter": r"S(?!J*C)",
 }
 _ANY_FAULT = re.compile("|".join(f"({fault})" for fault in _FAULTS.values()))
