@@ -127,3 +127,12 @@ def test_any_column_that_the_csv_module_writes_is_read_back():
         writer.writerows([list("xyz"), *rows])
         at = rng.randrange(3)
         assert entries(dict=write(file.getvalue()), text_column="xyz"[at]) == [row[at] for row in rows]
+
+
+def test_upright_bars_part_a_table_but_not_a_line_that_ends_in_one():
+    table = write("word|count\napple|1200\npear|3\n")
+    assert entries(dict=table, text_column="word") == ["apple", "pear"]
+    with pytest.raises(GlyphmillError, match="1 'word', 2 'count'"):
+        entries(dict=table)
+    lines = ["यह घर है|", "वह गया | मैं आया|", "Home | About"]
+    assert entries(dict=write("\n".join(lines))) == lines

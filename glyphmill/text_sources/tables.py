@@ -48,7 +48,7 @@ class Table:
         self.lines = {number: line for number, line in enumerate(stripped, 1) if line}
         self.path, self._from_a_spreadsheet = path, path.suffix.lower() in (".csv", ".tsv")
         sample = "".join(map(str.strip, islice(self.lines.values(), _SAMPLE)))
-        self.separators = [separator for separator in "\t;," if separator in sample]
+        self.separators = [separator for separator in "\t;,|" if separator in sample]
 
     def entries(self, column: str | None, prose: bool = False) -> list[str]:
         """Its lines, or the cells of one column. In `prose`, commas alone do not make a table."""
