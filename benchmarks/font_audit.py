@@ -5,24 +5,27 @@ python benchmarks/font_audit.py FOLDER [SET...]
 Fetches the fonts into FOLDER with apt-get (Debian 12) and npm, and needs the three packs downloaded.
 One package, texlive-fonts-extra, is 500 MB.
 
-The held-out fonts are one to a family, in the order of a hash of their paths, with a quota for each package and for
-TeX Live's symbol and display folders. No family's name starts with the same word as one in tuning or in the letter
-reader's training, though a renamed copy of a design can be in both. fonts-aenigma is about a quarter of each set.
+The fonts of `held-out` and `tuning-scripts` are one to a family, in the order of a hash of their paths, with a quota
+for each package. No family's name is in another set or in the packs, though a renamed copy of a design can be.
 """
 
 import argparse
 import csv
+import random
 import shutil
 import subprocess
 import tempfile
 from collections import Counter
+from itertools import compress
 from pathlib import Path
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
 import numpy as np
+from fontTools.ttLib import TTFont
 
 from glyphmill.font_downloads.packs import pack_folder
+from glyphmill.font_library.findings import NOT_SIMPLIFIED
 from glyphmill.font_library.font import Font
 
 LABELS = Path(__file__).with_name("font_audit_labels.tsv")
@@ -34,6 +37,8 @@ LIES = {
     "digits": digits,
     "accents": "ÀÉñöü",
 }
+# What the sheets of the fonts with no `script` showed.
+SHORT_SHEET = ascii_letters + digits + "ÀÉñöü直骨角画这们БЖабеΓΔαβγאבגبجدकखगকখগகஙசกขคაბგ가나"
 
 
 class Labelled(NamedTuple):
@@ -43,6 +48,7 @@ class Labelled(NamedTuple):
     source: str
     path: str
     face: str
+    script: str  # the one that its sheet shows besides Latin
 
     def file(self, folder: Path) -> Path:
         kind, name = self.source.split(":")
@@ -71,27 +77,62 @@ def fetch(kind: str, package: str, target: Path) -> None:
             subprocess.run(["dpkg-deb", "-x", archive, target], check=True)
 
 
-def drawn(font: Font | None, characters: str) -> str:
+def kept(font: Font | None, characters: str, in_words: bool = False) -> str:
     if font is None:
         return ""
-    kept = font.draws(np.array(list(map(ord, characters))))
-    return "".join(character for character, is_kept in zip(characters, kept, strict=True) if is_kept)
+    able = (font.suits_words if in_words else font.draws)(np.array(list(map(ord, characters))))
+    return "".join(compress(characters, able))
+
+
+def shown(labelled: Labelled) -> str:
+    """The characters of its sheet."""
+    from font_audit_sheets import SPECIMENS
+
+    return (SPECIMENS["Latn"] + SPECIMENS[labelled.script]).replace(" ", "") if labelled.script else SHORT_SHEET
 
 
 def mistake(labelled: Labelled, font: Font | None) -> str:
-    """What the audit got wrong, or ''. A good font counts as rejected if it loses one character of its sheet."""
-    from font_audit_sheets import LATIN, OTHER_SCRIPTS
-
+    """What the audit got wrong, or ''. A good font is rejected if one character of its sheet is lost, even to words."""
     if labelled.label == "not-simplified":
         return "used for Simplified Chinese" if font and font.suits_simplified(np.array([ord("直")]))[0] else ""
+    if labelled.label == "twins":
+        pairs = [labelled.characters[at : at + 2] for at in range(0, len(labelled.characters), 2)]
+        return " ".join(f"kept {pair}" for pair in pairs if kept(font, pair) == pair)
     if labelled.label != "good":
-        kept = drawn(font, labelled.characters or LIES[labelled.label])
-        return kept and f"kept {kept}"
+        left = kept(font, labelled.characters or LIES[labelled.label], in_words=labelled.label == "words")
+        return left and f"kept {left}"
     if font is None:
         return "unreadable"
-    shown = LATIN.replace(" ", "") + ascii_uppercase + "".join(OTHER_SCRIPTS)
-    lost = {c: finding.kind for c in shown for finding in font.findings if finding.covers(ord(c))}
+    findings = [finding for finding in font.findings if finding.kind != NOT_SIMPLIFIED]
+    lost = {c: finding.kind for c in shown(labelled) for finding in findings if finding.covers(ord(c))}
     return f"lost {''.join(lost)} as {', '.join(sorted(set(lost.values())))}" if lost else ""
+
+
+def made_liars(fonts: list[Labelled], folder: Path) -> list[Labelled]:
+    """From each good font, one with a letter on another's glyph or, in turn, with Latin digits for its script's own."""
+    from font_audit_sheets import SPECIMENS
+
+    chance, made = random.Random(0), []
+    (folder / "made").mkdir(exist_ok=True)
+    for number, labelled in enumerate(font for font in fonts if font.label == "good" and font.script):
+        font = TTFont(labelled.file(folder), lazy=True, recalcBBoxes=False, recalcTimestamp=False)
+        glyphs = font.getBestCmap() or {}
+        own = [c for c in dict.fromkeys(SPECIMENS[labelled.script].split()[0]) if ord(c) in glyphs]
+        letters, numerals = [c for c in own if c.isalpha()], [c for c in own if c.isdecimal() and not c.isascii()]
+        if numerals and number % 2 and all(ord(c) in glyphs for c in digits):
+            label, onto = "made-digits", {c: str(int(c)) for c in numerals if int(c)}
+        elif len(letters) > 1:
+            label, onto = "made-letter", dict([chance.sample(letters, 2)])
+        else:
+            continue
+        changes = {ord(c): glyphs[ord(other)] for c, other in onto.items()}
+        for table in font["cmap"].tables:
+            if table.isUnicode() and table.format != 14:
+                table.cmap = table.cmap | changes
+        font.flavor = None
+        font.save(folder / "made" / (name := f"{number}-{Path(labelled.path).stem}.ttf"))
+        made.append(labelled._replace(label=label, characters="".join(onto), source="made:made", path=name))
+    return made
 
 
 def score(name: str, fonts: list[Labelled], folder: Path) -> None:
@@ -104,11 +145,13 @@ def score(name: str, fonts: list[Labelled], folder: Path) -> None:
         if error := mistake(labelled, font):
             wrong[labelled.label] += 1
             print(f"  {labelled.label}: {Path(labelled.path).name} #{labelled.face}: {error}")
-    good, rejected = total.pop("good"), wrong.pop("good", 0)
+    good, rejected = total.pop("good", 0), wrong.pop("good", 0)
     liars, caught = total.total(), total.total() - wrong.total()
-    print(f"{name}: {len(judged)} fonts, and {len(fonts) - len(judged)} labelled unsure")
+    not_latin = sum(font.script not in ("", "Latn") for font in judged)
+    print(f"{name}: {len(judged)} fonts, {not_latin} shown in another script, and {len(fonts) - len(judged)} unsure")
     print(f"  liars caught: {caught} of {liars} ({caught / liars:.1%})")
-    print(f"  good fonts rejected: {rejected} of {good} ({rejected / good:.1%})")
+    if good:
+        print(f"  good fonts rejected: {rejected} of {good} ({rejected / good:.1%})")
     print("  " + ", ".join(f"{label} {count - wrong[label]}/{count}" for label, count in total.most_common()))
 
 
@@ -118,7 +161,9 @@ def main() -> None:
     parser.add_argument("sets", nargs="*")
     arguments, labels = parser.parse_args(), read_labels()
     for name in arguments.sets or dict.fromkeys(font.set for font in labels):
-        score(name, [font for font in labels if font.set == name], arguments.folder)
+        score(name, fonts := [font for font in labels if font.set == name], arguments.folder)
+        if made := made_liars(fonts, arguments.folder):
+            score(f"liars made from {name}", made, arguments.folder)
 
 
 if __name__ == "__main__":

@@ -40,8 +40,13 @@ class Subject:
 
     def shape(self, character: str) -> bytes | None:
         """The same for characters that are drawn alike, and None for one that has no ink."""
-        if not (parts := self.parts.get(character)):
-            return None
+        return self._drawn.get(character)
+
+    @cached_property
+    def _drawn(self) -> dict[str, bytes | None]:
+        return {character: self._digest(parts) for character, parts in self.parts.items() if parts}
+
+    def _digest(self, parts: tuple[Part, ...]) -> bytes | None:
         if len(parts) == 1:
             return self.shapes[parts[0].glyph]
         return repr([(self.shapes[glyph], x, y) for glyph, x, y in parts]).encode()

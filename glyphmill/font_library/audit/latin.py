@@ -83,14 +83,11 @@ class Latin:
         return set(digits) if self._are_false(digits, _CONFUSED) else set()
 
     def _are_false(self, group: str, limit: float) -> bool:
-        if not (present := self.present(group)):
+        if not (present := self.present(group)) or self.legibility(group) >= _PLAINLY_LEGIBLE:
             return False
         # Half of the Greek and Cyrillic letters look Latin, so such a font seems legible on average.
         foreign = sum(self.readings[c][GREEK_OR_CYRILLIC] > 0.9 for c in present)
-        if foreign > len(present) / 5 and self.legibility(group) < _PLAINLY_LEGIBLE:
-            return True
-        confusion = self._mean_confusion(group)
-        return confusion > (limit if len(present) >= 8 else _CHANCE) and self.legibility(group) < _PLAINLY_LEGIBLE
+        return foreign > len(present) / 5 or self._mean_confusion(group) > (limit if len(present) >= 8 else _CHANCE)
 
     def _mean_confusion(self, group: str) -> float:
         return fmean(_confusion(c, self.readings[c]) for c in self.present(group))

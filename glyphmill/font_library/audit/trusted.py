@@ -48,7 +48,7 @@ def forms(character: str) -> str:
 
 
 def with_cursive(character: str) -> str:
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     shapes = (unicodedata.normalize("NFC", "".join([form, *marks]))[0] for form in _CURSIVE.get(base, ""))
     return character + "".join(shapes)
 
