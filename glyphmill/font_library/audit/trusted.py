@@ -123,7 +123,8 @@ def _characters() -> dict[Path, set[str]]:
     mapped = {path: hb.Face(hb.Blob.from_file_path(path)).unicodes for path in sorted(_FOLDER.iterdir())}
     found = {path: set(map(chr, own)) for path, own in mapped.items()}
     for ruling in read_rulings(_FOLDER.with_name("metadata") / VERDICT_FILE):
-        found[_FOLDER / ruling.file_name].difference_update(map(chr, ruling.characters or ()))
+        if not ruling.keep:
+            found[_FOLDER / ruling.file_name].difference_update(map(chr, ruling.characters or ()))
     return found
 
 
