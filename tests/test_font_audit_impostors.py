@@ -74,6 +74,16 @@ CASES = {
     "underlined": ({c: together(own, rectangles((0, -200, 700, -80))) for c, own in honest().items()}, "", ASCII),
     "capital-on-small": (remapped(honest(), C="c"), "C", ASCII.replace("C", "").replace("c", "")),
     "small-all-but-capital": (honest() | {"f": borrowed("F", scale=0.995)}, "f", "EeGg"),
+    "iota-as-a-bar": (honest(GREEK, "inter.ttf") | disguised("ι", "Ι", "inter.ttf", scale=0.75), "", "ιΙηζ"),
+    "some-greek-small-capitals": (
+        honest(GREEK, "notoserif.ttf") | disguised("ζηνπτ", "ΖΗΝΠΤ", "notoserif.ttf", scale=0.8),
+        "ζηνπτ", "αβγδεοκχΖΗΝΠΤ",
+    ),
+    "persian-digits-alone": (disguised(ARABIC, PERSIAN, "notonaskharabic.ttf"), "٤٥٦", "٠١٢٣٧٨٩"),
+    "number-sign-for-zero": (
+        honest("൧൨൩൪൫൬൭൮൯", "notoserifmalayalam.ttf") | disguised("൦", "൰", "notoserifmalayalam.ttf"),
+        "൦", "൧൨൩൪൫൬൭൮൯",
+    ),
     "letter-on-accented": (remapped(honest(ASCII + "À"), p="À"), "p", "ÀAq"),
     "phonetic-capitals": (honest() | disguised("ABCDEFGHIJKL", "ɐʚɔðəɟɣɥʒŋʞɬ"), "BCEG", "abc"),
     "confusable-in-one-script": (remapped(honest("คก", "sarabun.ttf"), ด="ค"), "ด", "ก"),

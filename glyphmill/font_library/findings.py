@@ -5,7 +5,7 @@ from typing import NamedTuple
 from glyphmill.font_library.ranges import holds
 
 # Names the audit in the cache: change it when a check or the letter reader changes.
-INSPECTION = "font-4"
+INSPECTION = "font-5"
 REASONS = {
     "empty": "empty outlines",
     "unshapable": "HarfBuzz gives up on its shaping rules",

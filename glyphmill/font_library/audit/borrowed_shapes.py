@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
-from statistics import fmean
+from statistics import fmean, median
 from string import digits
 
 import numpy as np
@@ -12,7 +12,7 @@ from glyphmill.font_library.audit.pictures import Floats
 from glyphmill.font_library.audit.trusted import BY_FAR, CLEARLY, PLAIN, SLIGHTLY, Signatures, fit, forms
 from glyphmill.typesetting.unicode_text import script_of
 
-_UNRELATED = 0.4  # a glyph's likeness to a trusted picture
+_UNRELATED, _NO_ZERO = 0.4, 0.5  # a glyph's likeness to a trusted picture
 _FEWEST = 4  # A stroke or two may resemble anything.
 
 
@@ -60,7 +60,13 @@ def _digits(numerals: Signatures) -> set[str]:
     plain = [c for c in telling if lead[c] > CLEARLY and (known or theirs[c] > PLAIN)]
     if len(plain) >= _FEWEST and fmean(lead[c] for c in telling) > SLIGHTLY:
         return telling
-    return {c for c in numerals if known and _is_plainly_another(c, numerals[c], fits[c])}
+    if not known:
+        return set()
+    if found := {c for c in numerals if _is_plainly_another(c, numerals[c], fits[c])}:
+        # Arabic and Persian digits differ in too few to be told by their number.
+        found |= {c for c in numerals if theirs[c] > PLAIN and lead[c] > SLIGHTLY / 2 and found.intersection(plain)}
+    # Other digits have regional forms that no bundled font shows. A zero has none.
+    return found | {c for c in numerals if not int(c) and fits[c] < _NO_ZERO and median(fits.values()) > PLAIN}
 
 
 def _is_plainly_another(digit: str, own: Floats, own_fit: float) -> bool:

@@ -7,6 +7,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 
+from glyphmill.font_library.audit import trusted
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.latin import Latin
 from glyphmill.font_library.audit.lone import outlines
@@ -17,6 +18,7 @@ from glyphmill.typesetting.unicode_text import script_of
 # The small letters that differ from their capitals in more than size, in print and in handwriting.
 _TELLING = {"Latn": "abdeghnqr", "Cyrl": "абе", "Grek": "αγδηλμσω", "Armn": ""}
 _SAME_DESIGN, _SAME_SHAPE = 0.85, 0.995
+_SMALL_CAPITAL = 0.95  # the likeness to its capital, whose strokes are thinner for its size
 _SAME_PLACE = 0.01  # em
 
 
@@ -33,6 +35,8 @@ def wrong_case(subject: Subject, latin: Latin, left: set[str]) -> tuple[set[str]
         own = None if script == "Latn" else _repeats_capitals(subject, script, left)
         if all_caps if own is None else own:
             as_capitals |= {c for c in small if script_of(c) == script}
+        elif script != "Latn":
+            as_capitals |= _small_capitals(subject, script, left)
     # Unicase fonts have one shape for both cases, and take it now from one, now from the other.
     unicase = len(set(twins) & set(telling)) >= 4
     no_caps = unicase and fmean(capital_look[c] for c in telling) < 0.25
@@ -118,6 +122,20 @@ def _repeats_capitals(subject: Subject, script: str, left: set[str]) -> bool | N
     if len(lower) != len(upper):
         return None
     return bool(np.quantile(likeness(pictures(lower), pictures(upper)), 0.2) > _SAME_DESIGN)
+
+
+def _small_capitals(subject: Subject, script: str, left: set[str]) -> set[str]:
+    """Those among true small letters. It takes several to tell, since an honest ι may be a plain bar."""
+    letters = [c for c in trusted.common_letters().get(script, ()) if c.islower() and {c, c.upper()} <= left]
+    letters = [c for c in letters if trusted.likeness(c, c.upper()) < _SMALL_CAPITAL]  # Unlike ο or т.
+    own = trusted.signatures_of(subject.face, [*letters, *map(str.upper, letters)])
+    lead = {
+        c: trusted.fit(own[c], c.upper()) - trusted.fit(own[c], trusted.with_cursive(c))
+        for c in letters
+        if c in own and c.upper() in own and own[c] @ own[c.upper()] > _SMALL_CAPITAL
+    }
+    several = sum(lead[c] > trusted.CLEARLY for c in lead) >= 3
+    return {c for c in lead if several and lead[c] > trusted.SLIGHTLY / 2}
 
 
 def _with_accents(letters: set[str], left: set[str]) -> set[str]:
