@@ -116,6 +116,8 @@ def test_a_font_that_drops_a_tone_mark_is_passed_over_for_that_text_only(tmp_pat
 
 def test_the_bundled_thai_font_that_hides_tone_marks_under_vowels_draws_no_such_word():
     assert "notoloopedthai.ttf" not in fonts_used("ที่นี่", ["notoloopedthai.ttf", "sarabun.ttf"])
+    assert "notoloopedthai.ttf" not in fonts_used("น้ำ", ["notoloopedthai.ttf", "sarabun.ttf"])
+    assert "notoloopedthai.ttf" in fonts_used("ผู้ใหญ่", ["notoloopedthai.ttf", "sarabun.ttf"])
 
 
 def test_words_that_other_renderers_draw_alike_have_no_fault():
