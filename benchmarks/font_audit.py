@@ -2,11 +2,12 @@
 
 python benchmarks/font_audit.py FOLDER [SET...]
 
-Fetches the fonts into FOLDER with apt-get (Debian 12) and npm, and needs the three packs downloaded.
+Fetches the fonts into FOLDER with apt-get (Debian 12), npm and pip, and needs the three packs downloaded.
 One package, texlive-fonts-extra, is 500 MB.
 
 The fonts of `held-out` and `tuning-scripts` are one to a family, in the order of a hash of their paths, with a quota
-for each package. No family's name is in another set or in the packs, though a renamed copy of a design can be.
+for each package. No family's name is in another set or in the packs, though a sibling or a renamed copy of a design
+can be. `held-out-type1` has TeX's 8-bit fonts for other scripts, since few legacy TrueType fonts are in any package.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import csv
 import random
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections import Counter
 from itertools import compress
@@ -22,6 +24,9 @@ from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
 import numpy as np
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.t2CharStringPen import T2CharStringPen
+from fontTools.t1Lib import T1Font
 from fontTools.ttLib import TTFont
 
 from glyphmill.font_downloads.packs import pack_folder
@@ -29,6 +34,11 @@ from glyphmill.font_library.findings import NOT_SIMPLIFIED
 from glyphmill.font_library.font import Font
 
 LABELS = Path(__file__).with_name("font_audit_labels.tsv")
+CLIENTS = {
+    "debian": ["apt-get", "download"],
+    "npm": ["npm", "pack", "--silent"],
+    "pypi": [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary", ":all:"],
+}
 # A liar is caught when none of the characters that it lies about is left.
 LIES = {
     **dict.fromkeys(("pictures", "barcode", "redacted", "blank", "legacy", "colour", "bitmap"), ascii_letters),
@@ -57,7 +67,8 @@ class Labelled(NamedTuple):
         unpacked = folder / name.replace("/", "-")
         if not unpacked.exists():
             fetch(kind, name, unpacked)
-        return unpacked / self.path
+        file = unpacked / self.path
+        return as_opentype(file) if file.suffix == ".pfb" else file
 
 
 def read_labels() -> list[Labelled]:
@@ -68,13 +79,38 @@ def read_labels() -> list[Labelled]:
 def fetch(kind: str, package: str, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
-        client = ["npm", "pack", "--silent"] if kind == "npm" else ["apt-get", "download"]
-        subprocess.run([*client, package], cwd=scratch, check=True)
+        subprocess.run([*CLIENTS[kind], package], cwd=scratch, check=True)
         (archive,) = Path(scratch).iterdir()
         if kind == "npm":
             shutil.unpack_archive(archive, target, filter="data")
+        elif kind == "pypi":
+            shutil.unpack_archive(archive, target, "zip")
         else:
             subprocess.run(["dpkg-deb", "-x", archive, target], check=True)
+
+
+def as_opentype(type1: Path) -> Path:
+    """Its outlines at its own 8-bit codes, read as Windows-1252, which is how legacy TrueType fonts are made."""
+    if (target := type1.with_suffix(".otf")).exists():
+        return target
+    source = T1Font(type1, encoding="latin-1")
+    glyphs, strings = source.getGlyphSet(), {}
+    codes = zip(bytes(range(256)).decode("cp1252", "replace"), source["Encoding"], strict=True)
+    mapped = {ord(c): name for c, name in codes if " " <= c != "\ufffd" and name in glyphs and name != ".notdef"}
+    for name in dict.fromkeys([".notdef", *mapped.values()]):
+        glyphs[name].draw(pen := T2CharStringPen(None, glyphs))
+        strings[name] = pen.getCharString()
+    builder = FontBuilder(round(1 / source["FontMatrix"][0]), isTTF=False)
+    builder.setupGlyphOrder(list(strings))
+    builder.setupCharacterMap(mapped)
+    builder.setupCFF(type1.stem, {}, strings, {})
+    builder.setupHorizontalMetrics({name: (max(0, round(glyphs[name].width)), 0) for name in strings})
+    builder.setupHorizontalHeader(ascent=800, descent=-200)
+    builder.setupNameTable({"familyName": type1.stem, "styleName": "Regular"})
+    builder.setupOS2()
+    builder.setupPost()
+    builder.save(target)
+    return target
 
 
 def kept(font: Font | None, characters: str, in_words: bool = False) -> str:
@@ -135,16 +171,20 @@ def made_liars(fonts: list[Labelled], folder: Path) -> list[Labelled]:
     return made
 
 
-def score(name: str, fonts: list[Labelled], folder: Path) -> None:
+def score(name: str, fonts: list[Labelled], folder: Path) -> list[Labelled]:
+    """Prints the figures, and gives the fonts that were judged rightly."""
     from glyphmill.font_library.folders import examine_fonts
 
     judged = [font for font in fonts if font.label != "unsure"]
     total, wrong = Counter(font.label for font in judged), Counter[str]()
+    right = []
     for labelled, file in zip(judged, examine_fonts([font.file(folder) for font in judged]), strict=True):
         font = next((font for font in file.faces if font.face == int(labelled.face)), None)
         if error := mistake(labelled, font):
             wrong[labelled.label] += 1
             print(f"  {labelled.label}: {Path(labelled.path).name} #{labelled.face}: {error}")
+        else:
+            right.append(labelled)
     good, rejected = total.pop("good", 0), wrong.pop("good", 0)
     liars, caught = total.total(), total.total() - wrong.total()
     not_latin = sum(font.script not in ("", "Latn") for font in judged)
@@ -153,6 +193,7 @@ def score(name: str, fonts: list[Labelled], folder: Path) -> None:
     if good:
         print(f"  good fonts rejected: {rejected} of {good} ({rejected / good:.1%})")
     print("  " + ", ".join(f"{label} {count - wrong[label]}/{count}" for label, count in total.most_common()))
+    return right
 
 
 def main() -> None:
@@ -161,8 +202,8 @@ def main() -> None:
     parser.add_argument("sets", nargs="*")
     arguments, labels = parser.parse_args(), read_labels()
     for name in arguments.sets or dict.fromkeys(font.set for font in labels):
-        score(name, fonts := [font for font in labels if font.set == name], arguments.folder)
-        if made := made_liars(fonts, arguments.folder):
+        right = score(name, [font for font in labels if font.set == name], arguments.folder)
+        if made := made_liars(right, arguments.folder):
             score(f"liars made from {name}", made, arguments.folder)
 
 
