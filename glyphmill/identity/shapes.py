@@ -30,7 +30,7 @@ class Tolerance(NamedTuple):
 
 ALONE = Tolerance(5, 1, 0, 0.78)
 # The letters around it help, so people fill the eye of an e and close an open a.
-IN_A_WORD = Tolerance(60, 60, 5, 0.66)
+IN_A_WORD = Tolerance(100, 60, 5, 0.66)
 
 
 class Shape(NamedTuple):
