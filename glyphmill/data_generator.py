@@ -59,17 +59,20 @@ class Generator:
     def __reduce__(self) -> tuple[Any, ...]:
         return Generator, (self.transforms, list(self.fonts.values()), self.photos, self._least_em, self._classes)
 
-    def generate(self, row: Row) -> Sample:
+    def generate(self, row: Row, is_fresh: bool = False) -> Sample:
         """The sample's row adds what was measured. Where a transform would lose the text, it holds weaker values."""
         try:
-            (sample,) = self._settled([row])
+            (sample,) = self._settled([row], is_fresh)
         except GlyphmillError as error:
             raise type(error)(f"Cannot draw {row['text'][:40]!r} in {row['font_file']}: {error}") from error
         assert sample
         return sample
 
     def generate_all(self, rows: Sequence[Row], instead: Instead | None = None) -> Iterator[list[Sample]]:
-        """The same samples, faster, in batches. All rows must have the same columns."""
+        """The same samples, faster, in batches. All rows must have the same columns.
+
+        Rows that others may stand in for are fresh from the sampler, so their noise may be drawn again too.
+        """
         for first in range(0, len(rows), _BATCH):
             yield self._all_fitting(rows[first : first + _BATCH], first, instead)
 
@@ -79,7 +82,7 @@ class Generator:
             return [self._fitting(rows[0], first, instead)]
         samples = None
         with suppress(GlyphmillError):
-            samples = self._settled(rows)
+            samples = self._settled(rows, instead is not None)
         if samples:
             return [sample or self._fitting(rows[at], first + at, instead) for at, sample in enumerate(samples)]
         half = len(rows) // 2
@@ -89,7 +92,7 @@ class Generator:
         attempt = 0
         while True:
             try:
-                sample = self.generate(row)
+                sample = self.generate(row, instead is not None)
             except DoesNotFit:
                 attempt += 1
                 if not (another := instead and instead(position, attempt)):
@@ -99,9 +102,9 @@ class Generator:
                 sample.redrawn = attempt > 0
                 return sample
 
-    def _settled(self, rows: Sequence[Row]) -> list[Sample | None]:
+    def _settled(self, rows: Sequence[Row], are_fresh: bool) -> list[Sample | None]:
         """Rows are drawn until none is eased. None is for text that is too small."""
-        pending = drawings = list(map(Drawing, rows))
+        pending = drawings = list(map(Drawing, rows, repeat(are_fresh)))
         samples: dict[Drawing, Sample] = {}
         for _ in range(MAX_EASINGS):
             samples |= self._draw(pending)

@@ -33,6 +33,7 @@ class Drawing:
     """One row on its way through the stages."""
 
     row: Row
+    is_fresh: bool = False  # Nobody has seen it yet, so its noise may be drawn again.
     record: Record = field(default_factory=Record)
     easing: Easing | None = None  # once set, this picture is void and the row is drawn again
     eased: tuple[str, ...] = ()  # the transforms that have been, so far

@@ -14,6 +14,7 @@ from glyphmill.identity.rivals import is_nearest_its_own
 from glyphmill.identity.shapes import ALONE, IN_A_WORD, SHARP, Demands, demands_of, in_a_strip
 from glyphmill.options import Harm
 from glyphmill.outline import Outline, join
+from glyphmill.randomness import Noise
 from glyphmill.stages import Style
 from glyphmill.steps import Drawing, Easing, Step
 from glyphmill.typesetting.glyphs import FontAt, Glyph, cached_glyph
@@ -23,7 +24,7 @@ from glyphmill.values import Row
 # Past these, the recipe itself has turned, mirrored or flattened the character, and it is taken as asked.
 _MOST_TURNED, _MOST_FLATTENED = math.radians(45), 0.6
 _MOST_SLANTED = 0.75  # a slope. Only scripts with small letters have a running hand that leans further.
-_FIRST_STEP = 0.27  # of the way to safety. Later steps are longer, so that a hopeless row costs few tries.
+_FIRST_STEP = 0.22  # of the way to safety. Later steps are longer, so that a hopeless row costs few tries.
 Parts = tuple[tuple[FontAt, int, float, float], ...]  # each glyph of a cluster: font, index, x and y
 
 
@@ -40,10 +41,14 @@ def keep_identity(
         risked = {harm for step in steps for column, risk in step.risks if row[column] for harm in risk.harms}
         if drawing.easing or not risked or not (harm := harm_done(text, outline, classes, risked)):
             continue
-        changes = _milder(steps, row, _FIRST_STEP * (1 + len(drawing.eased)), harm)
+        # Another try at the same strength keeps the variety that easing takes away. It seldom mends a gap or a slant.
+        tries = len(drawing.eased) + (not drawing.is_fresh or harm in ("gaps", "slant"))
+        changes = _milder(steps, row, _FIRST_STEP * tries, harm)
         if not changes and harm != "slant":  # What is left of that is the recipe's own shear.
             pens = [step for step in steps if step.transform.centre_lines and outline.nibs is not None]
             changes = _milder(steps, row, 1) or {column: None for pen in pens for column in pen.columns}
+        if changes and drawing.is_fresh:
+            changes["noise_seed"] = row["noise_seed"] ^ Noise(row["noise_seed"], "another try").seed()
         if changes:
             drawing.easing = Easing("the hand or the pen", changes)
 
@@ -64,14 +69,14 @@ def harm_done(text: Typeset, outline: Outline, classes: str, risked: Collection[
     if len(text.text) == 1:
         font = _parts(text.glyphs[:1])[0][0]
         demands = _demands_alone(text.text, font, has_pen)
-        if outline.nibs is not None and outline.nibs["curl"].any():
-            demands = demands._replace(most_loops=demands.most_loops + 1)
+        curls = int(outline.nibs is not None and outline.nibs["curl"].any())  # The pen may add such a loop.
+        demands, loops = demands._replace(most_loops=demands.most_loops + curls), max(len(shapes[0].loops) - curls, 0)
         # A slit that is closed at its mouth shows as a loop only in a sharp image.
         if not demands.met_by(shapes[0], ALONE) or len(strip.shapes(SHARP)[0].loops) > demands.most_loops:
             return "gaps"
         # The pen alone can do it, where the centre line strays from the glyph.
         judged = classes and (has_pen or "form" in risked) and not _is_turned(*_axes(text.outline, outline))
-        if judged and not is_nearest_its_own(strip.coverage, len(shapes[0].loops), text.text, font.face, classes):
+        if judged and not is_nearest_its_own(strip.coverage, loops, text.text, font.face, classes):
             return "form"
     else:
         for own, shape in zip(clusters.values(), shapes, strict=True):

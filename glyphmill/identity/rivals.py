@@ -31,8 +31,8 @@ _LEAN, _PROPORTIONS = 0.9, 0.65  # how much of each a reader overlooks
 _NARROW, _NARROWNESS = 0.6, 2.5  # Under this width for its height, a shape is ever more a mere stroke: 7 turns to 1.
 _STROKE = 5  # Finer strokes are widened to this.
 _OTHER_LOOPS = 1.25  # A class with more or fewer loops is this much farther.
-_MOST_DOUBT, _MOST_DOUBT_OF_USUAL = 0.87, 0.9
-_MORE_UNUSUAL, _NARROWER = 1.12, 0.14
+_MOST_DOUBT, _MOST_DOUBT_OF_USUAL = 0.87, 0.95
+_MORE_UNUSUAL, _NARROWER = 1.2, 0.22
 _ALIKE = 0.2  # Classes this near to each other are one picture from the start, and no easing would part them.
 _ANGLES = np.arange(_DIRECTIONS, dtype=np.float32)[:, None, None] * np.float32(2 * np.pi / _DIRECTIONS)
 _POOL = np.exp(-2 * ((np.arange(_SIDE) + 0.5) * _CELLS / _SIDE - 0.5 - np.arange(_CELLS)[:, None]) ** 2, dtype="f")

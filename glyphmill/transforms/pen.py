@@ -39,7 +39,7 @@ def transform(
     pen_pressure: Annotated[float, _Setting(least=0, most=0.5, risk=Risk(0, 0.15, ("gaps",)))] = 0,
     pen_taper: Annotated[float, _Setting(least=0, most=0.8)] = 0,
     pen_drift: Annotated[float, _Setting(least=0, most=0.15, risk=Risk(0, 0, ("gaps", "height", "form")))] = 0,
-    pen_loops: Annotated[float, _Setting(least=0, most=0.3, risk=Risk(0, 0, ("gaps", "form")))] = 0,
+    pen_loops: Annotated[float, _Setting(least=0, most=0.3, risk=Risk(0, 0, ()))] = 0,
     pen_skips: Annotated[float, _Setting(least=0, most=0.3)] = 0,
     pen_joins: Annotated[float, _Setting(least=0, most=1)] = 0,
     noise: Noise,
