@@ -86,3 +86,12 @@ def test_a_type_1_font_is_named_as_one(tmp_path):
     private = b"    dup /Private 2 dict dup begin 2 index /CharStrings 1 dict dup begin /.notdef 8 RD %s ND end end"
     (tmp_path / "old.pfa").write_bytes(TYPE_1 + encrypt(private % blank, 55665)[0].hex().encode())
     assert examine_fonts([tmp_path / "old.pfa"])[0].problem.startswith("is a Type 1 font. Convert it")
+
+
+def test_a_stray_letter_whose_parts_are_missing_costs_a_font_no_words(tmp_path):
+    font = TTFont(BUNDLED / "fonts" / "kanit.ttf")
+    for table in font["cmap"].tables:
+        table.cmap.pop(0x0E4D, None)  # Shaping makes U+0E33 of this ring and U+0E32.
+    font.save(tmp_path / "stray.ttf")
+    (file,) = examine_fonts([tmp_path / "stray.ttf"])
+    assert Coverage(file.faces, ["กา"]).able("กา") == 1

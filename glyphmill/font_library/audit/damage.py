@@ -1,6 +1,7 @@
 """Damage that leaves every glyph readable."""
 
 import struct
+import unicodedata
 from collections import defaultdict
 from itertools import product
 from string import ascii_letters
@@ -41,6 +42,10 @@ def _checksum(data: memoryview) -> int:
     return int(np.pad(np.frombuffer(data, np.uint8), (0, -len(data) % 4)).view(">u4").sum(dtype=np.uint32))
 
 
+def _has_its_parts(subject: Subject, character: str) -> bool:
+    return all(part in subject.glyph_of for part in unicodedata.normalize("NFKD", character))
+
+
 def has_broken_shaping(subject: Subject) -> bool:
     """Whether its rules can make HarfBuzz give up, lead to a glyph that does not exist, or put one far off the page."""
     try:
@@ -50,7 +55,8 @@ def has_broken_shaping(subject: Subject) -> bool:
         return True
     by_block = defaultdict(list)
     for character in subject.glyph_of:
-        if character < "\u2e80" and character.isalnum():
+        # HarfBuzz takes some letters apart, such as Thai ำ. A part that the font lacks is no fault of its rules.
+        if character < "\u2e80" and character.isalnum() and _has_its_parts(subject, character):
             by_block[ord(character) >> 7].append(character)
     pairs = product([c for c in ascii_letters if c in subject.glyph_of], repeat=2)
     font = hb.Font(subject.tables)
