@@ -114,11 +114,20 @@ def test_classes_that_are_one_picture_keep_their_hand():
     assert not any(sample.eased for sample in samples)
 
 
+def test_a_letter_of_an_uncased_script_keeps_its_form_in_a_word():
+    word = plain("กาก", "notosansthai.ttf")
+    (x, y), (_, start, stop) = word.outline.points.T, word.outline.glyph_starts
+    turned = word.outline.points.copy()
+    turned[start:stop] = np.stack([x[start:stop].mean() * 2 - x[start:stop], y.max() - y[start:stop]], axis=1)
+    assert harm_done(word, word.outline.moved(turned), "") == "form"
+    assert harm_done(word, word.outline.moved(word.outline.points @ [[1.3, 0], [0.3, 1]]), "") is None
+
+
 def test_only_a_running_hand_leans_far():
     def slant(text):
         return one(text, font=["notosans.ttf", "lohitdevanagari.ttf"], hand_slant=1.2, count=1).row["hand_slant"]
 
-    assert slant("minimum") == 1.2 and 0.5 < slant("कमल") < 0.8
+    assert slant("minimum") == 1.2 and 0.5 < slant("HILL") < 0.8 and 0.2 < slant("कमल") < 0.55
 
 
 @pytest.mark.parametrize("preset", ["digits", "handwriting", "scene"])

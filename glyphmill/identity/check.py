@@ -10,8 +10,8 @@ from typing import get_args
 import numpy as np
 
 from glyphmill.identity.heights import has_small_letters, keeps_heights
-from glyphmill.identity.rivals import is_nearest_its_own
-from glyphmill.identity.shapes import ALONE, IN_A_WORD, SHARP, Demands, demands_of, in_a_strip
+from glyphmill.identity.rivals import Features, features, is_near, is_nearest_its_own
+from glyphmill.identity.shapes import ALONE, IN_A_WORD, SHARP, Demands, Strip, demands_of, in_a_strip
 from glyphmill.options import Harm
 from glyphmill.outline import Outline, join
 from glyphmill.randomness import Noise
@@ -23,7 +23,8 @@ from glyphmill.values import Row
 
 # Past these, the recipe itself has turned, mirrored or flattened the character, and it is taken as asked.
 _MOST_TURNED, _MOST_FLATTENED = math.radians(45), 0.6
-_MOST_SLANTED = 0.75  # a slope. Only scripts with small letters have a running hand that leans further.
+# Slopes. Only small letters have a running hand that leans further.
+_MOST_SLANTED, _MOST_SLANTED_UNCASED = 0.75, 0.5
 _FIRST_STEP = 0.22  # of the way to safety. Later steps are longer, so that a hopeless row costs few tries.
 Parts = tuple[tuple[FontAt, int, float, float], ...]  # each glyph of a cluster: font, index, x and y
 
@@ -82,6 +83,12 @@ def harm_done(text: Typeset, outline: Outline, classes: str, risked: Collection[
         for own, shape in zip(clusters.values(), shapes, strict=True):
             if not _demands_in_a_word(_parts([text.glyphs[at] for at in own]), has_pen).met_by(shape, IN_A_WORD):
                 return "gaps"
+        if (
+            "form" in risked
+            and _is_uncased(text.text)
+            and not _keeps_forms(text, outline, list(clusters.values()), strip)
+        ):
+            return "form"
     return _out_of_proportion(text, outline) if "height" in risked or "slant" in risked else None
 
 
@@ -92,7 +99,21 @@ def _out_of_proportion(text: Typeset, outline: Outline) -> Harm | None:
     if not keeps_heights(text, outline, along + across):
         return "height"
     upright = 1j * (along - across) / (along + across)
-    return "slant" if abs(upright.real) > _MOST_SLANTED * upright.imag and not has_small_letters(text.text) else None
+    most = _MOST_SLANTED_UNCASED if _is_uncased(text.text) else _MOST_SLANTED
+    return "slant" if abs(upright.real) > most * upright.imag and not has_small_letters(text.text) else None
+
+
+def _is_uncased(text: str) -> bool:
+    """Such scripts have many more shapes than a cased alphabet, so smaller details tell them apart."""
+    return text.upper() == text.lower() and any(map(str.isalpha, text))
+
+
+def _keeps_forms(text: Typeset, outline: Outline, clusters: Sequence[Sequence[int]], strip: Strip) -> bool:
+    if _is_turned(*_axes(text.outline, outline)):
+        return True
+    cells = np.split(strip.coverage, strip.lefts[1:], axis=1)
+    plain = (_features_in_a_word(_parts([text.glyphs[at] for at in own])) for own in clusters)
+    return all(map(is_near, map(features, cells), plain))
 
 
 def _is_turned(along: complex, across: complex) -> bool:
@@ -112,9 +133,19 @@ def _demands_alone(character: str, font: FontAt, has_pen: bool) -> Demands:
 
 @lru_cache(maxsize=32_000)
 def _demands_in_a_word(parts: Parts, has_pen: bool) -> Demands:
-    inked = [(glyph, (x, y)) for font, index, x, y in parts if (glyph := cached_glyph(font, index)[0])]
-    plain = join(*zip(*inked, strict=True))
+    plain = _plain(parts)
     return demands_of(plain, plain.metrics.x_height, has_pen, IN_A_WORD)
+
+
+@lru_cache(maxsize=32_000)
+def _features_in_a_word(parts: Parts) -> Features:
+    plain = _plain(parts)
+    return features(in_a_strip(plain, plain.metrics.x_height).coverage)
+
+
+def _plain(parts: Parts) -> Outline:
+    inked = [(glyph, (x, y)) for font, index, x, y in parts if (glyph := cached_glyph(font, index)[0])]
+    return join(*zip(*inked, strict=True))
 
 
 def _axes(before: Outline, after: Outline) -> tuple[complex, complex]:

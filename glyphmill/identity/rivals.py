@@ -33,6 +33,7 @@ _STROKE = 5  # Finer strokes are widened to this.
 _OTHER_LOOPS = 1.25  # A class with more or fewer loops is this much farther.
 _MOST_DOUBT, _MOST_DOUBT_OF_USUAL = 0.87, 0.95
 _MORE_UNUSUAL, _NARROWER = 1.2, 0.22
+_FARTHEST = 0.47
 _ALIKE = 0.2  # Classes this near to each other are one picture from the start, and no easing would part them.
 _ANGLES = np.arange(_DIRECTIONS, dtype=np.float32)[:, None, None] * np.float32(2 * np.pi / _DIRECTIONS)
 _POOL = np.exp(-2 * ((np.arange(_SIDE) + 0.5) * _CELLS / _SIDE - 0.5 - np.arange(_CELLS)[:, None]) ** 2, dtype="f")
@@ -67,6 +68,12 @@ def is_nearest_its_own(coverage: Pixels, loops: int, character: str, face: Face,
     return bool(seen[-1] <= max(usual.features[at, -1] + _NARROWER, plain[-1])) and (
         doubt <= _MOST_DOUBT_OF_USUAL or doubt <= _MORE_UNUSUAL * usual.doubt(at, plain, font.loops[own])
     )
+
+
+def is_near(seen: Features, plain: Features) -> bool:
+    """For a cluster of a word, whose rivals are too many to list. Its width does not count, since joins stretch."""
+    one, other = seen[:-1], plain[:-1]
+    return bool(one @ other >= (1 - _FARTHEST**2 / 2) * np.linalg.norm(one) * np.linalg.norm(other))
 
 
 @lru_cache(maxsize=2048)
