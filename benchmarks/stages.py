@@ -19,6 +19,7 @@ from glyphmill.dataset import encoding, filling, labels
 PARTS = {
     "rows": (sampler.Sampler, "rows"),
     "layout": (data_generator.Generator, "_lay_out"),
+    "identity": (data_generator, "keep_identity"),
     "placing": (data_generator, "place"),
     "raster": (data_generator, "ink"),
     "painting": (data_generator, "paint"),

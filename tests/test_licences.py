@@ -93,6 +93,7 @@ def test_in_a_download(mixed, tmp_path):
             pass
 
     (tmp_path / "scratch").mkdir()
-    fonts = {font.original_name.name: font.description for font in _fonts_at("", tmp_path / "scratch", Archive())}
+    fetched = _fonts_at("", tmp_path / "growing", tmp_path / "scratch", Archive())
+    fonts = {font.original_name.name: font.description for font in fetched}
     assert (fonts["copyleft.ttf"].license, fonts["copyleft.ttf"].license_text) == ("GPL-2.0", None)
     assert (fonts["silent.ttf"].license, fonts["silent.ttf"].license_text.read_bytes()) == ("OFL-1.1", OFL.read_bytes())
