@@ -15,6 +15,7 @@ from glyphmill.text_sources.text_list import TextList
 from glyphmill.texts import is_ignorable
 
 NEEDS_A_FONT = "Take it out of the text, or give a font that has it with --font, --font_dir or --font_pack."
+_LONGEST_LIST = 500  # characters
 _NEEDS_A_SPACE = "No font can help: put a space in its place, or take it out."
 _CONTROLS = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028\u2029]")
 _LONG_LIST = 1000
@@ -109,4 +110,6 @@ def _cannot_draw(reasons: dict[str, str], way_on: str = "") -> GlyphmillError:
 
 
 def _listed(reasons: dict[str, str]) -> str:
-    return some([f"{text[:40]!r} ({reason})" for text, reason in reasons.items()], 3)
+    listed = [f"{text[:40]!r} ({reason})" for text, reason in reasons.items()]
+    # A long reason holds advice, which the others would repeat.
+    return some(listed, 3 if sum(map(len, listed[:3])) <= _LONGEST_LIST else 1)
