@@ -81,7 +81,8 @@ def test_a_batch_measures_and_fills_outlines_of_any_length():
 
 
 def test_a_kept_sample_does_not_keep_its_batch_in_memory():
-    samples = glyphmill.Synthesizer(text="word", font="notosans.ttf", size=64, count=128, blur=(0, 1), rotation=(0, 9))
+    given = {"font": "notosans.ttf", "size": 64, "blur": (0, 1), "rotation": (0, 9), "random_seed": 0}
+    samples = glyphmill.Synthesizer(text="word", count=128, **given)
     tracemalloc.start()
     kept = samples.take(range(128))[5]
     own = kept.pixels.nbytes
