@@ -24,7 +24,7 @@ from child_cost import run
 import glyphmill
 
 FLOOR_IMAGES = 4000
-PRESETS = ("meta3", "meta5", "scene:20000", "document:20000", "handwriting:20000", "iiit-hws:20000")
+PRESETS = ("meta3", "meta5", "scene:20000", "document:20000", "handwriting:20000", "iiit-hws:20000", "digits:20000")
 Command = Callable[[Path], list[Any]]  # given a scratch folder, under which it saves its images in data/
 
 
