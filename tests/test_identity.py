@@ -221,3 +221,9 @@ def test_show_through_and_slivers_are_of_other_text(effect):
         others = (grey(sample.image) < 225) & ~ndimage.binary_dilation(sample.mask_pixels, iterations=2)
         widest.append(max(box[1].stop - box[1].start for box in ndimage.find_objects(measure.label(others))))
     assert np.median(widest) > 15
+
+
+def test_a_rule_under_a_paragraph_is_as_fine_as_under_a_line():
+    sample = one("\n".join(["one line of words"] * 20), size=700, ruled_lines=0.5)
+    ruled = grey(sample.image)[:, 3] < 250
+    assert 0 < np.bincount(measure.label(ruled))[1:].max() <= 3

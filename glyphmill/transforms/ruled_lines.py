@@ -6,7 +6,7 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.painting import mean_colour, mix
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers
+from glyphmill.stages import Layers, Lettering
 from glyphmill.transforms import _hand
 from glyphmill.values import Colour
 
@@ -19,7 +19,9 @@ _BUSY = 0.45  # of the fullest rows' ink: the rows of the small letters have mor
 _SUBPIXEL_BITS = 4
 
 
-def transform(layers: Layers, *, ruled_lines: Annotated[float, Flag(least=0, most=0.5)] = 0, noise: Noise) -> Layers:
+def transform(
+    layers: Layers, *, ruled_lines: Annotated[float, Flag(least=0, most=0.5)] = 0, noise: Noise, lettering: Lettering
+) -> Layers:
     """Rules across the whole page, in blue or in the colour of the ink, one of them near the foot of the letters.
 
     ruled_lines: Their opacity. At most 0.5, so that none is taken for a dash.
@@ -32,7 +34,8 @@ def transform(layers: Layers, *, ruled_lines: Annotated[float, Flag(least=0, mos
     rise = (tilt - 0.5) * min(0.03 * width, 0.1 * height)
     lines = [[(0, y + rise), (width, y - rise)] for y in (foot - pitch, foot, foot + pitch)]
     rules, ends = np.zeros((height, width), np.uint8), (np.array(lines) * 2**_SUBPIXEL_BITS).astype(np.int32)
-    cv2.polylines(rules, list(ends), False, 255 * ruled_lines, 1 + height // 96, cv2.LINE_AA, _SUBPIXEL_BITS)
+    thickness = 1 + int(lettering.line_height) // 96
+    cv2.polylines(rules, list(ends), False, 255 * ruled_lines, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
     colour = _BLUE if hue < _BLUE_SHARE else mean_colour(layers.foreground, layers.coverage)
     layers.background = mix(layers.background, colour, rules)
     return layers
