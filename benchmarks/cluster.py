@@ -14,9 +14,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from glyphmill.dataset.cluster import private_ray
 from glyphmill.dataset.reading import open_dataset
-from glyphmill.files import PACKAGE
+from glyphmill.dataset.write.cluster import private_ray
+from glyphmill.system.assets import PACKAGE
 
 # Each worker says who it is. While `hold` exists, it stops in the middle of a shard.
 PLUGIN = """

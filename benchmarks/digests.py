@@ -33,7 +33,7 @@ RUNS = [
     "--dict ascii_digits --random_stroke_fill --background random_plain_color image --outline random_color "
     "--chance outline=0.5 --blur 0 6 --font_weight 200 900",
 ]
-CHANGES = [
+CHANGES: list[tuple[str, dict[str, Any]]] = [
     ("meta5 --no-equal_char", {"rotation": (-20, 20), "blur": 1}),
     ("meta5 --no-equal_char", {"background": "random_plain_color", "scale_x": 0.5, "scale_y": (1.2, 2)}),
     ("scene", {"text": "Mill", "palette": "paper"}),
@@ -72,7 +72,7 @@ def run(flags: str, count: int, changes: dict[str, Any] | None = None) -> Parts:
 
 def edited() -> Parts:
     samples = glyphmill.Synthesizer(preset="meta3", random_seed=3)
-    edits = [{"rotation": 0}, {"blur": 9}, {"shear_x": 2, "shear_y": 0.45}, {"font_weight": 900}]
+    edits: list[dict[str, Any]] = [{"rotation": 0}, {"blur": 9}, {"shear_x": 2, "shear_y": 0.45}, {"font_weight": 900}]
     return of_samples(samples.render(samples[900 * at].row | edit) for at, edit in enumerate(edits))
 
 

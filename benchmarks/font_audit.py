@@ -29,7 +29,7 @@ from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.t1Lib import T1Font
 from fontTools.ttLib import TTFont
 
-from glyphmill.font_downloads.packs import pack_folder
+from glyphmill.font_library.downloads.packs import pack_folder
 from glyphmill.font_library.findings import NOT_SIMPLIFIED
 from glyphmill.font_library.font import Font
 

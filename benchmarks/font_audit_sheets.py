@@ -13,8 +13,8 @@ import freetype
 from font_audit import Labelled, read_labels
 from PIL import Image, ImageDraw, ImageFont
 
-from glyphmill.file_cache import sha256_of
 from glyphmill.font_library.opening import plain_font
+from glyphmill.system.file_cache import sha256_of
 
 # Characters that a font may draw alike stand side by side. What follows a space is a word, and is shaped.
 SPECIMENS = {

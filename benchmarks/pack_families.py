@@ -13,12 +13,12 @@ from collections.abc import Sequence
 
 import icu
 
-from glyphmill.font_downloads.packs import PACK_NAMES, installed_pack
 from glyphmill.font_library.choice import family_key
 from glyphmill.font_library.coverage import Coverage, members
+from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
 from glyphmill.font_library.folders import font_files, load_fonts
 from glyphmill.font_library.font import Font
-from glyphmill.text_lists import read_list
+from glyphmill.text.list_files import read_list
 
 # A language for its letters, or else a bundled alphabet; and the script's zero.
 SCRIPTS = {

@@ -31,14 +31,14 @@ from mutations import mutated, mutated_bytes, odd_value, odd_word
 
 from glyphmill import Synthesizer
 from glyphmill.cli.main import main as command_line
-from glyphmill.dataset import labels
+from glyphmill.dataset import tables
 from glyphmill.errors import LONGEST_MESSAGE, GlyphmillError, GlyphmillWarning
-from glyphmill.font_downloads.url_lists import read_url_list
-from glyphmill.font_downloads.urls import public_form, request_for
-from glyphmill.output_options import RUN
-from glyphmill.recipe import PRESETS, all_options, column_options
-from glyphmill.text_sources.patterns import NAMED
-from glyphmill.transform_files import load_pipeline
+from glyphmill.font_library.downloads.url_lists import read_url_list
+from glyphmill.font_library.downloads.urls import public_form, request_for
+from glyphmill.recipes.output_options import RUN
+from glyphmill.recipes.recipe import PRESETS, all_options, column_options
+from glyphmill.recipes.transform_files import load_pipeline
+from glyphmill.text.sources.patterns import NAMED
 
 MOST_SECONDS, MOST_BYTES = 10, 2 * 2**30
 # Not those that say where to write or connect.
@@ -85,11 +85,11 @@ def pattern(chance: random.Random) -> Case:
 
 def rows(chance: random.Random) -> Case:
     shutil.copytree(_dataset(chance.choice(DATASETS)), "case/set")
-    table, changed = list(labels.read_cells(path := "case/set" / labels.LABELS)), {}
+    table, changed = list(tables.read_cells(path := "case/set" / tables.LABELS)), {}
     for _ in range(chance.choice((1, 1, 2))):
         row, column = chance.choice([*table[1:] * 5, table[0]]), chance.randrange(len(table[0]))
         changed[table[0][column]] = row[column] = _for(table[0][column], chance, partial(odd_word, usual=row[column]))
-    text = "".join("\t".join(map(labels._cell, row)) + "\n" for row in table)
+    text = "".join("\t".join(map(tables._cell, row)) + "\n" for row in table)
     if whole := chance.random() < 0.15:
         changed = {}
     path.write_bytes(data := mutated_bytes(chance, text) if whole else text.encode(errors="replace"))
@@ -103,7 +103,7 @@ def rows(chance: random.Random) -> Case:
 
 def settings(chance: random.Random) -> Case:
     folder = _dataset(chance.choice(DATASETS))
-    header, row, *_ = labels.read_cells(folder / labels.LABELS)
+    header, row, *_ = tables.read_cells(folder / tables.LABELS)
     cells = dict(zip(header, row, strict=True))
     name = chance.choice(chance.choice((sorted(cells.keys() & OPTIONS.keys()), FLAGS)))
     word = partial(odd_word, usual=cells.get(name, "1"))

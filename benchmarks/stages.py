@@ -13,8 +13,11 @@ from typing import Any
 import cv2
 
 import glyphmill
-from glyphmill import data_generator, sampler, steps
-from glyphmill.dataset import encoding, filling, labels
+from glyphmill import data_generator
+from glyphmill.dataset import encoding, tables
+from glyphmill.dataset.write import appending
+from glyphmill.drawing import steps
+from glyphmill.sampling import sampler
 
 PARTS = {
     "rows": (sampler.Sampler, "rows"),
@@ -25,9 +28,9 @@ PARTS = {
     "painting": (data_generator, "paint"),
     "legibility": (data_generator, "keep_visible"),
     "transforms": (steps.Step, "__call__"),
-    "labels": (labels, "records"),
+    "labels": (tables, "records"),
     "PNG": (encoding, "_pngs"),
-    "files": (filling.Saver, "_write"),
+    "files": (appending.Saver, "_write"),
 }
 spent: Counter[str] = Counter()  # nanoseconds, by part
 running = ["other"]

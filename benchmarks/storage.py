@@ -15,7 +15,7 @@ from pathlib import Path
 from child_cost import run_glyphmill
 
 from glyphmill.dataset.reading import open_dataset
-from glyphmill.output_options import FORMATS
+from glyphmill.recipes.output_options import FORMATS
 
 FLAGS = "--preset meta3 --dict greek --no_equal_char --random_seed 0 -p 1 --silent"
 _READS = 2000

@@ -7,14 +7,14 @@ from glyphmill.errors import GlyphmillError, GlyphmillWarning
 from glyphmill.version import __version__
 
 if TYPE_CHECKING:
-    from glyphmill.arrays import Arrays, load_arrays
+    from glyphmill.dataset.typed_columns import read_labels
+    from glyphmill.drawing.sample import Sample
+    from glyphmill.episodes.arrays import Arrays, load_arrays
     from glyphmill.episodes.episode import Episode
     from glyphmill.episodes.finite import Episodes
     from glyphmill.episodes.fresh import FreshEpisodes
     from glyphmill.exporting.export import export_dataset
     from glyphmill.fitting.fit import Fit, fit_recipe
-    from glyphmill.label_columns import read_labels
-    from glyphmill.sample import Sample
     from glyphmill.synthesizer import Synthesizer, render_dataset
 
 __all__ = [
@@ -35,17 +35,17 @@ __all__ = [
     "render_dataset",
 ]
 _HOMES = {
-    "Arrays": "arrays",
+    "Arrays": "episodes.arrays",
     "Episode": "episodes.episode",
     "Episodes": "episodes.finite",
     "Fit": "fitting.fit",
     "FreshEpisodes": "episodes.fresh",
-    "Sample": "sample",
+    "Sample": "drawing.sample",
     "Synthesizer": "synthesizer",
     "export_dataset": "exporting.export",
     "fit_recipe": "fitting.fit",
-    "load_arrays": "arrays",
-    "read_labels": "label_columns",
+    "load_arrays": "episodes.arrays",
+    "read_labels": "dataset.typed_columns",
     "render_dataset": "synthesizer",
 }
 

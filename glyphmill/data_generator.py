@@ -8,24 +8,24 @@ from typing import Any
 
 import numpy as np
 
+from glyphmill.drawing.boxes import ground_truth
+from glyphmill.drawing.framing import LEAST_EM_IN_WORDS, Placements, place
+from glyphmill.drawing.identity.check import keep_identity
+from glyphmill.drawing.identity.rivals import MOST_CLASSES
+from glyphmill.drawing.inking import ink
+from glyphmill.drawing.legibility import keep_visible
+from glyphmill.drawing.other_text import other_text
+from glyphmill.drawing.sample import Sample
+from glyphmill.drawing.steps import Drawing, Plan, through
 from glyphmill.errors import DoesNotFit, GlyphmillError
-from glyphmill.files import Asset
 from glyphmill.font_library.opening import open_face
-from glyphmill.framing import LEAST_EM_IN_WORDS, Placements, place
-from glyphmill.ground_truth import ground_truth
-from glyphmill.identity.check import keep_identity
-from glyphmill.identity.rivals import MOST_CLASSES
-from glyphmill.inking import ink
-from glyphmill.legibility import keep_visible
-from glyphmill.other_text import other_text
 from glyphmill.outline import Outline
-from glyphmill.painting import paint
-from glyphmill.photos import Photos
+from glyphmill.pixels.painting import paint
+from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Noise
-from glyphmill.sample import Sample
+from glyphmill.recipes.transform_files import Transform
 from glyphmill.stages import Frame, Layers, Lettering, Pixels, Style
-from glyphmill.steps import Drawing, Plan, through
-from glyphmill.transform_files import Transform
+from glyphmill.system.assets import Asset
 from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.typesetting.idle import without_idle_parts
 from glyphmill.typesetting.layout import Typeset, lay_out

@@ -3,7 +3,6 @@
 import hashlib
 import math
 import struct
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -98,11 +97,6 @@ class Noise:
     def _bytes(self, count: int) -> bytes:
         self._calls += 1
         return hashlib.shake_128(f"{self._seed} {self._transform} {self._calls}".encode()).digest(count)
-
-
-def signed_in_turn(noises: Sequence[Noise], counts: Sequence[int]) -> Floats:
-    """So many values of `signed` from each, end to end."""
-    return np.frombuffer(b"".join(map(Noise._bytes, noises, [2 * count for count in counts])), "<i2") * (1 / 32768)
 
 
 @cache

@@ -8,19 +8,19 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from glyphmill import look_alikes
-from glyphmill.classes import Classes, bundled_classes
-from glyphmill.colours import check_fixed_colours
-from glyphmill.core_options import CORE_COLUMNS, CORE_OPTIONS
-from glyphmill.dataset.folder import check_free, choose_folder
 from glyphmill.dataset.manifest import stored_recipe
-from glyphmill.dataset.synthesis import destination
-from glyphmill.dataset.writing import Progress, Written, write_dataset
-from glyphmill.edited_rows import check_seed, check_whole, made_consistent
+from glyphmill.dataset.on_demand import OnDemand
+from glyphmill.dataset.sources.synthesis import destination
+from glyphmill.dataset.write.folder import check_free, choose_folder
+from glyphmill.dataset.write.writing import Progress, Written, write_dataset
+from glyphmill.drawing.sample import Sample
 from glyphmill.errors import warn
-from glyphmill.on_demand import OnDemand
-from glyphmill.recipe import all_options, column_options, find_option
-from glyphmill.sample import Sample
+from glyphmill.pixels.colours import check_fixed_colours
+from glyphmill.recipes.core_options import CORE_COLUMNS, CORE_OPTIONS
+from glyphmill.recipes.recipe import all_options, column_options, find_option
+from glyphmill.sampling.classes import Classes, bundled_classes
+from glyphmill.sampling.edits import check_seed, check_whole, made_consistent
+from glyphmill.text import look_alikes
 
 
 class Synthesizer:
@@ -107,8 +107,8 @@ def render_dataset(
     **options: Any,
 ) -> Written:
     """`glyphmill render`: draw a stored dataset again from its rows. `changes` is what --set takes."""
-    from glyphmill.dataset.comparing import Comparison, summary
-    from glyphmill.dataset.replay import RENDER_OPTIONS, Replay
+    from glyphmill.dataset.sources.replay import RENDER_OPTIONS, Replay
+    from glyphmill.dataset.verify.comparing import Comparison, summary
 
     given = {find_option(name, RENDER_OPTIONS, "render has no option"): value for name, value in options.items()}
     values = {name: RENDER_OPTIONS[name].read(value, f"--{name}") for name, value in given.items()}

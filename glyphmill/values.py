@@ -20,6 +20,7 @@ Row = dict[str, Any]
 Range = float | tuple[float, float]
 
 LARGEST = 1e6
+SPLITS = ("train", "validation", "test")
 
 
 class Colour(NamedTuple):
@@ -214,3 +215,10 @@ def weights(words: Sequence[str], names: Sequence[str], example: str, least: flo
     if not all(equals for _, equals, _ in settings):
         raise ValueError(f"it takes NAME=WEIGHT, such as {example}")
     return {choice(*names)([name]): number(weight, float, least) for name, _, weight in settings}
+
+
+def shares(words: Sequence[str]) -> list[float]:
+    own = numbers(words, [3], least=0)
+    if not sum(own):
+        raise ValueError("the three shares cannot all be 0")
+    return own

@@ -23,8 +23,8 @@ from glyphmill.font_library.opening import open_face
 from glyphmill.font_library.ranges import to_set
 from glyphmill.font_library.selection import select_fonts
 from glyphmill.freetype_text_generator import bounds, rasterize
-from glyphmill.look_alikes import TABLE
 from glyphmill.outline import Outline
+from glyphmill.text.look_alikes import TABLE
 
 SIDE = 64
 # How far the ink of one picture may lie from the other's, as a share of their size. Within a script, a small

@@ -9,10 +9,10 @@ from PIL import Image
 from glyphmill import Synthesizer
 from glyphmill.cli.flags import STAGE_TITLES, grouped_options, recipe_parser
 from glyphmill.cli.preview import preview
-from glyphmill.contact_sheet import contact_sheet, enlarged
-from glyphmill.font_downloads.packs import installed_pack
-from glyphmill.recipe import preset_names
-from glyphmill.transform_files import load_pipeline
+from glyphmill.font_library.downloads.packs import installed_pack
+from glyphmill.recipes.recipe import preset_names
+from glyphmill.recipes.transform_files import load_pipeline
+from glyphmill.report.contact_sheet import contact_sheet, enlarged
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PICTURES = DOCS / "pictures"

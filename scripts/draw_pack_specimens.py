@@ -1,4 +1,4 @@
-"""Draws sheets of the packs' fonts, a face a row, from which font_downloads/data/verdicts.tsv is written.
+"""Draws sheets of the packs' fonts, a face a row, from which font_library/downloads/data/verdicts.tsv is written.
 
 python scripts/draw_pack_specimens.py FOLDER --dict bengali_digits --font_pack world --alone
 python scripts/draw_pack_specimens.py FOLDER --text 'Sphinx of black quartz' --font_pack handwriting
@@ -16,16 +16,16 @@ from PIL import Image, ImageDraw
 
 from glyphmill import Synthesizer
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_downloads.packs import PACK_NAMES, installed_pack
 from glyphmill.font_library.audit.lone import outlines
 from glyphmill.font_library.audit.pictures import pictures, signatures
+from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
 from glyphmill.font_library.folders import examine_fonts, font_files
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import open_face
 from glyphmill.font_library.ranges import holds
 from glyphmill.freetype_text_generator import bounds, rasterize
 from glyphmill.outline import Outline
-from glyphmill.text_lists import read_list
+from glyphmill.text.list_files import read_list
 
 WIDTH, HEIGHT, NAME_WIDTH = 1400, 850, 120
 _SAME_DESIGN = 0.8

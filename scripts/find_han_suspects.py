@@ -15,8 +15,8 @@ import numpy as np
 from draw_pack_specimens import cell, glyphs_of, pack_fonts, save_sheets
 from PIL import Image
 
-from glyphmill.font_downloads.packs import PACK_NAMES
 from glyphmill.font_library.audit.pictures import Floats, edges, pictures, unit
+from glyphmill.font_library.downloads.packs import PACK_NAMES
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.han_texts import is_han
 from glyphmill.font_library.ranges import to_set

@@ -2,9 +2,9 @@
 
 import json
 
-from glyphmill.file_cache import sha256_of
+from glyphmill.font_library.audit.inspection_pool import inspect_files
 from glyphmill.font_library.folders import BUNDLED, BUNDLED_FACTS, font_files
-from glyphmill.font_library.inspection_pool import inspect_files
+from glyphmill.system.file_cache import sha256_of
 
 
 def main() -> None:

@@ -12,15 +12,15 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.file_cache import sha256_of
-from glyphmill.font_downloads.packs import PACK_NAMES, installed_pack
 from glyphmill.font_library.audit import letter_reader as reader
 from glyphmill.font_library.audit.lone import outlines
 from glyphmill.font_library.audit.pictures import SIDE, Floats, likeness, picture, pictures
+from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
 from glyphmill.font_library.folders import BUNDLED, font_files
 from glyphmill.font_library.opening import open_face
 from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import Outline
+from glyphmill.system.file_cache import sha256_of
 
 ASCII = reader.CLASSES[:62]
 UNLIKE_LATIN = "ΓΔΘΛΞΠΣΦΨΩδζθλξπσφψБДЖИЛЦШЩЮЯджлфщюя"

@@ -12,7 +12,7 @@ def private_home(tmp_path_factory):
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     """Runs a command line in this process, in an empty folder."""
-    from support import Command
+    from tests.support import Command
 
     monkeypatch.chdir(tmp_path)
     return Command(capsys)

@@ -11,6 +11,8 @@ from PIL import Image
 import glyphmill
 from glyphmill.cli.main import main
 
+ROOT = Path(__file__).parents[1]
+STORED = ROOT / "tests" / "stored"
 FONTS = Path(glyphmill.__file__).parent / "fonts" / "fonts"
 
 

@@ -8,7 +8,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from glyphmill.text_lists import bundled_alphabets, read_list
+    from glyphmill.text.list_files import bundled_alphabets, read_list
 
     if arguments.name:
         print("\n".join(entry.text for entry in read_list(arguments.name)))

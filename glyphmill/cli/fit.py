@@ -10,7 +10,7 @@ from glyphmill.cli.flags import grouped_options
 from glyphmill.cli.parser import Parser, add_options
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.fitting import SUITED_PRESETS
-from glyphmill.recipe import transforms_for
+from glyphmill.recipes.recipe import transforms_for
 
 
 def add_arguments(parser: Parser) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from glyphmill.cli.parser import Parser, add_options
-from glyphmill.core_options import GROUPS, RECIPE
 from glyphmill.options import Option
-from glyphmill.recipe import preset_names, transforms_for
-from glyphmill.transform_files import Pipeline
+from glyphmill.recipes.core_options import GROUPS, RECIPE
+from glyphmill.recipes.recipe import preset_names, transforms_for
+from glyphmill.recipes.transform_files import Pipeline
 
 STAGE_TITLES = {
     "layout": "setting words and lines",

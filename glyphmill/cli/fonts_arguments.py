@@ -21,7 +21,7 @@ def add_font_arguments(parser: argparse.ArgumentParser, folders_help: str) -> No
 
 
 def named_places(arguments: argparse.Namespace) -> list[Path]:
-    from glyphmill.font_downloads.packs import PACK_NAMES, installed_pack
+    from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
 
     folders = [*arguments.folders, *arguments.font_dir]
     for folder in folders:

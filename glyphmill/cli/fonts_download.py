@@ -39,12 +39,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from glyphmill.font_downloads.fetching import Fetcher
-    from glyphmill.font_downloads.folder import FAILURE_LOG
-    from glyphmill.font_downloads.pack_download import download_pack
-    from glyphmill.font_downloads.packs import PACK_NAMES, pack_folder
-    from glyphmill.font_downloads.url_download import download_urls
-    from glyphmill.user_folders import data_folder
+    from glyphmill.font_library.downloads.fetching import Fetcher
+    from glyphmill.font_library.downloads.folder import FAILURE_LOG
+    from glyphmill.font_library.downloads.pack_download import download_pack
+    from glyphmill.font_library.downloads.packs import PACK_NAMES, pack_folder
+    from glyphmill.font_library.downloads.url_download import download_urls
+    from glyphmill.system.user_folders import data_folder
 
     if not 0 < arguments.timeout <= 3600:
         raise GlyphmillError(f"--timeout must be above 0 and at most 3600 seconds, not {arguments.timeout}.")
@@ -76,8 +76,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _urls_in(source: str) -> list[str]:
-    from glyphmill.font_downloads.packs import PACK_NAMES
-    from glyphmill.font_downloads.url_lists import SHIPPED_LISTS, read_url_list
+    from glyphmill.font_library.downloads.packs import PACK_NAMES
+    from glyphmill.font_library.downloads.url_lists import SHIPPED_LISTS, read_url_list
 
     if "://" in source:
         raise GlyphmillError("Put the URL on a line of a text file, and give the name of that file.")

@@ -18,7 +18,7 @@ def run(arguments: argparse.Namespace) -> int:
     from glyphmill.font_library.coverage import Coverage, drawing_all
     from glyphmill.font_library.folders import bundled_fonts, load_fonts
     from glyphmill.font_library.wording import faces_and_families
-    from glyphmill.text_lists import read_list
+    from glyphmill.text.list_files import read_list
 
     places, verdicts = named_places(arguments), arguments.font_verdicts
     fonts = load_fonts(files_in(places), verdicts) if places else bundled_fonts(verdicts)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from glyphmill.cli.flags import recipe_parser
-from glyphmill.recipe import build_recipe
+from glyphmill.recipes.recipe import build_recipe
 from glyphmill.version import __version__
 
 _DESCRIPTION = """\
@@ -27,11 +27,11 @@ def generate(arguments: Sequence[str]) -> int:
     parser.add_argument("--version", action="version", version=f"glyphmill {__version__}")
     recipe = build_recipe(vars(parser.read(arguments)))
 
-    from glyphmill.classes import bundled_classes
     from glyphmill.cli.reporting import Report
-    from glyphmill.dataset.synthesis import Synthesis, destination
-    from glyphmill.dataset.writing import write_dataset
-    from glyphmill.look_alikes import summary
+    from glyphmill.dataset.sources.synthesis import Synthesis, destination
+    from glyphmill.dataset.write.writing import write_dataset
+    from glyphmill.sampling.classes import bundled_classes
+    from glyphmill.text.look_alikes import summary
 
     with Report(recipe.values.get("silent", False)) as report:
         folder, seed = destination(recipe)

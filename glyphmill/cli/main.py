@@ -76,7 +76,7 @@ def _run(arguments: list[str]) -> int:
 
 
 def _instead_of(command: str) -> str:
-    from glyphmill.recipe import preset_names
+    from glyphmill.recipes.recipe import preset_names
 
     if command.lower().endswith(".toml"):
         return f" To run a recipe, give --config {command}."

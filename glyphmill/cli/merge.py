@@ -6,10 +6,10 @@ from pathlib import Path
 
 from glyphmill.cli.parser import add_options
 from glyphmill.cli.reporting import Report
-from glyphmill.dataset.folder import choose_folder
-from glyphmill.dataset.merging import merge
+from glyphmill.dataset.write.folder import choose_folder
+from glyphmill.dataset.write.merging import merge
 from glyphmill.errors import GlyphmillError
-from glyphmill.output_options import FORMATS, WRITING
+from glyphmill.recipes.output_options import FORMATS, WRITING
 
 _HELP = {
     "output_dir": "The parent folder of the new dataset.",

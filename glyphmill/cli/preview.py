@@ -5,7 +5,7 @@ from pathlib import Path
 
 from glyphmill.cli.flags import recipe_parser
 from glyphmill.errors import GlyphmillError
-from glyphmill.recipe import build_recipe
+from glyphmill.recipes.recipe import build_recipe
 
 _DESCRIPTION = "Write one contact sheet of the images that these flags would make, each above its label."
 _MARK = "glyphmill preview"
@@ -23,8 +23,8 @@ def preview(arguments: Sequence[str]) -> int:
 
     from PIL.PngImagePlugin import PngInfo
 
-    from glyphmill.contact_sheet import preview_sheet
-    from glyphmill.dataset.synthesis import Synthesis
+    from glyphmill.dataset.sources.synthesis import Synthesis
+    from glyphmill.report.contact_sheet import preview_sheet
 
     source = Synthesis(recipe)
     # The default count is too few to judge a recipe by.

@@ -4,12 +4,12 @@ import argparse
 
 from glyphmill.cli.parser import Parser, add_options
 from glyphmill.cli.reporting import Report
-from glyphmill.dataset.changes import settable, why_not_settable
-from glyphmill.dataset.replay import RENDER_OPTIONS
+from glyphmill.dataset.sources.replay import RENDER_OPTIONS
 from glyphmill.errors import GlyphmillError
-from glyphmill.recipe import all_options
+from glyphmill.recipes.recipe import all_options
+from glyphmill.recipes.transform_files import load_pipeline
+from glyphmill.sampling.changes import settable, why_not_settable
 from glyphmill.synthesizer import render_dataset
-from glyphmill.transform_files import load_pipeline
 
 
 def add_arguments(parser: Parser) -> None:

@@ -5,7 +5,7 @@ import time
 from types import TracebackType
 from typing import Any
 
-from glyphmill.dataset.writing import Written
+from glyphmill.dataset.write.writing import Written
 from glyphmill.errors import warn
 
 _QUIET_SECONDS = 1.0

@@ -6,8 +6,8 @@ from itertools import groupby
 from pathlib import Path
 
 from glyphmill.cli.parser import add_options
-from glyphmill.dataset.replay import RENDER_OPTIONS
-from glyphmill.dataset.verifying import Verification
+from glyphmill.dataset.sources.replay import RENDER_OPTIONS
+from glyphmill.dataset.verify.verifying import Verification
 from glyphmill.options import switch
 
 _SHOWN = 20

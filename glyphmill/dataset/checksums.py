@@ -10,11 +10,11 @@ from typing import Any
 
 from deflate import crc32
 
-from glyphmill.dataset import labels
-from glyphmill.dataset.labels import CHECKSUMS
+from glyphmill.dataset import tables
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.row_sums import row_sums
 from glyphmill.dataset.stores.common import Cells
+from glyphmill.dataset.tables import CHECKSUMS
 
 ROW_SUM = "row sum"
 _LINES_A_READ = 64
@@ -26,7 +26,7 @@ class Recorded:
     def __init__(self, part: Part) -> None:
         self._manifest, self._path, self._indices = part.manifest or {}, part.folder / CHECKSUMS, part.indices
         recipe = {"extension": ""} | self._manifest.get("recipe", {})
-        self.words = ["row", *labels.name_parts("", recipe), *(["boxes"] if recipe.get("output_boxes") else [])]
+        self.words = ["row", *tables.name_parts("", recipe), *(["boxes"] if recipe.get("output_boxes") else [])]
         self.words += [ROW_SUM] if self._manifest.get("format_version", 0) >= 3 else []
         self._last_read = -1, list[bytes]()
 
@@ -72,8 +72,8 @@ class Recorded:
         """Which of those given are not exactly as they were written: "row", the columns of files, "boxes"."""
         contents = dict(files or {})
         if row is not None:  # Without its number, and however the table was quoted.
-            contents["row"] = labels.record(cell for name, cell in row.items() if name)
+            contents["row"] = tables.record(cell for name, cell in row.items() if name)
         if boxes is not None:
-            contents["boxes"] = labels.boxes_line(boxes)
+            contents["boxes"] = tables.boxes_line(boxes)
         recorded = self.of(index)
         return [name for name, data in contents.items() if b"%08x" % crc32(data) != recorded.get(name)]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.errors import GlyphmillError
-from glyphmill.recipe import find_option
+from glyphmill.recipes.recipe import find_option
 from glyphmill.values import FallbackFonts, fallback_fonts
 
 MAX_CLASSES = 200_000

@@ -9,15 +9,15 @@ from itertools import islice
 
 import numpy as np
 
-from glyphmill.core_options import CORE_COLUMNS
-from glyphmill.dataset import labels
+from glyphmill.dataset import tables
+from glyphmill.dataset.arrangement import index_in
 from glyphmill.dataset.checksums import ROW_SUM, Recorded
-from glyphmill.dataset.layout import index_in
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.row_sums import agree, respelled, row_sums
 from glyphmill.dataset.stores.common import Cells
-from glyphmill.recipe import column_options
-from glyphmill.transform_files import load_pipeline
+from glyphmill.recipes.core_options import CORE_COLUMNS
+from glyphmill.recipes.recipe import column_options
+from glyphmill.recipes.transform_files import load_pipeline
 
 _BLOCK_ROWS, _TRIAL_ROWS = 1024, 32
 
@@ -56,16 +56,16 @@ class Edits:
         """Before format 3 a manifest does not list them. The checksums tell which of ours the user added."""
         known = {*CORE_COLUMNS, *column_options(load_pipeline()), *self._manifest["measured_columns"]}
         known.update(name for plugin in self._manifest["plugins"].values() for name in plugin.get("columns", ()))
-        ours = labels.ordered(known.intersection(self._part.header))
+        ours = tables.ordered(known.intersection(self._part.header))
         if not self._recorded.usable:
             return ours
-        guesses = [ours, labels.ordered(filter(None, self._part.header))]
+        guesses = [ours, tables.ordered(filter(None, self._part.header))]
         guesses += [[name for name in ours if name != added] for added in ours]
         rows = list(islice(self._part.numbered_rows(), _TRIAL_ROWS))
         return max(guesses, key=lambda columns: sum(self._same(rows, columns)))
 
     def _gives_the_written_bytes(self) -> bool:
-        digest = hashlib.sha256(labels.header_line(self._columns))
+        digest = hashlib.sha256(tables.header_line(self._columns))
         for index, row in enumerate(self._part.numbered_rows(), self._part.indices.start):
-            digest.update(b"%d\t%b\n" % (index, labels.record(respelled(n, row[n]) for n in self._columns)))
+            digest.update(b"%d\t%b\n" % (index, tables.record(respelled(n, row[n]) for n in self._columns)))
         return bool(digest.hexdigest() == self._manifest.get("labels_sha256"))

@@ -13,8 +13,8 @@ import cv2
 import deflate
 import numpy as np
 
+from glyphmill.drawing.sample import Sample
 from glyphmill.errors import GlyphmillError
-from glyphmill.sample import Sample
 from glyphmill.stages import Pixels
 
 if TYPE_CHECKING:

@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from glyphmill.data_generator import Generator
-from glyphmill.dataset.finding import located
-from glyphmill.dataset.layout import Layout, layout_of
+from glyphmill.dataset.arrangement import Layout, layout_of
 from glyphmill.dataset.links import check_inside
+from glyphmill.dataset.moved_files import located
 from glyphmill.dataset.passing_on import FILE_KINDS, PLACES, as_received, is_folder, safe_recipe
 from glyphmill.errors import GlyphmillError
-from glyphmill.file_cache import digests_of
-from glyphmill.files import Asset, named_assets, portable
-from glyphmill.output_options import FORMATS, MAX_SHARDS
-from glyphmill.photos import Photo, Photos
-from glyphmill.recipe import Recipe, all_options
-from glyphmill.text_files import read_text
-from glyphmill.transform_files import Transform
+from glyphmill.pixels.photos import Photo, Photos
+from glyphmill.recipes.output_options import FORMATS, MAX_SHARDS
+from glyphmill.recipes.recipe import Recipe, all_options
+from glyphmill.recipes.transform_files import Transform
+from glyphmill.system.assets import Asset, named_assets, portable
+from glyphmill.system.file_cache import digests_of
+from glyphmill.system.text_files import read_text
 from glyphmill.version import __version__
 
 FORMAT_VERSION = 3

@@ -12,23 +12,23 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from glyphmill.core_options import CORE_COLUMNS
-from glyphmill.dataset import labels
-from glyphmill.dataset.layout import index_in, layout_of
+from glyphmill.dataset import tables
+from glyphmill.dataset.arrangement import index_in, layout_of
 from glyphmill.dataset.links import Files, check_inside, entries_under
 from glyphmill.dataset.manifest import MANIFEST, read_manifest
-from glyphmill.dataset.packing import PACKED
 from glyphmill.dataset.stores.common import FIELDS, Cells, Item, Missing, PackReader
+from glyphmill.dataset.stores.packing import PACKED
 from glyphmill.errors import GlyphmillError
-from glyphmill.file_cache import sha256_of
-from glyphmill.recipe import column_options
-from glyphmill.transform_files import load_pipeline
+from glyphmill.recipes.core_options import CORE_COLUMNS
+from glyphmill.recipes.recipe import column_options
+from glyphmill.recipes.transform_files import load_pipeline
+from glyphmill.system.file_cache import sha256_of
 
 
 class Part:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
-        for name in (labels.LABELS, labels.BOXES, labels.CHECKSUMS):
+        for name in (tables.LABELS, tables.BOXES, tables.CHECKSUMS):
             check_inside(self.folder / name, self.folder)
         self.manifest = read_manifest(folder) if (folder / MANIFEST).exists() else None
         self.layout = layout_of(self.manifest)
@@ -41,7 +41,7 @@ class Part:
 
     @cached_property
     def labels_sha256(self) -> str:
-        if not (path := self.folder / labels.LABELS).is_file():
+        if not (path := self.folder / tables.LABELS).is_file():
             raise GlyphmillError(f"{path} is missing.")
         return sha256_of(path)
 
@@ -53,11 +53,11 @@ class Part:
     @cached_property
     def header(self) -> list[str]:
         """With the unnamed column of row numbers."""
-        if not (path := self.folder / labels.LABELS).is_file():
+        if not (path := self.folder / tables.LABELS).is_file():
             raise GlyphmillError(f"{path} is missing.")
-        typed = next(labels.read_cells(path), [])
+        typed = next(tables.read_cells(path), [])
         header = [name if name == name.strip().casefold() else self._respelled(name) for name in typed]
-        labels.check_header(header, ("image_name", "text"), path)
+        tables.check_header(header, ("image_name", "text"), path)
         return header
 
     def _respelled(self, name: str) -> str:
@@ -73,8 +73,8 @@ class Part:
 
     def numbered_rows(self) -> Iterator[Cells]:
         """The row's number is its cell under the empty name."""
-        header, path = self.header, self.folder / labels.LABELS
-        for number, cells in enumerate(islice(labels.read_cells(path), 1, None)):
+        header, path = self.header, self.folder / tables.LABELS
+        for number, cells in enumerate(islice(tables.read_cells(path), 1, None)):
             if len(cells) != len(header):
                 raise GlyphmillError(f"{path}, row {number}, has {len(cells)} cells under {len(header)} columns.")
             yield dict(zip(header, cells, strict=True))
@@ -117,28 +117,28 @@ class Part:
 
     @property
     def has_boxes(self) -> bool:
-        return (self.folder / labels.BOXES).is_file()
+        return (self.folder / tables.BOXES).is_file()
 
     def with_boxes(self, rows: Iterator[Cells]) -> Iterator[tuple[Cells, dict[str, Any]]]:
         """Boxes go by the image's name, since rows may have been deleted or sorted."""
         offsets: dict[str, int] = {}
-        with (self.folder / labels.BOXES).open("rb") as file:
+        with (self.folder / tables.BOXES).open("rb") as file:
             for row in rows:
                 if (boxes := self._next_boxes(file)).get("image_name") != (name := row["image_name"]):
                     offsets = offsets or self._offsets(file)
                     if name not in offsets:
-                        raise GlyphmillError(f"{self.folder / labels.BOXES} has no boxes for {name}.")
+                        raise GlyphmillError(f"{self.folder / tables.BOXES} has no boxes for {name}.")
                     file.seek(offsets[name])
                     boxes = self._next_boxes(file)
                 if not _well_formed(boxes):
-                    raise GlyphmillError(f"{self.folder / labels.BOXES} is damaged in the boxes of {name}.")
+                    raise GlyphmillError(f"{self.folder / tables.BOXES} is damaged in the boxes of {name}.")
                 yield row, boxes
 
     def _next_boxes(self, file: BinaryIO) -> dict[str, Any]:
         try:
             return dict(json.loads(next((line for line in file if line.strip()), b"{}")))
         except (ValueError, TypeError, RecursionError) as error:
-            raise GlyphmillError(f"{self.folder / labels.BOXES} is damaged ({error}).") from None
+            raise GlyphmillError(f"{self.folder / tables.BOXES} is damaged ({error}).") from None
 
     def _offsets(self, file: BinaryIO) -> dict[str, int]:
         offsets, offset = {}, file.seek(0)

@@ -8,11 +8,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from glyphmill.files import without_folders
 from glyphmill.options import Option
-from glyphmill.output_options import RUN
-from glyphmill.recipe import all_options
-from glyphmill.transform_files import load_pipeline
+from glyphmill.recipes.output_options import RUN
+from glyphmill.recipes.recipe import all_options
+from glyphmill.recipes.transform_files import load_pipeline
+from glyphmill.system.assets import without_folders
 
 FILE_KINDS = ("fonts", "photos", "plugins", "transforms", "verdicts")
 # By hash, where an older manifest says that a file lay. It helps to find that file, and is never written.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from glyphmill.colours import GREY_MODES
 from glyphmill.errors import GlyphmillError
+from glyphmill.pixels.colours import GREY_MODES
 
 _EXTENSIONS = {"PNG": "png", "JPEG": "jpg"}
 _UNREADABLE = (OSError, SyntaxError, ValueError, Image.DecompressionBombError)

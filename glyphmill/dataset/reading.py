@@ -20,20 +20,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from glyphmill.dataset import labels
+from glyphmill.dataset import tables
+from glyphmill.dataset.arrangement import SHARDS, index_in
 from glyphmill.dataset.checksums import ROW_SUM, Recorded
 from glyphmill.dataset.edits import Edits
-from glyphmill.dataset.layout import SHARDS, index_in
 from glyphmill.dataset.links import check_inside
 from glyphmill.dataset.manifest import MANIFEST, Manifest, differences
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.row_sums import respelled
 from glyphmill.dataset.stores.common import FIELDS, Cells, Item, Missing
-from glyphmill.edited_rows import check_seed
 from glyphmill.errors import GlyphmillError, some, warn
-from glyphmill.file_cache import sha256_of
-from glyphmill.recipe import column_options
-from glyphmill.transform_files import load_pipeline
+from glyphmill.recipes.recipe import column_options
+from glyphmill.recipes.transform_files import load_pipeline
+from glyphmill.sampling.edits import check_seed
+from glyphmill.system.file_cache import sha256_of
 
 __all__ = ["Item", "StoredDataset", "open_dataset"]
 _ROWS_NAMED = 5
@@ -92,7 +92,7 @@ class StoredDataset:
         return data
 
     def _with_boxes(self, part: Part) -> Iterator[tuple[Cells, dict[str, Any]]]:
-        as_written = sha256_of(part.folder / labels.BOXES) == (part.manifest or {}).get("boxes_sha256")
+        as_written = sha256_of(part.folder / tables.BOXES) == (part.manifest or {}).get("boxes_sha256")
         recorded = None if as_written else self._recorded.get(part.folder)
         for row, boxes in part.with_boxes(self._rows_of(part)):
             if recorded and recorded.differences(index_in(row["image_name"]), None, None, boxes):
@@ -135,7 +135,7 @@ class StoredDataset:
 
 def _checksums(part: Part) -> Recorded | None:
     """Of a folder whose table agrees with them. OmniPrint's has none, and 0.1.0 hashed only whole tables."""
-    path, recorded = part.folder / labels.CHECKSUMS, Recorded(part)
+    path, recorded = part.folder / tables.CHECKSUMS, Recorded(part)
     if part.manifest is None:
         if path.exists() and "noise_seed" in part.header:
             raise GlyphmillError(
@@ -152,7 +152,7 @@ def _checksums(part: Part) -> Recorded | None:
 
 
 def _check_rows(part: Part, recorded: Recorded) -> None:
-    edits, path = Edits(part, recorded), part.folder / labels.LABELS
+    edits, path = Edits(part, recorded), part.folder / tables.LABELS
     if edits.lost_columns:
         lost = some(edits.lost_columns)
         raise GlyphmillError(f"{path} cannot be checked, since it has lost the column {lost}. {_render(part)}")
@@ -216,20 +216,20 @@ def whole_parts(folder: Path) -> list[Part]:
 def find_parts(folder: Path) -> list[Part]:
     if re.match(r"\w\w+:/", str(folder)) and not folder.exists():
         raise GlyphmillError(f"{folder} looks like a URL. Copy the dataset to a folder, or mount its store.")
-    whole = [above for above in folder.parents[:2] if (above / labels.LABELS).exists()]
+    whole = [above for above in folder.parents[:2] if (above / tables.LABELS).exists()]
     if whole and (folder.is_file() or (folder.name in ("data", "label") and folder.parent == whole[0])):
         raise GlyphmillError(f"{folder} is not a dataset, but a part of one. Did you mean {whole[0]}?")
     if not folder.is_dir():
         raise GlyphmillError(f"{folder} is not a folder." if folder.exists() else f"There is no folder {folder}.")
     if shards := sorted(path.parent for path in folder.glob(f"{SHARDS}/{MANIFEST}")):
         return _parts_in(folder, shards)
-    if (folder / labels.LABELS).exists() or (folder / MANIFEST).exists():
+    if (folder / tables.LABELS).exists() or (folder / MANIFEST).exists():
         return [Part(folder)]
     inside = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".")]
     if sharded := [path for path in inside if any(path.glob(SHARDS))]:
         raise GlyphmillError(f"{folder} is not a dataset: it has no {MANIFEST}. Did you mean {sharded[0]}?")
-    if not (found := [path for path in inside if (path / labels.LABELS).exists()]):
-        raise GlyphmillError(f"{folder} is not a dataset: it has no {MANIFEST} and no {labels.LABELS.as_posix()}.")
+    if not (found := [path for path in inside if (path / tables.LABELS).exists()]):
+        raise GlyphmillError(f"{folder} is not a dataset: it has no {MANIFEST} and no {tables.LABELS.as_posix()}.")
     return _parts_in(folder, found)
 
 

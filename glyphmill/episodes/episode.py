@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.arguments import whole
 from glyphmill.episodes.splits import Split, read_split
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.randomness import Draws
 from glyphmill.stages import Pixels
+from glyphmill.system.argument_checks import whole
 
 Indices = NDArray[np.int64]
 Columns = dict[str, NDArray[Any]]
@@ -58,21 +58,21 @@ class EpisodeSequence(ABC):
         wanted = list(map(operator.index, indices))
         if not wanted or min(wanted) < 0:
             raise IndexError("A batch takes at least one episode, and episodes are numbered from 0, without end.")
-        draw = Draws(self._key, np.array(wanted, np.int64))
-        return self._batch(draw, self._classes_of(draw))
+        draws = Draws(self._key, np.array(wanted, np.int64))
+        return self._batch(draws, self._classes_of(draws))
 
-    def _classes_of(self, draw: Draws) -> Indices:
+    def _classes_of(self, draws: Draws) -> Indices:
         """A class that looks like an earlier one of its episode gives way to one that looks like none."""
-        classes = distinct(draw.uniform("classes", self.ways), len(self.classes))
+        classes = distinct(draws.uniform("classes", self.ways), len(self.classes))
         clashing = np.flatnonzero((np.diff(np.sort(self._groups[classes])) == 0).any(1))
         for at in clashing:
-            others = draw.only(np.array([at])).uniform("other classes", len(self.classes))[0].argsort(kind="stable")
+            others = draws.only(np.array([at])).uniform("other classes", len(self.classes))[0].argsort(kind="stable")
             queue = np.concatenate([classes[at], others])
             classes[at] = queue[np.sort(np.unique(self._groups[queue], return_index=True)[1])[: self.ways]]
         return classes
 
     @abstractmethod
-    def _batch(self, draw: Draws, classes: Indices) -> Episode:
+    def _batch(self, draws: Draws, classes: Indices) -> Episode:
         """`classes` holds positions in `self.classes`, shaped (episodes, ways)."""
 
     def _use_classes(self, classes: NDArray[Any], looks: NDArray[Any]) -> None:
@@ -95,7 +95,7 @@ class EpisodeSequence(ABC):
 
     def _assembled(
         self,
-        draw: Draws,
+        draws: Draws,
         classes: Indices,
         examples: Indices,
         images: Pixels,
@@ -105,7 +105,7 @@ class EpisodeSequence(ABC):
         """`examples` holds positions in the images and columns, shaped (episodes, ways, shots + queries)."""
         parts: dict[str, Any] = {}
         for name, own in (("support", examples[..., : self.shots]), ("query", examples[..., self.shots :])):
-            order = draw.uniform(name, own[0].size).argsort(kind="stable")
+            order = draws.uniform(name, own[0].size).argsort(kind="stable")
             rows = np.take_along_axis(own.reshape(order.shape), order, 1)
             parts[name], parts[f"{name}_labels"] = images[rows], order // own.shape[2]
             parts[f"{name}_columns"] = {column: values[rows] for column, values in columns.items()}

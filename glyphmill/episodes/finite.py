@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.arguments import Names, listed
-from glyphmill.arrays import Arrays, Dataset, load_arrays
+from glyphmill.episodes.arrays import Arrays, Dataset, load_arrays
 from glyphmill.episodes.episode import Episode, EpisodeSequence, Indices, distinct
 from glyphmill.episodes.splits import Split, chosen, in_part, stated_parts
 from glyphmill.errors import GlyphmillError
-from glyphmill.look_alikes import COLUMN, look_of
 from glyphmill.randomness import Draws
 from glyphmill.synthesizer import Synthesizer
+from glyphmill.system.argument_checks import Names, listed
+from glyphmill.text.look_alikes import COLUMN, look_of
 
 
 class Episodes(EpisodeSequence):
@@ -92,22 +92,22 @@ class Episodes(EpisodeSequence):
         self._keep_classes(kept, fault)
         self._members = [self._members[at] for at in np.flatnonzero(kept)]
 
-    def _batch(self, draw: Draws, classes: Indices) -> Episode:
-        fractions = draw.uniform("examples", self.ways, self.shots + self.queries)
+    def _batch(self, draws: Draws, classes: Indices) -> Episode:
+        fractions = draws.uniform("examples", self.ways, self.shots + self.queries)
         centres = None
         if self._vectors is not None:
-            nearest, centres = self._nearest(self._vectors, draw, classes)
+            nearest, centres = self._nearest(self._vectors, draws, classes)
             examples = np.take_along_axis(nearest, fractions.argsort(kind="stable"), -1)
         elif self._apart is not None:
-            examples = self._kept_apart(draw, classes, fractions)
+            examples = self._kept_apart(draws, classes, fractions)
         else:
             examples = self._rows[self._starts[classes, None] + distinct(fractions, self._sizes[classes])]
-        return self._assembled(draw, classes, examples, self.arrays.images, self._columns, centres)
+        return self._assembled(draws, classes, examples, self.arrays.images, self._columns, centres)
 
-    def _nearest(self, vectors: NDArray[Any], draw: Draws, classes: Indices) -> tuple[Indices, NDArray[Any]]:
+    def _nearest(self, vectors: NDArray[Any], draws: Draws, classes: Indices) -> tuple[Indices, NDArray[Any]]:
         """The paper's Algorithm 2: the examples nearest to a uniform point in each class's bounding box."""
-        centres = draw.uniform("centre", self.ways, vectors.shape[1])
-        offsets = draw.uniform("ties", self.ways)
+        centres = draws.uniform("centre", self.ways, vectors.shape[1])
+        offsets = draws.uniform("ties", self.ways)
         nearest = np.empty((*classes.shape, self.shots + self.queries), np.int64)
         sizes = self._sizes[classes]
         for size in np.unique(sizes):
@@ -122,8 +122,8 @@ class Episodes(EpisodeSequence):
             nearest[own] = np.take_along_axis(rows, order[:, : nearest.shape[2]], 1)
         return nearest, centres
 
-    def _kept_apart(self, draw: Draws, classes: Indices, fractions: NDArray[Any]) -> Indices:
-        turns, choices = draw.uniform("turn", self.ways), draw.uniform("cut", self.ways)
+    def _kept_apart(self, draws: Draws, classes: Indices, fractions: NDArray[Any]) -> Indices:
+        turns, choices = draws.uniform("turn", self.ways), draws.uniform("cut", self.ways)
         examples = np.empty(fractions.shape, np.int64)
         for at in np.ndindex(classes.shape):
             rows, cuts = self._cuts(self._members[classes[at]], float(turns[at]))

@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from glyphmill.arguments import Names, known_names, listed
-from glyphmill.arrays import pixels_of
+from glyphmill.dataset.on_demand import OnDemand
+from glyphmill.dataset.typed_columns import as_array
+from glyphmill.drawing.sample import Sample
+from glyphmill.episodes.arrays import pixels_of
 from glyphmill.episodes.episode import Episode, EpisodeSequence, Indices
 from glyphmill.episodes.splits import Split, chosen, in_part, stated_parts
 from glyphmill.episodes.variation import Variation
 from glyphmill.errors import GlyphmillError
-from glyphmill.label_columns import as_array
-from glyphmill.look_alikes import look_of
-from glyphmill.on_demand import OnDemand
 from glyphmill.randomness import Draws
-from glyphmill.sample import Sample
 from glyphmill.synthesizer import Synthesizer
-from glyphmill.text_sources.loading import takes_each_entry
+from glyphmill.system.argument_checks import Names, known_names, listed
+from glyphmill.text.look_alikes import look_of
+from glyphmill.text.sources.loading import takes_each_entry
 
 _ATTEMPTS = 200
 
@@ -71,14 +71,14 @@ class FreshEpisodes(EpisodeSequence):
             self._firsts = self._firsts[able]
         self[0]  # A recipe that cannot make episodes is refused here, not in a training loop.
 
-    def _batch(self, draw: Draws, classes: Indices) -> Episode:
-        samples = [s for index, own in zip(draw.indices, classes, strict=True) for s in self._samples(index, own)]
+    def _batch(self, draws: Draws, classes: Indices) -> Episode:
+        samples = [s for index, own in zip(draws.indices, classes, strict=True) for s in self._samples(index, own)]
         pixels = list(map(pixels_of, samples))
         if len({one.shape for one in pixels}) > 1:
             raise GlyphmillError("The images of an episode must have one size and mode. Use ensure_square_layout.")
         columns = {name: as_array(name, [sample.row.get(name) for sample in samples]) for name in self._columns}
         examples = np.arange(len(samples)).reshape(*classes.shape, self._each)
-        return self._assembled(draw, classes, examples, np.array(pixels), columns)
+        return self._assembled(draws, classes, examples, np.array(pixels), columns)
 
     def _samples(self, episode: int, classes: Indices) -> list[Sample]:
         """Class by class, the support and then the queries."""
@@ -119,4 +119,4 @@ def _by_class(samples: OnDemand, each: int) -> OnDemand:
 
 
 def _entries(samples: OnDemand, each: int) -> dict[str, list[Any]]:
-    return samples.source.sampler.texts.draw_columns(Draws("classes", np.arange(0, samples.source.count, each)))
+    return samples.source.sampler.texts.choose_columns(Draws("classes", np.arange(0, samples.source.count, each)))

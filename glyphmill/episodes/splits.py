@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.core_options import SPLITS
 from glyphmill.errors import GlyphmillError, some, suggestion, warn
-from glyphmill.text_lists import ALPHABETS, read_list
+from glyphmill.text.list_files import ALPHABETS, read_list
+from glyphmill.values import SPLITS
 
 _PAPER = np.array([900, 149, 360])
 OWN = "own"

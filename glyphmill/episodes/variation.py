@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.colours import check_fixed_colours
-from glyphmill.edited_rows import made_consistent
+from glyphmill.dataset.on_demand import OnDemand
+from glyphmill.drawing.sample import Sample
 from glyphmill.episodes.episode import Indices
 from glyphmill.errors import GlyphmillError, GlyphmillWarning
-from glyphmill.on_demand import OnDemand
-from glyphmill.recipe import column_options
-from glyphmill.sample import Sample
+from glyphmill.pixels.colours import check_fixed_colours
+from glyphmill.recipes.recipe import column_options
+from glyphmill.sampling.edits import made_consistent
 from glyphmill.values import Colour, Row
 
 _TRIAL_ROWS, _FONT_TRIALS = 1024, 12

@@ -10,18 +10,18 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from glyphmill.core_options import SPLITS
 from glyphmill.dataset.columns import find_column
-from glyphmill.dataset.destination import check_empty, check_place, staged
 from glyphmill.dataset.reading import StoredDataset, open_dataset
-from glyphmill.dataset.writing import Progress
+from glyphmill.dataset.write.destination import check_empty, check_place, staged
+from glyphmill.dataset.write.writing import Progress
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.exporting.label_order import LOGICAL, STORED, VISUAL, label_in
 from glyphmill.exporting.options import EXPORT_OPTIONS, FORMATS, NEEDED, OF_FORMATS
 from glyphmill.exporting.redrawn_boxes import redrawn_boxes
 from glyphmill.exporting.splits import NONE, Splitter
 from glyphmill.exporting.writer import Boxes, Item, Job, Writer
-from glyphmill.recipe import find_option
+from glyphmill.recipes.recipe import find_option
+from glyphmill.values import SPLITS
 from glyphmill.version import __version__
 
 LEFT_OUT, SUMMARY = "left_out.jsonl", "export.json"

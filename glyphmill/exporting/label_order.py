@@ -6,8 +6,8 @@ from unicodedata import bidirectional
 
 import icu
 
-from glyphmill.text_sources.visual_order import in_visual_order
-from glyphmill.typesetting.unicode_text import bidi_levels, visual_order
+from glyphmill.text.unicode import bidi_levels, visual_order
+from glyphmill.text.visual_order import in_visual_order
 from glyphmill.values import drawn_text
 
 STORED, LOGICAL, VISUAL = "as stored", "logical", "visual"

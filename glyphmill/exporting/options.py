@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from glyphmill.core_options import CORE_OPTIONS, SPLIT
 from glyphmill.options import Flag, Option, switch
+from glyphmill.recipes.core_options import CORE_OPTIONS, SPLIT
 from glyphmill.values import choice, numbers, one_word, some_words
 
 # By name: the module here that writes it, and its class.

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import ClassVar
 
-from glyphmill.dataset import packing
 from glyphmill.dataset.pictures import checked
+from glyphmill.dataset.stores import packing
 from glyphmill.dataset.stores.common import Packer
 from glyphmill.exporting.label_order import LOGICAL, VISUAL, label_in
 from glyphmill.exporting.label_survey import LabelSurvey

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from glyphmill.dataset.pictures import decoded
 from glyphmill.dataset.reading import StoredDataset
-from glyphmill.dataset.replay import Replay
-from glyphmill.dataset.workers import in_order
+from glyphmill.dataset.sources.replay import Replay
 from glyphmill.errors import GlyphmillError
 from glyphmill.exporting.writer import Boxes
 from glyphmill.stages import Pixels
+from glyphmill.system.workers import in_order
 
 # JPEG, a palette and other versions of the libraries move a grey level by less than this.
 _SAME_LEVEL = 48

@@ -3,13 +3,12 @@
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 
-from glyphmill.core_options import SPLITS
 from glyphmill.dataset.columns import fallback_spans, find_column
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.font_library.choice import folded_family
 from glyphmill.font_library.selection import DEFAULT_SHARES, part_of
-from glyphmill.values import drawn_text
+from glyphmill.values import SPLITS, drawn_text
 
 NONE = "none"
 _KINDS = (NONE, "image", "class", "text", "font")

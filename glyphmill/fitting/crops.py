@@ -11,13 +11,13 @@ from typing import IO, NamedTuple
 import numpy as np
 from PIL import Image
 
-from glyphmill.dataset.labels import LABELS
 from glyphmill.dataset.reading import open_dataset
+from glyphmill.dataset.tables import LABELS
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.files import files_under
 from glyphmill.fitting.measures import is_blank
-from glyphmill.images import SUFFIXES, USUAL_KINDS, Unusable, counted, decoded, in_rgb, opened
+from glyphmill.pixels.images import SUFFIXES, USUAL_KINDS, Unusable, counted, decoded, in_rgb, opened
 from glyphmill.stages import Pixels
+from glyphmill.system.assets import files_under
 
 SHEET_MARK = "glyphmill fit"
 FEWEST_CROPS, MOST_CROPS = 5, 600

@@ -19,7 +19,7 @@ from glyphmill.fitting.measures import Table, measure_all
 from glyphmill.fitting.plan import Plan
 from glyphmill.fitting.search import Studio, search
 from glyphmill.fitting.sheet import side_by_side
-from glyphmill.recipe import all_options, build_recipe, find_option
+from glyphmill.recipes.recipe import all_options, build_recipe, find_option
 
 _FEWEST_DRAWN, _MOST_DRAWN, _PIXELS_A_ROUND = 48, 400, 3_500_000
 _PROBED = 48

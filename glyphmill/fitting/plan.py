@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from glyphmill.colours import GREY_FLOOR
 from glyphmill.fitting.crops import Crop
 from glyphmill.fitting.knobs import CHANCES, MARKS, Knob, knobs_for, typical
 from glyphmill.fitting.measures import Table, has_light_ink, measure_all
-from glyphmill.recipe import all_options, build_recipe
+from glyphmill.pixels.colours import GREY_FLOOR
+from glyphmill.recipes.recipe import all_options, build_recipe
 
 LEAST_SIZE, MOST_SIZE = 16, 96
 # The fitted blur and tones take over from these, which keep a part of their chances for variety.

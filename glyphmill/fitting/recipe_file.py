@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.recipe import all_options, transforms_for
+from glyphmill.recipes.recipe import all_options, transforms_for
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from glyphmill.dataset.synthesis import Synthesis
+from glyphmill.dataset.sources.synthesis import Synthesis
 from glyphmill.fitting.knobs import JUMPY, Knob, typical, variance
 from glyphmill.fitting.measures import Plane, Table
-from glyphmill.recipe import build_recipe
+from glyphmill.recipes.recipe import build_recipe
 from glyphmill.stages import Pixels
 
 # Settings for the knobs, and a number of images, give those images' measures.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from glyphmill.typesetting.unicode_text import NEUTRAL_SCRIPTS, grapheme_starts, script_of
+from glyphmill.text.unicode import NEUTRAL_SCRIPTS, grapheme_starts, script_of
 
 # Their characters stand apart, so a word can change font without breaking anything.
 _UNJOINED_SCRIPTS = ("Hani", "Hira", "Kana", "Hang")

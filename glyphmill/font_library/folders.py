@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from glyphmill.errors import GlyphmillError, some, warn
-from glyphmill.files import PACKAGE, Asset, files_under, named_assets
+from glyphmill.font_library.audit.overruling import overruled, rulings_for
+from glyphmill.font_library.audit.pack_verdicts import shipped_rulings
+from glyphmill.font_library.audit.verdict_files import HOW_TO_OVERRULE, Ruling
 from glyphmill.font_library.findings import INSPECTION
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import FONT_SUFFIXES
-from glyphmill.font_library.overruling import overruled, rulings_for
-from glyphmill.font_library.pack_verdicts import shipped_rulings
-from glyphmill.font_library.verdict_files import HOW_TO_OVERRULE, Ruling
+from glyphmill.system.assets import PACKAGE, Asset, files_under, named_assets
 
 BUNDLED = PACKAGE / "fonts"
 BUNDLED_FACTS = BUNDLED / "metadata" / "facts.json"
@@ -63,7 +63,7 @@ def load_fonts(paths: Sequence[Path], verdicts: Path | None = None) -> list[Font
 
 def examine_fonts(paths: Sequence[Path], verdicts: Path | None = None) -> list[FontFile]:
     """What the audit and the verdicts say of each file."""
-    from glyphmill.file_cache import examine_once
+    from glyphmill.system.file_cache import examine_once
 
     readable = [path for path in paths if os.access(path, os.R_OK)]
     known = dict(zip(readable, examine_once(readable, INSPECTION, _inspect), strict=True))
@@ -82,7 +82,7 @@ def bundled_fonts(verdicts: Path | None = None) -> list[Font]:
 
 
 def _inspect(paths: list[Path]) -> Iterator[dict[str, Any]]:
-    from glyphmill.font_library.inspection_pool import inspect_files
+    from glyphmill.font_library.audit.inspection_pool import inspect_files
 
     return inspect_files(paths)
 

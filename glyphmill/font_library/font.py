@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.files import Asset
 from glyphmill.font_library.findings import NOT_IN_WORDS, NOT_SIMPLIFIED, Finding
 from glyphmill.font_library.ranges import size, to_set, unpacked
+from glyphmill.system.assets import Asset
 
 _MOST_SPACES = 17  # in Unicode
 

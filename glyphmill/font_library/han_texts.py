@@ -8,9 +8,9 @@ import numpy as np
 
 from glyphmill.font_library.findings import NOT_SIMPLIFIED
 from glyphmill.font_library.font import Font
-from glyphmill.text_files import read_text
-from glyphmill.text_lists import ALPHABETS
-from glyphmill.text_sources.languages import script
+from glyphmill.system.text_files import read_text
+from glyphmill.text.languages import script
+from glyphmill.text.list_files import ALPHABETS
 
 _HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
 _KANA_OR_HANGUL = re.compile("[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")

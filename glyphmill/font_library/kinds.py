@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import open_face
+from glyphmill.text.unicode import script_of
 from glyphmill.typesetting.line import JOIN_TESTS, is_a_joined_hand
-from glyphmill.typesetting.unicode_text import script_of
 
 
 def categories(fonts: Sequence[Font]) -> list[str]:
     """Empty for a font that was neither bundled nor downloaded."""
-    from glyphmill.font_downloads.sources import read_sources
+    from glyphmill.font_library.downloads.sources import read_sources
 
     known = {
         folder / "fonts" / row.font_file: row.category

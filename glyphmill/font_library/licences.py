@@ -7,8 +7,8 @@ from typing import NamedTuple
 import uharfbuzz as hb
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.file_cache import sha256_of
 from glyphmill.font_library.opening import plain_font
+from glyphmill.system.file_cache import sha256_of
 
 FROM_THE_FONT, FROM_ITS_DOWNLOAD = "the font itself", "what came with its download"
 _COPYRIGHT_ENTRY, _TERMS_ENTRY, _ADDRESS_ENTRY = 0, 13, 14

@@ -14,7 +14,7 @@ from glyphmill.font_library.font import Font
 from glyphmill.font_library.kinds import favours
 from glyphmill.font_library.opening import open_face
 from glyphmill.randomness import Draws
-from glyphmill.texts import SOFT_HYPHEN, has_ink
+from glyphmill.text.labels import SOFT_HYPHEN, has_ink
 from glyphmill.typesetting.faults import asks_for_a_form, fault, in_parts
 from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.values import FallbackFonts, Span
@@ -75,9 +75,9 @@ class FontMatcher:
             return chosen if isinstance(chosen, str) else ""
         return ""
 
-    def draw_columns(self, texts: Sequence[str], draw: Draws, turns: Sequence[int] = ()) -> dict[str, list[Any]]:
+    def choose_columns(self, texts: Sequence[str], draws: Draws, turns: Sequence[int] = ()) -> dict[str, list[Any]]:
         """`font_file` is None for a text that, once shaped, no font draws. With `turns`, see `pick_in_turn`."""
-        fractions, choice = draw.uniform("font_file", 3).tolist(), self._choice
+        fractions, choice = draws.uniform("font_file", 3).tolist(), self._choice
         picks: list[Pick] = [partial(choice.pick_in_turn, turn) for turn in turns]
         picks = picks or [choice.pick_loyally if self._loyal else choice.pick] * len(texts)
         cells = [self._cells(text, pick, *own) for text, pick, own in zip(texts, picks, fractions, strict=True)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
-from glyphmill.user_folders import cache_folder
+from glyphmill.system.user_folders import cache_folder
 
 FONT_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"})
 MAX_FONT_BYTES = 512 * 2**20

@@ -7,15 +7,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from glyphmill.core_options import FIRST_FONT, SPLITS
 from glyphmill.errors import GlyphmillError, some, suggestion
 from glyphmill.font_library.choice import family_key
 from glyphmill.font_library.coverage import drawing_all
 from glyphmill.font_library.folders import BUNDLED, bundled_fonts, font_files, load_fonts
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.kinds import categories
-from glyphmill.text_files import read_text
-from glyphmill.text_lists import bundled_alphabets, read_list
+from glyphmill.font_library.options import FIRST_FONT
+from glyphmill.system.text_files import read_text
+from glyphmill.text.list_files import bundled_alphabets, read_list
+from glyphmill.values import SPLITS
 
 DEFAULT_SHARES = (80, 10, 10)
 
@@ -67,7 +68,7 @@ def _offered(recipe: Mapping[str, Any]) -> list[Font]:
     if "font_index" in recipe:
         return _indexed(Path(recipe["font_index"]), verdicts)
     if "font_dir" in recipe or "font_pack" in recipe:
-        from glyphmill.font_downloads.packs import installed_pack
+        from glyphmill.font_library.downloads.packs import installed_pack
 
         folders = [*map(installed_pack, recipe.get("font_pack", ())), *map(Path, recipe.get("font_dir", ()))]
         return load_fonts([path for folder in folders for path in _folder(folder)], verdicts)

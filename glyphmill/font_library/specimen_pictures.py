@@ -19,11 +19,11 @@ from glyphmill.font_library.ranges import holds, to_set
 from glyphmill.freetype_text_generator import bounds, rasterize
 from glyphmill.outline import Outline
 from glyphmill.stages import Style
-from glyphmill.text_files import read_text
-from glyphmill.text_lists import ALPHABETS
+from glyphmill.system.text_files import read_text
+from glyphmill.text.list_files import ALPHABETS
+from glyphmill.text.unicode import script_of
 from glyphmill.typesetting.glyphs import regular
 from glyphmill.typesetting.layout import lay_out
-from glyphmill.typesetting.unicode_text import script_of
 
 _LATIN = "ABCDEFGHQRabcdefghijklmnopqrstuvwxyz0123456789Éñ"
 _PIXELS_AN_EM, _MOST_SCRIPTS, _MOST_EXAMPLES, _SAMPLE_WORDS, _WORD_LENGTH = 30, 4, 26, 3, 7

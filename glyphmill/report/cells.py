@@ -7,7 +7,7 @@ from operator import mul
 from glyphmill.dataset.columns import is_number
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.stores.common import Cells
-from glyphmill.transform_files import load_pipeline
+from glyphmill.recipes.transform_files import load_pipeline
 
 ROW, LENGTH = "row", "label_length"
 COLOUR = re.compile(r"\((\d+), (\d+), (\d+)\)")

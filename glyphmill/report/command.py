@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from glyphmill.dataset.layout import layout_of
+from glyphmill.dataset.arrangement import layout_of
 from glyphmill.dataset.manifest import Manifest, stored_recipe
 from glyphmill.dataset.passing_on import is_folder, is_path
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.errors import some
-from glyphmill.file_cache import sha256_of
-from glyphmill.files import BUNDLED_PREFIX, FOLDER, without_folders
 from glyphmill.options import Option
-from glyphmill.recipe import all_options, build_recipe
+from glyphmill.recipes.recipe import all_options, build_recipe
+from glyphmill.system.assets import BUNDLED_PREFIX, FOLDER, without_folders
+from glyphmill.system.file_cache import sha256_of
 
 
 def commands(dataset: StoredDataset, page: Path) -> list[dict[str, Any]]:

@@ -5,12 +5,12 @@ import io
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from glyphmill.file_cache import sha256_of
-from glyphmill.files import Asset
-from glyphmill.font_downloads.descriptions import Descriptions, describes_fonts
-from glyphmill.font_downloads.limits import TEXT_BYTES
+from glyphmill.font_library.downloads.descriptions import Descriptions, describes_fonts
+from glyphmill.font_library.downloads.limits import TEXT_BYTES
 from glyphmill.font_library.licences import FROM_ITS_DOWNLOAD, FROM_THE_FONT, Licence, licence_of
-from glyphmill.text_files import read_text
+from glyphmill.system.assets import Asset
+from glyphmill.system.file_cache import sha256_of
+from glyphmill.system.text_files import read_text
 
 _MOST_CHARACTERS = 400
 _TABLES = {"sources.tsv": FROM_ITS_DOWNLOAD, "faces.tsv": "its library's faces.tsv"}

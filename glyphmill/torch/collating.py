@@ -8,7 +8,7 @@ import torch
 
 from glyphmill.errors import GlyphmillError, describe_character
 from glyphmill.synthesizer import Synthesizer
-from glyphmill.text_sources.visual_order import in_visual_order, label_direction
+from glyphmill.text.visual_order import in_visual_order, label_direction
 from glyphmill.torch.streams import Item
 
 BLANK = 0

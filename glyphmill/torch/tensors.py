@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch.utils.data import DataLoader, Dataset
 
-from glyphmill.arguments import whole
 from glyphmill.episodes.episode import Episode, EpisodeSequence
 from glyphmill.stages import Pixels
+from glyphmill.system.argument_checks import whole
 from glyphmill.torch.processes import collector_paused, enter_worker, group_place, launcher_place
 
 Device: TypeAlias = torch.device | str | None

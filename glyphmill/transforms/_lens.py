@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.legibility import stroke_width
+from glyphmill.pixels.measures import stroke_width
 from glyphmill.stages import Lettering, Picture, Pixels
 
 Kernel = NDArray[np.float32]

@@ -39,7 +39,7 @@ def kernel_flag(alias: str, passes: bool = False) -> Flag:
     return Flag(alias, parse=parse, metavar=metavar)
 
 
-def kernel_columns(draw: Draws, name: str, kernel: Kernel, at_random: bool) -> dict[str, Any]:
+def kernel_columns(draws: Draws, name: str, kernel: Kernel, at_random: bool) -> dict[str, Any]:
     if kernel is None:
         if at_random:
             raise GlyphmillError(f"--random_{name} needs --{name}, which gives its largest kernel.")
@@ -48,8 +48,8 @@ def kernel_columns(draw: Draws, name: str, kernel: Kernel, at_random: bool) -> d
     columns = dict(zip([f"{name}_kernel_size", f"{name}_iterations"], counts, strict=False))
     if not at_random:
         return columns | {f"{name}_kernel_shape": shape}
-    drawn = {column: draw.value(column, (0, most)) for column, most in columns.items()}
-    return drawn | {f"{name}_kernel_shape": draw.among(f"{name}_kernel_shape", get_args(Shape))}
+    drawn = {column: draws.value(column, (0, most)) for column, most in columns.items()}
+    return drawn | {f"{name}_kernel_shape": draws.among(f"{name}_kernel_shape", get_args(Shape))}
 
 
 def morph(ink: Ink, operation: int, size: int, shape: Shape, passes: int = 1) -> Ink:

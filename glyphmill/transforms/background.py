@@ -4,16 +4,15 @@ from typing import Annotated, Any
 import cv2
 import numpy as np
 
-from glyphmill.colours import RandomColour
 from glyphmill.options import Flag
-from glyphmill.painting import as_pixels
-from glyphmill.photos import Photos
+from glyphmill.pixels.colours import RandomColour
+from glyphmill.pixels.painting import as_pixels
+from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import WHITE, Layers, Pixels, Record
 from glyphmill.transforms._gaussian import gaussian
 from glyphmill.values import Colour, Vector, colour_or, one_or_several
 
-ORDER = 30
 KINDS = (
     "plain_white",
     "random_plain_color",
@@ -27,7 +26,7 @@ _WHOLE_IMAGE = Vector((0.5, 0.5, 1, 0))
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     photos: Photos,
     *,
     background: Annotated[
@@ -44,14 +43,14 @@ def sample(
         return {"background": ",".join(map(str, background)), "background_color": background}
     columns: dict[str, Any] = {"background": background}
     if background == "image":
-        columns["background_image_name"] = draw.among("background_image_name", photos.names_in(image_dir))
+        columns["background_image_name"] = draws.among("background_image_name", photos.names_in(image_dir))
     elif background == "plain_white":
         columns["background_color"] = WHITE
     elif background.startswith("random"):
         columns["background_color"] = RandomColour(vivid=False)
     if background == "random_color_composition":
         name = "background_random_color_composition_params"
-        square = np.round((0, 0, 0.5, 0) + draw.uniform(name, 4) * (1.5, 1.5, 0.4, 90), 4)
+        square = np.round((0, 0, 0.5, 0) + draws.uniform(name, 4) * (1.5, 1.5, 0.4, 90), 4)
         columns[name] = list(map(Vector, square.tolist()))
         columns["background_polygon_fill_color"] = RandomColour(vivid=False)
         columns["background_polygon_outline_color"] = RandomColour(vivid=False)

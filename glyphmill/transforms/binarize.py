@@ -7,7 +7,6 @@ from glyphmill.options import Flag
 from glyphmill.stages import Lettering, Picture, Pixels
 from glyphmill.transforms._fields import in_rgb
 
-ORDER = 70
 EXAMPLES = ["--binarize 0.5", "--binarize 0.35 --blur 1 --sensor_noise 20"]
 _BLOCK = np.ones((3, 3), np.uint8)
 _FAINTEST = 32  # in the mask; what is fainter is the rim of a stroke

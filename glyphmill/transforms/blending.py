@@ -5,13 +5,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.colours import GREY_FLOOR
 from glyphmill.options import Flag
-from glyphmill.painting import as_pixels, paste, surroundings, tones
+from glyphmill.pixels.colours import GREY_FLOOR
+from glyphmill.pixels.painting import as_pixels, paste, surroundings, tones
 from glyphmill.stages import Layers, Pixels
 from glyphmill.values import Colour
 
-ORDER = 90
 EXAMPLES = ["--background image --stroke_fill 200,30,30 --image_blending_method poisson"]
 _LARGEST_MATRIX = 64
 

@@ -3,10 +3,9 @@ from typing import Annotated
 
 from glyphmill.options import Flag
 from glyphmill.stages import Lettering, Picture, Reach, TextLost
-from glyphmill.transforms._gaussian import gaussian, gaussians
+from glyphmill.transforms._gaussian import gaussian
 from glyphmill.transforms._lens import too_much
 
-ORDER = 30
 EXAMPLES = ["--blur 2"]
 
 
@@ -20,21 +19,10 @@ def transform(
 
     blur: Sigma in final pixels. A range of whole numbers draws a whole number, both ends included.
     """
-    _check(picture, blur, lettering)
-    return picture.filtered(partial(gaussian, sigma=blur), blur)
-
-
-def transform_all(pictures: list[Picture], *, blur: list[float], lettering: list[Lettering]) -> list[Picture]:
-    for arguments in zip(pictures, blur, lettering, strict=True):
-        _check(*arguments)
-    blurred = gaussians([picture.pixels for picture in pictures], blur)
-    return list(map(Picture.replaced, pictures, blurred, [partial(gaussian, sigma=sigma) for sigma in blur], blur))
-
-
-def _check(picture: Picture, sigma: float, lettering: Lettering) -> None:
-    """A character alone takes the blur that was asked for, since OmniPrint's datasets are defined by it."""
-    if len(lettering.text) > 1 and (most := too_much(sigma, picture, lettering)) is not None:
+    # A character alone takes the blur that was asked for, since OmniPrint's datasets are defined by it.
+    if len(lettering.text) > 1 and (most := too_much(blur, picture, lettering)) is not None:
         raise TextLost(blur_radius=most)
+    return picture.filtered(partial(gaussian, sigma=blur), blur)
 
 
 def reach(blur: float) -> Reach:

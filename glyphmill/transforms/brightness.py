@@ -6,7 +6,6 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.stages import Picture
 
-ORDER = 10
 EXAMPLES = ["--background image --brightness 0.6"]
 
 

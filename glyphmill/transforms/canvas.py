@@ -8,7 +8,6 @@ from glyphmill.randomness import Draws
 from glyphmill.stages import Frame
 from glyphmill.values import Numbers
 
-ORDER = 10
 EXAMPLES = ["--margins 0 --no_ensure_square_layout", "--margins 0.3,0.05,0.05,0.3", "--size 16"]
 
 Size = Annotated[int, Flag("-s", 4, 4096, column="image_height_resolution")]
@@ -25,7 +24,7 @@ def _parse_margins(words: Sequence[str]) -> Numbers:
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     *,
     size: Size = 32,
     ensure_square_layout: Annotated[bool, Flag("-esl")] = False,
@@ -40,8 +39,8 @@ def sample(
     """
     sides = ("margin_top", "margin_left", "margin_bottom", "margin_right")
     return dict(zip(sides, margins or [0] * 4, strict=True)) | {
-        "image_height_resolution": draw.value("size", size),
-        "font_size": draw.value("font_size", font_size),
+        "image_height_resolution": draws.value("size", size),
+        "font_size": draws.value("font_size", font_size),
         **({"ensure_square_layout": True} if ensure_square_layout else {}),
     }
 

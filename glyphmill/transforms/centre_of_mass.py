@@ -1,7 +1,5 @@
 from glyphmill.stages import Frame
 
-ORDER = 30
-YIELDS_NAMES = True
 EXAMPLES = ["--centre_of_mass"]
 GALLERY = "--text L 7 J T P 6 --count 6 --ensure_square_layout --margins 0.2"
 

@@ -6,7 +6,6 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.stages import Picture
 
-ORDER = 12
 EXAMPLES = ["--background image --color_enhance 0.2", "--background image --color_enhance 2"]
 
 

@@ -6,7 +6,6 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.stages import Picture
 
-ORDER = 11
 EXAMPLES = ["--background image --contrast 0.5"]
 
 

@@ -8,7 +8,6 @@ from glyphmill.options import Flag
 from glyphmill.stages import Lettering, Picture, TextLost
 from glyphmill.transforms._lens import Kernel, convolution, too_much
 
-ORDER = 32
 EXAMPLES = ["--defocus 0.05"]
 _STEPS_A_PIXEL = 16
 

@@ -3,7 +3,6 @@ from typing import Annotated, Literal
 from glyphmill.options import Flag
 from glyphmill.stages import Style
 
-ORDER = 30
 EXAMPLES = ["--direction vertical"]
 GALLERY = "--text 「コーヒー」。 第3章ABC 永和九年 ᠮᠣᠩᠭᠣᠯ --count 4 --size 160 --no_ensure_square_layout --margins 0.05"
 

@@ -7,7 +7,6 @@ from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Lettering
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
 
-ORDER = 80  # after the effects that copy the text
 EXAMPLES = ["--dropouts 0.25"]
 _SPOTS_A_HEIGHT = 24
 _WINDOWS_A_HEIGHT = 10

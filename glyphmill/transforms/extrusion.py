@@ -2,13 +2,12 @@ from typing import Annotated, Any
 
 import cv2
 
-from glyphmill.colours import grey
 from glyphmill.options import Flag
-from glyphmill.painting import clear_of_the_text, mean_colour, mix
+from glyphmill.pixels.colours import grey
+from glyphmill.pixels.painting import clear_of_the_text, mean_colour, mix
 from glyphmill.stages import BLACK, WHITE, Layers, Lettering, Reach
 from glyphmill.transforms._shifts import CANVAS_PIXELS_A_HEIGHT, offset_inside, shifted
 
-ORDER = 52
 EXAMPLES = ["--extrusion 0.1 --stroke_fill 255,210,60 --background 30,40,90", "--extrusion 0.08 --extrusion_angle 150"]
 _LEAST_VISIBLE = 24  # grey levels
 

@@ -1,18 +1,17 @@
 from typing import Annotated, Any, Literal
 
-from glyphmill.colours import RandomColour
 from glyphmill.options import Flag
-from glyphmill.photos import Photos
+from glyphmill.pixels.colours import RandomColour
+from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import BLACK, Layers, Record
 from glyphmill.values import Colour
 
-ORDER = 10
 EXAMPLES = ["--stroke_fill 200,30,30", "--random_stroke_fill", "--foreground_image"]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     photos: Photos,
     *,
     stroke_fill: Annotated[Colour | None, Flag("-stf")] = None,
@@ -29,7 +28,7 @@ def sample(
     foreground_image_dir: Your own photos for that.
     """
     if foreground_image:
-        names = draw.among("foreground_image_name", photos.names_in(foreground_image_dir))
+        names = draws.among("foreground_image_name", photos.names_in(foreground_image_dir))
         return {"foreground": "image", "foreground_image_name": names}
     if random_stroke_fill:
         return {"foreground": "random_color", "stroke_fill": RandomColour(vivid=True)}

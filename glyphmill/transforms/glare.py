@@ -7,7 +7,6 @@ from glyphmill.randomness import Noise
 from glyphmill.stages import Picture
 from glyphmill.transforms._fields import in_rgb, swell
 
-ORDER = 6
 EXAMPLES = ["--glare 0.5 --stroke_fill 255,220,90 --background 20,60,40"]
 
 

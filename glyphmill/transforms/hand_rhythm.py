@@ -5,8 +5,6 @@ from glyphmill.outline import Outline, paired
 from glyphmill.randomness import Noise
 from glyphmill.transforms import _hand
 
-ORDER = 16
-YIELDS_NAMES = True
 PER_WRITER = True
 EXAMPLES = ["--hand_letters 0.18", "--hand_baseline 0.25"]
 GALLERY = _hand.GALLERY

@@ -4,8 +4,6 @@ from typing import Annotated
 from glyphmill.options import Flag, Risk
 from glyphmill.outline import Outline, paired
 
-ORDER = 35
-YIELDS_NAMES = True
 PER_WRITER = True
 EXAMPLES = ["--hand_slant 0.6", "--hand_width 0.7", "--hand_x_height 0.7", "--hand_ascenders 1.8"]
 GALLERY = (

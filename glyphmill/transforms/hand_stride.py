@@ -6,8 +6,6 @@ from glyphmill.options import Flag, Risk
 from glyphmill.outline import Outline, is_a_dot, paired
 from glyphmill.randomness import Noise
 
-ORDER = 8  # while the letters are where they were set
-YIELDS_NAMES = True
 PER_WRITER = True
 EXAMPLES = ["--hand_stride 0.5 --pen_width 0.12"]
 GALLERY = "--text 'delicate' --font sacramento --count 1 --size 48 --no_ensure_square_layout --margins 0 --padding 0.15"

@@ -5,8 +5,6 @@ from glyphmill.outline import Outline
 from glyphmill.randomness import Noise
 from glyphmill.transforms import _hand
 
-ORDER = 30
-YIELDS_NAMES = True
 PER_WRITER = True
 EXAMPLES = ["--hand_warp 0.1", "--hand_tremor 0.03"]
 GALLERY = _hand.GALLERY

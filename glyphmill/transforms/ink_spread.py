@@ -8,7 +8,6 @@ from glyphmill.stages import Ink, Reach
 from glyphmill.transforms._fields import MIDDLE, smooth
 from glyphmill.transforms._gaussian import gaussian
 
-ORDER = 60
 ANY_SCALE = True
 EXAMPLES = ["--ink_spread 4"]
 _RAGGED_CELL = 8  # canvas pixels

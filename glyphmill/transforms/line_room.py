@@ -3,8 +3,6 @@ from typing import Annotated
 from glyphmill.options import Flag
 from glyphmill.stages import Frame
 
-ORDER = 16
-YIELDS_NAMES = True
 EXAMPLES = ["--line_room 1"]
 GALLERY = "--text some help gypsy --count 3 --font comicneue --no_ensure_square_layout --margins 0 --padding 0.05"
 

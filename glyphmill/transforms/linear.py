@@ -11,7 +11,6 @@ from glyphmill.outline import Outline
 from glyphmill.stages import TextLost
 from glyphmill.values import Numbers
 
-ORDER = 90
 EXAMPLES = [
     "--rotation 30",
     "--shear_x 0.5",

@@ -7,7 +7,6 @@ from glyphmill.options import Flag
 from glyphmill.stages import Lettering, Picture, Pixels, TextLost
 from glyphmill.transforms._lens import too_much
 
-ORDER = 50
 EXAMPLES = ["--low_resolution 0.4"]
 
 

@@ -7,12 +7,11 @@ from glyphmill.randomness import Draws
 from glyphmill.stages import Ink
 from glyphmill.transforms._morphology import Kernel, Shape, Size, kernel_columns, kernel_flag, residue
 
-ORDER = 17
 EXAMPLES = ["--morph_blackhat 55,ellipse"]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     *,
     morph_blackhat: Annotated[Kernel, kernel_flag("-morphblah")] = None,
     random_morph_blackhat: Annotated[bool, Flag("-rmorphblah")] = False,
@@ -21,7 +20,7 @@ def sample(
     morph_blackhat: A kernel K canvas pixels wide.
     random_morph_blackhat: Draw the shape, and K from 0 to its value; 0 skips the step.
     """
-    return kernel_columns(draw, "morph_blackhat", morph_blackhat, random_morph_blackhat)
+    return kernel_columns(draws, "morph_blackhat", morph_blackhat, random_morph_blackhat)
 
 
 def transform(ink: Ink, *, morph_blackhat_kernel_size: Size, morph_blackhat_kernel_shape: Shape) -> Ink:

@@ -7,12 +7,11 @@ from glyphmill.randomness import Draws
 from glyphmill.stages import Ink
 from glyphmill.transforms._morphology import Kernel, Shape, Size, kernel_columns, kernel_flag, morph
 
-ORDER = 14
 EXAMPLES = ["--morph_closing 25,ellipse"]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     *,
     morph_closing: Annotated[Kernel, kernel_flag("-morphclo")] = None,
     random_morph_closing: Annotated[bool, Flag("-rmorphclo")] = False,
@@ -21,7 +20,7 @@ def sample(
     morph_closing: A kernel K canvas pixels wide.
     random_morph_closing: Draw the shape, and K from 0 to its value; 0 skips the step.
     """
-    return kernel_columns(draw, "morph_closing", morph_closing, random_morph_closing)
+    return kernel_columns(draws, "morph_closing", morph_closing, random_morph_closing)
 
 
 def transform(ink: Ink, *, morph_closing_kernel_size: Size, morph_closing_kernel_shape: Shape) -> Ink:

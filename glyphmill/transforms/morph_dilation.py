@@ -7,12 +7,11 @@ from glyphmill.randomness import Draws
 from glyphmill.stages import Ink, Reach
 from glyphmill.transforms._morphology import Kernel, Passes, Shape, Size, kernel_columns, kernel_flag, morph
 
-ORDER = 12
 EXAMPLES = ["--morph_dilation 7,2,ellipse"]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     *,
     morph_dilation: Annotated[Kernel, kernel_flag("-morphdil", passes=True)] = None,
     random_morph_dilation: Annotated[bool, Flag("-rmorphdil")] = False,
@@ -21,7 +20,7 @@ def sample(
     morph_dilation: N passes of a kernel K canvas pixels wide.
     random_morph_dilation: Draw the shape, and K and N from 0 to their values; 0 skips the step.
     """
-    return kernel_columns(draw, "morph_dilation", morph_dilation, random_morph_dilation)
+    return kernel_columns(draws, "morph_dilation", morph_dilation, random_morph_dilation)
 
 
 def transform(

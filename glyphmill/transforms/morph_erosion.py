@@ -7,12 +7,11 @@ from glyphmill.randomness import Draws
 from glyphmill.stages import Ink
 from glyphmill.transforms._morphology import Kernel, Passes, Shape, Size, kernel_columns, kernel_flag, thin
 
-ORDER = 11
 EXAMPLES = ["--morph_erosion 5,2"]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     *,
     morph_erosion: Annotated[Kernel, kernel_flag("-morphero", passes=True)] = None,
     random_morph_erosion: Annotated[bool, Flag("-rmorphero")] = False,
@@ -21,7 +20,7 @@ def sample(
     morph_erosion: N passes of a kernel K canvas pixels wide. SHAPE is rectangle (the default), ellipse or cross.
     random_morph_erosion: Draw the shape, and K and N from 0 to their values; 0 skips the step.
     """
-    return kernel_columns(draw, "morph_erosion", morph_erosion, random_morph_erosion)
+    return kernel_columns(draws, "morph_erosion", morph_erosion, random_morph_erosion)
 
 
 def transform(

@@ -7,12 +7,11 @@ from glyphmill.randomness import Draws
 from glyphmill.stages import Ink, Reach
 from glyphmill.transforms._morphology import Kernel, Shape, Size, kernel_columns, kernel_flag, residue
 
-ORDER = 15
 EXAMPLES = ["--morph_gradient 5,cross"]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     *,
     morph_gradient: Annotated[Kernel, kernel_flag("-morphgra")] = None,
     random_morph_gradient: Annotated[bool, Flag("-rmorphgra")] = False,
@@ -21,7 +20,7 @@ def sample(
     morph_gradient: A kernel K canvas pixels wide.
     random_morph_gradient: Draw the shape, and K from 0 to its value; 0 skips the step.
     """
-    return kernel_columns(draw, "morph_gradient", morph_gradient, random_morph_gradient)
+    return kernel_columns(draws, "morph_gradient", morph_gradient, random_morph_gradient)
 
 
 def transform(ink: Ink, *, morph_gradient_kernel_size: Size, morph_gradient_kernel_shape: Shape) -> Ink:

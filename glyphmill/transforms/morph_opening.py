@@ -7,12 +7,11 @@ from glyphmill.randomness import Draws
 from glyphmill.stages import Ink
 from glyphmill.transforms._morphology import Kernel, Shape, Size, kernel_columns, kernel_flag, thin
 
-ORDER = 13
 EXAMPLES = ["--morph_opening 13,ellipse"]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     *,
     morph_opening: Annotated[Kernel, kernel_flag("-morphope")] = None,
     random_morph_opening: Annotated[bool, Flag("-rmorphope")] = False,
@@ -21,7 +20,7 @@ def sample(
     morph_opening: A kernel K canvas pixels wide.
     random_morph_opening: Draw the shape, and K from 0 to its value; 0 skips the step.
     """
-    return kernel_columns(draw, "morph_opening", morph_opening, random_morph_opening)
+    return kernel_columns(draws, "morph_opening", morph_opening, random_morph_opening)
 
 
 def transform(ink: Ink, *, morph_opening_kernel_size: Size, morph_opening_kernel_shape: Shape) -> Ink:

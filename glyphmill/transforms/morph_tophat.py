@@ -7,12 +7,11 @@ from glyphmill.randomness import Draws
 from glyphmill.stages import Ink
 from glyphmill.transforms._morphology import Kernel, Shape, Size, kernel_columns, kernel_flag, residue
 
-ORDER = 16
 EXAMPLES = ["--morph_tophat 17"]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     *,
     morph_tophat: Annotated[Kernel, kernel_flag("-morphtoph")] = None,
     random_morph_tophat: Annotated[bool, Flag("-rmorphtoph")] = False,
@@ -21,7 +20,7 @@ def sample(
     morph_tophat: A kernel K canvas pixels wide.
     random_morph_tophat: Draw the shape, and K from 0 to its value; 0 skips the step.
     """
-    return kernel_columns(draw, "morph_tophat", morph_tophat, random_morph_tophat)
+    return kernel_columns(draws, "morph_tophat", morph_tophat, random_morph_tophat)
 
 
 def transform(ink: Ink, *, morph_tophat_kernel_size: Size, morph_tophat_kernel_shape: Shape) -> Ink:

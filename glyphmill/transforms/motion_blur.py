@@ -8,7 +8,6 @@ from glyphmill.options import Flag
 from glyphmill.stages import Lettering, Picture, TextLost
 from glyphmill.transforms._lens import Kernel, convolution, too_much
 
-ORDER = 34
 EXAMPLES = ["--motion_blur 0.12", "--motion_blur 0.12 --motion_angle 60"]
 _STEPS_A_PIXEL, _DEGREES_A_STEP = 4, 5
 

@@ -5,11 +5,10 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.painting import clearance, mean_colour, mix
+from glyphmill.pixels.painting import clearance, mean_colour, mix
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Lettering, Pixels, TextLost
 
-ORDER = 60
 EXAMPLES = ["--neighbours 1 --padding 0.12"]
 GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
 _DEEPEST = 0.22  # of a line's height

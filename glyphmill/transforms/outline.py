@@ -4,14 +4,13 @@ from typing import Annotated, Any
 import cv2
 import numpy as np
 
-from glyphmill.colours import RandomColour
 from glyphmill.options import Flag
-from glyphmill.photos import Photos
+from glyphmill.pixels.colours import RandomColour
+from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import Layers, Pixels, Reach, Record
 from glyphmill.values import Colour, colour_or
 
-ORDER = 20
 EXAMPLES = [
     "--outline 250,180,0",
     "--outline random_color --outline_size 9",
@@ -23,7 +22,7 @@ Size = Annotated[int, Flag("-otlnsz", 1, 255, needs=("outline", None))]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     photos: Photos,
     *,
     outline: Kind = None,
@@ -39,9 +38,9 @@ def sample(
     """
     if outline is None:
         return {}
-    columns = {"outline": outline, "outline_size": draw.value("outline_size", outline_size)}
+    columns = {"outline": outline, "outline_size": draws.value("outline_size", outline_size)}
     if outline == "image":
-        return columns | {"outline_image_name": draw.among("outline_image_name", photos.names_in(outline_image_dir))}
+        return columns | {"outline_image_name": draws.among("outline_image_name", photos.names_in(outline_image_dir))}
     return columns | {"outline_color": RandomColour(vivid=True) if outline == "random_color" else outline}
 
 

@@ -4,7 +4,6 @@ from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Frame
 
-ORDER = 15
 EXAMPLES = ["--margins 0 --padding 0 0.3"]
 
 Padding = Annotated[float, Flag(least=0, most=0.45)]
@@ -15,7 +14,7 @@ SideFlag = Annotated[
 ]
 
 
-def sample(draw: Draws, *, padding: Padding = 0, side_padding: SideFlag = 0) -> dict[str, Any]:
+def sample(draws: Draws, *, padding: Padding = 0, side_padding: SideFlag = 0) -> dict[str, Any]:
     """
     padding: Room added to the margins, as a fraction of the image's height on every side, however long the text is.
         From a range, each side draws its own.
@@ -23,7 +22,7 @@ def sample(draw: Draws, *, padding: Padding = 0, side_padding: SideFlag = 0) -> 
     """
     beside = side_padding or padding
     sides = {"padding_top": padding, "padding_left": beside, "padding_bottom": padding, "padding_right": beside}
-    return {side: draw.value(side, wanted) for side, wanted in sides.items()} if beside else {}
+    return {side: draws.value(side, wanted) for side, wanted in sides.items()} if beside else {}
 
 
 def transform(

@@ -2,13 +2,12 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 
-from glyphmill.colours import GREY_FLOOR, from_hsv, parted
 from glyphmill.options import Flag
+from glyphmill.pixels.colours import GREY_FLOOR, from_hsv, parted
 from glyphmill.randomness import Draws, Floats
 from glyphmill.stages import Layers
 from glyphmill.values import Colour
 
-ORDER = 35  # after foreground.py and background.py, whose columns it replaces
 PER_WRITER = True
 EXAMPLES = ["--palette signs", "--palette paper"]
 
@@ -68,7 +67,7 @@ _PALETTES = {
 }
 
 
-def sample(draw: Draws, *, palette: Name = None) -> dict[str, Any]:
+def sample(draws: Draws, *, palette: Name = None) -> dict[str, Any]:
     """
     palette: signs or paper: draw the colours of text and ground as a pair, in place of --stroke_fill and
         --background. Signs are light on dark or dark on light, most often with white, black or grey. Paper is white
@@ -77,9 +76,9 @@ def sample(draw: Draws, *, palette: Name = None) -> dict[str, Any]:
     if palette is None:
         return {}
     families = _PALETTES[palette]
-    light, dark = _colours(draw, "light", families.light), _colours(draw, "dark", families.dark)
+    light, dark = _colours(draws, "light", families.light), _colours(draws, "dark", families.dark)
     light, dark = parted(light, dark, _GAP)
-    inverse = draw.uniform("palette light text", 1) < families.light_text
+    inverse = draws.uniform("palette light text", 1) < families.light_text
     text, ground = (np.rint(np.where(inverse, *pair)).astype(int).tolist() for pair in ((light, dark), (dark, light)))
     return {
         "palette": palette,
@@ -96,8 +95,8 @@ def transform(layers: Layers, *, palette: str) -> Layers:
     return layers
 
 
-def _colours(draw: Draws, name: str, families: list[tuple[float, ...]]) -> Floats:
-    table, uniform = np.array(families), draw.uniform(f"palette {name}", 4)
+def _colours(draws: Draws, name: str, families: list[tuple[float, ...]]) -> Floats:
+    table, uniform = np.array(families), draws.uniform(f"palette {name}", 4)
     limits = np.cumsum(table[:, 0])
     chosen = table[np.searchsorted(limits, uniform[:, 0] * limits[-1], "right")]
     low, high = chosen[:, 1::2], chosen[:, 2::2]

@@ -4,12 +4,11 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.painting import as_pixels
+from glyphmill.pixels.painting import as_pixels
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers
 from glyphmill.transforms._fields import MIDDLE, SIGMA, added, smooth
 
-ORDER = 44
 EXAMPLES = ["--paper_grain 10 --background 235,225,200", "--paper_fibres 8 --background 235,225,200"]
 _GRAINS_A_HEIGHT = 28
 _FIBRE_LENGTH = 0.15  # of the height, for each of a fibre's two legs

@@ -3,7 +3,6 @@ from typing import Annotated, Literal
 from glyphmill.options import Flag
 from glyphmill.stages import Style
 
-ORDER = 20
 EXAMPLES = ["--wrap 9", "--wrap 9 --align justify", "--wrap 9 --align center --leading 1.7"]
 GALLERY = (
     "--text 'The mill turns by day and by night, in every script.' 'הטחנה מסתובבת ביום ובלילה, בכל כתב שיש.' "

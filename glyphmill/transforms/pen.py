@@ -12,8 +12,6 @@ from glyphmill.stages import TextLost
 from glyphmill.transforms import _hand
 from glyphmill.transforms._contours import as_complex, chords, unit, with_points
 
-ORDER = 95  # after the warps, which would else make the strokes uneven
-YIELDS_NAMES = True
 CENTRE_LINES = PER_WRITER = True
 EXAMPLES = [
     "--pen_width 0.07",

@@ -8,8 +8,6 @@ from glyphmill.stages import Layers, Lettering, Pixels
 from glyphmill.transforms import _hand
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
 
-ORDER = 78  # after the effects that copy the text
-YIELDS_NAMES = True
 PER_WRITER = True
 EXAMPLES = ["--pencil_grain 0.6 --pen_width 0.2", "--ink_fading 0.5"]
 GALLERY = _hand.GALLERY

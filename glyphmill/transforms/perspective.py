@@ -10,7 +10,6 @@ from glyphmill.randomness import Draws, Floats
 from glyphmill.stages import Frame
 from glyphmill.values import Vector
 
-ORDER = 30
 EXAMPLES = ["--perspective_transform 0.3,0,0.7,0,0,1,1,1", "--random_perspective_transform 0.12"]
 _SQUARE = np.array([0.0, 0, 1, 0, 0, 1, 1, 1])
 _TRIES = 5
@@ -28,7 +27,7 @@ def _parse_corners(words: Sequence[str]) -> Vector:
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     *,
     perspective_transform: Annotated[Vector | None, Flag("-pt", parse=_parse_corners, metavar="X,Y,...")] = None,
     random_perspective_transform: Annotated[
@@ -42,11 +41,11 @@ def sample(
     """
     if random_perspective_transform is None:
         return {"perspective_corners": perspective_transform} if perspective_transform else {}
-    deviations = np.broadcast_to(draw.value("random_perspective_transform", random_perspective_transform), len(draw))
-    corners = np.tile(_SQUARE, (len(draw), 1))
-    open_rows = np.arange(len(draw))
+    deviations = np.broadcast_to(draws.value("random_perspective_transform", random_perspective_transform), len(draws))
+    corners = np.tile(_SQUARE, (len(draws), 1))
+    open_rows = np.arange(len(draws))
     for attempt in range(_TRIES):
-        noise = draw.only(open_rows).normal(f"perspective_corners {attempt}", 8)
+        noise = draws.only(open_rows).normal(f"perspective_corners {attempt}", 8)
         tried = np.round(_SQUARE + deviations[open_rows, None] * noise, 4) + 0.0
         convex: NDArray[np.bool_] = np.asarray((_turns(tried) > _LEAST_TURN).all(axis=1))
         corners[open_rows[convex]] = tried[convex]

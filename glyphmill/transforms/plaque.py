@@ -4,14 +4,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.colours import muted
 from glyphmill.options import Flag
-from glyphmill.painting import mean_colour, mix, surroundings
+from glyphmill.pixels.colours import muted
+from glyphmill.pixels.painting import mean_colour, mix, surroundings
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Pixels
 
-ORDER = 64
-YIELDS_NAMES = True
 EXAMPLES = ["--plaque 0.05 --arc 100", "--plaque 0.05 --rotation 8"]
 GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
 _RIM_SHARE, _WALL_SHARE = 0.65, 0.7  # of the plaques; each has one or both

@@ -8,7 +8,6 @@ from glyphmill.options import Flag
 from glyphmill.randomness import Noise
 from glyphmill.stages import Ink, Reach
 
-ORDER = 30
 EXAMPLES = ["--post_elastic 3", "--post_elastic 10"]
 
 # Uniform noise smoothed by sigma and multiplied by 10 sigma has this deviation in canvas pixels, whatever sigma is.

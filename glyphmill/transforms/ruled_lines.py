@@ -4,14 +4,12 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.painting import mean_colour, mix
+from glyphmill.pixels.painting import mean_colour, mix
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Lettering
 from glyphmill.transforms import _hand
 from glyphmill.values import Colour
 
-ORDER = 48
-YIELDS_NAMES = True
 EXAMPLES = ["--ruled_lines 0.4"]
 GALLERY = _hand.GALLERY
 _BLUE, _BLUE_SHARE = Colour(40, 90, 200), 0.4

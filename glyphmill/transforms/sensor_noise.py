@@ -5,7 +5,6 @@ from glyphmill.randomness import Noise
 from glyphmill.stages import Picture
 from glyphmill.transforms._fields import SIGMA, added, white
 
-ORDER = 60
 EXAMPLES = ["--sensor_noise 15 --background 150,150,150"]
 
 

@@ -4,12 +4,11 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.painting import as_pixels
+from glyphmill.pixels.painting import as_pixels
 from glyphmill.randomness import Noise
 from glyphmill.stages import Fill, Layers, Pixels
 from glyphmill.transforms._fields import MIDDLE, added
 
-ORDER = 42
 EXAMPLES = ["--ground_shading 50 --background 90,150,210", "--text_shading 80 --stroke_fill 150,60,20"]
 _TINT = 0.25  # of the change in lightness
 

@@ -1,15 +1,14 @@
 from typing import Annotated, Any
 
-from glyphmill.colours import grey
 from glyphmill.options import Flag
-from glyphmill.painting import clear_of_the_text, mean_colour, mix
+from glyphmill.pixels.colours import grey
+from glyphmill.pixels.painting import clear_of_the_text, mean_colour, mix
 from glyphmill.randomness import Noise
 from glyphmill.stages import WHITE, Layers, Lettering, Reach
 from glyphmill.transforms._gaussian import gaussian
 from glyphmill.transforms._shifts import CANVAS_PIXELS_A_HEIGHT, offset_inside, shifted
 from glyphmill.values import Colour
 
-ORDER = 50
 EXAMPLES = ["--shadow 0.07", "--shadow 0.05 --shadow_softness 0.04 --stroke_fill 255,255,255 --background 90,150,210"]
 _LEAST_VISIBLE = 16  # grey levels
 

@@ -6,7 +6,6 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.stages import Picture
 
-ORDER = 13
 EXAMPLES = ["--background image --sharpness 4"]
 _SMOOTH = np.array([[1, 1, 1], [1, 5, 1], [1, 1, 1]], np.float32) / 13
 

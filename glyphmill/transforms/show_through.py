@@ -4,13 +4,12 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.painting import as_pixels
+from glyphmill.pixels.painting import as_pixels
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Lettering
 from glyphmill.transforms._fields import in_rgb
 from glyphmill.transforms._gaussian import gaussian
 
-ORDER = 46
 EXAMPLES = ["--show_through 0.2"]
 GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
 _SOFTNESS = 0.025  # sigma, in heights

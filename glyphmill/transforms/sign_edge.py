@@ -3,13 +3,12 @@ from typing import Annotated
 import cv2
 import numpy as np
 
-from glyphmill.colours import muted
 from glyphmill.options import Flag
-from glyphmill.painting import mix, surroundings
+from glyphmill.pixels.colours import muted
+from glyphmill.pixels.painting import mix, surroundings
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers
 
-ORDER = 62
 EXAMPLES = ["--sign_edge 1 --padding 0.1"]
 
 

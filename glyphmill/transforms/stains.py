@@ -4,15 +4,13 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.painting import mix
+from glyphmill.pixels.painting import mix
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers
 from glyphmill.transforms import _hand
 from glyphmill.transforms._fields import MIDDLE, smooth
 from glyphmill.values import Colour
 
-ORDER = 47
-YIELDS_NAMES = True
 EXAMPLES = ["--paper_stains 0.35"]
 GALLERY = _hand.GALLERY
 _BROWN = Colour(120, 85, 40)

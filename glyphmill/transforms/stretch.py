@@ -6,7 +6,6 @@ from glyphmill.options import Flag
 from glyphmill.outline import Outline, Points
 from glyphmill.stages import TextLost
 
-ORDER = 10
 EXAMPLES = ["--stretch_ascender 300", "--stretch_ascender -120", "--stretch_descender 300"]
 _ASCENDER_EM = 0.2
 _MOST_SHORTENING = 2 / 3  # Any more, and an h would be an n.

@@ -7,8 +7,6 @@ from glyphmill.outline import Outline
 from glyphmill.transforms import _hand
 from glyphmill.transforms._contours import as_complex, chords, unit, with_points
 
-ORDER = 5  # before a mirror can turn the contours round
-YIELDS_NAMES = True
 PER_WRITER = True
 EXAMPLES = ["--stroke_gain 0.1"]
 GALLERY = _hand.GALLERY

@@ -3,12 +3,11 @@ from typing import Annotated, Any
 import cv2
 
 from glyphmill.options import Flag
-from glyphmill.painting import as_pixels
-from glyphmill.photos import Photos
+from glyphmill.pixels.painting import as_pixels
+from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import Layers, Record
 
-ORDER = 40
 EXAMPLES = ["--texture 0.7 --background 190,170,140"]
 _NATIVE_HEIGHT = 64  # of the largest window; a higher image gets the same view, enlarged
 
@@ -16,7 +15,7 @@ Strength = Annotated[float, Flag(least=0, most=2)]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     photos: Photos,
     *,
     texture: Strength = 0,
@@ -29,8 +28,8 @@ def sample(
     """
     if not texture:
         return {}
-    names = draw.among("texture_image_name", photos.names_in(texture_dir))
-    return {"texture": draw.value("texture", texture), "texture_image_name": names}
+    names = draws.among("texture_image_name", photos.names_in(texture_dir))
+    return {"texture": draws.value("texture", texture), "texture_image_name": names}
 
 
 def transform(layers: Layers, *, texture: Strength, texture_image_name: str, photos: Photos, noise: Noise) -> Layers:

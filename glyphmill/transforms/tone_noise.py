@@ -7,8 +7,6 @@ from glyphmill.randomness import Noise
 from glyphmill.stages import Picture
 from glyphmill.transforms._fields import MIDDLE, SIGMA, added, white
 
-ORDER = 5  # before any blur, which smooths it
-YIELDS_NAMES = True
 EXAMPLES = ["--ink_noise 30 --ink_tone 90", "--paper_noise 12 --paper_tone 220"]
 
 

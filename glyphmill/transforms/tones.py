@@ -2,21 +2,19 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from glyphmill.colours import GREY_FLOOR, grey, parted
 from glyphmill.options import Flag
+from glyphmill.pixels.colours import GREY_FLOOR, grey, parted
 from glyphmill.randomness import Draws, Floats, each_image
 from glyphmill.stages import BLACK, Layers
 from glyphmill.values import Colour
 
-ORDER = 36  # after palette.py, whose columns it replaces
-YIELDS_NAMES = True
 PER_WRITER = True
 EXAMPLES = ["--ink_tone 20 110 --paper_tone 190 250", "--ink_tone 70 --paper_tone 215 --paper_tint 230,210,160"]
 _INK = ["stroke_fill", "random_stroke_fill", "foreground_image"]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     *,
     ink_tone: Annotated[float | None, Flag(least=0, most=255, beats=[*_INK, "palette"])] = None,
     paper_tone: Annotated[float | None, Flag(least=0, most=255, beats=["background", "palette"])] = None,
@@ -33,8 +31,8 @@ def sample(
     columns: dict[str, Any] = {}
     if ink_tone is None and paper_tone is None:
         return columns
-    ink = _tinted(draw, "ink_tone", ink_tone or 0, ink_tint)
-    paper = _tinted(draw, "paper_tone", 255 if paper_tone is None else paper_tone, paper_tint)
+    ink = _tinted(draws, "ink_tone", ink_tone or 0, ink_tint)
+    paper = _tinted(draws, "paper_tone", 255 if paper_tone is None else paper_tone, paper_tint)
     if ink_tone is not None and paper_tone is not None:
         # For the whole recipe, so that overlapping ranges do not turn some images into negatives.
         light_text = np.mean(ink_tone) > np.mean(paper_tone)
@@ -52,8 +50,8 @@ def transform(layers: Layers, *, tones: bool) -> Layers:
     return layers
 
 
-def _tinted(draw: Draws, name: str, tone: Any, tint: Colour) -> Floats:
-    levels = np.array(each_image(draw.value(name, tone), len(draw)), float)
+def _tinted(draws: Draws, name: str, tone: Any, tint: Colour) -> Floats:
+    levels = np.array(each_image(draws.value(name, tone), len(draws)), float)
     return (levels[:, None] + (np.array(tint) - grey(tint))).clip(0, 255)
 
 

@@ -4,14 +4,13 @@ from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Frame
 
-ORDER = 20
 EXAMPLES = ["--margins 0.25 --random_translation_x --random_translation_y"]
 
 Position = Annotated[float | None, Flag(least=0, most=1)]
 
 
 def sample(
-    draw: Draws,
+    draws: Draws,
     *,
     random_translation_x: Annotated[bool, Flag("-rtslnx")] = False,
     random_translation_y: Annotated[bool, Flag("-rtslny")] = False,
@@ -21,7 +20,7 @@ def sample(
     random_translation_y: The same, up and down.
     """
     wanted = {"translation_x": random_translation_x, "translation_y": random_translation_y}
-    return {column: draw.below(column, 1001) / 1000 for column, on in wanted.items() if on}
+    return {column: draws.below(column, 1001) / 1000 for column, on in wanted.items() if on}
 
 
 def transform(frame: Frame, *, translation_x: Position = None, translation_y: Position = None) -> Frame:

@@ -7,7 +7,6 @@ from glyphmill.randomness import Noise
 from glyphmill.stages import Picture
 from glyphmill.transforms._fields import in_rgb, swell
 
-ORDER = 4
 EXAMPLES = ["--uneven_light 0.5"]
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from glyphmill.errors import describe_character
-from glyphmill.texts import has_ink
+from glyphmill.text.labels import has_ink
+from glyphmill.text.unicode import property_of
 from glyphmill.typesetting.glyphs import FontAt, cached_glyph, regular
 from glyphmill.typesetting.joining import NEIGHBOURS, unjoined_letter
 from glyphmill.typesetting.marks import is_mark, misplaced_mark
 from glyphmill.typesetting.runs import Run, paragraph_runs
 from glyphmill.typesetting.shaping import ShapingFails, has_variant, shape
-from glyphmill.typesetting.unicode_text import property_of
 
 _JOINER = "\u200d"
 

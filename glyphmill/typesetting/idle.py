@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from glyphmill.texts import BREAK_HINTS
+from glyphmill.text.labels import BREAK_HINTS
 from glyphmill.typesetting.layout import Typeset
 from glyphmill.values import FallbackFonts, Row
 

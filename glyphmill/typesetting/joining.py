@@ -9,10 +9,10 @@ import numpy as np
 
 from glyphmill.freetype_text_generator import Face, rasterize
 from glyphmill.outline import Outline, join
+from glyphmill.text.unicode import property_of, script_of
 from glyphmill.typesetting.glyphs import cached_glyph, regular
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import shape
-from glyphmill.typesetting.unicode_text import property_of, script_of
 
 # For each script a plain letter that joins on both sides, to try the others against.
 NEIGHBOURS = {"Arab": "س", "Mand": "ࡁ", "Nkoo": "ߓ", "Syrc": "ܒ"}

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphmill.centre_lines.glyphs import traced_glyph
-from glyphmill.centre_lines.joins import connecting_strokes
 from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import Outline, join
 from glyphmill.stages import Style
+from glyphmill.text.unicode import scripts
+from glyphmill.typesetting.centre_lines.glyphs import traced_glyph
+from glyphmill.typesetting.centre_lines.joins import connecting_strokes
 from glyphmill.typesetting.glyphs import FontAt, Glyph, load_glyph, regular
 from glyphmill.typesetting.line import MIDDLE
 from glyphmill.typesetting.paragraphs import set_block
 from glyphmill.typesetting.runs import Fallback
 from glyphmill.typesetting.shaping import glyphs_alone
-from glyphmill.typesetting.unicode_text import scripts
 
 CLOCKWISE = np.array([[0.0, -1.0], [1.0, 0.0]])  # for rows of points
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from glyphmill.centre_lines.glyphs import traced_glyph
 from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import join
 from glyphmill.stages import Style
-from glyphmill.typesetting import unicode_text
+from glyphmill.text import unicode
+from glyphmill.typesetting.centre_lines.glyphs import traced_glyph
 from glyphmill.typesetting.glyphs import Glyph, cached_glyph, pieces, regular
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import Shaped, shape
@@ -35,7 +35,7 @@ _as_glyph: Any = partial(tuple.__new__, Glyph)
 
 def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float = 0) -> list[Glyph]:
     glyphs, pen = [], 0.0
-    for position in unicode_text.visual_order([run.level for run in runs]):
+    for position in unicode.visual_order([run.level for run in runs]):
         run = runs[position]
         spacing = style.letter_spacing if style.letter_spacing and not _is_joined(text, run) else 0
         run, shaped = _shape(text, run, style, spaced=bool(spacing))
@@ -65,10 +65,8 @@ def _shape(text: str, run: Run, style: Style, spaced: bool) -> tuple[Run, Sequen
     features = (*_NO_LIGATURES, *style.features) if spaced and run.script in _FREE_LIGATURES else style.features
     shaped = shape(text, run, style.language, features)
     # A bracket or a long vowel mark with no vertical form in the font is turned instead.
-    if run.orientation == unicode_text.FORM_OR_SIDEWAYS and shaped[0].glyph == run.font.face.glyph_index(
-        text[run.start]
-    ):
-        return _shape(text, run._replace(orientation=unicode_text.SIDEWAYS), style, spaced)
+    if run.orientation == unicode.FORM_OR_SIDEWAYS and shaped[0].glyph == run.font.face.glyph_index(text[run.start]):
+        return _shape(text, run._replace(orientation=unicode.SIDEWAYS), style, spaced)
     return run, shaped
 
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from glyphmill.freetype_text_generator import Box, Face, bounds, rasterize
 from glyphmill.stages import Pixels
-from glyphmill.texts import is_ignorable
+from glyphmill.text.labels import is_ignorable
+from glyphmill.text.unicode import property_of
 from glyphmill.typesetting.glyphs import cached_glyph, regular
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import shape
-from glyphmill.typesetting.unicode_text import property_of
 
 _VIRAMA = 9  # as a combining class
 # Combining classes, for the scripts that have no Indic positional category. Those below 36 are Hebrew and Arabic.

@@ -5,8 +5,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from glyphmill.stages import Style
-from glyphmill.texts import SOFT_HYPHEN
-from glyphmill.typesetting import unicode_text
+from glyphmill.text import unicode
+from glyphmill.text.labels import SOFT_HYPHEN
 from glyphmill.typesetting.glyphs import FontAt, Glyph
 from glyphmill.typesetting.line import set_line
 from glyphmill.typesetting.runs import Fallback, Run, paragraph_runs
@@ -64,7 +64,7 @@ def _wrapped(text: str, start: int, stop: int, runs: Sequence[Run], style: Style
         advances[glyph.cluster - start] += glyph.advance
     reached = list(accumulate(advances, initial=0.0))
     paragraph, first, end, after = text[start:stop], 0, 0, 0
-    for position in unicode_text.line_breaks(paragraph, style.language):
+    for position in unicode.line_breaks(paragraph, style.language):
         inked = after + len(paragraph[after:position].rstrip())
         width = reached[inked] - reached[first] + _hyphen_width(text, start + inked, runs, style)
         if end > first and inked > after and width > (style.wrap or 0):
@@ -76,7 +76,7 @@ def _wrapped(text: str, start: int, stop: int, runs: Sequence[Run], style: Style
 
 def _stacked(lines: list[Line], text: str, style: Style) -> list[Line]:
     # Once the block is turned, lines that follow downward here follow to the left. Mongolian ones go right.
-    onward = 1 if style.direction == "vertical" and "Mong" in unicode_text.scripts(text) else -1
+    onward = 1 if style.direction == "vertical" and "Mong" in unicode.scripts(text) else -1
     widest = max(line.width for line in lines)
     stacked, y, reach = [], 0.0, None
     for line in lines:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from glyphmill.typesetting import unicode_text
+from glyphmill.text import unicode
+from glyphmill.text.unicode import FORM_OR_SIDEWAYS, SIDEWAYS
 from glyphmill.typesetting.glyphs import FontAt
-from glyphmill.typesetting.unicode_text import FORM_OR_SIDEWAYS, SIDEWAYS
 
 Fallback = tuple[int, int, FontAt]  # start, stop, font
 
@@ -37,10 +37,10 @@ def paragraph_runs(
     for first, last, other in others:
         for at in range(max(first, start), min(last, stop)):
             fonts[at - start] = other
-    levels, base = unicode_text.bidi_levels(part, direction)
+    levels, base = unicode.bidi_levels(part, direction)
     orientations = _orientations(part) if direction == "vertical" else [SIDEWAYS] * len(part)
     runs = []
-    for key, alike in groupby(zip(fonts, unicode_text.scripts(part), levels, orientations, strict=True)):
+    for key, alike in groupby(zip(fonts, unicode.scripts(part), levels, orientations, strict=True)):
         # Each of these has to be tried on its own for a vertical form.
         count = sum(1 for _ in alike)
         for length in [1] * count if key[3] == FORM_OR_SIDEWAYS else [count]:
@@ -51,5 +51,5 @@ def paragraph_runs(
 
 def _orientations(text: str) -> list[int]:
     """Marks turn with their base."""
-    starts = [*unicode_text.grapheme_starts(text), len(text)]
-    return [unicode_text.vertical_orientation(text[a]) for a, b in pairwise(starts) for _ in range(a, b)]
+    starts = [*unicode.grapheme_starts(text), len(text)]
+    return [unicode.vertical_orientation(text[a]) for a, b in pairwise(starts) for _ in range(a, b)]

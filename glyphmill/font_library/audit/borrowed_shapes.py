@@ -10,7 +10,7 @@ import numpy as np
 from glyphmill.font_library.audit import trusted
 from glyphmill.font_library.audit.pictures import Floats
 from glyphmill.font_library.audit.trusted import BY_FAR, CLEARLY, PLAIN, SLIGHTLY, Signatures, fit, forms
-from glyphmill.typesetting.unicode_text import script_of
+from glyphmill.text.unicode import script_of
 
 _UNRELATED, _NO_ZERO = 0.4, 0.5  # a glyph's likeness to a trusted picture
 _FEWEST = 4  # A stroke or two may resemble anything.

@@ -13,7 +13,7 @@ from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.letter_reader import read
 from glyphmill.font_library.audit.lone import shaped
 from glyphmill.font_library.audit.pictures import pictures
-from glyphmill.texts import is_ignorable
+from glyphmill.text.labels import is_ignorable
 
 # What designers use as the missing glyph, and so may equal it.
 _BOXES = "?□▯☐☒⊠\ufffd"

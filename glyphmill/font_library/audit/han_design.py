@@ -6,12 +6,12 @@ from functools import cache
 import numpy as np
 import uharfbuzz as hb
 
-from glyphmill.files import PACKAGE
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.lone import outlines, shaped
 from glyphmill.font_library.audit.pictures import Floats, edges, pictures
 from glyphmill.font_library.han_texts import is_han, is_only_simplified
 from glyphmill.freetype_text_generator import Face
+from glyphmill.system.assets import PACKAGE
 
 # Characters that every region uses, and that Japan and China draw differently.
 _REGIONAL = "直真置植値骨角画今令冷化花包所写浅残将海每毎反派"

@@ -15,7 +15,7 @@ from glyphmill.font_library.audit.characters import skeleton
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.pictures import Floats
 from glyphmill.font_library.audit.trusted import BY_FAR, CLEARLY, SLIGHTLY, Signatures, fit, forms
-from glyphmill.typesetting.unicode_text import script_of
+from glyphmill.text.unicode import script_of
 
 # The likeness of a moved or scaled copy, and of a retouched one. In many display faces a V is all but a U.
 _COPY, _RETOUCHED, _RETOUCHED_IN_A_SCRIPT = 0.998, 0.97, 0.99

@@ -13,7 +13,7 @@ from glyphmill.font_library.audit.latin import Latin
 from glyphmill.font_library.audit.lone import outlines
 from glyphmill.font_library.audit.pictures import likeness, pictures
 from glyphmill.freetype_text_generator import bounds
-from glyphmill.typesetting.unicode_text import script_of
+from glyphmill.text.unicode import script_of
 
 # The small letters that differ from their capitals in more than size, in print and in handwriting.
 _TELLING = {"Latn": "abdeghnqr", "Cyrl": "абе", "Grek": "αγδηλμσω", "Armn": ""}

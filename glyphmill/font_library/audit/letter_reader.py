@@ -8,8 +8,8 @@ from string import ascii_lowercase, ascii_uppercase, digits
 
 import numpy as np
 
-from glyphmill.files import PACKAGE
 from glyphmill.font_library.audit.pictures import Floats, density, edges
+from glyphmill.system.assets import PACKAGE
 
 WEIGHTS = PACKAGE / "fonts" / "metadata" / "letter_reader.npz"
 GREEK_OR_CYRILLIC, SOMETHING_ELSE = "Ω", "?"

@@ -8,13 +8,13 @@ import numpy as np
 
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.freetype_text_generator import Face, bounds, rasterize
-from glyphmill.texts import is_ignorable
+from glyphmill.text.labels import is_ignorable
+from glyphmill.text.unicode import script_of, scripts
 from glyphmill.typesetting.faults import fault
 from glyphmill.typesetting.glyphs import cached_glyph, regular
 from glyphmill.typesetting.joining import joins, sides
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import ShapingFails, shape
-from glyphmill.typesetting.unicode_text import script_of, scripts
 
 # Common words of the scripts that cannot be written without joins or marks. They have marks on every side.
 PROBE_WORDS = {

@@ -14,7 +14,7 @@ from glyphmill.font_library.audit.other_scripts import judge_scripts
 from glyphmill.font_library.audit.shaped_words import misshapen
 from glyphmill.font_library.findings import BROKEN_SHAPING, MISSHAPEN, NOT_SIMPLIFIED
 from glyphmill.font_library.han_texts import is_han
-from glyphmill.typesetting.unicode_text import script_of
+from glyphmill.text.unicode import script_of
 
 _LATIN_END = "\u0250"
 

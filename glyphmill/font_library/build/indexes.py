@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from glyphmill.font_library.coverage import drawing_all
 from glyphmill.font_library.font import Font
-from glyphmill.text_lists import bundled_alphabets, read_list
+from glyphmill.text.list_files import bundled_alphabets, read_list
 
 
 def fonts_by_alphabet(fonts: Sequence[Font]) -> dict[str, list[Font]]:

@@ -8,16 +8,16 @@ from typing import NamedTuple
 import filelock
 
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.file_cache import sha256_of
-from glyphmill.files import PACKAGE, Asset
-from glyphmill.font_downloads.file_names import clean_stem
+from glyphmill.font_library.audit.overruling import verdict_files_over
 from glyphmill.font_library.build import tables
 from glyphmill.font_library.build.indexes import fonts_by_alphabet, index_files, listing
 from glyphmill.font_library.build.provenance import Provenances
 from glyphmill.font_library.build.record import Content, Record
+from glyphmill.font_library.downloads.file_names import clean_stem
 from glyphmill.font_library.folders import FontFile, examine_fonts, font_files
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.overruling import verdict_files_over
+from glyphmill.system.assets import PACKAGE, Asset
+from glyphmill.system.file_cache import sha256_of
 
 SET_ASIDE = "metadata/set_aside.tsv"
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from glyphmill.file_cache import sha256_of
-from glyphmill.files import files_under
-from glyphmill.font_downloads.descriptions import Descriptions, describes_fonts
-from glyphmill.font_downloads.file_names import clean_stem
-from glyphmill.font_downloads.limits import TEXT_BYTES
-from glyphmill.font_downloads.sources import read_sources
+from glyphmill.font_library.downloads.descriptions import Descriptions, describes_fonts
+from glyphmill.font_library.downloads.file_names import clean_stem
+from glyphmill.font_library.downloads.limits import TEXT_BYTES
+from glyphmill.font_library.downloads.sources import read_sources
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.licences import FROM_ITS_DOWNLOAD, Licence, licence_of
+from glyphmill.system.assets import files_under
+from glyphmill.system.file_cache import sha256_of
 
 
 class Provenance(NamedTuple):

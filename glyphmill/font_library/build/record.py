@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from glyphmill.errors import GlyphmillError, some
-from glyphmill.file_cache import sha256_of
-from glyphmill.text_files import read_text
+from glyphmill.system.file_cache import sha256_of
+from glyphmill.system.text_files import read_text
 
 FORMAT = 1
 RECORD = "metadata/library.json"

@@ -1,0 +1,189 @@
+"""A stored dataset as a source of samples."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from glyphmill.data_generator import Generator
+from glyphmill.dataset import manifest as manifests
+from glyphmill.dataset import tables
+from glyphmill.dataset.moved_files import check_transforms, is_found
+from glyphmill.dataset.passing_on import PLACES, is_folder, safe_value
+from glyphmill.dataset.reading import whole_parts
+from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
+from glyphmill.dataset.sources.stored_photos import StoredFolder, StoredPhotos, stored_folder
+from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
+from glyphmill.dataset.sources.true_rows import TrueRows
+from glyphmill.dataset.write.job import block_size
+from glyphmill.drawing.framing import DENSEST, LEAST_EM_IN_WORDS
+from glyphmill.drawing.sample import Sample
+from glyphmill.errors import GlyphmillError
+from glyphmill.options import Option
+from glyphmill.pixels.colours import check_fixed_colours
+from glyphmill.randomness import Draws
+from glyphmill.recipes.core_options import CORE_OPTIONS
+from glyphmill.recipes.output_options import FILES, FORMATS, WRITING
+from glyphmill.recipes.recipe import Recipe, all_options, column_options
+from glyphmill.recipes.transform_files import load_pipeline
+from glyphmill.sampling.alternatives import Trials
+from glyphmill.sampling.changes import Changes
+from glyphmill.sampling.edits import check_whole
+from glyphmill.sampling.sampler import run_key, writers_key
+from glyphmill.system.workers import usable_cores
+from glyphmill.values import Row, drawn_text, some_words
+from glyphmill.version import __version__
+
+RENDER_OPTIONS = {option.name: option for option in WRITING} | {
+    "format": replace(CORE_OPTIONS["format"], help=f"Another format than the dataset's: {', '.join(FORMATS)}."),
+    "extension": replace(CORE_OPTIONS["extension"], default=None, help="Another file type than the dataset's."),
+    **{option.name: option for option in FILES if option.name.startswith("output_")},
+    "font_dir": Option("font_dir", some_words, "DIR...", "Where to look for fonts that have moved."),
+    "image_dir": Option("image_dir", some_words, "DIR...", "Where to look for photos that have moved."),
+    "plugin": replace(CORE_OPTIONS["plugin"], help="The plug-ins that the dataset was made with."),
+    "font_verdicts": replace(CORE_OPTIONS["font_verdicts"], help="A file that overrules the audit of the fonts."),
+}
+Block = Sequence[StoredRow]
+_CHECKED_AT_ONCE = 512
+
+
+class Replay:
+    def __init__(
+        self, dataset: Path, changes: Mapping[str, Any], options: Mapping[str, Any], as_new: bool = False
+    ) -> None:
+        """`options` are those of RENDER_OPTIONS. Rows that are to be written `as_new` must meet today's rules."""
+        parts = whole_parts(dataset)
+        stored = parts[0].manifest
+        if stored is None or not (parts[0].folder == dataset.absolute() or parts[0].layout.shards):
+            raise GlyphmillError(f"{dataset} is not a glyphmill dataset: it has no {manifests.MANIFEST}.")
+        self._stored, self._key = stored, run_key(stored["seed"], stored["texts_sha256"])
+        pipeline = load_pipeline([Path(path) for path in options.get("plugin") or ()])
+        check_transforms(stored["plugins"] | stored.get("transforms", {}), pipeline, stored[PLACES])
+        self._changes = Changes(changes, stored["recipe"], pipeline)
+        self.stored_extension: str = self._changes.recipe.get("extension", CORE_OPTIONS["extension"].default)
+        self.recipe = Recipe(self._changes.recipe, pipeline)
+        self._settle_recipe({"format": parts[0].layout.format} | {n: v for n, v in options.items() if v is not None})
+        self.table = StoredTable(dataset, parts, pipeline)
+        self.other_makers = manifests.other_makers(stored)
+
+        texts, classes, fonts, photos = self._survey()
+        self._fonts = StoredFonts(stored, fonts, options.get("font_dir") or (), self._changes, texts)
+        self._photos = StoredPhotos(stored, photos, options.get("image_dir") or ())
+        is_older = as_new and manifests.versions(stored) != {__version__}
+        self._rules = TrueRows(self.table, stored, self._fonts, self._changes, is_older)
+        self._left_out = self._rules.left_out() if as_new else set()
+        self.count, self._trials = self._count_and_trials()
+        # Only new rows are judged. A merged table has more classes, and would ease stored rows to other pictures.
+        rivals = classes if is_older or self._changes or self.table.has_edits else None
+        # No other row can take the place of one that a change makes a little smaller.
+        self.generator = Generator(pipeline, self._fonts.files, self._photos, LEAST_EM_IN_WORDS / (2 * DENSEST), rivals)
+        self._trial_rows()  # This finds the photos that --set adds, which the manifest must list.
+        if self.table.has_edits or self._changes.may_mislabel:  # Every row is checked before anything is written.
+            check_fixed_colours(row for _, block in self.blocks(0, _CHECKED_AT_ONCE) for row in self.rows(block))
+
+    def _settle_recipe(self, options: Mapping[str, Any]) -> None:
+        """Only the user's options say where to read and write. The dataset's own files are known by their hashes."""
+        values = self.recipe.values
+        for option in (option for transform in self.recipe.transforms for option in transform.flags):
+            if is_folder(option) and option.name in values.keys() - self._changes.flags.keys():
+                values[option.name] = stored_folder(option.name, values[option.name])
+        values.pop("font_verdicts", None)
+        for file in filter(is_found, manifests.assets(self._stored, "verdicts").values()):
+            values["font_verdicts"] = str(file.path)
+        taken = (*(option.name for option in FILES), "format", "output_dir", "font_verdicts")
+        values |= {name: options[name] for name in taken if name in options}
+        values.setdefault("extension", self.stored_extension)
+
+    def manifest(self) -> manifests.Manifest:
+        stored, options = self._stored, all_options(self.recipe.transforms)
+        made = manifests.describe(self.recipe, stored["seed"], self.count, stored["texts_sha256"], self.generator)
+        for folder in (value for value in self.recipe.values.values() if isinstance(value, StoredFolder)):
+            for name in made["photos"].keys() & self._photos.listed_for(folder.option):
+                made["photos"][name]["options"] = sorted({*made["photos"][name]["options"], folder.option})
+        given = self._changes.flags | self._changes.columns
+        changes = {name: str(value and safe_value(value, options.get(name))) for name, value in given.items()}
+        return made | {"rendered_from": {"labels_sha256": self.table.sha256, "set": changes}}
+
+    def trials(self) -> list[Sample]:
+        trials = list(map(self.generator.generate, self._trial_rows()))
+        if not self._changes:  # Measured columns that no row happened to fill stay in the table.
+            for name in self._stored["measured_columns"]:
+                trials[0].measured.setdefault(name, trials[0].row.setdefault(name, None))
+        return trials
+
+    def samples(self, block: Block) -> Iterator[list[Sample]]:
+        return self.generator.generate_all(self.rows(block))
+
+    def block_size_and_workers(self, nb_processes: int | None) -> tuple[int, int]:
+        """For drawing every row without writing any."""
+        size = block_size(self.trials(), self.recipe.values)
+        return size, min(nb_processes or usable_cores(), -(-self.count // size))
+
+    def blocks(self, start: int, size: int, stop: int | None = None) -> Iterator[tuple[int, Block]]:
+        stop = self.count if stop is None else stop
+        rows = islice(self._kept(), start, stop)
+        for first in range(start, stop, size):
+            yield first, list(islice(rows, size))
+
+    def rows(self, block: Block) -> list[Row]:
+        rows = list(map(self._rules.before_changes, block, self.table.values(block)))
+        if self.table.has_edits:
+            check_whole(rows, self.recipe.transforms)
+        if not self._changes:
+            return rows
+        return self._changed(rows, Draws(self._key, np.array(list(map(self.table.number, block)))))
+
+    def _kept(self) -> Iterator[StoredRow]:
+        return (row for row in self.table if row.position not in self._left_out)
+
+    def _trial_rows(self) -> list[Row]:
+        rows = [self.rows([row])[0] for row in self._trials]
+        if self._changes.flags:
+            trials = Trials(self._key, self.recipe.values)
+            rows += self._changed(rows[:1] * len(trials), trials)
+        return rows
+
+    def _changed(self, rows: list[Row], draws: Draws) -> list[Row]:
+        writers = draws
+        if "writer" in rows[0] and not isinstance(draws, Trials):
+            # In a merged dataset, a row may have none.
+            numbers = (tables.whole_cell(str(row["writer"] or "")) for row in rows)
+            own = [~at if number is None else number for number, at in zip(numbers, draws.indices, strict=True)]
+            writers = Draws(writers_key(self._key), np.array(own))
+        rows = self._fonts.apply(self._changes.apply(rows, draws, writers, self._photos), writers)
+        check_whole(rows, self.recipe.transforms)
+        return self._rules.after_changes(rows)
+
+    def _survey(self) -> tuple[set[str], str, set[str], set[str]]:
+        """Gather the texts for new fonts, the classes if all are characters, the fonts and the photos."""
+        texts, fonts, photos, has_words = set[str](), set[str](), set[str](), False
+        photo_columns = [name for name in self.table.header if name.endswith("_image_name")]
+        spans = column_options(self.recipe.transforms)["fallback_fonts"]
+        for stored in self.table:
+            row = self.table.cells(stored)
+            has_words = has_words or len(drawn_text(row)) > 1
+            if not has_words or replaces_fonts(self._changes):
+                texts.add(drawn_text(row))
+            fonts.add(row["font_file"])
+            if others := row.get("fallback_fonts"):
+                fonts.update(span.file for span in spans.read_cell(others, self.table.where(stored.position)))
+            photos.update(filter(None, map(row.get, photo_columns)))
+        if not fonts:
+            raise GlyphmillError(f"{self.table.path} has no rows.")
+        for kind, names in (("fonts", fonts), ("photos", photos)):
+            if unknown := sorted(names - self._stored[kind].keys()):
+                raise GlyphmillError(f"{self.table.path} names {unknown[0]}, which is not among the manifest's {kind}.")
+        return texts, "" if has_words else "".join(sorted(texts)), fonts, photos
+
+    def _count_and_trials(self) -> tuple[int, list[StoredRow]]:
+        """The first row to fill a column is tried before anything is written."""
+        count, trials, unfilled = 0, list[StoredRow](), set(range(len(self.table.header)))
+        for row in self._kept():
+            count += 1
+            if new := [at for at in unfilled if row.cells[at]]:
+                unfilled.difference_update(new)
+                trials.append(row)
+        return count, trials

@@ -1,0 +1,96 @@
+"""The fonts with which a stored dataset is drawn again: its own, or those that --set names."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from glyphmill.dataset.manifest import Manifest, assets
+from glyphmill.dataset.moved_files import find_again
+from glyphmill.errors import GlyphmillError, some
+from glyphmill.font_library.choice import describe, weight_at
+from glyphmill.font_library.folders import bundled_fonts, examine_fonts
+from glyphmill.font_library.font import Font
+from glyphmill.font_library.matching import FontMatcher
+from glyphmill.font_library.opening import FONT_SUFFIXES
+from glyphmill.font_library.selection import select_fonts
+from glyphmill.randomness import Draws
+from glyphmill.sampling.changes import FONT_FLAGS, Changes
+from glyphmill.sampling.sampler import as_rows
+from glyphmill.values import FallbackFonts, Row, drawn_text
+
+
+def replaces_fonts(changes: Changes) -> dict[str, Any]:
+    return {name: changes.flags[name] for name in FONT_FLAGS if changes.flags.get(name)}
+
+
+class StoredFonts:
+    def __init__(
+        self, stored: Manifest, used: Collection[str], folders: Sequence[str], changes: Changes, texts: Collection[str]
+    ) -> None:
+        """`folders` are searched for fonts that have moved. New fonts must draw all of `texts`."""
+        self._changes, self._matcher = changes, None
+        verdicts = changes.recipe.get("font_verdicts")
+        self._verdicts = Path(verdicts) if verdicts else None
+        wanted = replaces_fonts(changes)
+        needed = assets(
+            stored, "fonts", {name for name in used if not wanted or name in wanted.get("font", ())}
+        ).values()
+        self.files = find_again(needed, folders, FONT_SUFFIXES, "--font_dir")
+        if wanted:
+            paths = {file.name: str(file.path) for file in self.files}
+            wanted |= {"font": [paths.get(name, name) for name in wanted["font"]]} if "font" in wanted else {}
+            fonts = select_fonts(wanted | ({"font_verdicts": verdicts} if self._verdicts else {}))
+            self._matcher = _matching(fonts, changes.flags.get("text") or sorted(texts), changes.recipe)
+            self.files = [font.file for font in fonts]
+
+    def named(self, name: str, face: int) -> Font:
+        if self._matcher:
+            return self._matcher.named(name, face)
+        if (font := self._facts.get((name, face))) is None:
+            raise GlyphmillError(f"{name} has no face {face} that passes the audit.")
+        if font.is_left_out:
+            raise GlyphmillError(f"{name} fails the audit: {font.main_reason}.")
+        return font
+
+    def apply(self, rows: list[Row], draws: Draws) -> list[Row]:
+        if self._matcher:
+            texts = list(map(drawn_text, rows))
+            columns = self._matcher.choose_columns(texts, draws)
+            if None in columns["font_file"]:
+                raise GlyphmillError(f"--set: no font draws {texts[columns['font_file'].index(None)]!r} once shaped.")
+            stale = dict.fromkeys(rows[0].keys() & {"font_face", "font_axes", "fallback_fonts"})
+            return [row | new for row, new in zip(rows, as_rows(stale | columns, len(rows)), strict=True)]
+        if "font_weight" in self._changes.flags:
+            return list(map(self._at_weight, rows, draws.uniform("font_file", 3)[:, 2].tolist()))
+        return rows
+
+    def _at_weight(self, row: Row, fraction: float) -> Row:
+        def weight(name: str, face: int | None) -> float:
+            font, wanted = self.named(name, face or 0), self._changes.flags["font_weight"]
+            return weight_at(font, wanted, fraction) if wanted else describe(font)["font_weight"]
+
+        if spans := row.get("fallback_fonts"):
+            row = row | {"fallback_fonts": FallbackFonts(s._replace(weight=weight(s.file, s.face)) for s in spans)}
+        return row | {"font_weight": weight(row["font_file"], row.get("font_face"))}
+
+    @cached_property
+    def _facts(self) -> dict[tuple[str, int], Font]:
+        """Only edits, and the rows of another version, need the audit."""
+        fonts = list(bundled_fonts(self._verdicts))
+        bundled = {font.file.sha256 for font in fonts}
+        if others := [file.path for file in self.files if file.sha256 not in bundled]:
+            fonts += [font for file in examine_fonts(others, self._verdicts) for font in file.faces]
+        faces = defaultdict(list)
+        for font in fonts:
+            faces[font.file.sha256].append(font)
+        return {(file.name, font.face): font for file in self.files for font in faces[file.sha256]}
+
+
+def _matching(fonts: Sequence[Font], texts: Sequence[str], recipe: dict[str, Any]) -> FontMatcher:
+    matcher = FontMatcher(fonts, set("".join(texts)), any(len(text) > 1 for text in texts), recipe)
+    for text in texts:
+        if reason := matcher.why_not(text):
+            raise GlyphmillError(f"--set: cannot draw {text!r} in {some([f.name for f in fonts], 2)}: {reason}.")
+    return matcher

@@ -1,0 +1,91 @@
+"""A recipe and a seed as a source of samples."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from glyphmill.data_generator import Generator
+from glyphmill.dataset.manifest import MANIFEST, Manifest, describe, read_manifest, stored_recipe
+from glyphmill.dataset.write.folder import check_free, check_only_shards, choose_folder, url_of
+from glyphmill.drawing.sample import Sample
+from glyphmill.errors import GlyphmillError, warn
+from glyphmill.pixels.colours import check_fixed_colours
+from glyphmill.recipes.recipe import Recipe
+from glyphmill.sampling.sampler import Sampler
+from glyphmill.values import Row
+
+# A run tries far longer than its trials did, so that one that has begun can finish.
+_TRIAL_ATTEMPTS, _ATTEMPTS = 20, 400
+
+
+class Synthesis:
+    def __init__(self, recipe: Recipe, seed: int | None = None) -> None:
+        self.recipe = recipe
+        self.seed: int = recipe.values.get("random_seed", secrets.randbits(32) if seed is None else seed)
+        self.sampler = Sampler(recipe, self.seed)
+        self.count = self.sampler.count
+        check_fixed_colours(self.sampler.trial_rows(0))
+        texts, fonts = self.sampler.texts, (font.file for font in self.sampler.fonts.fonts)
+        classes = "" if texts.has_words else "".join(sorted(texts.characters))
+        self.generator = Generator(recipe.transforms, fonts, self.sampler.photos, classes=classes)
+
+    def manifest(self) -> Manifest:
+        return describe(self.recipe, self.seed, self.count, self.sampler.texts.sha256, self.generator)
+
+    def trials(self) -> list[Sample]:
+        attempts = [self.sampler.trial_rows(0)]
+
+        def instead(position: int, attempt: int) -> Row | None:
+            if attempt == len(attempts) < _TRIAL_ATTEMPTS:
+                attempts.append(self.sampler.trial_rows(attempt))
+            return attempts[attempt][position] if attempt < len(attempts) else None
+
+        def drawn() -> list[Sample]:
+            return [sample for batch in self.generator.generate_all(attempts[0], instead) for sample in batch]
+
+        trials = drawn()
+        plugins = [transform.path.name for transform in self.recipe.transforms if transform.plugin]
+        if plugins and [one.pixels.tobytes() for one in trials] != [one.pixels.tobytes() for one in drawn()]:
+            warn(
+                f"With {' and '.join(plugins)}, one row gives different pictures, so the seed and `render` will not "
+                "repeat this run. Take random numbers from a Noise parameter: default_rng(noise.seed())."
+            )
+        return trials
+
+    def blocks(self, start: int, size: int, stop: int | None = None) -> Iterator[tuple[int, range]]:
+        stop = self.count if stop is None else stop
+        return ((first, range(first, min(first + size, stop))) for first in range(start, stop, size))
+
+    def samples(self, indices: Sequence[int]) -> Iterator[list[Sample]]:
+        """A row whose text does not fit its image is drawn again."""
+
+        def instead(position: int, attempt: int) -> Row | None:
+            return self.sampler.rows([indices[position]], attempt)[0] if attempt < _ATTEMPTS else None
+
+        return self.generator.generate_all(self.sampler.rows(indices), instead)
+
+
+def destination(recipe: Recipe) -> tuple[Path, int | None]:
+    """The folder that a recipe is written to and, if a run is resumed there, that run's seed."""
+    options = recipe.values
+    resume = options.get("resume", False)
+    if shard := options.get("shard"):
+        if options.get("ray"):
+            raise GlyphmillError("--ray makes its own shards, so it cannot go with --shard.")
+        if missing := [f"--{name}" for name in ("output_subdir", "random_seed") if name not in options]:
+            raise GlyphmillError(f"--shard needs {' and '.join(missing)}, the same for every shard.")
+    name = options.get("output_subdir")
+    # A job that is run again after any failure carries --resume from the start.
+    folder = choose_folder(options["output_dir"], name, resume and not shard, stored_recipe(recipe))
+    if url := url_of(options, folder.name):
+        from glyphmill.dataset.write.object_store import manifest_at
+
+        if resume and not name:
+            raise GlyphmillError("--resume needs --output_subdir to find a dataset at a URL.")
+        begun = None if shard else manifest_at(url, resume)
+        return folder, begun["seed"] if begun else None
+    if shard:
+        check_only_shards(folder)
+        return folder, None
+    check_free(folder, resume)
+    return folder, read_manifest(folder)["seed"] if (folder / MANIFEST).exists() else None

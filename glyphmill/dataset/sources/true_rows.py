@@ -1,0 +1,101 @@
+"""Stored rows that were edited, or written by another version, held to the rules that a new row meets."""
+
+from collections import Counter
+from itertools import chain
+
+from glyphmill.dataset.manifest import Manifest
+from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
+from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
+from glyphmill.errors import GlyphmillError, warn
+from glyphmill.sampling.changes import Changes
+from glyphmill.sampling.classes import Classes, bundled_classes
+from glyphmill.sampling.edits import check_fonts, made_consistent, with_label
+from glyphmill.text.labeller import Labeller
+from glyphmill.text.syllables import flaw
+from glyphmill.values import Row, drawn_text
+
+_REASONS_GIVEN, _BLOCK_ROWS = 2, 512
+_CLEANED = "the label loses characters that the picture does not show"
+_ILL_FORMED = "the text is ill-formed, so its picture may read as another spelling. A new run skips such texts"
+_MOVED = "the split is set to that of the text's class. For a split of your own, add a column of another name"
+
+
+class TrueRows:
+    def __init__(
+        self, table: StoredTable, stored: Manifest, fonts: StoredFonts, changes: Changes, is_older: bool
+    ) -> None:
+        self._table, self._fonts, self._is_older = table, fonts, is_older
+        self._new_texts, self._new_fonts = changes.flags.get("text") or (), bool(replaces_fonts(changes))
+        self._classes = self._known_classes(stored)
+
+    def before_changes(self, stored: StoredRow, row: Row) -> Row:
+        """What --set replaces is not held against the row."""
+        if self._new_texts or not (stored.is_edited or self._is_older):
+            return row
+        try:
+            return self._consistent(row) if stored.is_edited and not self._new_fonts else _cleaned(row)
+        except GlyphmillError as error:
+            raise GlyphmillError(f"{self._table.where(stored.position)}: {error}") from None
+
+    def after_changes(self, rows: list[Row]) -> list[Row]:
+        if self._new_texts or (self._table.has_edits and self._new_fonts):
+            return list(map(self._consistent, rows))
+        return rows
+
+    def left_out(self) -> set[int]:
+        """The positions of rows whose font is now known to give a false label. A faulty edit is refused."""
+        if self._new_texts or not (self._is_older or self._table.has_edits):
+            return set()
+        refused, reasons, total, notes = set[int](), list[str](), 0, Counter[str]()
+        for block in self._table.blocks(_BLOCK_ROWS):
+            total += len(block)
+            for stored, given in zip(block, self._table.values(block), strict=True):
+                if self._is_older and not stored.is_edited and (reason := self._why_not(given)):
+                    refused.add(stored.position)
+                    reasons += [f"Row {stored.position}: {reason}"] * (len(reasons) < _REASONS_GIVEN)
+                    continue
+                row = self.before_changes(stored, given)
+                notes[_CLEANED] += row["text"] != given["text"]
+                notes[_ILL_FORMED] += bool(flaw(drawn_text(row)))
+                same_text = str(given.get("unicode_code_point")) == str(row.get("unicode_code_point"))
+                notes[_MOVED] += same_text and row.get("split") != given.get("split")
+        if refused:
+            said = (
+                f"{len(refused):,} of the {total:,} rows of {self._table.path} would get a false label, as this "
+                f"version can tell. {' '.join(reasons)} Where a font is at fault, --set font=FILE takes another, "
+                "and --font_verdicts overrules the audit."
+            )
+            if len(refused) == total:
+                raise GlyphmillError(said)
+            warn(f"Left out: {said}")
+        for note, count in (+notes).items():
+            warn(f"In {count:,} of the rows, {note}.")
+        return refused
+
+    def _why_not(self, row: Row) -> str:
+        try:
+            row = _cleaned(row)
+            if not (self._new_fonts or flaw(drawn_text(row))):
+                check_fonts(drawn_text(row), row, self._fonts.named)
+        except GlyphmillError as error:
+            return str(error)
+        return ""
+
+    def _consistent(self, row: Row) -> Row:
+        ours = {name: value for name, value in row.items() if name not in self._table.users_columns}
+        return row | made_consistent(ours, self._fonts.named, self._classes)
+
+    def _known_classes(self, stored: Manifest) -> Classes:
+        """Of the texts that rows were given: from the rows that were not edited, and from the bundled alphabets."""
+        table, wanted = self._table, set(self._new_texts)
+        if table.has_edits:
+            wanted.update(drawn_text(table.cells(row)) for row in table if row.is_edited)
+        if not wanted:
+            return Classes(())
+        rows = (table.cells(row) for row in table if not row.is_edited)
+        recipes = (own["recipe"] for own in (stored, *stored.get("merged_from", ())))
+        return Classes(row for row in chain(rows, bundled_classes(recipes)) if drawn_text(row) in wanted)
+
+
+def _cleaned(row: Row) -> Row:
+    return with_label(row, Labeller(row).shown(drawn_text(row)))

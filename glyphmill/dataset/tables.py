@@ -1,0 +1,117 @@
+"""`label/raw_labels.csv`, as OmniPrint's readers expect it: tabs, LF, minimal quoting, an unnamed index first."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.recipes.core_options import FIRST_COLUMNS, LAST_COLUMNS
+from glyphmill.values import Row, is_one_object
+
+LABELS = Path("label", "raw_labels.csv")
+BOXES = Path("label", "boxes.jsonl")
+CHECKSUMS = Path("checksums.txt")
+NameParts = dict[str, tuple[str, str]]
+
+
+def ordered(columns: Iterable[str]) -> list[str]:
+    present = set(columns)
+    middle = sorted(present - {*FIRST_COLUMNS, *LAST_COLUMNS})
+    return [name for name in (*FIRST_COLUMNS, *middle, *LAST_COLUMNS) if name in present]
+
+
+def name_parts(dataset: str, options: Mapping[str, Any]) -> NameParts:
+    """By column, what stands before and after the index in the name of each file of a sample."""
+    endings = {"image_name": f".{options['extension']}"}
+    if options.get("output_mask"):
+        endings["mask_name"] = f"_mask.{options['extension']}"
+    if options.get("output_cluster_mask"):
+        endings["cluster_mask_name"] = "_clusters.png"
+    return {column: (f"{dataset}_", ending) for column, ending in endings.items()}
+
+
+def file_names(dataset: str, index: int, options: Mapping[str, Any]) -> Row:
+    return {column: f"{before}{index}{after}" for column, (before, after) in name_parts(dataset, options).items()}
+
+
+def check_header(header: Sequence[str], needed: Iterable[str], path: Path) -> None:
+    if missing := [name for name in needed if name not in header]:
+        raise GlyphmillError(
+            f"{path} has no column {missing[0]}. Its first line must name the columns, with tabs between."
+        )
+    if twice := [name for name in header if name and header.count(name) > 1]:
+        raise GlyphmillError(f"{path} has two columns called {twice[0]}.")
+
+
+def header_line(columns: Sequence[str]) -> bytes:
+    return record(["", *columns]) + b"\n"
+
+
+def record(cells: Iterable[str]) -> bytes:
+    return "\t".join(map(_cell, cells)).encode()
+
+
+def boxes_line(boxes: Mapping[str, Any] | None) -> bytes:
+    return (json.dumps(boxes) + "\n").encode()
+
+
+def as_cells(row: Row, columns: Sequence[str]) -> dict[str, str]:
+    return {name: "" if (value := row.get(name)) is None else str(value) for name in columns}
+
+
+def cells_by_column(rows: Sequence[Row], columns: Sequence[str]) -> dict[str, list[str]]:
+    """A value that all rows share is spelled once, and is its column's only cell."""
+    table = {}
+    for name in columns:
+        values = list(map(dict.get, rows, repeat(name)))
+        table[name] = [
+            "" if value is None else f"{value!s}" for value in (values[:1] if is_one_object(values) else values)
+        ]
+    return table
+
+
+def records(table: Mapping[str, list[str]], count: int) -> list[bytes]:
+    """Without numbers or line ends."""
+    quoted = (list(map(_cell, cells)) if _needs_quotes("".join(cells)) else cells for cells in table.values())
+    columns = (cells * count if len(cells) == 1 else cells for cells in quoted)
+    return list(map(str.encode, map("\t".join, zip(*columns, strict=True))))
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    return '"' + text.replace('"', '""') + '"' if _needs_quotes(text) else text
+
+
+def _needs_quotes(text: str) -> bool:
+    return '"' in text or "\t" in text or "\n" in text or "\r" in text
+
+
+def whole_cell(cell: str) -> int | None:
+    """The number of a row or a writer, which pandas may have saved as 7.0."""
+    digits = cell.removesuffix(".0")
+    return int(digits) if digits.isdecimal() and len(digits) < 18 else None
+
+
+def read_cells(path: Path) -> Iterator[list[str]]:
+    """The header, then each row, as text."""
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            yield from (cells for cells in csv.reader(file, delimiter="\t", strict=True) if any(map(str.strip, cells)))
+    except UnicodeDecodeError:
+        raise GlyphmillError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except csv.Error as error:
+        raise GlyphmillError(f"{path} is not a tab-separated table: {error}.") from None
+
+
+def whole_records(path: Path) -> Iterator[bytes]:
+    """The header and the rows, up to one that an interrupted run left unfinished."""
+    with path.open("rb") as file:
+        record = b""
+        for line in file:
+            record += line
+            if record.endswith(b"\n") and record.count(b'"') % 2 == 0:
+                yield record
+                record = b""

@@ -1,0 +1,98 @@
+"""What a resumed run may keep: the samples at the start of its folder that are as their checksums say."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice, repeat
+from pathlib import Path
+
+from glyphmill.dataset import tables
+from glyphmill.dataset.checksums import Recorded
+from glyphmill.dataset.part import Part
+from glyphmill.dataset.stores.common import Damaged, Missing
+from glyphmill.dataset.stores.packing import PACKED
+from glyphmill.dataset.tables import BOXES, CHECKSUMS, LABELS, NameParts
+from glyphmill.errors import GlyphmillError
+from glyphmill.version import __version__
+
+
+def sound_samples(folder: Path, columns: Sequence[str], name_parts: NameParts) -> int:
+    """How many there are. A table with other columns or row numbers is the user's work, and is refused."""
+    part, done = Part(folder), 0
+    if _has_rows(part, columns):
+        if not (folder / CHECKSUMS).exists():
+            _add_checksums(part)
+        with suppress(Missing, Damaged):
+            for is_sound in _soundness(part, name_parts):
+                if not is_sound:
+                    break
+                done += 1
+    if not done and part.layout.format in PACKED:  # A damaged database could crash its writer.
+        for path in part.reader.paths(len(part.indices)):
+            path.unlink(missing_ok=True)
+    return done
+
+
+def cut_back(folder: Path, columns: Sequence[str], done: int, with_boxes: bool) -> None:
+    """Leave the lines of that many samples."""
+    if done:
+        _cut(folder / LABELS, tables.whole_records(folder / LABELS), 1 + done)
+    else:
+        (folder / LABELS).write_bytes(tables.header_line(columns))
+    for name in (CHECKSUMS, *([BOXES] if with_boxes else [])):
+        (folder / name).touch()
+        _cut(folder / name, _whole_lines(folder / name), done)
+
+
+def _has_rows(part: Part, columns: Sequence[str]) -> bool:
+    path = part.folder / LABELS
+    records = tables.whole_records(path) if path.exists() else iter(())
+    if next(records, header := tables.header_line(columns)) != header:
+        maker = (part.manifest or {})["glyphmill_version"]
+        why = "It was edited" if maker == __version__ else f"It was begun by glyphmill {maker}"
+        raise GlyphmillError(f"{path} has other columns than this run writes. {why}, so it is left as it is.")
+    index = None
+    for index, record in enumerate(records, part.indices.start):
+        if not record.startswith(b"%d\t" % index):
+            raise GlyphmillError(f"{path} does not go on with row {index}. It was edited, so it is left as it is.")
+    return index is not None
+
+
+def _soundness(part: Part, name_parts: NameParts) -> Iterator[bool]:
+    recorded, packed = Recorded(part), part.layout.format in PACKED
+    records = islice(tables.whole_records(part.folder / LABELS), 1, None)
+    box_lines = _whole_lines(part.folder / BOXES) if "boxes" in recorded.words else repeat(b"")
+    # A packed file has its own copy of the labels, which is the one that trainers read.
+    copies = chain.from_iterable(map(part.reader.labels, part.reader.paths(len(part.indices)))) if packed else None
+    for index, record, box_line in zip(part.indices, records, box_lines, strict=False):
+        contents = {"row": record.partition(b"\t")[2][:-1]} | ({"boxes": box_line} if box_line else {})
+        for column, (before, after) in name_parts.items():
+            contents[column] = part.file(f"{part.layout.subfolder(index)}{before}{index}{after}", column)
+        is_sound = not recorded.differences(index, None, contents)
+        if copies:
+            label, row, boxes = next(copies, ("", {}, None))
+            is_sound &= label == row.get("text") and not recorded.differences(index, row, None, boxes)
+        yield is_sound
+
+
+def _add_checksums(part: Part) -> None:
+    """For a finished dataset that has none. Its manifest vouches for its table, and an image must at least be whole."""
+    from glyphmill.dataset.pictures import checked  # It loads Pillow, which a run that saves PNG does without.
+
+    recorded = Recorded(part)
+    with (part.folder / CHECKSUMS).open("wb") as file, suppress(GlyphmillError):
+        for row, files, boxes in part.items(part.file_columns, "boxes" in recorded.words) if part.as_written else ():
+            for column, data in files.items():
+                checked(data, row[column])
+            contents = [tables.record(row.values()), *files.values(), *([tables.boxes_line(boxes)] if boxes else [])]
+            file.write(recorded.lines([[own] for own in contents], {name: [cell] for name, cell in row.items()}))
+
+
+def _whole_lines(path: Path) -> Iterator[bytes]:
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        yield from (line for line in file if line.endswith(b"\n"))
+
+
+def _cut(path: Path, lines: Iterator[bytes], count: int) -> None:
+    size = sum(map(len, islice(lines, count)))
+    os.truncate(path, size)

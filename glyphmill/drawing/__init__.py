@@ -1,0 +1,1 @@
+"""The parts of `data_generator.py`, which turns rows into pictures."""

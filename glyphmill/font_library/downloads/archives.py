@@ -1,0 +1,166 @@
+"""Taking the fonts, and the texts that describe them, out of a download.
+
+Members are copied to numbered files. Their own names are never used as paths, and links are never
+made, so no archive can write outside the scratch folder.
+"""
+
+import bz2
+import errno
+import gzip
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.downloads import limits
+from glyphmill.font_library.downloads.descriptions import describes_fonts
+from glyphmill.font_library.downloads.file_names import repaired
+from glyphmill.font_library.downloads.font_formats import FONT_SUFFIXES, suffix_by_content
+
+_ARCHIVE_SUFFIXES = {".zip", ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz"}
+_DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_ZIP_ENCRYPTED, _ZIP_NAME_IS_UTF8 = 0x1, 0x800
+_DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    lzma.LZMAError,
+    zlib.error,
+    OSError,
+    EOFError,
+    NotImplementedError,
+    UnicodeError,
+)
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Files on disk, each with the name it had in the download."""
+
+    fonts: list[tuple[PurePosixPath, Path]]
+    texts: dict[PurePosixPath, Path]
+
+
+def unpack(download: Path, name: str, scratch: Path, check_not_stopped: Callable[[], None]) -> Contents:
+    """The content decides what a download is: URLs often have no suffix, or lead to an error page."""
+    unpacker = _Unpacker(scratch, limits.unpacked_bytes(download.stat().st_size), check_not_stopped)
+    try:
+        recognised = unpacker.open(download, PurePosixPath(_as_path(name).name or "font"), PurePosixPath(), 0)
+    except _DAMAGE as error:
+        # Bad gzip or bzip2 data is an OSError with no number, and a bad offset in a zip is a failed seek.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
+        raise GlyphmillError("the archive is damaged") from None
+    if not recognised:
+        raise GlyphmillError("not a font, zip or tar archive (a web page, perhaps)")
+    if not unpacker.contents.fonts:
+        raise GlyphmillError("the archive holds no font")
+    return unpacker.contents
+
+
+class _Unpacker:
+    def __init__(self, scratch: Path, most_bytes: int, check_not_stopped: Callable[[], None]) -> None:
+        self.contents = Contents([], {})
+        self._scratch = scratch
+        self._most_bytes = most_bytes
+        self._check_not_stopped = check_not_stopped
+        self._bytes = self._members = self._copies = 0
+
+    def open(self, file: Path, name: PurePosixPath, members_under: PurePosixPath, layers: int) -> bool:
+        """False if the file is neither a font nor an archive."""
+        if suffix_by_content(file):
+            limits.check_size("a font", file.stat().st_size, limits.FONT_BYTES)
+            self.contents.fonts.append((name, file))
+            return True
+        if layers >= limits.ARCHIVE_LAYERS:
+            raise GlyphmillError(f"archives are nested deeper than the limit of {limits.ARCHIVE_LAYERS}")
+        with file.open("rb") as stream:
+            head = stream.read(512)
+        decompressor = next((use for magic, use in _DECOMPRESSORS.items() if head.startswith(magic)), None)
+        recognised = True
+        if head[257:262] == b"ustar":
+            self._open_tar(file, members_under, layers + 1)
+        elif head.startswith(b"PK"):
+            self._open_zip(file, members_under, layers + 1)
+        elif decompressor:
+            # Not left to tarfile, which would check neither the size nor the checksum of the stream.
+            with decompressor(file) as stream:
+                plain = self._copy(stream)
+            inner = name.parent / name.stem if name.suffix.lower() in _ARCHIVE_SUFFIXES else name
+            recognised = self.open(plain, inner, members_under, layers + 1)
+        else:
+            recognised = False
+        file.unlink()
+        return recognised
+
+    def _open_zip(self, file: Path, under: PurePosixPath, layers: int) -> None:
+        with zipfile.ZipFile(file) as archive:
+            wanted = []
+            for member in archive.infolist():
+                declared = member.flag_bits & _ZIP_NAME_IS_UTF8
+                name = under / _as_path(member.filename if declared else repaired(member.filename, "cp437"))
+                if self._wants(name, member.file_size) and not member.is_dir():
+                    wanted.append((name, member))
+            self._check_room(sum(member.file_size for _, member in wanted))
+            for name, member in wanted:
+                if member.flag_bits & _ZIP_ENCRYPTED:
+                    raise GlyphmillError("the archive needs a password")
+                # zipfile cannot bound the memory that its other methods take.
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise GlyphmillError("the zip archive is compressed by a method other than deflate")
+                with archive.open(member) as stream:
+                    self._keep(name, stream, layers)
+
+    def _open_tar(self, file: Path, under: PurePosixPath, layers: int) -> None:
+        with tarfile.open(file, "r:", encoding="utf-8") as archive:
+            for member in archive:
+                name = under / _as_path(repaired(member.name, "utf-8"))
+                wanted = self._wants(name, member.size) and member.isfile()
+                if wanted and (stream := archive.extractfile(member)):
+                    self._keep(name, stream, layers)
+
+    def _wants(self, name: PurePosixPath, size: int) -> bool:
+        self._members += 1
+        if self._members > limits.ARCHIVE_MEMBERS:
+            raise GlyphmillError(f"the archive has more members than the limit of {limits.ARCHIVE_MEMBERS:,}")
+        if name.name.startswith("._"):  # The resource fork that macOS stores beside each file.
+            return False
+        if name.suffix.lower() in FONT_SUFFIXES:
+            limits.check_size("a font", size, limits.FONT_BYTES)
+            return True
+        return name.suffix.lower() in _ARCHIVE_SUFFIXES or (describes_fonts(name) and size <= limits.TEXT_BYTES)
+
+    def _keep(self, name: PurePosixPath, stream: IO[bytes], layers: int) -> None:
+        file = self._copy(stream)
+        if name.suffix.lower() in FONT_SUFFIXES:
+            # Even if corrupt: `fonts build` sets those aside, with the reason.
+            self.contents.fonts.append((name, file))
+        elif name.suffix.lower() in _ARCHIVE_SUFFIXES:
+            self.open(file, name, name, layers)
+        else:
+            self.contents.texts[name] = file
+
+    def _copy(self, stream: IO[bytes]) -> Path:
+        self._copies += 1
+        path = self._scratch / f"member{self._copies}"
+        with path.open("xb") as file:
+            while block := stream.read(2**20):
+                self._check_not_stopped()
+                self._check_room(len(block))
+                self._bytes += file.write(block)
+        return path
+
+    def _check_room(self, more_bytes: int) -> None:
+        limits.check_size("the unpacked archive", self._bytes + more_bytes, self._most_bytes)
+
+
+def _as_path(name: str) -> PurePosixPath:
+    return PurePosixPath(name.replace("\\", "/").lstrip("/"))

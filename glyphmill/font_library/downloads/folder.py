@@ -1,0 +1,108 @@
+"""A download folder: fonts/, licenses/ and metadata/."""
+
+import contextlib
+import csv
+import datetime
+import itertools
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+import filelock
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.downloads.descriptions import Description
+from glyphmill.font_library.downloads.file_names import clean_stem, printable
+from glyphmill.font_library.downloads.file_store import FileStore
+from glyphmill.font_library.downloads.font_formats import FONT_SUFFIXES, suffix_by_content
+from glyphmill.font_library.downloads.sources import SOURCES_FILE, SourceRow, read_sources, write_sources
+
+FAILURE_LOG = Path("metadata", "download_failures.tsv")
+_SCRATCH_PREFIX = ".glyphmill-partial-"
+
+
+@dataclass(frozen=True)
+class FetchedFont:
+    original_name: PurePosixPath
+    file: Path
+    description: Description
+
+
+class DownloadFolder:
+    """Files grow in the scratch folder and are renamed into place whole. For use by one thread."""
+
+    def __init__(self, path: Path, scratch: Path) -> None:
+        self.path = path
+        self.scratch = scratch
+        self.sources = read_sources(path)
+        self._fonts = FileStore(path / "fonts")
+        self._licenses = FileStore(path / "licenses")
+
+    def has_all_from(self, source: str) -> bool:
+        return source in self.sources and all(map(self.has_files_of, self.sources[source]))
+
+    def has_files_of(self, row: SourceRow) -> bool:
+        has_license = not row.license_file or (self._licenses.folder / row.license_file).is_file()
+        return has_license and (self._fonts.folder / row.font_file).is_file()
+
+    def add(self, source: str, fonts: list[FetchedFont]) -> None:
+        """The source is recorded last, so that an interruption leaves it to be fetched again."""
+        rows = {row.font_file: row for row in self.sources.get(source, []) if self.has_files_of(row)}
+        reserved = self._names_kept_for_others(source)
+        license_files: dict[Path | None, str] = {None: ""}
+        for font in fonts:
+            stem, suffix = _clean_name(font)
+            font_file = self._fonts.add(font.file, stem, suffix, reserved)
+            about = font.description
+            if about.license_text and about.license_text not in license_files:
+                license_files[about.license_text] = self._licenses.add(about.license_text, stem, ".txt", reserved)
+            original_name = printable(str(font.original_name))
+            rows[font_file] = SourceRow(
+                font_file,
+                source,
+                original_name,
+                about.license,
+                license_files[about.license_text],
+                about.category,
+            )
+        self.sources[source] = list(rows.values())
+        write_sources(self.scratch / "sources", itertools.chain(*self.sources.values()))
+        (self.scratch / "sources").replace(self.path / SOURCES_FILE)
+
+    def log_failure(self, source: str, reason: str) -> None:
+        now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        with (self.path / FAILURE_LOG).open("a", encoding="utf-8", newline="") as file:
+            table = csv.writer(file, csv.excel_tab, lineterminator="\n")
+            if file.tell() == 0:
+                table.writerow(["time", "source", "reason"])
+            table.writerow([now, source, reason])
+
+    def _names_kept_for_others(self, source: str) -> set[str]:
+        """If a deleted file's name went to a stranger, its rows would describe the wrong file."""
+        everyone = itertools.chain(*self.sources.values())
+        names = {name for row in everyone for name in (row.font_file, row.license_file)}
+        return names - {name for row in self.sources.get(source, []) for name in (row.font_file, row.license_file)}
+
+
+@contextlib.contextmanager
+def open_folder(path: Path) -> Iterator[DownloadFolder]:
+    try:
+        (path / "metadata").mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(path / "metadata" / ".download.lock", blocking=False):
+            for left_by_a_killed_run in path.glob(_SCRATCH_PREFIX + "*"):
+                shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
+            with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=path.absolute()) as scratch:
+                yield DownloadFolder(path, Path(scratch))
+    except filelock.Timeout:
+        raise GlyphmillError(f"Another download is writing to {path}. Wait for it to end.") from None
+    except OSError as error:
+        raise GlyphmillError(f"Cannot write to {path}: {error.strerror}.") from None
+
+
+def _clean_name(font: FetchedFont) -> tuple[str, str]:
+    stem, suffix = font.original_name.stem, font.original_name.suffix.lower()
+    if suffix not in FONT_SUFFIXES:
+        stem, suffix = font.original_name.name, suffix_by_content(font.file) or ".ttf"
+    return clean_stem(stem), ".ttc" if suffix == ".otc" else suffix

@@ -1,0 +1,1 @@
+"""Colours, photos and measures of pictures, for the transforms and for `drawing/`."""

@@ -1,0 +1,106 @@
+"""Cheap measures of how well text shows in a picture."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.stages import Pixels
+
+LEAST_INK_KEPT = 0.05
+_A_TRACE = 0.2  # of the strongest ink: no more than this does not join two pieces
+_AROUND, _LEAST_GRAIN, _A_SPECK = (9, 9), 3, 0.04  # pixels, grey levels, and pixels of full ink
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+def clarities(pixels: Pixels, ink: Pixels, mask: Pixels) -> NDArray[Any]:
+    """For each piece of ink, down to a dot: how far it stands out from the ground near it, in units of the grain there.
+
+    A piece is seen by all its pixels together, so a long stroke may be fainter than a full stop.
+    """
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    bare = cv2.threshold(cv2.dilate(mask, _NEIGHBOURS), 0, 255, cv2.THRESH_BINARY_INV)[1]
+    around = cv2.blur(bare, _AROUND)
+    ground = cv2.divide(cv2.blur(cv2.min(grey, bare), _AROUND), around, scale=255)
+    difference = cv2.subtract(grey, ground, dtype=cv2.CV_16S)
+    grain = math.hypot(cv2.mean(cv2.absdiff(grey, ground), bare)[0] * 1.25, _LEAST_GRAIN)
+    # Where too little ground is near to tell, the ink is dense, and so no lone dot.
+    inked = cv2.threshold(ink, _A_TRACE * cv2.minMaxLoc(ink)[1], 255, cv2.THRESH_BINARY)[1]
+    places = np.flatnonzero(cv2.min(inked, around) > 32)
+    pieces = cv2.connectedComponents(inked)[1].ravel()[places]
+    weights = ink.ravel()[places] / 255
+    signal, size = np.bincount(pieces, weights * difference.ravel()[places]), np.bincount(pieces, weights * weights)
+    return np.asarray(abs(signal[size > _A_SPECK]) / (np.sqrt(size[size > _A_SPECK]) * grain))
+
+
+def contrast(pixels: Pixels, coverage: Pixels) -> float:
+    """The largest difference in any channel between the heart of the strokes and all that is not ink."""
+    heart, ground = _heart_and_ground(coverage)
+    inside, outside = cv2.mean(pixels, heart), cv2.mean(pixels, ground)
+    return max(abs(a - b) for a, b in zip(inside, outside, strict=True)) if ground.any() else 255
+
+
+def local_contrasts(pixels: Pixels, coverage: Pixels) -> NDArray[Any]:
+    """The grey levels that the strongest ink makes, by regression, in each cell that holds both ink and ground.
+
+    A cell is half the image's shorter side.
+    """
+    return cell_contrasts(list(moments(pixels[None], coverage[None])), [cv2.minMaxLoc(coverage)[1]])[0]
+
+
+def moments(pixels: Pixels, coverage: Pixels) -> NDArray[Any]:
+    """For stacks: the means of grey, ink, their product and the ink's square, shaped (images, 4, cells)."""
+    count, height, width = coverage.shape
+    side = max(min(height, width) // 2, 2)
+    planes = np.empty((4, count * height, width), np.float32)
+    planes[0], planes[1] = cv2.cvtColor(pixels.reshape(-1, width, 3), cv2.COLOR_RGB2GRAY), coverage.reshape(-1, width)
+    np.multiply(planes[:2], planes[1], planes[2:])
+    bands = (_shares(height, max(height // side, 1)) @ planes.reshape(-1, height, width)).reshape(-1, width)
+    cells = cv2.resize(bands, (max(width // side, 1), len(bands)), interpolation=cv2.INTER_AREA)
+    return cells.reshape(4, count, -1).swapaxes(0, 1)
+
+
+@lru_cache(maxsize=64)
+def _shares(length: int, parts: int) -> NDArray[np.float32]:
+    """The weight of each row in the mean of each of these equal parts."""
+    reached = (np.linspace(0, length, parts + 1)[:, None] - np.arange(length)).clip(0, 1)
+    return (np.diff(reached, axis=0) * (parts / length)).astype(np.float32)
+
+
+def cell_contrasts(cells: Sequence[NDArray[Any]], peaks: Sequence[float]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """From the moments of several images: the contrast in each cell that counts, and the image that it is in."""
+    counts = np.array([own.shape[1] for own in cells])
+    mean_grey, mean_ink, both, square = np.concatenate(cells, axis=1)
+    variance, owners = square - mean_ink * mean_ink, np.arange(len(cells)).repeat(counts)
+    mixed = variance > np.maximum(0.25 * np.maximum.reduceat(variance, counts.cumsum() - counts), 1)[owners]
+    return abs(both - mean_grey * mean_ink)[mixed] * (np.take(peaks, owners[mixed]) / variance[mixed]), owners[mixed]
+
+
+def stroke_width(mask: Pixels) -> float:
+    """Twice the area over the perimeter."""
+    edges = cv2.norm(mask[1:], mask[:-1], cv2.NORM_L1) + cv2.norm(mask[:, 1:], mask[:, :-1], cv2.NORM_L1)
+    return 2 * cv2.norm(mask, cv2.NORM_L1) / max(edges, 1)
+
+
+def keeps_some_text(before: Pixels, after: Pixels) -> bool:
+    """False when the ink is all but gone, or has flooded the image."""
+    was, now = cv2.mean(before)[0], cv2.mean(after)[0]
+    return now >= LEAST_INK_KEPT * was and 255 - now >= LEAST_INK_KEPT * (255 - was)
+
+
+def black_and_white(grey: Pixels, coverage: Pixels) -> Pixels:
+    """Cut between the text and its ground, nearer the ground so that thin strokes stay. Dithering would bury both."""
+    heart, ground = _heart_and_ground(coverage)
+    text = cv2.mean(grey, heart)[0]
+    around = grey[ground > 0] if ground.any() else np.array([255 - text])
+    closest = np.percentile(around, 25 if text < around.mean() else 75)
+    return grey > text + 0.65 * (closest - text)
+
+
+def _heart_and_ground(coverage: Pixels) -> tuple[Pixels, Pixels]:
+    peak = int(coverage.max())
+    return (coverage > peak * 0.75).view(np.uint8), (coverage <= peak * 0.1).view(np.uint8)

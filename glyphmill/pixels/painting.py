@@ -1,0 +1,189 @@
+"""Layers to a picture. Textures are first toned so that the text stands out at every point."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.pixels.colours import GREY_FLOOR, grey
+from glyphmill.pixels.stacks import in_stacks
+from glyphmill.stages import Fill, Layers, Picture, Pixels, Record
+from glyphmill.values import Colour, Vector
+
+Tones = tuple[float, float]  # the darkest and lightest grey
+_UNCHANGED = Vector((1, 0))
+# A texture keeps at least this many grey levels to vary in, where there is a choice.
+_ROOM = 48
+_LEAST_GAP = GREY_FLOOR / 4
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+def paint(layers: Sequence[Layers], records: Sequence[Record]) -> list[Picture]:
+    pixels, flat = dict[int, Pixels](), dict[int, Any]()
+    for at, (own, record) in enumerate(zip(layers, records, strict=True)):
+        # In every row, since whether a layer gets a texture can depend on the image.
+        record["foreground_tone"] = record["background_tone"] = _UNCHANGED
+        if np.ndarray in (type(own.foreground), type(own.background), type(own.outline)):
+            _keep_apart(own, record)
+        elif not own.blend and own.outline is None:
+            flat[at] = own.background, own.foreground
+            continue
+        pixels[at] = own.blend(own) if own.blend else paste(own, own.background)
+    coloured = in_stacks(_in_two_colours, [layers[at].coverage for at in flat], settings=list(flat.values()))
+    pixels.update(zip(flat, coloured, strict=True))
+    return [Picture(pixels[at], own.mask.view) for at, own in enumerate(layers)]
+
+
+def paste(layers: Layers, background: Fill) -> Pixels:
+    ground = background if layers.outline is None else mix(background, layers.outline, layers.mask)
+    return mix(ground, layers.foreground, layers.coverage)
+
+
+def as_pixels(fill: Fill, shape: tuple[int, ...]) -> Pixels:
+    if isinstance(fill, Colour):
+        return np.frombuffer(bytes(fill) * (shape[0] * shape[1]), np.uint8).reshape(*shape[:2], 3)
+    return fill
+
+
+def mix(under: Fill, over: Fill, coverage: Pixels) -> Pixels:
+    if isinstance(under, Colour) and isinstance(over, Colour):
+        return _in_two_colours(coverage, (under, over))
+    weights = coverage.astype(np.float32)
+    under, over = as_pixels(under, coverage.shape), as_pixels(over, coverage.shape)
+    return np.asarray(cv2.blendLinear(over, under, weights, 255 - weights))
+
+
+def mean_colour(fill: Fill, where: Pixels) -> Colour:
+    return fill if isinstance(fill, Colour) else Colour(*map(round, cv2.mean(fill, where)[:3]))
+
+
+def clear_of_the_text(colour: Colour, layers: Layers) -> Colour:
+    """The colour, dimmed or veiled until it is GREY_FLOOR from the text on the same side as the ground.
+
+    On the other side, its soft edge would pass through the text's own grey.
+    """
+    text, ground = tones(layers.foreground, layers.coverage), grey(mean_colour(layers.background, layers.mask))
+    own = grey(colour), grey(colour)
+    if ground < sum(text) / 2:
+        gain, bias = _below(max(text[0] - GREY_FLOOR - 1, 0), own)
+    else:
+        gain, bias = _above(min(text[1] + GREY_FLOOR + 1, 255), own)
+    return Colour(*(round(level * gain + bias) for level in colour))
+
+
+_STEPS = np.linspace(0, 1, 256, dtype=np.float32)
+_SHARES = np.stack([1 - _STEPS, _STEPS], axis=1)
+
+
+def _in_two_colours(coverage: Pixels, colours: tuple[Colour, Colour]) -> Pixels:
+    """One image, or a stack of them."""
+    rows, ramp, (under, over) = coverage.reshape(-1, coverage.shape[-1]), _ramp(*colours), colours
+    if under[0] == under[1] == under[2] and over[0] == over[1] == over[2]:
+        return cv2.cvtColor(cv2.LUT(rows, ramp[..., 0]), cv2.COLOR_GRAY2RGB).reshape(*coverage.shape, 3)
+    return cv2.LUT(cv2.cvtColor(rows, cv2.COLOR_GRAY2RGB), ramp).reshape(*coverage.shape, 3)
+
+
+@lru_cache(maxsize=16)
+def _ramp(under: Colour, over: Colour) -> NDArray[np.uint8]:
+    return (_SHARES @ np.array([under, over], np.float32) + 0.5).astype(np.uint8)[None]
+
+
+def _keep_apart(layers: Layers, record: Record) -> None:
+    """Tone the textured layers until the text is GREY_FLOOR from all that is near it.
+
+    Flat colours stay exact. So does a fixed colour under effects: it is the effects that fade.
+    """
+    near = surroundings(layers.mask)
+    fills = {"outline": layers.outline, "background": layers.background}
+    around = {name: tones(fill, near) for name, fill in fills.items() if fill is not None}
+    text = tones(layers.foreground, layers.coverage)
+    if not isinstance(layers.foreground, Colour):
+        flat = next((fill for fill in (*fills.values(), layers.fixed_ground) if isinstance(fill, Colour)), None)
+        if ink := layers.fixed_text:
+            gain = _fading(ink, text, (grey(flat),) * 2) if flat else 1
+            if np.ndarray in map(type, fills.values()):  # A texture needs greys to move to.
+                gain = min(gain, 2 * _ROOM / max(text[1] - text[0], 1))
+            tone = _fade(gain, ink, "foreground", layers, record)
+        else:
+            tone = _away_from((grey(flat),) * 2, text) if flat else _sharing_the_gap(text, around["background"])
+            _apply(tone, "foreground", layers, record)
+        text = text[0] * tone[0] + tone[1], text[1] * tone[0] + tone[1]
+    for name, own in around.items():
+        if isinstance(fills[name], Colour):
+            continue
+        if name == "background" and (ground := layers.fixed_ground):
+            _fade(_fading(ground, own, text), ground, name, layers, record)
+        else:
+            _apply(_away_from(text, own), name, layers, record)
+
+
+def _fading(fixed: Colour, own: Tones, other: Tones) -> float:
+    """How much of the effects on a fixed colour can stay. They may take a third of its gap to the other layer."""
+    base = grey(fixed)
+    gap, reach = (base - other[1], base - own[0]) if base > other[1] else (other[0] - base, own[1] - base)
+    # With hardly any gap, it is hue or an outline that shows the text.
+    if gap < _LEAST_GAP or max(own[0] - other[1], other[0] - own[1]) >= GREY_FLOOR:
+        return 1
+    spare = max(gap - GREY_FLOOR, gap / 3)
+    return spare / max(reach, spare)
+
+
+def _fade(gain: float, fixed: Colour, layer: str, layers: Layers, record: Record) -> Vector:
+    if gain == 1:
+        return _UNCHANGED
+    fill, gain = getattr(layers, layer), 256 * gain // 1 / 256
+    setattr(layers, layer, cv2.addWeighted(fill, gain, as_pixels(fixed, fill.shape), 1 - gain, 0))
+    record[f"{layer}_tone"] = tone = Vector((gain, round(grey(fixed) * (1 - gain), 6)))
+    return tone
+
+
+def surroundings(mask: Pixels) -> Pixels:
+    """Not zero on the text and close to it."""
+    return cv2.dilate(mask, _NEIGHBOURS, iterations=clearance(mask))
+
+
+def clearance(mask: Pixels) -> int:
+    """How many pixels round the text count as close to it."""
+    return 1 + len(mask) // 32
+
+
+def tones(fill: Fill, where: Pixels) -> Tones:
+    if isinstance(fill, Colour):
+        return grey(fill), grey(fill)
+    return cv2.minMaxLoc(cv2.cvtColor(fill, cv2.COLOR_RGB2GRAY), where)[:2]
+
+
+def _apply(tone: Vector, layer: str, layers: Layers, record: Record) -> None:
+    record[f"{layer}_tone"] = tone
+    if tone is not _UNCHANGED:
+        setattr(layers, layer, cv2.convertScaleAbs(getattr(layers, layer), alpha=tone[0], beta=tone[1]))
+
+
+def _away_from(fixed: Tones, own: Tones) -> Vector:
+    """The gain and bias that take `own` clear of `fixed`, on the side that costs less of the texture."""
+    darker, lighter = fixed[0] - GREY_FLOOR, fixed[1] + GREY_FLOOR
+    sides = [_below(darker, own)] if darker >= 0 else []
+    return max([*sides, _above(lighter, own)] if lighter <= 255 else sides)
+
+
+def _sharing_the_gap(text: Tones, ground: Tones) -> Vector:
+    """Two textures each give way by half."""
+    if sum(text) < sum(ground):
+        return _below(min(max((text[1] + ground[0] - GREY_FLOOR) / 2, _ROOM), 255 - GREY_FLOOR - _ROOM), text)
+    return _above(max(min((text[0] + ground[1] + GREY_FLOOR) / 2, 255 - _ROOM), GREY_FLOOR + _ROOM), text)
+
+
+def _below(limit: float, own: Tones) -> Vector:
+    """Dimmed, in steps of 1/256 so that the row can say it exactly."""
+    return _UNCHANGED if own[1] <= limit else Vector((256 * limit // own[1] / 256, 0))
+
+
+def _above(limit: float, own: Tones) -> Vector:
+    """Veiled with white."""
+    if own[0] >= limit:
+        return _UNCHANGED
+    gain = 256 * (255 - limit) // (255 - own[0]) / 256
+    return Vector((gain, 255 * (1 - gain)))

@@ -1,0 +1,226 @@
+"""A recipe holds distributions. Preset, TOML file and flags are three spellings of it, later ones winning."""
+
+import os
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from glyphmill.errors import GlyphmillError, suggestion, warn
+from glyphmill.options import Option
+from glyphmill.recipes.core_options import CORE_INPUTS, CORE_OPTIONS
+from glyphmill.recipes.transform_files import Pipeline, Transform, load_pipeline
+from glyphmill.system.assets import BUNDLED_PREFIX, PACKAGE
+from glyphmill.system.text_files import read_text
+from glyphmill.text.list_files import own_file
+from glyphmill.text.options import REWRITING, SHAPING, SOURCES
+from glyphmill.values import OneOf
+
+PRESETS = PACKAGE / "presets"
+MAX_RECIPE_BYTES = 2**20
+MAX_RECIPE_DEPTH = 16
+
+
+class Layer(NamedTuple):
+    given: Mapping[str, Any]
+    file: Path | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    values: dict[str, Any]  # options that are on, with the defaults of those that always have a value
+    transforms: Pipeline
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def all_options(known: Sequence[Transform]) -> dict[str, Option]:
+    return CORE_OPTIONS | {option.name: option for transform in known for option in transform.flags}
+
+
+def column_options(pipeline: Pipeline) -> dict[str, Option]:
+    """Every column that drawing reads, with its parser."""
+    core = {name: Option(name, parse, "VALUE") for name, parse in CORE_INPUTS.items()}
+    return core | {option.column: option for transform in pipeline for option in transform.columns}
+
+
+def transforms_for(given: Mapping[str, Any]) -> Pipeline:
+    """With the plug-ins that these options name, directly or through a recipe file."""
+    return _transforms(_layers(Layer(given)))
+
+
+def build_recipe(given: Mapping[str, Any]) -> Recipe:
+    layers = _layers(Layer(given))
+    known = _transforms(layers)
+    options = all_options(known)
+    values = _defaults(known)
+    of_presets: set[str] = set()
+    for layer in layers:
+        override(values, newer := _read(layer, options), known)
+        of_presets = of_presets | newer.keys() if _is_preset(layer) else of_presets - newer.keys()
+    if "pattern" in values and "pattern" not in of_presets:
+        _spare_patterns(values, of_presets & values.keys())
+    if absent := [kind for kind, weight in (newer.get("mix") or {}).items() if weight and kind not in values]:
+        warn(f"--mix names {absent[0]}, and no --{absent[0]} is given.")
+    for name in values.keys() & newer.keys():
+        if (needs := options[name].flag.needs) and _is_idle(options[name], values):
+            warn(f"--{name} does nothing without --{' '.join(filter(None, needs))}.")
+    always = [
+        *CORE_OPTIONS.values(),
+        *(o for transform in known if transform.sample for o in transform.flags),
+    ]
+    defaults = {option.name: option.default for option in always if option.default not in (None, False)}
+    defaults = {name: value for name, value in defaults.items() if not _is_idle(options[name], values)}
+    if "fonts_per_text" in values:
+        if "writers" in values:
+            raise GlyphmillError("--fonts_per_text and --writers each decide the fonts. Give one of them.")
+        del defaults["count"]  # It follows from the list.
+    return Recipe(defaults | values, known)
+
+
+def override(values: dict[str, Any], newer: Mapping[str, Any], known: Sequence[Transform]) -> None:
+    """A newer option replaces its older rivals and its older chance, but no source of text that its `mix` names.
+
+    Among rivals given together, the one that beats the rest stays; with a chance, it leaves them for the other images.
+    """
+    options, newer = all_options(known), dict(newer)
+    flags: dict[str, set[str]] = {}
+    for transform in known:  # A plug-in may be called as a bundled file is.
+        flags.setdefault(transform.name, set()).update(option.name for option in transform.flags)
+    flags = {name: {name} for own in flags.values() for name in own} | flags
+    earlier = {} if newer.get("chance", True) is None else values.get("chance", {})
+    added = {
+        find_option(n, flags, "--chance: there is no transform or flag"): p
+        for n, p in (newer.pop("chance", None) or {}).items()
+    }
+    on = {name for name, value in newer.items() if value is not None and value is not False}
+    mixed = {kind for kind, weight in (newer.get("mix") or {}).items() if weight}
+    beaten = {
+        rival: name for name in sorted(on - added.keys()) for rival in options[name].flag.beats if rival not in mixed
+    }
+    for name in sorted(on & beaten.keys()):
+        both = f" To draw from both, add --mix {beaten[name]}=1 {name}=1." if name in SOURCES else ""
+        warn(f"--{name} is ignored, since --{beaten[name]} is given too.{both}")
+    replacing = on | {options[name].flag.group for name in on if options[name].flag.group}
+    flag_of = {name: options[name].flag for name in values if name in options}
+    outdated = {
+        name for name, flag in flag_of.items() if replacing & flag.replaced_by or flag.goes_with in newer.keys() - on
+    }
+    for name in {*newer, *beaten, *outdated - mixed, "chance"}:
+        values.pop(name, None)
+    values.update({name: newer[name] for name in newer if name in on and name not in beaten})
+    # A switch whose own default is on has to be recorded as off.
+    values.update({name: False for name in newer if newer[name] is False and options[name].default is True})
+    if idle := [name for name in added if not flags[name] & values.keys()]:
+        raise GlyphmillError(f"--chance: {idle[0]} is not on. Give it a value too.")
+    kept = {name: share for name, share in earlier.items() if name not in newer and flags[name] & values.keys()}
+    if chance := kept | added:
+        values["chance"] = chance
+
+
+def find_option(typed: str, options: Mapping[str, Any], where: str) -> str:
+    """The option's own name, for one typed with dashes or in another case."""
+    for name in (typed, typed.replace("-", "_"), typed.replace("-", "_").lower()):
+        if name in options:
+            return name
+    raise GlyphmillError(f"{where} {typed}.{suggestion(typed.replace('-', '_'), options)}")
+
+
+def _spare_patterns(values: dict[str, Any], of_presets: set[str]) -> None:
+    """What a preset says of its words is not meant for the user's own pattern."""
+    if not any(kind in values and values.get("mix", {}).get(kind, 1) for kind in SOURCES if kind != "pattern"):
+        for name in of_presets.intersection(SHAPING):
+            del values[name]
+    elif ignored := of_presets.intersection(REWRITING):
+        values.setdefault("pattern_ignores", sorted(ignored))
+
+
+def _is_preset(layer: Layer) -> bool:
+    return layer.file is not None and layer.file.parent == PRESETS
+
+
+def _is_idle(option: Option, values: Mapping[str, Any]) -> bool:
+    if not option.flag.needs:
+        return False
+    name, wanted = option.flag.needs
+    value = values.get(name)
+    return value is None or wanted not in (None, value, *(value if isinstance(value, OneOf) else ()))
+
+
+def _defaults(known: Sequence[Transform]) -> dict[str, Any]:
+    """Naming a plug-in turns it on."""
+    values: dict[str, Any] = {}
+    for transform in known:
+        if transform.plugin and not transform.sample:
+            values |= {o.name: o.read(o.default, o.name) for o in transform.flags if o.default is not None}
+            values |= {transform.switch.name: True} if transform.switch else {}
+    return values
+
+
+def _read(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
+    values = {}
+    for key, given in layer.given.items():
+        name = find_option(key, options, f"{layer.file} has an unknown key," if layer.file else "There is no option")
+        if name in values:
+            raise GlyphmillError(f"{layer.file or 'The call'} sets {name} twice.")
+        value = options[name].read(given, f"{layer.file}, key {name}" if layer.file else f"--{name}")
+        if layer.file and options[name].flag.path and value is not None:
+            value = _beside(layer.file, value, name)
+        values[name] = value
+    return values
+
+
+def _beside(file: Path, value: str | list[str], option: str) -> str | list[str]:
+    """A path in a recipe file is relative to that file. A file in the working folder hides no bundled list."""
+    if isinstance(value, list):
+        return [str(_beside(file, item, option)) for item in value]
+    path = file.parent / os.path.expanduser(value)
+    if os.path.exists(path) or os.path.exists(f"{path}.txt"):
+        return str(path)
+    if option in SOURCES and own_file(value):
+        from glyphmill.text.sources.loading import is_bundled
+
+        return BUNDLED_PREFIX + value if is_bundled(option, value) else value
+    return value
+
+
+def _core(layer: Layer, name: str) -> Any:
+    wanted = {key: value for key, value in layer.given.items() if key.lower() == name}
+    return _read(Layer(wanted, layer.file), CORE_OPTIONS).get(name)
+
+
+def _transforms(layers: Sequence[Layer]) -> Pipeline:
+    return load_pipeline([Path(path) for layer in layers for path in _core(layer, "plugin") or ()])
+
+
+def _layers(top: Layer, depth: int = 0) -> list[Layer]:
+    """This layer after those that it builds on."""
+    if depth > MAX_RECIPE_DEPTH:
+        raise GlyphmillError(f"{top.file} builds on itself, or on more than {MAX_RECIPE_DEPTH} other recipes.")
+    below = []
+    if (config := _core(top, "config")) is not None:
+        below = _layers(_load(top.file.parent / config if top.file else Path(config)), depth + 1)
+    if (preset := _core(top, "preset")) is not None:
+        names = {name.replace("-", "_"): name for name in preset_names()}
+        if (name := names.get(preset.lower().replace("-", "_"))) is None:
+            hint = suggestion(preset, names.values()) or f" The presets are {', '.join(names.values())}."
+            raise GlyphmillError(f"There is no preset {preset}.{hint}")
+        own = [layer for layer in below if not _is_preset(layer)]
+        below = _layers(_load(PRESETS / f"{name}.toml"), depth + 1) + own
+    return [*below, top]
+
+
+def _load(path: Path) -> Layer:
+    text = read_text(path, MAX_RECIPE_BYTES)
+    try:
+        given = tomllib.loads(text)
+    except ValueError as error:  # Not only TOMLDecodeError: Python refuses a number of 5,000 digits.
+        raise GlyphmillError(f"{path} is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise GlyphmillError(f"{path} is nested too deeply to be a recipe.") from None
+    if not given:
+        raise GlyphmillError(f"{path} sets nothing.")
+    return Layer(given, path)

@@ -1,0 +1,235 @@
+"""Turning a file with a `transform` function into flags, label columns and a step of the pipeline."""
+
+import importlib
+import importlib.util
+import inspect
+import sys
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from glyphmill import values
+from glyphmill.errors import GlyphmillError, warn
+from glyphmill.options import Option, option_for
+from glyphmill.pixels.photos import Photos
+from glyphmill.randomness import Draws, Noise
+from glyphmill.recipes.core_options import CORE_COLUMNS, CORE_OPTIONS
+from glyphmill.recipes.plugin_guard import guarded
+from glyphmill.recipes.transform_order import ORDER
+from glyphmill.stages import STAGES, Lettering, Reach, Record
+from glyphmill.system.assets import PACKAGE
+
+# Parameters of these types are filled in by the pipeline, and are neither flags nor columns.
+SUPPLIED = (Draws, Lettering, Noise, Photos, Record)
+DEFAULT_ORDER = 50
+# Never changed. A transform that came later gives way to a plug-in with one of its names, which may be older than it.
+_FIRST_RELEASE = """
+arc background binarize blending blur brightness canvas color_enhance contrast defocus direction dropouts extrusion
+fixed_width font_features foreground glare ink_spread jpeg linear low_resolution morph_blackhat morph_closing
+morph_dilation morph_erosion morph_gradient morph_opening morph_tophat motion_blur neighbours outline padding palette
+paper paragraph perspective post_elastic pre_elastic prior_blur sensor_noise shading shadow sharpness show_through
+sign_edge spacing stretch texture translation uneven_light wave
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    """A function of a transform file, and where its arguments come from."""
+
+    call: Callable[..., Any]
+    options: dict[str, Option]  # by parameter
+    supplied: dict[str, type]  # by parameter
+    required: frozenset[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Transform:
+    name: str
+    path: Path
+    stage: str
+    order: float
+    summary: str
+    apply: Function  # its options are the label columns
+    sample: Function | None  # without one, each column is a flag of the same name
+    switch: Option | None  # for a transform with no parameters
+    reach: Callable[..., Reach] | None
+    any_scale: bool  # an ink transform that needs no raster larger than the final image
+    centre_lines: bool  # an outline transform that is given centre lines, and inks them
+    per_writer: bool  # its values are the same for all images of a writer
+    yields_names: bool  # to a plug-in, which may be older than it and in stored recipes and datasets
+    examples: Sequence[str]
+    gallery: str  # flags on which its examples show, where single characters will not do
+    plugin: bool
+
+    @property
+    def columns(self) -> list[Option]:
+        return [self.switch] if self.switch else list(self.apply.options.values())
+
+    @property
+    def flags(self) -> list[Option]:
+        return list(self.sample.options.values()) if self.sample else self.columns
+
+    @property
+    def dropped_in(self) -> bool:
+        return not self.plugin and self.path.stem not in ORDER
+
+    def is_on(self, recipe: Mapping[str, Any]) -> bool:
+        """Whether this recipe may fill its columns."""
+        return bool(self.sample) or any(option.name in recipe for option in self.flags)
+
+    def choose_columns(self, recipe: Mapping[str, Any], draws: Draws, photos: Photos) -> dict[str, Any]:
+        """Its columns for a block of images: a list holds one value an image. Empty when it is off."""
+        if self.sample:
+            supplies = {Draws: draws, Photos: photos}
+            given = {name: recipe[o.name] for name, o in self.sample.options.items() if o.name in recipe}
+            supplied = {name: supplies[kind] for name, kind in self.sample.supplied.items()}
+            return dict(self.sample.call(**given, **supplied))
+        wanted = {o.column: recipe[o.name] for o in self.columns if o.name in recipe}
+        if wanted or self.plugin:
+            for parameter, option in self.apply.options.items():
+                if parameter in self.apply.required and option.name not in recipe:
+                    raise GlyphmillError(f"{self.path.name} needs a value for --{option.name}.")
+        return {column: draws.value(column, value) for column, value in wanted.items()}
+
+
+class Pipeline(list[Transform]):
+    """The transforms in the order in which they run."""
+
+    plugins: list[Path]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_pipeline, (self.plugins,)
+
+
+def load_pipeline(plugins: Sequence[Path] = ()) -> Pipeline:
+    """The files in `transforms/`, and these."""
+    found = Pipeline(_bundled())
+    found.plugins = list(dict.fromkeys(path.absolute() for path in plugins))
+    for path in found.plugins:
+        if any(path.stem == other.name and other.plugin for other in found):
+            raise GlyphmillError(f"Two plug-ins are called {path.stem}. Rename {path}.")
+        plugin = _read(_import_plugin(path), [other for other in found if not other.yields_names], plugin=True)
+        for other in [other for other in found if other.yields_names and _names(other) & _names(plugin)]:
+            shared = min(_names(other) & _names(plugin))
+            warn(
+                f"{path.name} takes the name {shared}, so the bundled {other.name} is left out. Rename it to use both."
+            )
+            found.remove(other)
+        found.append(plugin)
+    stages = list(STAGES.values())
+    found.sort(key=lambda transform: (stages.index(transform.stage), transform.order, transform.name))
+    return found
+
+
+@cache
+def _bundled() -> tuple[Transform, ...]:
+    names = sorted(path.stem for path in (PACKAGE / "transforms").glob("[!_.]*.py"))
+    try:
+        importlib.import_module("glyphmill.transforms")
+    except ImportError as error:  # OmniPrint's paper says to import a new transform there.
+        raise GlyphmillError(
+            f"{PACKAGE / 'transforms' / '__init__.py'} fails ({error}). Take the import out of it: "
+            "a file in transforms/ is found without one."
+        ) from None
+    modules = list(map(_import_bundled, names))
+    found: list[Transform] = []
+    # Files that take a place in the order go first, so that a file just dropped in cannot take their flags.
+    for module in sorted(modules, key=lambda module: Path(module.__file__ or "").stem not in ORDER):
+        found.append(_read(module, found, plugin=False))
+    return tuple(found)
+
+
+def _import_bundled(name: str) -> ModuleType:
+    try:
+        return importlib.import_module(f"glyphmill.transforms.{name}")
+    except Exception as error:
+        path = PACKAGE / "transforms" / f"{name}.py"
+        raise GlyphmillError(f"The transform {path} does not load: {type(error).__name__}: {error}") from error
+
+
+def _names(transform: Transform) -> set[str]:
+    return {name for option in (*transform.flags, *transform.columns) for name in (option.name, option.column)}
+
+
+def _import_plugin(path: Path) -> ModuleType:
+    if not path.is_file():
+        raise GlyphmillError(f"There is no plug-in file {path}.")
+    spec = importlib.util.spec_from_file_location(f"glyphmill_plugin_{path.stem}", path)
+    if spec is None or spec.loader is None:
+        raise GlyphmillError(f"The plug-in {path} is not a .py file.")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        # From the source itself: cached bytecode can miss an edit, and the manifest hashes the source.
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
+    except Exception as error:
+        raise GlyphmillError(f"The plug-in {path} does not load: {type(error).__name__}: {error}") from error
+    return module
+
+
+def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Transform:
+    path = Path(module.__file__ or "")
+    name = path.stem.replace("-", "_").replace(" ", "_")
+    function = getattr(module, "transform", None)
+    if not callable(function):
+        raise GlyphmillError(f"{path} has no function called transform.")
+    parameters = _parameters(function, path)
+    stage = STAGES.get(parameters[0].annotation) if parameters else None
+    if stage is None and len(parameters) < 2:
+        kinds = ", ".join(kind.__name__ for kind in STAGES)
+        raise GlyphmillError(f"{path}: transform must take (image, mask), or first a parameter typed {kinds}.")
+    taken = {*CORE_OPTIONS, *CORE_COLUMNS, "help", "version", "set", "output"}
+    taken.update(*map(_names, earlier))
+    apply = _function(function, parameters[1 if stage else 2 :], name, taken)
+    if stage is None:
+        from glyphmill.recipes.pil_contract import adapt
+
+        apply = replace(apply, call=adapt(function))
+    if plugin or stage is None:
+        apply = replace(apply, call=guarded(apply.call), supplied=apply.supplied | {"_noise": Noise})
+    sample = getattr(module, "sample", None) if stage else None
+    if getattr(sample, "__module__", None) != module.__name__:
+        sample = None
+    summary = (inspect.getdoc(function) or inspect.getdoc(module) or "").split("\n\n")[0].replace("\n", " ")
+    switch = Option(f"{name}_on" if name in taken else name, values.truth, "", summary)
+    return Transform(
+        name=name,
+        path=path,
+        stage=stage or "ink",
+        order=getattr(module, "ORDER", DEFAULT_ORDER if plugin else ORDER.get(name, DEFAULT_ORDER)),
+        summary=summary,
+        apply=apply,
+        sample=_function(sample, _parameters(sample, path), name, taken) if sample else None,
+        switch=None if apply.options else switch,
+        reach=getattr(module, "reach", None),
+        any_scale=getattr(module, "ANY_SCALE", False),
+        centre_lines=getattr(module, "CENTRE_LINES", False),
+        per_writer=getattr(module, "PER_WRITER", False),
+        yields_names=not plugin and name in ORDER and name not in _FIRST_RELEASE.split(),
+        examples=getattr(module, "EXAMPLES", ()),
+        gallery=getattr(module, "GALLERY", ""),
+        plugin=plugin,
+    )
+
+
+def _parameters(function: Callable[..., Any], path: Path) -> list[inspect.Parameter]:
+    try:
+        signature = inspect.signature(function, eval_str=True)
+    except (NameError, AttributeError, TypeError, SyntaxError) as error:
+        raise GlyphmillError(f"{path}: a type in the signature of {function.__name__} is wrong: {error}.") from None
+    return [p for p in signature.parameters.values() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
+
+
+def _function(
+    call: Callable[..., Any], parameters: Sequence[inspect.Parameter], file: str, taken: Collection[str]
+) -> Function:
+    docstring = inspect.getdoc(call) or ""
+    supplied = {p.name: p.annotation for p in parameters if p.annotation in SUPPLIED}
+    options = {p.name: option_for(p, docstring) for p in parameters if p.name not in supplied}
+    for parameter, option in options.items():
+        if option.name in taken:
+            options[parameter] = replace(option, name=f"{file}_{option.name}")
+    required = frozenset(p.name for p in parameters if p.default is p.empty and p.name in options)
+    return Function(call, options, supplied, required)

@@ -1,0 +1,138 @@
+"""`render --set`: one factor changed in every row, and the rest left as it was."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from glyphmill.errors import GlyphmillError, some
+from glyphmill.options import Option
+from glyphmill.pixels.colours import settle_colours
+from glyphmill.pixels.photos import Photos
+from glyphmill.randomness import Draws, each_image
+from glyphmill.recipes.core_options import CORE_OPTIONS
+from glyphmill.recipes.output_options import FILES, WRITING
+from glyphmill.recipes.recipe import all_options, column_options, find_option, override
+from glyphmill.recipes.transform_files import Pipeline, Transform
+from glyphmill.sampling import alternatives, scales
+from glyphmill.sampling.edits import with_text
+from glyphmill.sampling.sampler import as_rows
+from glyphmill.text.labeller import typed_label
+from glyphmill.text.visual_order import label_direction
+from glyphmill.values import Row, drawn_text
+
+FONT_FLAGS = ("font", "font_dir", "font_pack", "font_index")
+
+
+class Changes:
+    """A name is a flag or, failing that, a label column. Flags are drawn as they were, with the dataset's seed."""
+
+    def __init__(self, given: Mapping[str, Any], recipe: Mapping[str, Any], pipeline: Pipeline) -> None:
+        self._pipeline, options = pipeline, all_options(pipeline)
+        if unknown := [name for name in recipe if name not in options]:
+            raise GlyphmillError(f"This dataset was made with {some(unknown)}, which needs a newer glyphmill.")
+        self.flags, self.columns = _parsed(given, pipeline)
+        if self.flags.get("text"):
+            self.flags["text"] = [
+                typed_label(text, "--set text", {**recipe, **self.flags}) for text in self.flags["text"]
+            ]
+        was = {name: options[name].read(value, name) for name, value in recipe.items()}
+        self.recipe = dict(was)
+        override(self.recipe, self.flags, pipeline)
+        label_direction(self.recipe)
+        self._touched = self.flags.keys() | (was.keys() - self.recipe.keys())
+        # Columns stay as they are unless set, so a rival's would be left in the rows and say something false.
+        for name in (o.name for transform in pipeline if not transform.sample for o in transform.flags):
+            if name in self._touched and not self.flags.keys() & {name, options[name].flag.goes_with}:
+                raise GlyphmillError(
+                    f"--set: this dataset's {name} would override that. Add {name}=off, or set {name}."
+                )
+
+    def __bool__(self) -> bool:
+        return bool(self.flags or self.columns)
+
+    @property
+    def may_mislabel(self) -> bool:
+        """Whether the changed rows must be checked as edited ones are."""
+        painting = {o.name for transform in self._pipeline if transform.stage == "paint" for o in transform.flags}
+        return not self._touched.isdisjoint({*painting, "text", "image_mode"})
+
+    def apply(self, rows: list[Row], draws: Draws, writers: Draws, photos: Photos) -> list[Row]:
+        """All but the fonts."""
+        columns: dict[str, Any] = {name: [row[name] for row in rows] for name in rows[0]}
+        for position, transform in enumerate(self._pipeline):
+            if any(option.name in self._touched for option in transform.flags):
+                drawn = self._drawn_again(transform, columns, writers if transform.per_writer else draws, photos)
+                alternatives.overlay(columns, drawn, self._pipeline[:position], len(rows))
+        columns |= {name: draws.value(name, value) for name, value in self.columns.items()}
+        columns |= {"image_mode": self.recipe["image_mode"]} if "image_mode" in self.flags else {}
+        if text := self.flags.get("text"):
+            columns |= {"unicode_code_point": "another"} | dict.fromkeys(columns.keys() & {"fallback_fonts"})
+        settle_colours(columns, draws)
+        if not self._touched.isdisjoint(scales.COLUMNS):
+            scales.settle_scales(columns, len(rows))
+        return [with_text(row, text[0] if text else drawn_text(row)) for row in as_rows(columns, len(rows))]
+
+    def _drawn_again(self, transform: Transform, old: dict[str, Any], draws: Draws, photos: Photos) -> dict[str, Any]:
+        drawn = alternatives.choose_columns(transform, self.recipe, draws, photos)
+        own = [option for option in transform.flags if option.name in self._touched]
+        # A flag that is itself a column changes only that.
+        if not transform.sample or all(option.takes_range and option.column in drawn for option in own):
+            return {o.column: drawn.get(o.column) for o in own if o.column in drawn or o.column in old}
+        for option in transform.flags:
+            if option not in own and option.takes_range and option.column in drawn.keys() & old.keys():
+                pairs = zip(old[option.column], each_image(drawn[option.column], len(draws)), strict=True)
+                drawn[option.column] = [new if None in (was, new) else was for was, new in pairs]
+        return {option.column: None for option in transform.columns if option.column in old} | drawn
+
+
+def _settable_flags(pipeline: Pipeline) -> dict[str, Option]:
+    options = all_options(pipeline)
+    flags = {name: option for name, option in options.items() if name not in CORE_OPTIONS}
+    flags |= {name: options[name] for name in (*FONT_FLAGS, "font_weight", "text", "image_mode")}
+    return flags | {"font_file": options["font"]}
+
+
+def settable(pipeline: Pipeline) -> dict[str, Option]:
+    return column_options(pipeline) | _settable_flags(pipeline)
+
+
+def why_not_settable(name: str) -> str:
+    """The way on, for an option that decides which rows there are, or where they go. Empty for any other name."""
+    if name not in CORE_OPTIONS:
+        return ""
+    if name == "count":
+        return (
+            " render draws one image for each row. For fewer, delete rows from label/raw_labels.csv; "
+            "for more, run the dataset's recipe with --count. `glyphmill report` shows its command."
+        )
+    if CORE_OPTIONS[name] in (*WRITING, *FILES):
+        return f" Give --{name} as a flag of its own."
+    return f" render keeps the dataset's rows, so --{name} needs a new run. `glyphmill report` shows the command."
+
+
+def _parsed(given: Mapping[str, Any], pipeline: Pipeline) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The values of flags, and of columns."""
+    options, flags, known = all_options(pipeline), _settable_flags(pipeline), settable(pipeline)
+    # A colour or a photo is tied to other columns, which only its flag keeps in step.
+    tied = {o.column: t.flags for t in pipeline if t.stage == "paint" and t.sample for o in t.columns}
+    tied |= {name: [options["font"]] for name in ("font_face", "font_axes", "fallback_fonts")}
+    tied["logical_text"] = [options["text"]]
+    of_flags, of_columns = {}, {}
+    for typed, value in given.items():
+        if typed not in known and (advice := why_not_settable(typed)):
+            raise GlyphmillError(f"--set cannot change {typed}.{advice}")
+        name = find_option(typed, known, "--set: no flag or column that decides the picture is called")
+        option = known[name]
+        if name in flags:
+            of_flags[option.name] = option.read(_words(value, option), f"--set {name}")
+        elif name in tied:
+            raise GlyphmillError(f"--set: {name} follows from a flag. Set {some([o.name for o in tied[name]])}.")
+        else:
+            of_columns[name] = option.read(_words(value, option), f"--set {name}")
+    return of_flags, of_columns
+
+
+def _words(value: Any, option: Option) -> Any:
+    """Texts and paths may hold spaces; in any other value they part its words."""
+    if not isinstance(value, str) or option.name == "text" or option.flag.path:
+        return value
+    return (value.replace(",", " ") if option.takes_range else value).split()

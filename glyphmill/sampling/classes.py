@@ -1,0 +1,40 @@
+"""The columns that say which class a text is, and so must follow a text that is changed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from glyphmill.sampling.sampler import code_point
+from glyphmill.system.assets import BUNDLED_PREFIX
+from glyphmill.text import look_alikes
+from glyphmill.text.list_files import bundled_list, read_list
+from glyphmill.values import Row, drawn_text
+
+COLUMNS = ("text_set", "alphabet", "split", look_alikes.COLUMN)
+_NO_CLASS = dict.fromkeys(COLUMNS) | {"text_set": "text"}
+
+
+class Classes:
+    def __init__(self, known: Iterable[Row]) -> None:
+        """Rows that are right about their texts. The first for a text in a set counts."""
+        self._known: dict[str, dict[Any, Row]] = {}
+        for row in known:
+            cells = {name: row.get(name) or None for name in COLUMNS}
+            self._known.setdefault(drawn_text(row), {}).setdefault(cells["text_set"], cells)
+
+    def cells_of(self, text: str, row: Row) -> Row:
+        """For a row that may have been another text's. A text that is in several sets stays in the row's own."""
+        if sets := self._known.get(text):
+            return sets.get(row.get("text_set")) or next(iter(sets.values()))
+        was_this_text = str(row.get("unicode_code_point")).removesuffix(".0") == str(code_point(text))
+        return {} if was_this_text and not row.get("alphabet") else _NO_CLASS
+
+
+def bundled_classes(recipes: Iterable[Mapping[str, Any]]) -> Iterator[Row]:
+    """Those of the bundled alphabets that these recipes name. No file of the user's is read."""
+    for recipe in recipes:
+        paths = filter(
+            None, (bundled_list(str(name).removeprefix(BUNDLED_PREFIX)) for name in recipe.get("dict") or ())
+        )
+        entries = [entry for path in paths for entry in read_list(str(path))]
+        groups = look_alikes.groups_among(entry.text for entry in entries)
+        yield from (entry._asdict() | {look_alikes.COLUMN: groups.get(entry.text)} for entry in entries)

@@ -1,0 +1,102 @@
+"""A row that a user has edited: its text must be drawable, and the columns that follow from others must follow."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.choice import describe, weight_at
+from glyphmill.font_library.font import Font
+from glyphmill.font_library.matching import FontMatcher
+from glyphmill.randomness import Draws
+from glyphmill.recipes.transform_files import Pipeline
+from glyphmill.sampling.classes import Classes
+from glyphmill.sampling.sampler import code_point
+from glyphmill.text.labeller import Labeller
+from glyphmill.text.labels import checked_label
+from glyphmill.text.visual_order import in_visual_order
+from glyphmill.values import Row, drawn_text
+
+NEEDED = ("text", "font_file", "font_weight", "image_mode", "noise_seed", "image_height_resolution")
+_DESCRIPTIONS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
+_ROUNDED = re.compile(r"[\d.,]+[eE]\+?\d+|(?=\d{12})\d{6}0+(\.0*)?")
+FindFont = Callable[[str, int], Font]
+
+
+def made_consistent(row: Row, find_font: FindFont, classes: Classes | None = None) -> Row:
+    """`classes` are needed where the text may be another one."""
+    if empty := [name for name in NEEDED if row.get(name) is None]:
+        raise GlyphmillError(f"The row has no {empty[0]}.")
+    text = checked_label(drawn_text(row), "The row's text")
+    if row.get("logical_text") and row["text"] != with_text(row, text)["text"]:
+        raise GlyphmillError(f"The text {row['text']!r} is not its logical_text {text!r} in visual order. Edit both.")
+    given, row = row, with_label(row, text := Labeller(row).typed(text, "The text"))
+    check_fonts(text, row, find_font)
+    described = describe(font := find_font(row["font_file"], row.get("font_face") or 0))
+    following = {name: described[name] for name in _DESCRIPTIONS}
+    following |= classes.cells_of(text, given) if classes else {}
+    if (weight := weight_at(font, row["font_weight"], 0)) != row["font_weight"]:
+        following["font_weight"] = weight
+    return row | {name: value for name, value in following.items() if name in row}
+
+
+def with_label(row: Row, label: str) -> Row:
+    """With its text cleaned of what the picture does not show."""
+    if label != (text := drawn_text(row)) and row.get("fallback_fonts"):
+        raise GlyphmillError(
+            f"The text {text[:40]!r} would show as {label[:40]!r}, which its fallback_fonts do not fit."
+        )
+    return with_text(row, label) | ({"unicode_code_point": code_point(label)} if "unicode_code_point" in row else {})
+
+
+def check_whole(rows: Sequence[Row], pipeline: Pipeline) -> None:
+    """One cell turns a transform on, and it then needs all that have no default. The rows have the same columns."""
+    for apply in (transform.apply for transform in pipeline):
+        needed = [option.column for name, option in apply.options.items() if name in apply.required]
+        own = [option.column for option in apply.options.values() if option.column in rows[0]]
+        for row in rows if needed and own else ():
+            filled = [column for column in own if row[column] is not None]
+            if filled and (empty := [column for column in needed if column not in filled]):
+                raise GlyphmillError(f"The row of {row['text'][:40]!r} has {filled[0]} but no {empty[0]}. Give both.")
+
+
+def with_text(row: Row, text: str) -> Row:
+    """The row of another text, labelled in the order in which the row is."""
+    if "logical_text" not in row:
+        return row | {"text": text}
+    return row | {"text": in_visual_order(text, row.get("direction") or "auto"), "logical_text": text}
+
+
+def check_seed(cell: str, where: str) -> None:
+    """A spreadsheet keeps 6 of a seed's 15 digits. About one true seed in 100 million looks as if it had."""
+    if _ROUNDED.fullmatch(cell.strip()):
+        raise GlyphmillError(
+            f"{where}: the noise_seed {cell} was rounded, as a spreadsheet does, and would give another picture. "
+            "Go back to the table as it was written, and import that column as text."
+        )
+
+
+def check_fonts(text: str, row: Row, find_font: FindFont) -> None:
+    font, parts, start = find_font(row["font_file"], row.get("font_face") or 0), [], 0
+    for span in row.get("fallback_fonts") or ():
+        if not start <= span.start < span.end <= len(text):
+            raise GlyphmillError(f"The fallback_fonts of {text[:40]!r} are those of another text. Edit both.")
+        parts += [(font, text[start : span.start]), (find_font(span.file, span.face), text[span.start : span.end])]
+        start = span.end
+    for own, part in [*parts, (font, text[start:])]:
+        # Twice over, since a character alone is judged without its shaping.
+        if part and (reason := _why_not(own, part * 2 if len(part) == 1 < len(text) else part, row.get("language"))):
+            raise GlyphmillError(
+                f"Cannot draw {text[:40]!r} in {own.name}: {reason.replace('no font draws', 'it lacks')}."
+            )
+
+
+@lru_cache(maxsize=4096)
+def _why_not(font: Font, text: str, language: str | None) -> str:
+    matcher = FontMatcher([font], set(text), len(text) > 1, {"language": language})
+    if reason := matcher.why_not(text):
+        return reason
+    (chosen,) = matcher.choose_columns([text], Draws("", np.zeros(1, np.int64)))["font_file"]
+    return "" if chosen else "it does not come out whole once shaped"

@@ -1,0 +1,142 @@
+"""Recipe to rows. Everything that decides a picture is drawn here, and nothing is drawn as pixels."""
+
+from collections.abc import Iterable, Mapping
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from glyphmill.errors import GlyphmillError, warn
+from glyphmill.font_library.options import FIRST_FONT
+from glyphmill.pixels.colours import settle_colours
+from glyphmill.pixels.photos import Photos
+from glyphmill.randomness import Draws, each_image
+from glyphmill.recipes.recipe import Recipe
+from glyphmill.sampling import alternatives
+from glyphmill.sampling.fonts import fonts_for
+from glyphmill.sampling.scales import settle_scales
+from glyphmill.text import look_alikes
+from glyphmill.text.options import MAX_COUNT
+from glyphmill.text.sources.recipe_texts import TextSource
+from glyphmill.values import SPLITS, Row
+
+_TEXT_ATTEMPTS = 50
+_ATTEMPTS_WITH_A_TEXT = 4
+
+
+class Sampler:
+    def __init__(self, recipe: Recipe, seed: int) -> None:
+        self.recipe, options = recipe, recipe.values
+        self.texts = texts = TextSource(options)
+        # With the texts in the key, runs over different alphabets share no sequence of values.
+        self.key = run_key(seed, texts.sha256)
+        self._writers_key = writers_key(self.key)  # Streams extend the key, and a writer must stay the same.
+        self.fonts = fonts_for(texts, options)
+        sets = texts.sets() if texts.needs_every_text else {}
+        self.look_alikes = look_alikes.groups_among(text for name, own in sets.items() if name for text in own)
+        if options.get("font") == [FIRST_FONT]:
+            self.fonts.use_first_fonts(texts.sets())
+        if (most := self.fonts.most_for_a_text()) < options.get("fonts_per_text", 0):
+            warn(
+                f"--fonts_per_text asks for {options['fonts_per_text']:,} fonts, and only {most:,} can draw these "
+                "texts, so fonts repeat. `glyphmill fonts download handwriting` fetches over 100 hands; then add "
+                "--font_pack handwriting."
+            )
+        self.photos = Photos()
+        self.count = texts.count
+        if self.count > MAX_COUNT:
+            raise GlyphmillError(f"That makes {self.count:,} images; the limit is {MAX_COUNT:,}.")
+
+    def rows(self, indices: Iterable[int], attempt: int = 0) -> list[Row]:
+        """Later attempts give other rows. A list that goes in order keeps its line for the first few."""
+        draws = Draws(self._key_of(attempt), np.fromiter(indices, np.int64))
+        return self._rows(self._texts_and_fonts(draws, another=attempt >= _ATTEMPTS_WITH_A_TEXT), draws)
+
+    def trial_rows(self, attempt: int) -> list[Row]:
+        """Between them they take every alternative of the recipe. The text is the longest, unless it may be skipped."""
+        trials = alternatives.Trials(self._key_of(attempt), self.recipe.values)
+        first = trials.only(np.zeros(1, np.int64))
+        columns = self._with_fonts(self.texts.longest_columns(), first)
+        if not columns["font_file"][0] or (attempt and not self.texts.needs_every_text):
+            columns = self._texts_and_fonts(first, another=True)
+        return self._rows({name: one * len(trials) for name, one in columns.items()}, trials)
+
+    def _key_of(self, attempt: int) -> str:
+        return f"{self.key} attempt {attempt}" if attempt else self.key
+
+    def _texts_and_fonts(self, draws: Draws, another: bool, attempt: int = 0) -> dict[str, list[Any]]:
+        """A text that no font draws once it is put together and shaped gives way to another."""
+        columns = self._with_fonts(self.texts.choose_columns(draws, again=another), draws)
+        if lost := [at for at, font in enumerate(columns["font_file"]) if font is None]:
+            if attempt == _TEXT_ATTEMPTS:
+                text = _drawn_texts(columns)[lost[0]]
+                reason = self.fonts.why_not(text, shaped=True) or "it comes out wrong at this weight"
+                raise GlyphmillError(f"Cannot draw {text[:40]!r}: {reason}.")
+            again = self._texts_and_fonts(Draws(f"{draws.key}+", draws.indices[lost]), True, attempt + 1)
+            for name, column in columns.items():
+                for at, value in zip(lost, again[name], strict=True):
+                    column[at] = value
+        return columns
+
+    def _with_fonts(self, drawn: Mapping[str, Any], draws: Draws) -> dict[str, list[Any]]:
+        columns = {name: each_image(column, len(draws)) for name, column in drawn.items()}
+        texts = _drawn_texts(columns)
+        if "fonts_per_text" in self.recipe.values:
+            turns, entries = np.divmod(draws.indices, self.texts.entries)
+            return columns | self.fonts.choose_columns(texts, Draws(draws.key, entries), turns.tolist())
+        return columns | self.fonts.choose_columns(texts, self._of_writers(draws))
+
+    def _of_writers(self, draws: Draws) -> Draws:
+        """Its indices are the images' writers, so that what is drawn from it is the same for all of a writer's."""
+        if "writers" not in self.recipe.values or isinstance(draws, alternatives.Trials):
+            return draws
+        return Draws(self._writers_key, Draws(self.key, draws.indices).below("writer", self.recipe.values["writers"]))
+
+    def _rows(self, text_columns: Mapping[str, Any], draws: Draws) -> list[Row]:
+        options, columns = self.recipe.values, dict(text_columns)
+        if self.texts.has_single_characters:
+            columns["unicode_code_point"] = list(map(code_point, columns["text"]))
+        if self.look_alikes:
+            columns[look_alikes.COLUMN] = list(map(self.look_alikes.get, _drawn_texts(columns)))
+        if "image_split" in options:
+            limits = np.cumsum(options["image_split"]) / sum(options["image_split"])
+            columns["image_split"] = [
+                SPLITS[part] for part in np.searchsorted(limits[:2], draws.uniform("image_split"), "right")
+            ]
+        columns |= {name: options[name] for name in ("image_mode", "language") if name in options}
+        writers = self._of_writers(draws)
+        if "writers" in options:
+            columns["writer"] = writers.indices.tolist()
+        columns["noise_seed"] = draws.below("noise_seed", 2**48).tolist()
+        for position, transform in enumerate(self.recipe.transforms):
+            drawn = alternatives.choose_columns(
+                transform, options, writers if transform.per_writer else draws, self.photos
+            )
+            alternatives.overlay(columns, drawn, self.recipe.transforms[:position], len(draws))
+        settle_colours(columns, draws)
+        settle_scales(columns, len(draws))
+        return as_rows(columns, len(draws))
+
+
+def run_key(seed: int, texts_sha256: str) -> str:
+    return f"{seed} {texts_sha256[:16]}"
+
+
+def writers_key(key: str) -> str:
+    return f"{key} writer"
+
+
+def code_point(text: str) -> int | None:
+    return ord(text) if len(text) == 1 else None
+
+
+def as_rows(columns: Mapping[str, Any], count: int) -> list[Row]:
+    rows = list(map(dict.copy, repeat(dict(columns), count)))
+    varying = {name: each_image(own, count) for name, own in columns.items() if isinstance(own, list | np.ndarray)}
+    for row, values in zip(rows, zip(*varying.values(), strict=True), strict=bool(varying)):
+        row.update(zip(varying, values, strict=True))
+    return rows
+
+
+def _drawn_texts(columns: Mapping[str, list[Any]]) -> list[str]:
+    return columns.get("logical_text", columns["text"])

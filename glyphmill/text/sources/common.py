@@ -1,0 +1,61 @@
+"""What lists, random strings and patterns have in common."""
+
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.randomness import Draws, Floats
+
+Columns = dict[str, list[Any]]
+Bounds = tuple[int, int]
+
+
+class WhyNot(Protocol):
+    def __call__(self, text: str, shaped: bool = False) -> str:
+        """Why a text cannot be drawn; empty if it can. `shaped` looks closer, and takes longer."""
+
+
+class Source(Protocol):
+    @property
+    def name(self) -> str:
+        """For messages, and for `text_set` where its texts have no set of their own."""
+
+    @property
+    def characters(self) -> set[str]:
+        """Before casing."""
+
+    @property
+    def code_points(self) -> Bounds:
+        """Of its shortest and longest text."""
+
+    @property
+    def content(self) -> str:
+        """Everything that its draws depend on, for the hash."""
+
+    def choose(self, draws: Draws) -> Columns:
+        """`text` and `text_set` at least."""
+
+
+def weighted(draws: Draws, name: str, running_total: Floats) -> NDArray[np.int64]:
+    return np.asarray(place_among(running_total, draws.uniform(name)))
+
+
+def place_among(running_total: Floats, fraction: float | Floats) -> Any:
+    """The position, or positions, that a fraction of all the weights falls on."""
+    return running_total[:-1].searchsorted(fraction * running_total[-1], "right")
+
+
+def parts_of(draws: Draws, counts: NDArray[np.int64]) -> Draws:
+    """Draws for the parts of each text, such as its words, one text after another."""
+    places = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    # Wrapping round is harmless, as the factor is odd.
+    return Draws(f"{draws.key} parts", np.repeat(draws.indices, counts) * 1_000_003 + places)
+
+
+def regrouped(parts: list[Any], counts: NDArray[np.int64]) -> list[list[Any]]:
+    return [parts[stop - count : stop] for stop, count in zip(np.cumsum(counts).tolist(), counts.tolist(), strict=True)]
+
+
+def between(draws: Draws, name: str, bounds: Bounds) -> NDArray[np.int64]:
+    return bounds[0] + draws.below(name, bounds[1] - bounds[0] + 1)

@@ -1,0 +1,106 @@
+"""Words into lines, with the spaces and punctuation of their script."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.randomness import Draws
+from glyphmill.text.labels import normal_form
+from glyphmill.text.languages import primary
+from glyphmill.text.sources.common import regrouped, weighted
+
+# Comma, full stop, question mark, exclamation mark, colon and semicolon, or what a script has in their place.
+_LATIN: Sequence[str] = ",.?!:;"
+_BY_SCRIPT: dict[str, Sequence[str]] = {
+    "Arab": "،.؟!:؛",
+    "Armn": ",։։։՝,",
+    "Ethi": "፣።?!፦፤",
+    "Grek": ",.;!:·",
+    "Hani": "，。？！：；",
+    "Khmr": " ។?!៖ ",
+    "Mong": "᠂᠃᠃᠃᠄᠂",
+    "Mymr": "၊။။။၊၊",
+    "Thai": " " * 6,
+    "Tibt": "།" * 6,
+    **dict.fromkeys(("Beng", "Deva", "Guru", "Orya"), ",।?!:;"),
+    **dict.fromkeys(("Hira", "Kana"), "、。？！：、"),
+}
+_BY_LANGUAGE: dict[tuple[str, str], Sequence[str]] = {
+    ("es", "Latn"): ",...:;",  # ? and ! would need their opening signs.
+    ("fr", "Latn"): (",", ".", " ?", " !", " :", " ;"),
+    ("ja", "Hani"): _BY_SCRIPT["Hira"],
+    ("ko", "Hani"): _LATIN,
+    ("mr", "Deva"): _LATIN,
+    ("ur", "Arab"): "،۔؟!:؛",
+}
+_INSIDE_A_LINE, _AT_ITS_END = np.cumsum([58.0, 28, 3, 3, 4, 4]), np.cumsum([25.0, 58, 6, 6, 3, 2])
+
+
+class Lines:
+    def __init__(self, characters: Collection[str], punctuation: float, language: str | None) -> None:
+        self._share = punctuation
+        self._script = {character: script for character in characters if (script := _script_of(character))}
+        scripts = set(self._script.values()) or {"Latn"}
+        code = primary(language) or ("ja" if scripts & {"Hira", "Kana"} else "")
+        self._signs = {own: _BY_LANGUAGE.get((code, own)) or _BY_SCRIPT.get(own, _LATIN) for own in scripts}
+        self._unspaced = set(filter(_is_unspaced, scripts))
+        self._is_uniform = len({tuple(signs) for signs in self._signs.values()}) == 1 and not self._unspaced
+        # For a line of digits alone.
+        self._usual = min(scripts, key=lambda own: (own == "Latn", own))
+
+    @property
+    def signs(self) -> set[str]:
+        return {c for signs in self._signs.values() for sign in signs for c in sign} if self._share else set()
+
+    def leave_out(self, signs: Collection[str]) -> None:
+        self._signs = {own: [s if s[-1:] not in signs else "" for s in held] for own, held in self._signs.items()}
+
+    def join(
+        self, words: list[str], counts: NDArray[np.int64], each_word: Draws, unsigned: NDArray[np.bool_]
+    ) -> list[str]:
+        """`counts` says how many of the words go to each line. No sign follows those that are `unsigned`."""
+        if self._is_uniform and not self._share:
+            return [normal_form(" ".join(line)) for line in regrouped(words, counts)]
+        kinds = np.full(len(words), -1)
+        if self._share:
+            last = np.cumsum(counts) - 1
+            kinds = weighted(each_word, "sign", _INSIDE_A_LINE)
+            kinds[last] = weighted(each_word.only(last), "sign", _AT_ITS_END)
+            kinds[unsigned | (each_word.uniform("punctuation") >= self._share)] = -1
+        if self._is_uniform:
+            signs = [*self._signs[self._usual], ""]
+            signed = [word + signs[kind] for word, kind in zip(words, kinds.tolist(), strict=True)]
+            return [normal_form(" ".join(line)) for line in regrouped(signed, counts)]
+        return list(map(self._line, regrouped(words, counts), regrouped(kinds.tolist(), counts)))
+
+    def _line(self, words: list[str], kinds: list[int]) -> str:
+        scripts = [next(filter(None, map(self._script.get, word)), "") for word in words]
+        current, line = next(filter(None, scripts), self._usual), ""
+        for word, kind, script, following in zip(words, kinds, scripts, [*scripts[1:], None], strict=True):
+            current = script or current
+            sign = self._signs[current][kind] if kind >= 0 else ""
+            if following is None:
+                line += word + sign.rstrip()
+            else:
+                line += word + sign + ("" if sign == " " or self._unspaced & {script, following} else " ")
+        return normal_form(line)
+
+
+def _script_of(character: str) -> str:
+    """Empty for digits and signs, which many scripts share."""
+    if character.isascii():
+        return "Latn" if character.isalpha() else ""
+    from glyphmill.text.unicode import NEUTRAL_SCRIPTS, script_of
+
+    return script_of(character) if character.isalpha() and script_of(character) not in NEUTRAL_SCRIPTS else ""
+
+
+@cache
+def _is_unspaced(script: str) -> bool:
+    if script == "Latn":
+        return False
+    import icu
+
+    return bool(icu.Script(icu.Script.getCode(script)[0]).breaksBetweenLetters())

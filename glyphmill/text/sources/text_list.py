@@ -1,0 +1,77 @@
+"""A list of texts: an alphabet, a word list or the lines of a file."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.randomness import Draws, Floats
+from glyphmill.text.list_files import Entry
+from glyphmill.text.sources.common import Bounds, Columns, weighted
+
+
+@dataclass(frozen=True, eq=False)
+class TextList:
+    name: str
+    texts: list[str]
+    weights: Floats | None = None
+    details: Columns = field(default_factory=dict)  # label columns, with a cell for each text
+    given: bool = False  # whole lines in order, rather than words to sample
+    each_is_a_class: bool = False  # so that none may be left out for want of a font
+    built_in: bool = False
+
+    @classmethod
+    def of(cls, name: str, entries: Sequence[Entry], given: bool, each_is_a_class: bool) -> "TextList":
+        columns = dict(zip(Entry._fields, map(list, zip(*entries, strict=True)), strict=True))
+        texts = columns.pop("text")
+        each_is_a_class = each_is_a_class or all(len(text) == 1 for text in texts)
+        return cls(name, texts, None, {n: cells for n, cells in columns.items() if any(cells)}, given, each_is_a_class)
+
+    @cached_property
+    def characters(self) -> set[str]:
+        return set(map(chr, np.flatnonzero(np.bincount(np.frombuffer("".join(self.texts).encode("utf-32-le"), "<u4")))))
+
+    @cached_property
+    def lengths(self) -> NDArray[np.int64]:
+        return np.fromiter(map(len, self.texts), np.int64, len(self.texts))
+
+    @property
+    def code_points(self) -> Bounds:
+        return int(self.lengths.min()), int(self.lengths.max())
+
+    @property
+    def content(self) -> str:
+        lines = "\n".join(self.texts)
+        if self.weights is None:
+            return lines
+        return f"{lines}\n\n{hashlib.sha256(self.weights.astype('<f8').tobytes()).hexdigest()}"
+
+    def choose(self, draws: Draws) -> Columns:
+        if self.weights is not None:
+            return self.at(weighted(draws, "text", self.running_total))
+        return self.at(draws.indices % len(self.texts) if self.given else draws.below("text", len(self.texts)))
+
+    def at(self, positions: NDArray[np.int64]) -> Columns:
+        places = positions.tolist()
+        columns = {name: [cells[at] for at in places] for name, cells in {"text": self.texts, **self.details}.items()}
+        return {"text": [], "text_set": [self.name] * len(places)} | columns
+
+    def only(self, kept: NDArray[np.bool_]) -> "TextList":
+        if kept.all():
+            return self
+        flags = kept.tolist()
+        return replace(
+            self,
+            texts=list(compress(self.texts, flags)),
+            weights=None if self.weights is None else self.weights[kept],
+            details={name: list(compress(cells, flags)) for name, cells in self.details.items()},
+        )
+
+    @cached_property
+    def running_total(self) -> Floats:
+        assert self.weights is not None
+        return np.cumsum(self.weights)

@@ -1,0 +1,89 @@
+"""--words: a built-in list or a file, as a list of distinct words with their weights."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from glyphmill.errors import GlyphmillError, suggestion
+from glyphmill.system.assets import BUNDLED_PREFIX
+from glyphmill.system.text_files import read_text
+from glyphmill.text.invisibles import DIRECTION_MARKS
+from glyphmill.text.labeller import Labeller, well_formed
+from glyphmill.text.labels import has_ink
+from glyphmill.text.languages import is_english
+from glyphmill.text.list_files import check_not_one_line, check_something_left, own_file, set_name
+from glyphmill.text.sources.english import common_english_words, english_words
+from glyphmill.text.sources.hunspell import read_dic
+from glyphmill.text.sources.other_languages import frequent_words
+from glyphmill.text.sources.tables import Table
+from glyphmill.text.sources.text_list import TextList
+from glyphmill.text.sources.word_tables import counted_words
+
+BUILT_IN = ("english", "english-common", "vocabulary", "common", "everyday", "wordfreq")
+# They come along with text copied from a page, and would hide a count or a title.
+_DIRECTION_MARKS = re.compile(f"[{DIRECTION_MARKS}]")
+
+
+def load_words(
+    name: str, language: str | None, labeller: Labeller | None = None, column: str | None = None
+) -> TextList:
+    if (built_in := built_in_name(name)) and not os.path.isfile(name):
+        return built_in_words(built_in, language)
+    if path := own_file(name):
+        return well_formed(_from_file(path, labeller or Labeller({}), column), str(path))
+    if os.path.isdir(name):
+        raise GlyphmillError(f"{name} is a folder. Name a file with one word a line.")
+    hint = suggestion(name, BUILT_IN) or f" The built-in lists are {', '.join(BUILT_IN)}."
+    raise GlyphmillError(f"There is no file or word list {name}.{hint}")
+
+
+def built_in_name(name: str) -> str | None:
+    folded = name.removeprefix(BUNDLED_PREFIX).lower().replace("_", "-")
+    return folded if folded in BUILT_IN else None
+
+
+@lru_cache(maxsize=4)
+def built_in_words(name: str, language: str | None) -> TextList:
+    if name == "everyday":
+        common = built_in_words("common", language)
+        assert common.weights is not None
+        return replace(common, name=f"{common.name.removesuffix('-common')}-everyday", weights=np.sqrt(common.weights))
+    if is_english(language):
+        name = {"vocabulary": "english", "common": "english-common"}.get(name, name)
+    if name == "english":
+        return TextList(name, english_words(), built_in=True)
+    if name == "english-common":
+        return TextList(name, *common_english_words(), built_in=True)
+    if language is None:
+        raise GlyphmillError("--words wordfreq needs --language, such as --language de.")
+    if name == "vocabulary":
+        return replace(built_in_words("common", language), weights=None)
+    return well_formed(TextList(f"wordfreq-{language}", *frequent_words(language), built_in=True), None)
+
+
+def _from_file(path: Path, labeller: Labeller, column: str | None) -> TextList:
+    counted: Iterable[tuple[str, float]]
+    if path.suffix.lower() == ".dic":
+        # A stem is listed again for each set of affixes, which says nothing of how common it is.
+        counted = dict.fromkeys((unicodedata.normalize("NFC", word) for word in read_dic(path)), 1.0).items()
+    else:
+        text = read_text(path)
+        labeller.count("".join(_DIRECTION_MARKS.findall(text)), "")
+        counted = counted_words(Table(_DIRECTION_MARKS.sub("", text).split("\n"), path), column)
+    totals: dict[str, float] = {}
+    source, invisible = str(path), 0
+    for word, count in counted:
+        if not (word.isalpha() and word.isascii()) and not has_ink(word):
+            invisible += 1
+        elif count and (label := labeller.label(word, source)):
+            totals[label] = totals.get(label, 0) + count
+    check_something_left(len(totals), invisible, path)
+    check_not_one_line(list(totals), path)
+    weights = np.fromiter(totals.values(), float, len(totals))
+    return TextList(set_name(path), list(totals), weights if np.ptp(weights) else None)

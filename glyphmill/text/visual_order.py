@@ -1,0 +1,33 @@
+"""Labels in the order in which the eye meets them from left to right."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from glyphmill.errors import GlyphmillError
+
+
+def label_direction(options: Mapping[str, Any]) -> str | None:
+    """The direction of the paragraphs if labels are in visual order, otherwise None."""
+    if options.get("label_order") != "visual":
+        return None
+    if "wrap" in options:
+        raise GlyphmillError("--label_order visual cannot go with --wrap: the order would depend on the font's widths.")
+    direction = options.get("direction", "auto")
+    if not isinstance(direction, str) or "direction" in options.get("chance", ()):
+        raise GlyphmillError("--label_order visual needs one --direction for all images.")
+    return direction
+
+
+def in_visual_order(text: str, direction: str) -> str:
+    """Line by line. Graphemes stay whole, and brackets stay the characters that were typed."""
+    if text.isascii() and direction != "rtl":
+        return text
+    from glyphmill.text.unicode import bidi_levels, grapheme_starts, visual_order
+
+    lines = []
+    for line in text.split("\n"):
+        starts = grapheme_starts(line)
+        levels = bidi_levels(line, direction)[0] if line else []
+        stops = [*starts[1:], len(line)]
+        lines.append("".join(line[starts[at] : stops[at]] for at in visual_order([levels[start] for start in starts])))
+    return "\n".join(lines)

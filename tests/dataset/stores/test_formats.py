@@ -1,0 +1,186 @@
+"""Packed formats, subfolders and reading, against the formats' own readers and the plain folder."""
+
+import json
+import multiprocessing
+import os
+import pickle
+import random
+import shutil
+import sys
+from pathlib import Path
+
+import lmdb
+import pyarrow.parquet
+import pytest
+from webdataset.tariterators import group_by_keys, tar_file_expander
+
+from glyphmill import GlyphmillError, Synthesizer
+from glyphmill.dataset import arrangement
+from glyphmill.dataset.reading import open_dataset
+from glyphmill.dataset.stores.packing import PACKED, Item, packer
+from tests.support import tree
+
+FLAGS = "--text NA 007 'a,\"b' null -c 11 -rsd 2 --font notosans.ttf -rtn -5 5 -om --output_boxes --output_cluster_mask"
+FORMATS = ["folder", *PACKED]
+
+
+def write_packed(format, folder, items):
+    with packer(format, folder) as packed:
+        for item in items:
+            packed.add(Item(*item))
+    return packed.count
+
+
+@pytest.fixture(autouse=True)
+def small_files(monkeypatch):
+    monkeypatch.setattr(arrangement, "ROWS_A_FILE", 4)
+
+
+def by_own_reader(format, folder):
+    """Each sample's label, image and mask."""
+    if format == "lmdb":
+        with lmdb.open(str(folder), readonly=True, lock=False) as env, env.begin() as db:
+            numbers = range(1, int(db.get(b"num-samples")) + 1)
+            found = [[db.get(b"%s-%09d" % (key, n)) for key in (b"label", b"image", b"mask")] for n in numbers]
+        return [(label.decode(), image, mask) for label, image, mask in found]
+    if format == "parquet":
+        return [
+            (r["text"], r["image"]["bytes"], r["mask"]["bytes"]) for r in pyarrow.parquet.read_table(folder).to_pylist()
+        ]
+    samples = []
+    for path in sorted(folder.glob("*.tar")):
+        with path.open("rb") as file:
+            samples += group_by_keys(tar_file_expander([{"url": path.name, "stream": file}]))
+    assert len({sample["__key__"] for sample in samples}) == len(samples)
+    return [(sample["txt"].decode(), sample["png"], sample["mask.png"]) for sample in samples]
+
+
+@pytest.mark.parametrize("format", PACKED)
+def test_a_format_holds_what_the_folder_does_and_is_drawn_again(run, format):
+    plain = run(f"{FLAGS} --output_dir out", name="set")
+    assert run.status(f"{FLAGS} --format {format} --output_dir packed --output_subdir set") == 0, run.err
+    masks = [Path("out/set/data", name).read_bytes() for name in plain.column("mask_name")]
+    expected = list(zip(plain.column("text"), plain.image_bytes(), masks, strict=True))
+    assert by_own_reader(format, Path("packed/set/data")) == expected
+    assert list(open_dataset("packed/set").items()) == list(open_dataset("out/set").items())
+
+    assert run.status("render packed/set --output_dir same --output_subdir set") == 0, run.err
+    assert by_own_reader(format, Path("same/set/data")) == expected
+    assert run.status("render packed/set --format folder --output_dir loose --output_subdir set") == 0, run.err
+    assert tree("loose/set/data") == tree("out/set/data")
+    assert f"format was {format}" in run.refused(f"{FLAGS} --output_dir packed --output_subdir set --resume")
+
+
+@pytest.mark.parametrize("format", PACKED)
+def test_any_label_and_any_bytes_are_packed_exactly(tmp_path, format):
+    chance = random.Random(0)
+    texts = ["", " x ", "a\tb\r\n", "\u2028", "=1+1", "2024-01-05", "\0", "𝔊"]
+    samples = [(text, chance.randbytes(chance.choice([1, 511, 512, 5000])), chance.randbytes(3)) for text in texts]
+    names = {"image_name": "a.b.PNG", "mask_name": "m.png"}
+    items = (({"text": text} | names, {"image_name": image, "mask_name": mask}) for text, image, mask in samples)
+    assert write_packed(format, tmp_path, items) == len(texts)
+    assert by_own_reader(format, tmp_path) == samples
+
+
+def test_lmdb_grows_with_its_content(tmp_path):
+    image = bytes(20_000)
+    write_packed("lmdb", tmp_path, (({"text": "x"}, {"image_name": image}) for _ in range(1500)))
+    assert 1500 * 20_000 < (tmp_path / "data.mdb").stat().st_size < 2 * 1500 * 20_000
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_files_are_read_in_any_order_and_from_other_processes(run, format):
+    expected = run(FLAGS).image_bytes()
+    run(f"{FLAGS} --format {format}", name="set")
+    dataset = open_dataset("out/set")
+    rows, order = list(dataset.rows()), random.Random(1).sample(range(11), 11)
+    assert len(dataset) == 11 and {row["text"] for row in rows} == {"NA", "007", 'a,"b', "null"}
+    for reader in (dataset, pickle.loads(pickle.dumps(dataset))):
+        assert [reader.file(rows[at]) for at in order] == [expected[at] for at in order]
+    if os.name == "posix":
+        child = multiprocessing.get_context("fork").Process(
+            target=lambda: os._exit(list(map(dataset.file, rows)) != expected)
+        )
+        child.start()
+        child.join()
+        assert child.exitcode == 0
+
+
+@pytest.mark.parametrize(
+    ("format", "lost"), [("lmdb", "data.mdb"), ("parquet", "*1.parquet"), ("webdataset", "*1.tar")]
+)
+def test_resume_mends_a_packed_file_that_was_cut_short(run, format, lost):
+    run(line := f"{FLAGS} --format {format}", name="set")
+    whole = tree("out/set")
+    os.truncate(next(Path("out/set/data").glob(lost)), 9000)
+    assert run.status(f"{line} --output_subdir set --resume") == 0, run.err
+    assert tree("out/set") == whole and ("4 of them from before" in run.out) == (format != "lmdb")
+
+
+def test_many_files_go_into_subfolders(run, monkeypatch):
+    flat = run(FLAGS, name="flat")
+    monkeypatch.setattr(arrangement, "MOST_FILES_IN_ONE_FOLDER", 32)
+    monkeypatch.setattr(arrangement, "ROWS_A_SUBFOLDER", 5)
+    nested = run(FLAGS, name="set")
+    assert nested.column("mask_name")[4:6] == ["00000/set_4_mask.png", "00001/set_5_mask.png"]
+    assert nested.image_bytes() == flat.image_bytes() and run.status("verify out/set") == 0
+    whole = tree("out/set")
+    shutil.rmtree("out/set/data/00001")
+    assert run.status(f"{FLAGS} --output_subdir set --resume") == 0 and tree("out/set") == whole
+    assert run.status(f"{FLAGS} --output_subdir flat --resume") == 0 and "11 of them from before" in run.out
+    layouts = [json.loads(Path(f"out/{name}/manifest.json").read_bytes())["layout"] for name in ("flat", "set")]
+    assert [own["rows_a_file"] for own in layouts] == [0, 5]
+
+
+def test_a_missing_extra_is_named_before_anything_is_written(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "lmdb", None)
+    assert "pip install lmdb" in run.refused("--format lmdb")
+
+
+def test_python_writes_a_format(run):
+    folder = Synthesizer(text="a", count=3, format="webdataset").write()
+    assert [path.name for path in (folder / "data").iterdir()] == ["part-000000.tar"]
+
+
+def omniprint_folder(folder, texts, extra=""):
+    """As OmniPrint writes one: no manifest, and an array with a line break in a quoted cell."""
+    (folder / "label").mkdir(parents=True)
+    (folder / "data").mkdir()
+    table = "\timage_name\ttext\tperspective_params" + (f"\t{extra}" if extra else "") + "\n"
+    for index, text in enumerate(texts):
+        (folder / "data" / f"{folder.name}_{index}.png").write_bytes(text.encode())
+        table += f'{index}\t{folder.name}_{index}.png\t{text}\t"[1 2\n 3]"' + "\t98.0" * bool(extra) + "\n"
+    (folder / "label/raw_labels.csv").write_text(table, encoding="utf-8")
+
+
+def test_omniprints_alphabets_are_one_dataset(tmp_path):
+    omniprint_folder(tmp_path / "n_ko_1", ["NA"], "unicode_code_point")
+    omniprint_folder(tmp_path / "n_ko", ["ߊ", "007"])
+    dataset = open_dataset(tmp_path)
+    rows = list(dataset.rows())
+    assert dataset.manifest is None and [row["unicode_code_point"] for row in rows] == ["", "", "98.0"]
+    assert [dataset.file(row).decode() for row in rows] == [row["text"] for row in rows] == ["ߊ", "007", "NA"]
+    assert [item.row for item in dataset.items()] == rows and rows[0]["perspective_params"] == "[1 2\n 3]"
+    shutil.copytree(tmp_path / "n_ko", tmp_path / "copy")
+    with pytest.raises(GlyphmillError, match="both call their files"):
+        open_dataset(tmp_path).file(rows[0])
+
+
+def test_a_name_does_not_lead_out_of_the_dataset(tmp_path):
+    omniprint_folder(tmp_path / "set", ["a"])
+    (tmp_path / "mine.png").write_bytes(b"mine")
+    for name in ("../../mine.png", str(tmp_path / "mine.png")):
+        with pytest.raises(GlyphmillError, match="not a file inside data"):
+            open_dataset(tmp_path / "set").file({"image_name": name})
+
+
+def test_boxes_follow_rows_that_were_deleted_and_sorted(run):
+    rows = run(FLAGS, name="set").rows
+    path = Path("out/set/label/raw_labels.csv")
+    header, *lines = path.read_text().splitlines()
+    path.write_bytes("\r\n".join(["\ufeff" + header.upper(), lines[7], lines[2], " ", lines[3]]).encode())
+    dataset = open_dataset("out/set")
+    assert [boxes["image_name"] for boxes in dataset.boxes()] == ["set_7.png", "set_2.png", "set_3.png"]
+    assert [(item.boxes["lines"][0]["text"], item.row["rotation"]) for item in dataset.items()] == [
+        (rows[at]["text"], rows[at]["rotation"]) for at in (7, 2, 3)
+    ]
