@@ -51,6 +51,11 @@ class Outline(NamedTuple):
     zoom: float = 1.0  # scaling that the points leave out, since it shows only in the size of a canvas pixel
 
     @property
+    def traced(self) -> bool:
+        """The contours were set as centre lines, whose points lie evenly along the strokes."""
+        return self.nibs is not None
+
+    @property
     def ink_points(self) -> Points:
         """Without any guides: measure the text by these."""
         return self.points[: len(self.tags)]
