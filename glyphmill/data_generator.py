@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from glyphmill.drawing.boxes import ground_truth
+from glyphmill.drawing.easing import keep_identity
 from glyphmill.drawing.framing import LEAST_EM_IN_WORDS, Placements, place
-from glyphmill.drawing.identity.check import keep_identity
 from glyphmill.drawing.identity.rivals import MOST_CLASSES
 from glyphmill.drawing.inking import ink
 from glyphmill.drawing.legibility import keep_visible
