@@ -7,7 +7,7 @@ from glyphmill.errors import GlyphmillError, GlyphmillWarning
 from glyphmill.version import __version__
 
 if TYPE_CHECKING:
-    from glyphmill.dataset.typed_columns import read_labels
+    from glyphmill.dataset.columns import read_labels
     from glyphmill.drawing.sample import Sample
     from glyphmill.episodes.arrays import Arrays, load_arrays
     from glyphmill.episodes.episode import Episode
@@ -45,7 +45,7 @@ _HOMES = {
     "export_dataset": "exporting.export",
     "fit_recipe": "fitting.fit",
     "load_arrays": "episodes.arrays",
-    "read_labels": "dataset.typed_columns",
+    "read_labels": "dataset.columns",
     "render_dataset": "synthesizer",
 }
 

@@ -13,7 +13,7 @@ SHARDS = "shard-*-of-*"
 _INDEX = re.compile(r"_(\d{1,18})(?:_mask|_clusters)?\.\w+$")
 
 
-class Layout(NamedTuple):
+class Arrangement(NamedTuple):
     """The manifest's `layout`. Format 1 has none, and means these defaults."""
 
     format: str = "folder"
@@ -34,15 +34,15 @@ class Layout(NamedTuple):
         return f"{index // self.rows_a_file:05d}/" if self.format == "folder" and self.rows_a_file else ""
 
 
-def layout_of(manifest: Mapping[str, Any] | None) -> Layout:
-    return Layout(**(manifest or {}).get("layout", {}))
+def arrangement_of(manifest: Mapping[str, Any] | None) -> Arrangement:
+    return Arrangement(**(manifest or {}).get("layout", {}))
 
 
-def choose_layout(format: str, files: int, rows_a_block: int) -> Layout:
+def choose_arrangement(format: str, files: int, rows_a_block: int) -> Arrangement:
     """A packed file is what an interrupted run does again, so it holds fewer samples when they are large."""
     if format == "folder":
-        return Layout(format, ROWS_A_SUBFOLDER if files > MOST_FILES_IN_ONE_FOLDER else 0)
-    return Layout(format, 0 if format == "lmdb" else min(ROWS_A_FILE, 100 * rows_a_block))
+        return Arrangement(format, ROWS_A_SUBFOLDER if files > MOST_FILES_IN_ONE_FOLDER else 0)
+    return Arrangement(format, 0 if format == "lmdb" else min(ROWS_A_FILE, 100 * rows_a_block))
 
 
 def index_in(name: str) -> int | None:

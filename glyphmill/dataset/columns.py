@@ -1,15 +1,69 @@
-"""Label columns: finding one that the user names, and reading classes, fonts and numbers from them."""
+"""Label columns as values, arrays and classes: numbers become numbers, and text stays exactly as it is."""
 
 import math
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any
 
-from glyphmill.dataset.reading import StoredDataset
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.recipe import find_option
-from glyphmill.values import FallbackFonts, fallback_fonts
+from glyphmill.system.argument_checks import Names, known_names
+from glyphmill.values import FallbackFonts, Row, fallback_fonts
 
 MAX_CLASSES = 200_000
 TEXT_COLUMNS = ("text", "logical_text")  # where 007 is no number
+# Columns that users' own words end up in, beside those that end in _name.
+_TEXT = {"text", "logical_text", "text_set", "alphabet", "look_alikes", "language", "font_file"}
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,39})(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+
+
+def read_labels(dataset: str | PathLike[str], columns: Names | None = None) -> list[Row]:
+    """A stored dataset's rows. Labels such as `NA` and `007` stay text, and an empty cell is None."""
+    stored = open_dataset(dataset)
+    cells: dict[str, list[str]] = {name: [] for name in known_names(columns, stored.columns) or stored.columns}
+    for row in stored.rows():
+        for name, column in cells.items():
+            column.append(row[name])
+    names = list(cells)
+    typed_columns = [typed(name, cells.pop(name)) for name in names]
+    return [dict(zip(names, values, strict=True)) for values in zip(*typed_columns, strict=True)]
+
+
+def typed(name: str, cells: Sequence[Any]) -> list[Any]:
+    """From a file's cells or a sample's values alike. A column holds numbers only if all its filled cells do."""
+    is_text = _is_text(name)
+    if not is_text and set(map(type, cells)) <= {int, float, type(None)}:
+        return list(cells)
+    texts = ["" if cell is None else str(cell) for cell in cells]
+    distinct = set(texts) - {""}
+    values = (not is_text and _numbers(distinct)) or {text: text for text in distinct}
+    return list(map(values.get, texts))
+
+
+def as_array(name: str, cells: Sequence[Any]) -> NDArray[Any]:
+    """An empty cell is NaN among numbers, and '' among texts."""
+    values = typed(name, cells)
+    if _is_text(name) or str in set(map(type, values)):
+        return np.array([value or "" for value in values], str)
+    return np.array([np.nan if value is None else value for value in values])
+
+
+def _is_text(name: str) -> bool:
+    return name in _TEXT or name.endswith("_name")
+
+
+def _numbers(texts: Iterable[str]) -> dict[str, Any] | None:
+    numbers = {}
+    for text in texts:
+        if not (match := _NUMBER.fullmatch(text)):
+            return None
+        numbers[text] = float(text) if match.lastindex else int(text)
+    return numbers
 
 
 def find_column(typed: str, dataset: StoredDataset, flag: str, others: Iterable[str] = ()) -> str:

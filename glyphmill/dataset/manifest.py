@@ -7,23 +7,26 @@ from pathlib import Path
 from typing import Any
 
 from glyphmill.data_generator import Generator
-from glyphmill.dataset.arrangement import Layout, layout_of
+from glyphmill.dataset import tables
+from glyphmill.dataset.arrangement import Arrangement, arrangement_of
 from glyphmill.dataset.links import check_inside
 from glyphmill.dataset.moved_files import located
-from glyphmill.dataset.passing_on import FILE_KINDS, PLACES, as_received, is_folder, safe_recipe
+from glyphmill.dataset.safe_manifest import FILE_KINDS, PLACES, as_received, is_folder, safe_recipe
 from glyphmill.errors import GlyphmillError
 from glyphmill.pixels.photos import Photo, Photos
 from glyphmill.recipes.output_options import FORMATS, MAX_SHARDS
 from glyphmill.recipes.recipe import Recipe, all_options
 from glyphmill.recipes.transform_files import Transform
 from glyphmill.system.assets import Asset, named_assets, portable
-from glyphmill.system.file_cache import digests_of
+from glyphmill.system.file_cache import digests_of, sha256_of
 from glyphmill.system.text_files import read_text
 from glyphmill.version import __version__
 
 FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 DRAFT = ".manifest.json.part"
+# The files that a finished manifest vouches for, by its key for each.
+HASHED = {"labels_sha256": tables.LABELS, "boxes_sha256": tables.BOXES, "checksums_sha256": tables.CHECKSUMS}
 Manifest = dict[str, Any]
 _SHAPE = {
     "seed": int,
@@ -70,10 +73,10 @@ def _photos(recipe: Recipe, photos: Photos) -> dict[str, Any]:
     return entries
 
 
-def with_layout(manifest: Manifest, layout: Layout) -> Manifest:
-    """As this version writes it. The layout comes last, whatever the manifest was made from."""
+def with_arrangement(manifest: Manifest, arrangement: Arrangement) -> Manifest:
+    """As this version writes it. The arrangement comes last, whatever the manifest was made from."""
     plain = {key: value for key, value in manifest.items() if key != "layout"}
-    return plain | {"format_version": FORMAT_VERSION, "layout": layout._asdict()}
+    return plain | {"format_version": FORMAT_VERSION, "layout": arrangement._asdict()}
 
 
 def transform_files(transforms: Sequence[Transform]) -> dict[str, Any]:
@@ -108,7 +111,7 @@ def parse_manifest(text: str, folder: Path | str) -> Manifest:
             raise GlyphmillError(f"{folder} has format version {version}, which needs a newer glyphmill.")
         if wrong := [key for key, kind in _SHAPE.items() if not isinstance(manifest[key], kind)]:
             raise TypeError(wrong[0])
-        format, rows_a_file, shard, shards = layout_of(manifest)
+        format, rows_a_file, shard, shards = arrangement_of(manifest)
         numbered = format in ("parquet", "webdataset")
         if format not in FORMATS or any(type(number) is not int for number in (rows_a_file, shard, shards)):
             raise TypeError("layout")
@@ -135,6 +138,10 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     os.replace(folder / DRAFT, folder / MANIFEST)
 
 
+def hashes(folder: Path) -> dict[str, str]:
+    return {key: sha256_of(folder / name) for key, name in HASHED.items() if (folder / name).exists()}
+
+
 def differences(old: Manifest, new: Manifest) -> list[str]:
     """What would make the rest of a resumed dataset differ from its beginning."""
     found = [
@@ -146,8 +153,8 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
         if old[key] != new[key]:
             found.append(f"{key} was {old[key]} and is now {new[key]}")
     if not found:
-        layouts = zip(Layout._fields, layout_of(old), layout_of(new), strict=True)
-        found = [f"{key} was {was} and is now {now}" for key, was, now in layouts if was != now][:1]
+        arrangements = zip(Arrangement._fields, arrangement_of(old), arrangement_of(new), strict=True)
+        found = [f"{key} was {was} and is now {now}" for key, was, now in arrangements if was != now][:1]
     if found:
         return found
     if old.get("merged_from") != new.get("merged_from"):

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from glyphmill.dataset.arrangement import choose_layout
+from glyphmill.dataset.arrangement import choose_arrangement
 from glyphmill.dataset.encoding import LOSSY, encode_images, encode_masks
 from glyphmill.dataset.sources.synthesis import Synthesis, destination
 from glyphmill.dataset.tables import file_names, ordered
@@ -52,9 +52,9 @@ class OnDemand:
     def drawn(self, indices: Sequence[int]) -> Iterator[Sample]:
         options, name = self.options, self.options.get("output_subdir", "sample")
         files = self.source.count * len(file_names(name, 0, options))
-        layout = choose_layout(options.get("format", "folder"), files, 1)
+        arrangement = choose_arrangement(options.get("format", "folder"), files, 1)
         for index, sample in zip(indices, chain.from_iterable(self.source.samples(indices)), strict=True):
-            sample.row |= file_names(layout.subfolder(index) + name, index, options)
+            sample.row |= file_names(arrangement.subfolder(index) + name, index, options)
             yield self.as_saved(sample)
 
     def as_saved(self, sample: Sample) -> Sample:

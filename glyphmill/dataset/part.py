@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from glyphmill.dataset import tables
-from glyphmill.dataset.arrangement import index_in, layout_of
+from glyphmill.dataset.arrangement import arrangement_of, index_in
 from glyphmill.dataset.links import Files, check_inside, entries_under
 from glyphmill.dataset.manifest import MANIFEST, read_manifest
 from glyphmill.dataset.stores.common import FIELDS, Cells, Item, Missing, PackReader
-from glyphmill.dataset.stores.packing import PACKED
+from glyphmill.dataset.stores.formats import PACKED
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.core_options import CORE_COLUMNS
 from glyphmill.recipes.recipe import column_options
@@ -31,8 +31,8 @@ class Part:
         for name in (tables.LABELS, tables.BOXES, tables.CHECKSUMS):
             check_inside(self.folder / name, self.folder)
         self.manifest = read_manifest(folder) if (folder / MANIFEST).exists() else None
-        self.layout = layout_of(self.manifest)
-        self.indices = self.layout.indices(self.manifest["count"] if self.manifest else 0)
+        self.arrangement = arrangement_of(self.manifest)
+        self.indices = self.arrangement.indices(self.manifest["count"] if self.manifest else 0)
         self._files = Files(self.folder)
         self._reader: tuple[int, PackReader] | None = None
 
@@ -90,7 +90,7 @@ class Part:
             yield Item(row, {column: self.file(row[column], column) for column in columns if column in row}, found)
 
     def file(self, name: str, column: str) -> bytes:
-        if self.layout.format in PACKED:
+        if self.arrangement.format in PACKED:
             if (index := index_in(name)) is None or index not in self.indices:
                 raise Missing(f"{self.folder} holds no {name}.")
             return self.reader.read(index - self.indices.start, column)
@@ -101,14 +101,14 @@ class Part:
 
     def holder(self, name: str) -> Path:
         """The packed file that has this image, or else the dataset's folder."""
-        if self.layout.format not in PACKED:
+        if self.arrangement.format not in PACKED:
             return self.folder
         return self.reader.paths((index_in(name) or 0) - self.indices.start + 1)[-1]
 
     @property
     def reader(self) -> PackReader:
         if self._reader is None or self._reader[0] != os.getpid():
-            reader = PACKED[self.layout.format].reader(self.folder / "data", "part", self.layout.rows_a_file)
+            reader = PACKED[self.arrangement.format].reader(self.folder / "data", "part", self.arrangement.rows_a_file)
             check_inside(reader.folder, self.folder)
             for name, _ in entries_under(reader.folder) if reader.folder.is_dir() else ():
                 check_inside(reader.folder / name, self.folder)

@@ -23,7 +23,7 @@ from typing import Any
 from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import SHARDS, index_in
 from glyphmill.dataset.checksums import ROW_SUM, Recorded
-from glyphmill.dataset.edits import Edits
+from glyphmill.dataset.edited_rows import Edits
 from glyphmill.dataset.links import check_inside
 from glyphmill.dataset.manifest import MANIFEST, Manifest, differences
 from glyphmill.dataset.part import Part
@@ -42,10 +42,10 @@ _ROWS_NAMED = 5
 class StoredDataset:
     def __init__(self, folder: Path, parts: Sequence[Part]) -> None:
         self.folder, self.parts = folder, parts
-        self._in_shards = all(part.layout.shards for part in parts)
+        self._in_shards = all(part.arrangement.shards for part in parts)
         # None for OmniPrint's own, and for a folder of datasets. Of shards, the first one's, which describes the job.
         self.manifest: Manifest | None = parts[0].manifest if len(parts) == 1 or self._in_shards else None
-        self.format = parts[0].layout.format
+        self.format = parts[0].arrangement.format
         # Without the unnamed column of row numbers.
         self.columns = list(dict.fromkeys(name for part in parts for name in part.header if name))
         self.file_columns = [name for name in FIELDS if all(name in part.header for part in parts)]
@@ -190,7 +190,7 @@ def _changed(part: Part, what: str) -> GlyphmillError:
 
 
 def _render(part: Part) -> str:
-    folder = part.folder.parent if part.layout.shards else part.folder
+    folder = part.folder.parent if part.arrangement.shards else part.folder
     return f"`glyphmill render {shlex.quote(str(folder))}` makes a copy whose images show what the rows now say."
 
 
@@ -242,21 +242,21 @@ def _parts_in(folder: Path, folders: Sequence[Path]) -> list[Part]:
 def missing_shards(parts: Sequence[Part]) -> list[str]:
     """Of the job that these shards, in order, belong to. Shards of different jobs are refused."""
     first = parts[0]
-    if not any(part.layout.shards for part in parts):
+    if not any(part.arrangement.shards for part in parts):
         return []
     for part in parts[1:]:
         if changed := other_job(first, part):
             raise GlyphmillError(f"{first.folder} and {part.folder} are not shards of one job: {some(changed)}.")
-    present = {part.layout.shard for part in parts}
+    present = {part.arrangement.shard for part in parts}
     if len(present) < len(parts):
         raise GlyphmillError(f"{first.folder.parent} holds the same shard twice.")
-    return [first.layout._replace(shard=n).shard_name for n in range(first.layout.shards) if n not in present]
+    return [first.arrangement._replace(shard=n).shard_name for n in range(first.arrangement.shards) if n not in present]
 
 
 def other_job(one: Part, other: Part) -> list[str]:
     """What shows that two parts are not shards of the same job."""
-    if not (one.manifest and other.manifest and one.layout.shards and other.layout.shards):
+    if not (one.manifest and other.manifest and one.arrangement.shards and other.arrangement.shards):
         return ["one is not a shard"]
-    if one.layout.shards != other.layout.shards:
-        return [f"one job has {one.layout.shards} shards and the other {other.layout.shards}"]
+    if one.arrangement.shards != other.arrangement.shards:
+        return [f"one job has {one.arrangement.shards} shards and the other {other.arrangement.shards}"]
     return differences(one.manifest, other.manifest | {"layout": one.manifest["layout"]})

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from glyphmill.dataset.pictures import decoded
+from glyphmill.dataset.columns import as_array
+from glyphmill.dataset.decoding import decoded
 from glyphmill.dataset.reading import StoredDataset, open_dataset
-from glyphmill.dataset.typed_columns import as_array
 from glyphmill.drawing.sample import Sample
 from glyphmill.errors import GlyphmillError
 from glyphmill.pixels.colours import GREY_MODES

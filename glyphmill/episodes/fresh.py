@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from glyphmill.dataset.columns import as_array
 from glyphmill.dataset.on_demand import OnDemand
-from glyphmill.dataset.typed_columns import as_array
 from glyphmill.drawing.sample import Sample
 from glyphmill.episodes.arrays import pixels_of
 from glyphmill.episodes.episode import Episode, EpisodeSequence, Indices

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from glyphmill.dataset.columns import classes_of, is_number
-from glyphmill.dataset.pictures import decoded
+from glyphmill.dataset.decoding import decoded
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.exporting.writer import Item, Job, Writer
 

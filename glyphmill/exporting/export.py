@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from glyphmill.dataset.columns import find_column
 from glyphmill.dataset.reading import StoredDataset, open_dataset
-from glyphmill.dataset.write.destination import check_empty, check_place, staged
+from glyphmill.dataset.write.export_folder import check_empty, check_place, staged
 from glyphmill.dataset.write.writing import Progress
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.exporting.label_order import LOGICAL, STORED, VISUAL, label_in

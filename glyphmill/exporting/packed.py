@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import ClassVar
 
-from glyphmill.dataset.pictures import checked
-from glyphmill.dataset.stores import packing
+from glyphmill.dataset.decoding import checked
+from glyphmill.dataset.stores import formats
 from glyphmill.dataset.stores.common import Packer
 from glyphmill.exporting.label_order import LOGICAL, VISUAL, label_in
 from glyphmill.exporting.label_survey import LabelSurvey
@@ -19,7 +19,7 @@ class Packed(Writer):
 
     def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
         super().__init__(job, folder, files)
-        packing.check_installed(self.FORMAT)
+        formats.check_installed(self.FORMAT)
         self._packers: dict[str, Packer] = {}
 
     def refusal(self, item: Item) -> str:
@@ -28,7 +28,7 @@ class Packed(Writer):
 
     def add(self, item: Item, part: str) -> None:
         if part not in self._packers:
-            self._packers[part] = self.files.enter_context(packing.packer(self.FORMAT, self.folder / part, part))
+            self._packers[part] = self.files.enter_context(formats.packer(self.FORMAT, self.folder / part, part))
         row, order = {**item.row, "text": item.label}, self.job.options["label_order"]
         if order == VISUAL:
             row["logical_text"] = label_in(LOGICAL, item.row)
@@ -37,7 +37,7 @@ class Packed(Writer):
         files = {column: self.job.dataset.file(row, column) for column in self.job.dataset.file_columns}
         for column, data in files.items():
             checked(data, row[column])
-        self._packers[part].add(packing.Item(row, files, item.boxes))
+        self._packers[part].add(formats.Item(row, files, item.boxes))
 
 
 class Lmdb(Packed):

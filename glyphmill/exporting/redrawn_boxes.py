@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.dataset.pictures import decoded
+from glyphmill.dataset.decoding import decoded
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.sources.replay import Replay
 from glyphmill.errors import GlyphmillError

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TextIO
 
-from glyphmill.dataset.pictures import ImageFile, plain_file
+from glyphmill.dataset.decoding import ImageFile, plain_file
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.exporting.label_order import STORED
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from glyphmill.dataset.arrangement import layout_of
+from glyphmill.dataset.arrangement import arrangement_of
 from glyphmill.dataset.manifest import Manifest, stored_recipe
-from glyphmill.dataset.passing_on import is_folder, is_path
 from glyphmill.dataset.reading import StoredDataset
+from glyphmill.dataset.safe_manifest import is_folder, is_path
 from glyphmill.errors import some
 from glyphmill.options import Option
 from glyphmill.recipes.recipe import all_options, build_recipe
@@ -33,8 +33,12 @@ def commands(dataset: StoredDataset, page: Path) -> list[dict[str, Any]]:
         past = "Its table was changed after it was made."
     else:
         words = _from_recipe(manifest)
-        if (layout := layout_of(manifest)).shards and len(dataset.parts) == 1:
-            words += ["--shard", f"{layout.shard}/{layout.shards}", f"--output_subdir={manifest['name']}-again"]
+        if (arrangement := arrangement_of(manifest)).shards and len(dataset.parts) == 1:
+            words += [
+                "--shard",
+                f"{arrangement.shard}/{arrangement.shards}",
+                f"--output_subdir={manifest['name']}-again",
+            ]
         return [_entry("From its recipe, with the same fonts, photos and texts", words), render]
     return [render | {"note": f"{past} {render['note']}"}]
 
@@ -72,8 +76,8 @@ def _from_recipe(manifest: Manifest) -> list[str]:
     plugins = _plugins(manifest)
     given: dict[str, Any] = {"plugin": plugins} if plugins else {}
     given |= manifest["recipe"] | {"random_seed": manifest["seed"]}
-    if (layout := layout_of(manifest)).format != "folder":
-        given["format"] = layout.format
+    if (arrangement := arrangement_of(manifest)).format != "folder":
+        given["format"] = arrangement.format
     words = []
     for name, value in given.items():
         if name != "count" and name in defaults and value == defaults[name] and type(value) is type(defaults[name]):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from glyphmill.dataset.pictures import as_png, decoded, plain_file
+from glyphmill.dataset.decoding import as_png, decoded, plain_file
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.stores.common import Cells
 from glyphmill.report.cells import columns_of

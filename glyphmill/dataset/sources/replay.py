@@ -12,8 +12,8 @@ from glyphmill.data_generator import Generator
 from glyphmill.dataset import manifest as manifests
 from glyphmill.dataset import tables
 from glyphmill.dataset.moved_files import check_transforms, is_found
-from glyphmill.dataset.passing_on import PLACES, is_folder, safe_value
 from glyphmill.dataset.reading import whole_parts
+from glyphmill.dataset.safe_manifest import PLACES, is_folder, safe_value
 from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
 from glyphmill.dataset.sources.stored_photos import StoredFolder, StoredPhotos, stored_folder
 from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
@@ -57,7 +57,7 @@ class Replay:
         """`options` are those of RENDER_OPTIONS. Rows that are to be written `as_new` must meet today's rules."""
         parts = whole_parts(dataset)
         stored = parts[0].manifest
-        if stored is None or not (parts[0].folder == dataset.absolute() or parts[0].layout.shards):
+        if stored is None or not (parts[0].folder == dataset.absolute() or parts[0].arrangement.shards):
             raise GlyphmillError(f"{dataset} is not a glyphmill dataset: it has no {manifests.MANIFEST}.")
         self._stored, self._key = stored, run_key(stored["seed"], stored["texts_sha256"])
         pipeline = load_pipeline([Path(path) for path in options.get("plugin") or ()])
@@ -65,7 +65,9 @@ class Replay:
         self._changes = Changes(changes, stored["recipe"], pipeline)
         self.stored_extension: str = self._changes.recipe.get("extension", CORE_OPTIONS["extension"].default)
         self.recipe = Recipe(self._changes.recipe, pipeline)
-        self._settle_recipe({"format": parts[0].layout.format} | {n: v for n, v in options.items() if v is not None})
+        self._settle_recipe(
+            {"format": parts[0].arrangement.format} | {n: v for n, v in options.items() if v is not None}
+        )
         self.table = StoredTable(dataset, parts, pipeline)
         self.other_makers = manifests.other_makers(stored)
 

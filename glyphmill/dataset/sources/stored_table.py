@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from glyphmill.dataset import tables
 from glyphmill.dataset.checksums import Recorded
-from glyphmill.dataset.edits import Edits
+from glyphmill.dataset.edited_rows import Edits
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.stores.common import FIELDS, Cells
 from glyphmill.errors import GlyphmillError

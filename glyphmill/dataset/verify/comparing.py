@@ -6,11 +6,11 @@ from pathlib import Path
 
 from glyphmill.dataset.arrangement import index_in
 from glyphmill.dataset.checksums import Recorded
+from glyphmill.dataset.decoding import if_whole
 from glyphmill.dataset.encoding import encode_images
 from glyphmill.dataset.sources.replay import Replay
 from glyphmill.dataset.sources.stored_table import StoredRow
-from glyphmill.dataset.stores.packing import PACKED
-from glyphmill.dataset.verify.part_check import decoded
+from glyphmill.dataset.stores.formats import PACKED
 from glyphmill.drawing.sample import Sample
 from glyphmill.errors import GlyphmillError
 
@@ -39,7 +39,7 @@ class Comparison:
         def was_written(data: bytes) -> bool:
             return bool(recorded and not recorded.differences(index_in(name), None, {"image_name": data}))
 
-        if part.layout.format in PACKED and was_written(drawn):
+        if part.arrangement.format in PACKED and was_written(drawn):
             return ""  # Left unopened, a damaged database cannot stop the command that mends it.
         try:
             stored = part.file(name, "image_name")
@@ -55,7 +55,7 @@ class Comparison:
 
 
 def _same_pixels(one: bytes, other: bytes) -> bool:
-    first, second = decoded(one), decoded(other)
+    first, second = if_whole(one), if_whole(other)
     if first is None or second is None:
         return False
     return first.size == second.size and first.convert("RGBA").tobytes() == second.convert("RGBA").tobytes()

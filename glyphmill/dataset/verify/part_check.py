@@ -1,26 +1,23 @@
 """Checking one folder's files against its table, its checksums and its manifest."""
 
-import io
 from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, repeat
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from glyphmill.dataset import checksums, tables
 from glyphmill.dataset.arrangement import index_in
-from glyphmill.dataset.edits import Edits
+from glyphmill.dataset.decoding import if_whole
+from glyphmill.dataset.edited_rows import Edits
 from glyphmill.dataset.links import check_inside, entries_under
+from glyphmill.dataset.manifest import HASHED, hashes
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.stores.common import Cells, Damaged, Missing
-from glyphmill.dataset.stores.packing import PACKED, check_installed
-from glyphmill.dataset.write.folder import HASHED, hashes
+from glyphmill.dataset.stores.formats import PACKED, check_installed
 from glyphmill.errors import GlyphmillError
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 _BATCH = 10_000
 
@@ -30,20 +27,9 @@ class Problem(NamedTuple):
     message: str
 
 
-def decoded(data: bytes) -> "Image | None":
-    from PIL import Image
-
-    try:
-        Image.open(io.BytesIO(data)).verify()  # Only this reads a PNG's own checksums.
-        (image := Image.open(io.BytesIO(data))).load()
-    except Exception:  # Pillow's decoders raise many kinds.
-        return None
-    return image
-
-
 class PartCheck:
     def __init__(self, part: Part) -> None:
-        check_installed(part.layout.format)
+        check_installed(part.arrangement.format)
         self._part, self.rows = part, 0
         self._recorded, self._hashes = part.manifest or {}, hashes(part.folder)
         self._sums = checksums.Recorded(part)
@@ -65,7 +51,7 @@ class PartCheck:
         if "labels_sha256" not in self._hashes:
             return
         try:
-            yield from self._packed_files() if part.layout.format in PACKED else ()
+            yield from self._packed_files() if part.arrangement.format in PACKED else ()
             yield from self._rows()
             yield from self._extra_files()
         except GlyphmillError as error:
@@ -84,7 +70,7 @@ class PartCheck:
     def _packed_files(self) -> Iterator[Problem]:
         """They hold their own copy of the labels, which is the one that trainers read."""
         part, count = self._part, len(self._part.indices)
-        size = part.layout.rows_a_file or count
+        size = part.arrangement.rows_a_file or count
         for number, path in enumerate(part.reader.paths(count)):
             self._names.append(hash(path.name))
             first, found = number * size, 0
@@ -117,7 +103,7 @@ class PartCheck:
             if is_edited:
                 yield Problem("mismatched", f"The row of {name} is not the one that was written.")
             position = (index or 0) - part.indices.start
-            if position // (part.layout.rows_a_file or len(part.indices) or 1) not in self._unreadable:
+            if position // (part.arrangement.rows_a_file or len(part.indices) or 1) not in self._unreadable:
                 for column in part.file_columns:
                     yield from self._file(row, column, index)
         for position in map(int, np.flatnonzero(~listed)):
@@ -128,7 +114,7 @@ class PartCheck:
     def _file(self, row: Cells, column: str, index: int | None) -> Iterator[Problem]:
         if not (name := row[column]) and column != "image_name" and not self._part.manifest:
             return  # OmniPrint merges datasets with masks and without.
-        if self._part.layout.format not in PACKED:
+        if self._part.arrangement.format not in PACKED:
             self._names.append(hash(name))
         try:
             data = self._part.file(name, column)
@@ -138,7 +124,7 @@ class PartCheck:
         if self.has_checksums and not self._sums.differences(index, None, {column: data}):
             return
         where = f"{name} in {self._part.holder(name)}"
-        if (image := decoded(data)) is None:
+        if (image := if_whole(data)) is None:
             yield Problem("damaged", f"{where} is not a whole image.")
         elif self.has_checksums:
             yield Problem("mismatched", f"{where} is not the image that was written for its row.")
@@ -158,5 +144,5 @@ class PartCheck:
         while batch := list(islice(names, _BATCH)):
             hashed = np.fromiter(map(hash, batch), np.int64)
             for at in np.flatnonzero(known.searchsorted(hashed) == known.searchsorted(hashed, "right")):
-                if (batch[at], self._part.layout.format) != ("lock.mdb", "lmdb"):  # Readers leave that.
+                if (batch[at], self._part.arrangement.format) != ("lock.mdb", "lmdb"):  # Readers leave that.
                     yield Problem("extra", f"{data / batch[at]} belongs to no row.")

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from glyphmill.dataset.decoding import if_whole
 from glyphmill.dataset.encoding import ENCODERS
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.sources.replay import Block, Replay
 from glyphmill.dataset.stores.common import Cells
-from glyphmill.dataset.verify.part_check import decoded
 from glyphmill.errors import GlyphmillError
 from glyphmill.system.workers import in_order
 
@@ -53,7 +53,7 @@ class _Comparer:
             stored = self.part.file(name, column)
         except (GlyphmillError, OSError):
             return False
-        if stored == drawn or (theirs := decoded(stored)) is None or (ours := decoded(drawn)) is None:
+        if stored == drawn or (theirs := if_whole(stored)) is None or (ours := if_whole(drawn)) is None:
             return False
         if theirs.size != ours.size:
             return True

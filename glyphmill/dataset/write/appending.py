@@ -1,4 +1,4 @@
-"""Filling one folder with blocks of samples, and taking it up where a run stopped.
+"""Appending blocks of samples to one folder, and taking it up where a run stopped.
 
 A row is written only after its files, boxes and checksums, so whatever lies past the last row is simply made again.
 """
@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from glyphmill.dataset import tables
-from glyphmill.dataset.arrangement import Layout, layout_of
+from glyphmill.dataset.arrangement import Arrangement, arrangement_of
 from glyphmill.dataset.checksums import Recorded
 from glyphmill.dataset.manifest import Manifest
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.stores.common import Item, Packer
-from glyphmill.dataset.stores.packing import PACKED, packer
+from glyphmill.dataset.stores.formats import PACKED, packer
 from glyphmill.dataset.tables import CHECKSUMS
 from glyphmill.dataset.write.folder import claimed
 from glyphmill.dataset.write.resuming import cut_back, sound_samples
@@ -37,20 +37,20 @@ class Saver:
     """The share of the work that workers do."""
 
     folder: Path
-    layout: Layout
+    arrangement: Arrangement
     columns: Sequence[str]
     name_parts: tables.NameParts
     checksums: Recorded
 
     def names(self, column: str, indices: range) -> list[str]:
         before, after = self.name_parts[column]
-        if self.layout.subfolder(0):
-            return [f"{self.layout.subfolder(index)}{before}{index}{after}" for index in indices]
+        if self.arrangement.subfolder(0):
+            return [f"{self.arrangement.subfolder(index)}{before}{index}{after}" for index in indices]
         return [f"{before}{index}{after}" for index in indices]
 
     def save(self, first: int, rows: list[Row], files: Mapping[str, list[bytes]], boxes: list[dict[str, Any]]) -> Block:
         """Rows and boxes get the names of their files. `boxes` is empty if none are stored."""
-        indices, packed = range(first, first + len(rows)), self.layout.format in PACKED
+        indices, packed = range(first, first + len(rows)), self.arrangement.format in PACKED
         for column, contents in files.items():
             names = self.names(column, indices)
             for row, name in zip(rows, names, strict=True):
@@ -73,7 +73,7 @@ class Saver:
 
     def _write(self, names: list[str], contents: list[bytes]) -> None:
         prefix = f"{self.folder / 'data'}{os.sep}"
-        if self.layout.rows_a_file:
+        if self.arrangement.rows_a_file:
             for subfolder in {name.partition("/")[0] for name in names}:
                 os.makedirs(prefix + subfolder, exist_ok=True)
         for name, data in zip(names, contents, strict=True):
@@ -86,7 +86,7 @@ class Saver:
 
 
 @dataclass(frozen=True)
-class Filling:
+class Appender:
     saver: Saver
     indices: range
     done: int  # the samples that were there
@@ -103,21 +103,25 @@ class Filling:
 
 
 @contextmanager
-def filling(
+def appending(
     folder: Path, manifest: Manifest, columns: Sequence[str], options: Mapping[str, Any], resume: bool
-) -> Iterator[Filling]:
+) -> Iterator[Appender]:
     """`options` say which files a sample has."""
     with ExitStack() as stack:
         begin = stack.enter_context(claimed(folder, manifest, resume))
-        layout, packed = layout_of(manifest), None
-        saver = Saver(folder, layout, columns, tables.name_parts(manifest["name"], options), Recorded(Part(folder)))
-        indices = layout.indices(manifest["count"])
+        arrangement, packed = arrangement_of(manifest), None
+        saver = Saver(
+            folder, arrangement, columns, tables.name_parts(manifest["name"], options), Recorded(Part(folder))
+        )
+        indices = arrangement.indices(manifest["count"])
         for name in ("data", tables.LABELS.parent):
             (folder / name).mkdir(exist_ok=True)
         done = sound_samples(folder, columns, saver.name_parts)
         begin()
-        if layout.format in PACKED:
-            packed = packer(layout.format, folder / "data", rows_a_file=layout.rows_a_file, first_key=indices.start)
+        if arrangement.format in PACKED:
+            packed = packer(
+                arrangement.format, folder / "data", rows_a_file=arrangement.rows_a_file, first_key=indices.start
+            )
             done = stack.enter_context(packed).keep(done, len(indices))
         cut_back(folder, columns, done, bool(options.get("output_boxes")))
-        yield Filling(saver, indices, done, packed)
+        yield Appender(saver, indices, done, packed)

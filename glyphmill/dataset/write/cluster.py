@@ -12,7 +12,7 @@ from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from glyphmill.dataset.arrangement import Layout
+from glyphmill.dataset.arrangement import Arrangement
 from glyphmill.dataset.manifest import MANIFEST, libraries
 from glyphmill.dataset.stores.common import extra
 from glyphmill.dataset.write import job_transfer, object_store
@@ -72,26 +72,30 @@ def _connected(address: str, workers: int) -> Iterator[Any]:
 
 def write_on_ray(job: Job, place: Path | str, resume: bool, workers: int, progress: Progress | None) -> Written:
     """`place` is a folder that all machines share, or a URL. It gets the manifest, and a folder a shard."""
-    layout = job.layout._replace(shards=shard_count(job.source.count))
-    manifest = job.manifest(layout)
+    arrangement = job.arrangement._replace(shards=shard_count(job.source.count))
+    manifest = job.manifest(arrangement)
     with _connected(job.options["ray"], workers) as ray:
         if isinstance(place, Path):
             with claimed(place, manifest, resume) as begin:
                 begin()
-                return Written(place, *_run(ray, job, place.absolute(), layout, progress))
+                return Written(place, *_run(ray, job, place.absolute(), arrangement, progress))
         object_store.claim(place, manifest, resume)
-        before, new = _run(ray, job, place, layout, progress)
+        before, new = _run(ray, job, place, arrangement, progress)
         object_store.put_manifest(place, manifest | {"complete": True})
         return Written(Path(manifest["name"]), before, new, place)
 
 
-def _run(ray: Any, job: Job, place: Path | str, layout: Layout, progress: Progress | None) -> tuple[int, Tally]:
+def _run(
+    ray: Any, job: Job, place: Path | str, arrangement: Arrangement, progress: Progress | None
+) -> tuple[int, Tally]:
     packed, files = job_transfer.pack(job)
     # References inside a dict are fetched only by the workers that ask for them.
     sent = {digest: ray.put(path.read_bytes()) for digest, path in files.items()} | {"job": ray.put(packed)}
     common, versions = ray.put(sent), _versions()
     task = ray.remote(num_cpus=1, max_retries=_RETRIES, retry_exceptions=[Busy])(_write_shard)
-    pending = [task.remote(common, versions, place, layout._replace(shard=shard)) for shard in range(layout.shards)]
+    pending = [
+        task.remote(common, versions, place, arrangement._replace(shard=shard)) for shard in range(arrangement.shards)
+    ]
     before, new = 0, Tally()
     try:
         while pending:
@@ -116,7 +120,9 @@ def _versions() -> dict[str, str]:
     return {"glyphmill": __version__} | libraries()
 
 
-def _write_shard(sent: dict[str, Any], versions: dict[str, str], place: Path | str, layout: Layout) -> Written:
+def _write_shard(
+    sent: dict[str, Any], versions: dict[str, str], place: Path | str, arrangement: Arrangement
+) -> Written:
     """In a worker. A shard that another worker began is resumed."""
     import cv2
 
@@ -136,5 +142,5 @@ def _write_shard(sent: dict[str, Any], versions: dict[str, str], place: Path | s
             ray.get(sent["job"]), lambda name: ray.get(sent[name]), cache_folder() / "sent"
         )
     if isinstance(place, Path):
-        return job.write(place / layout.shard_name, layout, True, 1, None)
-    return object_store.upload(job, f"{place}/{layout.shard_name}", layout, True, 1, None)
+        return job.write(place / arrangement.shard_name, arrangement, True, 1, None)
+    return object_store.upload(job, f"{place}/{arrangement.shard_name}", arrangement, True, 1, None)

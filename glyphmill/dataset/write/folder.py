@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import SHARDS
 from glyphmill.dataset.links import check_writable
 from glyphmill.dataset.manifest import (
@@ -15,16 +14,14 @@ from glyphmill.dataset.manifest import (
     MANIFEST,
     Manifest,
     differences,
+    hashes,
     other_makers,
     read_manifest,
     write_manifest,
 )
 from glyphmill.errors import GlyphmillError, some, warn
-from glyphmill.system.file_cache import sha256_of
 from glyphmill.system.workers import WorkerLost
 
-# By the manifest's key for each.
-HASHED = {"labels_sha256": tables.LABELS, "boxes_sha256": tables.BOXES, "checksums_sha256": tables.CHECKSUMS}
 _LOCK = ".lock"
 
 
@@ -128,7 +125,3 @@ def check_same(place: Path | str, old: Manifest, new: Manifest) -> None:
         raise GlyphmillError(
             f"Cannot resume {place} with other settings: {some(changed)}. Repeat the first command{advice}."
         )
-
-
-def hashes(folder: Path) -> dict[str, str]:
-    return {key: sha256_of(folder / name) for key, name in HASHED.items() if (folder / name).exists()}

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from glyphmill.dataset import tables
-from glyphmill.dataset.arrangement import Layout, choose_layout
+from glyphmill.dataset.arrangement import Arrangement, choose_arrangement
 from glyphmill.dataset.encoding import ENCODERS
-from glyphmill.dataset.manifest import Manifest, with_layout
-from glyphmill.dataset.stores.packing import check_installed
-from glyphmill.dataset.write.appending import Block, Saver, filling
+from glyphmill.dataset.manifest import Manifest, with_arrangement
+from glyphmill.dataset.stores.formats import check_installed
+from glyphmill.dataset.write.appending import Block, Saver, appending
 from glyphmill.drawing.sample import Sample
 from glyphmill.system.workers import in_order
 from glyphmill.values import Row
@@ -75,26 +75,28 @@ class Job:
         self.source, self.options, self.block_size = source, options, block_size(trials, options)
         self._compare = compare
         self.columns = tables.ordered([*files, *(column for trial in trials for column in trial.row)])
-        self.layout = choose_layout(format, source.count * len(files), self.block_size)
+        self.arrangement = choose_arrangement(format, source.count * len(files), self.block_size)
         measured = sorted({column for trial in trials for column in trial.measured})
         self._manifest = {"name": name} | source.manifest() | {"columns": self.columns, "measured_columns": measured}
 
-    def manifest(self, layout: Layout) -> Manifest:
-        return with_layout(self._manifest, layout)
+    def manifest(self, arrangement: Arrangement) -> Manifest:
+        return with_arrangement(self._manifest, arrangement)
 
-    def write(self, folder: Path, layout: Layout, resume: bool, workers: int, progress: Progress | None) -> Written:
+    def write(
+        self, folder: Path, arrangement: Arrangement, resume: bool, workers: int, progress: Progress | None
+    ) -> Written:
         new = Tally()
-        with filling(folder, self.manifest(layout), self.columns, self.options, resume) as filled:
-            left = filled.indices[filled.done :]
+        with appending(folder, self.manifest(arrangement), self.columns, self.options, resume) as appender:
+            left = appender.indices[appender.done :]
             blocks = self.source.blocks(left.start, self.block_size, left.stop)
-            draw = _Drawer(self.source, filled.saver, self.options, self._compare)
+            draw = _Drawer(self.source, appender.saver, self.options, self._compare)
             with closing(in_order(draw, blocks, min(workers, -(-len(left) // self.block_size)))) as results:
                 for block, tally in results:
-                    filled.append(block)
+                    appender.append(block)
                     new.add(tally)
                     if progress:
-                        progress(filled.done + new.images, len(filled.indices))
-        return Written(folder, filled.done, new)
+                        progress(appender.done + new.images, len(appender.indices))
+        return Written(folder, appender.done, new)
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,8 @@ class _Packer(pickle.Pickler):
 
 
 class _Unpacker(pickle.Unpickler):
-    def __init__(self, parcel: bytes, fetch: Callable[[str], bytes], folder: Path) -> None:
-        super().__init__(io.BytesIO(parcel))
+    def __init__(self, pickled: bytes, fetch: Callable[[str], bytes], folder: Path) -> None:
+        super().__init__(io.BytesIO(pickled))
         self._fetch, self._folder = fetch, folder
 
     def persistent_load(self, file: tuple[str, str]) -> Path:
@@ -58,7 +58,7 @@ def pack(job: Job) -> tuple[bytes, dict[str, Path]]:
     return file.getvalue(), {digest: path for path, digest in packer.digests.items()}
 
 
-def unpack(parcel: bytes, fetch: Callable[[str], bytes], folder: Path) -> Job:
+def unpack(pickled: bytes, fetch: Callable[[str], bytes], folder: Path) -> Job:
     """Files that `folder` does not hold yet are fetched by their hashes."""
-    job: Job = _Unpacker(parcel, fetch, folder).load()
+    job: Job = _Unpacker(pickled, fetch, folder).load()
     return job

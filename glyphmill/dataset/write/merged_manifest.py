@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from glyphmill.dataset.manifest import Manifest
+from glyphmill.dataset.manifest import HASHED, Manifest
 from glyphmill.dataset.part import Part
-from glyphmill.dataset.write.folder import HASHED
 from glyphmill.errors import GlyphmillError
 from glyphmill.system.assets import name_with_hash
 from glyphmill.version import __version__

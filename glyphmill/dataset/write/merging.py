@@ -8,15 +8,15 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from glyphmill.dataset import tables
-from glyphmill.dataset.arrangement import choose_layout
-from glyphmill.dataset.manifest import MANIFEST, with_layout
+from glyphmill.dataset.arrangement import choose_arrangement
+from glyphmill.dataset.decoding import if_whole
+from glyphmill.dataset.manifest import MANIFEST, with_arrangement
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.reading import StoredDataset, missing_shards, other_job, whole_parts
 from glyphmill.dataset.stores.common import Cells, Item
-from glyphmill.dataset.stores.packing import check_installed
-from glyphmill.dataset.verify.part_check import decoded
+from glyphmill.dataset.stores.formats import check_installed
 from glyphmill.dataset.write import merged_manifest
-from glyphmill.dataset.write.appending import filling
+from glyphmill.dataset.write.appending import appending
 from glyphmill.dataset.write.folder import check_free
 from glyphmill.dataset.write.job import Progress, Tally, Written
 from glyphmill.dataset.write.merged_manifest import Renamed
@@ -31,7 +31,7 @@ def merge(
 ) -> Written:
     """Rows keep their order and are numbered again, and files are named after the new dataset."""
     parts = _parts(datasets, folder)
-    check_installed(format := format or parts[0].layout.format)
+    check_installed(format := format or parts[0].arrangement.format)
     check_free(folder, resume)
     files = _the_same(parts, _files_of)
     opened = [StoredDataset(part.folder, [part]) for part in parts]
@@ -43,30 +43,30 @@ def merge(
     if _are_one_job(parts) and all(part.as_written for part in parts) and parts[0].manifest:
         manifest = merged_manifest.of_job(parts[0].manifest)
     columns = tables.ordered(name for part in parts for name in part.header if name)
-    layout = choose_layout(format, sum(counts) * len(parts[0].file_columns), _BLOCK_ROWS)
-    if format != "folder" and format == parts[0].layout.format:
-        layout = layout._replace(rows_a_file=parts[0].layout.rows_a_file)
+    arrangement = choose_arrangement(format, sum(counts) * len(parts[0].file_columns), _BLOCK_ROWS)
+    if format != "folder" and format == parts[0].arrangement.format:
+        arrangement = arrangement._replace(rows_a_file=parts[0].arrangement.rows_a_file)
     manifest |= {"name": folder.name, "columns": columns}
     manifest["recipe"] = manifest["recipe"] | (files if foreign else {})  # It says which files have checksums.
-    manifest, new = with_layout(manifest, layout), Tally()
-    with filling(folder, manifest, columns, files, resume) as filled:
+    manifest, new = with_arrangement(manifest, arrangement), Tally()
+    with appending(folder, manifest, columns, files, resume) as appender:
         items = islice(
             (item for own in zip(opened, renamed, _first_writers(parts), strict=True) for item in _items(*own)),
-            filled.done,
+            appender.done,
             None,
         )
         for block in _blocks(items):
             rows = [item.row for item in block]
             contents = {column: [item.files[column] for item in block] for column in block[0].files}
             boxes = [item.boxes for item in block if item.boxes is not None]
-            filled.append(filled.saver.save(filled.done + new.images, rows, contents, boxes))
+            appender.append(appender.saver.save(appender.done + new.images, rows, contents, boxes))
             new.add(Tally(len(rows), fonts={row.get("font_file", "") for row in rows}))
             if progress:
-                progress(filled.done + new.images, sum(counts))
+                progress(appender.done + new.images, sum(counts))
     if foreign:  # Its rows do not say all that decides their pictures, so the result is OmniPrint's kind of dataset.
         for name in (MANIFEST, tables.CHECKSUMS):
             (folder / name).unlink()
-    return Written(folder, filled.done, new)
+    return Written(folder, appender.done, new)
 
 
 def _parts(datasets: Sequence[Path], folder: Path) -> list[Part]:
@@ -80,15 +80,15 @@ def _parts(datasets: Sequence[Path], folder: Path) -> list[Part]:
     found = list(parts.values())
     if any(other_job(found[0], part) for part in found):
         return found
-    found.sort(key=lambda part: part.layout.shard)
+    found.sort(key=lambda part: part.arrangement.shard)
     if missing := missing_shards(found):
         warn(f"The job's {some(missing)} {'is' if len(missing) == 1 else 'are'} not among these.")
     return found
 
 
 def _are_one_job(parts: Sequence[Part]) -> bool:
-    return len(parts) == 1 > parts[0].layout.shards or (
-        len(parts) == parts[0].layout.shards and not any(other_job(parts[0], part) for part in parts)
+    return len(parts) == 1 > parts[0].arrangement.shards or (
+        len(parts) == parts[0].arrangement.shards and not any(other_job(parts[0], part) for part in parts)
     )
 
 
@@ -127,7 +127,7 @@ def _first_writers(parts: Sequence[Part]) -> list[int]:
 def _items(dataset: StoredDataset, renamed: Renamed, first_writer: int) -> Iterator[Item]:
     for item in dataset.items():
         for column, data in () if dataset.has_checksums else item.files.items():
-            if not decoded(data):  # It must not get a checksum that vouches for it.
+            if not if_whole(data):  # It must not get a checksum that vouches for it.
                 raise GlyphmillError(f"{dataset.folder}: {item.row[column]} is damaged. See `glyphmill verify`.")
         if item.boxes is not None:
             del item.boxes["image_name"]

@@ -10,7 +10,7 @@ from glyphmill.dataset import tables
 from glyphmill.dataset.checksums import Recorded
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.stores.common import Damaged, Missing
-from glyphmill.dataset.stores.packing import PACKED
+from glyphmill.dataset.stores.formats import PACKED
 from glyphmill.dataset.tables import BOXES, CHECKSUMS, LABELS, NameParts
 from glyphmill.errors import GlyphmillError
 from glyphmill.version import __version__
@@ -27,7 +27,7 @@ def sound_samples(folder: Path, columns: Sequence[str], name_parts: NameParts) -
                 if not is_sound:
                     break
                 done += 1
-    if not done and part.layout.format in PACKED:  # A damaged database could crash its writer.
+    if not done and part.arrangement.format in PACKED:  # A damaged database could crash its writer.
         for path in part.reader.paths(len(part.indices)):
             path.unlink(missing_ok=True)
     return done
@@ -59,7 +59,7 @@ def _has_rows(part: Part, columns: Sequence[str]) -> bool:
 
 
 def _soundness(part: Part, name_parts: NameParts) -> Iterator[bool]:
-    recorded, packed = Recorded(part), part.layout.format in PACKED
+    recorded, packed = Recorded(part), part.arrangement.format in PACKED
     records = islice(tables.whole_records(part.folder / LABELS), 1, None)
     box_lines = _whole_lines(part.folder / BOXES) if "boxes" in recorded.words else repeat(b"")
     # A packed file has its own copy of the labels, which is the one that trainers read.
@@ -67,7 +67,7 @@ def _soundness(part: Part, name_parts: NameParts) -> Iterator[bool]:
     for index, record, box_line in zip(part.indices, records, box_lines, strict=False):
         contents = {"row": record.partition(b"\t")[2][:-1]} | ({"boxes": box_line} if box_line else {})
         for column, (before, after) in name_parts.items():
-            contents[column] = part.file(f"{part.layout.subfolder(index)}{before}{index}{after}", column)
+            contents[column] = part.file(f"{part.arrangement.subfolder(index)}{before}{index}{after}", column)
         is_sound = not recorded.differences(index, None, contents)
         if copies:
             label, row, boxes = next(copies, ("", {}, None))
@@ -77,7 +77,7 @@ def _soundness(part: Part, name_parts: NameParts) -> Iterator[bool]:
 
 def _add_checksums(part: Part) -> None:
     """For a finished dataset that has none. Its manifest vouches for its table, and an image must at least be whole."""
-    from glyphmill.dataset.pictures import checked  # It loads Pillow, which a run that saves PNG does without.
+    from glyphmill.dataset.decoding import checked  # It loads Pillow, which a run that saves PNG does without.
 
     recorded = Recorded(part)
     with (part.folder / CHECKSUMS).open("wb") as file, suppress(GlyphmillError):

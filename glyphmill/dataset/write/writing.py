@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from glyphmill.dataset.arrangement import SHARDS, Layout, layout_of
+from glyphmill.dataset.arrangement import SHARDS, Arrangement, arrangement_of
 from glyphmill.dataset.links import check_inside
-from glyphmill.dataset.manifest import MANIFEST, Manifest, differences, read_manifest, with_layout
+from glyphmill.dataset.manifest import MANIFEST, Manifest, differences, read_manifest, with_arrangement
 from glyphmill.dataset.write.folder import url_of
 from glyphmill.dataset.write.job import Compare, Job, Progress, Source, Written
 from glyphmill.errors import GlyphmillError, some
@@ -25,22 +25,26 @@ def write_dataset(
         from glyphmill.dataset.write.cluster import write_on_ray
 
         return write_on_ray(job, url or folder, resume, workers, progress)
-    layout = job.layout
+    arrangement = job.arrangement
     if options.get("shard"):
-        layout = layout._replace(shard=options["shard"][0], shards=options["shard"][1])
-        if layout.shards > source.count:
-            raise GlyphmillError(f"--shard: {source.count:,} images cannot fill {layout.shards:,} shards.")
-        _check_beside(url or folder, job.manifest(layout))
+        arrangement = arrangement._replace(shard=options["shard"][0], shards=options["shard"][1])
+        if arrangement.shards > source.count:
+            raise GlyphmillError(f"--shard: {source.count:,} images cannot fill {arrangement.shards:,} shards.")
+        _check_beside(url or folder, job.manifest(arrangement))
         if not url:
-            check_inside(folder / layout.shard_name, folder)
-        folder, url = folder / layout.shard_name, url and f"{url}/{layout.shard_name}"
+            check_inside(folder / arrangement.shard_name, folder)
+        folder, url = folder / arrangement.shard_name, url and f"{url}/{arrangement.shard_name}"
     if url:
         from glyphmill.dataset.write.object_store import upload
 
-        return upload(job, url, layout, resume, workers, progress)
-    if (folder / MANIFEST).exists() and layout_of(read_manifest(folder)) == Layout() and layout.format == "folder":
-        layout = layout._replace(rows_a_file=0)  # Format 1 had no subfolders at any size.
-    return job.write(folder, layout, resume, workers, progress)
+        return upload(job, url, arrangement, resume, workers, progress)
+    if (
+        (folder / MANIFEST).exists()
+        and arrangement_of(read_manifest(folder)) == Arrangement()
+        and arrangement.format == "folder"
+    ):
+        arrangement = arrangement._replace(rows_a_file=0)  # Format 1 had no subfolders at any size.
+    return job.write(folder, arrangement, resume, workers, progress)
 
 
 def _check_beside(place: Path | str, manifest: Manifest) -> None:
@@ -52,6 +56,6 @@ def _check_beside(place: Path | str, manifest: Manifest) -> None:
     else:
         other = next((read_manifest(path.parent) for path in place.glob(f"{SHARDS}/{MANIFEST}")), None)
     if other is not None:
-        other = with_layout(other, layout_of(other)._replace(shard=layout_of(manifest).shard))
+        other = with_arrangement(other, arrangement_of(other)._replace(shard=arrangement_of(manifest).shard))
         if changed := differences(other, manifest):
             raise GlyphmillError(f"A shard in {place} belongs to another job: {some(changed)}.")

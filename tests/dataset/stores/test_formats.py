@@ -17,7 +17,7 @@ from webdataset.tariterators import group_by_keys, tar_file_expander
 from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.dataset import arrangement
 from glyphmill.dataset.reading import open_dataset
-from glyphmill.dataset.stores.packing import PACKED, Item, packer
+from glyphmill.dataset.stores.formats import PACKED, Item, packer
 from tests.support import tree
 
 FLAGS = "--text NA 007 'a,\"b' null -c 11 -rsd 2 --font notosans.ttf -rtn -5 5 -om --output_boxes --output_cluster_mask"

@@ -1,4 +1,4 @@
-"""A stored image as a file that every trainer and browser opens: 8-bit grey or RGB, in PNG or JPEG."""
+"""Reading stored images, and making of one a file that every trainer and browser opens: 8-bit, in PNG or JPEG."""
 
 import io
 from collections.abc import Collection
@@ -53,6 +53,15 @@ def checked(data: bytes, name: str) -> Image.Image:
         return image
     except _UNREADABLE:
         raise _damaged(name) from None
+
+
+def if_whole(data: bytes) -> Image.Image | None:
+    try:
+        Image.open(io.BytesIO(data)).verify()  # Only this reads a PNG's own checksums.
+        (image := Image.open(io.BytesIO(data))).load()
+    except Exception:  # Pillow's decoders raise many kinds.
+        return None
+    return image
 
 
 def _damaged(name: str) -> GlyphmillError:
