@@ -47,14 +47,21 @@ class Placements(NamedTuple):
     scales: list[float]
     ems: list[float]  # in final pixels
     matrices: NDArray[np.float64]  # each 3 x 3, from the outline as it was given
+    unfit: dict[int, str]  # by position, why an outline has no place. The other fields mean nothing for it.
 
     def one(self, at: int) -> Placed:
+        self._refuse_unfit([at])
         outline = self.batch.outline(at, self.points)
         return Placed(outline, int(self.widths[at]), int(self.heights[at]), self.scales[at])
 
     def rasterize(self, positions: Sequence[int]) -> list[Pixels]:
+        self._refuse_unfit(positions)
         chosen = np.array(positions)
         return self.batch.rasterize(self.points, chosen, self.widths[chosen], self.heights[chosen])
+
+    def _refuse_unfit(self, positions: Sequence[int]) -> None:
+        if asked := self.unfit.keys() & positions:
+            raise DoesNotFit(self.unfit[min(asked)], self.unfit)
 
     def in_place_of(self, at: int, other: Outline) -> Pixels:
         """The coverage of another outline, at the size of this one and centred in its image."""
@@ -95,7 +102,8 @@ def place(
     canvas_em = frame.font_size * [outline.zoom for outline in outlines]
     scale, width, room, margins = _fit(box_width, box_height, canvas_em, frame, reaches)
     height = frame.height
-    _check_sizes(outlines, scale, width, height, least_em)
+    if unfit := _unfit(outlines, scale, width, height, least_em):
+        scale[list(unfit)] = width[list(unfit)] = 1
 
     box_width, box_height = box_width * scale, box_height * scale
     free_x, free_y = width - box_width, height - box_height
@@ -119,9 +127,8 @@ def place(
         matrices = _after_placing(warp, scale, x, y)
         for at, own in zip(tilted.tolist(), _pillow_coefficients(warp, to_canvas)[tilted].tolist(), strict=True):
             records[at]["perspective_params"] = Vector(own)
-    return Placements(
-        batch, points, width.astype(int), height.astype(int), (1 / to_canvas).tolist(), scale.tolist(), matrices
-    )
+    sizes = width.astype(int), height.astype(int), (1 / to_canvas).tolist(), scale.tolist()
+    return Placements(batch, points, *sizes, matrices, unfit)
 
 
 def _columns(rows: Sequence[Sequence[float]]) -> NDArray[np.float64]:
@@ -131,19 +138,18 @@ def _columns(rows: Sequence[Sequence[float]]) -> NDArray[np.float64]:
     return table.T.repeat(len(rows) // len(distinct), axis=1)
 
 
-def _check_sizes(outlines: Sequence[Outline], scale: Each, width: Each, height: Each, least_em: float) -> None:
-    doubtful = np.flatnonzero(scale < max(LEAST_EM, DENSEST * least_em)).tolist()
-    if small := [at for at in doubtful if scale[at] < _least_em(outlines[at], least_em)]:
-        raise DoesNotFit(
-            f"the text would be too small to read, at {max(scale[small[0]], 0):.1f} pixels an em. Raise --size, which "
-            "is the height of the whole image, or --width; or lower the margins and the rotation.",
-            set(small),
-        )
-    if (large := (width > MAX_WIDTH) | (width * height > MAX_PIXELS)).any():
-        raise DoesNotFit(
-            f"the image would be {width[large][0]:,.0f} x {height[large][0]:,.0f} pixels; the limits are "
-            f"{MAX_WIDTH:,} wide and {MAX_PIXELS:,} in all. Lower --size or shorten the text."
-        )
+def _unfit(outlines: Sequence[Outline], scale: Each, width: Each, height: Each, least_em: float) -> dict[int, str]:
+    large = {
+        at: f"the image would be {width[at]:,.0f} x {height[at]:,.0f} pixels; the limits are "
+        f"{MAX_WIDTH:,} wide and {MAX_PIXELS:,} in all. Lower --size or shorten the text."
+        for at in np.flatnonzero((width > MAX_WIDTH) | (width * height > MAX_PIXELS)).tolist()
+    }
+    return large | {
+        at: f"the text would be too small to read, at {max(scale[at], 0):.1f} pixels an em. Raise --size, which "
+        "is the height of the whole image, or --width; or lower the margins and the rotation."
+        for at in np.flatnonzero(scale < max(LEAST_EM, DENSEST * least_em)).tolist()
+        if scale[at] < _least_em(outlines[at], least_em)
+    }
 
 
 def _least_em(outline: Outline, in_words: float) -> float:
