@@ -176,7 +176,7 @@ def _record(records: Sequence[Record], measures: Each) -> None:
 def _centre_of_mass(outline: Outline) -> list[float]:
     """A pen's points are evenly spaced along its strokes. A font's are not, so there the polygons' area counts."""
     points = outline.ink_points
-    if outline.nibs is None:
+    if not outline.traced:
         following = np.arange(1, len(points) + 1)
         following[outline.contour_ends] = [0, *(outline.contour_ends[:-1] + 1)]
         after = points[following]
