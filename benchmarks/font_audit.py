@@ -173,7 +173,7 @@ def made_liars(fonts: list[Labelled], folder: Path) -> list[Labelled]:
 
 def score(name: str, fonts: list[Labelled], folder: Path) -> list[Labelled]:
     """Prints the figures, and gives the fonts that were judged rightly."""
-    from glyphmill.font_library.folders import examine_fonts
+    from glyphmill.font_library.loading import examine_fonts
 
     judged = [font for font in fonts if font.label != "unsure"]
     total, wrong = Counter(font.label for font in judged), Counter[str]()

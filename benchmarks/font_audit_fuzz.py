@@ -15,8 +15,8 @@ from fontTools.ttLib import TTFont
 
 from glyphmill import Synthesizer
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library.coverage import Coverage
-from glyphmill.font_library.folders import BUNDLED, examine_fonts, font_files
+from glyphmill.font_library.loading import BUNDLED, examine_fonts, font_files
+from glyphmill.font_library.matching.coverage import Coverage
 
 SOURCES = (
     "oswald.ttf", "inter.ttf", "comicneue.otf", "gemunulibre.otf", "satisfy.ttf", "lohitdevanagari.ttf", "cairo.ttf"

@@ -13,11 +13,11 @@ from collections.abc import Sequence
 
 import icu
 
-from glyphmill.font_library.choice import family_key
-from glyphmill.font_library.coverage import Coverage, members
 from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
-from glyphmill.font_library.folders import font_files, load_fonts
+from glyphmill.font_library.families import family_key
 from glyphmill.font_library.font import Font
+from glyphmill.font_library.loading import font_files, load_fonts
+from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.text.list_files import read_list
 
 # A language for its letters, or else a bundled alphabet; and the script's zero.

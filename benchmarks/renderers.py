@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from glyphmill import Synthesizer
-from glyphmill.font_library.folders import BUNDLED
+from glyphmill.font_library.loading import BUNDLED
 
 WORDS = Path(__file__).resolve().parent.parent / "tests" / "words.tsv"
 EM = 200

@@ -15,8 +15,8 @@ from PIL import Image, ImageOps
 from renderers import by_pillow
 
 from glyphmill import Synthesizer
-from glyphmill.font_library.folders import bundled_fonts
-from glyphmill.font_library.matching import FontMatcher
+from glyphmill.font_library.loading import bundled_fonts
+from glyphmill.font_library.matching.matcher import FontMatcher
 
 LINES, WORDS_A_LINE, EM, BORDER = 100, 6, 40, 12
 LANGUAGES = {

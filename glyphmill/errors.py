@@ -5,6 +5,8 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Collection, Iterable, Sequence
+from numbers import Integral
+from typing import Any
 
 LONGEST_MESSAGE = 4000
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
@@ -59,3 +61,14 @@ def describe_character(character: str) -> str:
     shown = f" {character}" if character.isprintable() else ""
     name = unicodedata.name(character, "")
     return f"U+{ord(character):04X}{shown}" + (f" ({name})" if name else "")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def whole(name: str, value: Any, least: int) -> int:
+    """Checks an argument that was given in Python."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise GlyphmillError(f"{name} is a whole number from {least} up, not {value!r}.")
+    return int(value)

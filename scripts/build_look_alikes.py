@@ -18,10 +18,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.font_library.audit.pictures import unit
-from glyphmill.font_library.choice import family_key
+from glyphmill.font_library.families import family_key
 from glyphmill.font_library.opening import open_face
 from glyphmill.font_library.ranges import to_set
-from glyphmill.font_library.selection import select_fonts
+from glyphmill.font_library.recipe_fonts import select_fonts
 from glyphmill.freetype_text_generator import bounds, rasterize
 from glyphmill.outline import Outline
 from glyphmill.text.look_alikes import TABLE

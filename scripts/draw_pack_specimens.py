@@ -19,8 +19,8 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.audit.lone import outlines
 from glyphmill.font_library.audit.pictures import pictures, signatures
 from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
-from glyphmill.font_library.folders import examine_fonts, font_files
 from glyphmill.font_library.font import Font
+from glyphmill.font_library.loading import examine_fonts, font_files
 from glyphmill.font_library.opening import open_face
 from glyphmill.font_library.ranges import holds
 from glyphmill.freetype_text_generator import bounds, rasterize

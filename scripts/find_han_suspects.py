@@ -18,7 +18,7 @@ from PIL import Image
 from glyphmill.font_library.audit.pictures import Floats, edges, pictures, unit
 from glyphmill.font_library.downloads.packs import PACK_NAMES
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.han_texts import is_han
+from glyphmill.font_library.matching.han_texts import is_han
 from glyphmill.font_library.ranges import to_set
 
 TRUSTED = ("Noto Sans SC", "Noto Serif SC")

@@ -3,7 +3,7 @@
 import json
 
 from glyphmill.font_library.audit.inspection_pool import inspect_files
-from glyphmill.font_library.folders import BUNDLED, BUNDLED_FACTS, font_files
+from glyphmill.font_library.loading import BUNDLED, BUNDLED_FACTS, font_files
 from glyphmill.system.file_cache import sha256_of
 
 

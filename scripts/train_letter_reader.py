@@ -16,7 +16,7 @@ from glyphmill.font_library.audit import letter_reader as reader
 from glyphmill.font_library.audit.lone import outlines
 from glyphmill.font_library.audit.pictures import SIDE, Floats, likeness, picture, pictures
 from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
-from glyphmill.font_library.folders import BUNDLED, font_files
+from glyphmill.font_library.loading import BUNDLED, font_files
 from glyphmill.font_library.opening import open_face
 from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import Outline

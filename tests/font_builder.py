@@ -11,7 +11,7 @@ from fontTools.pens.transformPen import TransformPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTCollection, TTFont
 
-from glyphmill.font_library.folders import BUNDLED
+from glyphmill.font_library.loading import BUNDLED
 
 ASCII = ascii_letters + digits
 

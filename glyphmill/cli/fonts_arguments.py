@@ -31,6 +31,6 @@ def named_places(arguments: argparse.Namespace) -> list[Path]:
 
 
 def files_in(places: list[Path]) -> list[Path]:
-    from glyphmill.font_library.folders import font_files
+    from glyphmill.font_library.loading import font_files
 
     return list(dict.fromkeys(path for place in places for path in ([place] if place.is_file() else font_files(place))))

@@ -20,9 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from glyphmill.font_library import wording
-    from glyphmill.font_library.folders import BUNDLED, examine_fonts
-    from glyphmill.font_library.specimens import check_target, write_specimens
+    from glyphmill.font_library.audit import wording
+    from glyphmill.font_library.loading import BUNDLED, examine_fonts
+    from glyphmill.font_library.specimens.page import check_target, write_specimens
 
     check_target(arguments.output)
     files = examine_fonts(files_in(named_places(arguments) or [BUNDLED]), arguments.font_verdicts)

@@ -11,8 +11,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from glyphmill.font_library.audit.wording import summary
     from glyphmill.font_library.build.library import SET_ASIDE, build_library
-    from glyphmill.font_library.wording import summary
 
     if not (folders := named_places(arguments)):
         raise GlyphmillError("Name a folder of fonts, or a pack with --font_pack.")

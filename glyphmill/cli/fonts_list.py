@@ -14,10 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from glyphmill.font_library.audit.wording import faces_and_families
     from glyphmill.font_library.build.indexes import fonts_by_alphabet
-    from glyphmill.font_library.coverage import Coverage, drawing_all
-    from glyphmill.font_library.folders import bundled_fonts, load_fonts
-    from glyphmill.font_library.wording import faces_and_families
+    from glyphmill.font_library.loading import bundled_fonts, load_fonts
+    from glyphmill.font_library.matching.coverage import Coverage, drawing_all
     from glyphmill.text.list_files import read_list
 
     places, verdicts = named_places(arguments), arguments.font_verdicts

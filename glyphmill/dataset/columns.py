@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.dataset.reading import StoredDataset, open_dataset
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import GlyphmillError, some, suggestion
 from glyphmill.recipes.recipe import find_option
-from glyphmill.system.argument_checks import Names, known_names
 from glyphmill.values import FallbackFonts, Row, fallback_fonts
 
+Names = str | Iterable[str]
 MAX_CLASSES = 200_000
 TEXT_COLUMNS = ("text", "logical_text")  # where 007 is no number
 # Columns that users' own words end up in, beside those that end in _name.
@@ -94,3 +94,15 @@ def is_number(cell: str) -> bool:
         return math.isfinite(float(cell))
     except ValueError:
         return False
+
+
+def listed(names: Names | None) -> list[str]:
+    return [] if names is None else [names] if isinstance(names, str) else list(dict.fromkeys(names))
+
+
+def known_names(names: Names | None, known: Collection[str]) -> list[str]:
+    for name in (wanted := listed(names)):
+        if name not in known:
+            hint = suggestion(str(name), known) or f" The columns are {some(list(known), 60)}."
+            raise GlyphmillError(f"There is no column {name}.{hint}")
+    return wanted

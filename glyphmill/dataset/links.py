@@ -1,6 +1,7 @@
 """A dataset may come from anyone, so no link in it may lead to the user's other files."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
@@ -57,3 +58,11 @@ def entries_under(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
                     prefixes.append(f"{prefix}{entry.name}/")
                 else:
                     yield prefix + entry.name, entry
+
+
+def check_place(path: Path, dataset: Path, flag: str) -> None:
+    """What is made from a dataset goes on this machine, and outside the dataset."""
+    if re.match(r"\w\w+:/", path.as_posix()):
+        raise GlyphmillError(f"{flag} takes a place on this machine, not a URL. Copy the result afterwards.")
+    if path.resolve().is_relative_to(dataset.resolve()):
+        raise GlyphmillError(f"{flag}: {path} lies inside the dataset, which is never changed. Name another place.")

@@ -11,15 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from glyphmill.dataset.columns import as_array
+from glyphmill.dataset.columns import Names, as_array, known_names
 from glyphmill.dataset.decoding import decoded
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.drawing.sample import Sample
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import GlyphmillError, whole
 from glyphmill.pixels.colours import GREY_MODES
 from glyphmill.stages import Pixels
 from glyphmill.synthesizer import Synthesizer
-from glyphmill.system.argument_checks import Names, known_names, whole
 from glyphmill.system.workers import in_order
 
 MAX_BYTES = 4 * 2**30

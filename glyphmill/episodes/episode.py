@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.episodes.splits import Split, read_split
-from glyphmill.errors import GlyphmillError, some, warn
+from glyphmill.errors import GlyphmillError, some, warn, whole
 from glyphmill.randomness import Draws
 from glyphmill.stages import Pixels
-from glyphmill.system.argument_checks import whole
 
 Indices = NDArray[np.int64]
 Columns = dict[str, NDArray[Any]]

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.dataset.columns import Names, listed
 from glyphmill.episodes.arrays import Arrays, Dataset, load_arrays
 from glyphmill.episodes.episode import Episode, EpisodeSequence, Indices, distinct
 from glyphmill.episodes.splits import Split, chosen, in_part, stated_parts
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws
 from glyphmill.synthesizer import Synthesizer
-from glyphmill.system.argument_checks import Names, listed
 from glyphmill.text.look_alikes import COLUMN, look_of
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from glyphmill.dataset.columns import as_array
+from glyphmill.dataset.columns import Names, as_array, known_names, listed
 from glyphmill.dataset.on_demand import OnDemand
 from glyphmill.drawing.sample import Sample
 from glyphmill.episodes.arrays import pixels_of
@@ -15,7 +15,6 @@ from glyphmill.episodes.variation import Variation
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws
 from glyphmill.synthesizer import Synthesizer
-from glyphmill.system.argument_checks import Names, known_names, listed
 from glyphmill.text.look_alikes import look_of
 from glyphmill.text.sources.loading import takes_each_entry
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from glyphmill.dataset.columns import fallback_spans, find_column
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.font_library.choice import folded_family
-from glyphmill.font_library.selection import DEFAULT_SHARES, part_of
+from glyphmill.font_library.families import DEFAULT_SHARES, folded_family, part_of
 from glyphmill.values import SPLITS, drawn_text
 
 NONE = "none"

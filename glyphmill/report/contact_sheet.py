@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw
 from glyphmill.data_generator import Generator
 from glyphmill.dataset.sources.synthesis import Synthesis
 from glyphmill.drawing.sample import Sample
-from glyphmill.font_library.folders import bundled_fonts
-from glyphmill.font_library.matching import FontMatcher
+from glyphmill.font_library.loading import bundled_fonts
+from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws
 from glyphmill.recipes.core_options import CORE_INPUTS

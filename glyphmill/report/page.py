@@ -13,10 +13,10 @@ from string import Template
 from typing import Any
 
 from glyphmill.dataset.columns import TEXT_COLUMNS
+from glyphmill.dataset.links import check_place
 from glyphmill.dataset.manifest import assets
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.stores.common import FIELDS
-from glyphmill.dataset.write.export_folder import check_place
 from glyphmill.dataset.write.job import Progress
 from glyphmill.errors import GlyphmillError
 from glyphmill.report.cells import ROW, columns_of, label_column, neutral_values

@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library.choice import describe, weight_at
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.matching import FontMatcher
+from glyphmill.font_library.matching.choice import describe, weight_at
+from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.randomness import Draws
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.sampling.classes import Classes

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from glyphmill.errors import GlyphmillError, GlyphmillWarning
-from glyphmill.font_library.choice import family_key
-from glyphmill.font_library.coverage import Coverage, members
-from glyphmill.font_library.matching import FontMatcher
-from glyphmill.font_library.selection import DEFAULT_SHARES, part_of, select_fonts
-from glyphmill.font_library.wording import counted
+from glyphmill.errors import GlyphmillError, GlyphmillWarning, counted
+from glyphmill.font_library.families import DEFAULT_SHARES, family_key, part_of
+from glyphmill.font_library.matching.coverage import Coverage, members
+from glyphmill.font_library.matching.matcher import FontMatcher
+from glyphmill.font_library.recipe_fonts import select_fonts
 from glyphmill.text.sources.recipe_texts import TextSource
 from glyphmill.values import SPLITS
 

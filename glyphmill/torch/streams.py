@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from torch.utils.data import Dataset, IterableDataset
 
+from glyphmill.dataset.columns import known_names
 from glyphmill.drawing.sample import Sample
 from glyphmill.episodes.arrays import pixels_of
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import GlyphmillError, whole
 from glyphmill.randomness import Draws
 from glyphmill.synthesizer import Synthesizer
-from glyphmill.system.argument_checks import known_names, whole
 from glyphmill.text.options import MAX_COUNT
 from glyphmill.text.sources.loading import takes_each_entry
 from glyphmill.torch.processes import collector_paused, enter_worker, group_place, launcher_place

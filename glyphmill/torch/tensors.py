@@ -8,8 +8,8 @@ import torch
 from torch.utils.data import DataLoader, Dataset
 
 from glyphmill.episodes.episode import Episode, EpisodeSequence
+from glyphmill.errors import whole
 from glyphmill.stages import Pixels
-from glyphmill.system.argument_checks import whole
 from glyphmill.torch.processes import collector_paused, enter_worker, group_place, launcher_place
 
 Device: TypeAlias = torch.device | str | None

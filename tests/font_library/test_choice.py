@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from glyphmill.font_library.choice import FontChoice
-from glyphmill.font_library.folders import bundled_fonts
-from glyphmill.font_library.kinds import favours
+from glyphmill.font_library.categories import favours
+from glyphmill.font_library.loading import bundled_fonts
+from glyphmill.font_library.matching.choice import FontChoice
 
 
 def shares(favoured, able, pick):

@@ -10,8 +10,8 @@ from string import ascii_lowercase, ascii_uppercase
 import numpy as np
 from PIL import Image
 
-from glyphmill.font_library.folders import bundled_fonts, examine_fonts, font_files
-from glyphmill.font_library.specimen_pictures import outlines, pictures, sample_texts
+from glyphmill.font_library.loading import bundled_fonts, examine_fonts, font_files
+from glyphmill.font_library.specimens.pictures import outlines, pictures, sample_texts
 from tests.font_builder import NOTHING, borrowed, build, disguised, glyph_name, honest, save, save_collection
 from tests.support import cropped, ink, one, overlap
 

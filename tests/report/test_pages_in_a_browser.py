@@ -7,7 +7,7 @@ from string import ascii_lowercase, ascii_uppercase
 import pytest
 
 from glyphmill.cli.main import main
-from glyphmill.font_library.folders import load_fonts
+from glyphmill.font_library.loading import load_fonts
 from tests.font_builder import build, disguised, honest, save
 from tests.support import Dataset
 

@@ -11,7 +11,7 @@ from renderers import sample_words
 from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.font_library.audit.shaped_words import PROBE_WORDS
 from glyphmill.font_library.findings import MISSHAPEN
-from glyphmill.font_library.folders import bundled_fonts, load_fonts
+from glyphmill.font_library.loading import bundled_fonts, load_fonts
 from glyphmill.freetype_text_generator import Face
 from glyphmill.typesetting.faults import fault
 from glyphmill.typesetting.glyphs import regular

@@ -9,12 +9,12 @@ from typing import Any
 from glyphmill.dataset.manifest import Manifest, assets
 from glyphmill.dataset.moved_files import find_again
 from glyphmill.errors import GlyphmillError, some
-from glyphmill.font_library.choice import describe, weight_at
-from glyphmill.font_library.folders import bundled_fonts, examine_fonts
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.matching import FontMatcher
+from glyphmill.font_library.loading import bundled_fonts, examine_fonts
+from glyphmill.font_library.matching.choice import describe, weight_at
+from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.font_library.opening import FONT_SUFFIXES
-from glyphmill.font_library.selection import select_fonts
+from glyphmill.font_library.recipe_fonts import select_fonts
 from glyphmill.randomness import Draws
 from glyphmill.sampling.changes import FONT_FLAGS, Changes
 from glyphmill.sampling.sampler import as_rows

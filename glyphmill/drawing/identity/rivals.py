@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from glyphmill.drawing.identity.shapes import in_a_strip
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library.folders import bundled_fonts
+from glyphmill.font_library.loading import bundled_fonts
 from glyphmill.font_library.opening import open_face
 from glyphmill.freetype_text_generator import Face
 from glyphmill.pixels.measures import stroke_width

@@ -9,7 +9,7 @@ import uharfbuzz as hb
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.lone import outlines, shaped
 from glyphmill.font_library.audit.pictures import Floats, edges, pictures
-from glyphmill.font_library.han_texts import is_han, is_only_simplified
+from glyphmill.font_library.matching.han_texts import is_han, is_only_simplified
 from glyphmill.freetype_text_generator import Face
 from glyphmill.system.assets import PACKAGE
 

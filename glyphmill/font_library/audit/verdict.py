@@ -13,7 +13,7 @@ from glyphmill.font_library.audit.letter_case import wrong_case
 from glyphmill.font_library.audit.other_scripts import judge_scripts
 from glyphmill.font_library.audit.shaped_words import misshapen
 from glyphmill.font_library.findings import BROKEN_SHAPING, MISSHAPEN, NOT_SIMPLIFIED
-from glyphmill.font_library.han_texts import is_han
+from glyphmill.font_library.matching.han_texts import is_han
 from glyphmill.text.unicode import script_of
 
 _LATIN_END = "\u0250"

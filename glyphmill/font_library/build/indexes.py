@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from glyphmill.font_library.coverage import drawing_all
 from glyphmill.font_library.font import Font
+from glyphmill.font_library.matching.coverage import drawing_all
 from glyphmill.text.list_files import bundled_alphabets, read_list
 
 

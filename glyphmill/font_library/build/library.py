@@ -14,8 +14,8 @@ from glyphmill.font_library.build.indexes import fonts_by_alphabet, index_files,
 from glyphmill.font_library.build.provenance import Provenances
 from glyphmill.font_library.build.record import Content, Record
 from glyphmill.font_library.downloads.file_names import clean_stem
-from glyphmill.font_library.folders import FontFile, examine_fonts, font_files
 from glyphmill.font_library.font import Font
+from glyphmill.font_library.loading import FontFile, examine_fonts, font_files
 from glyphmill.system.assets import PACKAGE, Asset
 from glyphmill.system.file_cache import sha256_of
 

@@ -5,11 +5,11 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from glyphmill.font_library.audit.wording import reasons, verdict
 from glyphmill.font_library.build.provenance import Provenance
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import plain_font
 from glyphmill.font_library.ranges import size
-from glyphmill.font_library.wording import reasons, verdict
 from glyphmill.freetype_text_generator import open_freetype
 
 

@@ -8,9 +8,9 @@ from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables.O_S_2f_2 import Panose
 
 from glyphmill.errors import GlyphmillError, GlyphmillWarning
-from glyphmill.font_library.coverage import Coverage, drawing_all, members
 from glyphmill.font_library.families import true_family
-from glyphmill.font_library.folders import BUNDLED, bundled_fonts, examine_fonts, font_files, load_fonts
+from glyphmill.font_library.loading import BUNDLED, bundled_fonts, examine_fonts, font_files, load_fonts
+from glyphmill.font_library.matching.coverage import Coverage, drawing_all, members
 from glyphmill.font_library.opening import open_face
 from glyphmill.system.file_cache import sha256_of
 from glyphmill.text.list_files import bundled_alphabets, read_list

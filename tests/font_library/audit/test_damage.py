@@ -17,7 +17,7 @@ from glyphmill.cli.main import main
 from glyphmill.errors import GlyphmillWarning
 from glyphmill.font_library.audit import inspection_pool
 from glyphmill.font_library.audit.inspection_pool import inspect_files
-from glyphmill.font_library.folders import BUNDLED, examine_fonts, font_files, load_fonts
+from glyphmill.font_library.loading import BUNDLED, examine_fonts, font_files, load_fonts
 from glyphmill.font_library.opening import MAX_FONT_BYTES
 from glyphmill.system.file_cache import examine_once
 from tests.font_builder import build, honest, save
@@ -161,7 +161,7 @@ list(inspect_files([pathlib.Path({str(pipe)!r})]))"""
 def test_any_script_can_call_the_audit(tmp_path, call):
     (tmp_path / "script.py").write_text(f"""
 import multiprocessing, pathlib
-from glyphmill.font_library.folders import load_fonts
+from glyphmill.font_library.loading import load_fonts
 def show(): print(load_fonts([pathlib.Path({str(GOOD)!r})])[0].family)
 {call}""")
     assert subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True) == "Kanit\n"

@@ -6,7 +6,7 @@ from string import digits
 import numpy as np
 import pytest
 
-from glyphmill.font_library.folders import examine_fonts, font_files
+from glyphmill.font_library.loading import examine_fonts, font_files
 from glyphmill.text.list_files import read_list
 from tests.font_builder import ASCII, borrowed, build, disguised, glyph_name, honest, rectangles, save, together
 

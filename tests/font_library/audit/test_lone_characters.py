@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from glyphmill.font_library.audit.lone import outlines
-from glyphmill.font_library.folders import bundled_fonts
+from glyphmill.font_library.loading import bundled_fonts
 from glyphmill.font_library.ranges import to_set
 from glyphmill.freetype_text_generator import Face, bounds
 from glyphmill.stages import Style

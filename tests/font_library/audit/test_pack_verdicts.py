@@ -9,7 +9,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.audit import pack_verdicts
 from glyphmill.font_library.audit.pack_verdicts import HASH_DIGITS, VERDICTS, shipped_rulings
 from glyphmill.font_library.downloads.packs import PACK_NAMES, read_manifest
-from glyphmill.font_library.folders import font_files, load_fonts
+from glyphmill.font_library.loading import font_files, load_fonts
 from glyphmill.font_library.ranges import holds
 from glyphmill.system.file_cache import sha256_of
 from tests.font_builder import disguised, honest, save

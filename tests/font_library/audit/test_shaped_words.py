@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from fontTools.ttLib import TTFont
 
-from glyphmill.font_library.coverage import Coverage
-from glyphmill.font_library.folders import BUNDLED, examine_fonts
+from glyphmill.font_library.loading import BUNDLED, examine_fonts
+from glyphmill.font_library.matching.coverage import Coverage
 from tests.font_builder import (
     ASCII,
     NOTHING,

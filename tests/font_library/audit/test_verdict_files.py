@@ -7,8 +7,8 @@ from string import ascii_lowercase, ascii_uppercase
 import pytest
 
 from glyphmill.errors import GlyphmillError, GlyphmillWarning
-from glyphmill.font_library.coverage import Coverage, drawing_all
-from glyphmill.font_library.folders import BUNDLED, bundled_fonts, font_files, load_fonts
+from glyphmill.font_library.loading import BUNDLED, bundled_fonts, font_files, load_fonts
+from glyphmill.font_library.matching.coverage import Coverage, drawing_all
 from glyphmill.font_library.ranges import among, holds, to_ranges, toggled
 from tests.font_builder import NOTHING, build, disguised, honest, missing_glyph_box, save, save_collection
 

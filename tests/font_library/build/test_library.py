@@ -9,8 +9,8 @@ from string import ascii_lowercase, ascii_uppercase
 import pytest
 
 from glyphmill.cli.main import main
-from glyphmill.font_library.folders import BUNDLED, font_files, load_fonts
-from glyphmill.font_library.selection import select_fonts
+from glyphmill.font_library.loading import BUNDLED, font_files, load_fonts
+from glyphmill.font_library.recipe_fonts import select_fonts
 from tests.font_builder import build, disguised, honest, save
 
 SOURCES = "font_file\tsource\toriginal_name\tlicense\tlicense_file\tcategory\n"

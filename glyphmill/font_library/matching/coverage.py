@@ -12,7 +12,7 @@ from glyphmill.errors import describe_character
 from glyphmill.font_library.audit.verdict_files import HOW_TO_OVERRULE
 from glyphmill.font_library.findings import BEYOND_APPEAL
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.han_texts import HanTexts, is_han
+from glyphmill.font_library.matching.han_texts import HanTexts, is_han
 from glyphmill.text.labels import code_points, is_ignorable
 
 # Scripts whose words come out wrong, not merely plain, from a font with no shaping rules for them.

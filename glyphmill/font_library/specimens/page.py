@@ -7,14 +7,14 @@ from os.path import abspath
 from pathlib import Path
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library import wording
+from glyphmill.font_library.audit import wording
 from glyphmill.font_library.audit.overruling import overruled
 from glyphmill.font_library.audit.verdict_files import VERDICT_FILE, Ruling
 from glyphmill.font_library.findings import Finding
-from glyphmill.font_library.folders import FontFile
 from glyphmill.font_library.font import Font
+from glyphmill.font_library.loading import FontFile
 from glyphmill.font_library.ranges import to_set
-from glyphmill.font_library.specimen_pictures import example_texts, outlines, pictures, sample_texts
+from glyphmill.font_library.specimens.pictures import example_texts, outlines, pictures, sample_texts
 from glyphmill.system.assets import PACKAGE
 
 _START = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="glyphmill fonts audit">\n'

@@ -1,7 +1,6 @@
 """The folder of an export. Nothing in it is overwritten, and nothing appears in it until all is written."""
 
 import os
-import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,13 +10,6 @@ from glyphmill.errors import GlyphmillError
 
 # Inside the folder and not beside it, since the folder may be a mount point.
 _UNFINISHED = ".unfinished"
-
-
-def check_place(path: Path, dataset: Path, flag: str) -> None:
-    if re.match(r"\w\w+:/", path.as_posix()):
-        raise GlyphmillError(f"{flag} takes a place on this machine, not a URL. Copy the result afterwards.")
-    if path.resolve().is_relative_to(dataset.resolve()):
-        raise GlyphmillError(f"{flag}: {path} lies inside the dataset, which is never changed. Name another place.")
 
 
 def check_empty(folder: Path) -> None:

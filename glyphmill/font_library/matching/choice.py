@@ -1,4 +1,4 @@
-"""Drawing a font, and its weight, for each image."""
+"""Choosing one of the fonts that can draw a text, and its weight, and spelling them as a row's cells."""
 
 import math
 from bisect import bisect_right
@@ -7,8 +7,9 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from glyphmill.font_library.coverage import members
+from glyphmill.font_library.families import family_key
 from glyphmill.font_library.font import Font
+from glyphmill.font_library.matching.coverage import members
 from glyphmill.values import Range
 
 # How far a static font's strokes can be thinned and thickened, in units of weight.
@@ -82,15 +83,6 @@ def _ceiling(favours: Sequence[float]) -> float:
 def _fonts_and_strides(able: int) -> tuple[list[int], list[int]]:
     fonts = members(able)
     return fonts, [stride for stride in range(1, len(fonts) + 1) if math.gcd(stride, len(fonts)) == 1]
-
-
-def family_key(font: Font) -> str:
-    return folded_family(font.family) or font.file.name
-
-
-def folded_family(family: str) -> str:
-    """The same however a font spells it: Open Sans, OpenSans, open-sans."""
-    return "".join(filter(str.isalnum, family.casefold()))
 
 
 def describe(font: Font) -> dict[str, Any]:

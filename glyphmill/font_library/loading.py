@@ -1,4 +1,4 @@
-"""Fonts from files, from folders and from the bundled collection, audited."""
+"""Loading fonts from files, folders and the bundled collection, with the audit's findings and verdicts applied."""
 
 import json
 import os

@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+from glyphmill.errors import counted
 from glyphmill.font_library.findings import Finding
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.ranges import size, to_set
@@ -41,10 +42,6 @@ def spelled(finding: Finding, most: int = 6) -> str:
     shown = [c if unicodedata.category(c)[0] in "LNPS" else f"U+{ord(c):04X}" for c in examples(finding, most)]
     rest = size(finding.characters) - len(shown)
     return " ".join(shown) + (f" and {rest:,} more" if rest else "")
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def summary(fonts: Sequence[Font]) -> str:

@@ -7,11 +7,11 @@ from operator import and_, or_
 from typing import Any
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library.choice import FontChoice
-from glyphmill.font_library.coverage import Coverage, members
+from glyphmill.font_library.categories import favours
 from glyphmill.font_library.findings import WITHHOLDING
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.kinds import favours
+from glyphmill.font_library.matching.choice import FontChoice
+from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.font_library.opening import open_face
 from glyphmill.randomness import Draws
 from glyphmill.text.labels import SOFT_HYPHEN, has_ink
@@ -130,7 +130,7 @@ class FontMatcher:
             return [(able, [(0, len(text))])]
         if len(text) == 1 or not self._may_fall_back:
             return text
-        from glyphmill.font_library.fallback import share_out
+        from glyphmill.font_library.matching.fallback import share_out
 
         # Twice over, since a character alone is judged without its shaping.
         return share_out(text, lambda piece: self._able(piece * 2 if len(piece) == 1 else piece))

@@ -1,24 +1,20 @@
-"""The fonts that a recipe asks for."""
+"""The fonts that a recipe's options ask for, whatever its texts."""
 
 import fnmatch
-import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from glyphmill.errors import GlyphmillError, some, suggestion
-from glyphmill.font_library.choice import family_key
-from glyphmill.font_library.coverage import drawing_all
-from glyphmill.font_library.folders import BUNDLED, bundled_fonts, font_files, load_fonts
+from glyphmill.font_library.categories import categories
+from glyphmill.font_library.families import DEFAULT_SHARES, family_key, part_of
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.kinds import categories
+from glyphmill.font_library.loading import BUNDLED, bundled_fonts, font_files, load_fonts
+from glyphmill.font_library.matching.coverage import drawing_all
 from glyphmill.font_library.options import FIRST_FONT
 from glyphmill.system.text_files import read_text
 from glyphmill.text.list_files import bundled_alphabets, read_list
-from glyphmill.values import SPLITS
-
-DEFAULT_SHARES = (80, 10, 10)
 
 
 def select_fonts(recipe: Mapping[str, Any]) -> list[Font]:
@@ -35,12 +31,6 @@ def select_fonts(recipe: Mapping[str, Any]) -> list[Font]:
             )
         return held
     return fonts
-
-
-def part_of(family: str, shares: Sequence[float]) -> str:
-    """By a hash of the name, so that neither the seed nor the other fonts can move a family to another part."""
-    position = int.from_bytes(hashlib.sha256(family.encode()).digest()[:6]) / 2**48 * sum(shares)
-    return SPLITS[(position >= shares[0]) + (position >= shares[0] + shares[1])]
 
 
 def _of_categories(fonts: list[Font], wanted: Sequence[str]) -> list[Font]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library import wording
+from glyphmill.font_library.audit import wording
 from glyphmill.font_library.audit.shaped_words import PROBE_WORDS
 from glyphmill.font_library.findings import MISSHAPEN, Finding
 from glyphmill.font_library.font import Font
