@@ -23,9 +23,15 @@ def other_text(text: str, face: Face, noise: Noise) -> str:
 
 @lru_cache(maxsize=16_000)
 def _of_its_kind(character: str, face: Face) -> str:
-    def kind(one: str) -> tuple[str, str, bool]:
-        return unicodedata.category(one), script_of(one), one.isascii()
+    return "".join(filter(face.glyph_index, _kin(character))) or (character if face.glyph_index(character) else " ")
 
+
+@lru_cache(maxsize=4096)
+def _kin(character: str) -> str:
     near = map(chr, range(max(ord(character) - _NEAR, 0), ord(character) + _NEAR) if character.isalnum() else ())
-    others = "".join(one for one in near if one != character and kind(one) == kind(character) and face.glyph_index(one))
-    return others or (character if face.glyph_index(character) else " ")
+    own = _kind(character)
+    return "".join(one for one in near if one != character and _kind(one) == own)
+
+
+def _kind(character: str) -> tuple[str, str, bool]:
+    return unicodedata.category(character), script_of(character), character.isascii()
