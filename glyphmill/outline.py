@@ -1,28 +1,17 @@
 """Text as anchor points: what layout makes, outline transforms move and FreeType fills."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Points = NDArray[np.floating]
+Complex = NDArray[np.complexfloating]
 Ends = NDArray[np.integer]
 # Without a least box, an l would be a black image and a full stop a large disc.
 LEAST_BOX_EM = 0.25
-JOIN_POINTS = 12  # in the contour of a connecting stroke
-# What the pen needs at each point of a centre line.
-NIB = np.dtype(
-    [
-        ("arm", np.complex64),  # to the stroke's edge, in half widths, as a multiple of the direction of travel
-        ("room", np.float32),  # the widest line that leaves the glyph legible, in em
-        ("loose", np.float32),  # rises to 1 or -1 at an end that touches nothing
-        ("curl", np.float32),  # the swing to the left, in em, that turns a corner into a loop
-        ("join", bool),  # on a connecting stroke
-    ],
-    align=True,
-)
 
 
 class Metrics(NamedTuple):
@@ -46,14 +35,9 @@ class Outline(NamedTuple):
     metrics: Metrics
     baseline: float | Points = 0.0  # the y of each point's line as it was set: a number, or (N,)
     vertical: bool = False  # lines run down
-    nibs: NDArray[np.void] | None = None  # (N,) of NIB, where the contours are centre lines for the pen
-    seams: Sequence[float] = ()  # of one line of centre lines: the x of each step from a cluster to the next, as set
+    traced: bool = False  # the contours were set as centre lines, whose points lie evenly along the strokes
+    notes: Mapping[str, Any] = {}  # by name, what one step leaves for a later one; shared, so never changed in place
     zoom: float = 1.0  # scaling that the points leave out, since it shows only in the size of a canvas pixel
-
-    @property
-    def traced(self) -> bool:
-        """The contours were set as centre lines, whose points lie evenly along the strokes."""
-        return self.nibs is not None
 
     @property
     def ink_points(self) -> Points:
@@ -71,7 +55,7 @@ class Outline(NamedTuple):
     @property
     def edges(self) -> Points:
         """The distance from each point to the next of its contour."""
-        points, ends = np.ascontiguousarray(self.ink_points, float).view(complex).ravel(), self.contour_ends
+        points, ends = as_complex(self.ink_points), self.contour_ends
         following = np.empty_like(points)
         following[:-1] = points[1:]
         following[ends[0]], following[ends[1:]] = points[0], points[ends[:-1] + 1]
@@ -93,9 +77,17 @@ class Outline(NamedTuple):
         return parts[0] if len(parts) == 1 else join(parts, np.zeros((len(parts), 2)))
 
 
+def as_complex(points: ArrayLike) -> Complex:
+    """As x + yj, which is several times quicker to shift or turn than pairs are. Where it can be, it is a view."""
+    return np.ascontiguousarray(points, float).view(complex).ravel()
+
+
+def as_points(numbers: Complex) -> Points:
+    return numbers.view(float).reshape(-1, 2)
+
+
 def moved_by(points: Points, x: float, y: float) -> Points:
-    """As complex numbers, which is several times quicker than broadcasting a pair."""
-    return (np.ascontiguousarray(points, float).view(complex) + complex(x, y)).view(float)
+    return as_points(as_complex(points) + complex(x, y))
 
 
 def paired(x: Points, y: Points) -> Points:
@@ -105,27 +97,15 @@ def paired(x: Points, y: Points) -> Points:
 
 
 def join(glyphs: Sequence[Outline], origins: ArrayLike) -> Outline:
-    """One outline of single glyphs, each put at its origin."""
-    points, tags, ends, _, sizes, metrics, _, _, nibs, _, _ = zip(*glyphs, strict=True)
+    """One outline of single glyphs, each put at its origin. Their notes are left behind."""
+    points, tags, ends, _, sizes, metrics, *_ = zip(*glyphs, strict=True)
     lengths = list(map(len, tags))
     counts, starts = np.array(lengths), list(accumulate(lengths[:-1], initial=0))
-    shifts = np.ascontiguousarray(origins, float).view(complex).repeat(counts)
     return Outline(
-        points=np.concatenate(points) + shifts.view(float).reshape(-1, 2),
+        points=np.concatenate(points) + as_points(as_complex(origins).repeat(counts)),
         tags=b"".join(tags),
         contour_ends=np.concatenate(ends) + np.array(starts).repeat(list(map(len, ends))),
         glyph_starts=starts,
         glyph_size=np.array(sizes).repeat(counts)[:, None],
         metrics=metrics[0],
-        nibs=None if any(own is None for own in nibs) else joined_nibs(nibs),
     )
-
-
-def is_a_dot(nibs: NDArray[np.void]) -> NDArray[np.bool_]:
-    """Only dots are wider than the pen."""
-    return np.asarray(nibs["arm"].imag > 1)
-
-
-def joined_nibs(nibs: Sequence[NDArray[np.void]]) -> NDArray[np.void]:
-    """As bytes, since NumPy compares the fields of each array that it joins."""
-    return np.frombuffer(b"".join([own.tobytes() for own in nibs]), NIB)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -28,7 +28,8 @@ class Style:
     wrap: float | None = None
     align: str = "start"
     leading: float | None = None
-    centre_lines: bool = False  # in place of the glyphs' outlines
+    centre_lines: bool = False
+    glyph_source: Any = None  # a `GlyphSource` of typesetting/glyphs.py, in place of the font's outlines
 
 
 @dataclass(slots=True)
@@ -119,6 +120,13 @@ class Lettering:
     line_height: float  # the image's height or, where that holds more than one line, the height of a crop of one
     vertical: bool
     draw_other_text: Callable[[], Pixels]
+    _measures: dict[Callable[[Pixels], float], float] = field(default_factory=dict)
+
+    def measured(self, measure: Callable[[Pixels], float]) -> float:
+        """Of the coverage, and only once for all the transforms that ask."""
+        if measure not in self._measures:
+            self._measures[measure] = measure(self.coverage)
+        return self._measures[measure]
 
     @cached_property
     def other_text(self) -> Pixels:

@@ -1,20 +1,8 @@
 """The direction of an outline at each of its points."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from glyphmill.outline import Ends, Outline
-
-Complex = NDArray[np.complexfloating]
-
-
-def as_complex(outline: Outline) -> Complex:
-    """A copy of its points, guides included, as x + yj."""
-    return np.array(outline.points, float, order="C").view(complex).ravel()
-
-
-def with_points(outline: Outline, points: Complex) -> Outline:
-    return outline.moved(points.view(float).reshape(-1, 2))
+from glyphmill.outline import Complex, Ends
 
 
 def chords(points: Complex, ends: Ends) -> Complex:

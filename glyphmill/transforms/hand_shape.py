@@ -35,8 +35,9 @@ def transform(
     slant = own.slant if hand_slant is None else hand_slant
     x = (x - own.slant * height) * hand_width + raised * slant
     # Strokes that come closer leave the pen less room.
-    if outline.nibs is not None and (squeeze := min(hand_width / math.hypot(1, slant), hand_x_height)) < 1:
-        outline = outline._replace(nibs=(nibs := outline.nibs.copy()))
+    if outline.traced and (squeeze := min(hand_width / math.hypot(1, slant), hand_x_height)) < 1:
+        nibs = outline.notes["nibs"].copy()
         nibs["room"] *= squeeze
+        outline = outline._replace(notes={**outline.notes, "nibs": nibs})
     # Lines move apart as their letters grow.
     return outline.moved(paired(x, raised + outline.baseline * max(hand_ascenders, hand_x_height)))

@@ -6,11 +6,12 @@ from typing import Annotated
 import numpy as np
 
 from glyphmill.options import Flag, Risk
-from glyphmill.outline import JOIN_POINTS, Outline, is_a_dot
+from glyphmill.outline import Outline, as_complex, as_points
 from glyphmill.randomness import Noise
 from glyphmill.stages import TextLost
 from glyphmill.transforms import _hand
-from glyphmill.transforms._contours import as_complex, chords, unit, with_points
+from glyphmill.transforms._contours import chords, unit
+from glyphmill.typesetting.centre_lines.nibs import JOIN_POINTS, is_a_dot
 
 CENTRE_LINES = PER_WRITER = True
 EXAMPLES = [
@@ -58,9 +59,9 @@ def transform(
     pen_joins: The share of the pairs of small Latin, Greek or Cyrillic letters that a stroke connects. A font whose
         letters join keeps its own strokes.
     """
-    nibs, body, points = outline.nibs, outline.body, as_complex(outline)
-    if nibs is None:
+    if not outline.traced:
         raise TextLost(**dict.fromkeys(transform.__kwdefaults__ or ()))
+    nibs, body, points = outline.notes["nibs"], outline.body, as_complex(outline.points.copy())
     line = points[: len(nibs)]
     pressure, wetness, across, up = _hand.fields(outline.ink_points, 1.3 * body, 4, noise).T
     if pen_loops:
@@ -86,7 +87,7 @@ def transform(
         line += (mean * arms + flat * arms.conj()) * radius
     else:
         line += unit(heading) * nibs["arm"] * radius
-    return with_points(outline, points)
+    return outline.moved(as_points(points))
 
 
 def _below(share: float) -> float:

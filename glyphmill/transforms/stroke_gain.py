@@ -3,9 +3,9 @@ from typing import Annotated
 import numpy as np
 
 from glyphmill.options import Flag, Risk
-from glyphmill.outline import Outline
+from glyphmill.outline import Outline, as_complex, as_points
 from glyphmill.transforms import _hand
-from glyphmill.transforms._contours import as_complex, chords, unit, with_points
+from glyphmill.transforms._contours import chords, unit
 
 PER_WRITER = True
 EXAMPLES = ["--stroke_gain 0.1"]
@@ -25,13 +25,13 @@ def transform(
     stroke_gain: How much wider the font's strokes get, in heights of the small letters.
     stroke_gain_until: The mean width, in the same unit, past which strokes gain nothing. It keeps heavy fonts open.
     """
-    if outline.nibs is not None:
+    if outline.traced:
         return outline
-    points, body = as_complex(outline), outline.body
+    points, body = as_complex(outline.points.copy()), outline.body
     ink = points[: len(outline.tags)]
     along = chords(ink, outline.contour_ends)
     if stroke_gain_until is not None:
         width = abs(np.vdot(ink, along).imag) / abs(along).sum()  # Twice the area over the perimeter.
         stroke_gain = min(stroke_gain, max(stroke_gain_until - float(width) / body, 0))
     ink += unit(along) * (0.5j * stroke_gain * body)
-    return with_points(outline, points)
+    return outline.moved(as_points(points))

@@ -1,5 +1,6 @@
 """Glyph outlines at a weight, cached."""
 
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -30,8 +31,16 @@ class Glyph(NamedTuple):
     cluster: int
     advance: float  # spacing included
     source: tuple[FontAt, int] | None = None  # its font and index; none for a connecting stroke, or several in one
-    joinable: bool = False  # a connecting stroke may reach it
+    script: str = ""
     spaced: bool = False  # letter spacing follows it
+
+
+class GlyphSource(NamedTuple):
+    """Other shapes for layout to set than the font's outlines."""
+
+    load: Callable[[FontAt, int], tuple[Outline | None, float]]  # as `load_glyph`
+    links: Callable[[str, Sequence[Glyph]], Iterable[Glyph]]  # from the text, more glyphs for a line that runs across
+    noted: Callable[[Outline, Sequence[Sequence[Glyph]]], Outline]  # from its lines, the whole outline with its notes
 
 
 def regular(face: Face) -> FontAt:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +12,7 @@ from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import Outline, join
 from glyphmill.stages import Style
 from glyphmill.text.unicode import scripts
-from glyphmill.typesetting.centre_lines.glyphs import traced_glyph
-from glyphmill.typesetting.centre_lines.joins import connecting_strokes
-from glyphmill.typesetting.glyphs import FontAt, Glyph, load_glyph, regular
+from glyphmill.typesetting.glyphs import FontAt, Glyph, GlyphSource, load_glyph, regular
 from glyphmill.typesetting.line import MIDDLE
 from glyphmill.typesetting.paragraphs import set_block
 from glyphmill.typesetting.runs import Fallback
@@ -45,8 +42,12 @@ class Typeset(NamedTuple):
 
 
 def lay_out(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> Typeset:
+    if style.centre_lines:
+        from glyphmill.typesetting.centre_lines.source import CENTRE_LINES
+
+        style.glyph_source = CENTRE_LINES
     if len(text) == 1 and style.direction != "vertical" and not (style.features or style.language):
-        return _character(text, font, style.centre_lines)
+        return _character(text, font, style.glyph_source)
     return _set(text, font, others, style)
 
 
@@ -55,9 +56,9 @@ def _set(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> T
     spaced = [glyph for line in lines for glyph in line.glyphs if glyph.spaced] if style.letter_spacing else []
     if len(spaced) == len(lines) == 1 and spaced[0] is lines[0].glyphs[-1]:  # Nothing follows for it to move.
         return _set(text, font, others, replace(style, letter_spacing=0))
-    if style.centre_lines and style.direction != "vertical":
-        for line in lines:
-            line.glyphs.extend(list(connecting_strokes(text, line.glyphs)))
+    source, vertical = style.glyph_source, style.direction == "vertical"
+    for line in lines if source and not vertical else ():
+        line.glyphs.extend(list(source.links(text, line.glyphs)))
     inked = [(g.outline, g.x + line.x, g.y + line.y, g, line.y) for line in lines for g in line.glyphs if g.outline]
     if not inked:
         raise GlyphmillError("the font draws nothing for it.")
@@ -65,19 +66,13 @@ def _set(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> T
     outline = join(outlines, np.array([xs, ys]).T)
     if len(lines) > 1:
         outline = outline._replace(baseline=np.repeat(baselines, [len(own.tags) for own in outlines]))
-    elif style.centre_lines and style.direction != "vertical":
-        outline = outline._replace(seams=_seams(lines[0].glyphs))
-    if vertical := style.direction == "vertical":
+    if vertical:
         outline = outline._replace(points=outline.points @ CLOCKWISE, vertical=True)
+    if source:
+        outline = source.noted(outline, [line.glyphs for line in lines])
     starts = sorted({glyph.cluster for line in lines for glyph in line.glyphs})
     spans = [LineSpan(line.start, line.stop, line.y + MIDDLE * vertical) for line in lines]
     return Typeset(outline, text, glyphs, starts, spans, bool(spaced))
-
-
-def _seams(glyphs: Sequence[Glyph]) -> list[float]:
-    spaced = [glyph for glyph in glyphs if glyph.advance]
-    edges = accumulate(glyph.advance for glyph in spaced)
-    return sorted(x for x, (left, right) in zip(edges, pairwise(spaced), strict=False) if left.cluster != right.cluster)
 
 
 @lru_cache(maxsize=65_536)
@@ -92,18 +87,18 @@ def _is_its_mapped_glyph(character: str, face: Face) -> bool:
 
 
 @lru_cache(maxsize=2048)
-def _character(character: str, font: FontAt, centre_line: bool) -> Typeset:
+def _character(character: str, font: FontAt, source: GlyphSource | None) -> Typeset:
     """One glyph, even if the font makes it of several, so that it is sized and warped as any character is."""
     if not _is_its_mapped_glyph(character, font.face):
-        parts = _set(character, font, (), Style(centre_lines=centre_line))
-        whole = parts.outline._replace(glyph_starts=(0,), seams=())
+        parts = _set(character, font, (), Style(glyph_source=source))
+        whole = parts.outline._replace(glyph_starts=(0,))
         return (
             parts
             if len(parts.glyphs) == 1
             else parts._replace(outline=whole, glyphs=(Glyph(whole, 0, 0, 0, 0, (font, 0)),))
         )
     index = font.face.glyph_index(character)
-    if not index or (outline := (traced_glyph if centre_line else load_glyph)(font, index)[0]) is None:
+    if not index or (outline := (source.load if source else load_glyph)(font, index)[0]) is None:
         raise GlyphmillError("the font draws nothing for it.")
     glyph = Glyph(outline, 0, 0, 0, 0, (font, index))
     return Typeset(outline, character, (glyph,), (0,), (LineSpan(0, 1, 0),))

@@ -12,7 +12,6 @@ from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import join
 from glyphmill.stages import Style
 from glyphmill.text import unicode
-from glyphmill.typesetting.centre_lines.glyphs import traced_glyph
 from glyphmill.typesetting.glyphs import Glyph, cached_glyph, pieces, regular
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import Shaped, shape
@@ -34,13 +33,12 @@ _as_glyph: Any = partial(tuple.__new__, Glyph)
 
 
 def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float = 0) -> list[Glyph]:
-    glyphs, pen = [], 0.0
+    glyphs, pen, load = [], 0.0, style.glyph_source.load if style.glyph_source else cached_glyph
     for position in unicode.visual_order([run.level for run in runs]):
         run = runs[position]
         spacing = style.letter_spacing if style.letter_spacing and not _is_joined(text, run) else 0
         run, shaped = _shape(text, run, style, spaced=bool(spacing))
-        font, upright, load = run.font, run.upright, traced_glyph if style.centre_lines else cached_glyph
-        joinable = style.centre_lines and run.script in JOIN_TESTS and not is_a_joined_hand(font.face, run.script)
+        font, script, upright = run.font, run.script, run.upright
         for (index, cluster, x, y, advance), following in zip_longest(shaped, shaped[1:]):
             if not index:
                 raise GlyphmillError(f"{font.face.path.name} cannot draw {text[cluster]!r}.")
@@ -56,7 +54,7 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
             if last := following is None or following.cluster != cluster:
                 advance += spacing + (style.word_spacing + widen_spaces if text[cluster].isspace() else 0)
             spaced = last and spacing != 0
-            glyphs.append(_as_glyph((outline, pen + x, y, cluster, advance, (font, index), joinable, spaced)))
+            glyphs.append(_as_glyph((outline, pen + x, y, cluster, advance, (font, index), script, spaced)))
             pen += advance
     return glyphs
 

@@ -2,13 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from glyphmill.freetype_text_generator import rasterize
-from glyphmill.outline import Outline
+from glyphmill.outline import Outline, as_complex, as_points
 from glyphmill.stages import Pixels
 
 PIXELS_A_BODY = 32
@@ -43,17 +44,18 @@ class Demands(NamedTuple):
     """What a distorted cluster must show."""
 
     pieces: int
+    traced_pieces: int  # A pen can be finer, so with one a mark stays apart across the narrowest gap.
     loops: list[float]  # their least areas
     most_loops: int
     openness: float
 
-    def met_by(self, shape: Shape, tolerance: Tolerance) -> bool:
+    def met_by(self, shape: Shape, tolerance: Tolerance, traced: bool, added_loops: int = 0) -> bool:
         return (
-            shape.pieces >= self.pieces
+            shape.pieces >= (self.traced_pieces if traced else self.pieces)
             and shape.openness >= self.openness
             and len(shape.loops) >= len(self.loops)
             and all(area >= least for area, least in zip(shape.loops, self.loops, strict=False))
-            and sum(area >= tolerance.new_loop for area in shape.loops) <= self.most_loops
+            and sum(area >= tolerance.new_loop for area in shape.loops) <= self.most_loops + added_loops
         )
 
 
@@ -63,6 +65,9 @@ class Strip(NamedTuple):
     coverage: Pixels
     lefts: list[int]  # where each begins
     edges: list[float]  # the length of each one's contours
+
+    def cells(self) -> list[Pixels]:
+        return [self.coverage[:, left:right] for left, right in pairwise([*self.lefts, None])]
 
     def shapes(self, level: int = _SOFT) -> list[Shape]:
         inked = cv2.threshold(self.coverage, level, 1, cv2.THRESH_BINARY)[1]
@@ -101,21 +106,21 @@ def in_a_strip(outline: Outline, body: float, clusters: Sequence[Sequence[int]] 
         lefts.append(lefts[-1] + int((right - left) * scale) + 2 * _CLEAR + 1)
         height = max(height, int((high - low) * scale) + 2 * _CLEAR + 1)
     factors, shifts = moves.repeat(np.diff([*starts, len(x)]), axis=0).T
-    points = (x + 1j * y) * factors + shifts
-    coverage = rasterize(outline.moved(points.view(float).reshape(-1, 2)), lefts.pop(), height)
+    coverage = rasterize(
+        outline.moved(as_points(as_complex(outline.ink_points) * factors + shifts)), lefts.pop(), height
+    )
     return Strip(coverage, lefts, [scale * sum(lengths[at] for at in own) for own in clusters])
 
 
-def demands_of(plain: Outline, body: float, has_pen: bool, tolerance: Tolerance) -> Demands:
-    """From the font's own outline. A pen can be finer, so with one a mark stays apart across the narrowest gap."""
-    strip = in_a_strip(plain, body)
+def demands_of(strip: Strip, glyphs: int, tolerance: Tolerance) -> Demands:
+    """From one cluster of so many glyphs, as the font draws it."""
     spread = strip._replace(coverage=cv2.dilate(strip.coverage, np.ones((tolerance.gap + 1,) * 2, np.uint8)))
     (own,), (sharp,), (closed,) = strip.shapes(), strip.shapes(SHARP), spread.shapes()
     loops = [min(area, max(_LEAST_LOOP, _OF_A_LOOP * area)) for area in sharp.loops if area >= tolerance.old_loop]
     most = max(len(shape.loops) for shape in (own, sharp, closed))
     openness = min(tolerance.openness, _OF_THE_FONTS_OPENNESS * own.openness)
-    pieces = max(own.pieces, min(sharp.pieces, len(plain.glyph_starts)) if has_pen else 0)
-    return Demands(_most_of(pieces), loops[: _most_of(len(loops))], most + most // _MANY, openness)
+    pieces = _most_of(own.pieces), _most_of(max(own.pieces, min(sharp.pieces, glyphs)))
+    return Demands(*pieces, loops[: _most_of(len(loops))], most + most // _MANY, openness)
 
 
 def _most_of(count: int) -> int:

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.freetype_text_generator import bounds, rasterize
-from glyphmill.outline import NIB, Outline, joined_nibs
+from glyphmill.outline import Complex, Outline, as_points
 from glyphmill.stages import Pixels
 from glyphmill.typesetting.centre_lines.loops import LOOPED, curls
+from glyphmill.typesetting.centre_lines.nibs import joined_nibs, nibs_of
 from glyphmill.typesetting.centre_lines.room import widest_line
 from glyphmill.typesetting.centre_lines.skeleton import branches, thinned
 from glyphmill.typesetting.centre_lines.strokes import Radius, Stroke, strokes
 from glyphmill.typesetting.glyphs import FontAt, load_glyph
 
-Curve = NDArray[np.complexfloating]
 _SIDE, _LEAST_EM, _MOST_EM, _LONGEST = 72, 100, 220, 600  # pixels: along a glyph, in an em, and at the very most
 _STEP = 6.5  # pixels between the points of a stroke
 _INK = 56  # a low bar, so that hairlines stay in one piece
@@ -33,7 +33,7 @@ _REACH, _MOST_MISSED = 1.3, 0.012  # a stroke stands for the ink within so many 
 
 @lru_cache(maxsize=16_000)
 def traced_glyph(font: FontAt, index: int) -> tuple[Outline | None, float]:
-    """As `cached_glyph`. What no pen could draw, such as ● or a heavy poster letter, comes without `nibs`."""
+    """As `cached_glyph`. What no pen could draw, such as ● or a heavy poster letter, keeps its outline."""
     glyph, thickened = load_glyph(font, index)
     may_loop = index == font.face.glyph_index(LOOPED)
     return glyph and (centre_line(glyph, font.face.advance(index) + thickened, may_loop) or glyph), thickened
@@ -77,16 +77,8 @@ def centre_line(glyph: Outline, advance: float, may_loop: bool) -> Outline | Non
         for own, curl in zip(nibs, curls(points[::2], high - low), strict=True):
             own["curl"] = np.concatenate([curl, -curl[::-1]]) * min(high - low, 1.4 * (right - left))
     ends = np.cumsum(list(map(len, nibs)), dtype=np.int16) - 1
-    joined = np.concatenate(points).view(float).reshape(-1, 2)
-    return glyph._replace(points=joined, tags=bytes(len(joined)), contour_ends=ends, nibs=joined_nibs(nibs))
-
-
-def nibs_of(looseness: NDArray[np.floating], width: float) -> NDArray[np.void]:
-    """For the points of a stroke. They are control points, so two at the corners of a square round off an end."""
-    nibs = np.zeros(2 * len(looseness), NIB)
-    nibs["arm"] = [(-1 + 1j) * width, *[1j * width] * (len(looseness) - 2), (1 + 1j) * width] * 2
-    nibs["loose"] = np.concatenate([looseness, looseness[::-1]])
-    return nibs
+    joined, notes = as_points(np.concatenate(points)), {"nibs": joined_nibs(nibs)}
+    return glyph._replace(points=joined, tags=bytes(len(joined)), contour_ends=ends, traced=True, notes=notes)
 
 
 def _is_heavy(radii: list[float], body: float) -> bool:
@@ -120,11 +112,11 @@ def _is_a_dot(stroke: Stroke, radius: Radius) -> bool:
     return len(path) == 1 or (all(stroke.free) and len(path) <= radius(path[len(path) // 2]) + 1)
 
 
-def _dot(stroke: Stroke) -> Curve:
+def _dot(stroke: Stroke) -> Complex:
     return stroke.path[len(stroke.path) // 2] + np.array([-0.3, 0.3], complex)
 
 
-def _curve(stroke: Stroke, radius: Radius) -> Curve:
+def _curve(stroke: Stroke, radius: Radius) -> Complex:
     """Smooth, evenly spaced, and with free ends carried on to the edge of the ink, where thinning stops short."""
     path = stroke.path
     for free in stroke.free:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.outline import Complex
+
 # No other: a loop would make a 7 a 9, a v a γ, and the Kannada 7 a 3.
 LOOPED = "2"
 _REACH, _NEAR = 0.62, 0.06  # of the glyph's height: how far the arms swing, and what counts as at the corner
 
 
-def curls(curves: Sequence[NDArray[np.complexfloating]], height: float) -> list[NDArray[np.floating]]:
+def curls(curves: Sequence[Complex], height: float) -> list[NDArray[np.floating]]:
     """For each point of each stroke, how far to its left it swings, up to 1, for the corner's two arms to cross."""
     points = np.concatenate(curves)
     corner = points[(points.real + 0.7 * points.imag).argmin()]

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.outline import as_points
 from glyphmill.typesetting.centre_lines.strokes import Stroke
 
 _MOST_OVERLAP = 0.1  # of the ink that the strokes would have if none touched another
@@ -18,7 +19,7 @@ def widest_line(found: Sequence[Stroke], shape: tuple[int, ...], gaps: Sequence[
     """`gaps` are the widths of the holes in the font's glyph, whose own strokes are never too wide."""
     paths = [np.array(stroke.path) for stroke in found]
     paper = np.ones((shape[0] + 2 * _WIDEST, shape[1] + 2 * _WIDEST), np.uint8)
-    cv2.polylines(paper, [(path.view(float).reshape(-1, 2) + _WIDEST).astype(np.int32) for path in paths], False, 0)
+    cv2.polylines(paper, [(as_points(path) + _WIDEST).astype(np.int32) for path in paths], False, 0)
     away = cv2.distanceTransform(paper, cv2.DIST_L2, 5)
     inked = np.bincount((away[away < _WIDEST] + 0.5).astype(int), minlength=_WIDEST + 1).cumsum()[1:]
     length = sum(abs(np.diff([*path[::3], path[-1]])).sum() for path in paths)
