@@ -16,18 +16,17 @@ import glyphmill
 from glyphmill import data_generator
 from glyphmill.dataset import encoding, tables
 from glyphmill.dataset.write import appending
-from glyphmill.drawing import steps
 from glyphmill.sampling import sampler
 
 PARTS = {
     "rows": (sampler.Sampler, "rows"),
-    "layout": (data_generator.Generator, "_lay_out"),
-    "identity": (data_generator, "keep_identity"),
-    "placing": (data_generator, "place"),
-    "raster": (data_generator, "ink"),
+    "layout": (data_generator, "set_text"),
+    "identity": (data_generator, "keeping_identity"),
+    "placing": (data_generator, "placed"),
+    "raster": (data_generator, "inked"),
     "painting": (data_generator, "paint"),
-    "legibility": (data_generator, "keep_visible"),
-    "transforms": (steps.Step, "__call__"),
+    "legibility": (data_generator, "keeping_visible"),
+    "transforms": (data_generator, "through"),
     "labels": (tables, "records"),
     "PNG": (encoding, "_pngs"),
     "files": (appending.Saver, "_write"),

@@ -76,7 +76,7 @@ class Synthesizer:
         edited = made_consistent(edited, source.sampler.fonts.named, self._classes)
         check_whole([edited], pipeline)
         check_fixed_colours([edited])
-        return self.on_demand.as_saved(source.generator.generate(edited))
+        return self.on_demand.as_saved(source.generator.samples([edited])[0])
 
     @cached_property
     def _classes(self) -> Classes:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.drawing import polygons
-from glyphmill.drawing.steps import Drawing, Step, through
+from glyphmill.drawing.steps import Step, through_alone
 from glyphmill.freetype_text_generator import rasterize
 from glyphmill.outline import Outline, Points
 from glyphmill.stages import Pixels
@@ -155,5 +155,5 @@ def _follow(
         glyph_size=np.concatenate([np.broadcast_to(outline.glyph_size, (count, 1)), np.zeros((len(guides), 1))]),
         baseline=np.concatenate([np.broadcast_to(outline.baseline, count), baselines]),
     )
-    (moved,) = through(steps, [with_guides], [Drawing(row)])
+    moved = through_alone(steps, with_guides, row)
     return cv2.perspectiveTransform(moved.points[None, count:], matrix)[0]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from glyphmill.drawing.steps import Drawing, Step
-from glyphmill.errors import DoesNotFit
+from glyphmill.drawing.attempts import Drawing, Unfit
+from glyphmill.drawing.steps import Plan, Step, still_going
 from glyphmill.pixels.measures import cell_contrasts, clarities, contrast, local_contrasts, moments
 from glyphmill.pixels.stacks import in_stacks
 from glyphmill.stages import Layers, Picture, Pixels
@@ -17,49 +17,50 @@ LEAST_LOCAL_CONTRAST = 14  # grey levels, in each part of the text
 LEAST_CLARITY = 6  # of each piece
 _STRONG_ENOUGH_INK = 32
 _HALVINGS = 4
+_Test = Callable[[Pixels], bool]
 
 
-def keep_visible(
-    inks: Sequence[Pixels],
-    layers: Sequence[Layers],
-    painted: Sequence[Picture],
-    finished: Sequence[Picture],
-    steps: Sequence[Step],
-    drawings: Sequence[Drawing],
-) -> None:
+def keeping_visible(
+    finished: dict[Drawing, Picture],
+    painted: dict[Drawing, Picture],
+    layers: dict[Drawing, Layers],
+    inks: dict[Drawing, Pixels],
+    plan: Plan,
+) -> dict[Drawing, Picture]:
     """Where a step on the finished image has hidden the text, ease it. `inks` are the coverages before any paint."""
-    doubtful = [
-        at
-        for at, (own, last, drawing) in enumerate(zip(layers, finished, drawings, strict=True))
-        if not (drawing.easing or (_is_plain(own) and _plainly_visible(last.pixels, own.coverage)))
-    ]
-    peaks = [cv2.minMaxLoc(layers[at].coverage)[1] for at in doubtful]
-    if min(peaks, default=255) < _STRONG_ENOUGH_INK:
-        raise DoesNotFit("its strokes would be too faint to see. Raise --size or --font_weight.")
-    if not (steps and doubtful):
-        return
-    cells = in_stacks(moments, [finished[at].pixels for at in doubtful], [layers[at].coverage for at in doubtful])
-    contrasts, owners = cell_contrasts(cells, peaks)
-    faint = {doubtful[owner] for owner in owners[contrasts < LEAST_CONTRAST].tolist()}
-    # A character alone is large, and its parts stand or fall with it.
-    words = [at for at in doubtful if len(drawings[at].row["text"]) > 1 and at not in faint]
-    faint.update(
-        at
-        for at in words
-        if clarities(finished[at].pixels, inks[at], layers[at].mask).min(initial=np.inf) < LEAST_CLARITY
-    )
-    for at in faint:
-        picture, drawing = painted[at], drawings[at]
-        shows_the_text = _test_for(picture.pixels, inks[at], layers[at])
-        for step in () if shows_the_text(finished[at].pixels) else steps:
-            (after,) = step([picture], [drawing])
-            if not shows_the_text(after.pixels):
-                step.ease(drawing, _strongest(step, picture, drawing, shows_the_text))
-                break
-            picture = after
+    peaks = {}
+    for drawing, picture in finished.items():
+        if _is_plain(own := layers[drawing]) and _plainly_visible(picture.pixels, own.coverage):
+            continue
+        if (peak := cv2.minMaxLoc(own.coverage)[1]) < _STRONG_ENOUGH_INK:
+            drawing.outcome = Unfit("its strokes would be too faint to see. Raise --size or --font_weight.")
+        else:
+            peaks[drawing] = peak
+    if plan.image and (doubtful := list(peaks)):
+        cells = in_stacks(moments, [finished[d].pixels for d in doubtful], [layers[d].coverage for d in doubtful])
+        contrasts, owners = cell_contrasts(cells, list(peaks.values()))
+        faint = set(owners[contrasts < LEAST_CONTRAST].tolist())
+        for at, d in enumerate(doubtful):
+            if at in faint or _has_a_faint_piece(d.row["text"], finished[d].pixels, inks[d], layers[d].mask):
+                shows_the_text = _test_for(painted[d].pixels, inks[d], layers[d])
+                if not shows_the_text(finished[d].pixels):
+                    _ease_the_first_to_hide(plan.image, painted[d], d, shows_the_text)
+    return still_going(finished)
 
 
-def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> Callable[[Pixels], bool]:
+def _has_a_faint_piece(text: str, pixels: Pixels, ink: Pixels, mask: Pixels) -> bool:
+    """A character alone is large, and its parts stand or fall with it."""
+    return len(text) > 1 and clarities(pixels, ink, mask).min(initial=np.inf) < LEAST_CLARITY
+
+
+def _ease_the_first_to_hide(steps: Sequence[Step], picture: Picture, drawing: Drawing, shows_the_text: _Test) -> None:
+    for step in steps:
+        if not shows_the_text((after := step.run(picture, drawing)).pixels):
+            return step.ease(drawing, _strongest(step, picture, drawing, shows_the_text))
+        picture = after
+
+
+def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> _Test:
     """What the user's own colours leave is all that can be asked for."""
     coverage = layers.coverage
     least, local = min(LEAST_CONTRAST, 0.6 * contrast(painted, coverage)), local_contrasts(painted, coverage)
@@ -72,13 +73,13 @@ def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> Callable[[Pixels]
     )
 
 
-def _strongest(step: Step, picture: Picture, drawing: Drawing, shows_the_text: Callable[[Pixels], bool]) -> Row:
+def _strongest(step: Step, picture: Picture, drawing: Drawing, shows_the_text: _Test) -> Row:
     """Values of the step, found by halving, that are little weaker than they must be."""
     fine, too_strong = 0.0, 1.0
     for _ in range(_HALVINGS):
         share = (fine + too_strong) / 2
         trial = Drawing(drawing.row | step.weakened(drawing.row, share), lettering=drawing.lettering)
-        if shows_the_text(step([picture], [trial])[0].pixels):
+        if shows_the_text(step.run(picture, trial).pixels):
             fine = share
         else:
             too_strong = share

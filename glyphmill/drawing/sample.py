@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import cv2
 
+from glyphmill.drawing.attempts import Drawing
 from glyphmill.drawing.boxes import GroundTruth
 from glyphmill.pixels.measures import black_and_white
-from glyphmill.stages import Picture, Pixels, Record
+from glyphmill.stages import Picture, Pixels
 from glyphmill.values import Row
 
 if TYPE_CHECKING:
@@ -18,20 +19,15 @@ if TYPE_CHECKING:
 class Sample:
     """`image` and `mask` are Pillow images, and `row` is the line of `raw_labels.csv` as a dict."""
 
-    def __init__(
-        self,
-        row: Row,
-        measured: Record,
-        picture: Picture,
-        coverage: Pixels,
-        truth: Callable[[], GroundTruth],
-        eased: tuple[str, ...] = (),
-    ) -> None:
-        self.row, self.measured = {**row, **measured}, measured
-        self._rgb, self._mask, self._find_truth = picture.pixels, picture.mask, truth
-        self._coverage = coverage
-        self.redrawn = False  # the first row drawn for it did not fit
-        self.eased = eased  # transforms that were weakened to keep the label true
+    def __init__(self, drawing: Drawing, picture: Picture, coverage: Pixels, truth: Callable[[], GroundTruth]) -> None:
+        self.row: Row = {**drawing.row, **drawing.record}
+        self.measured = drawing.record
+        self._rgb, self._mask, self._coverage, self._find_truth = picture.pixels, picture.mask, coverage, truth
+        self.redrawn = drawing.attempt > 0  # the first row chosen for it did not fit
+        self.eased = drawing.eased  # transforms that were weakened to keep the label true
+
+    def __repr__(self) -> str:
+        return f"<Sample {self.row['text'][:40]!r} in {self.row['font_file']}, {self._rgb.shape[1]} x {len(self._rgb)}>"
 
     def __getstate__(self) -> dict[str, object]:
         return self.__dict__ | {"_mask": self.mask_pixels.view, "_truth": self._truth, "_find_truth": None}

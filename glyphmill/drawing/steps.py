@@ -1,47 +1,22 @@
 """The transforms that rows turn on, bound to their columns."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, compress, repeat
-from operator import attrgetter, is_not, itemgetter
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from glyphmill.drawing.attempts import Drawing, Easing
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Harm
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Noise
 from glyphmill.recipes.plugin_guard import failure
 from glyphmill.recipes.transform_files import Transform
-from glyphmill.stages import STAGES, Lettering, Record, TextLost
-from glyphmill.values import Row, is_one_object
+from glyphmill.stages import STAGES, Lettering, Reach, Record, TextLost
+from glyphmill.values import Row
 
 Subject = TypeVar("Subject")
-_ROW = attrgetter("row")
-
-
-class Easing(NamedTuple):
-    transform: str
-    changes: Row  # None empties a cell
-
-
-@dataclass(slots=True, eq=False)
-class Drawing:
-    """One row on its way through the stages."""
-
-    row: Row
-    is_fresh: bool = False  # Nobody has seen it yet, so its noise may be drawn again.
-    record: Record = field(default_factory=Record)
-    easing: Easing | None = None  # once set, this picture is void and the row is drawn again
-    eased: tuple[str, ...] = ()  # the transforms that have been, so far
-    lettering: Lettering | None = None  # once it is inked
-
-    def begin_again(self, easing: Easing) -> None:
-        self.row, self.record, self.easing = self.row | easing.changes, Record(), None
-        self.eased += (easing.transform,)
 
 
 class Step:
@@ -50,51 +25,51 @@ class Step:
         self.columns = [option.column for option in transform.columns if option.column in present]
         options = transform.apply.options
         self._arguments = [(name, option.column) for name, option in options.items() if option.column in present]
+        self._supplied = list(transform.apply.supplied.items())
         self.risks = [(o.column, o.flag.risk) for o in options.values() if o.column in present and o.flag.risk]
 
-    def arguments(self, drawings: Sequence[Drawing]) -> dict[int, dict[str, Any]]:
-        """By position, for the rows that turn this step on: those with a value in any of its columns."""
-        if self.transform.switch:
-            return {at: {} for at, drawing in enumerate(drawings) if drawing.row[self.columns[0]]}
-        rows, shared, varying = list(map(_ROW, drawings)), {}, {}
+    def arguments(self, row: Row) -> dict[str, Any] | None:
+        """None where the row leaves this step off, by having no value in any of its columns."""
+        arguments = {}
         for name, column in self._arguments:
-            values = list(map(itemgetter(column), rows))
-            if not is_one_object(values):
-                varying[name] = values
-            elif values[0] is not None:
-                shared[name] = values[0]
-        each = dict(enumerate(map(dict.copy, repeat(shared, len(rows))))) if shared else defaultdict(dict)
-        for name, values in varying.items():
-            for at, value in compress(enumerate(values), map(is_not, values, repeat(None))):
-                each[at][name] = value
-        return each
-
-    def __call__(self, subjects: list[Subject], drawings: Sequence[Drawing]) -> list[Subject]:
-        each, call, results = self.arguments(drawings), self.transform.apply.call, list(subjects)
-        for name, kind in self.transform.apply.supplied.items():
-            for arguments, value in zip(each.values(), self._supply(kind, [drawings[at] for at in each]), strict=True):
+            if (value := row[column]) is not None:
                 arguments[name] = value
-        for at, arguments in each.items():
-            try:
-                results[at] = call(subjects[at], **arguments)
-            except TextLost as lost:
-                self.ease(drawings[at], lost.instead)
-            except (GlyphmillError, MemoryError):
-                raise
-            except Exception as error:  # A plug-in may raise anything.
-                raise GlyphmillError(failure(self.transform.path, error)) from error
-        if set(map(type, results)) != {type(subjects[0])}:
-            raise GlyphmillError(f"{self.transform.path.name} must return the {type(subjects[0]).__name__}.")
-        return results
+        return arguments if arguments or row[self.columns[0]] else None
+
+    def is_on(self, row: Row) -> bool:
+        return self.arguments(row) is not None
+
+    def run(self, subject: Subject, drawing: Drawing) -> Subject:
+        """Where the text would be lost, the subject comes back as it was, and the drawing is to be eased."""
+        if (arguments := self.arguments(drawing.row)) is None:
+            return subject
+        for name, kind in self._supplied:
+            if kind is Noise:
+                arguments[name] = Noise(drawing.row["noise_seed"], self.transform.name)
+            else:
+                arguments[name] = (
+                    drawing.record if kind is Record else self._photos if kind is Photos else drawing.lettering
+                )
+        try:
+            result: Subject = self.transform.apply.call(subject, **arguments)
+        except TextLost as lost:
+            self.ease(drawing, lost.instead)
+            return subject
+        except MemoryError:
+            raise
+        except Exception as error:  # A plug-in may raise anything.
+            raise drawing.failure(
+                error if isinstance(error, GlyphmillError) else failure(self.transform.path, error)
+            ) from error
+        if type(result) is not type(subject):
+            raise drawing.failure(f"{self.transform.path.name} must return the {type(subject).__name__}.")
+        return result
 
     def ease(self, drawing: Drawing, instead: Row | None = None) -> None:
         """With nothing better: its numbers halfway to their defaults or, when none can move, the step left out."""
-        if drawing.easing is None:
-            changes = {
-                name: value for name, value in (instead or {}).items() if value is not None or name in self.columns
-            }
-            changes = changes or self.weakened(drawing.row, 0.5) or dict.fromkeys(self.columns)
-            drawing.easing = Easing(self.transform.name, changes)
+        changes = {name: value for name, value in (instead or {}).items() if value is not None or name in self.columns}
+        changes = changes or self.weakened(drawing.row, 0.5) or dict.fromkeys(self.columns)
+        drawing.outcome = drawing.outcome or Easing(self.transform.name, changes)
 
     def weakened(self, row: Row, share: float) -> Row:
         """Its numbers, at this share of the way from their defaults."""
@@ -118,19 +93,23 @@ class Step:
                 changes[column] = safe + (value - safe) * max(1 - share, 0)
         return changes
 
-    def _supply(self, kind: type, drawings: Sequence[Drawing]) -> list[Any]:
-        if kind is Noise:
-            return [Noise(drawing.row["noise_seed"], self.transform.name) for drawing in drawings]
-        if kind is Photos:
-            return [self._photos] * len(drawings)
-        return [drawing.record if kind is Record else drawing.lettering for drawing in drawings]
 
-
-def through(steps: Sequence[Step], subjects: list[Subject], drawings: Sequence[Drawing]) -> list[Subject]:
+def through(steps: Sequence[Step], subjects: dict[Drawing, Subject]) -> dict[Drawing, Subject]:
     """One step over all rows before the next, which keeps each step's code in the processor's caches."""
     for step in steps:
-        subjects = step(subjects, drawings)
-    return subjects
+        subjects = {drawing: step.run(own, drawing) for drawing, own in subjects.items() if not drawing.outcome}
+    return still_going(subjects)
+
+
+def still_going(subjects: dict[Drawing, Subject]) -> dict[Drawing, Subject]:
+    return {drawing: own for drawing, own in subjects.items() if not drawing.outcome}
+
+
+def through_alone(steps: Sequence[Step], subject: Subject, row: Row) -> Subject:
+    """For something other than the row's own text, which no step can ease."""
+    for step in steps:
+        subject = step.run(subject, Drawing(row))
+    return subject
 
 
 class Plan:
@@ -141,25 +120,43 @@ class Plan:
         by_stage = [[step for step in steps if step.transform.stage == stage] for stage in STAGES.values()]
         self.layout, self.outline, self.frame, self.ink, self.paint, self.image = by_stage
         self.risky = [step for step in self.outline if step.risks]
+        self.on_centre_lines = [step for step in self.outline if step.transform.centre_lines]
+        self.on_canvas = [step for step in self.ink if not step.transform.any_scale]
         self.needs_lettering = any(Lettering in step.transform.apply.supplied.values() for step in steps)
         self._reaching = [(step.transform.reach, step) for step in steps if step.transform.reach]
         self._reach_columns = [column for _, step in self._reaching for column in step.columns]
 
-    def needing_canvas(self, drawings: Sequence[Drawing]) -> set[int]:
-        return {at for step in self.ink if not step.transform.any_scale for at in step.arguments(drawings)}
+    def reaches(self, drawings: Iterable[Drawing]) -> list[Reach]:
+        """Of all steps together. Most often one row after another has the same."""
+        reaches: list[Reach] = []
+        for _, alike in groupby(drawings, lambda drawing: list(map(drawing.row.get, self._reach_columns))):
+            first, *others = alike
+            reaches += [self._reach(first.row)] * (1 + len(others))
+        return reaches
 
-    def needing_centre_lines(self, drawings: Sequence[Drawing]) -> set[int]:
-        return {at for step in self.outline if step.transform.centre_lines for at in step.arguments(drawings)}
-
-    def reaches(self, drawings: Sequence[Drawing]) -> NDArray[np.float64]:
-        """The fields of Reach for all steps together, shaped (4, rows). Distances add up, and so do variances."""
-        if len(drawings) > 1 and all(len({d.row[column] for d in drawings}) == 1 for column in self._reach_columns):
-            return self.reaches(drawings[:1]).repeat(len(drawings), axis=1)
-        total = np.zeros((4, len(drawings)))
+    def _reach(self, row: Row) -> Reach:
+        """Distances add up, and so do variances."""
+        canvas = final = canvas_blur = final_blur = 0.0
         for reach, step in self._reaching:
-            if each := step.arguments(drawings):
-                own = np.fromiter(chain.from_iterable([reach(**arguments) for arguments in each.values()]), float)
-                own, positions = own.reshape(-1, 4).T, list(each)
-                total[:2, positions] += own[:2]
-                total[2:, positions] = np.hypot(total[2:, positions], own[2:])
-        return total
+            if (arguments := step.arguments(row)) is not None:
+                own = reach(**arguments)
+                canvas, final = canvas + own[0], final + own[1]
+                canvas_blur, final_blur = _together(canvas_blur, own[2]), _together(final_blur, own[3])
+        return Reach(canvas, final, canvas_blur, final_blur)
+
+
+class Plans(dict[tuple[str, ...], Plan]):
+    """By the columns of a row. Each is made once."""
+
+    def __init__(self, transforms: Sequence[Transform], photos: Photos) -> None:
+        self._transforms, self._photos = transforms, photos
+
+    def __missing__(self, columns: tuple[str, ...]) -> Plan:
+        return self.setdefault(columns, Plan(self._transforms, set(columns), self._photos))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Plans, (self._transforms, self._photos)
+
+
+def _together(first: float, second: float) -> float:
+    return float(np.hypot(first, second) if first and second else first or second)

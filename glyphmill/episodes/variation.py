@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.dataset.on_demand import OnDemand
+from glyphmill.drawing.attempts import Drawing
 from glyphmill.drawing.sample import Sample
 from glyphmill.episodes.episode import Indices
 from glyphmill.errors import GlyphmillError, GlyphmillWarning
@@ -52,10 +53,9 @@ class Variation:
                 row |= {"font_weight": made_consistent(row, source.sampler.fonts.named)["font_weight"]}
             if all(row[name] != model.get(name) for name in self.names) and self._has_contrast(row):
                 rows[at] = row
-        # A row that does not fit gives way to its model, which marks it as redrawn.
-        stand_ins = [dict.fromkeys(self._swapped) | models[at] for at in rows]
-        drawn = source.generator.generate_all(list(rows.values()), lambda at, n: stand_ins[at] if n == 1 else None)
-        good = {at: s for at, s in zip(rows, chain(*drawn), strict=True) if not s.redrawn and not s.eased}
+        drawings = {at: Drawing(row) for at, row in rows.items()}
+        source.generator.draw(list(drawings.values())) if drawings else None
+        good = {at: own.outcome for at, own in drawings.items() if isinstance(own.outcome, Sample)}
         return [samples.as_saved(good[at]) if at in good else None for at in range(len(models))]
 
     def _has_contrast(self, row: Row) -> bool:

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 from glyphmill.data_generator import Generator
 from glyphmill.dataset.sources.synthesis import Synthesis
 from glyphmill.drawing.sample import Sample
+from glyphmill.drawing.standards import Standards
 from glyphmill.font_library.loading import bundled_fonts
 from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.pixels.photos import Photos
@@ -58,7 +59,7 @@ def enlarged(sample: Sample, with_boxes: bool = False) -> Image.Image:
 def captions(samples: Sequence[Sample], generator: Generator) -> list[Image.Image]:
     """The labels as masks, in Noto Sans where it has them: in the image's own font, a wrong glyph would look right."""
     fonts = [font for font in bundled_fonts() if font.file.name.startswith("notosans")]
-    plain = Generator(generator.transforms, (font.file for font in fonts), Photos())
+    plain = Generator(generator.transforms, (font.file for font in fonts), Photos(), Standards())
     texts = [drawn_text(sample.row) for sample in samples]
     language = {name: samples[0].row[name] for name in ["language"] if name in samples[0].row}
     matcher = FontMatcher(fonts, set("".join(texts)), True, language)
@@ -75,7 +76,7 @@ def _caption(row: Row, generator: Generator) -> Image.Image:
     row = {name: row[name] for name in (*CORE_INPUTS, "font_size") if name in row}
     row |= {f"margin_{side}": 0 for side in ("top", "left", "bottom", "right")}
     height = CAPTION_HEIGHT * (1 + row["text"].count("\n"))
-    mask = generator.generate(row | {"image_height_resolution": 2 * height, "image_mode": "L"}).mask
+    mask = generator.samples([row | {"image_height_resolution": 2 * height, "image_mode": "L"}])[0].mask
     return mask.reduce(2)
 
 

@@ -21,6 +21,7 @@ from glyphmill.dataset.sources.true_rows import TrueRows
 from glyphmill.dataset.write.job import block_size
 from glyphmill.drawing.framing import DENSEST, LEAST_EM_IN_WORDS
 from glyphmill.drawing.sample import Sample
+from glyphmill.drawing.standards import Standards
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Option
 from glyphmill.pixels.colours import check_fixed_colours
@@ -79,9 +80,11 @@ class Replay:
         self._left_out = self._rules.left_out() if as_new else set()
         self.count, self._trials = self._count_and_trials()
         # Only new rows are judged. A merged table has more classes, and would ease stored rows to other pictures.
-        rivals = classes if is_older or self._changes or self.table.has_edits else None
+        is_new = bool(is_older or self._changes or self.table.has_edits)
         # No other row can take the place of one that a change makes a little smaller.
-        self.generator = Generator(pipeline, self._fonts.files, self._photos, LEAST_EM_IN_WORDS / (2 * DENSEST), rivals)
+        self.generator = Generator(
+            pipeline, self._fonts.files, self._photos, Standards(classes, LEAST_EM_IN_WORDS / (2 * DENSEST), is_new)
+        )
         self._trial_rows()  # This finds the photos that --set adds, which the manifest must list.
         if self.table.has_edits or self._changes.may_mislabel:  # Every row is checked before anything is written.
             check_fixed_colours(row for _, block in self.blocks(0, _CHECKED_AT_ONCE) for row in self.rows(block))
@@ -110,14 +113,14 @@ class Replay:
         return made | {"rendered_from": {"labels_sha256": self.table.sha256, "set": changes}}
 
     def trials(self) -> list[Sample]:
-        trials = list(map(self.generator.generate, self._trial_rows()))
+        trials = self.generator.samples(self._trial_rows())
         if not self._changes:  # Measured columns that no row happened to fill stay in the table.
             for name in self._stored["measured_columns"]:
                 trials[0].measured.setdefault(name, trials[0].row.setdefault(name, None))
         return trials
 
     def samples(self, block: Block) -> Iterator[list[Sample]]:
-        return self.generator.generate_all(self.rows(block))
+        yield self.generator.samples(self.rows(block))
 
     def block_size_and_workers(self, nb_processes: int | None) -> tuple[int, int]:
         """For drawing every row without writing any."""

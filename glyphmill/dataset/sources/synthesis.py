@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from glyphmill.data_generator import Generator
 from glyphmill.dataset.manifest import MANIFEST, Manifest, describe, read_manifest, stored_recipe
 from glyphmill.dataset.write.folder import check_free, check_only_shards, choose_folder, url_of
 from glyphmill.drawing.sample import Sample
+from glyphmill.drawing.standards import Standards
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.pixels.colours import check_fixed_colours
 from glyphmill.recipes.recipe import Recipe
@@ -16,6 +18,7 @@ from glyphmill.values import Row
 
 # A run tries far longer than its trials did, so that one that has begun can finish.
 _TRIAL_ATTEMPTS, _ATTEMPTS = 20, 400
+BATCH = 256
 
 
 class Synthesis:
@@ -27,7 +30,7 @@ class Synthesis:
         check_fixed_colours(self.sampler.trial_rows(0))
         texts, fonts = self.sampler.texts, (font.file for font in self.sampler.fonts.fonts)
         classes = "" if texts.has_words else "".join(sorted(texts.characters))
-        self.generator = Generator(recipe.transforms, fonts, self.sampler.photos, classes=classes)
+        self.generator = Generator(recipe.transforms, fonts, self.sampler.photos, Standards(classes))
 
     def manifest(self) -> Manifest:
         return describe(self.recipe, self.seed, self.count, self.sampler.texts.sha256, self.generator)
@@ -41,7 +44,7 @@ class Synthesis:
             return attempts[attempt][position] if attempt < len(attempts) else None
 
         def drawn() -> list[Sample]:
-            return [sample for batch in self.generator.generate_all(attempts[0], instead) for sample in batch]
+            return self.generator.samples(attempts[0], instead)
 
         trials = drawn()
         plugins = [transform.path.name for transform in self.recipe.transforms if transform.plugin]
@@ -59,10 +62,14 @@ class Synthesis:
     def samples(self, indices: Sequence[int]) -> Iterator[list[Sample]]:
         """A row whose text does not fit its image is drawn again."""
 
-        def instead(position: int, attempt: int) -> Row | None:
-            return self.sampler.rows([indices[position]], attempt)[0] if attempt < _ATTEMPTS else None
+        rows = self.sampler.rows(indices)
+        for first in range(0, len(rows), BATCH):
+            yield self.generator.samples(
+                rows[first : first + BATCH], partial(self._another, indices[first : first + BATCH])
+            )
 
-        return self.generator.generate_all(self.sampler.rows(indices), instead)
+    def _another(self, indices: Sequence[int], position: int, attempt: int) -> Row | None:
+        return self.sampler.rows([indices[position]], attempt)[0] if attempt < _ATTEMPTS else None
 
 
 def destination(recipe: Recipe) -> tuple[Path, int | None]:

@@ -72,9 +72,9 @@ def test_render_counts_the_images_that_differ_and_says_why(run, monkeypatch):
     run("render out/set1")
     assert "2 of 4 images differ" in run.err and "1 because the row was edited; 1 because the stored file" in run.err
 
-    real = synthesis.Generator.generate_all
+    real = synthesis.Generator.samples
     with monkeypatch.context() as patch:  # a maker that drew the same rows otherwise
-        patch.setattr(synthesis.Generator, "generate_all", lambda self, rows, _: drawn_lighter(real(self, rows)))
+        patch.setattr(synthesis.Generator, "samples", lambda self, rows, _: drawn_lighter(real(self, rows)))
         run(line, name="other")
     libraries = json.loads(Path("out/other/manifest.json").read_bytes())["libraries"]
     made_by("out/other", libraries=libraries | {"freetype": "1.0"})
@@ -87,11 +87,10 @@ def test_render_counts_the_images_that_differ_and_says_why(run, monkeypatch):
     assert "0.3.0, so its images may differ in more than what is set" in run.err
 
 
-def drawn_lighter(batches):
-    for batch in batches:
-        for sample in batch:
-            sample.pixels[:] |= 64
-        yield batch
+def drawn_lighter(samples):
+    for sample in samples:
+        sample.pixels[:] |= 64
+    return samples
 
 
 def stored_by_0_3(run, monkeypatch, line, edit):

@@ -1,0 +1,69 @@
+"""The one loop that draws rows again. Each try at a row comes back done, to be eased, or unfit."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.stages import Lettering, Record
+from glyphmill.values import Row
+
+if TYPE_CHECKING:
+    from glyphmill.drawing.sample import Sample
+
+MAX_EASINGS = 100
+# Given a position and the number of the attempt, a row in place of one that is unfit; or None.
+Another = Callable[[int, int], Row | None]
+
+
+class Easing(NamedTuple):
+    """The row would lose its text. It is tried again with these changes, so that the stored row needs none."""
+
+    cause: str
+    changes: Row  # None empties a cell
+
+
+class Unfit(NamedTuple):
+    """The text cannot be shown legibly in its image. Another row of the same recipe may do."""
+
+    reason: str
+
+
+@dataclass(slots=True, eq=False)
+class Drawing:
+    """One try at a row, on its way through the stages. It goes no further once it has an outcome."""
+
+    row: Row
+    is_fresh: bool = False  # Nobody has seen the row yet, so its noise may be chosen again.
+    attempt: int = 0  # the unfit rows that it stands in for
+    eased: tuple[str, ...] = ()  # the causes, so far
+    record: Record = field(default_factory=Record)
+    lettering: Lettering | None = None  # once it is inked
+    outcome: "Sample | Easing | Unfit | None" = None
+
+    def failure(self, reason: object) -> GlyphmillError:
+        return GlyphmillError(f"Cannot draw {self.row['text'][:40]!r} in {self.row['font_file']}: {reason}")
+
+
+def until_done(draw: Callable[[list[Drawing]], None], rows: Sequence[Row], another: Another | None) -> list["Sample"]:
+    """`draw` gives each drawing an outcome. Only rows that are fresh from a recipe have `another`."""
+    pending, done = {at: Drawing(row, another is not None) for at, row in enumerate(rows)}, {}
+    while pending:
+        for _, alike in groupby(pending.values(), lambda drawing: tuple(drawing.row)):
+            draw(list(alike))
+        tried, pending = pending, {}
+        for at, drawing in tried.items():
+            match drawing.outcome:
+                case Easing(cause, changes):
+                    if len(eased := (*drawing.eased, cause)) == MAX_EASINGS:
+                        raise drawing.failure(f"{cause} leaves too little of the text at any value.")
+                    pending[at] = Drawing(drawing.row | changes, drawing.is_fresh, drawing.attempt, eased)
+                case Unfit(reason):
+                    if not (row := another and another(at, drawing.attempt + 1)):
+                        raise drawing.failure(reason)
+                    pending[at] = Drawing(row, drawing.is_fresh, drawing.attempt + 1)
+                case sample:
+                    assert sample
+                    done[at] = sample
+    return [done[at] for at in range(len(rows))]

@@ -1,0 +1,46 @@
+"""A row's text, set in the fonts that the row names."""
+
+from collections.abc import Iterable
+
+from glyphmill.drawing.attempts import Drawing
+from glyphmill.drawing.steps import Plan
+from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.opening import open_face
+from glyphmill.stages import Style
+from glyphmill.system.assets import Asset
+from glyphmill.typesetting.glyphs import FontAt
+from glyphmill.typesetting.idle import without_idle_parts
+from glyphmill.typesetting.layout import Typeset, lay_out
+from glyphmill.values import Row, drawn_text
+
+
+class FontFiles(dict[str, Asset]):
+    """By the names that rows give them."""
+
+    @classmethod
+    def of(cls, files: Iterable[Asset]) -> "FontFiles":
+        return cls({file.name: file for file in files})
+
+    def main(self, row: Row) -> FontAt:
+        return self.at(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))
+
+    def at(self, name: str, face: int | None, weight: float, axes: str | None) -> FontAt:
+        if (file := self.get(name)) is None:
+            raise GlyphmillError(f"{name} is not one of this dataset's fonts.")
+        return FontAt(open_face(file.path, file.sha256, face or 0), weight, axes or "")
+
+
+def set_text(drawing: Drawing, style: Style, plan: Plan, fonts: FontFiles) -> Typeset:
+    """The drawing's row loses what did nothing to its text."""
+    row = drawing.row
+    for step in plan.on_centre_lines:
+        style.centre_lines |= step.is_on(row)
+    try:
+        spans = row.get("fallback_fonts")
+        others = [(start, stop, fonts.at(*named)) for start, stop, *named in spans] if spans else ()
+        typeset = lay_out(drawn_text(row), fonts.main(row), others, style)
+    except GlyphmillError as error:
+        raise drawing.failure(error) from error
+    if changes := without_idle_parts(row, typeset):
+        drawing.row = row | changes
+    return set_text(drawing, style, plan, fonts) if "text" in changes else typeset
