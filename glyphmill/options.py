@@ -1,22 +1,44 @@
 """An option is a flag, a TOML key and a Python keyword. Those of transforms come from their signatures."""
 
 import inspect
+import numbers
 import re
 import types
 import typing
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from numbers import Number
 from typing import Annotated, Any, Literal, NamedTuple
 
-from glyphmill import values
 from glyphmill.errors import GlyphmillError
-from glyphmill.values import LARGEST, Colour, Parser, Vector
+from glyphmill.value_types import (
+    LARGEST,
+    Alternatives,
+    Anything,
+    Choice,
+    File,
+    Folder,
+    Number,
+    NumberList,
+    Range,
+    Rgb,
+    Several,
+    Switch,
+    ValueType,
+    Weights,
+    Word,
+)
+from glyphmill.values import Colour, Numbers, Vector
 
 OFF = "off"
-FLOATS, INTS = "X [X]", "N [N]"
 Harm = Literal["gaps", "height", "form", "slant"]
+_PLAIN_TYPES: dict[Any, ValueType] = {
+    bool: Switch(),
+    str: Word(),
+    Colour: Rgb(),
+    Vector: NumberList(Number(float), (), Vector.rounded),
+    **dict.fromkeys([tuple, list], NumberList(Number(None), (), Numbers)),
+}
 
 
 class Risk(NamedTuple):
@@ -34,48 +56,69 @@ class Flag:
     alias: str | None = None
     least: float = -LARGEST
     most: float = LARGEST
-    parse: Parser | None = None
-    metavar: str | None = None
     column: str | None = None  # the label column, where it differs from the flag
-    beats: Sequence[str] = ()  # options that this one replaces
-    group: str | None = None  # a later layer that sets any option of the group drops those of earlier layers
-    follows: str | Sequence[str] = ()  # an earlier value is dropped when a later layer sets these options or groups
+    beats: Sequence[str] = ()  # its rivals: given together, this one wins; given in different layers, the later one
+    dropped_by: Sequence[str] = ()  # NAME or NAME=off: what, set by a later layer, drops an earlier value of this one
     needs: tuple[str, Any] | None = None  # an option, and its value or None for any, without which this does nothing
-    goes_with: str | None = None  # an option that, turned off, takes an earlier value of this one with it
     bare: Any = None  # the value when the flag is given with none
-    path: bool = False
     risk: Risk | None = None
+    path: bool = False
+    follows: Sequence[str] = ()
+    goes_with: str | None = None
 
-    @property
-    def replaced_by(self) -> set[str | None]:
-        """Options and groups, beside those that beat it."""
-        return {*self.beats, self.group, *([self.follows] if isinstance(self.follows, str) else self.follows)}
+    def is_dropped_by(self, newer: Mapping[str, Any]) -> bool:
+        """`newer` holds the values of a later layer."""
+        settings = (f"{name}={OFF}" if value is None or value is False else name for name, value in newer.items())
+        return any(setting in (*self.dropped_by, *self.follows, f"{self.goes_with}={OFF}") for setting in settings)
 
 
 @dataclass(frozen=True)
 class Option:
     name: str
-    parse: Parser
-    metavar: str  # empty for a switch
+    type: ValueType
     help: str = ""
     default: Any = None
     flag: Flag = Flag()
     can_be_off: bool = False
+
+    def __post_init__(self) -> None:
+        if self.is_path:
+            object.__setattr__(self, "flag", replace(self.flag, path=True))
 
     @property
     def column(self) -> str:
         return self.flag.column or self.name
 
     @property
+    def metavar(self) -> str:
+        return self.type.metavar if self.flag.bare is None else f"[{self.type.metavar}]"
+
+    @property
+    def is_switch(self) -> bool:
+        return isinstance(self.type, Switch)
+
+    @property
     def takes_range(self) -> bool:
-        return self.metavar in (FLOATS, INTS)
+        return isinstance(self.type, Range)
+
+    @property
+    def is_path(self) -> bool:
+        return isinstance(self._item, File)
+
+    @property
+    def is_folder(self) -> bool:
+        return isinstance(self._item, Folder)
+
+    @property
+    def _item(self) -> ValueType:
+        return self.type.item if isinstance(self.type, Several) else self.type
 
     def read(self, given: Any, where: str) -> Any:
         """The value of command-line words, or of a TOML or Python value. None turns the option off."""
-        if given is None or (given is False and self.metavar):
+        if given is None or (given is False and not self.is_switch):
             return None
         if isinstance(given, dict):
-            if not self.metavar.startswith("NAME="):
+            if not isinstance(self.type, Weights):
                 raise GlyphmillError(f"{where}: it takes a value or a list, not a table.")
             given = [f"{name}={value}" for name, value in given.items()]
         if isinstance(given, Iterable) and not (isinstance(given, str) or _is_list(given)):
@@ -89,7 +132,7 @@ class Option:
         if self.flag.bare is not None and (given is True or not words):
             return self.flag.bare
         try:
-            return self.parse(words)
+            return self.type.parse(words)
         except ValueError as error:
             reason = str(error)
             raise GlyphmillError(f"{where}: {reason}{'' if reason[-1] in '.?' else '.'}") from None
@@ -100,7 +143,7 @@ class Option:
 
 
 def switch(name: str, alias: str | None, help_text: str) -> Option:
-    return Option(name, values.truth, "", help_text, flag=Flag(alias))
+    return Option(name, Switch(), help_text, flag=Flag(alias))
 
 
 def _is_list(value: Any) -> bool:
@@ -110,23 +153,23 @@ def _is_list(value: Any) -> bool:
 def _has_a_spelling(value: Any) -> bool:
     """Whether `str` gives the value, and not a description of the object, as it does of a function."""
     if _is_list(value):
-        return all(isinstance(part, Number) for part in value)
+        return all(isinstance(part, numbers.Number) for part in value)
     if isinstance(value, bytes | bytearray):
         return False
-    return isinstance(value, Number) or type(value).__str__ is not object.__str__
+    return isinstance(value, numbers.Number) or type(value).__str__ is not object.__str__
 
 
 def option_for(parameter: inspect.Parameter, docstring: str) -> Option:
-    hint, flag = parameter.annotation, Flag()
+    """Its type is the one inside `Annotated`, or else follows from the annotation or the default."""
+    hint, extras = parameter.annotation, []
     if typing.get_origin(hint) is Annotated:
         hint, *extras = typing.get_args(hint)
-        flag = next((extra for extra in extras if isinstance(extra, Flag)), flag)
     default = None if parameter.default is parameter.empty else parameter.default
     if hint is parameter.empty:
         hint = int | float if type(default) is int else type(default)
-    parse, metavar = _parser_for(hint, flag)
-    help_text = _described(docstring).get(parameter.name, "")
-    return Option(parameter.name, flag.parse or parse, flag.metavar or metavar, help_text, default, flag, True)
+    flag = next((extra for extra in extras if isinstance(extra, Flag)), Flag())
+    own = next((extra for extra in extras if isinstance(extra, ValueType)), None) or _type_for(hint, flag)
+    return Option(parameter.name, own, _described(docstring).get(parameter.name, ""), default, flag, can_be_off=True)
 
 
 @cache
@@ -136,25 +179,12 @@ def _described(docstring: str) -> dict[str, str]:
     return {name: " ".join(words.split()) for _, name, words in found}
 
 
-def _parser_for(hint: Any, flag: Flag) -> tuple[Parser, str]:
+def _type_for(hint: Any, flag: Flag) -> ValueType:
     union = typing.get_origin(hint) in (typing.Union, types.UnionType)
     kinds = set(typing.get_args(hint) if union else [hint]) - {type(None)}
-    if kinds == {int, float}:
-        return values.number_or_range(None, flag.least, flag.most), FLOATS
-    kind = kinds.pop() if len(kinds) == 1 else None
-    if kind in (int, float):
-        return values.number_or_range(kind, flag.least, flag.most), INTS if kind is int else FLOATS
+    kind = next(iter(kinds)) if len(kinds) == 1 else None
+    if kinds and kinds <= {int, float}:
+        return Range(Number(kind, flag.least, flag.most))
     if typing.get_origin(kind) is Literal:
-        by_name = {str(value): value for value in typing.get_args(kind)}
-        return values.one_or_several(lambda words: by_name[values.choice(*by_name)(words)]), "|".join(by_name)
-    simple: dict[Any, tuple[Callable[..., Any], str]] = {
-        bool: (values.truth, ""),
-        str: (values.one_word, "TEXT"),
-        Colour: (values.colour, "R,G,B"),
-        Vector: (values.vector, "X,X,..."),
-    }
-    if kind in simple:
-        return simple[kind]
-    if (typing.get_origin(kind) or kind) in (tuple, list):
-        return lambda words: values.Numbers(map(values.number, values.fields(words))), "X,X,..."
-    return values.anything, "VALUE"
+        return Alternatives(Choice(typing.get_args(kind)))
+    return _PLAIN_TYPES.get(typing.get_origin(kind) or kind, Anything())

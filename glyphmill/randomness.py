@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.values import Range
+from glyphmill.distributions import Distribution, Uniform
 
 Floats = NDArray[np.floating]
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -46,14 +46,10 @@ class Draws:
     def among(self, name: str, choices: list[Any] | tuple[Any, ...]) -> list[Any]:
         return [choices[position] for position in self.below(name, len(choices)).tolist()]
 
-    def value(self, name: str, wanted: Range | Any) -> Any:
-        """A list of draws from a range, both ends included if they are whole; anything else as it is."""
-        if type(wanted) is not tuple:
-            return wanted
-        low, high = wanted
-        if isinstance(low, int):
-            return (low + self.below(name, high - low + 1)).tolist()
-        return (low + (high - low) * self.uniform(name)).tolist()
+    def value(self, name: str, wanted: Any) -> Any:
+        """A list with each image's value from a distribution, or from a pair of bounds; anything else as it is."""
+        wanted = Uniform(wanted) if type(wanted) is tuple else wanted
+        return wanted.quantile(self.uniform(name)) if isinstance(wanted, Distribution) else wanted
 
 
 def each_image(drawn: Any, count: int) -> list[Any]:

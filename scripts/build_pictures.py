@@ -44,7 +44,7 @@ def gallery() -> dict[str, list[Entry]]:
     for transform in load_pipeline():
         examples = list(transform.examples) or ([f"--{transform.switch.name}"] if transform.switch else [])
         first = transform.flags[0]
-        default = f"--{first.name} {first.default}" if first.metavar else f"--{first.name}"
+        default = f"--{first.name}" if first.is_switch else f"--{first.name} {first.default}"
         examples = examples or ([default] if first.default is not None else [])
         stages[STAGE_TITLES[transform.stage]].append(
             Entry(transform.name, transform.summary, examples, transform.gallery)
@@ -75,13 +75,14 @@ def flags_page() -> str:
             "",
             f"## {title.capitalize()}",
             "",
-            "| Flag | Value | Default | Meaning |",
-            "| --- | --- | --- | --- |",
+            "| Flag | Value | Allowed | Default | Meaning |",
+            "| --- | --- | --- | --- | --- |",
         ]
         for option in options:
             names = " ".join(f"`{name}`" for name in (f"--{option.name}", option.flag.alias) if name)
-            default = option.default if option.metavar and option.default is not None else ""
-            cells = names, f"`{option.metavar}`" if option.metavar else "", str(default), option.help
+            default = "" if option.is_switch or option.default is None else option.default
+            value = "" if option.is_switch else f"`{option.metavar}`"
+            cells = names, value, option.type.describe(), str(default), option.help
             lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
     return "\n".join(lines) + "\n"
 

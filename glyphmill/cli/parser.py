@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn
 
 from glyphmill.errors import GlyphmillError, suggestion
+from glyphmill.options import Option
+from glyphmill.value_types import Several
 
 _NEGATIVE = re.compile(r"-[\d.]")
 
@@ -54,7 +56,7 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
         return super()._format_args(action, default_metavar)
 
 
-def add_options(group: Any, options: Iterable[Any]) -> None:
+def add_options(group: Any, options: Iterable[Option]) -> None:
     """Each option's words are kept as typed; the recipe parses them as it does a TOML file's values."""
     for option in options:
         taken = group._option_string_actions
@@ -62,11 +64,13 @@ def add_options(group: Any, options: Iterable[Any]) -> None:
             f"--{option.name}",
             *(alias for alias in [option.flag.alias] if alias and alias not in taken),
         ]
-        shown = option.metavar and option.default not in (None, 0, 1)
-        help_text = (option.help + (f" Default: {option.default}." if shown else "")).replace("%", "%%")
+        shown = not option.is_switch and option.default not in (None, 0, 1)
+        limits = option.type.describe()
+        notes = [option.help, limits and f"{limits[0].upper()}{limits[1:]}.", shown and f"Default: {option.default}."]
+        help_text = " ".join(filter(None, notes)).replace("%", "%%")
         common = {"dest": option.name, "default": argparse.SUPPRESS}
-        if option.metavar:
-            action = "extend" if option.metavar.endswith("...") and "," not in option.metavar else "store"
+        if not option.is_switch:
+            action = "extend" if isinstance(option.type, Several) else "store"
             group.add_argument(*names, action=action, nargs="*", metavar=option.metavar, help=help_text, **common)
         else:
             group.add_argument(*names, action="store_true", help=help_text, **common)

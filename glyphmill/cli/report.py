@@ -5,17 +5,17 @@ from pathlib import Path
 
 from glyphmill.cli.parser import add_options
 from glyphmill.options import Option, switch
-from glyphmill.values import one_word, some_words, whole_number
+from glyphmill.value_types import File, Number, Several, Word
 
 OPTIONS = [
-    Option("output", one_word, "FILE", "The page. Without it, DATASET.html, beside the dataset."),
+    Option("output", File(), "The page. Without it, DATASET.html, beside the dataset."),
     Option(
-        "where", some_words, "CONDITION...",
+        "where", Several(Word("CONDITION")),
         "Only the rows that meet these: text=7, text!=7, 'rotation<5', 'row>=1000', font_file~noto for a part in any "
         "letter case. Of several = on one column, any will do.",
     ),
     Option(
-        "count", whole_number(1, 50_000), "N",
+        "count", Number(int, 1, 50_000),
         "The most images to show. Without it, 2,000 at random and one for each class, character, font and bar.",
     ),
     switch("silent", "-silt", "No progress or summary."),

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.errors import GlyphmillError, some, suggestion
+from glyphmill.recipes.core_options import CORE_INPUTS
 from glyphmill.recipes.recipe import find_option
-from glyphmill.values import FallbackFonts, Row, fallback_fonts
+from glyphmill.values import FallbackFonts, Row
 
 Names = str | Iterable[str]
 MAX_CLASSES = 200_000
@@ -84,7 +85,7 @@ def classes_of(dataset: StoredDataset, column: str) -> list[str]:
 
 def fallback_spans(row: Mapping[str, str]) -> FallbackFonts:
     try:
-        return fallback_fonts([cell]) if (cell := row.get("fallback_fonts")) else FallbackFonts()
+        return CORE_INPUTS["fallback_fonts"].parse([row.get("fallback_fonts") or "[]"])
     except ValueError as error:
         raise GlyphmillError(f"The fallback_fonts of {row['image_name']}: {error}.") from None
 

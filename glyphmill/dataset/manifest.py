@@ -11,7 +11,7 @@ from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import Arrangement, arrangement_of
 from glyphmill.dataset.links import check_inside
 from glyphmill.dataset.moved_files import located
-from glyphmill.dataset.safe_manifest import FILE_KINDS, PLACES, as_received, is_folder, safe_recipe
+from glyphmill.dataset.safe_manifest import FILE_KINDS, PLACES, as_received, safe_recipe
 from glyphmill.errors import GlyphmillError
 from glyphmill.pixels.photos import Photo, Photos
 from glyphmill.recipes.output_options import FORMATS, MAX_SHARDS
@@ -65,7 +65,7 @@ def describe(recipe: Recipe, seed: int, count: int, texts_sha256: str, generator
 
 def _photos(recipe: Recipe, photos: Photos) -> dict[str, Any]:
     """In place of its folder, a photo has the options that named that folder."""
-    named = [o.name for t in recipe.transforms for o in t.flags if is_folder(o) and o.name in recipe.values]
+    named = [o.name for t in recipe.transforms for o in t.flags if o.is_folder and o.name in recipe.values]
     folders, entries = {name: os.path.abspath(recipe.values[name]) for name in named}, {}
     for name, (file, size, working_size) in photos.by_name.items():
         options = [own for own, folder in folders.items() if Path(os.path.abspath(file.path)).is_relative_to(folder)]

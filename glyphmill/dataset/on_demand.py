@@ -89,9 +89,12 @@ class OnDemand:
             {find_option(name, known, "There is no option"): value for name, value in layer.items()}
             for layer in (self._given, options)
         )
-        replacing = {rival for name in newer for rival in (name, known[name].flag.group) if rival}
         mixed = known["mix"].read(newer.get("mix"), "mix") or {}
-        kept = {n: value for n, value in older.items() if mixed.get(n) or not replacing & known[n].flag.replaced_by}
+        kept = {
+            n: value
+            for n, value in older.items()
+            if mixed.get(n) or newer.keys().isdisjoint([*known[n].flag.beats, *known[n].flag.dropped_by])
+        }
         if "chance" in self.options and "chance" not in newer:
             kept["chance"] = {
                 name: share for name, share in self.options["chance"].items() if name not in newer

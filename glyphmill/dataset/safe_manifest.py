@@ -22,11 +22,7 @@ _NOT_IN_RECIPE = {"preset", "config", "plugin", "random_seed", *(option.name for
 
 
 def is_path(option: Option) -> bool:
-    return option.flag.path or option.name == "font_index"
-
-
-def is_folder(option: Option) -> bool:
-    return option.flag.path and option.metavar.startswith("DIR")
+    return option.is_path or option.name == "font_index"
 
 
 def safe_recipe(values: Mapping[str, Any], options: Mapping[str, Option]) -> dict[str, Any]:
@@ -37,8 +33,8 @@ def safe_value(value: Any, option: Option | None) -> Any:
     if option is None or not is_path(option):
         return value
     if isinstance(value, list):
-        return [without_folders(path, is_folder(option)) for path in value]
-    return without_folders(str(value), is_folder(option))
+        return [without_folders(path, option.is_folder) for path in value]
+    return without_folders(str(value), option.is_folder)
 
 
 def as_received(manifest: dict[str, Any]) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """The formats and options of an export. This module loads quickly, for --help."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from glyphmill.options import Flag, Option, switch
-from glyphmill.recipes.core_options import CORE_OPTIONS, SPLIT
-from glyphmill.values import choice, numbers, one_word, some_words
+from glyphmill.recipes.core_options import CORE_OPTIONS
+from glyphmill.text.options import LABEL_ORDER
+from glyphmill.value_types import Choice, Folder, Number, NumberList, Several, Word, shares
 
 # By name: the module here that writes it, and its class.
 FORMATS = {
@@ -27,24 +27,18 @@ FORMATS = {
 }
 
 
-def _shares(words: Sequence[str]) -> list[float]:
-    """Many trainers want no test part."""
-    shares = numbers(words, [2, 3], least=0)
-    return list(SPLIT.parse([*map(str, shares), "0"][:3]))
-
-
 NEEDED = [
-    Option("to", choice(*FORMATS), "NAME", f"The format: {', '.join(FORMATS)}."),
-    Option("output_dir", one_word, "DIR", "A new or empty folder."),
+    Option("to", Choice(FORMATS), "The format."),
+    Option("output_dir", Folder(), "A new or empty folder."),
 ]
 SPLITTING = [
     Option(
-        "split_by", one_word, "WHAT",
+        "split_by", Word("WHAT"),
         "image, class, text, font, none, or a label column. No value of it is in two parts. "
         "Without it, the dataset's own image_split or split column; with neither, all is train.",
     ),
     Option(
-        "split", _shares, "X,X[,X]",
+        "split", NumberList(Number(None, 0), [2, 3], shares, "X,X[,X]"),
         "Shares of train, validation and, if given, test. Without it, 80,10,10. Alone, it splits by image.",
     ),
     replace(CORE_OPTIONS["random_seed"], help="For another split. Without it, the split is always the same."),
@@ -52,22 +46,22 @@ SPLITTING = [
 # Each goes with some formats only.
 OF_FORMATS = [
     Option(
-        "label_order", choice("logical", "visual"), "logical|visual",
+        "label_order", LABEL_ORDER,
         "Without it, the order that the trainer expects or, if it takes either, the dataset's.",
     ),
     Option(
-        "boxes", choice("lines", "words", "clusters"), "lines|words|clusters",
+        "boxes", Choice(["lines", "words", "clusters"]),
         "What a detector is to find. Without it, lines for PaddleOCR and words for the others.",
     ),
     Option(
-        "label_name", one_word, "COLUMN",
+        "label_name", Word("COLUMN"),
         "The column of the classes. Without it text, or for automl and autodl unicode_code_point.", flag=Flag("-l"),
     ),
     switch("is_regression", "-ir", "For automl: the column is a number to predict."),
 ]  # fmt: skip
 REDRAWING = [
-    Option("font_dir", some_words, "DIR...", "Where to look for fonts that have moved."),
-    Option("image_dir", some_words, "DIR...", "Where to look for photos that have moved."),
+    Option("font_dir", Several(Folder()), "Where to look for fonts that have moved."),
+    Option("image_dir", Several(Folder()), "Where to look for photos that have moved."),
     replace(CORE_OPTIONS["plugin"], help="The plug-ins that the dataset was made with."),
     CORE_OPTIONS["nb_processes"],
 ]

@@ -1,51 +1,67 @@
 """The options that belong to no transform: where output goes, what text, which fonts."""
 
-from glyphmill import values
+import json
+
+from glyphmill.distributions import Chance
 from glyphmill.font_library.options import FONTS
 from glyphmill.options import Flag, Option
-from glyphmill.recipes.output_options import FILES, IMAGE_MODES, RUN
+from glyphmill.recipes.output_options import FILES, IMAGE_MODE, RUN
 from glyphmill.text.options import TEXT
-from glyphmill.values import choice, one_word, some_words, whole_number
+from glyphmill.value_types import SHARES, File, Number, Several, ValueType, Weights, Word
+from glyphmill.values import FallbackFonts, Span
+
+_SEED = Number(int, 0, 2**64 - 1)
+_OPTION_NAME = Word(convert=lambda name: name.replace("-", "_").lower())
+
+
+def _axes(cell: str) -> str:
+    """Such as 'opsz=14 wdth=100'."""
+    for setting in cell.split():
+        Number(None).parse([setting.partition("=")[2]])
+    return cell
+
+
+def _fallback_fonts(cell: str) -> FallbackFonts:
+    try:
+        spans = (Span(**span) for span in json.loads(cell))
+        return FallbackFonts(
+            Span(int(start), int(end), str(file), int(face), Number(None).parse([str(weight)]), _axes(axes))
+            for start, end, file, face, weight, axes in spans
+        )
+    except (TypeError, ValueError, AttributeError, RecursionError):
+        raise ValueError(f"it takes a JSON list of objects with {', '.join(Span._fields)}") from None
+
 
 RECIPE = [
-    Option("preset", one_word, "NAME", "Start from a bundled recipe."),
-    Option("config", one_word, "FILE", "A TOML recipe whose keys are these flags. It overrides the preset."),
-    Option("plugin", some_words, "FILE...", "Transforms of your own, one Python file each.", flag=Flag(path=True)),
+    Option("preset", Word("NAME"), "Start from a bundled recipe."),
     Option(
-        "chance", values.chances, "NAME=SHARE...",
+        "config", Word("FILE", hint=File().hint), "A TOML recipe whose keys are these flags. It overrides the preset."
+    ),
+    Option("plugin", Several(File()), "Transforms of your own, one Python file each."),
+    Option(
+        "chance", Weights(_OPTION_NAME, Number(Chance, 0, 1, "SHARE"), "blur=0.3"),
         "Apply a transform, or one flag, to this share of the images only: blur=0.3 outline=0.2.",
         can_be_off=True,
     ),
     Option(
-        "random_seed", whole_number(0, 2**64 - 1), "N",
-        "The same seed gives the same bytes. Without it, one is drawn and recorded.", flag=Flag("-rsd"),
+        "random_seed", _SEED, "The same seed gives the same bytes. Without it, one is drawn and recorded.",
+        flag=Flag("-rsd"),
     ),
 ]  # fmt: skip
-
-SPLIT = Option(
-    "image_split",
-    values.shares,
-    "X,X,X",
-    "Shares of train, validation and test, drawn for each image.",
-    can_be_off=True,
-)
-
-
+SPLIT = Option("image_split", SHARES, "Shares of train, validation and test, drawn for each image.", can_be_off=True)
 GROUPS = {"recipe": RECIPE, "text": [*TEXT, SPLIT], "fonts": FONTS, "output": RUN + FILES}
 CORE_OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
 
 # Label columns that drawing reads, beside those of the transforms.
-CORE_INPUTS = {
-    "text": one_word,
-    "logical_text": one_word,
-    "language": one_word,
-    "fallback_fonts": values.fallback_fonts,
-    "font_file": one_word,
-    "font_face": whole_number(0, 65535),
-    "font_axes": values.axes,
-    "font_weight": lambda words: values.number(one_word(words), None, 0, 10000),
-    "image_mode": choice(*IMAGE_MODES),
-    "noise_seed": whole_number(0, 2**64 - 1),
+CORE_INPUTS: dict[str, ValueType] = {
+    **dict.fromkeys(["text", "logical_text", "language"], Word()),
+    "fallback_fonts": Word(convert=_fallback_fonts),
+    "font_file": Word(),
+    "font_face": Number(int, 0, 65535),
+    "font_axes": Word(convert=_axes),
+    "font_weight": Number(None, 0, 10000),
+    "image_mode": IMAGE_MODE,
+    "noise_seed": _SEED,
 }
 FIRST_COLUMNS = ("image_name", "text", "unicode_code_point", "font_file")
 LAST_COLUMNS = ("family_name", "style_name", "postscript_name", "variable_font_weight")

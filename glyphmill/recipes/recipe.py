@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from glyphmill.distributions import OneOf
 from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.options import Option
 from glyphmill.recipes.core_options import CORE_INPUTS, CORE_OPTIONS
@@ -15,7 +16,6 @@ from glyphmill.system.assets import BUNDLED_PREFIX, PACKAGE
 from glyphmill.system.text_files import read_text
 from glyphmill.text.list_files import own_file
 from glyphmill.text.options import REWRITING, SHAPING, SOURCES
-from glyphmill.values import OneOf
 
 PRESETS = PACKAGE / "presets"
 MAX_RECIPE_BYTES = 2**20
@@ -43,7 +43,7 @@ def all_options(known: Sequence[Transform]) -> dict[str, Option]:
 
 def column_options(pipeline: Pipeline) -> dict[str, Option]:
     """Every column that drawing reads, with its parser."""
-    core = {name: Option(name, parse, "VALUE") for name, parse in CORE_INPUTS.items()}
+    core = {name: Option(name, own) for name, own in CORE_INPUTS.items()}
     return core | {option.column: option for transform in pipeline for option in transform.columns}
 
 
@@ -104,11 +104,8 @@ def override(values: dict[str, Any], newer: Mapping[str, Any], known: Sequence[T
     for name in sorted(on & beaten.keys()):
         both = f" To draw from both, add --mix {beaten[name]}=1 {name}=1." if name in SOURCES else ""
         warn(f"--{name} is ignored, since --{beaten[name]} is given too.{both}")
-    replacing = on | {options[name].flag.group for name in on if options[name].flag.group}
     flag_of = {name: options[name].flag for name in values if name in options}
-    outdated = {
-        name for name, flag in flag_of.items() if replacing & flag.replaced_by or flag.goes_with in newer.keys() - on
-    }
+    outdated = {name for name, flag in flag_of.items() if on.intersection(flag.beats) or flag.is_dropped_by(newer)}
     for name in {*newer, *beaten, *outdated - mixed, "chance"}:
         values.pop(name, None)
     values.update({name: newer[name] for name in newer if name in on and name not in beaten})
@@ -167,7 +164,7 @@ def _read(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
         if name in values:
             raise GlyphmillError(f"{layer.file or 'The call'} sets {name} twice.")
         value = options[name].read(given, f"{layer.file}, key {name}" if layer.file else f"--{name}")
-        if layer.file and options[name].flag.path and value is not None:
+        if layer.file and options[name].is_path and value is not None:
             value = _beside(layer.file, value, name)
         values[name] = value
     return values

@@ -11,7 +11,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from glyphmill import values
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.options import Option, option_for
 from glyphmill.pixels.photos import Photos
@@ -21,6 +20,7 @@ from glyphmill.recipes.plugin_guard import guarded
 from glyphmill.recipes.transform_order import ORDER
 from glyphmill.stages import STAGES, Lettering, Reach, Record
 from glyphmill.system.assets import PACKAGE
+from glyphmill.value_types import Switch
 
 # Parameters of these types are filled in by the pipeline, and are neither flags nor columns.
 SUPPLIED = (Draws, Lettering, Noise, Photos, Record)
@@ -193,7 +193,7 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
     if getattr(sample, "__module__", None) != module.__name__:
         sample = None
     summary = (inspect.getdoc(function) or inspect.getdoc(module) or "").split("\n\n")[0].replace("\n", " ")
-    switch = Option(f"{name}_on" if name in taken else name, values.truth, "", summary)
+    switch = Option(f"{name}_on" if name in taken else name, Switch(), summary)
     return Transform(
         name=name,
         path=path,

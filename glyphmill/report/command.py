@@ -9,7 +9,7 @@ from typing import Any
 from glyphmill.dataset.arrangement import arrangement_of
 from glyphmill.dataset.manifest import Manifest, stored_recipe
 from glyphmill.dataset.reading import StoredDataset
-from glyphmill.dataset.safe_manifest import is_folder, is_path
+from glyphmill.dataset.safe_manifest import is_path
 from glyphmill.errors import some
 from glyphmill.options import Option
 from glyphmill.recipes.recipe import all_options, build_recipe
@@ -109,4 +109,4 @@ def _typable(path: str, option: Option) -> str:
     """No flag takes a manifest's spelling of a path into the package, but a bundled file is found by its name."""
     if not path.startswith(BUNDLED_PREFIX):
         return path
-    return FOLDER if is_folder(option) else path.rpartition("/")[2]
+    return FOLDER if option.is_folder else path.rpartition("/")[2]

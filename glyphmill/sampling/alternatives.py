@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.distributions import OneOf
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes.transform_files import Transform
-from glyphmill.values import OneOf
 
 
 class Trials(Draws):

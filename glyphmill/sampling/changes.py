@@ -41,7 +41,7 @@ class Changes:
         self._touched = self.flags.keys() | (was.keys() - self.recipe.keys())
         # Columns stay as they are unless set, so a rival's would be left in the rows and say something false.
         for name in (o.name for transform in pipeline if not transform.sample for o in transform.flags):
-            if name in self._touched and not self.flags.keys() & {name, options[name].flag.goes_with}:
+            if name in self._touched and name not in self.flags and not options[name].flag.is_dropped_by(self.flags):
                 raise GlyphmillError(
                     f"--set: this dataset's {name} would override that. Add {name}=off, or set {name}."
                 )
@@ -133,6 +133,6 @@ def _parsed(given: Mapping[str, Any], pipeline: Pipeline) -> tuple[dict[str, Any
 
 def _words(value: Any, option: Option) -> Any:
     """Texts and paths may hold spaces; in any other value they part its words."""
-    if not isinstance(value, str) or option.name == "text" or option.flag.path:
+    if not isinstance(value, str) or option.name == "text" or option.is_path:
         return value
     return (value.replace(",", " ") if option.takes_range else value).split()

@@ -2,16 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-
-from glyphmill.values import one_word
 
 
-def language_tag(words: Sequence[str]) -> str:
+def language_tag(typed: str) -> str:
     """In BCP 47's spelling: pt_br gives pt-BR, and deu gives de."""
     import icu
 
-    typed = one_word(words)
     if re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,4}", typed):
         locale = icu.Locale(typed)
         if locale.getLanguage() != "und" and (locale.getLanguage() in icu.Locale.getISOLanguages() or script(typed)):

@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal, get_args
 import cv2
 import numpy as np
 
-from glyphmill import values
+from glyphmill.distributions import Uniform
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Ink, Pixels, TextLost
+from glyphmill.value_types import Choice, Number, ValueType, fields
 
 MAX_SIZE, MAX_PASSES = 255, 100
 Shape = Literal["rectangle", "ellipse", "cross"]
@@ -25,18 +26,23 @@ _LARGEST_EXACT_DISC = 31
 _LEAST_THINNED_INK, _LEAST_RESIDUE = 0.3, 0.2
 
 
-def kernel_flag(alias: str, passes: bool = False) -> Flag:
-    metavar = "K,N[,SHAPE]" if passes else "K[,SHAPE]"
-    limits = [MAX_SIZE, MAX_PASSES][: 1 + passes]
+class KernelType(ValueType):
+    hint = "str | int | Sequence[int | str]"
 
-    def parse(words: Sequence[str]) -> Kernel:
-        parts = values.fields(words)
-        if len(parts) not in (len(limits), len(limits) + 1):
-            raise ValueError(f"it takes {metavar}, such as {'3,1' if passes else '3'},ellipse")
-        counts = [values.number(part, int, 1, most) for part, most in zip(parts, limits, strict=False)]
-        return [*counts, values.choice(*_SHAPES)(parts[len(limits) :] or ["rectangle"])]
+    def __init__(self, passes: bool = False) -> None:
+        self.numbers = [Number(int, 1, MAX_SIZE, "K"), Number(int, 1, MAX_PASSES, "N")][: 1 + passes]
+        self.shape = Choice(_SHAPES, "SHAPE")
+        self.metavar = f"{','.join(number.metavar for number in self.numbers)}[,SHAPE]"
 
-    return Flag(alias, parse=parse, metavar=metavar)
+    def parse(self, words: Sequence[str]) -> Kernel:
+        parts, count = fields(words), len(self.numbers)
+        if len(parts) not in (count, count + 1):
+            raise ValueError(f"it takes {self.metavar}, such as {'3,1' if count > 1 else '3'},ellipse")
+        counts = [number.parse([part]) for number, part in zip(self.numbers, parts, strict=False)]
+        return [*counts, self.shape.parse(parts[count:] or ["rectangle"])]
+
+    def describe(self) -> str:
+        return "; ".join(f"{part.metavar} is {part.describe()}" for part in (*self.numbers, self.shape))
 
 
 def kernel_columns(draws: Draws, name: str, kernel: Kernel, at_random: bool) -> dict[str, Any]:
@@ -48,7 +54,7 @@ def kernel_columns(draws: Draws, name: str, kernel: Kernel, at_random: bool) -> 
     columns = dict(zip([f"{name}_kernel_size", f"{name}_iterations"], counts, strict=False))
     if not at_random:
         return columns | {f"{name}_kernel_shape": shape}
-    drawn = {column: draws.value(column, (0, most)) for column, most in columns.items()}
+    drawn = {column: draws.value(column, Uniform((0, most))) for column, most in columns.items()}
     return drawn | {f"{name}_kernel_shape": draws.among(f"{name}_kernel_shape", get_args(Shape))}
 
 

@@ -11,7 +11,8 @@ from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import WHITE, Layers, Pixels, Record
 from glyphmill.transforms._gaussian import gaussian
-from glyphmill.values import Colour, Vector, colour_or, one_or_several
+from glyphmill.value_types import Alternatives, Folder, Rgb
+from glyphmill.values import Colour, Vector
 
 KINDS = (
     "plain_white",
@@ -29,14 +30,12 @@ def sample(
     draws: Draws,
     photos: Photos,
     *,
-    background: Annotated[
-        str | Colour, Flag("-b", parse=one_or_several(colour_or(*KINDS)), metavar="KIND [KIND]")
-    ] = "plain_white",
-    image_dir: Annotated[str | None, Flag("-id", metavar="DIR", path=True, needs=("background", "image"))] = None,
+    background: Annotated[str | Colour, Alternatives(Rgb(*KINDS)), Flag("-b")] = "plain_white",
+    image_dir: Annotated[str | None, Folder(), Flag("-id", needs=("background", "image"))] = None,
 ) -> dict[str, Any]:
     """
-    background: r,g,b, plain_white, random_plain_color, random_color_composition (a colour and a turned square),
-        gaussian_noise, quasicrystal or image (a crop of a photo). Of several, each image draws one.
+    background: What lies behind the text. random_color_composition is a colour and a turned square, and image is a
+        crop of a photo. Of several, each image draws one.
     image_dir: Your own photos for --background image.
     """
     if isinstance(background, Colour):

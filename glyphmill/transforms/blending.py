@@ -14,7 +14,7 @@ from glyphmill.values import Colour
 EXAMPLES = ["--background image --stroke_fill 200,30,30 --image_blending_method poisson"]
 _LARGEST_MATRIX = 64
 
-Method = Annotated[Literal["trivial", "poisson"], Flag("-blend", metavar="METHOD")]
+Method = Annotated[Literal["trivial", "poisson"], Flag("-blend")]
 Field = NDArray[np.float32]
 
 

@@ -1,11 +1,10 @@
-from collections.abc import Sequence
 from typing import Annotated, Any
 
-from glyphmill import values
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Frame
+from glyphmill.value_types import Number, NumberList
 from glyphmill.values import Numbers
 
 EXAMPLES = ["--margins 0 --no_ensure_square_layout", "--margins 0.3,0.05,0.05,0.3", "--size 16"]
@@ -15,12 +14,14 @@ FontSize = Annotated[int, Flag("-fsz", 4, 4096)]
 Margin = Annotated[int | float, Flag(least=0, most=1)]
 
 
-def _parse_margins(words: Sequence[str]) -> Numbers:
-    margins = values.numbers(words, [1, 4], kind=float, least=0)
+def _four_sides(margins: list[float]) -> Numbers:
     top, left, bottom, right = margins = margins * (4 // len(margins))
     if top + bottom >= 1 or left + right >= 1:
         raise ValueError("margins are fractions of the image, such as 0.1, and opposite ones must sum below 1")
     return Numbers(margins)
+
+
+_MARGINS = NumberList(Number(float, 0), [1, 4], _four_sides, "T[,L,B,R]")
 
 
 def sample(
@@ -28,7 +29,7 @@ def sample(
     *,
     size: Size = 32,
     ensure_square_layout: Annotated[bool, Flag("-esl")] = False,
-    margins: Annotated[Numbers | None, Flag("-m", parse=_parse_margins, metavar="T[,L,B,R]")] = None,
+    margins: Annotated[Numbers | None, _MARGINS, Flag("-m")] = None,
     font_size: FontSize = 192,
 ) -> dict[str, Any]:
     """

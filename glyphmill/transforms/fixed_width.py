@@ -11,12 +11,12 @@ def transform(
     frame: Frame,
     *,
     width: Annotated[int | None, Flag(least=4, most=65_000, beats=["ensure_square_layout"])] = None,
-    anchor: Annotated[Literal["left", "center", "right"], Flag(metavar="SIDE")] = "center",
+    anchor: Literal["left", "center", "right"] = "center",
 ) -> Frame:
     """An exact width. Short text is padded and long text is made smaller; none is stretched or cropped.
 
     width: An exact width in pixels. Short text is padded and long text is made smaller.
-    anchor: left, center or right: where padded text sits.
+    anchor: Where padded text sits.
     """
     frame.width = width or frame.width
     frame.anchor = {"left": 0, "center": 0.5, "right": 1}[anchor]

@@ -2,25 +2,27 @@ import re
 from collections.abc import Sequence
 from typing import Annotated
 
-from glyphmill import values
-from glyphmill.options import Flag
 from glyphmill.stages import Style
+from glyphmill.value_types import ValueType, fields
 
 EXAMPLES = ["--font_features liga=0,kern=0,onum"]
 GALLERY = "--text 'office AVA 1984' --count 1 --font notoserif.ttf --no_ensure_square_layout --margins 0 --padding 0.15"
 _RECASING = {"smcp", "c2sc", "pcap", "c2pc", "unic"}
 
 
-def _parse(words: Sequence[str]) -> str:
-    settings = values.fields(words)
-    if not settings or not all(re.fullmatch(r"[A-Za-z0-9]{4}(=\d{1,4})?", setting) for setting in settings):
-        raise ValueError("it takes four-letter OpenType tags, such as onum,liga=0")
-    if recasing := _RECASING.intersection(s[:4] for s in settings if not re.search("=0+$", s)):
-        raise ValueError(f"{min(recasing)} would draw letters in another case than the label's. Use --case")
-    return ",".join(settings)
+class _Features(ValueType):
+    metavar, hint = "TAG[=N],...", "str | Sequence[str]"
+
+    def parse(self, words: Sequence[str]) -> str:
+        settings = fields(words)
+        if not settings or not all(re.fullmatch(r"[A-Za-z0-9]{4}(=\d{1,4})?", setting) for setting in settings):
+            raise ValueError("it takes four-letter OpenType tags, such as onum,liga=0")
+        if recasing := _RECASING.intersection(s[:4] for s in settings if not re.search("=0+$", s)):
+            raise ValueError(f"{min(recasing)} would draw letters in another case than the label's. Use --case")
+        return ",".join(settings)
 
 
-def transform(style: Style, *, font_features: Annotated[str, Flag(parse=_parse, metavar="TAG[=N],...")]) -> Style:
+def transform(style: Style, *, font_features: Annotated[str, _Features()]) -> Style:
     """OpenType features.
 
     font_features: Tags to turn on, or off with =0. A font that lacks one is drawn without it.

@@ -5,6 +5,7 @@ from glyphmill.pixels.colours import RandomColour
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import BLACK, Layers, Record
+from glyphmill.value_types import Folder
 from glyphmill.values import Colour
 
 EXAMPLES = ["--stroke_fill 200,30,30", "--random_stroke_fill", "--foreground_image"]
@@ -17,9 +18,7 @@ def sample(
     stroke_fill: Annotated[Colour | None, Flag("-stf")] = None,
     random_stroke_fill: Annotated[bool, Flag("-rstf", beats=["stroke_fill"])] = False,
     foreground_image: Annotated[bool, Flag("-fgdimg", beats=["stroke_fill", "random_stroke_fill"])] = False,
-    foreground_image_dir: Annotated[
-        str | None, Flag("-fgdid", metavar="DIR", path=True, needs=("foreground_image", None))
-    ] = None,
+    foreground_image_dir: Annotated[str | None, Folder(), Flag("-fgdid", needs=("foreground_image", None))] = None,
 ) -> dict[str, Any]:
     """
     stroke_fill: The colour of the text; black without it.

@@ -1,14 +1,13 @@
 import math
-from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
 
-from glyphmill import values
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag
 from glyphmill.outline import Outline
 from glyphmill.stages import TextLost
+from glyphmill.value_types import Number, NumberList
 from glyphmill.values import Numbers
 
 EXAMPLES = [
@@ -24,10 +23,7 @@ _IDENTITY = (0, 0, 0, 1, 1, 1, 0, 0, 1)
 # A map that squeezes one direction this many times more than another leaves a line.
 _MOST_SQUEEZE = 30
 _LARGEST_EASED = 1000  # A larger factor is a slip, and would take many halvings in every row.
-
-
-def _parse(words: Sequence[str]) -> Numbers:
-    return Numbers(values.numbers(words, [4, 5, 9], kind=float))
+_MATRIX = NumberList(Number(float), [4, 5, 9], Numbers)
 
 
 def transform(
@@ -42,7 +38,7 @@ def transform(
     beta: Annotated[float, Flag("-beta")] = 0,
     gamma: Annotated[float, Flag("-gamma")] = 0,
     delta: Annotated[float, Flag("-delta")] = 1,
-    linear_transform: Annotated[Numbers | None, Flag("-lt", parse=_parse, metavar="X,X,...", beats=_FACTORS)] = None,
+    linear_transform: Annotated[Numbers | None, _MATRIX, Flag("-lt", beats=_FACTORS)] = None,
 ) -> Outline:
     """The map R(rotation) [[1, shear_x], [shear_y, 1]] [[alpha, beta], [gamma, delta]] diag(scale_x, scale_y), y up.
 

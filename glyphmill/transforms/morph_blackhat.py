@@ -5,7 +5,7 @@ import cv2
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Ink
-from glyphmill.transforms._morphology import Kernel, Shape, Size, kernel_columns, kernel_flag, residue
+from glyphmill.transforms._morphology import Kernel, KernelType, Shape, Size, kernel_columns, residue
 
 EXAMPLES = ["--morph_blackhat 55,ellipse"]
 
@@ -13,7 +13,7 @@ EXAMPLES = ["--morph_blackhat 55,ellipse"]
 def sample(
     draws: Draws,
     *,
-    morph_blackhat: Annotated[Kernel, kernel_flag("-morphblah")] = None,
+    morph_blackhat: Annotated[Kernel, KernelType(), Flag("-morphblah")] = None,
     random_morph_blackhat: Annotated[bool, Flag("-rmorphblah")] = False,
 ) -> dict[str, Any]:
     """

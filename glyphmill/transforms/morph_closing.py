@@ -5,7 +5,7 @@ import cv2
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Ink
-from glyphmill.transforms._morphology import Kernel, Shape, Size, kernel_columns, kernel_flag, morph
+from glyphmill.transforms._morphology import Kernel, KernelType, Shape, Size, kernel_columns, morph
 
 EXAMPLES = ["--morph_closing 25,ellipse"]
 
@@ -13,7 +13,7 @@ EXAMPLES = ["--morph_closing 25,ellipse"]
 def sample(
     draws: Draws,
     *,
-    morph_closing: Annotated[Kernel, kernel_flag("-morphclo")] = None,
+    morph_closing: Annotated[Kernel, KernelType(), Flag("-morphclo")] = None,
     random_morph_closing: Annotated[bool, Flag("-rmorphclo")] = False,
 ) -> dict[str, Any]:
     """

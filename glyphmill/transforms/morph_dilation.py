@@ -5,7 +5,7 @@ import cv2
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Ink, Reach
-from glyphmill.transforms._morphology import Kernel, Passes, Shape, Size, kernel_columns, kernel_flag, morph
+from glyphmill.transforms._morphology import Kernel, KernelType, Passes, Shape, Size, kernel_columns, morph
 
 EXAMPLES = ["--morph_dilation 7,2,ellipse"]
 
@@ -13,7 +13,7 @@ EXAMPLES = ["--morph_dilation 7,2,ellipse"]
 def sample(
     draws: Draws,
     *,
-    morph_dilation: Annotated[Kernel, kernel_flag("-morphdil", passes=True)] = None,
+    morph_dilation: Annotated[Kernel, KernelType(passes=True), Flag("-morphdil")] = None,
     random_morph_dilation: Annotated[bool, Flag("-rmorphdil")] = False,
 ) -> dict[str, Any]:
     """

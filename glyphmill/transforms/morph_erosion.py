@@ -5,7 +5,7 @@ import cv2
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Ink
-from glyphmill.transforms._morphology import Kernel, Passes, Shape, Size, kernel_columns, kernel_flag, thin
+from glyphmill.transforms._morphology import Kernel, KernelType, Passes, Shape, Size, kernel_columns, thin
 
 EXAMPLES = ["--morph_erosion 5,2"]
 
@@ -13,11 +13,11 @@ EXAMPLES = ["--morph_erosion 5,2"]
 def sample(
     draws: Draws,
     *,
-    morph_erosion: Annotated[Kernel, kernel_flag("-morphero", passes=True)] = None,
+    morph_erosion: Annotated[Kernel, KernelType(passes=True), Flag("-morphero")] = None,
     random_morph_erosion: Annotated[bool, Flag("-rmorphero")] = False,
 ) -> dict[str, Any]:
     """
-    morph_erosion: N passes of a kernel K canvas pixels wide. SHAPE is rectangle (the default), ellipse or cross.
+    morph_erosion: N passes of a kernel K canvas pixels wide. Without SHAPE, a rectangle.
     random_morph_erosion: Draw the shape, and K and N from 0 to their values; 0 skips the step.
     """
     return kernel_columns(draws, "morph_erosion", morph_erosion, random_morph_erosion)

@@ -5,7 +5,7 @@ import cv2
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Ink, Reach
-from glyphmill.transforms._morphology import Kernel, Shape, Size, kernel_columns, kernel_flag, residue
+from glyphmill.transforms._morphology import Kernel, KernelType, Shape, Size, kernel_columns, residue
 
 EXAMPLES = ["--morph_gradient 5,cross"]
 
@@ -13,7 +13,7 @@ EXAMPLES = ["--morph_gradient 5,cross"]
 def sample(
     draws: Draws,
     *,
-    morph_gradient: Annotated[Kernel, kernel_flag("-morphgra")] = None,
+    morph_gradient: Annotated[Kernel, KernelType(), Flag("-morphgra")] = None,
     random_morph_gradient: Annotated[bool, Flag("-rmorphgra")] = False,
 ) -> dict[str, Any]:
     """

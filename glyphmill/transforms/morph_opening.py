@@ -5,7 +5,7 @@ import cv2
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Ink
-from glyphmill.transforms._morphology import Kernel, Shape, Size, kernel_columns, kernel_flag, thin
+from glyphmill.transforms._morphology import Kernel, KernelType, Shape, Size, kernel_columns, thin
 
 EXAMPLES = ["--morph_opening 13,ellipse"]
 
@@ -13,7 +13,7 @@ EXAMPLES = ["--morph_opening 13,ellipse"]
 def sample(
     draws: Draws,
     *,
-    morph_opening: Annotated[Kernel, kernel_flag("-morphope")] = None,
+    morph_opening: Annotated[Kernel, KernelType(), Flag("-morphope")] = None,
     random_morph_opening: Annotated[bool, Flag("-rmorphope")] = False,
 ) -> dict[str, Any]:
     """

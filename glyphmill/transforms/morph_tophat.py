@@ -5,7 +5,7 @@ import cv2
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Ink
-from glyphmill.transforms._morphology import Kernel, Shape, Size, kernel_columns, kernel_flag, residue
+from glyphmill.transforms._morphology import Kernel, KernelType, Shape, Size, kernel_columns, residue
 
 EXAMPLES = ["--morph_tophat 17"]
 
@@ -13,7 +13,7 @@ EXAMPLES = ["--morph_tophat 17"]
 def sample(
     draws: Draws,
     *,
-    morph_tophat: Annotated[Kernel, kernel_flag("-morphtoph")] = None,
+    morph_tophat: Annotated[Kernel, KernelType(), Flag("-morphtoph")] = None,
     random_morph_tophat: Annotated[bool, Flag("-rmorphtoph")] = False,
 ) -> dict[str, Any]:
     """

@@ -21,7 +21,7 @@ def transform(
     layers: Layers,
     *,
     neighbours: Annotated[float, Flag(least=0, most=1)] = 0,
-    neighbours_beside: Annotated[float | None, Flag(least=0, most=1, goes_with="neighbours")] = None,
+    neighbours_beside: Annotated[float | None, Flag(least=0, most=1, dropped_by=["neighbours=off"])] = None,
     noise: Noise,
     lettering: Lettering,
 ) -> Layers:

@@ -9,7 +9,8 @@ from glyphmill.pixels.colours import RandomColour
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import Layers, Pixels, Reach, Record
-from glyphmill.values import Colour, colour_or
+from glyphmill.value_types import Folder, Rgb
+from glyphmill.values import Colour
 
 EXAMPLES = [
     "--outline 250,180,0",
@@ -17,7 +18,7 @@ EXAMPLES = [
     "--outline image --outline_size 7",
 ]
 
-Kind = Annotated[str | Colour | None, Flag("-otln", parse=colour_or("image", "random_color"), metavar="KIND")]
+Kind = Annotated[str | Colour | None, Rgb("image", "random_color"), Flag("-otln")]
 Size = Annotated[int, Flag("-otlnsz", 1, 255, needs=("outline", None))]
 
 
@@ -27,12 +28,10 @@ def sample(
     *,
     outline: Kind = None,
     outline_size: Size = 5,
-    outline_image_dir: Annotated[
-        str | None, Flag("-otlnid", metavar="DIR", path=True, needs=("outline", "image"))
-    ] = None,
+    outline_image_dir: Annotated[str | None, Folder(), Flag("-otlnid", needs=("outline", "image"))] = None,
 ) -> dict[str, Any]:
     """
-    outline: image, random_color or r,g,b.
+    outline: Paint a ring round the text, with a crop of a photo or in a colour.
     outline_size: A square kernel in final pixels; about half of it shows outside the ink.
     outline_image_dir: Your own photos for the outline.
     """

@@ -10,7 +10,7 @@ Padding = Annotated[float, Flag(least=0, most=0.45)]
 SidePadding = Annotated[float, Flag(least=0, most=4)]
 # A preset's wide sides would leave little of a fixed width for the text.
 SideFlag = Annotated[
-    float, Flag(least=0, most=4, follows=["width", "ensure_square_layout", "padding"], goes_with="padding")
+    float, Flag(least=0, most=4, dropped_by=["width", "ensure_square_layout", "padding", "padding=off"])
 ]
 
 

@@ -13,7 +13,7 @@ EXAMPLES = ["--palette signs", "--palette paper"]
 
 Name = Annotated[
     Literal["signs", "paper"] | None,
-    Flag(metavar="NAME", beats=["stroke_fill", "random_stroke_fill", "foreground_image", "background"]),
+    Flag(beats=["stroke_fill", "random_stroke_fill", "foreground_image", "background"]),
 ]
 # More than the floor, so that texture and blur have something to take.
 _GAP = GREY_FLOOR + 16
@@ -69,7 +69,7 @@ _PALETTES = {
 
 def sample(draws: Draws, *, palette: Name = None) -> dict[str, Any]:
     """
-    palette: signs or paper: draw the colours of text and ground as a pair, in place of --stroke_fill and
+    palette: Draw the colours of text and ground as a pair, in place of --stroke_fill and
         --background. Signs are light on dark or dark on light, most often with white, black or grey. Paper is white
         to yellowed, with ink that is mostly black.
     """

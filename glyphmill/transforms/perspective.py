@@ -1,13 +1,12 @@
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill import values
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws, Floats
 from glyphmill.stages import Frame
+from glyphmill.value_types import Number, NumberList
 from glyphmill.values import Vector
 
 EXAMPLES = ["--perspective_transform 0.3,0,0.7,0,0,1,1,1", "--random_perspective_transform 0.12"]
@@ -17,21 +16,23 @@ _TRIES = 5
 _LEAST_TURN = 0.05
 
 
-def _parse_corners(words: Sequence[str]) -> Vector:
-    values.numbers(words, [8], least=-10, most=10)
-    corners = values.vector(words)
+def _convex(numbers: list[float]) -> Vector:
+    corners = Vector.rounded(numbers)
     turns = _turns(np.array([corners]))
     if not ((turns > 1e-3).all() or (turns < -1e-3).all()):
         raise ValueError("the corners top-left, top-right, bottom-left, bottom-right must form a convex shape")
     return corners
 
 
+_CORNERS = NumberList(Number(float, -10, 10), [8], _convex, "X,Y,...")
+
+
 def sample(
     draws: Draws,
     *,
-    perspective_transform: Annotated[Vector | None, Flag("-pt", parse=_parse_corners, metavar="X,Y,...")] = None,
+    perspective_transform: Annotated[Vector | None, _CORNERS, Flag("-pt")] = None,
     random_perspective_transform: Annotated[
-        float | None, Flag("-rpt", 0, 1, metavar="[X]", bare=0.05, beats=["perspective_transform"])
+        float | None, Flag("-rpt", 0, 1, bare=0.05, beats=["perspective_transform"])
     ] = None,
 ) -> dict[str, Any]:
     """
@@ -54,7 +55,7 @@ def sample(
     return {"perspective_corners": list(map(Vector, corners.tolist()))}
 
 
-def transform(frame: Frame, *, perspective_corners: Annotated[Vector, Flag(parse=_parse_corners)]) -> Frame:
+def transform(frame: Frame, *, perspective_corners: Annotated[Vector, _CORNERS]) -> Frame:
     """Perspective from four point pairs. Text that it would push off the image is moved back in."""
     frame.corners = perspective_corners
     return frame

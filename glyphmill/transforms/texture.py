@@ -7,6 +7,7 @@ from glyphmill.pixels.painting import as_pixels
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import Layers, Record
+from glyphmill.value_types import Folder
 
 EXAMPLES = ["--texture 0.7 --background 190,170,140"]
 _NATIVE_HEIGHT = 64  # of the largest window; a higher image gets the same view, enlarged
@@ -19,7 +20,7 @@ def sample(
     photos: Photos,
     *,
     texture: Strength = 0,
-    texture_dir: Annotated[str | None, Flag(metavar="DIR", path=True)] = None,
+    texture_dir: Annotated[str | None, Folder()] = None,
 ) -> dict[str, Any]:
     """
     texture: Lay the detail of a photo over the ground, which keeps its colour. At 1 the detail is as strong as in

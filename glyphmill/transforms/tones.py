@@ -2,6 +2,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from glyphmill.distributions import middle
 from glyphmill.options import Flag
 from glyphmill.pixels.colours import GREY_FLOOR, grey, parted
 from glyphmill.randomness import Draws, Floats, each_image
@@ -35,7 +36,7 @@ def sample(
     paper = _tinted(draws, "paper_tone", 255 if paper_tone is None else paper_tone, paper_tint)
     if ink_tone is not None and paper_tone is not None:
         # For the whole recipe, so that overlapping ranges do not turn some images into negatives.
-        light_text = np.mean(ink_tone) > np.mean(paper_tone)
+        light_text = middle(ink_tone) > middle(paper_tone)
         ink, paper = parted(ink, paper, GREY_FLOOR + 1) if light_text else parted(paper, ink, GREY_FLOOR + 1)[::-1]
     if ink_tone is not None:
         columns |= {"foreground": "random_color", "stroke_fill": _colours(ink)}

@@ -13,7 +13,7 @@ from glyphmill.dataset import manifest as manifests
 from glyphmill.dataset import tables
 from glyphmill.dataset.moved_files import check_transforms, is_found
 from glyphmill.dataset.reading import whole_parts
-from glyphmill.dataset.safe_manifest import PLACES, is_folder, safe_value
+from glyphmill.dataset.safe_manifest import PLACES, safe_value
 from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
 from glyphmill.dataset.sources.stored_photos import StoredFolder, StoredPhotos, stored_folder
 from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
@@ -27,7 +27,7 @@ from glyphmill.options import Option
 from glyphmill.pixels.colours import check_fixed_colours
 from glyphmill.randomness import Draws
 from glyphmill.recipes.core_options import CORE_OPTIONS
-from glyphmill.recipes.output_options import FILES, FORMATS, WRITING
+from glyphmill.recipes.output_options import FILES, WRITING
 from glyphmill.recipes.recipe import Recipe, all_options, column_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.sampling.alternatives import Trials
@@ -35,15 +35,16 @@ from glyphmill.sampling.changes import Changes
 from glyphmill.sampling.edits import check_whole
 from glyphmill.sampling.sampler import run_key, writers_key
 from glyphmill.system.workers import usable_cores
-from glyphmill.values import Row, drawn_text, some_words
+from glyphmill.value_types import Folder, Several
+from glyphmill.values import Row, drawn_text
 from glyphmill.version import __version__
 
 RENDER_OPTIONS = {option.name: option for option in WRITING} | {
-    "format": replace(CORE_OPTIONS["format"], help=f"Another format than the dataset's: {', '.join(FORMATS)}."),
+    "format": replace(CORE_OPTIONS["format"], help="Another format than the dataset's."),
     "extension": replace(CORE_OPTIONS["extension"], default=None, help="Another file type than the dataset's."),
     **{option.name: option for option in FILES if option.name.startswith("output_")},
-    "font_dir": Option("font_dir", some_words, "DIR...", "Where to look for fonts that have moved."),
-    "image_dir": Option("image_dir", some_words, "DIR...", "Where to look for photos that have moved."),
+    "font_dir": Option("font_dir", Several(Folder()), "Where to look for fonts that have moved."),
+    "image_dir": Option("image_dir", Several(Folder()), "Where to look for photos that have moved."),
     "plugin": replace(CORE_OPTIONS["plugin"], help="The plug-ins that the dataset was made with."),
     "font_verdicts": replace(CORE_OPTIONS["font_verdicts"], help="A file that overrules the audit of the fonts."),
 }
@@ -93,7 +94,7 @@ class Replay:
         """Only the user's options say where to read and write. The dataset's own files are known by their hashes."""
         values = self.recipe.values
         for option in (option for transform in self.recipe.transforms for option in transform.flags):
-            if is_folder(option) and option.name in values.keys() - self._changes.flags.keys():
+            if option.is_folder and option.name in values.keys() - self._changes.flags.keys():
                 values[option.name] = stored_folder(option.name, values[option.name])
         values.pop("font_verdicts", None)
         for file in filter(is_found, manifests.assets(self._stored, "verdicts").values()):

@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from glyphmill.distributions import Uniform, bounds
 from glyphmill.font_library.families import family_key
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching.coverage import members
-from glyphmill.values import Range
 
 # How far a static font's strokes can be thinned and thickened, in units of weight.
 MOST_THINNING, MOST_THICKENING = 300, 500
@@ -26,7 +26,9 @@ class _Families(NamedTuple):
 
 
 class FontChoice:
-    def __init__(self, fonts: Sequence[Font], weight: Range | None, favours: Sequence[float] | None = None) -> None:
+    def __init__(
+        self, fonts: Sequence[Font], weight: float | Uniform | None, favours: Sequence[float] | None = None
+    ) -> None:
         self.fonts, self.weight, self._favours = fonts, weight, favours or [1] * len(fonts)
         self._families = lru_cache(maxsize=4096)(self._by_family)
         self._family_keys = list(map(family_key, fonts))
@@ -100,11 +102,11 @@ def describe(font: Font) -> dict[str, Any]:
     }
 
 
-def weight_at(font: Font, wanted: Range, fraction: float) -> float:
+def weight_at(font: Font, wanted: float | Uniform, fraction: float) -> float:
     """This far through the range, which is first narrowed to what the font can do."""
     if "wght" in font.axes:
         least, _, most = font.axes["wght"]
     else:
         least, most = font.weight - MOST_THINNING, font.weight + MOST_THICKENING
-    low, high = (min(max(bound, least), most) for bound in (wanted if isinstance(wanted, tuple) else [wanted] * 2))
+    low, high = (min(max(bound, least), most) for bound in bounds(wanted))
     return float(low + (high - low) * fraction)

@@ -145,7 +145,7 @@ def test_a_language_without_words_is_not_sent_to_wordfreq(run, monkeypatch):
 def test_the_languages_that_are_offered_are_those_of_wordfreq():
     assert sorted(pytest.importorskip("wordfreq").available_languages("small")) == list(LISTS)
     offered = re.search(r"it has (.*)\.", why_no_words("am"))[1].split(", ")
-    assert len(offered) > 40 and not any(why_no_words(language_tag([tag])) for tag in offered)
+    assert len(offered) > 40 and not any(why_no_words(language_tag(tag)) for tag in offered)
 
 
 def test_no_font_is_advised_for_a_tab(run):
