@@ -63,13 +63,11 @@ class Flag:
     bare: Any = None  # the value when the flag is given with none
     risk: Risk | None = None
     path: bool = False
-    follows: Sequence[str] = ()
-    goes_with: str | None = None
 
     def is_dropped_by(self, newer: Mapping[str, Any]) -> bool:
         """`newer` holds the values of a later layer."""
         settings = (f"{name}={OFF}" if value is None or value is False else name for name, value in newer.items())
-        return any(setting in (*self.dropped_by, *self.follows, f"{self.goes_with}={OFF}") for setting in settings)
+        return any(setting in self.dropped_by for setting in settings)
 
 
 @dataclass(frozen=True)

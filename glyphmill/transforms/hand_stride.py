@@ -18,7 +18,8 @@ def transform(
     outline: Outline,
     *,
     hand_stride: Annotated[
-        float, Flag(least=0, most=0.8, risk=Risk(0, 0.1, ("form",)), goes_with="pen_width", needs=("pen_width", None))
+        float,
+        Flag(least=0, most=0.8, risk=Risk(0, 0.1, ("form",)), dropped_by=["pen_width=off"], needs=("pen_width", None)),
     ] = 0,
     noise: Noise,
 ) -> Outline:

@@ -26,7 +26,7 @@ EXAMPLES = [
 ]
 GALLERY = _hand.GALLERY
 _SKIPPED, _FINEST = 0.3, 0.3  # the width that is left in a skip, and the least under any pressure and taper
-_Setting = partial(Flag, goes_with="pen_width")
+_Setting = partial(Flag, dropped_by=["pen_width=off"])
 
 
 def transform(

@@ -11,7 +11,7 @@ PER_WRITER = True
 EXAMPLES = ["--stroke_gain 0.1"]
 GALLERY = _hand.GALLERY
 
-Limit = Annotated[float | None, Flag(least=0, most=1, goes_with="stroke_gain", follows=["stroke_gain"])]
+Limit = Annotated[float | None, Flag(least=0, most=1, dropped_by=["stroke_gain", "stroke_gain=off"])]
 
 
 def transform(
