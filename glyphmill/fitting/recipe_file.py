@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import tomlkit
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.recipe import all_options, transforms_for
@@ -30,17 +31,13 @@ def as_toml(
 ) -> bytes:
     """`folder` is where the file will lie, since its paths are relative to itself."""
     options = all_options(transforms_for(given))
-    lines = []
-    for name, value in given.items():
-        if name == "config" or options[name].flag.path:
-            value = _from(folder, value)
-        lines.append(f"{name} = {_spelled(value)}")
-    lines += ["", f"# Fitted to {crops:,} crops by `glyphmill fit`.", *(f"# {note}" for note in notes)]
-    lines += [f"{name} = {_spelled(value)}" for name, value in fitted.items() if not isinstance(value, dict)]
-    if isinstance(chances := fitted.get("chance"), dict):
-        lines += ["", "[chance]", *(f"{_key(name)} = {share}" for name, share in chances.items())]
+    own = {
+        name: _plain(_from(folder, value) if name == "config" or options[name].is_path else value)
+        for name, value in given.items()
+    }
+    comments = "".join(f"# {line}\n" for line in (f"Fitted to {crops:,} crops by `glyphmill fit`.", *notes))
     try:
-        return "\n".join([*lines, ""]).encode()
+        return f"{tomlkit.dumps(own)}\n{comments}{tomlkit.dumps(fitted)}".encode()
     except UnicodeEncodeError:
         raise GlyphmillError("A flag holds a name that is not UTF-8, which a TOML file cannot.") from None
 
@@ -58,21 +55,14 @@ def _from(folder: Path, value: Any) -> Any:
     return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
 
 
-def _spelled(value: Any) -> str:
+def _plain(value: Any) -> Any:
     if value is None or isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{_key(name)} = {_spelled(item)}' for name, item in value.items())} }}"
+        return bool(value)
+    if isinstance(value, dict):  # A table with a heading would take in the keys that follow.
+        (table := tomlkit.inline_table()).update({name: _plain(item) for name, item in value.items()})
+        return table
     if isinstance(value, list | tuple | range | np.ndarray):
-        return _spelled(value[0]) if len(value) == 1 else f"[{', '.join(map(_spelled, value))}]"
+        return _plain(value[0]) if len(value) == 1 else list(map(_plain, value))
     word = str(value)
     # Only what reads back as the same word loses its quotes: --text 1.50 is not 1.5.
-    return word if _PLAIN_NUMBER.fullmatch(word) and str(json.loads(word)) == word else _quoted(word)
-
-
-def _key(name: str) -> str:
-    return name if name.isascii() and name.isidentifier() else _quoted(name)
-
-
-def _quoted(word: str) -> str:
-    return json.dumps(word, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return json.loads(word) if _PLAIN_NUMBER.fullmatch(word) and str(json.loads(word)) == word else word

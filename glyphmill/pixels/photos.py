@@ -3,8 +3,8 @@
 import math
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,11 +36,15 @@ class Photos:
     def __init__(self, known: Iterable[Photo] = ()) -> None:
         self.by_name = {photo.file.name: photo for photo in known}
         self._folders: dict[str | None, list[str]] = {}
-        self._decoded: dict[str, Pixels] = {}
-        self._decoded_bytes = 0
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_decoded": {}, "_decoded_bytes": 0}
+        return {name: value for name, value in self.__dict__.items() if name != "_decoded"}
+
+    @cached_property
+    def _decoded(self) -> Callable[[Photo], Pixels]:
+        from cachetools import FIFOCache, cached
+
+        return cached(FIFOCache(CACHE_BYTES, lambda pixels: pixels.nbytes), lock=threading.Lock())(_decode)
 
     def names_in(self, folder: str | None) -> list[str]:
         """The photos of a folder; of the bundled one for None."""
@@ -50,7 +54,9 @@ class Photos:
 
     def crop(self, layer: str, name: str, shape: tuple[int, ...], noise: Noise, record: Record) -> Pixels:
         """A random window of this shape, from a photo that is enlarged only if it is too small."""
-        pixels = self._pixels(name)
+        if name not in self.by_name:
+            raise GlyphmillError(f"The photo {name} is not one of this dataset's.")
+        pixels = self._decoded(self.by_name[name])
         height, width = shape
         full_height, full_width = pixels.shape[:2]
         if (zoom := max(height / full_height, width / full_width)) > 1:
@@ -73,22 +79,6 @@ class Photos:
             file = file._replace(name=name_with_hash(file.path, file.sha256))
         self.by_name.setdefault(file.name, photo._replace(file=file))
         return file.name
-
-    def _pixels(self, name: str) -> Pixels:
-        if (pixels := self._decoded.get(name)) is not None:
-            return pixels
-        if name not in self.by_name:
-            raise GlyphmillError(f"The photo {name} is not one of this dataset's.")
-        pixels = _decode(self.by_name[name])
-        with _CACHE_LOCK:
-            while self._decoded and self._decoded_bytes + pixels.nbytes > CACHE_BYTES:
-                self._decoded_bytes -= self._decoded.pop(next(iter(self._decoded))).nbytes
-            self._decoded[name] = pixels
-            self._decoded_bytes += pixels.nbytes
-        return pixels
-
-
-_CACHE_LOCK = threading.Lock()
 
 
 @cache

@@ -200,7 +200,7 @@ def test_the_users_options_and_their_rivals_are_not_fitted():
     assert (values["chance"]["ruled_lines"], values["chance"]["neighbours"]) == (0.9, 0.5)
 
 
-@pytest.mark.parametrize("text", ["1.50", "007", "-0", "1e3", "true", 'a"b\\c', "x\n[y]\x7f", "٣", "𝒜"])
+@pytest.mark.parametrize("text", ["1.50", "007", "-0", "1e3", "true", 'a"b\\c', "x\n[y]\x7f\x1b", "٣", "𝒜"])
 def test_a_recipe_file_holds_the_users_words_exactly(text):
     read = tomllib.loads(as_toml({"text": [text]}, {}, [], 5, Path()).decode())
     assert build_recipe(read).values["text"] == [text]

@@ -1,5 +1,7 @@
 """Photos and crops as cameras and scanners save them."""
 
+import pickle
+
 import cv2
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from PIL import Image, JpegImagePlugin, features
 from glyphmill import GlyphmillError, GlyphmillWarning, Synthesizer
 from glyphmill.fitting.crops import read_crops
 from glyphmill.pixels import images, photos
+from glyphmill.randomness import Noise
 from tests.support import ink, one
 
 HEIC = b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(200)
@@ -97,3 +100,16 @@ def test_a_fit_holds_a_folder_of_datasets_against_its_checksums(tmp_path):
     (made / "data/hebrew_0.png").write_bytes((made / "data/hebrew_1.png").read_bytes() + b" ")
     with pytest.raises(GlyphmillError, match=r"hebrew_0\.png changed"):
         read_crops(tmp_path)
+
+
+def test_a_photo_is_decoded_again_only_once_others_have_taken_its_room(tmp_path, monkeypatch):
+    for name in "abc":
+        Image.new("RGB", (10, 10), (ord(name), 0, 0)).save(tmp_path / f"{name}.png")
+    decode, decoded, known = photos._decode, [], photos.Photos()
+    monkeypatch.setattr(photos, "CACHE_BYTES", 2 * 300)
+    monkeypatch.setattr(photos, "_decode", lambda photo: decoded.append(photo.file.name[0]) or decode(photo))
+    known.names_in(str(tmp_path))
+    for name in "ababca":
+        assert known.crop("background", f"{name}.png", (4, 4), Noise(0, "crop"), {})[0, 0, 0] == ord(name)
+    assert "".join(decoded) == "abca"
+    assert pickle.loads(pickle.dumps(known)).by_name == known.by_name

@@ -1,0 +1,15 @@
+from .dataset.columns import read_labels as read_labels
+from .drawing.sample import Sample as Sample
+from .episodes.arrays import Arrays as Arrays
+from .episodes.arrays import load_arrays as load_arrays
+from .episodes.episode import Episode as Episode
+from .episodes.finite import Episodes as Episodes
+from .episodes.fresh import FreshEpisodes as FreshEpisodes
+from .errors import GlyphmillError as GlyphmillError
+from .errors import GlyphmillWarning as GlyphmillWarning
+from .exporting.export import export_dataset as export_dataset
+from .fitting.fit import Fit as Fit
+from .fitting.fit import fit_recipe as fit_recipe
+from .synthesizer import Synthesizer as Synthesizer
+from .synthesizer import render_dataset as render_dataset
+from .version import __version__ as __version__
