@@ -49,8 +49,14 @@ class Outline(NamedTuple):
         """In em: the height of the font's small letters or, for a glyph alone, 0.7 of its longer side."""
         if len(self.glyph_starts) > 1:
             return self.metrics.x_height
-        x, y = self.ink_points.T
-        return 0.7 * max(float(x.max() - x.min()), float(y.max() - y.min()), LEAST_BOX_EM)
+        lows, highs = self.glyph_corners
+        return 0.7 * float(max(*(highs - lows)[0].tolist(), LEAST_BOX_EM))
+
+    @property
+    def glyph_corners(self) -> tuple[Points, Points]:
+        """The least and the greatest x and y among each glyph's points, both shaped (glyphs, 2)."""
+        points, starts = self.ink_points, self.glyph_starts
+        return np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
 
     @property
     def edges(self) -> Points:

@@ -28,7 +28,6 @@ class Style:
     wrap: float | None = None
     align: str = "start"
     leading: float | None = None
-    centre_lines: bool = False
     glyph_source: Any = None  # a `GlyphSource` of typesetting/glyphs.py, in place of the font's outlines
 
 

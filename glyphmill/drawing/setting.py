@@ -8,6 +8,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.opening import open_face
 from glyphmill.stages import Style
 from glyphmill.system.assets import Asset
+from glyphmill.typesetting.centre_lines.source import CENTRE_LINES
 from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.typesetting.idle import without_idle_parts
 from glyphmill.typesetting.layout import Typeset, lay_out
@@ -34,7 +35,8 @@ def set_text(drawing: Drawing, style: Style, plan: Plan, fonts: FontFiles) -> Ty
     """The drawing's row loses what did nothing to its text."""
     row = drawing.row
     for step in plan.on_centre_lines:
-        style.centre_lines |= step.is_on(row)
+        if step.is_on(row):
+            style.glyph_source = CENTRE_LINES
     try:
         spans = row.get("fallback_fonts")
         others = [(start, stop, fonts.at(*named)) for start, stop, *named in spans] if spans else ()

@@ -6,11 +6,13 @@ from glyphmill.text.labels import BREAK_HINTS
 from glyphmill.typesetting.layout import Typeset
 from glyphmill.values import FallbackFonts, Row
 
+_HINTS = frozenset(BREAK_HINTS)
+
 
 def without_idle_parts(row: Row, typeset: Typeset) -> Row:
     """The changes that leave the row with only what the picture shows. Another `text` must be set again."""
     text, changes = typeset.text, {}
-    if not text.isascii() and (idle := _idle_hints(typeset)) and not row.get("logical_text"):
+    if not _HINTS.isdisjoint(text) and (idle := _idle_hints(typeset)) and not row.get("logical_text"):
         return _without(row, idle)
     if row.get("letter_spacing") and not typeset.spaced:
         changes["letter_spacing"] = 0.0
@@ -21,10 +23,8 @@ def without_idle_parts(row: Row, typeset: Typeset) -> Row:
 
 def _idle_hints(typeset: Typeset) -> set[int]:
     """Those at which no line is broken."""
-    if not any(map(typeset.text.__contains__, BREAK_HINTS)):
-        return set()
     breaks = {line.stop - 1 for line in typeset.lines[:-1]}
-    return {at for at, character in enumerate(typeset.text) if character in BREAK_HINTS} - breaks
+    return {at for at, character in enumerate(typeset.text) if character in _HINTS} - breaks
 
 
 def _without(row: Row, positions: set[int]) -> Row:

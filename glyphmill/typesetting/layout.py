@@ -42,10 +42,6 @@ class Typeset(NamedTuple):
 
 
 def lay_out(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> Typeset:
-    if style.centre_lines:
-        from glyphmill.typesetting.centre_lines.source import CENTRE_LINES
-
-        style.glyph_source = CENTRE_LINES
     if len(text) == 1 and style.direction != "vertical" and not (style.features or style.language):
         return _character(text, font, style.glyph_source)
     return _set(text, font, others, style)

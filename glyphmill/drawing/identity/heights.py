@@ -22,27 +22,29 @@ def keeps_heights(text: Typeset, written: Outline, direction: complex) -> bool:
     if plain.vertical or len(letters) < 2:
         return True
     x, y = plain.points.T
-    line = np.broadcast_to(plain.baseline, len(y))
-    tops, feet = np.maximum.reduceat(y - line, starts), np.minimum.reduceat(y - line, starts)
+    line = np.zeros(len(y)) + plain.baseline
+    above = y - line
+    tops, feet = np.maximum.reduceat(above, starts).tolist(), np.minimum.reduceat(above, starts).tolist()
     body, distinct = plain.metrics.x_height, _DISTINCT_AMONG_SMALL
     if not has_small_letters(text.text):
-        body, distinct = max(median(tops[letters].tolist()), 0.2), _DISTINCT
-    before, after = (y - line) / body, written.ink_points @ np.array([-direction.imag, direction.real])
+        body, distinct = max(median([tops[at] for at in letters]), 0.2), _DISTINCT
+    before, after = above / body, written.ink_points @ np.array([-direction.imag, direction.real])
     small, stops = np.flatnonzero((before > -0.1) & (before < 1.05)), [*starts[1:], len(x)]
     small_x, small_line = x[small], line[small]
-    for at, top, foot in zip(letters, (tops[letters] / body).tolist(), (feet[letters] / body).tolist(), strict=True):
+    for at in letters:
+        top, foot = tops[at] / body, feet[at] / body
         if max(top - 1, abs(foot)) < distinct:
             continue
         start, stop = starts[at], stops[at]
         near = small[(abs(small_x - x[(start + stop) // 2]) < _BESIDE * body) & (small_line == line[start])]
         old, new, letter = before[near], after[near], after[start:stop]
-        if len(near) < 2 or old.max() - old.min() < 0.5:
+        if len(near) < 2 or (high := old.max()) - (low := old.min()) < 0.5:
             continue
         # By regression, since the extent of the ink would count the pen's width as height.
         spread = old - old.mean()
         height = max(spread.dot(new) / spread.dot(spread), 1e-6)
         rises, lifted = (letter.max() - new.max()) / height, (letter.min() - new.min()) / height
-        for was, now in ((top - old.max(), rises), (old.min() - foot, -lifted), (foot - old.min(), lifted + _PEN)):
+        for was, now in ((top - high, rises), (low - foot, -lifted), (foot - low, lifted + _PEN)):
             if was >= distinct and now < min(_PLAIN, _OF_THE_FONTS * was):
                 return False
     return True

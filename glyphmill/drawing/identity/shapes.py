@@ -1,7 +1,7 @@
 """The pieces, loops and gaps of one cluster. Lengths are in pixels of a raster that does not depend on the image's."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -89,27 +89,26 @@ class Strip(NamedTuple):
 
 def in_a_strip(outline: Outline, body: float, clusters: Sequence[Sequence[int]] = ()) -> Strip:
     """Each cluster is a list of glyphs. Other glyphs are left out; with no list, all are one cluster."""
-    starts, (x, y) = outline.glyph_starts, outline.ink_points.T
-    sides = [extreme.reduceat(own, starts).tolist() for extreme in (np.minimum, np.maximum) for own in (x, y)]
+    starts, points = outline.glyph_starts, as_complex(outline.ink_points)
+    lows, highs = (corners.tolist() for corners in outline.glyph_corners)
     lengths = np.add.reduceat(outline.edges, starts).tolist()
     clusters = clusters or [range(len(starts))]
-    boxes = [
-        [extreme([side[at] for at in own]) for extreme, side in zip((min, min, max, max), sides, strict=True)]
-        for own in clusters
-    ]
-    longest = max(max(right - left, high - low) for left, low, right, high in boxes)
+    boxes = [(*_corner(min, lows, own), *_corner(max, highs, own)) for own in clusters]
+    longest = max([max(right - left, high - low) for left, low, right, high in boxes])
     scale = min(PIXELS_A_BODY / body, _LONGEST / max(longest, 1e-6))
-    moves, lefts, height = np.zeros((len(starts), 2), complex), [0], 0  # a factor and a shift for each glyph
+    moves, lefts, height = [(0j, 0j)] * len(starts), [0], 0  # a factor and a shift for each glyph
     for own, (left, low, right, high) in zip(clusters, boxes, strict=True):
         for at in own:
             moves[at] = scale, complex(lefts[-1] + _CLEAR - left * scale, _CLEAR - low * scale)
         lefts.append(lefts[-1] + int((right - left) * scale) + 2 * _CLEAR + 1)
         height = max(height, int((high - low) * scale) + 2 * _CLEAR + 1)
-    factors, shifts = moves.repeat(np.diff([*starts, len(x)]), axis=0).T
-    coverage = rasterize(
-        outline.moved(as_points(as_complex(outline.ink_points) * factors + shifts)), lefts.pop(), height
-    )
-    return Strip(coverage, lefts, [scale * sum(lengths[at] for at in own) for own in clusters])
+    factors, shifts = np.array(moves).repeat([stop - start for start, stop in pairwise([*starts, len(points)])], 0).T
+    coverage = rasterize(outline.moved(as_points(points * factors + shifts)), lefts.pop(), height)
+    return Strip(coverage, lefts, [scale * sum([lengths[at] for at in own]) for own in clusters])
+
+
+def _corner(extreme: Callable[..., float], corners: list[list[float]], glyphs: Sequence[int]) -> Iterable[float]:
+    return corners[glyphs[0]] if len(glyphs) == 1 else map(extreme, *[corners[at] for at in glyphs])
 
 
 def demands_of(strip: Strip, glyphs: int, tolerance: Tolerance) -> Demands:
