@@ -2,14 +2,12 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
-from pathlib import Path
 from typing import Any, ClassVar
 
 from glyphmill.dataset.columns import classes_of, is_number
 from glyphmill.dataset.decoding import decoded
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.exporting.writer import Item, Job, Writer
+from glyphmill.exporting.writer import Item, Writer
 
 _LEVELS = [str(level) for level in range(256)]
 
@@ -17,11 +15,11 @@ _LEVELS = [str(level) for level in range(256)]
 class Classifier(Writer):
     OPTIONS: ClassVar[Mapping[str, Any]] = {"label_name": "text"}
 
-    def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
-        super().__init__(job, folder, files)
-        self.column = job.options["label_name"]
-        self.is_regression = job.options.get("is_regression", False)
-        self.classes = [] if self.is_regression else classes_of(job.dataset, self.column)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.column = self.options["label_name"]
+        self.is_regression = self.options.get("is_regression", False)
+        self.classes = [] if self.is_regression else classes_of(self.dataset, self.column)
         self.numbers = {name: number for number, name in enumerate(self.classes)}
 
     def refusal(self, item: Item) -> str:
@@ -36,8 +34,8 @@ class Classifier(Writer):
 
 
 class ImageFolder(Classifier):
-    def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
-        super().__init__(job, folder, files)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self._present: dict[str, set[int]] = {}
 
     def add(self, item: Item, part: str) -> None:
@@ -73,7 +71,7 @@ class AutoDL(Classifier):
             self.write(f"{self._under(part)}/label.name", "\n".join(self.classes).encode())
 
     def _under(self, part: str) -> str:
-        return part if self.job.is_split else "."
+        return part if self.is_split else "."
 
 
 class AutoML(Classifier):
@@ -82,7 +80,7 @@ class AutoML(Classifier):
     _shape: tuple[int, int, int] | None = None
 
     def add(self, item: Item, part: str) -> None:
-        image = decoded(self.job.dataset.file(item.row), item.row["image_name"])
+        image = decoded(self.dataset.file(item.row), item.row["image_name"])
         shape = (image.width, image.height, len(image.getbands()))
         if self._shape and shape != self._shape:
             raise GlyphmillError(
@@ -90,7 +88,7 @@ class AutoML(Classifier):
                 f"before it are {_spelled(self._shape)}. Make them with --ensure_square_layout or --width."
             )
         self._shape = shape
-        stem = self.job.name + (f"_{part.replace('validation', 'valid')}" if self.job.is_split else "")
+        stem = self.name + (f"_{part.replace('validation', 'valid')}" if self.is_split else "")
         self.append(f"{stem}.data", " ".join([_LEVELS[level] for level in image.tobytes()]), between="\n")
         if self.is_regression:
             solution = item.row[self.column]
@@ -100,7 +98,7 @@ class AutoML(Classifier):
 
     def finish(self, parts: Sequence[str]) -> None:
         assert self._shape
-        name, features = self.job.name, self._shape[0] * self._shape[1] * self._shape[2]
+        name, features = self.name, self._shape[0] * self._shape[1] * self._shape[2]
         task: tuple[object, ...]
         task = ("'multiclass.classification'", "'Binary'", "'auc_metric'", len(self.classes), len(self.classes))
         if self.is_regression:

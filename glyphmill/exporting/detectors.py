@@ -5,17 +5,14 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
-from pathlib import Path
 from typing import Any, ClassVar
 
 import cv2
 import numpy as np
 
-from glyphmill.dataset.reading import StoredDataset
 from glyphmill.errors import warn
 from glyphmill.exporting.recognisers import mmocr_start, paddle_list
-from glyphmill.exporting.writer import Item, Job, Writer
+from glyphmill.exporting.writer import Item, Writer
 
 Polygon = list[list[float]]
 _IGNORED_BY_PADDLE = ("*", "###")
@@ -25,19 +22,19 @@ _COCO_START = '{"info": {}, "licenses": [], "categories": [{"id": 1, "name": "te
 class Detector(Writer):
     OPTIONS: ClassVar[Mapping[str, Any]] = {"boxes": "words"}
 
-    def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
-        super().__init__(job, folder, files)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self.counts = Counter[str]()
 
-    @classmethod
-    def needs_boxes(cls, dataset: StoredDataset) -> bool:
+    @property
+    def needs_boxes(self) -> bool:
         return True
 
     def refusal(self, item: Item) -> str:
         return "" if self.boxes(item) else "it has no box"
 
     def boxes(self, item: Item) -> list[tuple[str, Polygon]]:
-        return [(box["text"], box["polygon"]) for box in (item.boxes or {}).get(self.job.options["boxes"], ())]
+        return [(box["text"], box["polygon"]) for box in (item.boxes or {}).get(self.options["boxes"], ())]
 
 
 class PaddleOCRDetection(Detector):

@@ -20,7 +20,7 @@ from glyphmill.exporting.label_order import LOGICAL, STORED, VISUAL, label_in
 from glyphmill.exporting.options import EXPORT_OPTIONS, FORMATS, NEEDED, OF_FORMATS
 from glyphmill.exporting.redrawn_boxes import redrawn_boxes
 from glyphmill.exporting.splits import NONE, Splitter
-from glyphmill.exporting.writer import Boxes, Item, Job, Writer
+from glyphmill.exporting.writer import Boxes, Item, Writer
 from glyphmill.recipes.recipe import find_option
 from glyphmill.values import SPLITS
 from glyphmill.version import __version__
@@ -56,33 +56,27 @@ def export_dataset(dataset: str | PathLike[str], progress: Progress | None = Non
     own = _format_options(kind, values, stored)
     shares, seed = values.get("split"), values.get("random_seed")
     splitter = Splitter(stored, values.get("split_by"), shares, seed, own.get("label_name", "text"))
-    job = Job(stored, folder.resolve().name, splitter.by != NONE, own)
     with staged(folder) as stage, ExitStack() as files:
-        writer = kind(job, stage, files)
+        writer = kind(stored, own, folder.resolve().name, splitter.by != NONE, stage, files)
         boxes: Iterable[Boxes | None] = repeat(None)
-        if stored.has_boxes and (kind.KEEPS_BOXES or kind.needs_boxes(stored)):
+        if stored.has_boxes and (writer.KEEPS_BOXES or writer.needs_boxes):
             boxes = stored.boxes()
-        elif kind.needs_boxes(stored):
+        elif writer.needs_boxes:
             boxes = files.enter_context(closing(redrawn_boxes(stored, values)))
-        parts, left_out = _write(writer, _items(job, boxes, progress), splitter)
+        parts, left_out = _write(writer, _items(writer, boxes, progress), splitter)
         if not parts:
             raise GlyphmillError(f"No image can go into {values['to']}: {_reasons(left_out)}.")
         writer.finish(list(parts))
-        summary = {
-            "format": values["to"],
-            "dataset": stored.folder.resolve().name,
-            "glyphmill_version": __version__,
-            **own,
-        }
-        summary |= {"split_by": splitter.by, "parts": parts, "left_out": left_out, **job.facts}
+        summary = {"format": values["to"], "dataset": stored.folder.resolve().name, "glyphmill_version": __version__}
+        summary |= {**own, "split_by": splitter.by, "parts": parts, "left_out": left_out, **writer.facts}
         writer.write(SUMMARY, f"{json.dumps(summary, indent=1)}\n".encode())
     if left_out:
         warn(f"Images were left out, and {folder / LEFT_OUT} lists them: {_reasons(left_out)}.")
     if empty := [part for part in splitter.parts if part not in parts]:
         warn(f"No image is left for {' or '.join(empty)}.")
     if splitter.by == NONE and "split_by" not in values:
-        job.advice.append("All images are in train. To hold some out for validation, export with --split 90,10.")
-    return Exported(folder, parts, left_out, job.advice)
+        writer.advice.append("All images are in train. To hold some out for validation, export with --split 90,10.")
+    return Exported(folder, parts, left_out, writer.advice)
 
 
 def _format_options(kind: type[Writer], values: Mapping[str, Any], dataset: StoredDataset) -> dict[str, Any]:
@@ -101,9 +95,9 @@ def _format_options(kind: type[Writer], values: Mapping[str, Any], dataset: Stor
     return {**kind.OPTIONS, **given}
 
 
-def _items(job: Job, boxes: Iterable[Boxes | None], progress: Progress | None) -> Iterator[Item]:
-    order, total = job.options.get("label_order", LOGICAL), len(job.dataset)
-    for number, (row, own_boxes) in enumerate(zip(job.dataset.rows(), boxes, strict=False)):
+def _items(writer: Writer, boxes: Iterable[Boxes | None], progress: Progress | None) -> Iterator[Item]:
+    order, total = writer.options.get("label_order", LOGICAL), len(writer.dataset)
+    for number, (row, own_boxes) in enumerate(zip(writer.dataset.rows(), boxes, strict=False)):
         yield Item(number, row, label_in(order, row), own_boxes)
         if progress and (number % 64 == 0 or number + 1 == total):
             progress(number + 1, total)
@@ -112,16 +106,16 @@ def _items(job: Job, boxes: Iterable[Boxes | None], progress: Progress | None) -
 def _write(writer: Writer, items: Iterable[Item], splitter: Splitter) -> tuple[dict[str, int], dict[str, int]]:
     """How many images went into each part, and how many were left out for each reason."""
     parts, left_out = Counter[str](), Counter[str]()
-    needs_boxes = writer.needs_boxes(writer.job.dataset)
     for item in items:
         part = splitter.part(item.number, item.row)
-        lost = _NO_BOXES * (needs_boxes and item.boxes is None)
+        lost = _NO_BOXES * (item.boxes is None and writer.needs_boxes)
         if reason := lost or writer.refusal(item) or splitter.refusal(item.row, part):
             left_out[reason] += 1
             entry = {"image_name": item.row["image_name"], "text": item.row["text"], "reason": reason}
             writer.append(LEFT_OUT, f"{json.dumps(entry)}\n")
         else:
             parts[part] += 1
+            writer.survey(item.label)
             writer.add(item, part)
     return {part: parts[part] for part in SPLITS if parts[part]}, dict(left_out.most_common())
 

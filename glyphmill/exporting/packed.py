@@ -1,40 +1,37 @@
 """LMDB, Parquet and WebDataset. They hold any label, with the whole row, the masks and the stored boxes."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
-from pathlib import Path
 from typing import ClassVar
 
 from glyphmill.dataset.decoding import checked
 from glyphmill.dataset.stores import formats
 from glyphmill.dataset.stores.common import Packer
 from glyphmill.exporting.label_order import LOGICAL, VISUAL, label_in
-from glyphmill.exporting.label_survey import LabelSurvey
-from glyphmill.exporting.writer import Item, Job, Writer
+from glyphmill.exporting.writer import Item, Writer
 
 
 class Packed(Writer):
     FORMAT: ClassVar[str]
     KEEPS_BOXES = True
 
-    def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
-        super().__init__(job, folder, files)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         formats.check_installed(self.FORMAT)
         self._packers: dict[str, Packer] = {}
 
     def refusal(self, item: Item) -> str:
-        is_reordered = self.job.options["label_order"] == VISUAL and item.label != label_in(LOGICAL, item.row)
+        is_reordered = self.options["label_order"] == VISUAL and item.label != label_in(LOGICAL, item.row)
         return "its visual order depends on where it was wrapped" if is_reordered and item.row.get("wrap") else ""
 
     def add(self, item: Item, part: str) -> None:
         if part not in self._packers:
             self._packers[part] = self.files.enter_context(formats.packer(self.FORMAT, self.folder / part, part))
-        row, order = {**item.row, "text": item.label}, self.job.options["label_order"]
+        row, order = {**item.row, "text": item.label}, self.options["label_order"]
         if order == VISUAL:
             row["logical_text"] = label_in(LOGICAL, item.row)
         elif order == LOGICAL:
             row.pop("logical_text", None)
-        files = {column: self.job.dataset.file(row, column) for column in self.job.dataset.file_columns}
+        files = {column: self.dataset.file(row, column) for column in self.dataset.file_columns}
         for column, data in files.items():
             checked(data, row[column])
         self._packers[part].add(formats.Item(row, files, item.boxes))
@@ -43,20 +40,12 @@ class Packed(Writer):
 class Lmdb(Packed):
     FORMAT = "lmdb"
 
-    def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
-        super().__init__(job, folder, files)
-        self._labels = LabelSurvey()
-
-    def add(self, item: Item, part: str) -> None:
-        super().add(item, part)
-        self._labels.add(item.label)
-
     def finish(self, parts: Sequence[str]) -> None:
         super().finish(parts)
-        self._labels.report(self.job)
+        self.report_labels()
         folder = "rename validation/ to val/" if "validation" in parts else "add an LMDB called val/"
-        self.job.advice.append(
-            f"For PARSeq, {folder}, and set data.train_dir to '.', model.max_label_length to {self._labels.longest} "
+        self.advice.append(
+            f"For PARSeq, {folder}, and set data.train_dir to '.', model.max_label_length to {self.longest} "
             "or more, and model.charset_train and model.charset_test to the characters of export.json. Set "
             "data.normalize_unicode and data.remove_whitespace to false, or it strips spaces and all but ASCII."
         )

@@ -4,15 +4,11 @@ import json
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
-from pathlib import Path
 from typing import Any, ClassVar
 
-from glyphmill.dataset.reading import StoredDataset
 from glyphmill.errors import GlyphmillError
 from glyphmill.exporting.label_order import LOGICAL, VISUAL_CODE_POINTS, VISUAL_MIRRORED, is_right_to_left, label_in
-from glyphmill.exporting.label_survey import LabelSurvey
-from glyphmill.exporting.writer import Item, Job, Writer
+from glyphmill.exporting.writer import Item, Writer
 
 _PANDAS_NUMBER = re.compile(r"\s*[+-]?((\d+\.?\d*|\.\d+)(e\s*[+-]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
 # PaddleOCR 2 turns its output round piece by piece, and a run of these characters is one piece.
@@ -23,46 +19,33 @@ _TESSERACT_BYTES = 1023  # of a box's text; the rest is cut off
 
 
 class Recogniser(Writer):
-    def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
-        super().__init__(job, folder, files)
-        self.labels = LabelSurvey()
-
-    @classmethod
-    def needs_boxes(cls, dataset: StoredDataset) -> bool:
+    @property
+    def needs_boxes(self) -> bool:
         """A wrapped text has no line feed, so only its boxes say how many lines it took."""
-        return "wrap" in dataset.columns
+        return "wrap" in self.dataset.columns
 
     def refusal(self, item: Item) -> str:
         if "\n" in item.label or "\r" in item.label or (item.boxes and len(item.boxes["lines"]) > 1):
             return "it has several lines"
         return "" if item.label else "it has no text"
 
-    def add(self, item: Item, part: str) -> None:
-        self.labels.add(item.label)
-        self.add_line(item, part)
-
-    def add_line(self, item: Item, part: str) -> None:
-        raise NotImplementedError
-
     def finish(self, parts: Sequence[str]) -> None:
         super().finish(parts)
-        self.labels.report(self.job)
+        self.report_labels()
 
     def write_dictionary(self, name: str, without: str = "") -> None:
-        self.write(name, "".join(f"{c}\n" for c in sorted(self.labels.characters) if c not in without).encode())
+        self.write(name, "".join(f"{c}\n" for c in sorted(self.characters) if c not in without).encode())
 
 
 class PaddleOCR(Recogniser):
     OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": VISUAL_CODE_POINTS}
 
-    def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
-        super().__init__(job, folder, files)
-        self._misplaced = 0
+    _misplaced = 0
 
     def refusal(self, item: Item) -> str:
         return super().refusal(item) or ("it holds a tab" if "\t" in item.label else "")
 
-    def add_line(self, item: Item, part: str) -> None:
+    def add(self, item: Item, part: str) -> None:
         name, _ = self.save_image(item, part)
         self.append(paddle_list(part), f"{part}/{name}\t{item.label}\n")
         self._misplaced += "".join(_PADDLE_RUN.findall(item.label)[::-1]) != label_in(LOGICAL, item.row)
@@ -70,17 +53,17 @@ class PaddleOCR(Recogniser):
     def finish(self, parts: Sequence[str]) -> None:
         super().finish(parts)
         self.write_dictionary("dict.txt", without=" ")
-        needed = self.labels.longest + _START_AND_END
-        self.job.advice.append(f"Set max_text_length to {needed} or more; for its ParseQ, to {needed + 1}.")
-        if " " in self.labels.characters:
-            self.job.advice.append("Set use_space_char to true, since labels hold spaces.")
-        if self.job.options["label_order"] != LOGICAL and any(map(is_right_to_left, self.labels.characters)):
+        needed = self.longest + _START_AND_END
+        self.advice.append(f"Set max_text_length to {needed} or more; for its ParseQ, to {needed + 1}.")
+        if " " in self.characters:
+            self.advice.append("Set use_space_char to true, since labels hold spaces.")
+        if self.options["label_order"] != LOGICAL and any(map(is_right_to_left, self.characters)):
             self.write_dictionary("arabic_dict.txt", without=" ")
             self._advise_on_turning()
 
     def _advise_on_turning(self) -> None:
-        misplaced = f"{self._misplaced:,} of {self.labels.count:,} labels"
-        self.job.advice += [
+        misplaced = f"{self._misplaced:,} of {self.count:,} labels"
+        self.advice += [
             "Labels are in visual order, as the model reads them. To turn its output back, PaddleOCR 2 and the "
             "training scripts need arabic_dict.txt as character_dict_path. "
             + (f"They then put spaces, signs or digits out of order in {misplaced}. " if self._misplaced else "")
@@ -97,18 +80,18 @@ def paddle_list(part: str) -> str:
 class EasyOCR(Recogniser):
     OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": VISUAL_MIRRORED}
 
-    def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
-        super().__init__(job, folder, files)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self._types: dict[str, set[str]] = {}
 
     def refusal(self, item: Item) -> str:
         return super().refusal(item) or ("it ends in white space" if item.label[-1].isspace() else "")
 
-    def add_line(self, item: Item, part: str) -> None:
+    def add(self, item: Item, part: str) -> None:
         name, _ = self.save_image(item, part, flat=True)
         # The reader splits at the first comma, and would keep any quotes as part of the label.
         self.append(f"{part}/labels.csv", f"{name},{item.label}\n", "filename,words\n")
-        self.labels.characters.update(item.label.lower())  # The trainer filters by this, whatever it trains on.
+        self.characters.update(item.label.lower())  # The trainer filters by this, whatever it trains on.
         self._types.setdefault(part, set()).add(type_in_pandas(item.label))
 
     def finish(self, parts: Sequence[str]) -> None:
@@ -119,9 +102,9 @@ class EasyOCR(Recogniser):
                     "and would fail. Give each part a label that does not, or export to lmdb."
                 )
         super().finish(parts)
-        self.job.facts["characters"] = _as_a_character_class(self.labels.characters)
-        self.job.advice.append(
-            f"Set batch_max_length to {self.labels.longest} or more, sensitive to True, number and symbol to '', and "
+        self.facts["characters"] = _as_a_character_class(self.characters)
+        self.advice.append(
+            f"Set batch_max_length to {self.longest} or more, sensitive to True, number and symbol to '', and "
             "lang_char to the characters of export.json. They hold both cases, or the trainer would drop every label "
             "with a capital."
         )
@@ -141,15 +124,15 @@ def type_in_pandas(label: str) -> str:
 
 
 class DocTR(Recogniser):
-    def add_line(self, item: Item, part: str) -> None:
+    def add(self, item: Item, part: str) -> None:
         name, _ = self.save_image(item, f"{part}/images")
         self.append_json(f"{part}/labels.json", item.label, "{", "}", key=name)
 
     def finish(self, parts: Sequence[str]) -> None:
         super().finish(parts)
-        longest = self.labels.longest
+        longest = self.longest
         too_long = f", so they cannot learn labels of {longest}" * (longest > _DOCTR_CTC_LENGTH)
-        self.job.advice.append(
+        self.advice.append(
             f"For MASTER, PARSeq, SAR and ViTSTR, set the model's max_length to {longest + _START_AND_END} or more. "
             f"CRNN and VIPTR have no such setting and take {_DOCTR_CTC_LENGTH} characters at most{too_long}. "
             "The vocab must hold the characters of export.json."
@@ -157,7 +140,7 @@ class DocTR(Recogniser):
 
 
 class MMOCR(Recogniser):
-    def add_line(self, item: Item, part: str) -> None:
+    def add(self, item: Item, part: str) -> None:
         name, _ = self.save_image(item, part)
         entry = {"img_path": f"{part}/{name}", "instances": [{"text": item.label}]}
         start = mmocr_start({"dataset_type": "TextRecogDataset", "task_name": "textrecog"})
@@ -166,7 +149,7 @@ class MMOCR(Recogniser):
     def finish(self, parts: Sequence[str]) -> None:
         super().finish(parts)
         self.write_dictionary("dict.txt")
-        self.job.advice.append(f"Set max_seq_len to {self.labels.longest + _START_AND_END} or more.")
+        self.advice.append(f"Set max_seq_len to {self.longest + _START_AND_END} or more.")
 
 
 def mmocr_start(metainfo: Mapping[str, Any]) -> str:
@@ -187,7 +170,7 @@ class Tesstrain(Recogniser):
         }
         return super().refusal(item) or next((reason for reason, holds in reasons.items() if holds), "")
 
-    def add_line(self, item: Item, part: str) -> None:
+    def add(self, item: Item, part: str) -> None:
         name, image = self.save_image(item, part)
         stem, box = f"{part}/{name.removesuffix('.png')}", f"0 0 {image.width} {image.height} 0"
         self.write(f"{stem}.gt.txt", f"{label_in(LOGICAL, item.row)}\n".encode())

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TextIO
 
@@ -15,28 +15,14 @@ Boxes = dict[str, Any]  # a line of boxes.jsonl
 _MOST_IN_ONE_FOLDER, _IN_A_SUBFOLDER = 100_000, 10_000
 
 
-@dataclass
-class Job:
-    dataset: StoredDataset
-    name: str  # of the folder that the user asked for
-    is_split: bool
-    options: Mapping[str, Any]  # those that the format takes, with its defaults
-    facts: dict[str, Any] = field(default_factory=dict)  # for export.json
-    advice: list[str] = field(default_factory=list)  # settings without which the trainer would lose labels
-
-
 class Item(NamedTuple):
     number: int  # of its row
     row: Mapping[str, str]
     label: str  # in the order asked for
     boxes: Boxes | None
 
-    @property
-    def stem(self) -> str:
-        """No text of the user's is ever part of a file's name."""
-        return f"{self.number:09d}"
 
-
+@dataclass
 class Writer:
     """One format. It is told of each image in turn, with its part."""
 
@@ -45,14 +31,23 @@ class Writer:
     EXTENSIONS: ClassVar[Sequence[str]] = ("png", "jpg")
     KEEPS_BOXES: ClassVar[bool] = False  # if they are stored
 
-    def __init__(self, job: Job, folder: Path, files: ExitStack) -> None:
-        self.job, self.folder, self.files = job, folder, files
+    dataset: StoredDataset
+    options: Mapping[str, Any]  # those that the format takes, with its defaults
+    name: str  # of the folder that the user asked for
+    is_split: bool
+    folder: Path
+    files: ExitStack
+
+    def __post_init__(self) -> None:
+        self.facts: dict[str, Any] = {}  # for export.json
+        self.advice: list[str] = []  # settings without which the trainer would lose labels
+        self.characters, self.longest, self.count = set[str](), 0, 0  # of the labels that were added
         self._open: dict[str, TextIO] = {}
         self._endings: dict[TextIO, str] = {}
         self._folders: set[str] = set()
 
-    @classmethod
-    def needs_boxes(cls, dataset: StoredDataset) -> bool:
+    @property
+    def needs_boxes(self) -> bool:
         return False
 
     def refusal(self, item: Item) -> str:
@@ -65,6 +60,14 @@ class Writer:
     def finish(self, parts: Sequence[str]) -> None:
         for file, ending in self._endings.items():
             file.write(ending)
+
+    def survey(self, label: str) -> None:
+        self.characters.update(label)
+        self.longest, self.count = max(self.longest, len(label)), self.count + 1
+
+    def report_labels(self) -> None:
+        """What a trainer's settings must allow for, if it is to keep every label."""
+        self.facts |= {"longest_label": self.longest, "characters": "".join(sorted(self.characters))}
 
     def append(self, path: str, text: str, start: str = "", between: str = "", end: str = "") -> None:
         """Add an entry to a list of labels, which is never held in memory."""
@@ -83,14 +86,11 @@ class Writer:
     def write(self, path: str, data: bytes) -> None:
         self._made(path).write_bytes(data)
 
-    def image(self, item: Item) -> ImageFile:
-        return plain_file(self.job.dataset.file(item.row), item.row["image_name"], self.EXTENSIONS)
-
     def save_image(self, item: Item, under: str, *, flat: bool = False) -> tuple[str, ImageFile]:
         """Its name in that folder. Unless the reader wants them `flat`, very many go into subfolders."""
-        image = self.image(item)
-        name = f"{item.stem}.{image.extension}"
-        if not flat and len(self.job.dataset) > _MOST_IN_ONE_FOLDER:
+        image = plain_file(self.dataset.file(item.row), item.row["image_name"], self.EXTENSIONS)
+        name = f"{item.number:09d}.{image.extension}"  # No text of the user's is ever part of a file's name.
+        if not flat and len(self.dataset) > _MOST_IN_ONE_FOLDER:
             name = f"{item.number // _IN_A_SUBFOLDER:05d}/{name}"
         self.write(f"{under}/{name}", image.data)
         return name, image
