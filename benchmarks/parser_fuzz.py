@@ -35,8 +35,9 @@ from glyphmill.dataset import tables
 from glyphmill.errors import LONGEST_MESSAGE, GlyphmillError, GlyphmillWarning
 from glyphmill.font_library.downloads.url_lists import read_url_list
 from glyphmill.font_library.downloads.urls import public_form, request_for
+from glyphmill.recipes.core_options import PRESETS
 from glyphmill.recipes.output_options import RUN
-from glyphmill.recipes.recipe import PRESETS, all_options, column_options
+from glyphmill.recipes.recipe import all_options, column_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.text.sources.patterns import NAMED
 

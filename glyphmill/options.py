@@ -62,7 +62,6 @@ class Flag:
     needs: tuple[str, Any] | None = None  # an option, and its value or None for any, without which this does nothing
     bare: Any = None  # the value when the flag is given with none
     risk: Risk | None = None
-    path: bool = False
 
     def is_dropped_by(self, newer: Mapping[str, Any]) -> bool:
         """`newer` holds the values of a later layer."""
@@ -78,10 +77,6 @@ class Option:
     default: Any = None
     flag: Flag = Flag()
     can_be_off: bool = False
-
-    def __post_init__(self) -> None:
-        if self.is_path:
-            object.__setattr__(self, "flag", replace(self.flag, path=True))
 
     @property
     def column(self) -> str:

@@ -24,7 +24,7 @@ class ValueType:
         raise NotImplementedError
 
     def describe(self) -> str:
-        """The bounds or choices that the metavar does not show, as a phrase that can follow "it is"."""
+        """The bounds or choices that the metavar does not show."""
         return ""
 
 
@@ -57,8 +57,9 @@ class Number(ValueType):
         return self.kind(value) if self.kind else value
 
     def describe(self) -> str:
-        is_bounded = (self.least, self.most) != (-LARGEST, LARGEST)
-        return f"from {_spelled(self.least)} to {_spelled(self.most)}" if is_bounded else ""
+        if self.most != LARGEST:
+            return f"from {_spelled(self.least)} to {_spelled(self.most)}"
+        return "" if self.least == -LARGEST else f"at least {_spelled(self.least)}"
 
 
 class Range(ValueType):
@@ -108,7 +109,7 @@ class Choice(ValueType):
     def __init__(self, choices: Iterable[Any], metavar: str = "NAME") -> None:
         self.choices = {str(choice): choice for choice in choices}
         self.metavar = listed if len(listed := "|".join(self.choices)) <= _LONGEST_METAVAR else metavar
-        self.hint = f"Literal{list(self.choices.values())}"
+        self.hint = f"Literal{list(self.choices.values())} | str"  # Editors offer the names, and a variable passes.
 
     def parse(self, words: Sequence[str]) -> Any:
         word = one_word(words).strip()
@@ -203,7 +204,7 @@ class Weights(Several):
         return {self.key.parse([name]): self.item.parse([weight]) for name, _, weight in settings}
 
     def describe(self) -> str:
-        return f"{self.item.describe()}{f', for {names}' if (names := self.key.describe()) else ''}"
+        return describe_parts(self.key, self.item)
 
 
 class Anything(ValueType):
@@ -221,6 +222,10 @@ class Anything(ValueType):
 def fields(words: Sequence[str]) -> list[str]:
     """The parts of a list, whether commas or spaces separate them, in brackets or not."""
     return re.findall(r"[^\s,()\[\]]+", " ".join(words))
+
+
+def describe_parts(*parts: ValueType) -> str:
+    return "; ".join(f"{part.metavar} is {part.describe()}" for part in parts if part.describe())
 
 
 def one_word(words: Sequence[str]) -> str:

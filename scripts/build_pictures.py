@@ -10,7 +10,7 @@ from glyphmill import Synthesizer
 from glyphmill.cli.flags import STAGE_TITLES, grouped_options, recipe_parser
 from glyphmill.cli.preview import preview
 from glyphmill.font_library.downloads.packs import installed_pack
-from glyphmill.recipes.recipe import preset_names
+from glyphmill.recipes.core_options import PRESET_NAMES
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.report.contact_sheet import contact_sheet, enlarged
 
@@ -140,7 +140,7 @@ def main() -> None:
         for name, _, examples, shown_on in entries:
             for at, flags in enumerate(examples):
                 save(strip(shown_on, flags), f"gallery/{name}-{at}.png")
-    for preset in preset_names():
+    for preset in PRESET_NAMES:
         preview(["--preset", preset, "--random_seed", "0", "--silent", "--output", f"{PICTURES}/presets/{preset}.png"])
     (DOCS / "gallery.md").write_bytes(gallery_page().encode())
     (DOCS / "flags.md").write_bytes(flags_page().encode())

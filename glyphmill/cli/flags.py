@@ -6,7 +6,7 @@ from dataclasses import replace
 from glyphmill.cli.parser import Parser, add_options
 from glyphmill.options import Option
 from glyphmill.recipes.core_options import GROUPS, RECIPE
-from glyphmill.recipes.recipe import preset_names, transforms_for
+from glyphmill.recipes.recipe import transforms_for
 from glyphmill.recipes.transform_files import Pipeline
 
 STAGE_TITLES = {
@@ -19,13 +19,13 @@ STAGE_TITLES = {
 }
 HOW_TO_READ = """\
 X [X] is a number, or the bounds of a uniform draw for each image. Canvas pixels are
-those of an em of --font_size; final pixels are those of the image. To turn off what a
-preset turns on, give the value `off`, or --no_NAME for a switch."""
+those of an em of --font_size; final pixels are those of the image. Where no bound is named,
+it is a million. To turn off what a preset turns on, give the value `off`, or
+--no_NAME for a switch."""
 
 
 def grouped_options(pipeline: Pipeline) -> dict[str, list[Option]]:
     groups = {title: list(options) for title, options in GROUPS.items()}
-    groups["recipe"][0] = replace(RECIPE[0], help=f"{RECIPE[0].help} One of {', '.join(preset_names())}.")
     for stage, title in STAGE_TITLES.items():
         groups[title] = []
         for transform in (transform for transform in pipeline if transform.stage == stage):

@@ -76,11 +76,11 @@ def _run(arguments: list[str]) -> int:
 
 
 def _instead_of(command: str) -> str:
-    from glyphmill.recipes.recipe import preset_names
+    from glyphmill.recipes.core_options import PRESET_NAMES
 
     if command.lower().endswith(".toml"):
         return f" To run a recipe, give --config {command}."
-    if command in preset_names():
+    if command in PRESET_NAMES:
         return f" To run a preset, give --preset {command}."
     if command in ("episodes", "episode"):
         return " Episodes are made in Python, by glyphmill.Episodes."

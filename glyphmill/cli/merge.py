@@ -9,11 +9,11 @@ from glyphmill.cli.reporting import Report
 from glyphmill.dataset.write.folder import choose_folder
 from glyphmill.dataset.write.merging import merge
 from glyphmill.errors import GlyphmillError
-from glyphmill.recipes.output_options import FORMATS, WRITING
+from glyphmill.recipes.output_options import WRITING
 
 _HELP = {
     "output_dir": "The parent folder of the new dataset.",
-    "format": f"Another format than the first dataset's: {', '.join(FORMATS)}.",
+    "format": "Another format than the first dataset's.",
 }
 _OPTIONS = [replace(o, help=_HELP.get(o.name, o.help)) for o in WRITING if o.name != "nb_processes"]
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from glyphmill.options import Flag, Option, switch
-from glyphmill.recipes.core_options import CORE_OPTIONS
+from glyphmill.recipes.core_options import CORE_OPTIONS, MOVED_FILES
 from glyphmill.text.options import LABEL_ORDER
-from glyphmill.value_types import Choice, Folder, Number, NumberList, Several, Word, shares
+from glyphmill.value_types import Choice, Folder, Number, NumberList, Word, shares
 
 # By name: the module here that writes it, and its class.
 FORMATS = {
@@ -59,16 +59,10 @@ OF_FORMATS = [
     ),
     switch("is_regression", "-ir", "For automl: the column is a number to predict."),
 ]  # fmt: skip
-REDRAWING = [
-    Option("font_dir", Several(Folder()), "Where to look for fonts that have moved."),
-    Option("image_dir", Several(Folder()), "Where to look for photos that have moved."),
-    replace(CORE_OPTIONS["plugin"], help="The plug-ins that the dataset was made with."),
-    CORE_OPTIONS["nb_processes"],
-]
 GROUPS = {
     "output": [*NEEDED, CORE_OPTIONS["silent"]],
     "parts": SPLITTING,
     "labels": OF_FORMATS,
-    "drawing the rows again, for boxes that were not stored": REDRAWING,
+    "drawing the rows again, for boxes that were not stored": [*MOVED_FILES, CORE_OPTIONS["nb_processes"]],
 }
 EXPORT_OPTIONS = {option.name: option for group in GROUPS.values() for option in group}

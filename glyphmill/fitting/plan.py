@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from glyphmill.distributions import bounds, middle
 from glyphmill.fitting.crops import Crop
 from glyphmill.fitting.knobs import CHANCES, MARKS, Knob, knobs_for, typical
 from glyphmill.fitting.measures import Table, has_light_ink, measure_all
@@ -61,7 +62,7 @@ class Plan:
             return typical(self.real, knob.measure)
         if knob.name in CHANCES:
             return self._chances.get(knob.name, 1)
-        return float(np.mean(self._values.get(knob.name, 0.5 if knob.name == "blur" else 0)))
+        return middle(self._values.get(knob.name, 0.5 if knob.name == "blur" else 0))
 
     def options(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         return self.fitted(settings) | {name: value for name, value in self.given.items() if name != "chance"}
@@ -87,7 +88,7 @@ class Plan:
         """Whether the crops hold another number of words than the recipe's images, which it then takes."""
         if not self.is_free("words_per_line") or "words" not in self._values or "width" in self._values:
             return False
-        now = float(np.mean(self.read.get("words_per_line", self._values.get("words_per_line", 1))))
+        now = float(np.mean(self.read.get("words_per_line", middle(self._values.get("words_per_line", 1)))))
         words = np.quantile(self.real["length"], [0.15, 0.5, 0.85]) * now / np.median(drawn["length"])
         if now == 1 and words[1] < _WORDS_IN_A_LINE:
             return False
@@ -106,7 +107,7 @@ class Plan:
         """Those at which the crops are measured, which are those that the recipe draws."""
         heights = np.array([crop.height for crop in crops])
         if "size" in self.given:
-            low, high = np.resize(self._values.get("size", 32), 2)
+            low, high = bounds(self._values["size"])
         else:
             low, high = np.quantile(heights, [0.1, 0.9], method="nearest")
             if not LEAST_SIZE <= (usual := int(np.median(heights))) <= MOST_SIZE:

@@ -5,6 +5,7 @@ from glyphmill.value_types import SHARES, Choice, File, Folder, Number, Range, S
 from glyphmill.values import SPLITS
 
 FIRST_FONT = "use_the_first_valid_font_from_index"
+PACK_NAMES = ("handwriting", "print", "world")
 CATEGORIES = ("serif", "sans-serif", "monospace", "display", "handwriting")
 
 FONTS = [
@@ -19,8 +20,8 @@ FONTS = [
         flag=Flag("-fd", beats=["font"]),
     ),
     Option(
-        "font_pack", Several(Word("NAME")),
-        "Packs from `glyphmill fonts download`: handwriting, print, world. They add to any --font_dir.",
+        "font_pack", Several(Choice(PACK_NAMES)),
+        "Packs from `glyphmill fonts download`. They add to any --font_dir.",
         flag=Flag(beats=["font"]),
     ),
     Option(

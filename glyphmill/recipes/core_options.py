@@ -6,10 +6,13 @@ from glyphmill.distributions import Chance
 from glyphmill.font_library.options import FONTS
 from glyphmill.options import Flag, Option
 from glyphmill.recipes.output_options import FILES, IMAGE_MODE, RUN
+from glyphmill.system.assets import PACKAGE
 from glyphmill.text.options import TEXT
-from glyphmill.value_types import SHARES, File, Number, Several, ValueType, Weights, Word
+from glyphmill.value_types import SHARES, Choice, File, Folder, Number, Several, ValueType, Weights, Word
 from glyphmill.values import FallbackFonts, Span
 
+PRESETS = PACKAGE / "presets"
+PRESET_NAMES = sorted(path.stem for path in PRESETS.glob("*.toml"))
 _SEED = Number(int, 0, 2**64 - 1)
 _OPTION_NAME = Word(convert=lambda name: name.replace("-", "_").lower())
 
@@ -33,7 +36,7 @@ def _fallback_fonts(cell: str) -> FallbackFonts:
 
 
 RECIPE = [
-    Option("preset", Word("NAME"), "Start from a bundled recipe."),
+    Option("preset", Choice(PRESET_NAMES), "Start from a bundled recipe."),
     Option(
         "config", Word("FILE", hint=File().hint), "A TOML recipe whose keys are these flags. It overrides the preset."
     ),
@@ -51,6 +54,12 @@ RECIPE = [
 SPLIT = Option("image_split", SHARES, "Shares of train, validation and test, drawn for each image.", can_be_off=True)
 GROUPS = {"recipe": RECIPE, "text": [*TEXT, SPLIT], "fonts": FONTS, "output": RUN + FILES}
 CORE_OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
+# For the commands that draw a stored dataset again.
+MOVED_FILES = [
+    Option("font_dir", Several(Folder()), "Where to look for fonts that have moved."),
+    Option("image_dir", Several(Folder()), "Where to look for photos that have moved."),
+    Option("plugin", Several(File()), "The plug-ins that the dataset was made with."),
+]
 
 # Label columns that drawing reads, beside those of the transforms.
 CORE_INPUTS: dict[str, ValueType] = {

@@ -10,14 +10,13 @@ from typing import Any, NamedTuple
 from glyphmill.distributions import OneOf
 from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.options import Option
-from glyphmill.recipes.core_options import CORE_INPUTS, CORE_OPTIONS
+from glyphmill.recipes.core_options import CORE_INPUTS, CORE_OPTIONS, PRESETS
 from glyphmill.recipes.transform_files import Pipeline, Transform, load_pipeline
-from glyphmill.system.assets import BUNDLED_PREFIX, PACKAGE
+from glyphmill.system.assets import BUNDLED_PREFIX
 from glyphmill.system.text_files import read_text
 from glyphmill.text.list_files import own_file
 from glyphmill.text.options import REWRITING, SHAPING, SOURCES
 
-PRESETS = PACKAGE / "presets"
 MAX_RECIPE_BYTES = 2**20
 MAX_RECIPE_DEPTH = 16
 
@@ -31,10 +30,6 @@ class Layer(NamedTuple):
 class Recipe:
     values: dict[str, Any]  # options that are on, with the defaults of those that always have a value
     transforms: Pipeline
-
-
-def preset_names() -> list[str]:
-    return sorted(path.stem for path in PRESETS.glob("*.toml"))
 
 
 def all_options(known: Sequence[Transform]) -> dict[str, Option]:
@@ -201,12 +196,8 @@ def _layers(top: Layer, depth: int = 0) -> list[Layer]:
     if (config := _core(top, "config")) is not None:
         below = _layers(_load(top.file.parent / config if top.file else Path(config)), depth + 1)
     if (preset := _core(top, "preset")) is not None:
-        names = {name.replace("-", "_"): name for name in preset_names()}
-        if (name := names.get(preset.lower().replace("-", "_"))) is None:
-            hint = suggestion(preset, names.values()) or f" The presets are {', '.join(names.values())}."
-            raise GlyphmillError(f"There is no preset {preset}.{hint}")
         own = [layer for layer in below if not _is_preset(layer)]
-        below = _layers(_load(PRESETS / f"{name}.toml"), depth + 1) + own
+        below = _layers(_load(PRESETS / f"{preset}.toml"), depth + 1) + own
     return [*below, top]
 
 

@@ -11,7 +11,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Ink, Pixels, TextLost
-from glyphmill.value_types import Choice, Number, ValueType, fields
+from glyphmill.value_types import Choice, Number, ValueType, describe_parts, fields
 
 MAX_SIZE, MAX_PASSES = 255, 100
 Shape = Literal["rectangle", "ellipse", "cross"]
@@ -42,7 +42,7 @@ class KernelType(ValueType):
         return [*counts, self.shape.parse(parts[count:] or ["rectangle"])]
 
     def describe(self) -> str:
-        return "; ".join(f"{part.metavar} is {part.describe()}" for part in (*self.numbers, self.shape))
+        return describe_parts(*self.numbers, self.shape)
 
 
 def kernel_columns(draws: Draws, name: str, kernel: Kernel, at_random: bool) -> dict[str, Any]:

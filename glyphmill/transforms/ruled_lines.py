@@ -22,7 +22,7 @@ def transform(
 ) -> Layers:
     """Rules across the whole page, in blue or in the colour of the ink, one of them near the foot of the letters.
 
-    ruled_lines: Their opacity. At most 0.5, so that none is taken for a dash.
+    ruled_lines: Their opacity. It is kept low, so that none is taken for a dash.
     """
     height, width = layers.mask.shape
     rows = cv2.reduce(layers.coverage, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()

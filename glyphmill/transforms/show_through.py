@@ -20,7 +20,7 @@ def transform(
 ) -> Layers:
     """Other words on the back of the sheet: mirrored, soft, and out of step with the line.
 
-    show_through: The share of the paper's light that it takes away. At most 0.25, so that it is never taken for
+    show_through: The share of the paper's light that it takes away. It is kept low, so that it is never taken for
         the text.
     """
     height, width = lettering.line_height, layers.mask.shape[1]

@@ -10,7 +10,8 @@ import pytest
 from PIL import Image
 
 from glyphmill import Synthesizer
-from glyphmill.recipes.recipe import build_recipe, preset_names
+from glyphmill.recipes.core_options import PRESET_NAMES
+from glyphmill.recipes.recipe import build_recipe
 from tests.support import FONTS, Dataset
 
 Q = "--ensure_square_layout --random_translation_x --random_translation_y"
@@ -131,7 +132,7 @@ def test_presets_are_the_published_commands(run, preset, flags):
 
 @pytest.mark.filterwarnings("ignore:--fonts_per_text")
 def test_the_sizes_of_the_presets():
-    sizes = {name: len(Synthesizer(preset=name)) for name in preset_names()}
+    sizes = {name: len(Synthesizer(preset=name)) for name in PRESET_NAMES}
     expected = {f"meta{n}": 28_180 for n in range(1, 6)} | {f"meta{n}-31": 620 for n in (3, 4, 5)}
     expected |= dict.fromkeys(["scene", "document", "handwriting", "digits"], 10_000) | {"iiit-hws": 9_000_000}
     assert sizes == expected | {"fake-mnist": 30_000, "shear": 281_800, "rotation": 281_800}

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from glyphmill.recipes.recipe import preset_names
+from glyphmill.recipes.core_options import PRESET_NAMES
 from glyphmill.report import grid
 from glyphmill.report.histograms import MOST_VALUES, Histogram
 from tests.exporting.support import AWKWARD, write
@@ -147,7 +147,7 @@ def test_licences_of_all_fonts_used_and_no_folder_of_the_users(run, tmp_path):
 @pytest.mark.parametrize(
     "flags",
     [
-        *(f"--preset {name} --no_equal_char" for name in preset_names()),
+        *(f"--preset {name} --no_equal_char" for name in PRESET_NAMES),
         "--text=-x --text 'it'\"'\"'s $HOME' --stroke_fill 200,0,0 --background 0,0,0 255,255,0 -m 0.1,0,0.2,0",
         "--morph_dilation 3,1,cross -lt=-1,0.1,0,1 -om -e jpg --image_split 1,2,3 --font_weight 300 700",
         "--format lmdb",

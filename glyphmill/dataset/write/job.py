@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-import numpy as np
-
 from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import Arrangement, choose_arrangement
 from glyphmill.dataset.encoding import ENCODERS
 from glyphmill.dataset.manifest import Manifest, with_arrangement
 from glyphmill.dataset.stores.formats import check_installed
 from glyphmill.dataset.write.appending import Block, Saver, appending
+from glyphmill.distributions import bounds
 from glyphmill.drawing.sample import Sample
 from glyphmill.system.workers import in_order
 from glyphmill.values import Row
@@ -126,6 +125,6 @@ class _Drawer:
 
 def block_size(trials: Sequence[Sample], options: Mapping[str, Any]) -> int:
     """In rows, by the largest image that the trials lead one to expect."""
-    tallest = np.max(options["size"])
+    _, tallest = bounds(options["size"])
     pixels = max(width * max(height, tallest**2 / height) for height, width in (t.mask_pixels.shape for t in trials))
     return int(min(max(1, _BLOCK_PIXELS // pixels), _BLOCK_ROWS))

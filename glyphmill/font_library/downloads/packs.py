@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.font_library.downloads.sources import SourceRow, read_sources
+from glyphmill.font_library.options import PACK_NAMES
 from glyphmill.system.user_folders import data_folder
 
-PACK_NAMES = ("handwriting", "print", "world")
 MANIFEST_FOLDER = Path(__file__).parent / "data"
 FIRST_RELEASE = "0.3.0"
 

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.distributions import Uniform
 from glyphmill.randomness import Draws, Floats
 
 Columns = dict[str, list[Any]]
@@ -58,4 +59,4 @@ def regrouped(parts: list[Any], counts: NDArray[np.int64]) -> list[list[Any]]:
 
 
 def between(draws: Draws, name: str, bounds: Bounds) -> NDArray[np.int64]:
-    return bounds[0] + draws.below(name, bounds[1] - bounds[0] + 1)
+    return np.array(draws.value(name, Uniform(bounds)), np.int64)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.distributions import bounds
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.randomness import Draws
 from glyphmill.text.casing import Casing
@@ -19,7 +20,7 @@ from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import MAX_TEXT
 from glyphmill.text.languages import primary
 from glyphmill.text.sources.balance import balanced
-from glyphmill.text.sources.common import Bounds, Columns, Source, WhyNot
+from glyphmill.text.sources.common import Columns, Source, WhyNot
 from glyphmill.text.sources.composer import Composer, entries_at
 from glyphmill.text.sources.filtering import Refusals, of_length
 from glyphmill.text.sources.lines import Lines
@@ -40,7 +41,8 @@ class TextSource:
         self._each = self._count if takes_each_entry(options) else 0
         self._rounds = rounds_of(options)
         self._casing = Casing(options.get("case", ["keep"]), options.get("language"))
-        self._length, self._words_asked = _bounds(options.get("length")), _bounds(options.get("words_per_line"))
+        self._length = bounds(options["length"]) if "length" in options else None
+        self._words_asked = bounds(options["words_per_line"]) if "words_per_line" in options else None
         self._words, self._punctuation = self._words_asked or (1, 1), options.get("punctuation", 0)
         self._balance = bool(options.get("balance")) and not (self._each or self._rounds)
         self._labeller, self._pattern_ignores = Labeller(options), sorted(options.get("pattern_ignores", ()))
@@ -182,7 +184,7 @@ class TextSource:
 
     def _limits(self) -> str:
         named = {"length": self._length, "words_per_line": self._words_asked}
-        limits = [f"--{name} {' '.join(map(str, sorted(set(bounds))))}" for name, bounds in named.items() if bounds]
+        limits = [f"--{name} {' '.join(map(str, sorted(set(ends))))}" for name, ends in named.items() if ends]
         return " with ".join(limits) + ("" if self._length else f"{' in ' * bool(limits)}{MAX_TEXT:,} characters")
 
     def _hash(self, shares: Shares, language: str | None) -> str:
@@ -215,10 +217,6 @@ class TextSource:
 def _shuffled(count: int) -> NDArray[np.int64]:
     """Lists are often sorted, and a run that stops within a round should still be a fair sample."""
     return Draws("rounds", np.arange(count)).uniform("place").argsort(kind="stable")
-
-
-def _bounds(value: int | Bounds | None) -> Bounds | None:
-    return (value, value) if isinstance(value, int) else value
 
 
 def _lists(shares: Shares) -> list[TextList]:

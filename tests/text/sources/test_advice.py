@@ -12,7 +12,8 @@ import pytest
 
 from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.randomness import Draws
-from glyphmill.recipes.recipe import build_recipe, preset_names
+from glyphmill.recipes.core_options import PRESET_NAMES
+from glyphmill.recipes.recipe import build_recipe
 from glyphmill.system.text_files import read_text
 from glyphmill.text.languages import language_tag
 from glyphmill.text.sources.other_languages import LISTS, why_no_words
@@ -95,7 +96,7 @@ def test_a_source_that_is_ignored_gets_a_warning(run):
     run("--pattern date --mix words=3")
     assert "no --words" in run.err
     with warnings.catch_warnings(action="error"):
-        assert all(build_recipe({"preset": name}).values for name in preset_names())
+        assert all(build_recipe({"preset": name}).values for name in PRESET_NAMES)
 
 
 def test_a_range_in_the_digits_of_any_script():
