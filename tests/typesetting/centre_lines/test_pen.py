@@ -159,3 +159,26 @@ def test_a_solid_head_on_a_fine_stroke_has_no_centre_line():
 
     assert centre_line(stem_with_head(0.1), 0.3, False) is None
     assert centre_line(stem_with_head(0.04), 0.3, False) is not None
+
+
+RIBBON = """
+import numpy as np
+from glyphmill.outline import Outline
+
+CENTRE_LINES = True
+
+
+def transform(outline: Outline, *, ribbon: float = 0.03) -> Outline:
+    loops = np.split(outline.ink_points, outline.contour_ends[:-1] + 1)
+    along = np.concatenate([np.roll(loop, -1, 0) - np.roll(loop, 1, 0) for loop in loops])
+    points = outline.points.copy()
+    points[: len(along)] += along[:, ::-1] * (-ribbon, ribbon) / (np.hypot(*along.T)[:, None] + 1e-9)
+    return outline.moved(points)
+"""
+
+
+def test_a_plugin_that_asks_for_centre_lines_gets_them(tmp_path):
+    (path := tmp_path / "ribbon.py").write_text(RIBBON)
+    # Widening the font's own outline would add its stem of 0.09 em to both.
+    thin, thick = (ink(one("l", plugin=[path], ribbon=own, size=256))[128].sum() for own in (0.01, 0.04))
+    assert thick / thin == pytest.approx(4, rel=0.05)

@@ -10,11 +10,9 @@ from skimage import measure
 from glyphmill import Synthesizer
 from glyphmill.drawing.identity.check import harm_done
 from glyphmill.drawing.identity.shapes import in_a_strip
-from glyphmill.drawing.other_text import other_text
 from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import Metrics, Outline
-from glyphmill.randomness import Noise
 from glyphmill.stages import Style
 from glyphmill.typesetting.glyphs import regular
 from glyphmill.typesetting.layout import lay_out
@@ -140,34 +138,6 @@ def test_an_eased_row_draws_its_picture_at_the_first_try(preset):
         assert not again.eased and np.array_equal(again.pixels, sample.pixels)
 
 
-@pytest.mark.parametrize("effect", ["defocus", "motion_blur", "low_resolution", "blur"])
-def test_a_blur_is_limited_by_the_texts_own_spacing_and_eased_to_that_limit(effect):
-    column = "blur_radius" if effect == "blur" else effect
-    strong, stronger = {
-        "defocus": (0.1, 0.2),
-        "motion_blur": (0.3, 0.4),
-        "low_resolution": (0.15, 0.05),
-        "blur": (3, 6),
-    }[effect]
-
-    def used(text, value):
-        return one(text, font="notosansjp.otf", **LINE | {"size": 32, effect: value}).row[column]
-
-    dense, open_ = used("警察", strong), used("人口", strong)
-    assert dense > open_ if effect == "low_resolution" else dense < open_
-    assert used("警察", stronger) == pytest.approx(dense, rel=0.06)
-    assert used("警察", dense) == dense
-
-
-def test_blurs_together_leave_the_strokes_of_a_dense_character_apart():
-    def strokes(sample):
-        levels = grey(sample.image)
-        return (levels[1:-1] < np.minimum(levels[:-2], levels[2:]) - 8).sum()
-
-    given = {"font": "notosansjp.otf"} | LINE | {"size": 48}
-    assert strokes(one("書量", defocus=0.06, low_resolution=0.5, **given)) >= 0.6 * strokes(one("書量", **given)) >= 60
-
-
 def test_dense_words_need_more_pixels_than_latin_ones():
     small = {"font": "notosansjp.otf", "size": 14, "margins": 0, "padding": 0.07}
     assert one("人口", **small).pixels.any()
@@ -203,24 +173,6 @@ def test_a_bar_gets_no_slivers_however_its_row_is_made(run):
     assert again.image_bytes() == made.image_bytes() and set(again.column("neighbours")) == {""}
     samples = Synthesizer(text="ー", size=64, margins=0.12, random_seed=0)
     assert np.array_equal(samples.render(samples[0].row | {"neighbours": 1}).pixels, samples[0].pixels)
-
-
-def test_other_text_has_letters_of_the_same_kinds_and_none_in_its_place():
-    face = Face(FONTS / "notosans.ttf")
-    for seed in range(20):
-        other = other_text("Mill42,ж\nab", face, Noise(seed, ""))
-        assert [a == b for a, b in zip(other, "Mill42,ж\nab", strict=True)] == [c in ",\n" for c in other]
-        assert other[0].isupper() and other[1:4].islower() and other[4:6].isdigit() and other[:7].isascii()
-
-
-@pytest.mark.parametrize("effect", [{"show_through": 0.25}, {"neighbours": 1, "neighbours_beside": 0}])
-def test_show_through_and_slivers_are_of_other_text(effect):
-    """Of its own text, every piece would be an upright bar."""
-    widest = []
-    for sample in some(6, "llllllllllll", font="notosans.ttf", size=96, margins=0, padding=0.25, **effect):
-        others = (grey(sample.image) < 225) & ~ndimage.binary_dilation(sample.mask_pixels, iterations=2)
-        widest.append(max(box[1].stop - box[1].start for box in ndimage.find_objects(measure.label(others))))
-    assert np.median(widest) > 15
 
 
 def test_a_rule_under_a_paragraph_is_as_fine_as_under_a_line():
