@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library.downloads.descriptions import CATEGORIES
+from glyphmill.font_library.descriptions import CATEGORIES
 from glyphmill.font_library.downloads.fetching import Fetcher
 from glyphmill.font_library.downloads.font_formats import suffix_by_first_bytes
 from glyphmill.font_library.downloads.npm import PACKAGES_A_CALL, fetch_tarballs, read_files, tarball_name

@@ -14,12 +14,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from glyphmill.cli.reporting import Report
+    from glyphmill.cli.progress import ProgressReport
     from glyphmill.exporting.export import export_dataset
 
     options = vars(arguments)
     silent = options.pop("silent", False)
-    with Report(silent) as progress:
+    with ProgressReport(silent) as progress:
         exported = export_dataset(options.pop("dataset"), progress, **options)
     if not silent:
         counts = ", ".join(f"{count:,} {part}" for part, count in exported.parts.items())

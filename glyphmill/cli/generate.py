@@ -27,13 +27,13 @@ def generate(arguments: Sequence[str]) -> int:
     parser.add_argument("--version", action="version", version=f"glyphmill {__version__}")
     recipe = build_recipe(vars(parser.read(arguments)))
 
-    from glyphmill.cli.reporting import Report
+    from glyphmill.cli.progress import ProgressReport
     from glyphmill.dataset.sources.synthesis import Synthesis, destination
     from glyphmill.dataset.write.writing import write_dataset
     from glyphmill.sampling.classes import bundled_classes
     from glyphmill.text.look_alikes import summary
 
-    with Report(recipe.values.get("silent", False)) as report:
+    with ProgressReport(recipe.values.get("silent", False)) as report:
         folder, seed = destination(recipe)
         source = Synthesis(recipe, seed)
         written = write_dataset(source, folder, recipe.values, report)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from glyphmill.cli.parser import add_options
-from glyphmill.cli.reporting import Report
+from glyphmill.cli.progress import ProgressReport
 from glyphmill.dataset.write.folder import choose_folder
 from glyphmill.dataset.write.merging import merge
 from glyphmill.errors import GlyphmillError
@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     if resume and not options["output_subdir"]:
         raise GlyphmillError("--resume needs --output_subdir, the name of the dataset to finish.")
     folder = choose_folder(options["output_dir"], options["output_subdir"], resume, {})
-    with Report(bool(options["silent"])) as report:
+    with ProgressReport(bool(options["silent"])) as report:
         datasets = [Path(dataset).expanduser() for dataset in arguments.datasets]
         written = merge(datasets, folder, options["format"], resume, report)
     report.finish(written)

@@ -6,6 +6,7 @@ from pathlib import Path
 from glyphmill.cli.flags import recipe_parser
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.recipe import build_recipe
+from glyphmill.system.replacing import check_replaceable
 
 _DESCRIPTION = "Write one contact sheet of the images that these flags would make, each above its label."
 _MARK = "glyphmill preview"
@@ -19,7 +20,9 @@ def preview(arguments: Sequence[str]) -> int:
     recipe = build_recipe(given)
     options = recipe.values
     path = Path(output or Path(options["output_dir"], f"{options.get('output_subdir', 'preview')}.png"))
-    _check_free(path)
+    if path.suffix.lower() != ".png":
+        raise GlyphmillError(f"--output: the sheet is a PNG file, so {path} must end in .png.")
+    check_replaceable(path, f"Software\0{_MARK}", "preview")
 
     from PIL.PngImagePlugin import PngInfo
 
@@ -36,13 +39,3 @@ def preview(arguments: Sequence[str]) -> int:
     if not options.get("silent"):
         print(f"Seed {source.seed}. The contact sheet is {path}")
     return 0
-
-
-def _check_free(path: Path) -> None:
-    """Only an earlier preview is replaced."""
-    if path.suffix.lower() != ".png":
-        raise GlyphmillError(f"--output: the sheet is a PNG file, so {path} must end in .png.")
-    if path.exists():
-        with path.open("rb") as file:
-            if f"Software\0{_MARK}".encode() not in file.read(256):
-                raise GlyphmillError(f"{path} exists and is not a preview. Name another file with --output.")

@@ -3,7 +3,7 @@
 import argparse
 
 from glyphmill.cli.parser import Parser, add_options
-from glyphmill.cli.reporting import Report
+from glyphmill.cli.progress import ProgressReport
 from glyphmill.dataset.sources.replay import RENDER_OPTIONS
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.recipe import all_options
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
             changes[next(reversed(changes))] += f" {setting}"  # the second bound of a range
         else:
             raise GlyphmillError(f"--set takes NAME=VALUE, such as rotation=0, not {setting!r}.")
-    with Report(options.get("silent", False)) as report:
+    with ProgressReport(options.get("silent", False)) as report:
         written = render_dataset(dataset, changes, report, **options)
     all_as_stored = not (changes or written.already_there or written.new.differing)
     report.finish(written, ", all as stored" * all_as_stored)

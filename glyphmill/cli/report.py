@@ -29,13 +29,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from glyphmill.cli.reporting import Report
+    from glyphmill.cli.progress import ProgressReport
     from glyphmill.report.page import write_report
 
     output, where, count, silent = (o.read(vars(arguments).get(o.name, o.default), f"--{o.name}") for o in OPTIONS)
     folder = Path(arguments.dataset).expanduser()
     path = Path(output or f"{folder.resolve() if folder.name in ('', '..') else folder}.html").expanduser()
-    with Report(bool(silent)) as progress:
+    with ProgressReport(bool(silent)) as progress:
         shown, total = write_report(folder, path, where or (), count, progress)
     if not silent:
         print(f"It shows {shown:,} of {total:,} images. The report is {path}")

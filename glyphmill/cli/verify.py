@@ -8,6 +8,7 @@ from pathlib import Path
 from glyphmill.cli.parser import add_options
 from glyphmill.dataset.sources.replay import RENDER_OPTIONS
 from glyphmill.dataset.verify.verifying import Verification
+from glyphmill.errors import counted
 from glyphmill.options import switch
 
 _SHOWN = 20
@@ -40,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
         if found[kind] <= _SHOWN or options.get("all"):
             print(f"{kind}: {message}")
     methods = " and ".join(sorted(verification.methods))
-    checked = f"{verification.rows:,} row{'s' * (verification.rows != 1)}{f', by {methods}' if methods else ''}"
+    checked = counted(verification.rows, "row") + (f", by {methods}" if methods else "")
     print(f"Checked {checked}: {', '.join(f'{count:,} {kind}' for kind, count in found.items()) or 'no problems'}.")
     if found.keys() & {"damaged", "mismatched"}:
         print("To mend it, run its command again with --resume or, if you edited its rows, `glyphmill render` it.")

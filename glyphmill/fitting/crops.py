@@ -15,7 +15,7 @@ from glyphmill.dataset.reading import open_dataset
 from glyphmill.dataset.tables import LABELS
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.fitting.measures import is_blank
-from glyphmill.pixels.images import SUFFIXES, USUAL_KINDS, Unusable, counted, decoded, in_rgb, opened
+from glyphmill.pixels.images import SUFFIXES, USUAL_KINDS, Unusable, by_reason, decoded, in_rgb, opened
 from glyphmill.stages import Pixels
 from glyphmill.system.assets import files_under
 
@@ -57,7 +57,7 @@ def read_crops(folder: Path) -> tuple[list[Crop], int]:
         pixels += crop.height**2 * crop.pixels.shape[1] // len(crop.pixels)
         if len(crops) == MOST_CROPS or (pixels > _MOST_PIXELS and len(crops) >= _ENOUGH_LARGE_CROPS):
             break
-    reasons = counted(left_out)
+    reasons = by_reason(left_out)
     if len(crops) < FEWEST_CROPS:
         message = f"A fit needs {FEWEST_CROPS} crops with writing on them, and {folder} has {len(crops)}."
         raise GlyphmillError(f"{message} Left out: {reasons}." if reasons else message)

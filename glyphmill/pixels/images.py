@@ -35,7 +35,7 @@ class Unusable(Exception):
     """Says what the file is instead."""
 
 
-def counted(left_out: Mapping[str, Sequence[str]]) -> str:
+def by_reason(left_out: Mapping[str, Sequence[str]]) -> str:
     """From the names of the files that are unusable for each reason."""
     return "; ".join(f"{len(names):,} {why} ({some(sorted(names), 3)})" for why, names in sorted(left_out.items()))
 

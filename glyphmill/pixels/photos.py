@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.pixels.images import SUFFIXES, USUAL_KINDS, Unusable, counted, decoded, in_rgb, opened
+from glyphmill.pixels.images import SUFFIXES, USUAL_KINDS, Unusable, by_reason, decoded, in_rgb, opened
 from glyphmill.randomness import Noise
 from glyphmill.stages import Pixels, Record
 from glyphmill.system.assets import PACKAGE, Asset, files_under, name_with_hash, named_assets
@@ -103,10 +103,10 @@ def _photos_in(folder: str | None) -> list[Photo]:
         else:
             left_out[facts["problem"]].append(file.name)
     if not sizes:
-        reasons = f" Left out: {counted(left_out)}." if left_out else ""
+        reasons = f" Left out: {by_reason(left_out)}." if left_out else ""
         raise GlyphmillError(f"{folder} holds no readable photo ({USUAL_KINDS}).{reasons}")
     if left_out:
-        warn(f"Of {len(paths):,} photos in {folder}, these are left out: {counted(left_out)}.")
+        warn(f"Of {len(paths):,} photos in {folder}, these are left out: {by_reason(left_out)}.")
     halved = {file: _halved(*size) for file, size in sizes.items()}
     most = _pixels_for_each(list(map(math.prod, halved.values())))
     photos = []

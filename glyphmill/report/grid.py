@@ -18,7 +18,7 @@ _MOST_PIXELS = 2**19
 _LEAST_SIDE = 16
 
 
-class Sample:
+class Reservoir:
     """A fixed random choice among however many rows are offered."""
 
     def __init__(self, size: int) -> None:

@@ -5,8 +5,7 @@ import io
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from glyphmill.font_library.downloads.descriptions import Descriptions, describes_fonts
-from glyphmill.font_library.downloads.limits import TEXT_BYTES
+from glyphmill.font_library.descriptions import Descriptions
 from glyphmill.font_library.licences import FROM_ITS_DOWNLOAD, FROM_THE_FONT, Licence, licence_of
 from glyphmill.system.assets import Asset
 from glyphmill.system.file_cache import sha256_of
@@ -32,8 +31,7 @@ class Licences:
     def _guess(self, font: Path) -> Licence:
         if font.parent.name == "fonts" and (listed := self._tables(font.parent.parent).get(font.name)):
             return listed
-        beside = self._texts(font.parent).of(PurePosixPath(font.name))
-        return Licence(beside.license, beside.license_from)
+        return self._texts(font.parent).of(PurePosixPath(font.name)).licence
 
 
 def _tables_in(collection: Path) -> dict[str, Licence]:
@@ -48,5 +46,4 @@ def _tables_in(collection: Path) -> dict[str, Licence]:
 
 
 def _texts_in(folder: Path) -> Descriptions:
-    texts = {name: path for path in folder.iterdir() if describes_fonts(name := PurePosixPath(path.name))}
-    return Descriptions({name: p for name, p in texts.items() if p.is_file() and p.stat().st_size <= TEXT_BYTES})
+    return Descriptions({PurePosixPath(path.name): path for path in folder.iterdir()})

@@ -23,14 +23,15 @@ from glyphmill.report.cells import ROW, columns_of, label_column, neutral_values
 from glyphmill.report.command import commands
 from glyphmill.report.coverage import Coverage
 from glyphmill.report.examples import examples, needs_of
-from glyphmill.report.grid import Sample, grid_cells
+from glyphmill.report.grid import Reservoir, grid_cells
 from glyphmill.report.histograms import Histogram
 from glyphmill.report.licences import Licences
 from glyphmill.report.subset import Subset
+from glyphmill.system.replacing import check_replaceable
 
 SAMPLE_SIZE = 2000
 _HERE = Path(__file__).parent
-_MARK = b'<meta name="generator" content="glyphmill report">'
+_MARK = '<meta name="generator" content="glyphmill report">'
 _BLOCK_ROWS = 2048
 _NO_FACTORS = (ROW, *FIELDS, "noise_seed", "unicode_code_point", "fallback_fonts")
 
@@ -40,7 +41,10 @@ def write_report(
 ) -> tuple[int, int]:
     """How many images the page shows, and how many rows it counts."""
     dataset = open_dataset(folder)
-    _check_free(path, folder)
+    check_place(path, folder, "--output")
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise GlyphmillError(f"--output: the report is an HTML page, so {path} must end in .html.")
+    check_replaceable(path, _MARK, "report")
     if not len(dataset):
         raise GlyphmillError(f"{folder} has no rows.")
     data = _surveyed(dataset, where, most_images, progress)
@@ -55,22 +59,11 @@ def write_report(
     return len(data["images"]), data["count"]
 
 
-def _check_free(path: Path, folder: Path) -> None:
-    """Only an earlier report is replaced."""
-    check_place(path, folder, "--output")
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise GlyphmillError(f"--output: the report is an HTML page, so {path} must end in .html.")
-    if path.exists():
-        with path.open("rb") as file:
-            if _MARK not in file.read(256):
-                raise GlyphmillError(f"{path} exists and is not a report. Name another file with --output.")
-
-
 def _surveyed(
     dataset: StoredDataset, where: Sequence[str], most_images: int | None, progress: Progress
 ) -> dict[str, Any]:
     label, subset, neutral = label_column(dataset), Subset(dataset, where), neutral_values(dataset)
-    sample, coverage, count = Sample(most_images or SAMPLE_SIZE), Coverage(label), 0
+    sample, coverage, count = Reservoir(most_images or SAMPLE_SIZE), Coverage(label), 0
     histograms = {name: Histogram(name, is_text=name in TEXT_COLUMNS) for name in columns_of(dataset)}
     rows = iter(subset)
     while block := dict(islice(rows, _BLOCK_ROWS)):

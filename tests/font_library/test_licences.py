@@ -95,5 +95,6 @@ def test_in_a_download(mixed, tmp_path):
     (tmp_path / "scratch").mkdir()
     fetched = _fonts_at("", tmp_path / "growing", tmp_path / "scratch", Archive())
     fonts = {font.original_name.name: font.description for font in fetched}
-    assert (fonts["copyleft.ttf"].license, fonts["copyleft.ttf"].license_text) == ("GPL-2.0", None)
-    assert (fonts["silent.ttf"].license, fonts["silent.ttf"].license_text.read_bytes()) == ("OFL-1.1", OFL.read_bytes())
+    assert (fonts["copyleft.ttf"].licence.name, fonts["copyleft.ttf"].licence_text) == ("GPL-2.0", None)
+    assert fonts["silent.ttf"].licence.name == "OFL-1.1"
+    assert fonts["silent.ttf"].licence_text.read_bytes() == OFL.read_bytes()

@@ -10,8 +10,8 @@ from typing import Any
 import uharfbuzz as hb
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.audit.checks import audit
 from glyphmill.font_library.audit.glyphs import Shapes, Subject, open_subject
-from glyphmill.font_library.audit.verdict import audit
 from glyphmill.font_library.families import true_family
 from glyphmill.font_library.opening import MAX_FONT_BYTES, plain_font
 from glyphmill.font_library.ranges import packed

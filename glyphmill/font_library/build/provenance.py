@@ -4,9 +4,8 @@ from collections import defaultdict
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from glyphmill.font_library.downloads.descriptions import Descriptions, describes_fonts
+from glyphmill.font_library.descriptions import Descriptions
 from glyphmill.font_library.downloads.file_names import clean_stem
-from glyphmill.font_library.downloads.limits import TEXT_BYTES
 from glyphmill.font_library.downloads.sources import read_sources
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.licences import FROM_ITS_DOWNLOAD, Licence, licence_of
@@ -36,9 +35,7 @@ class Provenances:
             for path in files_under(folder, ("", ".txt", ".md", ".pb"))
             if path.parent != folder / "licenses"  # Each of those belongs to one font, not to all.
         }
-        self._beside = Descriptions(
-            {name: path for name, path in texts.items() if describes_fonts(name) and path.stat().st_size <= TEXT_BYTES}
-        )
+        self._beside = Descriptions(texts)
 
     def of(self, font: Font, original: str) -> Provenance:
         if rows := self._downloads.get(font.file.name):
@@ -48,10 +45,8 @@ class Provenances:
             license_file = row.license_file if licence.admits(guess) else ""
             sources = " ".join(row.source for row in rows)
             return Provenance(row.category, licence.name, license_file, sources, licence.origin)
-        beside, license_file = self._beside.of(PurePosixPath(original)), ""
-        guess = Licence(beside.license, beside.license_from)
-        licence = licence_of(font.file.path, guess, font.face)
-        if (text := beside.license_text) and licence.admits(guess):
-            license_file = f"{clean_stem(text.stem)}-{sha256_of(text)[:8]}.txt"
+        licence, text, category = self._beside.of(PurePosixPath(original)).held_against(font.file.path, font.face)
+        license_file = f"{clean_stem(text.stem)}-{sha256_of(text)[:8]}.txt" if text else ""
+        if text:
             self.license_copies[f"licenses/{license_file}"] = text
-        return Provenance(beside.category, licence.name, license_file, original, licence.origin)
+        return Provenance(category, licence.name, license_file, original, licence.origin)

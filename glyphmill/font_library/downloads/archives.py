@@ -17,10 +17,11 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.descriptions import describes_fonts
 from glyphmill.font_library.downloads import limits
-from glyphmill.font_library.downloads.descriptions import describes_fonts
 from glyphmill.font_library.downloads.file_names import repaired
-from glyphmill.font_library.downloads.font_formats import FONT_SUFFIXES, suffix_by_content
+from glyphmill.font_library.downloads.font_formats import suffix_by_content
+from glyphmill.font_library.opening import FONT_SUFFIXES
 
 _ARCHIVE_SUFFIXES = {".zip", ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz"}
 _DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {

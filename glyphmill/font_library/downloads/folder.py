@@ -13,11 +13,12 @@ from pathlib import Path, PurePosixPath
 import filelock
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library.downloads.descriptions import Description
+from glyphmill.font_library.descriptions import Description
 from glyphmill.font_library.downloads.file_names import clean_stem, printable
 from glyphmill.font_library.downloads.file_store import FileStore
-from glyphmill.font_library.downloads.font_formats import FONT_SUFFIXES, suffix_by_content
+from glyphmill.font_library.downloads.font_formats import suffix_by_content
 from glyphmill.font_library.downloads.sources import SOURCES_FILE, SourceRow, read_sources, write_sources
+from glyphmill.font_library.opening import FONT_SUFFIXES
 
 FAILURE_LOG = Path("metadata", "download_failures.tsv")
 _SCRATCH_PREFIX = ".glyphmill-partial-"
@@ -55,18 +56,11 @@ class DownloadFolder:
         for font in fonts:
             stem, suffix = _clean_name(font)
             font_file = self._fonts.add(font.file, stem, suffix, reserved)
-            about = font.description
-            if about.license_text and about.license_text not in license_files:
-                license_files[about.license_text] = self._licenses.add(about.license_text, stem, ".txt", reserved)
+            licence, text, category = font.description
+            if text and text not in license_files:
+                license_files[text] = self._licenses.add(text, stem, ".txt", reserved)
             original_name = printable(str(font.original_name))
-            rows[font_file] = SourceRow(
-                font_file,
-                source,
-                original_name,
-                about.license,
-                license_files[about.license_text],
-                about.category,
-            )
+            rows[font_file] = SourceRow(font_file, source, original_name, licence.name, license_files[text], category)
         self.sources[source] = list(rows.values())
         write_sources(self.scratch / "sources", itertools.chain(*self.sources.values()))
         (self.scratch / "sources").replace(self.path / SOURCES_FILE)

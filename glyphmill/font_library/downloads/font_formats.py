@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-FONT_SUFFIXES = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"}
-
 _SUFFIX_BY_SIGNATURE = {
     b"\x00\x01\x00\x00": ".ttf",
     b"true": ".ttf",

@@ -23,7 +23,7 @@ Job = Callable[[Path], Outcomes]
 
 
 @dataclass
-class Report:
+class Tally:
     fetched: int = 0
     already_there: int = 0
     failed: int = 0
@@ -38,9 +38,9 @@ def outcome_of(fetch: Callable[..., list[FetchedFont]], *arguments: object) -> l
         return error.strerror or str(error)
 
 
-def run_jobs(jobs: Sequence[Job], folder: DownloadFolder, fetcher: Fetcher, *, wanted: int, missing: int) -> Report:
+def run_jobs(jobs: Sequence[Job], folder: DownloadFolder, fetcher: Fetcher, *, wanted: int, missing: int) -> Tally:
     """The order of the jobs, not their speed, decides which font gets a contested name."""
-    report = Report(already_there=wanted - missing)
+    report = Tally(already_there=wanted - missing)
 
     def run(number: int) -> tuple[Path, Outcomes]:
         scratch = folder.scratch / str(number)
@@ -63,7 +63,7 @@ def run_jobs(jobs: Sequence[Job], folder: DownloadFolder, fetcher: Fetcher, *, w
     return report
 
 
-def _file(outcomes: Iterable[tuple[str, list[FetchedFont] | str]], folder: DownloadFolder, report: Report) -> None:
+def _file(outcomes: Iterable[tuple[str, list[FetchedFont] | str]], folder: DownloadFolder, report: Tally) -> None:
     for source, outcome in outcomes:
         if isinstance(outcome, str):
             folder.log_failure(source, printable(outcome))

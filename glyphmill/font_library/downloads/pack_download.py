@@ -5,19 +5,20 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.descriptions import Description
 from glyphmill.font_library.downloads import limits
-from glyphmill.font_library.downloads.descriptions import Description
 from glyphmill.font_library.downloads.fetching import Fetcher
 from glyphmill.font_library.downloads.folder import DownloadFolder, FetchedFont, open_folder
-from glyphmill.font_library.downloads.jobs import Job, Outcomes, Report, outcome_of, run_jobs
+from glyphmill.font_library.downloads.jobs import Job, Outcomes, Tally, outcome_of, run_jobs
 from glyphmill.font_library.downloads.npm import PACKAGES_A_CALL, fetch_tarballs, read_files, tarball_name
 from glyphmill.font_library.downloads.packs import PackFont, read_manifest
+from glyphmill.font_library.licences import FROM_ITS_DOWNLOAD, Licence
 from glyphmill.system.file_cache import sha256_of
 
 CDN = "https://cdn.jsdelivr.net/npm"
 
 
-def download_pack(name: str, destination: Path, fetcher: Fetcher, *, npm: str | None) -> Report:
+def download_pack(name: str, destination: Path, fetcher: Fetcher, *, npm: str | None) -> Tally:
     """Fetches the fonts that are missing or fail their checksum. `npm` is the program's path, if any."""
     manifest = read_manifest(name)
     with open_folder(destination) as folder:
@@ -82,7 +83,7 @@ def _checked(fonts: list[PackFont], files: dict[str, bytes], folder: Path) -> li
         FetchedFont(
             PurePosixPath(font.path),
             folder / font.sha256,
-            Description(font.license, folder / font.license_sha256, font.category),
+            Description(Licence(font.license, FROM_ITS_DOWNLOAD), folder / font.license_sha256, font.category),
         )
         for font in fonts
     ]

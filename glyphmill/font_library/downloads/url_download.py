@@ -1,22 +1,20 @@
 """Downloading the fonts behind a list of URLs."""
 
 import hashlib
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from glyphmill.font_library.descriptions import Descriptions
 from glyphmill.font_library.downloads import limits
 from glyphmill.font_library.downloads.archives import unpack
-from glyphmill.font_library.downloads.descriptions import Description, Descriptions
 from glyphmill.font_library.downloads.fetching import Fetcher
 from glyphmill.font_library.downloads.file_names import repaired
 from glyphmill.font_library.downloads.folder import FetchedFont, open_folder
-from glyphmill.font_library.downloads.jobs import Outcomes, Report, outcome_of, run_jobs
+from glyphmill.font_library.downloads.jobs import Outcomes, Tally, outcome_of, run_jobs
 from glyphmill.font_library.downloads.urls import public_form
-from glyphmill.font_library.licences import Licence, licence_of
 
 
-def download_urls(urls: list[str], destination: Path, fetcher: Fetcher) -> Report:
+def download_urls(urls: list[str], destination: Path, fetcher: Fetcher) -> Tally:
     """Fetches each URL whose fonts are not all in the folder yet."""
     by_source = {public_form(url): url for url in urls}
 
@@ -37,11 +35,4 @@ def _fonts_at(url: str, growing: Path, scratch: Path, fetcher: Fetcher) -> list[
     contents = unpack(download, repaired(name, "latin-1"), scratch, fetcher.check_not_stopped)
     descriptions = Descriptions(contents.texts)
     fonts = ((name, file) for name, file in contents.fonts if not descriptions.is_test_data(name))
-    return [FetchedFont(name, file, _held_against(file, descriptions.of(name))) for name, file in fonts]
-
-
-def _held_against(font: Path, about: Description) -> Description:
-    """An archive's licence text may be meant for its other fonts."""
-    guess = Licence(about.license, about.license_from)
-    licence = licence_of(font, guess)
-    return replace(about, license=licence.name, license_text=about.license_text if licence.admits(guess) else None)
+    return [FetchedFont(name, file, descriptions.of(name).held_against(file)) for name, file in fonts]

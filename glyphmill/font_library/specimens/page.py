@@ -16,6 +16,7 @@ from glyphmill.font_library.loading import FontFile
 from glyphmill.font_library.ranges import to_set
 from glyphmill.font_library.specimens.pictures import example_texts, outlines, pictures, sample_texts
 from glyphmill.system.assets import PACKAGE
+from glyphmill.system.replacing import check_replaceable
 
 _START = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="glyphmill fonts audit">\n'
 _HEAD = """<meta http-equiv="Content-Security-Policy"
@@ -50,9 +51,7 @@ def check_target(path: Path) -> None:
     if path.is_dir():
         raise GlyphmillError(f"{path} is a folder. Name the HTML file to write.")
     if path.is_file() and path.stat().st_size:
-        with path.open("rb") as file:
-            if file.read(len(_START)) != _START.encode():
-                raise GlyphmillError(f"{path} exists and is not a specimen page. Name another file with --output.")
+        check_replaceable(path, _START, "specimen page")
 
 
 def write_specimens(path: Path, files: Sequence[FontFile], verdicts: Path | None) -> None:

@@ -16,8 +16,8 @@ import pytest
 
 from glyphmill.cli import fonts_download
 from glyphmill.errors import GlyphmillError, GlyphmillWarning
+from glyphmill.font_library.descriptions import CATEGORIES
 from glyphmill.font_library.downloads import pack_download, packs
-from glyphmill.font_library.downloads.descriptions import CATEGORIES
 from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack, read_manifest
 from glyphmill.font_library.downloads.sources import SourceRow, read_sources
 from tests.support import ROOT

@@ -1,12 +1,12 @@
-"""What the texts in an archive say about its fonts: licence and category."""
+"""What the texts near fonts, in an archive or a folder, say about them: licence and category."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-from glyphmill.font_library.licences import license_named_in
-
-CATEGORIES = ("sans-serif", "serif", "handwriting", "display", "monospace")
+from glyphmill.font_library.downloads.limits import TEXT_BYTES
+from glyphmill.font_library.licences import Licence, licence_of, license_named_in
+from glyphmill.font_library.options import CATEGORIES
 
 _GOOGLE_METADATA = "METADATA.pb"
 _GOOGLE_LICENSES = {"OFL": "OFL-1.1", "APACHE2": "Apache-2.0", "UFL": "UFL-1.0"}
@@ -14,12 +14,15 @@ _GOOGLE_FOLDERS = ("ofl", "apache", "ufl")
 _LICENSE_NAME = re.compile(r"licen[cs]e|copying|eula|(?<![a-z])[ou]fl(?![a-z])", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Description:
-    license: str = ""
-    license_text: Path | None = None
-    category: str = ""
-    license_from: str = ""  # which text names the licence
+class Description(NamedTuple):
+    licence: Licence
+    licence_text: Path | None
+    category: str
+
+    def held_against(self, font: Path, face: int = 0) -> "Description":
+        """The font's own words come first, since a text may be meant for the other fonts near it."""
+        licence = licence_of(font, self.licence, face)
+        return Description(licence, self.licence_text if licence.admits(self.licence) else None, self.category)
 
 
 def describes_fonts(name: PurePosixPath) -> bool:
@@ -29,8 +32,9 @@ def describes_fonts(name: PurePosixPath) -> bool:
 class Descriptions:
     """A text applies to the fonts in its own folder and below, the nearest one winning."""
 
-    def __init__(self, texts: dict[PurePosixPath, Path]) -> None:
-        self._texts = texts
+    def __init__(self, files: dict[PurePosixPath, Path]) -> None:
+        named = {name: path for name, path in files.items() if describes_fonts(name) and path.is_file()}
+        self._texts = texts = {name: path for name, path in named.items() if path.stat().st_size <= TEXT_BYTES}
         self._metadata = {name.parent: name for name in texts if name.name == _GOOGLE_METADATA}
         self._google_roots = {f.parent.parent for f in self._metadata if f.parent.name in _GOOGLE_FOLDERS}
         self._licenses: dict[PurePosixPath, PurePosixPath] = {}
@@ -51,12 +55,8 @@ class Descriptions:
         if text and not license_name:
             license_name, told_by = license_named_in(self._texts[text].read_bytes()), text.name
         category = fields.get("category", "").lower().replace("_", "-")
-        return Description(
-            license_name,
-            self._texts[text] if text else None,
-            category if category in CATEGORIES else "",
-            f"the {told_by} near it" if license_name else "",
-        )
+        licence = Licence(license_name, f"the {told_by} near it" if license_name else "")
+        return Description(licence, self._texts[text] if text else None, category if category in CATEGORIES else "")
 
 
 def _is_license(name: PurePosixPath) -> bool:

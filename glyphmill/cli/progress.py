@@ -2,28 +2,25 @@
 
 import sys
 import time
-from types import TracebackType
+from contextlib import AbstractContextManager
 from typing import Any
 
 from glyphmill.dataset.write.writing import Written
-from glyphmill.errors import warn
+from glyphmill.errors import counted, warn
 
 _QUIET_SECONDS = 1.0
 # Shares of the images past which a note is a warning. The presets draw boldly and count on easing.
 _MOST_EASED, _MOST_REDRAWN = 0.75, 0.05
 
 
-class Report:
+class ProgressReport(AbstractContextManager["ProgressReport"]):
     """Call it with the images done and in all. A bar appears once the run has lasted a second."""
 
     def __init__(self, silent: bool) -> None:
         self._silent, self._started = silent, time.monotonic()
         self._bar: Any = None
 
-    def __enter__(self) -> "Report":
-        return self
-
-    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         if self._bar is not None:
             self._bar.close()
 
@@ -48,10 +45,10 @@ class Report:
             elif images and not self._silent:
                 print(f"In {images:,} of the images, {what}.")
         if not self._silent:
-            made = f"{total:,} image{'s' * (total != 1)}"
+            made = counted(total, "image")
             if written.already_there:
                 made += f", {written.already_there:,} of them from before"
             else:
-                made += f" in {fonts:,} font{'s' * (fonts != 1)}"
+                made += f" in {counted(fonts, 'font')}"
             place = written.url or written.folder
             print(f"{made}{details}, {time.monotonic() - self._started:.1f} s. The dataset is in {place}")
