@@ -87,6 +87,12 @@ class Option:
         return self.type.metavar if self.flag.bare is None else f"[{self.type.metavar}]"
 
     @property
+    def hint(self) -> str:
+        """The Python type of what `read` takes, as source code."""
+        off = ["Literal[False]"] * (not self.is_switch) + [f"Literal[{OFF!r}]"] * self.can_be_off
+        return " | ".join([self.type.hint, *off, "None"])
+
+    @property
     def is_switch(self) -> bool:
         return isinstance(self.type, Switch)
 

@@ -1,4 +1,4 @@
-"""Make every picture in the docs, and the two pages that are generated: the gallery and the flag reference."""
+"""Make every picture in the docs, and what is generated from the options: the gallery, flags.md and type hints."""
 
 import shlex
 from pathlib import Path
@@ -15,8 +15,27 @@ from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.report.contact_sheet import contact_sheet, enlarged
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+STUB = DOCS.parent / "glyphmill" / "recipes" / "keywords.pyi"
 PICTURES = DOCS / "pictures"
 GENERATED = "<!-- Made by scripts/build_pictures.py from the transform files. Do not edit. -->"
+# A whole signature: with an unpacked TypedDict, mypy refuses a plug-in's own option, and Jedi completes nothing.
+STUB_TEXT = """\
+# Made by scripts/build_pictures.py from the types of the options. Do not edit.
+# ruff: noqa: E501
+# fmt: off
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal
+
+class TakesOptions:
+    def _start(self, options: dict[str, Any]) -> None: ...
+    def __init__(
+        self,
+        *,
+{keywords}
+        **of_plugins: Any,
+    ) -> None: ...
+"""
 GALLERY_FLAGS = (
     "--text b g R あ ก ج क 永 --count 8 --size 64 --ensure_square_layout --margins 0.1 "
     "--font use_the_first_valid_font_from_index --random_seed 1"
@@ -68,7 +87,8 @@ def flags_page() -> str:
     lines = [GENERATED, "", "# Flags", ""]
     lines += [
         "Each flag is also a key of a TOML recipe and a keyword of `Synthesizer`. `X [X]` is a number, or the",
-        "bounds of a uniform draw for each image. [Recipes](recipes.md) has the other rules.",
+        "bounds of a uniform draw for each image. Where no bound is named, it is a million.",
+        "[Recipes](recipes.md) has the other rules.",
     ]
     for title, options in grouped_options(load_pipeline()).items():
         lines += [
@@ -85,6 +105,11 @@ def flags_page() -> str:
             cells = names, value, option.type.describe(), str(default), option.help
             lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
     return "\n".join(lines) + "\n"
+
+
+def keywords_stub() -> str:
+    options = (option for group in grouped_options(load_pipeline()).values() for option in group)
+    return STUB_TEXT.format(keywords="\n".join(f"        {option.name}: {option.hint} = ...," for option in options))
 
 
 def strip(*layers: str) -> Image.Image:
@@ -144,6 +169,7 @@ def main() -> None:
         preview(["--preset", preset, "--random_seed", "0", "--silent", "--output", f"{PICTURES}/presets/{preset}.png"])
     (DOCS / "gallery.md").write_bytes(gallery_page().encode())
     (DOCS / "flags.md").write_bytes(flags_page().encode())
+    STUB.write_bytes(keywords_stub().encode())
 
 
 if __name__ == "__main__":

@@ -14,10 +14,17 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["gallery", "flags"])
-def test_generated_pages_are_fresh(page):
+@pytest.mark.parametrize(
+    ("file", "maker"),
+    [
+        ("docs/gallery.md", "gallery_page"),
+        ("docs/flags.md", "flags_page"),
+        ("glyphmill/recipes/keywords.pyi", "keywords_stub"),
+    ],
+)
+def test_generated_files_are_fresh(file, maker):
     script = runpy.run_path(ROOT / "scripts/build_pictures.py")
-    assert (ROOT / f"docs/{page}.md").read_text(encoding="utf-8") == script[f"{page}_page"]()
+    assert (ROOT / file).read_text(encoding="utf-8") == script[maker]()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
