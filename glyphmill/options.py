@@ -87,12 +87,6 @@ class Option:
         return self.type.metavar if self.flag.bare is None else f"[{self.type.metavar}]"
 
     @property
-    def hint(self) -> str:
-        """The Python type of what `read` takes, as source code."""
-        off = ["Literal[False]"] * (not self.is_switch) + [f"Literal[{OFF!r}]"] * self.can_be_off
-        return " | ".join([self.type.hint, *off, "None"])
-
-    @property
     def is_switch(self) -> bool:
         return isinstance(self.type, Switch)
 
@@ -116,7 +110,7 @@ class Option:
         """The value of command-line words, or of a TOML or Python value. None turns the option off."""
         if given is None or (given is False and not self.is_switch):
             return None
-        if isinstance(given, dict):
+        if isinstance(given, Mapping):
             if not isinstance(self.type, Weights):
                 raise GlyphmillError(f"{where}: it takes a value or a list, not a table.")
             given = [f"{name}={value}" for name, value in given.items()]

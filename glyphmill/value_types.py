@@ -108,7 +108,8 @@ class Choice(ValueType):
 
     def __init__(self, choices: Iterable[Any], metavar: str = "NAME") -> None:
         self.choices = {str(choice): choice for choice in choices}
-        self.metavar = listed if len(listed := "|".join(self.choices)) <= _LONGEST_METAVAR else metavar
+        self.fits_in_metavar = len(listed := "|".join(self.choices)) <= _LONGEST_METAVAR
+        self.metavar = listed if self.fits_in_metavar else metavar
         self.hint = f"Literal{list(self.choices.values())} | str"  # Editors offer the names, and a variable passes.
 
     def parse(self, words: Sequence[str]) -> Any:
@@ -119,7 +120,7 @@ class Choice(ValueType):
         raise ValueError(f"{word!r} is not one of {', '.join(self.choices)}.{suggestion(word, self.choices)}")
 
     def describe(self) -> str:
-        return "" if "|" in self.metavar else f"one of {', '.join(self.choices)}"
+        return "" if self.fits_in_metavar else f"one of {', '.join(self.choices)}"
 
 
 class NumberList(ValueType):
@@ -165,7 +166,8 @@ class Alternatives(ValueType):
 
     def __init__(self, item: Choice | Rgb) -> None:
         self.item, self.hint = item, _one_or_list(item)
-        self.metavar = item.metavar if "|" in item.metavar else f"{item.metavar} [{item.metavar}]"
+        is_listed = isinstance(item, Choice) and item.fits_in_metavar
+        self.metavar = item.metavar if is_listed else f"{item.metavar} [{item.metavar}]"
 
     def parse(self, words: Sequence[str]) -> Any:
         is_one = len(words) < 2 or all(word.strip(", ").isdigit() for word in words)

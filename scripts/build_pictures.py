@@ -108,8 +108,11 @@ def flags_page() -> str:
 
 
 def keywords_stub() -> str:
-    options = (option for group in grouped_options(load_pipeline()).values() for option in group)
-    return STUB_TEXT.format(keywords="\n".join(f"        {option.name}: {option.hint} = ...," for option in options))
+    lines = []
+    for option in (option for group in grouped_options(load_pipeline()).values() for option in group):
+        off = " | Literal[False]" * (not option.is_switch) + " | Literal['off']" * option.can_be_off
+        lines.append(f"        {option.name}: {option.type.hint}{off} | None = ...,")
+    return STUB_TEXT.format(keywords="\n".join(lines))
 
 
 def strip(*layers: str) -> Image.Image:

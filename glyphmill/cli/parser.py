@@ -65,9 +65,8 @@ def add_options(group: Any, options: Iterable[Option]) -> None:
             *(alias for alias in [option.flag.alias] if alias and alias not in taken),
         ]
         shown = not option.is_switch and option.default not in (None, 0, 1)
-        limits = option.type.describe()
-        notes = [option.help, limits and f"{limits[0].upper()}{limits[1:]}.", shown and f"Default: {option.default}."]
-        help_text = " ".join(filter(None, notes)).replace("%", "%%")
+        notes = filter(None, [option.type.describe(), f"default: {option.default}" * shown])
+        help_text = " ".join([option.help, *(f"{note[0].upper()}{note[1:]}." for note in notes)]).replace("%", "%%")
         common = {"dest": option.name, "default": argparse.SUPPRESS}
         if not option.is_switch:
             action = "extend" if isinstance(option.type, Several) else "store"
