@@ -4,7 +4,7 @@ import difflib
 import re
 import unicodedata
 import warnings
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -17,14 +17,6 @@ class GlyphmillError(ValueError):
 
     def __str__(self) -> str:
         return one_line(super().__str__())
-
-
-class DoesNotFit(GlyphmillError):
-    """A row's text cannot be shown legibly in its image. Another draw of the same recipe may do."""
-
-    def __init__(self, message: str, positions: Collection[int] = ()) -> None:
-        super().__init__(message)
-        self.positions = positions  # of the rows at fault in their batch, where that is known
 
 
 class GlyphmillWarning(UserWarning):

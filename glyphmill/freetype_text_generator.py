@@ -25,23 +25,36 @@ from glyphmill.outline import Ends, Metrics, Outline, Points, moved_by
 Box = tuple[float, float, float, float]  # least x, least y, greatest x, greatest y
 Axes = dict[str, tuple[float, float, float]]  # tag: least, default, greatest
 
-_FT_POS = np.dtype(c_long)
+FT_POS = np.dtype(c_long)
 _LOAD_PPEM = 1024
 _UNITS_PER_EM = _LOAD_PPEM * 64
 _LOAD_FLAGS = freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP
-_POSTSCRIPT_ORIENTATION, _OS2_TABLE, GREY_PIXELS = 1, 2, 2
+_POSTSCRIPT_ORIENTATION, _OS2_TABLE, _GREY_PIXELS = 1, 2, 2
+BOX_UNITS = 4096.0  # FreeType measures in whole numbers, so boxes are found in parts as fine as these.
 MOST_POINTS = 30_000  # FreeType counts them in 16 bits.
 # It also walks the whole outline again for each band of rows that fills its pool, so a line goes faster in parts.
 FILLED_WHOLE, _FILLED_IN_A_PART = 600, 200
 
 
-class _Contours(ctypes.Structure):
-    """FT_Outline, whose arrays can be given as bytes."""
+class Contours(ctypes.Structure):
+    """FT_Outline, whose arrays can be given as bytes or addresses."""
 
     _fields_ = (
         ("n_contours", c_short), ("n_points", c_short),
         ("points", c_char_p), ("tags", c_char_p), ("contours", c_char_p), ("flags", c_int),
     )  # fmt: skip
+
+    def box(self) -> list[float]:
+        raw.FT_Outline_Get_BBox(byref(self), box := _BBox())
+        return box[:]
+
+    def filled(self, width: int, height: int) -> NDArray[np.uint8] | None:
+        """Its points must be those of `for_filling`. None if a row crosses more edges than FreeType's pool holds."""
+        pixels = bytearray(width * height)
+        # A negative pitch puts y = 0 in the first row.
+        bitmap = _Bitmap(height, width, -width, address(pixels), 256, _GREY_PIXELS)
+        failed = raw.FT_Outline_Get_Bitmap(_LIBRARY, byref(self), byref(bitmap))
+        return None if failed else np.ndarray((height, width), np.uint8, pixels)
 
 
 class _Bitmap(ctypes.Structure):
@@ -54,7 +67,7 @@ class _Bitmap(ctypes.Structure):
 
 
 _BBox = c_long * 4
-LIBRARY = freetype.get_handle()
+_LIBRARY = freetype.get_handle()
 _get_table = ctypes.CFUNCTYPE(c_void_p, c_void_p, c_int)(("FT_Get_Sfnt_Table", raw._lib))
 
 
@@ -138,7 +151,7 @@ class Face:
                 raw.FT_Outline_Embolden(pointer, c_long(round(thicken * _UNITS_PER_EM)))
             box = _BBox()
             raw.FT_Outline_Get_CBox(pointer, box)
-            points = np.frombuffer(string_at(slot.points, slot.n_points * 2 * _FT_POS.itemsize), _FT_POS)
+            points = np.frombuffer(string_at(slot.points, slot.n_points * 2 * FT_POS.itemsize), FT_POS)
             tags, ends = string_at(slot.tags, slot.n_points), slot.contours[: slot.n_contours]
         left, bottom, right, top = box[:]
         size = (max(right, 0) - min(left, 0) + max(top, 0) - min(bottom, 0)) / (2 * _UNITS_PER_EM)
@@ -189,10 +202,8 @@ def bounds(outline: Outline) -> Box:
 
 
 def _bounds(points: Points, tags: bytes, ends: Ends) -> Box:
-    box = _BBox()
-    raw.FT_Outline_Get_BBox(byref(_contours(points * 4096.0, tags, ends)), box)
-    left, low, right, high = box[:]
-    return left / 4096, low / 4096, right / 4096, high / 4096
+    left, low, right, high = contours((points * BOX_UNITS).astype(FT_POS).tobytes(), tags, ends).box()
+    return left / BOX_UNITS, low / BOX_UNITS, right / BOX_UNITS, high / BOX_UNITS
 
 
 def rasterize(outline: Outline, width: int, height: int) -> NDArray[np.uint8]:
@@ -209,12 +220,10 @@ def rasterize(outline: Outline, width: int, height: int) -> NDArray[np.uint8]:
 
 
 def _filled(points: Points, tags: bytes, ends: Ends, width: int, height: int) -> NDArray[np.uint8]:
-    pixels = bytearray(width * height)
-    # A negative pitch puts y = 0 in the first row.
-    bitmap = _Bitmap(height, width, -width, addressof(c_char.from_buffer(pixels)), 256, GREY_PIXELS)
-    if not raw.FT_Outline_Get_Bitmap(LIBRARY, byref(_contours(points * 64.0 + 0.5, tags, ends)), byref(bitmap)):
-        return np.ndarray((height, width), np.uint8, pixels)
-    # FreeType gives up on a row that crosses more edge pixels than its fixed pool holds.
+    if (
+        coverage := contours(for_filling(points).astype(FT_POS).tobytes(), tags, ends).filled(width, height)
+    ) is not None:
+        return coverage
     if width < 64:
         raise GlyphmillError("FreeType cannot fill this outline.")
     half = width // 2
@@ -222,9 +231,17 @@ def _filled(points: Points, tags: bytes, ends: Ends, width: int, height: int) ->
     return np.hstack([_filled(points, tags, ends, half, height), right])
 
 
-def _contours(points: Points, tags: bytes, ends: Ends) -> _Contours:
-    ends = ends if ends.itemsize == 2 else ends.astype(np.int16)
-    return _Contours(len(ends), len(tags), points.astype(_FT_POS).tobytes(), tags, ends.tobytes())
+def contours(points: bytes | int, tags: bytes, ends: Ends) -> Contours:
+    return Contours(len(ends), len(tags), points, tags, (ends if ends.itemsize == 2 else ends.astype("h")).tobytes())
+
+
+def for_filling(points: Points) -> Points:
+    """In 64ths of a pixel, to be cut to whole numbers."""
+    return points * 64.0 + 0.5
+
+
+def address(buffer: Any) -> int:
+    return addressof(c_char.from_buffer(buffer))
 
 
 def _parts(outline: Outline, most: int) -> Iterator[tuple[Points, bytes, Ends]]:

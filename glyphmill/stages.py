@@ -78,12 +78,8 @@ class Picture(NamedTuple):
 
     def filtered(self, change: Callable[[Pixels], Pixels], smear: float = 0) -> "Picture":
         """For a change that moves or spreads the ink, and so applies to the mask too."""
-        return self.replaced(change(self.pixels), change, smear)
-
-    def replaced(self, pixels: Pixels, change: Callable[[Pixels], Pixels], smear: float) -> "Picture":
-        """`filtered`, where the change to the pixels has been made already."""
         mask = self.mask
-        return Picture(pixels, lambda: change(mask()), math.hypot(self.smear, smear))
+        return Picture(change(self.pixels), lambda: change(mask()), math.hypot(self.smear, smear))
 
 
 STAGES: dict[type, str] = {

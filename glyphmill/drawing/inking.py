@@ -1,14 +1,12 @@
 """Outline to coverage. Text is rasterized once: at the final size, or larger if an ink transform needs that."""
 
-from typing import Any, NamedTuple
-
 import cv2
-import numpy as np
 
 from glyphmill.drawing.attempts import Drawing, Unfit
-from glyphmill.drawing.framing import Placed, Placements, place
+from glyphmill.drawing.framing import Place, place
 from glyphmill.drawing.standards import Standards
 from glyphmill.drawing.steps import Plan, still_going, through
+from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import rasterize
 from glyphmill.outline import Outline
 from glyphmill.pixels.measures import keeps_some_text
@@ -17,39 +15,40 @@ from glyphmill.stages import Frame, Ink, Pixels
 MAX_CANVAS_PIXELS = 16_000_000
 
 
-class Place(NamedTuple):
-    among: Placements
-    at: int
-    em: float
-    matrix: Any
-
-
 def placed(
     frames: dict[Drawing, Frame], outlines: dict[Drawing, Outline], plan: Plan, standards: Standards
 ) -> dict[Drawing, Place]:
-    if not (drawings := list(frames)):
+    if not frames:
         return {}
-    reaches, records = np.array(plan.reaches(drawings)).T, [drawing.record for drawing in drawings]
-    every = place([outlines[d] for d in drawings], list(frames.values()), reaches, records, standards.least_em)
-    for at, reason in every.unfit.items():
-        drawings[at].outcome = Unfit(reason)
-    return still_going({d: Place(every, at, every.ems[at], every.matrices[at]) for at, d in enumerate(drawings)})
+    texts, records = [outlines[d] for d in frames], [d.record for d in frames]
+    try:
+        found = place(texts, list(frames.values()), plan.reaches(frames), records, standards.least_em)
+    except ArithmeticError:
+        raise GlyphmillError("A plug-in's Frame has no area: see its sizes, margins and corners.") from None
+    places = {}
+    for drawing, own in zip(frames, found, strict=True):
+        if isinstance(own, Unfit):
+            drawing.outcome = own
+        else:
+            places[drawing] = own
+    return places
 
 
 def inked(places: dict[Drawing, Place], plan: Plan) -> dict[Drawing, Pixels]:
+    """The places are those of one batch."""
     # One at a time, since a canvas can be large.
     large = {drawing for step in plan.on_canvas for drawing in places if step.is_on(drawing.row)}
-    coverages = {d: _on_canvas(own.among.one(own.at), plan, d) for d, own in places.items() if d in large}
-    if small := {drawing: own for drawing, own in places.items() if drawing not in large}:
-        every = next(iter(small.values())).among
-        rasters = zip(small.items(), every.rasterize([own.at for own in small.values()]), strict=True)
-        inks = through(plan.ink, {drawing: Ink(raster, every.scales[own.at]) for (drawing, own), raster in rasters})
+    coverages = {drawing: _on_canvas(own, plan, drawing) for drawing, own in places.items() if drawing in large}
+    if small := [own for drawing, own in places.items() if drawing not in large]:
+        rasters = small[0].batch.rasterize([(own.at, own.width, own.height) for own in small])
+        drawings = [drawing for drawing in places if drawing not in large]
+        inks = through(plan.ink, dict(zip(drawings, map(Ink, rasters, [own.scale for own in small]), strict=True)))
         coverages |= {drawing: ink.coverage for drawing, ink in inks.items()}
     return still_going(coverages)
 
 
-def _on_canvas(placed: Placed, plan: Plan, drawing: Drawing) -> Pixels:
-    outline, width, height, scale = placed
+def _on_canvas(place: Place, plan: Plan, drawing: Drawing) -> Pixels:
+    outline, width, height, scale = place.batch.outline(place.at), place.width, place.height, place.scale
     zoom = max(1, min(1 / scale, (MAX_CANVAS_PIXELS / width / height) ** 0.5))
     wide, high = round(width * zoom), round(height * zoom)
     canvas = Ink(rasterize(outline.moved(outline.points * (wide / width, high / height)), wide, high), scale * zoom)

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from glyphmill.drawing.inking import Place
+from glyphmill.drawing.framing import Place
 from glyphmill.drawing.other_text import other_text
 from glyphmill.drawing.setting import FontFiles
 from glyphmill.drawing.steps import Plan, through_alone
@@ -32,5 +32,5 @@ def _other_coverage(row: Row, style: Style, place: Place, plan: Plan, fonts: Fon
     try:
         outline = through_alone(plan.outline, lay_out(text, font, (), style).outline, row)
     except GlyphmillError:  # The font has no ink for it, and the page stays blank.
-        return np.zeros((place.among.heights[place.at], place.among.widths[place.at]), np.uint8)
-    return place.among.in_place_of(place.at, outline)
+        return np.zeros((place.height, place.width), np.uint8)
+    return place.with_other(outline)

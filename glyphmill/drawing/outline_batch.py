@@ -1,107 +1,64 @@
 """Many outlines as one array of points, so that a NumPy call or a conversion for FreeType serves them all."""
 
-from collections.abc import Sequence
-from ctypes import CFUNCTYPE, c_int, c_long, c_void_p
-from functools import cached_property
-from itertools import repeat
-from typing import Any
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 
+import cv2
 import numpy as np
-from freetype import raw
 from numpy.typing import NDArray
 
-from glyphmill import freetype_text_generator as one_by_one
-from glyphmill.outline import Outline, Points
-
-Whole = NDArray[np.int64]
-
-_MOST_SHARED_BYTES = 2**18  # One view keeps the pixels of the whole batch in memory.
-# FT_Outline and FT_Bitmap as NumPy records, with addresses for pointers.
-_OUTLINE = np.dtype(
-    [("n_contours", "h"), ("n_points", "h"), ("points", "P"), ("tags", "P"), ("contours", "P"), ("flags", "i")], True
-)
-_BITMAP = np.dtype(
-    [("rows", "i"), ("width", "i"), ("pitch", "i"), ("buffer", "P"), ("num_grays", "h"), ("pixel_mode", "B"),
-     ("palette_mode", "B"), ("palette", "P")], True
-)  # fmt: skip
-_get_box = CFUNCTYPE(c_int, c_void_p, c_void_p)(("FT_Outline_Get_BBox", raw._lib))
-_fill = CFUNCTYPE(c_int, c_void_p, c_void_p, c_void_p)(("FT_Outline_Get_Bitmap", raw._lib))
+from glyphmill import freetype_text_generator as freetype
+from glyphmill.drawing.columns import Column, columns
+from glyphmill.outline import Outline
+from glyphmill.stages import Pixels
 
 
 class OutlineBatch:
-    """Its methods take `points`, or others in their place."""
+    """It moves a copy of their points, in place."""
 
     def __init__(self, outlines: Sequence[Outline]) -> None:
-        self.outlines = outlines
-        each = [outline.points for outline in outlines]
-        self.points: Points = np.concatenate(each, dtype=float)
-        self.counts: Whole = np.fromiter(map(len, each), np.int64)
-        self._stops = self.counts.cumsum()
-        self._starts = self._stops - self.counts
-
-    def for_each_point(self, values: Any) -> Any:
-        """From one value for each outline."""
-        return np.repeat(values, self.counts, axis=0)
-
-    def outline(self, at: int, points: Points) -> Outline:
-        return self.outlines[at].moved(points[self._starts[at] : self._stops[at]])
-
-    def split(self, points: Points) -> list[Points]:
-        return list(map(points.__getitem__, map(slice, self._starts.tolist(), self._stops.tolist())))
-
-    def bounds(self, points: Points, positions: Whole) -> NDArray[np.float64]:
-        """What `freetype_text_generator.bounds` gives for these outlines, shaped (4, positions)."""
-        whole = self.counts[positions] <= one_by_one.MOST_POINTS
-        fixed, boxes = (points * 4096.0).astype(c_long, order="C"), np.zeros((len(positions), 4), c_long)
-        contours = self._contours(fixed)[positions]
-        list(map(_get_box, _addresses(contours)[whole].tolist(), _addresses(boxes)[whole].tolist()))
-        found = boxes / 4096
-        for row in np.flatnonzero(~whole):
-            found[row] = one_by_one.bounds(self.outline(positions[row], points))
-        return found.T
-
-    def rasterize(self, points: Points, positions: Whole, widths: Whole, heights: Whole) -> list[NDArray[np.uint8]]:
-        """What `freetype_text_generator.rasterize` gives for these outlines."""
-        whole = self.counts[positions] <= one_by_one.FILLED_WHOLE
-        areas = widths * heights * whole
-        offsets, pixels = areas.cumsum() - areas, np.zeros(areas.sum(), np.uint8)
-        bitmaps = np.zeros(len(positions), _BITMAP)
-        bitmaps["rows"], bitmaps["width"], bitmaps["pitch"] = heights, widths, -widths
-        bitmaps["buffer"], bitmaps["num_grays"] = pixels.ctypes.data + offsets, 256
-        bitmaps["pixel_mode"] = one_by_one.GREY_PIXELS
-        if whole.any():
-            fixed = (points * 64.0 + 0.5).astype(c_long, order="C")
-            contours = self._contours(fixed)[positions]
-            pairs = _addresses(contours)[whole].tolist(), _addresses(bitmaps)[whole].tolist()
-            whole[whole] = np.equal(list(map(_fill, repeat(one_by_one.LIBRARY), *pairs)), 0)
-        coverages = [
-            np.ndarray((height, width), np.uint8, pixels, offset)
-            if filled
-            else one_by_one.rasterize(self.outline(at, points), width, height)
-            for at, width, height, offset, filled in np.array([positions, widths, heights, offsets, whole]).T.tolist()
+        self._outlines, given = outlines, [outline.points for outline in outlines]
+        self._points = np.ascontiguousarray(np.concatenate(given, dtype=float))
+        self._counts = list(map(len, given))
+        starts, for_opencv = list(accumulate(self._counts, initial=0)), self._points.reshape(-1, 1, 2)
+        self._each = [for_opencv[start:stop] for start, stop in pairwise(starts)]
+        # FreeType reads the points of every outline from this one array.
+        self._fixed = np.empty(self._points.shape, freetype.FT_POS)
+        first, step = freetype.address(self._fixed), self._fixed.strides[0]
+        self._contours = [
+            freetype.contours(first + step * start, outline.tags, outline.contour_ends)
+            for start, outline in zip(starts, outlines, strict=False)
         ]
-        return coverages if pixels.size <= _MOST_SHARED_BYTES else [own.copy() for own in coverages]
 
-    def _contours(self, fixed: NDArray[Any]) -> NDArray[np.void]:
-        """They point into `fixed`, which must have each x beside its y, and which the caller must keep."""
-        contours = self._structure[0]
-        contours["points"] = fixed.ctypes.data + fixed.strides[0] * self._starts
-        return contours
+    def outline(self, at: int) -> Outline:
+        return self._outlines[at].moved(self._each[at][:, 0])
 
-    @cached_property
-    def _structure(self) -> tuple[NDArray[np.void], NDArray[np.uint8], NDArray[np.int16]]:
-        """An FT_Outline for each, and the arrays that they point into."""
-        tags, ends = [outline.tags for outline in self.outlines], [outline.contour_ends for outline in self.outlines]
-        all_tags, all_ends = np.frombuffer(b"".join(tags), np.uint8), np.concatenate(ends).astype(np.int16)
-        contours = np.zeros(len(tags), _OUTLINE)
-        for count, field, each, joined in (
-            ("n_points", "tags", tags, all_tags),
-            ("n_contours", "contours", ends, all_ends),
-        ):
-            contours[count] = lengths = np.fromiter(map(len, each), np.int64)
-            contours[field] = joined.ctypes.data + joined.itemsize * (lengths.cumsum() - lengths)
-        return contours, all_tags, all_ends
+    def project(self, matrices: NDArray[np.float64]) -> None:
+        for points, matrix in zip(self._each, matrices, strict=True):
+            cv2.perspectiveTransform(points, matrix, points)
 
+    def scale_and_shift(self, scale: Column, x: Column, y: Column) -> None:
+        points = self._points.view(complex).ravel()
+        points *= self._for_each_point(scale)
+        points += self._for_each_point(x + 1j * y)
 
-def _addresses(records: NDArray[Any]) -> Whole:
-    return records.ctypes.data + records.strides[0] * np.arange(len(records))
+    def bounds(self, positions: Iterable[int]) -> Sequence[Column]:
+        """The four numbers of `freetype.bounds` for these outlines, and 0 for the others."""
+        self._fixed[:], boxes = self._points * freetype.BOX_UNITS, [[0.0] * 4] * len(self._counts)
+        for at in positions:
+            if self._counts[at] <= freetype.MOST_POINTS:
+                boxes[at] = self._contours[at].box()
+            else:
+                boxes[at] = [side * freetype.BOX_UNITS for side in freetype.bounds(self.outline(at))]
+        return [side / freetype.BOX_UNITS for side in columns(boxes)]
+
+    def rasterize(self, sizes: Iterable[tuple[int, int, int]]) -> list[Pixels]:
+        """What `freetype.rasterize` gives, for each position, width and height."""
+        self._fixed[:], coverages = freetype.for_filling(self._points), []
+        for at, width, height in sizes:
+            whole = self._contours[at].filled(width, height) if self._counts[at] <= freetype.FILLED_WHOLE else None
+            coverages.append(freetype.rasterize(self.outline(at), width, height) if whole is None else whole)
+        return coverages
+
+    def _for_each_point(self, column: Column) -> Column:
+        return column.repeat(self._counts) if type(column) is np.ndarray else column

@@ -1,6 +1,7 @@
 """Cheap measures of how well text shows in a picture."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -14,6 +15,7 @@ from glyphmill.stages import Pixels
 LEAST_INK_KEPT = 0.05
 _A_TRACE = 0.2  # of the strongest ink: no more than this does not join two pieces
 _AROUND, _LEAST_GRAIN, _A_SPECK = (9, 9), 3, 0.04  # pixels, grey levels, and pixels of full ink
+_STACK_BYTES = 40_000  # Larger arrays leave the processor's caches, and cost fresh pages of memory.
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -49,7 +51,28 @@ def local_contrasts(pixels: Pixels, coverage: Pixels) -> NDArray[Any]:
 
     A cell is half the image's shorter side.
     """
-    return cell_contrasts(list(moments(pixels[None], coverage[None])), [cv2.minMaxLoc(coverage)[1]])[0]
+    return all_local_contrasts([pixels], [coverage], [cv2.minMaxLoc(coverage)[1]])[0]
+
+
+def all_local_contrasts(
+    pixels: Sequence[Pixels], coverages: Sequence[Pixels], peaks: Sequence[float]
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Those of several images, given the strongest ink of each, and the image that each cell is in."""
+    return cell_contrasts(_all_moments(pixels, coverages), peaks)
+
+
+def _all_moments(pixels: Sequence[Pixels], coverages: Sequence[Pixels]) -> list[NDArray[Any]]:
+    """Small images of one shape are stacked, since setting up a call to OpenCV costs more than their pixels do."""
+    by_shape, found = defaultdict(list), dict[int, NDArray[Any]]()
+    for at, own in enumerate(pixels):
+        by_shape[own.shape].append(at)
+    for shape, positions in by_shape.items():
+        count = max(_STACK_BYTES // math.prod(shape), 1)
+        for first in range(0, len(positions), count):
+            some = positions[first : first + count]
+            stacks = np.array([pixels[at] for at in some]), np.array([coverages[at] for at in some])
+            found.update(zip(some, moments(*stacks), strict=True))
+    return [found[at] for at in range(len(pixels))]
 
 
 def moments(pixels: Pixels, coverage: Pixels) -> NDArray[Any]:

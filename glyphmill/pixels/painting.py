@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from glyphmill.pixels.colours import GREY_FLOOR, grey
-from glyphmill.pixels.stacks import in_stacks
 from glyphmill.stages import Fill, Layers, Picture, Pixels, Record
 from glyphmill.values import Colour, Vector
 
@@ -18,23 +15,20 @@ _UNCHANGED = Vector((1, 0))
 # A texture keeps at least this many grey levels to vary in, where there is a choice.
 _ROOM = 48
 _LEAST_GAP = GREY_FLOOR / 4
+_EVERY_COVERAGE = np.arange(256, dtype=np.uint8)[:, None]
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def paint(layers: Sequence[Layers], records: Sequence[Record]) -> list[Picture]:
-    pixels, flat = dict[int, Pixels](), dict[int, Any]()
-    for at, (own, record) in enumerate(zip(layers, records, strict=True)):
-        # In every row, since whether a layer gets a texture can depend on the image.
-        record["foreground_tone"] = record["background_tone"] = _UNCHANGED
-        if np.ndarray in (type(own.foreground), type(own.background), type(own.outline)):
-            _keep_apart(own, record)
-        elif not own.blend and own.outline is None:
-            flat[at] = own.background, own.foreground
-            continue
-        pixels[at] = own.blend(own) if own.blend else paste(own, own.background)
-    coloured = in_stacks(_in_two_colours, [layers[at].coverage for at in flat], settings=list(flat.values()))
-    pixels.update(zip(flat, coloured, strict=True))
-    return [Picture(pixels[at], own.mask.view) for at, own in enumerate(layers)]
+    return list(map(picture_of, layers, records))
+
+
+def picture_of(layers: Layers, record: Record) -> Picture:
+    # In every row, since whether a layer gets a texture can depend on the image.
+    record["foreground_tone"] = record["background_tone"] = _UNCHANGED
+    if np.ndarray in (type(layers.foreground), type(layers.background), type(layers.outline)):
+        _keep_apart(layers, record)
+    return Picture(layers.blend(layers) if layers.blend else paste(layers, layers.background), layers.mask.view)
 
 
 def paste(layers: Layers, background: Fill) -> Pixels:
@@ -50,10 +44,16 @@ def as_pixels(fill: Fill, shape: tuple[int, ...]) -> Pixels:
 
 def mix(under: Fill, over: Fill, coverage: Pixels) -> Pixels:
     if isinstance(under, Colour) and isinstance(over, Colour):
-        return _in_two_colours(coverage, (under, over))
+        return cv2.applyColorMap(coverage, _every_mix(under, over))
     weights = coverage.astype(np.float32)
     under, over = as_pixels(under, coverage.shape), as_pixels(over, coverage.shape)
     return np.asarray(cv2.blendLinear(over, under, weights, 255 - weights))
+
+
+@lru_cache(maxsize=16)
+def _every_mix(under: Colour, over: Colour) -> Pixels:
+    """Two flat colours have only 256 mixes, and looking them up is quicker."""
+    return mix(as_pixels(under, _EVERY_COVERAGE.shape), over, _EVERY_COVERAGE)
 
 
 def mean_colour(fill: Fill, where: Pixels) -> Colour:
@@ -72,23 +72,6 @@ def clear_of_the_text(colour: Colour, layers: Layers) -> Colour:
     else:
         gain, bias = _above(min(text[1] + GREY_FLOOR + 1, 255), own)
     return Colour(*(round(level * gain + bias) for level in colour))
-
-
-_STEPS = np.linspace(0, 1, 256, dtype=np.float32)
-_SHARES = np.stack([1 - _STEPS, _STEPS], axis=1)
-
-
-def _in_two_colours(coverage: Pixels, colours: tuple[Colour, Colour]) -> Pixels:
-    """One image, or a stack of them."""
-    rows, ramp, (under, over) = coverage.reshape(-1, coverage.shape[-1]), _ramp(*colours), colours
-    if under[0] == under[1] == under[2] and over[0] == over[1] == over[2]:
-        return cv2.cvtColor(cv2.LUT(rows, ramp[..., 0]), cv2.COLOR_GRAY2RGB).reshape(*coverage.shape, 3)
-    return cv2.LUT(cv2.cvtColor(rows, cv2.COLOR_GRAY2RGB), ramp).reshape(*coverage.shape, 3)
-
-
-@lru_cache(maxsize=16)
-def _ramp(under: Colour, over: Colour) -> NDArray[np.uint8]:
-    return (_SHARES @ np.array([under, over], np.float32) + 0.5).astype(np.uint8)[None]
 
 
 def _keep_apart(layers: Layers, record: Record) -> None:

@@ -57,12 +57,13 @@ def test_a_batch_measures_and_fills_outlines_of_any_length():
     lengths = [1, 3, 40, 1, 1500, 2]  # past what is filled whole, and past FreeType's 16-bit counts
     outlines = [join([glyphs[at] for at in random.integers(0, 4, n)], random.random((n, 2))) for n in lengths]
     assert max(len(outline.tags) for outline in outlines) > 2**15
-    batch, chosen = OutlineBatch(outlines), np.array([5, 4, 2, 0])
-    points, sizes = batch.points * 20 + 6, random.integers(40, 60, (2, len(chosen)))
-    boxes, filled = batch.bounds(points, chosen).T, batch.rasterize(points, chosen, *sizes)
-    for at, box, coverage, size in zip(chosen, boxes, filled, sizes.T.tolist(), strict=True):
+    batch, chosen = OutlineBatch(outlines), [5, 4, 2, 0]
+    batch.scale_and_shift(20.0, 6.0, 6.0)
+    sizes = [(at, *random.integers(40, 60, 2).tolist()) for at in chosen]
+    boxes = np.transpose(batch.bounds(chosen))
+    for (at, *size), coverage in zip(sizes, batch.rasterize(sizes), strict=True):
         moved = outlines[at].moved(outlines[at].points * 20 + 6)
-        assert tuple(box) == bounds(moved)
+        assert tuple(boxes[at]) == bounds(moved)
         assert coverage.any() and np.array_equal(coverage, rasterize(moved, *size))
 
 
