@@ -40,6 +40,10 @@ def written(line, **settings):
         ({"scale_x": -1}, (-1, 0), (0, 1)),
         ({"alpha": 2, "beta": 3, "gamma": 1, "delta": 2}, (2, 1), (3, 2)),
         ({"linear_transform": (2, 3, 1, 2)}, (2, 1), (3, 2)),
+        # The free matrix gives (1, 1) and (1, 2), which are then sheared.
+        ({"beta": 1, "gamma": 1, "delta": 2, "shear_x": 1}, (2, 1), (3, 2)),
+        ({"beta": 1, "gamma": 1, "delta": 2, "shear_y": 1}, (1, 2), (1, 3)),
+        ({"shear_y": 0.5, "rotation": 90}, (-0.5, 1), (-1, 0)),
         # Scaled, (1, 0) and (0, 1) are (2, 0) and (0, 0.5); then sheared, (2, 0) and (0.5, 0.5); then turned.
         ({"scale_x": 2, "scale_y": 0.5, "shear_x": 1, "rotation": 90}, (0, 2), (-0.5, 0.5)),
     ],
@@ -116,6 +120,7 @@ def test_a_gain_moves_each_point_outward_square_to_the_chord_between_its_neighbo
         (0.1, {}, 0.05, 0.05),
         (1, {"pen_nib": 0.5, "pen_angle": 0}, 0.07, 0.035),
         (1, {"pen_nib": 0.5, "pen_angle": 90}, 0.035, 0.07),
+        (0.09, {"pen_nib": 0.5, "pen_angle": 0}, 0.05, 0.025),  # A flat nib may be 1 / 0.9 of the room.
     ],
 )
 def test_a_pen_makes_a_straight_stroke_a_box_that_reaches_past_both_ends(room, settings, past, beside):
