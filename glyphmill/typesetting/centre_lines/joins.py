@@ -28,8 +28,9 @@ class _Places(NamedTuple):
 
 def connecting_strokes(text: str, glyphs: Sequence[Glyph]) -> Iterator[Glyph]:
     """Each as a glyph of the cluster that it leaves."""
-    for left, right in pairwise(glyph for glyph in glyphs if glyph.advance):
-        if not (left.outline and (before := _places_of(text, left)) and (after := _places_of(text, right))):
+    letters = [(glyph, _places_of(text, glyph)) for glyph in glyphs if glyph.advance]
+    for (left, before), (right, after) in pairwise(letters):
+        if not (left.outline and before and after):
             continue
         start, stop, metrics = before.exit, after.entry + (right.x - left.x), left.outline.metrics
         if 0 < (gap := stop.real - start.real) < _LONGEST * metrics.x_height:
@@ -42,6 +43,7 @@ def connecting_strokes(text: str, glyphs: Sequence[Glyph]) -> Iterator[Glyph]:
 
 
 def _places_of(text: str, glyph: Glyph) -> _Places | None:
+    """None for a glyph that no connecting stroke may reach."""
     if glyph.source and glyph.script in JOIN_TESTS and text[glyph.cluster].islower():
         return None if is_a_joined_hand(glyph.source[0].face, glyph.script) else _places(*glyph.source)
     return None
