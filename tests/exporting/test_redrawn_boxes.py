@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from glyphmill import data_generator
 from glyphmill.dataset import manifest
+from glyphmill.drawing import keeping_identity, lettering
 
 LINES = "--text 'Riverside Mill' 'hidden gem' -c 4 --size 48 --margins 0 --padding 0.2 --neighbours 1 -rsd 1"
 
@@ -18,7 +18,7 @@ def boxes_of(run, dataset, name):
 def test_other_slivers_round_the_text_cost_no_image_its_boxes(run, monkeypatch):
     today = run(f"{LINES} --output_boxes")
     with monkeypatch.context() as earlier:
-        earlier.setattr(data_generator, "other_text", lambda text, *_: text)
+        earlier.setattr(lettering, "other_text", lambda text, *_: text)
         stored = run(LINES)
     assert all(abs(a.astype(int) - b).max() > 200 for a, b in zip(today.pixels(), stored.pixels(), strict=True))
     assert boxes_of(run, stored, "found") == boxes_of(run, today, "known") != []
@@ -26,7 +26,7 @@ def test_other_slivers_round_the_text_cost_no_image_its_boxes(run, monkeypatch):
 
 def test_a_hand_that_would_be_eased_today_keeps_its_boxes_and_is_eased_by_render(run, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(data_generator, "keep_identity", lambda *_: None)
+        earlier.setattr(keeping_identity, "harm_done", lambda *_: None)
         earlier.setattr(manifest, "__version__", "0.3.0")
         stored = run("--preset digits --font notosans.ttf -c 20 -rsd 1")
     assert len(boxes_of(run, stored, "found")) == 20
