@@ -11,13 +11,12 @@ import warnings
 from collections import Counter
 from collections.abc import Sequence
 
-import icu
-
 from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
 from glyphmill.font_library.families import family_key
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.loading import font_files, load_fonts
 from glyphmill.font_library.matching.coverage import Coverage, members
+from glyphmill.text.languages import exemplars
 from glyphmill.text.list_files import read_list
 
 # A language for its letters, or else a bundled alphabet; and the script's zero.
@@ -36,8 +35,7 @@ MOST = 0.95
 def letters(source: str) -> list[str]:
     if len(source) > 2:
         return [entry.text for entry in read_list(source)]
-    listed = icu.LocaleData(source).getExemplarSet(0, icu.ULocaleDataExemplarSetType.ES_STANDARD)
-    return [c for c in listed if len(c) == 1 and unicodedata.category(c)[0] == "L"]
+    return [c for c in exemplars(source) if unicodedata.category(c)[0] == "L"]
 
 
 def families(fonts: Sequence[Font], characters: list[str], share: float, language: str | None = None) -> set[str]:

@@ -13,7 +13,6 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 import cv2
-import icu
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,6 +24,7 @@ from glyphmill.font_library.recipe_fonts import select_fonts
 from glyphmill.freetype_text_generator import bounds, rasterize
 from glyphmill.outline import Outline
 from glyphmill.text.look_alikes import TABLE
+from glyphmill.text.unicode import script_of, skeleton
 
 SIDE = 64
 # How far the ink of one picture may lie from the other's, as a share of their size. Within a script, a small
@@ -78,9 +78,9 @@ def stands_alone(character: str) -> bool:
 
 
 def confusables() -> dict[str, list[str]]:
-    checker, groups = icu.SpoofChecker(), defaultdict(list)
+    groups = defaultdict(list)
     for character in filter(stands_alone, map(chr, range(0x110000))):
-        groups[str(checker.getSkeleton(0, character))].append(character)
+        groups[skeleton(character)].append(character)
     return {prototype: group for prototype, group in groups.items() if len(group) > 1}
 
 
@@ -160,8 +160,8 @@ def support(pair: Pair, found: Comparison, listed: bool) -> tuple[int, float] | 
 
 def meet_in_text(pair: Pair) -> bool:
     """Digits and signs count as Latin, whose designers keep them apart from the letters."""
-    first, second = (icu.Script.getScript(ord(c)).getShortName().replace("Zyyy", "Latn") for c in pair)
-    return bool(first == second)
+    first, second = (script_of(c).replace("Zyyy", "Latn") for c in pair)
+    return first == second
 
 
 def joined(pairs: Iterable[Pair], compare: Callable[[Pair], Comparison]) -> dict[str, set[str]]:

@@ -4,14 +4,15 @@ python scripts/find_han_suspects.py FOLDER 'ZCOOL XiaoWei'
 
 A suspect lies nearer to another character of the Noto fonts than to its own, or about as near to its traditional
 variant. Each is drawn between Noto's form of its own character and of the other, the likeliest first.
+It needs `pip install opencc`.
 """
 
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-import icu
 import numpy as np
+import opencc
 from draw_pack_specimens import cell, glyphs_of, pack_fonts, save_sheets
 from PIL import Image
 
@@ -48,7 +49,7 @@ def suspects(font: Font, trusted: Sequence[Font]) -> list[tuple[float, str, str]
     """How much likelier the other character is, the own character and the other."""
     known = {chr(c) for c in set.intersection(*(to_set(other.characters) for other in trusted))}
     own = [c for c in sorted(known & set(map(chr, to_set(font.characters)))) if is_han(c)]
-    to_traditional = icu.Transliterator.createInstance("Simplified-Traditional").transliterate
+    to_traditional = opencc.OpenCC("s2t").convert
     traditional = {c: other for c in own if (other := to_traditional(c)) != c and other in known}
     characters = own + sorted(set(traditional.values()) - set(own))
     place = {c: at for at, c in enumerate(characters)}

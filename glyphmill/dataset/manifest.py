@@ -195,7 +195,7 @@ def libraries() -> dict[str, str]:
     """Those whose version can change a pixel."""
     import cv2
     import freetype
-    import icu
+    import icu4py
     import numpy
     import PIL
     import uharfbuzz
@@ -203,7 +203,7 @@ def libraries() -> dict[str, str]:
     return {
         "freetype": ".".join(map(str, freetype.version())),
         "harfbuzz": uharfbuzz.version_string(),
-        "icu": icu.ICU_VERSION,
+        "icu": icu4py.icu_version,
         "numpy": numpy.__version__,
         "opencv": cv2.__version__,
         "pillow": PIL.__version__,

@@ -19,6 +19,7 @@ from glyphmill.drawing.steps import Step, through_alone
 from glyphmill.freetype_text_generator import rasterize
 from glyphmill.outline import Outline, Points
 from glyphmill.stages import Pixels
+from glyphmill.text.unicode import grapheme_starts
 from glyphmill.typesetting.layout import Typeset
 from glyphmill.values import Row
 
@@ -74,8 +75,6 @@ def ground_truth(
 
 def _parts(text: Typeset) -> tuple[dict[str, list[_Part]], list[list[int]]]:
     """In logical order, and the glyphs of each cluster. A cluster is whole for both HarfBuzz and Unicode."""
-    from glyphmill.text.unicode import grapheme_starts
-
     whole = set(text.cluster_starts).intersection(grapheme_starts(text.text))
     edges = sorted({*whole, *(edge for line in text.lines for edge in line[:2])})
     by_edge: dict[int, list[int]] = {}

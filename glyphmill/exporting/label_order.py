@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from itertools import pairwise
 from unicodedata import bidirectional
 
-import icu
-
-from glyphmill.text.unicode import bidi_levels, visual_order
+from glyphmill.text.bidi import bidi_levels, visual_order
+from glyphmill.text.unicode import mirrored
 from glyphmill.text.visual_order import in_visual_order
 from glyphmill.values import drawn_text
 
@@ -29,7 +28,7 @@ def label_in(order: str, row: Mapping[str, str]) -> str:
     levels = bidi_levels(text, direction)[0]
     if order == VISUAL_CODE_POINTS:
         return "".join(text[at] for at in visual_order(levels))
-    shapes = "".join(icu.Char.charMirror(c) if level % 2 else c for c, level in zip(text, levels, strict=True))
+    shapes = "".join(mirrored(c) if level % 2 else c for c, level in zip(text, levels, strict=True))
     starts = [at for at, character in enumerate(text) if at == 0 or bidirectional(character) != "NSM"]
     letters = [shapes[start:stop] for start, stop in pairwise([*starts, len(text)])]
     return "".join(letters[at] for at in visual_order([levels[start] for start in starts]))

@@ -4,9 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import icu
-
 from glyphmill.dataset.columns import fallback_spans
+from glyphmill.text.unicode import script_name, script_of
 
 
 class Coverage:
@@ -36,7 +35,7 @@ class Coverage:
         """By script: each character, how often it occurs, and in how many fonts."""
         scripts = defaultdict(list)
         for character, count in sorted(self.occurrences.items()):
-            script = icu.Script.getScript(ord(character)).getName().replace("_", " ")
+            script = script_name(script_of(character))
             scripts[script].append((character, count, self._fonts_of[character].bit_count()))
         return sorted(scripts.items(), key=lambda script: -sum(count for _, count, _ in script[1]))
 

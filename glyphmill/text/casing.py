@@ -1,15 +1,15 @@
-"""Upper, lower, title and sentence case, by the rules of a language."""
+"""The option --case: each text is put in upper, lower, title or sentence case."""
 
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
-from functools import cache
-from typing import Any
 
 from glyphmill.randomness import Draws
+from glyphmill.text.case_rules import lower, title, upper
 from glyphmill.text.labels import normal_form
 from glyphmill.text.languages import primary
 
+_RULES = {"upper": upper, "lower": lower, "title": title}
 _OWN_RULES_FOR_ASCII = ("tr", "az", "nl")  # dotted İ, and IJ
 _PLAIN_WORDS = re.compile(r"[A-Za-z]*[,.?!:;]?(?: [A-Za-z]*[,.?!:;]?)*")
 _FIRST_WORDS = re.compile(r"(^\W*|[.?!։]\s+)(\w[\w\u0300-\u036f]*)")
@@ -38,7 +38,7 @@ class Casing:
             return normal_form(first_words.sub(self._capitalized, text))
         if text.isascii() and self._ascii_is_plain and (case != "title" or _PLAIN_WORDS.fullmatch(text)):
             return text.upper() if case == "upper" else text.lower() if case == "lower" else text.title()
-        return normal_form(_by_icu(text, case, self._language))
+        return normal_form(_RULES[case](text, self._language))
 
     def characters(self, before: Collection[str]) -> set[str]:
         """All that texts of these characters can hold once cased, before marks compose."""
@@ -56,26 +56,3 @@ class Casing:
     def _capitalized(self, match: re.Match[str]) -> str:
         before, word = match.groups()
         return before + (self.apply(word, "title") if word.islower() and word[0].isalpha() else word)
-
-
-def _by_icu(text: str, case: str, language: str) -> str:
-    import icu
-
-    held, locale = icu.UnicodeString(text), _locale(language)
-    if case == "title":
-        return str(held.toTitle(_word_breaks(language), locale))
-    return str(held.toUpper(locale) if case == "upper" else held.toLower(locale))
-
-
-@cache
-def _locale(language: str) -> Any:
-    import icu
-
-    return icu.Locale(language) if language else icu.Locale.getRoot()
-
-
-@cache
-def _word_breaks(language: str) -> Any:
-    import icu
-
-    return icu.BreakIterator.createWordInstance(_locale(language))

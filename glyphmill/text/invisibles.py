@@ -8,22 +8,24 @@ from itertools import pairwise
 from typing import Any
 
 from glyphmill.system.assets import PACKAGE
-from glyphmill.text.graphemes import is_mark
+from glyphmill.text.bidi import bidi_levels, visual_order
 from glyphmill.text.labels import BREAK_HINTS, SOFT_HYPHEN
+from glyphmill.text.unicode import is_in, is_mark, pattern, script_name, script_of
 
 DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _JOINERS = "\u034f\u200c\u200d"
 _NO_BREAK_SPACE = "\xa0"
 _VIRAMA = 9  # its combining class
 _WORD_WITH_JOINER = re.compile(rf"(?<!\S)\S*[{_JOINERS}]\S*")
-# What each kind of selector or filler selects from or fills, as ICU's sets. The last three may be several in a row.
+_INVISIBLE = rf"[\p{{DI}}{_NO_BREAK_SPACE}]"
+# What each kind of selector or filler selects from or fills. The last three may be several in a row.
 _FOLLOWS = {
-    r"[\ufe0f]": "[:Emoji:]",
-    r"[\ufe00-\ufe0d]": "[^[:White_Space:][:DI:][:Latn:][:Grek:][:Cyrl:]]",
-    r"[\U000e0100-\U000e01ef]": "[:Ideographic:]",
-    r"[\u180b-\u180f]": r"[[[:Mong:]&[:L:]]\u180b-\u180d]",
+    r"\ufe0f": r"\p{Emoji}",
+    r"[\ufe00-\ufe0d]": r"[^\p{White_Space}\p{DI}\p{sc=Latn}\p{sc=Grek}\p{sc=Cyrl}]",
+    r"[\U000e0100-\U000e01ef]": r"\p{Ideographic}",
+    r"[\u180b-\u180f]": r"[[\p{sc=Mong}&&\p{L}]\u180b-\u180d]",
     r"[\U000e0020-\U000e007f]": r"[\U0001f3f4\U000e0020-\U000e007e]",
-    r"[\u1160]": "[[:hst=L:]-[:DI:]]",
+    r"\u1160": r"[\p{hst=L}--\p{DI}]",
 }
 
 
@@ -32,7 +34,7 @@ def without_idle(text: str, wraps: bool, directions: Sequence[str]) -> str:
 
     Where lines wrap, the hints for breaking them stay: layout takes out those that it does not use.
     """
-    if text.isascii() or not _invisible().search(text):
+    if text.isascii() or not pattern(_INVISIBLE).search(text):
         return "\n".join(map(str.strip, text.strip().split("\n"))) if "\n" in text else text.strip()
     lines = text.split("\n")
     lines = [_line(line, wraps, directions, at == len(lines)) for at, line in enumerate(lines, 1)]
@@ -43,7 +45,7 @@ def without_idle(text: str, wraps: bool, directions: Sequence[str]) -> str:
 
 def invisible_in(text: str) -> list[str]:
     """With the no-break space, which looks like any other."""
-    return [] if text.isascii() else _invisible().findall(text)
+    return [] if text.isascii() else pattern(_INVISIBLE).findall(text)
 
 
 def _line(line: str, wraps: bool, directions: Sequence[str], is_last: bool) -> str:
@@ -55,12 +57,12 @@ def _line(line: str, wraps: bool, directions: Sequence[str], is_last: bool) -> s
             stays = before.strip() and (wraps if after else own == SOFT_HYPHEN and not is_last)
             return own if stays and before != own else ""
         if own == "\u115f":  # It stands for the missing consonant of a Hangul syllable.
-            return own if _is_in(after, "[[:hst=V:]-[:DI:]]") else ""
-        selects = any(_is_in(own, kind) and _is_in(before, base) for kind, base in _FOLLOWS.items())
+            return own if is_in(after, r"[\p{hst=V}--\p{DI}]") else ""
+        selects = any(is_in(own, kind) and is_in(before, base) for kind, base in _FOLLOWS.items())
         return own if selects or own in _JOINERS + DIRECTION_MARKS else ""
 
     line = _without_end_spaces(line)
-    kept = _WORD_WITH_JOINER.sub(lambda word: _with_needed_joiners(word[0]), _invisible().sub(decided, line))
+    kept = _WORD_WITH_JOINER.sub(lambda word: _with_needed_joiners(word[0]), pattern(_INVISIBLE).sub(decided, line))
     for direction in directions:
         kept = _needed_only(kept, DIRECTION_MARKS, partial(_order, direction=direction))
     return kept
@@ -68,7 +70,7 @@ def _line(line: str, wraps: bool, directions: Sequence[str], is_last: bool) -> s
 
 def _without_end_spaces(line: str) -> str:
     """Also those behind an invisible character."""
-    blanked = _invisible().sub(" ", line)
+    blanked = pattern(_INVISIBLE).sub(" ", line)
     start, stop = len(line) - len(blanked.lstrip()), len(blanked.rstrip())
     return "".join([*line[:start].split(), line[start:stop], *line[max(start, stop) :].split()])
 
@@ -86,9 +88,7 @@ def _needed_only(text: str, suspects: str, look: Callable[[str], Any]) -> str:
 
 def _order(line: str, direction: str) -> list[tuple[str, bool]]:
     """The visible characters from left to right, and whether each is mirrored."""
-    from glyphmill.text.unicode import bidi_levels, visual_order
-
-    levels = bidi_levels(line, direction)[0] if line else []
+    levels = bidi_levels(line, direction)[0]
     shown = (at for at in visual_order(levels) if line[at] not in DIRECTION_MARKS)
     return [(line[at], bool(levels[at] % 2 and unicodedata.mirrored(line[at]))) for at in shown]
 
@@ -100,11 +100,9 @@ def _with_needed_joiners(word: str) -> str:
 
 def _cursive_forms(word: str) -> list[tuple[bool, bool]]:
     """Whether each letter of a script such as Arabic joins the one before it, and the one after."""
-    from glyphmill.text.unicode import property_of
-
-    # By their initials: Dual, Left, Right, Join-causing, Transparent and Non-joining.
-    kinds = [kind for character in word if (kind := property_of(character, "JOINING_TYPE")[0]) != "T"]
-    links = [before in "DLJ" and after in "DRJ" for before, after in pairwise(["N", *kinds, "N"])]
+    # By their letters: Dual, Left, Right, Join-causing, and Unjoined. Transparent ones are left out.
+    kinds = [kind for character in word for kind in "DLRCU" if is_in(character, rf"\p{{Joining_Type={kind}}}")]
+    links = [before in "DLC" and after in "DRC" for before, after in pairwise(["U", *kinds, "U"])]
     return [form for kind, form in zip(kinds, pairwise(links), strict=True) if kind in "DLR"]
 
 
@@ -125,15 +123,13 @@ def _syllable_forms(word: str) -> list[int]:
 
 
 def _emoji_joins(word: str) -> int:
-    pictures = "".join("P" if _is_in(c, "[:ExtPict:]") else c for c in word if not _is_in(c, r"[\ufe0f[:EMod:]P]"))
+    pictures = "".join("P" if is_in(c, r"\p{ExtPict}") else c for c in word if not is_in(c, r"[\ufe0f\p{EMod}P]"))
     return len(re.findall("P\u200d(?=P)", pictures))
 
 
 @cache
 def _font_for(character: str) -> tuple[str, Any] | None:
-    from glyphmill.text.unicode import property_of, script_of
-
-    font = _noto(property_of(character, "SCRIPT").lower())
+    font = _noto(script_name(script_of(character)).lower())
     return font and (script_of(character), font)
 
 
@@ -143,20 +139,3 @@ def _noto(script: str) -> Any:
 
     files = (PACKAGE / "fonts" / "fonts" / f"noto{style}{script}.ttf" for style in ("sans", "serif"))
     return next((hb.Font(hb.Face(file.read_bytes())) for file in files if file.exists()), None)
-
-
-def _is_in(character: str, members: str) -> bool:
-    return bool(character and _unicode_set(members).contains(character))
-
-
-@cache
-def _unicode_set(members: str) -> Any:
-    import icu
-
-    return icu.UnicodeSet(members)
-
-
-@cache
-def _invisible() -> re.Pattern[str]:
-    ranges = "".join(f"{first}-{last}" for first, last in _unicode_set("[:DI:]").ranges())
-    return re.compile(f"[{ranges}{_NO_BREAK_SPACE}]")

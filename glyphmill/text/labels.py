@@ -1,9 +1,10 @@
 """What makes a text a label."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.text.unicode import is_ignorable, is_mark
 
 MAX_TEXT = 1000  # code points
 SOFT_HYPHEN = "\xad"
@@ -27,13 +28,23 @@ def has_ink(text: str) -> bool:
     return any(not (character.isspace() or is_ignorable(character)) for character in text)
 
 
-def is_ignorable(character: str) -> bool:
-    """Whether it steers shaping or direction and has no glyph of its own, like ZWNJ."""
-    if unicodedata.category(character) not in ("Cf", "Mn", "Cn"):
-        return False
-    import icu
-
-    return bool(icu.Char.hasBinaryProperty(ord(character), icu.UProperty.DEFAULT_IGNORABLE_CODE_POINT))
+def with_composites(characters: Collection[str]) -> set[str]:
+    """These, and all that NFC can make of a string of them."""
+    found = new = set(characters) | set(unicodedata.normalize("NFC", " ".join(characters))) - {" "}
+    joining: set[str] = set()
+    while new:
+        more = {character for character in new if is_mark(character) or "\u1161" <= character <= "\u11c2"}
+        pairs = [(found, more), (new, joining)]
+        made = {
+            character
+            for firsts, seconds in pairs
+            for second in seconds
+            for first in firsts
+            for character in unicodedata.normalize("NFC", first + second)
+        }
+        joining |= more
+        new, found = made - found, found | made
+    return found
 
 
 def code_points(texts: Iterable[str]) -> list[int]:

@@ -11,6 +11,7 @@ from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.system.assets import BUNDLED_PREFIX, PACKAGE
 from glyphmill.system.text_files import read_text
 from glyphmill.text.labels import checked_label, has_ink, spelled_in_utf8
+from glyphmill.text.unicode import grapheme_starts
 
 ALPHABETS = PACKAGE / "alphabets"
 TEXTFILE_CUT = 200
@@ -111,10 +112,6 @@ def _cut(line: str) -> str:
     """Never between a letter and its marks."""
     if len(line) <= TEXTFILE_CUT:
         return line
-    import icu
-
-    start = icu.UnicodeString(line[: 2 * TEXTFILE_CUT])
-    graphemes = icu.BreakIterator.createCharacterInstance(icu.Locale.getRoot())
-    graphemes.setText(start)
-    limit = len(icu.UnicodeString(line[:TEXTFILE_CUT]))
-    return str(start[: graphemes.preceding(limit + 1)]).rstrip()
+    # Stored datasets end a grapheme sooner where the next character lies beyond U+FFFF.
+    seen = TEXTFILE_CUT + (line[TEXTFILE_CUT] <= "\uffff")
+    return line[: grapheme_starts(line[:seen])[-1]].rstrip()

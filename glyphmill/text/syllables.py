@@ -7,7 +7,7 @@ from functools import cache
 from itertools import groupby, pairwise
 from typing import Any
 
-from glyphmill.text.graphemes import is_mark
+from glyphmill.text.unicode import is_in, is_mark, script_of, scripts, scripts_using
 
 _DOTTED_CIRCLE = "\u25cc"
 _GENERAL_ACCENTS, _ACCENTED_SCRIPTS = range(0x300, 0x370), frozenset(["Latn", "Grek", "Cyrl"])
@@ -59,7 +59,7 @@ def is_sign(character: str) -> bool:
 @cache
 def belongs_on(mark: str, letter: str) -> bool:
     """Whether the letter is of a script that the mark is written with."""
-    return letter.isalpha() and not (_scripts(mark) or _ACCENTED_SCRIPTS).isdisjoint(_scripts(letter))
+    return letter.isalpha() and not (scripts_using(mark) or _ACCENTED_SCRIPTS).isdisjoint(scripts_using(letter))
 
 
 @cache
@@ -68,42 +68,28 @@ def _role(character: str) -> str:
     next letter. M: another mark. L, R: a vowel that is a letter of its own, to the left or right. J: invisible."""
     if character.isascii():
         return "C" if character.isalpha() else " " if character.isspace() else "."
-    from glyphmill.text.unicode import property_of, script_of
-
-    script, kind = script_of(character), property_of(character, "INDIC_SYLLABIC_CATEGORY")
-    if property_of(character, "DEFAULT_IGNORABLE_CODE_POINT") == "Yes":
+    if is_in(character, r"\p{DI}"):
         return "J"
+    script, is_vowel = script_of(character), is_in(character, r"\p{InSC=Vowel_Dependent}")
     if not is_mark(character):
-        if kind == "Vowel_Dependent" and script in _STACKING:
-            return "L" if property_of(character, "LOGICAL_ORDER_EXCEPTION") == "Yes" else "R"
+        if is_vowel and script in _STACKING:
+            return "L" if is_in(character, r"\p{Logical_Order_Exception}") else "R"
         return "C" if character.isalpha() else "."
-    if script in _STACKING:
-        return {"Vowel_Dependent": "V", "Tone_Mark": "T", "Bindu": "B"}.get(kind, "M")
-    return (
-        "S" if kind == "Invisible_Stacker" else "V" if kind == "Vowel_Dependent" and script in _ONE_VOWEL_SIGN else "M"
-    )
-
-
-@cache
-def _scripts(character: str) -> frozenset[str]:
-    """Empty for what every script shares."""
-    import icu
-
-    names = (str(icu.Script(code).getShortName()) for code in icu.Script.getScriptExtensions(ord(character)))
-    return frozenset(names) - {"Zyyy", "Zinh"}
+    if is_vowel and script in _STACKING | _ONE_VOWEL_SIGN:
+        return "V"
+    roles = {"Tone_Mark": "T", "Bindu": "B"} if script in _STACKING else {"Invisible_Stacker": "S"}
+    return next((role for kind, role in roles.items() if is_in(character, rf"\p{{InSC={kind}}}")), "M")
 
 
 def _is_stray(before: str, mark: str) -> bool:
     if not is_mark(mark) or not before.isalnum() or ord(mark) in _GENERAL_ACCENTS:
         return False
-    return bool(_scripts(mark)) and _scripts(mark).isdisjoint(_scripts(before))
+    return bool(scripts_using(mark)) and scripts_using(mark).isdisjoint(scripts_using(before))
 
 
 def _broken_cluster(text: str) -> int | None:
     """Where HarfBuzz would show a dotted circle that the text does not hold."""
     import uharfbuzz as hb
-
-    from glyphmill.text.unicode import scripts
 
     # A no-break space carries marks just as a dotted circle does.
     codes, start = list(map(ord, text.replace(_DOTTED_CIRCLE, "\xa0"))), 0
@@ -133,5 +119,5 @@ def _font_of_everything() -> Any:
 
 def _worded(text: str, at: int, fault: str) -> str:
     near = " ".join(f"U+{ord(character):04X}" for character in text[max(0, at - 1) : at + 1])
-    zawgyi = ", as Zawgyi text does, which must be converted to Unicode" if "Mymr" in _scripts(text[at]) else ""
+    zawgyi = ", as Zawgyi text does, which must be converted to Unicode" if "Mymr" in scripts_using(text[at]) else ""
     return f"it {fault} at {near}{zawgyi}"

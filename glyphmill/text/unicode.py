@@ -1,19 +1,130 @@
-"""What Unicode says of a text, from ICU. ICU counts in UTF-16 units; positions here count code points."""
+"""What Unicode says of a character or a text: properties, scripts, breaks and directions. Positions count code points.
 
+Each library is imported where it is called, so that a run in ASCII starts without them.
+"""
+
+import json
+import re
+import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, groupby
 from typing import Any
 
-import icu
+from glyphmill.system.assets import PACKAGE
 
+DATA = PACKAGE / "text" / "unicode_data"  # what no library has, from scripts/build_unicode_data.py
 NEUTRAL_SCRIPTS = ("Zyyy", "Zinh", "Zzzz")
+# Those that CLDR lists as written without spaces between words.
+UNSPACED_SCRIPTS = {
+    "Ahom", "Bopo", "Hani", "Hira", "Kana", "Kawi", "Khmr", "Kits", "Lana", "Laoo", "Mymr", "Nshu", "Tale", "Talu",
+    "Tang", "Tavt", "Thai", "Yiii",
+}  # fmt: skip
 SIDEWAYS, FORM_OR_SIDEWAYS, FORM_OR_UPRIGHT, UPRIGHT = range(4)  # UAX 50: R, Tr, Tu, U
+
+_SIDES = (
+    "Top", "Bottom", "Left", "Right", "Overstruck", "Visual_Order_Left", "Left_And_Right", "Top_And_Bottom",
+    "Top_And_Left", "Top_And_Right", "Bottom_And_Left", "Bottom_And_Right", "Top_And_Left_And_Right",
+    "Top_And_Bottom_And_Left", "Top_And_Bottom_And_Right",
+)  # fmt: skip
+# Unicode 17 changed two rules that decided the pictures and boxes of stored datasets. To keep the old ones, the
+# breakers are shown stand-ins. These signs now join two letters of Khmer, Burmese or Balinese into one grapheme:
+_NEWER_LINKERS = re.compile(
+    "[\u1039\u17d2\u1a60\u1b44\u1bab\ua9c0\uaaf6\U00010a3f\U00011133\U000113d0\U0001193e\U00011a47\U00011a99\U00011f42]"
+)
+# And a line may no longer end after these dashes at the start of a word. After Hebrew letters, nothing changed.
+_NEWER_HYPHENS = re.compile(
+    "(?<![\u0591-\u05f2])[\u058a\u05be\u1400\u2012\u2013\u2e17\u2e40\u2e5d\U00010d6e\U00010ead]"
+)
+
+
+@cache
+def pattern(source: str) -> Any:
+    r"""A regular expression that can name properties and combine sets, such as [\p{Script=Mong}&&\p{L}]."""
+    import regex
+
+    return regex.compile(source, regex.VERSION1)
+
+
+@cache
+def is_in(character: str, members: str) -> bool:
+    """`members` is a set as `pattern` spells it."""
+    return bool(pattern(members).match(character))
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return dict(json.loads((DATA / f"{name}.json").read_bytes()))
+
+
+def is_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] == "M"
+
+
+def is_ignorable(character: str) -> bool:
+    """Whether it steers shaping or direction and has no glyph of its own, like ZWNJ."""
+    return unicodedata.category(character) in ("Cf", "Mn", "Cn") and is_in(character, r"\p{DI}")
+
+
+def age(character: str) -> int:
+    """The major version of Unicode that brought it, or 0 if none up to 16 did."""
+    return _in_ranges("ages", character)
+
+
+def vertical_orientation(character: str) -> int:
+    return _in_ranges("vertical_orientations", character)
+
+
+@cache
+def side_of(mark: str) -> str:
+    """Where a sign of an Indic script stands on its letter, such as Top_And_Left. Empty for other characters."""
+    return next((side for side in _SIDES if is_in(mark, rf"\p{{Indic_Positional_Category={side}}}")), "")
+
+
+def mirrored(character: str) -> str:
+    """The character that shows it in text from right to left, such as ) for (."""
+    from fontTools.unicodedata import mirrored
+
+    return chr(mirrored(ord(character)) or ord(character))
+
+
+@cache
+def skeleton(text: str) -> str:
+    """The same for texts that Unicode lists as confusable, by UTS 39."""
+    parts = (part for part in unicodedata.normalize("NFD", text) if not is_in(part, r"\p{DI}"))
+    return unicodedata.normalize("NFD", "".join(table("confusables").get(part, part) for part in parts))
 
 
 @cache
 def script_of(character: str) -> str:
-    return str(icu.Script.getScript(ord(character)).getShortName())
+    """As its ISO 15924 code, such as Latn."""
+    if character.isascii():
+        return "Latn" if character.isalpha() else "Zyyy"
+    from fontTools.unicodedata import script
+
+    return str(script(character))
+
+
+def script_name(script: str) -> str:
+    from fontTools.unicodedata import script_name
+
+    return str(script_name(script))
+
+
+def opentype_tags(script: str) -> list[str]:
+    """Those under which a font may keep its rules for the script."""
+    from fontTools.unicodedata import ot_tags_from_script
+
+    return list(ot_tags_from_script(script))
+
+
+@cache
+def scripts_using(character: str) -> frozenset[str]:
+    """Empty for what every script shares."""
+    from fontTools.unicodedata import script_extension
+
+    return frozenset(script_extension(character)) - {"Zyyy", "Zinh"}
 
 
 def scripts(text: str) -> list[str]:
@@ -23,17 +134,35 @@ def scripts(text: str) -> list[str]:
     return [current := current if script in NEUTRAL_SCRIPTS else script for script in own]
 
 
-def bidi_levels(paragraph: str, direction: str) -> tuple[list[int], int]:
-    """Each character's embedding level, and the paragraph's. Odd levels run right to left."""
-    bidi = icu.Bidi()
-    text = icu.UnicodeString(paragraph)
-    bidi.setPara(text, {"ltr": 0, "vertical": 0, "rtl": 1}.get(direction, icu.Bidi.DEFAULT_LTR))
-    levels = bidi.getLevels()
-    return [levels[unit] for unit in _units(paragraph)[:-1]], int(bidi.getParaLevel())
+@cache
+def may_join(character: str) -> bool:
+    """Whether it can share a grapheme with a neighbour that cannot."""
+    # Whole Hangul syllables join only the loose letters, which are caught themselves.
+    return not character.isascii() and not is_in(character, r"[\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}]")
+
+
+def grapheme_count(text: str) -> int:
+    return len(text) if text.isascii() or not any(map(may_join, text)) else len(grapheme_starts(text))
+
+
+def grapheme_starts(text: str) -> list[int]:
+    if text.isascii():
+        return list(range(len(text)))
+    return _boundaries("CharacterBreaker", _NEWER_LINKERS.sub("\u0301", text), None)[:-1]
+
+
+def word_boundaries(text: str, language: str | None) -> list[int]:
+    """Both ends of the text included."""
+    return _boundaries("WordBreaker", text, language)
+
+
+def line_breaks(text: str, language: str | None) -> list[int]:
+    """Where a line may end, the end of the text included."""
+    return _boundaries("LineBreaker", _NEWER_HYPHENS.sub("\u2027", text), language)[1:]
 
 
 def visual_order(levels: Sequence[int]) -> Sequence[int]:
-    """The runs of one line from left to right: rule L2 of UAX 9. PyICU's reorderVisual leaves them as they are."""
+    """The runs of one line from left to right: rule L2."""
     order = list(range(len(levels)))
     for level in range(max(levels, default=0), 0, -1):
         groups = groupby(order, [own >= level for own in levels].__getitem__)
@@ -41,37 +170,19 @@ def visual_order(levels: Sequence[int]) -> Sequence[int]:
     return order
 
 
-def grapheme_starts(text: str) -> list[int]:
-    return list(range(len(text))) if text.isascii() else _boundaries(_iterator("Character", ""), text)[:-1]
+def _boundaries(breaker: str, text: str, language: str | None) -> list[int]:
+    import icu4py.breakers
+
+    # A lone surrogate, which ICU cannot be given, becomes a question mark.
+    pieces = getattr(icu4py.breakers, breaker)(text.encode(errors="replace").decode(), language or "")
+    return list(accumulate(map(len, pieces), initial=0))
 
 
-def line_breaks(text: str, language: str | None) -> list[int]:
-    """Where a line may end, the end of the text included."""
-    return _boundaries(_iterator("Line", language or ""), text)[1:]
-
-
-def vertical_orientation(character: str) -> int:
-    return int(icu.Char.getIntPropertyValue(ord(character), icu.UProperty.VERTICAL_ORIENTATION))
+def _in_ranges(name: str, character: str) -> int:
+    starts, values = _ranges(name)
+    return values[bisect_right(starts, ord(character)) - 1]
 
 
 @cache
-def property_of(character: str, name: str) -> str:
-    """The long name of its value, such as Dual_Joining for JOINING_TYPE."""
-    which = getattr(icu.UProperty, name)
-    value = icu.Char.getIntPropertyValue(ord(character), which)
-    return str(icu.Char.getPropertyValueName(which, value, icu.UPropertyNameChoice.LONG_PROPERTY_NAME))
-
-
-def _iterator(kind: str, language: str) -> Any:
-    return getattr(icu.BreakIterator, f"create{kind}Instance")(icu.Locale(language))
-
-
-def _boundaries(iterator: Any, text: str) -> list[int]:
-    positions = {unit: at for at, unit in enumerate(_units(text))}
-    held = icu.UnicodeString(text)
-    iterator.setText(held)
-    return [0, *map(positions.__getitem__, iterator)]
-
-
-def _units(text: str) -> list[int]:
-    return list(accumulate((1 + (character > "\uffff") for character in text), initial=0))
+def _ranges(name: str) -> tuple[list[int], list[int]]:
+    return [int(start, 16) for start in table(name)], list(table(name).values())

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.text.bidi import bidi_levels, visual_order
+from glyphmill.text.unicode import grapheme_starts
 
 
 def label_direction(options: Mapping[str, Any]) -> str | None:
@@ -22,12 +24,10 @@ def in_visual_order(text: str, direction: str) -> str:
     """Line by line. Graphemes stay whole, and brackets stay the characters that were typed."""
     if text.isascii() and direction != "rtl":
         return text
-    from glyphmill.text.unicode import bidi_levels, grapheme_starts, visual_order
-
     lines = []
     for line in text.split("\n"):
         starts = grapheme_starts(line)
-        levels = bidi_levels(line, direction)[0] if line else []
+        levels = bidi_levels(line, direction)[0]
         stops = [*starts[1:], len(line)]
         lines.append("".join(line[starts[at] : stops[at]] for at in visual_order([levels[start] for start in starts])))
     return "\n".join(lines)

@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 
 from glyphmill.errors import describe_character
 from glyphmill.text.labels import has_ink
-from glyphmill.text.unicode import property_of
+from glyphmill.text.unicode import is_in
 from glyphmill.typesetting.glyphs import FontAt, cached_glyph, regular
 from glyphmill.typesetting.joining import NEIGHBOURS, unjoined_letter
-from glyphmill.typesetting.marks import is_mark, misplaced_mark
+from glyphmill.typesetting.marks import is_visible_mark, misplaced_mark
 from glyphmill.typesetting.runs import Run, paragraph_runs
 from glyphmill.typesetting.shaping import ShapingFails, has_variant, shape
 
@@ -29,7 +29,7 @@ def fault(text: str, font: FontAt, language: str | None) -> str:
 @cache
 def asks_for_a_form(character: str) -> bool:
     """It has no ink of its own, so only another form of its neighbours can show it."""
-    return character == _JOINER or property_of(character, "VARIATION_SELECTOR") == "Yes"
+    return character == _JOINER or is_in(character, r"\p{Variation_Selector}")
 
 
 def _faults(line: str, font: FontAt, language: str | None) -> Iterator[str]:
@@ -50,7 +50,7 @@ def _faults(line: str, font: FontAt, language: str | None) -> Iterator[str]:
                 yield f"there is no form for {describe_character(character)} after {line[at - 1 : at]!r}"
     # HarfBuzz builds a letter that the font lacks from its base and marks.
     spelled = line.translate({ord(c): in_parts(c) for c in special if not font.face.glyph_index(c)})
-    if spelled != line or any(map(is_mark, special)):
+    if spelled != line or any(map(is_visible_mark, special)):
         for run in runs if spelled == line else _runs(spelled, font):
             if mark := misplaced_mark(spelled, run._replace(font=regular(font.face)), language):
                 yield f"{describe_character(mark)} is out of place"
@@ -60,12 +60,12 @@ def _faults(line: str, font: FontAt, language: str | None) -> Iterator[str]:
 def in_parts(character: str) -> str:
     """A letter and its marks, or the character itself if it is not made of such."""
     parts = unicodedata.normalize("NFD", character)
-    return parts if len(parts) > 1 and all(map(is_mark, parts[1:])) else character
+    return parts if len(parts) > 1 and all(map(is_visible_mark, parts[1:])) else character
 
 
 @cache
 def _needs_a_look(character: str) -> bool:
-    return is_mark(character) or asks_for_a_form(character) or in_parts(character) != character
+    return is_visible_mark(character) or asks_for_a_form(character) or in_parts(character) != character
 
 
 def _is_heeded(line: str, at: int, font: FontAt, language: str | None) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from glyphmill.freetype_text_generator import Face, rasterize
 from glyphmill.outline import Outline, join
-from glyphmill.text.unicode import property_of, script_of
+from glyphmill.text.unicode import is_in, script_of
 from glyphmill.typesetting.glyphs import cached_glyph, regular
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import shape
@@ -17,7 +17,7 @@ from glyphmill.typesetting.shaping import shape
 # For each script a plain letter that joins on both sides, to try the others against.
 NEIGHBOURS = {"Arab": "س", "Mand": "ࡁ", "Nkoo": "ߓ", "Syrc": "ܒ"}
 # Other Arabic letters lose their tails before the next one.
-_KEEP_THEIR_SHAPE = ("Tah", "Heh", "Knotted_Heh", "Swash_Kaf")
+_KEEP_THEIR_SHAPE = r"[\p{jg=Tah}\p{jg=Heh}\p{jg=Knotted_Heh}\p{jg=Swash_Kaf}]"
 _WIDEST_GAP = 0.07  # em
 _PIXELS, _MOST_PIXELS = 64, 640  # in an em, and along a side
 
@@ -29,7 +29,7 @@ def unjoined_letter(text: str, face: Face) -> str:
 
 @lru_cache(maxsize=4096)
 def _joins_needed(text: str) -> Sequence[tuple[str, bool]]:
-    letters = [character for character in text if property_of(character, "JOINING_TYPE") != "Transparent"]
+    letters = [character for character in text if not is_in(character, r"\p{Joining_Type=Transparent}")]
     pairs = [(first, second) for first, second in pairwise(letters) if True in sides(first) and False in sides(second)]
     return [need for first, second in pairs for need in ((first, True), (second, False))]
 
@@ -39,7 +39,9 @@ def sides(letter: str) -> tuple[bool, ...]:
     """On which it joins: True for onward, and False for back."""
     if script_of(letter) not in NEIGHBOURS:
         return ()
-    return {"Dual_Joining": (False, True), "Right_Joining": (False,)}.get(property_of(letter, "JOINING_TYPE"), ())
+    if is_in(letter, r"\p{Joining_Type=Dual_Joining}"):
+        return (False, True)
+    return (False,) if is_in(letter, r"\p{Joining_Type=Right_Joining}") else ()
 
 
 @lru_cache(maxsize=65_536)
@@ -49,7 +51,7 @@ def joins(face: Face, letter: str, onward: bool) -> bool:
     clusters = list(_clusters(face, letter + neighbour if onward else neighbour + letter))
     if len(clusters) != 2:  # A ligature
         return True
-    must_change = onward and script == "Arab" and property_of(letter, "JOINING_GROUP") not in _KEEP_THEIR_SHAPE
+    must_change = onward and script == "Arab" and not is_in(letter, _KEEP_THEIR_SHAPE)
     if must_change and [clusters[0][0]] == [glyphs for glyphs, _ in _clusters(face, letter)]:
         return False
     return _gap(clusters[0][1], clusters[1][1]) <= _WIDEST_GAP

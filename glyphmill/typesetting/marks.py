@@ -9,8 +9,7 @@ import numpy as np
 
 from glyphmill.freetype_text_generator import Box, Face, bounds, rasterize
 from glyphmill.stages import Pixels
-from glyphmill.text.labels import is_ignorable
-from glyphmill.text.unicode import property_of
+from glyphmill.text.unicode import is_ignorable, is_in, is_mark, side_of
 from glyphmill.typesetting.glyphs import cached_glyph, regular
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import shape
@@ -37,8 +36,8 @@ class _Placed(NamedTuple):
     advance: float
 
 
-def is_mark(character: str) -> bool:
-    return unicodedata.category(character)[0] == "M" and not is_ignorable(character)
+def is_visible_mark(character: str) -> bool:
+    return is_mark(character) and not is_ignorable(character)
 
 
 def misplaced_mark(text: str, run: Run, language: str | None) -> str:
@@ -70,17 +69,17 @@ def _syllable_starts(text: str, run: Run) -> Iterator[int]:
 def _attachment(character: str) -> tuple[bool, bool]:
     """Thai's sara am is a letter that begins with a mark. Myanmar's asat ends a syllable, and links nothing."""
     first = unicodedata.normalize("NFKD", character)[0]
-    links = property_of(character, "INDIC_SYLLABIC_CATEGORY") in ("Virama", "Invisible_Stacker")
+    links = is_in(character, r"[\p{InSC=Virama}\p{InSC=Invisible_Stacker}]")
     return is_mark(first) or is_ignorable(first), links
 
 
 @lru_cache(maxsize=65_536)
 def _misplaced(face: Face, syllable: str, *glyphs: _Placed) -> str:
     boxes = {own: _moved(box, own) for own in glyphs if (box := _box(face, own.glyph))}
-    if not (letters := [box for own, box in boxes.items() if not is_mark(syllable[own.at])]):
+    if not (letters := [box for own, box in boxes.items() if not is_visible_mark(syllable[own.at])]):
         return ""
     marks = {at: [own for own in boxes if own.at == at] for at in sorted({own.at for own in boxes})}
-    marks = {at: parts for at, parts in marks.items() if is_mark(syllable[at])}
+    marks = {at: parts for at, parts in marks.items() if is_visible_mark(syllable[at])}
     extents = {at: _union([boxes[own] for own in parts]) for at, parts in marks.items()}
     sides = {at: _side(syllable, at, glyphs) for at in marks}
     width = sum(own.advance for own in glyphs)
@@ -107,13 +106,11 @@ def _side(syllable: str, at: int, glyphs: Sequence[_Placed]) -> str:
     """As Unicode names it. Empty where a mark may rightly go elsewhere."""
     mark, combining = syllable[at], unicodedata.combining(syllable[at])
     merged = combining == _VIRAMA or all(own.at != at + 1 for own in glyphs)
-    if (merged and at + 1 < len(syllable)) or property_of(mark, "INDIC_SYLLABIC_CATEGORY") == "Register_Shifter":
+    if (merged and at + 1 < len(syllable)) or is_in(mark, r"\p{InSC=Register_Shifter}"):
         return ""
     if any(map(syllable.__contains__, _CHANGING_SIDES)):
         return ""
-    if (side := property_of(mark, "INDIC_POSITIONAL_CATEGORY")) != "NA":
-        return side
-    return "Top" if combining in _ABOVE else "Bottom" if combining in _BELOW else ""
+    return side_of(mark) or ("Top" if combining in _ABOVE else "Bottom" if combining in _BELOW else "")
 
 
 def _is_on(side: str, mark: Box, letters: Sequence[Box], width: float) -> bool:
@@ -131,7 +128,7 @@ def _is_on(side: str, mark: Box, letters: Sequence[Box], width: float) -> bool:
 
 def _must_vanish(mark: str) -> bool:
     """Some viramas only ask for the next letter to be stacked, and fonts draw those as a sign of error."""
-    return property_of(mark, "INDIC_SYLLABIC_CATEGORY") == "Invisible_Stacker"
+    return is_in(mark, r"\p{InSC=Invisible_Stacker}")
 
 
 def _hidden_share(face: Face, parts: Sequence[_Placed], others: Sequence[_Placed], box: Box) -> float:

@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from glyphmill.text import unicode
+from glyphmill.text.bidi import bidi_levels
 from glyphmill.text.unicode import FORM_OR_SIDEWAYS, SIDEWAYS
 from glyphmill.typesetting.glyphs import FontAt
 
@@ -37,7 +38,7 @@ def paragraph_runs(
     for first, last, other in others:
         for at in range(max(first, start), min(last, stop)):
             fonts[at - start] = other
-    levels, base = unicode.bidi_levels(part, direction)
+    levels, base = bidi_levels(part, direction)
     orientations = _orientations(part) if direction == "vertical" else [SIDEWAYS] * len(part)
     runs = []
     for key, alike in groupby(zip(fonts, unicode.scripts(part), levels, orientations, strict=True)):

@@ -5,9 +5,9 @@ import re
 import unicodedata
 from pathlib import Path
 
-import icu
 import numpy as np
 import pytest
+import regex
 import uharfbuzz as hb
 
 from glyphmill import GlyphmillError, Synthesizer
@@ -20,7 +20,7 @@ from tests.support import FONTS
 
 pytestmark = pytest.mark.filterwarnings("ignore::glyphmill.GlyphmillWarning")
 ZWNJ, ZWJ = "\u200c", "\u200d"
-INVISIBLE = list(icu.UnicodeSet("[[:Default_Ignorable_Code_Point:]&[:Assigned:]]"))
+INVISIBLE = regex.findall(r"(?=\p{Assigned})\p{Default_Ignorable_Code_Point}", "".join(map(chr, range(0xE1000))))
 
 
 def write(lines, name="words.txt"):

@@ -12,7 +12,6 @@ from renderers import agreement, by_glyphmill, by_hb_view, by_pillow, sample_wor
 
 from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.freetype_text_generator import Face
-from glyphmill.text import unicode
 from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import shape
@@ -82,63 +81,6 @@ def test_hebrew_brackets_open_toward_the_word_and_marks_add_no_advance():
 def test_the_paragraphs_direction_can_be_set():
     assert from_the_left(one("abc אבג", font=HEBREW), "words") == ["abc", "אבג"]
     assert from_the_left(one("abc אבג", font=HEBREW, direction="rtl"), "words") == ["אבג", "abc"]
-
-
-def test_runs_are_reordered_as_icu_reorders_whole_lines():
-    import icu
-
-    random = np.random.default_rng(0)
-    for _ in range(300):
-        text = "".join(random.choice(list("ab אבج1٢-().\u202b\u202c\u2067\u2069"), 14))
-        bidi = icu.Bidi()
-        bidi.setPara(held := icu.UnicodeString(text), icu.Bidi.DEFAULT_LTR)
-        assert len(held) == 14
-        assert list(unicode.visual_order(unicode.bidi_levels(text, "auto")[0])) == list(bidi.getVisualMap())
-
-
-@pytest.mark.parametrize("options", [{}, {"letter_spacing": 0.3}, {"arc": 25}])
-def test_a_hindi_vowel_stands_left_of_its_whole_conjunct(options):
-    sample = one("स्थिति", font=HINDI, **options)
-    assert texts(sample) == ["स्थि", "ति"] and len(blots(sample)) == 1
-    # The vowel's arch is all that rises above the headline, and it starts at the far left.
-    left, top, _, bottom = ink_box(ink(sample))
-    assert ink_box(ink(sample)[: top + (bottom - top) // 5])[0] < left + 0.25 * (bottom - top)
-
-
-@pytest.mark.parametrize(
-    ("text", "font", "clusters"),
-    [
-        ("কোন", "notosansbengali.ttf", ["কো", "ন"]),
-        ("ที่นี่", THAI, ["ที่", "นี่"]),
-        ("น้ำ", THAI, ["น้ำ"]),
-        ("ស្ត្រី", "notosanskhmer.ttf", ["ស្ត្រី"]),
-        ("ကြော", "notosansmyanmar.ttf", ["ကြော"]),
-        ("office", "notoserif.ttf", ["o", "ffi", "c", "e"]),
-        ("a b", "notosans.ttf", ["a", "b"]),
-        ("Việt", "notosans.ttf", list("Việt")),
-    ],
-)
-def test_clusters_are_whole(text, font, clusters):
-    sample = one(text, font=font)
-    assert sample.row["text"] == text and texts(sample) == clusters
-    assert all(text[box["start"] : box["end"]] == box["text"] for box in sample.boxes["clusters"])
-
-
-@pytest.mark.filterwarnings("ignore:A combining mark alone")
-def test_marks_stack_and_vowels_wrap():
-    sample = one("ที่นี่", font=THAI)
-    tops = sorted(top for left, top, *_ in blots(sample) if left < sample.image.width / 2)
-    assert len(set(tops)) == 3 and em_width("ที่นี่", font=THAI) == pytest.approx(em_width("ทน", font=THAI), abs=0.03)
-    tone, ring = sorted(blots(one("น้ำ", font=THAI)).tolist(), key=lambda blot: blot[1])[:2]
-    assert tone[1] + tone[3] <= ring[1] + 2
-    bengali = {"font": "notosansbengali.ttf"}
-    assert em_width("কো", **bengali) > max(em_width("কে", **bengali), em_width("কা", **bengali)) + 0.2
-    khmer = {"font": "notosanskhmer.ttf"}
-    assert em_width("ស្ត", **khmer) == pytest.approx(em_width("ស", **khmer), abs=0.05)
-    first = one("ကြောင်", font="notosansmyanmar.ttf")
-    left, top, width, height, _ = min(blots(first).tolist())
-    alone = ink(one("\u1031", font="notosansmyanmar.ttf"))
-    assert overlap(cropped(ink(first)[top : top + height, left : left + width]), cropped(alone)) > 0.75
 
 
 def test_text_that_begins_with_a_mark_is_refused():

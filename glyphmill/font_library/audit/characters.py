@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from functools import cache
 from string import ascii_letters, digits
 
-import icu
 import numpy as np
 import uharfbuzz as hb
 
@@ -13,7 +12,7 @@ from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.letter_reader import read
 from glyphmill.font_library.audit.lone import shaped
 from glyphmill.font_library.audit.pictures import pictures
-from glyphmill.text.labels import is_ignorable
+from glyphmill.text.unicode import is_ignorable, script_of, skeleton
 
 # What designers use as the missing glyph, and so may equal it.
 _BOXES = "?□▯☐☒⊠\ufffd"
@@ -74,7 +73,7 @@ def _are_unrelated(group: list[str]) -> bool:
     if len(group) < _SHARED_IN_A_SCRIPT:
         return False
     distinct = {_identity(c): c for c in sorted(group)[:2000] if unicodedata.category(c) not in ("Co", "Mn", "Cf")}
-    scripts = Counter(icu.Script.getScript(ord(c)).getShortName() for c in distinct.values() if c.isalnum())
+    scripts = Counter(script_of(c) for c in distinct.values() if c.isalnum())
     return len(distinct) >= _SHARED_IN_ALL or max(scripts.values(), default=0) >= _SHARED_IN_A_SCRIPT
 
 
@@ -82,16 +81,6 @@ def _identity(character: str) -> str:
     """The same for cases, compatibility forms and the characters that Unicode lists as confusable."""
     base = unicodedata.normalize("NFKD", character)[0]
     return skeleton(base.encode(errors="replace").decode()).casefold()[:1]
-
-
-def skeleton(text: str) -> str:
-    """The same for texts that Unicode lists as confusable."""
-    return str(_spoof_checker().getSkeleton(0, text))
-
-
-@cache
-def _spoof_checker() -> icu.SpoofChecker:
-    return icu.SpoofChecker()
 
 
 def _without_their_marks(group: list[str]) -> list[str]:

@@ -7,15 +7,13 @@ import unicodedata
 from collections import defaultdict
 from string import punctuation
 
-import icu
 import numpy as np
 
 from glyphmill.font_library.audit import trusted
-from glyphmill.font_library.audit.characters import skeleton
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.pictures import Floats
 from glyphmill.font_library.audit.trusted import BY_FAR, CLEARLY, SLIGHTLY, Signatures, fit, forms
-from glyphmill.text.unicode import script_of
+from glyphmill.text.unicode import age, script_of, skeleton
 
 # The likeness of a moved or scaled copy, and of a retouched one. In many display faces a V is all but a U.
 _COPY, _RETOUCHED, _RETOUCHED_IN_A_SCRIPT = 0.998, 0.97, 0.99
@@ -113,9 +111,8 @@ def _kind(character: str) -> str:
 
 def _seniority(character: str) -> tuple[int, ...]:
     """Fonts put rare and new characters on the glyphs of common ones, and seldom the other way round."""
-    unicode_version = int(icu.Char.charAge(ord(character)).partition(".")[0])
     common = character.isascii(), trusted.is_common(character), trusted.has(character), character.isalnum()
-    return *common, -unicode_version
+    return *common, -age(character)
 
 
 def _script(character: str) -> str:

@@ -8,8 +8,7 @@ import numpy as np
 
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.freetype_text_generator import Face, bounds, rasterize
-from glyphmill.text.labels import is_ignorable
-from glyphmill.text.unicode import script_of, scripts
+from glyphmill.text.unicode import is_ignorable, script_of, scripts
 from glyphmill.typesetting.faults import fault
 from glyphmill.typesetting.glyphs import cached_glyph, regular
 from glyphmill.typesetting.joining import joins, sides

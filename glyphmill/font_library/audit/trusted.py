@@ -8,7 +8,6 @@ from pathlib import Path
 
 import uharfbuzz as hb
 
-from glyphmill.font_library.audit.characters import skeleton
 from glyphmill.font_library.audit.lone import outlines
 from glyphmill.font_library.audit.pictures import Floats, pictures, signatures
 from glyphmill.font_library.audit.verdict_files import VERDICT_FILE, read_rulings
@@ -16,7 +15,7 @@ from glyphmill.freetype_text_generator import Face
 from glyphmill.system.assets import PACKAGE
 from glyphmill.system.text_files import read_text
 from glyphmill.text.list_files import ALPHABETS
-from glyphmill.text.unicode import script_of
+from glyphmill.text.unicode import script_of, skeleton
 
 _FOLDER = PACKAGE / "fonts" / "fonts"
 # By how much a glyph is more like another character's pictures than like its own.

@@ -123,7 +123,7 @@ class _Unpacker:
     def _open_tar(self, file: Path, under: PurePosixPath, layers: int) -> None:
         with tarfile.open(file, "r:", encoding="utf-8") as archive:
             for member in archive:
-                name = under / _as_path(repaired(member.name, "utf-8"))
+                name = under / _as_path(member.name)
                 wanted = self._wants(name, member.size) and member.isfile()
                 if wanted and (stream := archive.extractfile(member)):
                     self._keep(name, stream, layers)

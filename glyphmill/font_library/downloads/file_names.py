@@ -1,22 +1,22 @@
 """Names from servers and archives, made safe for every file system."""
 
-import functools
 import re
+from itertools import pairwise
 
-import icu
+from anyascii import anyascii
+
+from glyphmill.text.unicode import script_of
 
 LONGEST_STEM = 100
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 def repaired(name: str, read_as: str) -> str:
-    """Undoes a wrong decoding. Zip tools store UTF-8, or GB 2312 on Chinese Windows, without saying so."""
-    for encoding in ("utf-8", "gb2312"):
-        try:
-            return name.encode(read_as, "surrogateescape").decode(encoding)
-        except UnicodeError:
-            continue
-    return name
+    """Undoes a wrong decoding. Zip tools and servers store UTF-8 without saying so."""
+    try:
+        return name.encode(read_as, "surrogateescape").decode()
+    except UnicodeError:
+        return name
 
 
 def printable(text: str) -> str:
@@ -25,12 +25,8 @@ def printable(text: str) -> str:
 
 
 def clean_stem(stem: str) -> str:
-    """Lower-case ASCII letters, digits, - and _. Other scripts are romanized, Chinese as pinyin."""
-    romanized = stem if stem.isascii() else _romanizer().transliterate(printable(stem))
+    """Lower-case ASCII letters, digits, - and _. Other scripts are romanized, Chinese as syllables of pinyin."""
+    spaced = (a + " " * (script_of(a) == script_of(b) == "Hani") for a, b in pairwise(f"{stem} "))
+    romanized = anyascii("".join(spaced))
     cleaned = re.sub("[^a-z0-9-]+", "_", romanized.lower())[:LONGEST_STEM].strip("_-") or "font"
     return cleaned + "_" if _RESERVED_ON_WINDOWS.fullmatch(cleaned) else cleaned
-
-
-@functools.cache
-def _romanizer() -> icu.Transliterator:
-    return icu.Transliterator.createInstance("Any-Latin; Latin-ASCII")

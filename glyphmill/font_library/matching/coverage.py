@@ -13,7 +13,8 @@ from glyphmill.font_library.audit.verdict_files import HOW_TO_OVERRULE
 from glyphmill.font_library.findings import BEYOND_APPEAL
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching.han_texts import HanTexts, is_han
-from glyphmill.text.labels import code_points, is_ignorable
+from glyphmill.text.labels import code_points
+from glyphmill.text.unicode import is_ignorable, opentype_tags, script_of
 
 # Scripts whose words come out wrong, not merely plain, from a font with no shaping rules for them.
 _SHAPED_SCRIPTS = frozenset([
@@ -82,14 +83,10 @@ class Coverage:
     def _able_in_a_word(self, character: str, suited: int) -> int:
         if is_ignorable(character):
             return (1 << len(self.fonts)) - 1
-        if character.isascii() or character.isdigit():
-            return suited
-        from fontTools.unicodedata import ot_tags_from_script, script
-
-        if (own := script(character)) not in _SHAPED_SCRIPTS:
+        if character.isdigit() or (own := script_of(character)) not in _SHAPED_SCRIPTS:
             return suited
         if own not in self._rules:
-            tags = set(ot_tags_from_script(own))
+            tags = set(opentype_tags(own))
             self._rules[own] = sum(1 << i for i, f in enumerate(self.fonts) if tags.intersection(f.layout_scripts))
         return suited & self._rules[own]
 

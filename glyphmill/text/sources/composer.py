@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws
 from glyphmill.text.casing import Casing
-from glyphmill.text.graphemes import grapheme_count
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import MAX_TEXT, has_ink
 from glyphmill.text.sources.common import Bounds, Columns, Source, between, parts_of, regrouped, weighted
@@ -20,6 +19,7 @@ from glyphmill.text.sources.lines import Lines
 from glyphmill.text.sources.patterns import Pattern
 from glyphmill.text.sources.text_list import TextList
 from glyphmill.text.syllables import flaw
+from glyphmill.text.unicode import grapheme_count
 
 # A recipe is taken if about one text in 200 fits, so no image ever runs out of attempts.
 _ENOUGH, _TRIAL_BLOCK, _TRIAL_BLOCKS = 20, 256, 16

@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.text.casing import Casing
-from glyphmill.text.graphemes import grapheme_count, is_mark, may_join
-from glyphmill.text.labels import is_ignorable
 from glyphmill.text.sources.common import Bounds, WhyNot
 from glyphmill.text.sources.random_strings import RandomStrings
 from glyphmill.text.sources.text_list import TextList
+from glyphmill.text.unicode import grapheme_count, is_ignorable, is_mark, may_join
 
 NEEDS_A_FONT = "Take it out of the text, or give a font that has it with --font, --font_dir or --font_pack."
 _LONGEST_LIST = 500  # characters

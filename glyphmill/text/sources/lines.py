@@ -1,7 +1,6 @@
 """Words into lines, with the spaces and punctuation of their script."""
 
 from collections.abc import Collection, Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from glyphmill.randomness import Draws
 from glyphmill.text.labels import normal_form
 from glyphmill.text.languages import primary
 from glyphmill.text.sources.common import regrouped, weighted
+from glyphmill.text.unicode import NEUTRAL_SCRIPTS, UNSPACED_SCRIPTS, script_of
 
 # Comma, full stop, question mark, exclamation mark, colon and semicolon, or what a script has in their place.
 _LATIN: Sequence[str] = ",.?!:;"
@@ -45,7 +45,7 @@ class Lines:
         scripts = set(self._script.values()) or {"Latn"}
         code = primary(language) or ("ja" if scripts & {"Hira", "Kana"} else "")
         self._signs = {own: _BY_LANGUAGE.get((code, own)) or _BY_SCRIPT.get(own, _LATIN) for own in scripts}
-        self._unspaced = set(filter(_is_unspaced, scripts))
+        self._unspaced = scripts & UNSPACED_SCRIPTS
         self._is_uniform = len({tuple(signs) for signs in self._signs.values()}) == 1 and not self._unspaced
         # For a line of digits alone.
         self._usual = min(scripts, key=lambda own: (own == "Latn", own))
@@ -90,17 +90,4 @@ class Lines:
 
 def _script_of(character: str) -> str:
     """Empty for digits and signs, which many scripts share."""
-    if character.isascii():
-        return "Latn" if character.isalpha() else ""
-    from glyphmill.text.unicode import NEUTRAL_SCRIPTS, script_of
-
     return script_of(character) if character.isalpha() and script_of(character) not in NEUTRAL_SCRIPTS else ""
-
-
-@cache
-def _is_unspaced(script: str) -> bool:
-    if script == "Latn":
-        return False
-    import icu
-
-    return bool(icu.Script(icu.Script.getCode(script)[0]).breaksBetweenLetters())

@@ -8,7 +8,6 @@ import numpy as np
 
 from glyphmill.errors import GlyphmillError, describe_character, some, warn
 from glyphmill.system.assets import BUNDLED_PREFIX
-from glyphmill.text.graphemes import is_mark
 from glyphmill.text.labeller import Labeller, well_formed
 from glyphmill.text.list_files import (
     ALPHABETS,
@@ -29,6 +28,7 @@ from glyphmill.text.sources.random_strings import LETTERS, load_random_strings
 from glyphmill.text.sources.tables import Table
 from glyphmill.text.sources.text_list import TextList
 from glyphmill.text.sources.word_lists import built_in_name, load_words
+from glyphmill.text.unicode import is_mark
 
 DEFAULT_ALPHABET = f"{BUNDLED_PREFIX}basic_latin_lowercase"
 _COUNTED = ("text", "dict", "words")  # what --equal_char goes through

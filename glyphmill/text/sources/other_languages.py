@@ -8,8 +8,8 @@ import numpy as np
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Floats
 from glyphmill.text import languages
-from glyphmill.text.graphemes import is_mark
 from glyphmill.text.labeller import Labeller
+from glyphmill.text.unicode import is_in, is_mark, scripts_using
 
 LISTS = (
     "ar", "bg", "bn", "ca", "cs", "da", "de", "el", "en", "es", "fa", "fi", "fil", "fr", "he", "hi", "hu", "id", "is",
@@ -27,18 +27,16 @@ _INSIDE_WORDS = "'’·\u200c\u200d"
 def frequent_words(language: str) -> tuple[list[str], Floats]:
     """Those seen at least once in a million words, with their counts in a billion."""
     if why := why_no_words(language):
-        letters = ", or draw its letters with --random_strings letters" if languages.letters(language) else ""
-        raise GlyphmillError(f"{why} Give a list of your own with --words FILE{letters}.")
-    import icu
+        advice = ", or draw its letters with --random_strings letters" if languages.letters(language) else ""
+        raise GlyphmillError(f"{why} Give a list of your own with --words FILE{advice}.")
     import wordfreq
 
     listed, script, labeller = _listed(language), languages.script(language), Labeller({})
     buckets = wordfreq.get_frequency_list(listed, "small")
-    in_script = icu.UnicodeSet(
-        f"[[[:L:][:M:]]&[{''.join(f'[:scx={s}:]' for s in _SCRIPT_PARTS.get(script, [script]))}]]"
-    )
+    parts = _SCRIPT_PARTS.get(script, [script])
     # This also drops the tokens with digits, which wordfreq turns into zeros.
-    allowed = {c for c in set("".join(map("".join, buckets))) if in_script.contains(c)} | set(_INSIDE_WORDS)
+    letters = (c for c in set("".join(map("".join, buckets))) if is_in(c, r"[\p{L}\p{M}]"))
+    allowed = {c for c in letters if not scripts_using(c).isdisjoint(parts)} | set(_INSIDE_WORDS)
     counts: dict[str, float] = {}
     for centibels, bucket in enumerate(buckets):
         for token in bucket:

@@ -11,7 +11,6 @@ import numpy as np
 from glyphmill.errors import GlyphmillError, describe_character, some, suggestion, warn
 from glyphmill.randomness import Draws
 from glyphmill.system.assets import BUNDLED_PREFIX
-from glyphmill.text.graphemes import is_mark
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import has_ink, normal_form, spelled_in_utf8
 from glyphmill.text.languages import letters
@@ -26,6 +25,7 @@ from glyphmill.text.list_files import (
 from glyphmill.text.sources.common import Bounds, Columns, between, parts_of, regrouped
 from glyphmill.text.sources.pattern_syntax import class_members
 from glyphmill.text.syllables import belongs_on, flaw
+from glyphmill.text.unicode import grapheme_starts, is_mark
 
 USUAL_LENGTH = (2, 10)
 LETTERS = "letters"
@@ -117,7 +117,5 @@ def _units(alphabet: str, language: str | None) -> list[str]:
 def _graphemes(text: str) -> list[str]:
     if text.isascii() or len(text) == 1 or text != spelled_in_utf8(text):
         return list(text)
-    from glyphmill.text.unicode import grapheme_starts
-
     starts = grapheme_starts(text)
     return [text[start:stop].strip() for start, stop in zip(starts, [*starts[1:], None], strict=True)]

@@ -15,9 +15,8 @@ from glyphmill.distributions import bounds
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.randomness import Draws
 from glyphmill.text.casing import Casing
-from glyphmill.text.graphemes import with_composites
 from glyphmill.text.labeller import Labeller
-from glyphmill.text.labels import MAX_TEXT
+from glyphmill.text.labels import MAX_TEXT, with_composites
 from glyphmill.text.languages import primary
 from glyphmill.text.sources.balance import balanced
 from glyphmill.text.sources.common import Columns, Source, WhyNot

@@ -217,6 +217,7 @@ def test_the_name_of_a_deleted_font_is_not_given_to_another(site):
     [
         ("Open Sans (Bold)", "open_sans_bold"),
         ("思源黑体-Bold", "si_yuan_hei_ti-bold"),
+        ("Шрифт Ελλάς", "shrift_ellas"),
         ("Crème brûlée", "creme_brulee"),
         ('a<b>:"c|?*\x00\udcff', "a_b_c"),
         ("--..", "font"),
@@ -228,14 +229,23 @@ def test_names_are_cleaned(stem, cleaned):
     assert clean_stem(stem) == cleaned
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gb2312"])
-def test_names_in_an_undeclared_encoding_are_repaired(site, encoding):
-    stored = "楷体".encode(encoding)
+def download_named(site, stored):
+    """A font under this name in a zip and in a tar archive, neither of which says how the name is encoded."""
     stand_in = "#" * len(stored)
     in_zip = zipped({stand_in + ".ttf": font("a")}).replace(stand_in.encode(), stored)
     in_tar = tarred({stored.decode("utf-8", "surrogateescape") + ".ttf": font("a")})
-    site.download(site.serve("/z", in_zip), site.serve("/t", in_tar))
-    assert [(row["font_file"], row["original_name"]) for row in site.table()] == [("kai_ti.ttf", "楷体.ttf")] * 2
+    assert site.download(site.serve("/z", in_zip), site.serve("/t", in_tar)) == 0
+    return [(row["font_file"], row["original_name"]) for row in site.table()]
+
+
+def test_names_in_undeclared_utf8_are_repaired(site):
+    assert download_named(site, "楷体".encode()) == [("kai_ti.ttf", "楷体.ttf")] * 2
+
+
+def test_a_name_in_another_encoding_is_not_guessed_at_and_its_font_is_kept(site):
+    rows = download_named(site, "楷体".encode("gb2312"))
+    assert len(rows) == 2 and "楷" not in str(rows)
+    assert [(name.isascii(), content) for name, content in site.fonts().items()] == [(True, font("a"))]
 
 
 def test_no_member_lands_outside_the_folder(site, tmp_path):

@@ -15,9 +15,9 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-import icu
 import numpy as np
 import pytest
+import regex
 from fontTools.unicodedata import script_extension
 
 from glyphmill import GlyphmillError, GlyphmillWarning, Synthesizer
@@ -27,6 +27,7 @@ from glyphmill.text.sources.english import ENGLISH, english_words
 from glyphmill.text.sources.patterns import NAMED
 from glyphmill.text.sources.recipe_texts import TextSource
 from glyphmill.text.sources.word_lists import load_words
+from tests.text.recorded import BY_ICU
 
 pytestmark = pytest.mark.filterwarnings("ignore::glyphmill.GlyphmillWarning")
 
@@ -59,9 +60,7 @@ def counts(name):
 
 
 def graphemes(text):
-    breaks = icu.BreakIterator.createCharacterInstance(icu.Locale.getRoot())
-    breaks.setText(text)
-    return len(list(breaks))
+    return len(regex.findall(r"\X", text))
 
 
 def near(drawn, shares, within=0.03):
@@ -270,7 +269,7 @@ def test_english_lines_load_no_slow_library():
         "from glyphmill.text.sources.recipe_texts import TextSource\n"
         "options = dict(words='common', words_per_line=3, punctuation=0.3, case=['title', 'sentence'], length=15)\n"
         "TextSource(build_recipe(options).values).choose_columns(Draws('', numpy.arange(99)))\n"
-        "print({'icu', 'wordfreq'} & sys.modules.keys())"
+        "print({'babel', 'bidi', 'fontTools', 'icu4py', 'regex', 'wordfreq'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
@@ -513,19 +512,10 @@ def test_visual_order_changes_the_label_and_not_the_picture(run):
     assert "--wrap" in run.refused("--text ab --label_order visual --wrap 5")
 
 
-@pytest.mark.parametrize(("direction", "level"), [("auto", icu.Bidi.DEFAULT_LTR), ("ltr", 0), ("rtl", 1)])
-def test_visual_order_is_that_of_icu(direction, level):
-    rng = random.Random(0)
-    pieces = ["a", "א", "בָ", "س", "1", "٢", " ", "(", ")", ".", "\n", "\U0001e900"]
-    given = [re.sub(" *\n *", "\n", "א" + "".join(rng.choices(pieces, k=9))).strip() for _ in range(200)]
-
-    def reordered(line):
-        bidi, held = icu.Bidi(), icu.UnicodeString(line)
-        bidi.setPara(held, level)
-        return str(bidi.writeReordered(icu.Bidi.KEEP_BASE_COMBINING)) if line else ""
-
-    expected = ["\n".join(map(reordered, text.split("\n"))) for text in given]
-    assert texts(200, text=given, label_order="visual", direction=direction) == expected
+@pytest.mark.parametrize("direction", ["auto", "ltr", "rtl"])
+def test_visual_order_is_that_of_icu(direction):
+    given, expected = zip(*((text, shown) for text, own, shown in BY_ICU["visual"] if own == direction), strict=True)
+    assert texts(len(given), text=list(given), label_order="visual", direction=direction) == list(expected)
 
 
 def test_lone_marks_get_one_warning():
