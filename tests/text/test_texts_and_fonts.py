@@ -105,7 +105,7 @@ def test_words_that_no_font_has_are_skipped_and_the_count_is_kept(run):
 def test_empty_glyphs_and_copies_of_the_box_are_not_used(tmp_path):
     font = TTFont(FONTS / "notosans.ttf")
     box = TTGlyphPen(font.getGlyphSet())
-    font.getGlyphSet()[".notdef"].choose(box)
+    font.getGlyphSet()[".notdef"].draw(box)
     font["glyf"]["b"], font["glyf"]["c"] = TTGlyphPen(None).glyph(), box.glyph()
     font.save(tmp_path / "liar.ttf")
     for text, named in (("b", "U\\+0062"), ("ab", "U\\+0062"), ("ac", "U\\+0063")):
