@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.distributions import Distribution, Uniform
+from glyphmill.distributions import Distribution, Levels, Uniform
 
 Floats = NDArray[np.floating]
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -42,6 +42,9 @@ class Draws:
     def below(self, name: str, count: int | NDArray[np.int64]) -> NDArray[np.int64]:
         """Whole numbers from 0 to count - 1."""
         return (self.uniform(name) * count).astype(np.int64)
+
+    def positions(self, name: str, among: Levels) -> NDArray[np.int64]:
+        return among.positions(self.uniform(name))
 
     def among(self, name: str, choices: list[Any] | tuple[Any, ...]) -> list[Any]:
         return [choices[position] for position in self.below(name, len(choices)).tolist()]

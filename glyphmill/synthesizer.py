@@ -1,26 +1,33 @@
 """glyphmill from Python."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import copy
+import io
+import operator
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsIndex, overload
 
+import numpy as np
+
+from glyphmill.dataset.arrangement import Arrangement, choose_arrangement
+from glyphmill.dataset.encoding import LOSSY, encode_images, encode_masks
 from glyphmill.dataset.manifest import stored_recipe
-from glyphmill.dataset.on_demand import OnDemand
-from glyphmill.dataset.sources.synthesis import destination
+from glyphmill.dataset.sources.synthesis import Synthesis, destination
+from glyphmill.dataset.tables import file_names, ordered
 from glyphmill.dataset.write.folder import check_free, choose_folder
+from glyphmill.dataset.write.job import block_size
 from glyphmill.dataset.write.writing import Progress, Written, write_dataset
 from glyphmill.drawing.sample import Sample
-from glyphmill.errors import warn
-from glyphmill.pixels.colours import check_fixed_colours
-from glyphmill.recipes.core_options import CORE_COLUMNS, CORE_OPTIONS
-from glyphmill.recipes.recipe import all_options, column_options, find_option
-from glyphmill.sampling.classes import Classes, bundled_classes
-from glyphmill.sampling.edits import check_seed, check_whole, made_consistent
-from glyphmill.text import look_alikes
+from glyphmill.errors import GlyphmillWarning, warn
+from glyphmill.recipes.core_options import CORE_OPTIONS
+from glyphmill.recipes.recipe import all_options, build_recipe, find_option
+from glyphmill.rows import Rows
+from glyphmill.sampling.cells import CellReader
 
 
 class Synthesizer:
@@ -32,72 +39,149 @@ class Synthesizer:
     """
 
     def __init__(self, **options: Any) -> None:
-        self.on_demand = OnDemand(options)
-        self._source = self.on_demand.source
+        self._given, recipe = options, build_recipe(options)
+        self.source = Synthesis(recipe, destination(recipe)[1] if recipe.values.get("resume") else None)
+
+    def __repr__(self) -> str:
+        return f"<Synthesizer of {len(self):,} samples, seed {self.seed}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("_trials", "_cell_reader")}
 
     @property
     def seed(self) -> int:
-        return self._source.seed
+        return self.source.seed
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.source.recipe.values
 
     @property
     def characters(self) -> str:
         """Every code point that a label can hold, in order."""
-        return "".join(sorted(self._source.sampler.texts.characters))
-
-    @property
-    def columns(self) -> list[str]:
-        """Those of `raw_labels.csv`."""
-        return self.on_demand.columns
-
-    def __len__(self) -> int:
-        return self._source.count
-
-    def __getitem__(self, index: int) -> Sample:
-        return self.take([index])[0]
-
-    def __iter__(self) -> Iterator[Sample]:
-        return chain.from_iterable(map(self.on_demand.drawn, self.on_demand.blocks()))
-
-    def take(self, indices: Iterable[int]) -> list[Sample]:
-        """The samples at these indices, drawn together, which is several times as fast as one by one."""
-        return self.on_demand.take(indices)
-
-    def render(self, row: Mapping[str, Any]) -> Sample:
-        """Draw a row of this recipe, perhaps changed: `samples.render(samples[0].row | {"rotation": 0})`."""
-        source = self._source
-        pipeline = source.recipe.transforms
-        known = {name: name for name in (*CORE_COLUMNS, *self.columns, *column_options(pipeline))}
-        known |= {option.name: option.column for option in all_options(pipeline).values() if option.flag.column}
-        edited = {known[find_option(name, known, "There is no column")]: value for name, value in row.items()}
-        check_seed(str(edited.get("noise_seed")), "The row")
-        for name, option in column_options(pipeline).items():
-            if (value := edited.get(name)) is not None and str(value):
-                edited[name] = option.read_cell(str(value), f"Column {name}")
-        edited = made_consistent(edited, source.sampler.fonts.named, self._classes)
-        check_whole([edited], pipeline)
-        check_fixed_colours([edited])
-        return self.on_demand.as_saved(source.generator.samples([edited])[0])
+        return "".join(sorted(self.source.sampler.texts.characters))
 
     @cached_property
-    def _classes(self) -> Classes:
-        sampler = self._source.sampler
-        sets = sampler.texts.sets() if sampler.texts.needs_every_text else {}
-        bundled = {(row["text"], row["text_set"]): row for row in bundled_classes([self._source.recipe.values])}
-        return Classes(
-            bundled.get((text, name), {"text": text, "text_set": name})
-            | {look_alikes.COLUMN: sampler.look_alikes.get(text)}
-            for name, texts in sets.items()
-            for text in texts
-            if name
-        )
+    def columns(self) -> list[str]:
+        """Those of `raw_labels.csv`."""
+        return ordered([*file_names("", 0, self.options), *(name for trial in self._trials for name in trial.row)])
+
+    def __len__(self) -> int:
+        return self.source.count
+
+    @overload
+    def __getitem__(self, index: int | np.integer) -> Sample: ...
+    @overload
+    def __getitem__(self, index: slice | Iterable[SupportsIndex]) -> list[Sample]: ...
+    def __getitem__(self, index: Any) -> Sample | list[Sample]:
+        """One sample, or the list of those that a slice or a list of indices names."""
+        if isinstance(index, slice):
+            return self.take(range(len(self))[index])
+        return self.take(index) if getattr(index, "ndim", isinstance(index, Iterable)) else self.take([index])[0]
+
+    def __iter__(self) -> Iterator[Sample]:
+        return chain.from_iterable(map(self.drawn, self.blocks()))
+
+    def take(self, indices: Iterable[SupportsIndex]) -> list[Sample]:
+        """The samples at these indices, drawn together, which is faster than one by one."""
+        wanted, count = list(map(operator.index, indices)), self.source.count
+        if outside := [index for index in wanted if not -count <= index < count]:
+            raise IndexError(f"There is no sample {outside[0]} among {count:,}.")
+        return list(self.drawn([index % count for index in wanted])) if wanted else []
+
+    __getitems__ = take  # A PyTorch DataLoader asks for its batches by this name.
+
+    @overload
+    def render(self, row: Mapping[str, Any]) -> Sample: ...
+    @overload
+    def render(self, row: Iterable[Mapping[str, Any]]) -> list[Sample]: ...
+    def render(self, row: Any) -> Sample | list[Sample]:
+        """Draw a row of this recipe, perhaps changed, or a list of rows: `render(samples[0].row | {"rotation": 0})`."""
+        if is_one := hasattr(row, "items"):
+            row = [row]
+        rows = [self.source.sampler.builder.build(Rows.given([own], own))[0] for own in map(self._cell_reader.row, row)]
+        samples = list(map(self.as_saved, self.source.generator.samples(rows)))
+        return samples[0] if is_one else samples
 
     def write(self, **options: Any) -> Path:
         """Write the dataset and return its folder. It takes output_dir, output_subdir and nb_processes."""
-        recipe = self._source.recipe
+        recipe = self.source.recipe
         known = {name: CORE_OPTIONS[name] for name in ("output_dir", "output_subdir", "nb_processes")}
         given = {find_option(name, known, "write() has no option"): value for name, value in options.items()}
         recipe = replace(recipe, values=recipe.values | {n: known[n].read(v, n) for n, v in given.items()})
-        return write_dataset(self._source, destination(recipe)[0], recipe.values, None).folder
+        return write_dataset(self.source, destination(recipe)[0], recipe.values, None).folder
+
+    # The rest is for episodes, arrays and streams, and may change between releases.
+
+    @cached_property
+    def block_size(self) -> int:
+        return block_size(self._trials, self.options)
+
+    def blocks(self) -> Iterator[range]:
+        return (block for _, block in self.source.blocks(0, self.block_size))
+
+    def drawn(self, indices: Sequence[int]) -> Iterator[Sample]:
+        """`take`, a batch at a time, and for indices past the count too."""
+        options, name = self.options, self.options.get("output_subdir", "sample")
+        for index, sample in zip(indices, chain.from_iterable(self.source.samples(indices)), strict=True):
+            sample.row |= file_names(self._arrangement.subfolder(index) + name, index, options)
+            yield self.as_saved(sample)
+
+    def as_saved(self, sample: Sample) -> Sample:
+        if (extension := self.options["extension"]) in LOSSY:
+            from PIL import Image
+
+            files = encode_images([sample], extension) + encode_masks([sample], extension)
+            sample.image, sample.mask = (Image.open(io.BytesIO(data)).copy() for data in files)
+        return sample
+
+    def fresh(self, stream: str) -> "Synthesizer":
+        """The same recipe, with random values that no other stream shares."""
+        other = copy.copy(self)
+        other.source = self.source.variant(stream)
+        return other
+
+    def with_each(self, count: int) -> "Synthesizer":
+        """The same recipe and seed, with this many images of each entry of its lists, in order."""
+        other = copy.copy(self)
+        vars(other).pop("_arrangement", None)  # It goes by the count.
+        with warnings.catch_warnings(action="ignore", category=GlyphmillWarning):  # They have all been given.
+            values = self.options | {"equal_char": True, "count": count}
+            values.pop("fonts_per_text", None)  # It too lets the index decide the text.
+            other.source = Synthesis(replace(self.source.recipe, values=values), self.source.seed)
+        return other
+
+    def changed(self, options: Mapping[str, Any]) -> "Synthesizer":
+        """With these options as a later layer of the recipe."""
+        known = all_options(self.source.recipe.transforms)
+        older, newer = (
+            {find_option(name, known, "There is no option"): value for name, value in layer.items()}
+            for layer in (self._given, options)
+        )
+        mixed = known["mix"].read(newer.get("mix"), "mix") or {}
+        kept = {
+            n: value
+            for n, value in older.items()
+            if mixed.get(n) or newer.keys().isdisjoint([*known[n].flag.beats, *known[n].flag.dropped_by])
+        }
+        if "chance" in self.options and "chance" not in newer:
+            kept["chance"] = {
+                name: share for name, share in self.options["chance"].items() if name not in newer
+            } or None
+        return Synthesizer(**kept | {"random_seed": self.seed, "resume": False} | newer)
+
+    @cached_property
+    def _trials(self) -> list[Sample]:
+        return self.source.trials()
+
+    @cached_property
+    def _arrangement(self) -> Arrangement:
+        files = len(self) * len(file_names("", 0, self.options))
+        return choose_arrangement(self.options.get("format", "folder"), files, 1)
+
+    @cached_property
+    def _cell_reader(self) -> CellReader:
+        return CellReader(self.source.recipe.transforms, self.columns)
 
 
 def render_dataset(

@@ -94,7 +94,7 @@ def load_arrays(
     form = _Form(mode, None if size is None else _height_and_width(size))
     if isinstance(source, Synthesizer):
         names, workers = _names(columns, source.columns), whole("nb_processes", nb_processes, 1)
-        with closing(in_order(partial(_drawn, source, names, form), source.on_demand.blocks(), workers)) as blocks:
+        with closing(in_order(partial(_drawn, source, names, form), source.blocks(), workers)) as blocks:
             return _gathered((one for block in blocks for one in block), len(source), names, max_bytes)
     stored = open_dataset(source)
     names = _names(columns, stored.columns)
@@ -113,7 +113,7 @@ def _names(asked: Names, known: Sequence[str]) -> list[str]:
 
 
 def _drawn(samples: Synthesizer, names: list[str], form: _Form, block: range) -> list[tuple[Pixels, list[Any]]]:
-    return [(form.of_sample(sample), list(map(sample.row.get, names))) for sample in samples.on_demand.drawn(block)]
+    return [(form.of_sample(sample), list(map(sample.row.get, names))) for sample in samples.drawn(block)]
 
 
 def _read(stored: StoredDataset, names: list[str], form: _Form) -> Iterator[tuple[Pixels, list[Any]]]:

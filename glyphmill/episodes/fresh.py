@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from glyphmill.dataset.columns import Names, as_array, known_names, listed
-from glyphmill.dataset.on_demand import OnDemand
 from glyphmill.drawing.sample import Sample
 from glyphmill.episodes.arrays import pixels_of
 from glyphmill.episodes.episode import Episode, EpisodeSequence, Indices
@@ -45,10 +44,10 @@ class FreshEpisodes(EpisodeSequence):
         if not isinstance(samples, Synthesizer):
             raise GlyphmillError("FreshEpisodes draws from a Synthesizer. For a stored dataset, use Episodes.")
         self._each = self.shots + self.queries
-        self._support = self._query = _by_class(samples.on_demand, self._each)
+        self._support = self._query = _by_class(samples, self._each)
         entries = _entries(self._support, self._each)
         if query_options:
-            self._query = _by_class(samples.on_demand.changed(query_options), self._each)
+            self._query = _by_class(samples.changed(query_options), self._each)
             if _entries(self._query, self._each)["text"] != entries["text"]:
                 raise GlyphmillError("query_options must leave the classes as they are.")
         known = list(dict.fromkeys(self._support.columns + self._query.columns))
@@ -106,7 +105,7 @@ class FreshEpisodes(EpisodeSequence):
         raise GlyphmillError(f"No query of {text!r} differs from its support{varied}. The recipe varies too little.")
 
 
-def _by_class(samples: OnDemand, each: int) -> OnDemand:
+def _by_class(samples: Synthesizer, each: int) -> Synthesizer:
     options = samples.options
     if not takes_each_entry(options | {"equal_char": True}):
         raise GlyphmillError("FreshEpisodes needs a list of classes: give the recipe dict, text or words.")
@@ -117,5 +116,5 @@ def _by_class(samples: OnDemand, each: int) -> OnDemand:
     return samples.with_each(each)
 
 
-def _entries(samples: OnDemand, each: int) -> dict[str, list[Any]]:
+def _entries(samples: Synthesizer, each: int) -> dict[str, list[Any]]:
     return samples.source.sampler.texts.choose_columns(Draws("classes", np.arange(0, samples.source.count, each)))

@@ -1,22 +1,21 @@
-"""Queries that are support images with one factor drawn again, and all else kept, noise included."""
+"""Queries that are support images with one factor chosen again, and all else kept, noise included."""
 
-import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.dataset.on_demand import OnDemand
 from glyphmill.drawing.attempts import Drawing
 from glyphmill.drawing.sample import Sample
 from glyphmill.episodes.episode import Indices
-from glyphmill.errors import GlyphmillError, GlyphmillWarning
-from glyphmill.pixels.colours import check_fixed_colours
+from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.recipe import column_options
-from glyphmill.sampling.edits import made_consistent
-from glyphmill.values import Colour, Row
+from glyphmill.rows import Rows
+from glyphmill.synthesizer import Synthesizer
+from glyphmill.values import Row
 
 _TRIAL_ROWS, _FONT_TRIALS = 1024, 12
 _FONT_NAMES = {"font_file", "family_name", "style_name", "postscript_name"}
@@ -24,12 +23,13 @@ _FONT = (*_FONT_NAMES, "font_face", "font_weight", "font_axes", "variable_font_w
 
 
 class Variation:
-    def __init__(self, names: Sequence[str], support: OnDemand, query: OnDemand) -> None:
+    def __init__(self, names: Sequence[str], support: Synthesizer, query: Synthesizer) -> None:
         drawn = column_options(query.source.recipe.transforms).keys() - {"text", "logical_text"}
         if idle := [name for name in names if name not in drawn | _FONT_NAMES]:
             raise GlyphmillError(f"vary takes columns that decide how a text is drawn, and {idle[0]} does not.")
         self.names, self._recipes = names, (support, query)
         self._swapped = [*names, *(_FONT if _FONT_NAMES.intersection(names) else ())]
+        self._to_check = set(names) - _FONT_NAMES  # The other row has the same text, so its font draws it.
 
     def possible(self, firsts: Indices) -> NDArray[np.bool_]:
         """For the classes that begin at these indices, whether the factor takes several values. Fonts go by class."""
@@ -44,30 +44,19 @@ class Variation:
                     raise GlyphmillError(f"vary: {name} is the same in every image. Give it a range in the recipe.")
         return able
 
-    def queries(self, samples: OnDemand, indices: list[int], models: Sequence[Row]) -> list[Sample | None]:
+    def queries(self, samples: Synthesizer, indices: list[int], models: Sequence[Row]) -> list[Sample | None]:
         """The models with values from these rows. None where a value is the same, or the rest could not be kept."""
-        source, rows = samples.source, {}
-        for at, (model, donor) in enumerate(zip(models, source.sampler.rows(indices), strict=True)):
-            row = model | {name: donor.get(name) for name in self._swapped}
-            if "font_weight" in self.names:
-                row |= {"font_weight": made_consistent(row, source.sampler.fonts.named)["font_weight"]}
-            if all(row[name] != model.get(name) for name in self.names) and self._has_contrast(row):
-                rows[at] = row
-        drawings = {at: Drawing(row) for at, row in rows.items()}
-        source.generator.draw(list(drawings.values())) if drawings else None
-        good = {at: own.outcome for at, own in drawings.items() if isinstance(own.outcome, Sample)}
-        return [samples.as_saved(good[at]) if at in good else None for at in range(len(models))]
-
-    def _has_contrast(self, row: Row) -> bool:
-        """Colours are drawn to suit each other, so one from another row may not."""
-        if not any(isinstance(row[name], Colour) for name in self.names):
-            return True
-        try:
-            with warnings.catch_warnings(action="error", category=GlyphmillWarning):
-                check_fixed_colours([row])
-        except (GlyphmillError, GlyphmillWarning):
-            return False
-        return True
+        sampler, drawings = samples.source.sampler, {}
+        for at, (model, donor) in enumerate(zip(models, sampler.rows(indices), strict=True)):
+            given = Rows.given([model | {name: donor.get(name) for name in self._swapped}], self._to_check)
+            with suppress(GlyphmillError):  # Values are chosen to suit each other, so one from another row may not.
+                (row,) = sampler.builder.build(given, strict=True)
+                if all(row[name] != model.get(name) for name in self.names):
+                    drawings[at] = Drawing(row)
+        if drawings:
+            samples.source.generator.draw(list(drawings.values()))
+        outcomes = (drawings[at].outcome if at in drawings else None for at in range(len(models)))
+        return [samples.as_saved(own) if isinstance(own, Sample) else None for own in outcomes]
 
     def _trial_values(self, name: str, indices: Indices, times: int) -> list[list[Any]]:
         return [

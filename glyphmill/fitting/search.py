@@ -1,6 +1,5 @@
 """Correcting a recipe until its images measure as the real ones do."""
 
-import copy
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -31,10 +30,7 @@ class Studio:
         self._indices = np.random.RandomState(0).randint(self._source.count, size=1000, dtype=np.int64).tolist()
 
     def draw(self, options: Mapping[str, Any], count: int) -> list[Pixels]:
-        source = copy.copy(self._source)
-        source.sampler = copy.copy(source.sampler)
-        source.sampler.recipe = build_recipe(options)
-        batches = source.samples(self._indices[:count])
+        batches = self._source.variant(recipe=build_recipe(options)).samples(self._indices[:count])
         return [np.asarray(sample.image.convert("RGB")) for batch in batches for sample in batch]
 
 

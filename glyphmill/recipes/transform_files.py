@@ -6,7 +6,7 @@ import inspect
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -18,6 +18,7 @@ from glyphmill.randomness import Draws, Noise
 from glyphmill.recipes.core_options import CORE_COLUMNS, CORE_OPTIONS
 from glyphmill.recipes.plugin_guard import guarded
 from glyphmill.recipes.transform_order import ORDER
+from glyphmill.rows import Rows
 from glyphmill.stages import STAGES, Lettering, Reach, Record
 from glyphmill.system.assets import PACKAGE
 from glyphmill.value_types import Switch
@@ -45,6 +46,9 @@ class Function:
     required: frozenset[str]
 
 
+_NO_DRAWING = Function(lambda subject: subject, {}, {}, frozenset())
+
+
 @dataclass(frozen=True, eq=False)
 class Transform:
     name: str
@@ -56,6 +60,7 @@ class Transform:
     sample: Function | None  # without one, each column is a flag of the same name
     switch: Option | None  # for a transform with no parameters
     reach: Callable[..., Reach] | None
+    row_rule: Callable[[Rows], None] | None
     any_scale: bool  # an ink transform that needs no raster larger than the final image
     centre_lines: bool  # an outline transform that is given centre lines, and inks them
     per_writer: bool  # its values are the same for all images of a writer
@@ -64,13 +69,27 @@ class Transform:
     gallery: str  # flags on which its examples show, where single characters will not do
     plugin: bool
 
-    @property
+    @cached_property
     def columns(self) -> list[Option]:
         return [self.switch] if self.switch else list(self.apply.options.values())
 
-    @property
+    @cached_property
     def flags(self) -> list[Option]:
         return list(self.sample.options.values()) if self.sample else self.columns
+
+    @cached_property
+    def own_columns(self) -> list[str]:
+        """A file that only chooses values has one, of its own name, in which it may say that it did."""
+        return [option.column for option in self.columns] or [self.name]
+
+    @cached_property
+    def needed(self) -> list[Option]:
+        """The columns that have no default."""
+        return [option for name, option in self.apply.options.items() if name in self.apply.required]
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {*self.own_columns, *(name for o in (*self.flags, *self.columns) for name in (o.name, o.column))}
 
     @property
     def dropped_in(self) -> bool:
@@ -79,20 +98,6 @@ class Transform:
     def is_on(self, recipe: Mapping[str, Any]) -> bool:
         """Whether this recipe may fill its columns."""
         return bool(self.sample) or any(option.name in recipe for option in self.flags)
-
-    def choose_columns(self, recipe: Mapping[str, Any], draws: Draws, photos: Photos) -> dict[str, Any]:
-        """Its columns for a block of images: a list holds one value an image. Empty when it is off."""
-        if self.sample:
-            supplies = {Draws: draws, Photos: photos}
-            given = {name: recipe[o.name] for name, o in self.sample.options.items() if o.name in recipe}
-            supplied = {name: supplies[kind] for name, kind in self.sample.supplied.items()}
-            return dict(self.sample.call(**given, **supplied))
-        wanted = {o.column: recipe[o.name] for o in self.columns if o.name in recipe}
-        if wanted or self.plugin:
-            for parameter, option in self.apply.options.items():
-                if parameter in self.apply.required and option.name not in recipe:
-                    raise GlyphmillError(f"{self.path.name} needs a value for --{option.name}.")
-        return {column: draws.value(column, value) for column, value in wanted.items()}
 
 
 class Pipeline(list[Transform]):
@@ -103,6 +108,10 @@ class Pipeline(list[Transform]):
     def __reduce__(self) -> tuple[Any, ...]:
         return load_pipeline, (self.plugins,)
 
+    @cached_property
+    def row_rules(self) -> list[Callable[[Rows], None]]:
+        return [transform.row_rule for transform in self if transform.row_rule]
+
 
 def load_pipeline(plugins: Sequence[Path] = ()) -> Pipeline:
     """The files in `transforms/`, and these."""
@@ -112,8 +121,8 @@ def load_pipeline(plugins: Sequence[Path] = ()) -> Pipeline:
         if any(path.stem == other.name and other.plugin for other in found):
             raise GlyphmillError(f"Two plug-ins are called {path.stem}. Rename {path}.")
         plugin = _read(_import_plugin(path), [other for other in found if not other.yields_names], plugin=True)
-        for other in [other for other in found if other.yields_names and _names(other) & _names(plugin)]:
-            shared = min(_names(other) & _names(plugin))
+        for other in [other for other in found if other.yields_names and other.names & plugin.names]:
+            shared = min(other.names & plugin.names)
             warn(
                 f"{path.name} takes the name {shared}, so the bundled {other.name} is left out. Rename it to use both."
             )
@@ -150,10 +159,6 @@ def _import_bundled(name: str) -> ModuleType:
         raise GlyphmillError(f"The transform {path} does not load: {type(error).__name__}: {error}") from error
 
 
-def _names(transform: Transform) -> set[str]:
-    return {name for option in (*transform.flags, *transform.columns) for name in (option.name, option.column)}
-
-
 def _import_plugin(path: Path) -> ModuleType:
     if not path.is_file():
         raise GlyphmillError(f"There is no plug-in file {path}.")
@@ -172,27 +177,20 @@ def _import_plugin(path: Path) -> ModuleType:
 def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Transform:
     path = Path(module.__file__ or "")
     name = path.stem.replace("-", "_").replace(" ", "_")
-    function = getattr(module, "transform", None)
-    if not callable(function):
-        raise GlyphmillError(f"{path} has no function called transform.")
-    parameters = _parameters(function, path)
-    stage = STAGES.get(parameters[0].annotation) if parameters else None
-    if stage is None and len(parameters) < 2:
-        kinds = ", ".join(kind.__name__ for kind in STAGES)
-        raise GlyphmillError(f"{path}: transform must take (image, mask), or first a parameter typed {kinds}.")
     taken = {*CORE_OPTIONS, *CORE_COLUMNS, "help", "version", "set", "output"}
-    taken.update(*map(_names, earlier))
-    apply = _function(function, parameters[1 if stage else 2 :], name, taken)
-    if stage is None:
-        from glyphmill.recipes.pil_contract import adapt
-
-        apply = replace(apply, call=adapt(function))
-    if plugin or stage is None:
-        apply = replace(apply, call=guarded(apply.call), supplied=apply.supplied | {"_noise": Noise})
-    sample = getattr(module, "sample", None) if stage else None
-    if getattr(sample, "__module__", None) != module.__name__:
+    taken.update(*(other.names for other in earlier))
+    function, sample = getattr(module, "transform", None), getattr(module, "sample", None)
+    if getattr(sample, "__module__", None) != module.__name__:  # It may be random's.
         sample = None
-    summary = (inspect.getdoc(function) or inspect.getdoc(module) or "").split("\n\n")[0].replace("\n", " ")
+    summary = (function and inspect.getdoc(function)) or inspect.getdoc(module) or ""
+    summary = summary.split("\n\n")[0].replace("\n", " ")
+    if callable(function):
+        stage, apply = _stage_and_function(function, path, name, taken, plugin)
+        sample = sample if stage else None
+    elif sample:
+        stage, apply = "paint", _NO_DRAWING
+    else:
+        raise GlyphmillError(f"{path} has no function called transform.")
     switch = Option(f"{name}_on" if name in taken else name, Switch(), summary)
     return Transform(
         name=name,
@@ -202,8 +200,9 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
         summary=summary,
         apply=apply,
         sample=_function(sample, _parameters(sample, path), name, taken) if sample else None,
-        switch=None if apply.options else switch,
+        switch=switch if function and not apply.options else None,
         reach=getattr(module, "reach", None),
+        row_rule=getattr(module, "row_rule", None),
         any_scale=getattr(module, "ANY_SCALE", False),
         centre_lines=getattr(module, "CENTRE_LINES", False),
         per_writer=getattr(module, "PER_WRITER", False),
@@ -212,6 +211,25 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
         gallery=getattr(module, "GALLERY", ""),
         plugin=plugin,
     )
+
+
+def _stage_and_function(
+    function: Callable[..., Any], path: Path, name: str, taken: Collection[str], plugin: bool
+) -> tuple[str | None, Function]:
+    """A function that is written to OmniPrint's contract names no stage."""
+    parameters = _parameters(function, path)
+    stage = STAGES.get(parameters[0].annotation) if parameters else None
+    if stage is None and len(parameters) < 2:
+        kinds = ", ".join(kind.__name__ for kind in STAGES)
+        raise GlyphmillError(f"{path}: transform must take (image, mask), or first a parameter typed {kinds}.")
+    apply = _function(function, parameters[1 if stage else 2 :], name, taken)
+    if stage is None:
+        from glyphmill.recipes.pil_contract import adapt
+
+        apply = replace(apply, call=adapt(function))
+    if plugin or stage is None:
+        apply = replace(apply, call=guarded(apply.call), supplied=apply.supplied | {"_noise": Noise})
+    return stage, apply
 
 
 def _parameters(function: Callable[..., Any], path: Path) -> list[inspect.Parameter]:

@@ -14,7 +14,7 @@ from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws
 from glyphmill.recipes.core_options import CORE_INPUTS
-from glyphmill.sampling.sampler import as_rows
+from glyphmill.rows import as_rows
 from glyphmill.values import Row, drawn_text
 
 SHEET_WIDTH, CELL_HEIGHT, CAPTION_HEIGHT, GAP = 1100, 64, 16, 6

@@ -1,29 +1,29 @@
 """`render --set`: one factor changed in every row, and the rest left as it was."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.options import Option
-from glyphmill.pixels.colours import settle_colours
 from glyphmill.pixels.photos import Photos
-from glyphmill.randomness import Draws, each_image
+from glyphmill.randomness import each_image
 from glyphmill.recipes.core_options import CORE_OPTIONS
 from glyphmill.recipes.output_options import FILES, WRITING
-from glyphmill.recipes.recipe import all_options, column_options, find_option, override
-from glyphmill.recipes.transform_files import Pipeline, Transform
-from glyphmill.sampling import alternatives, scales
+from glyphmill.recipes.recipe import Recipe, all_options, column_options, find_option, override
+from glyphmill.recipes.transform_files import Pipeline
+from glyphmill.rows import Rows
+from glyphmill.sampling.choosers import Chooser
 from glyphmill.sampling.edits import with_text
-from glyphmill.sampling.sampler import as_rows
 from glyphmill.text.labeller import typed_label
 from glyphmill.text.visual_order import label_direction
-from glyphmill.values import Row, drawn_text
+from glyphmill.values import drawn_text
 
 FONT_FLAGS = ("font", "font_dir", "font_pack", "font_index")
 
 
 class Changes:
-    """A name is a flag or, failing that, a label column. Flags are drawn as they were, with the dataset's seed."""
+    """A name is a flag or, failing that, a label column. Flags are chosen as they were, with the dataset's seed."""
 
     def __init__(self, given: Mapping[str, Any], recipe: Mapping[str, Any], pipeline: Pipeline) -> None:
         self._pipeline, options = pipeline, all_options(pipeline)
@@ -51,37 +51,44 @@ class Changes:
 
     @property
     def may_mislabel(self) -> bool:
-        """Whether the changed rows must be checked as edited ones are."""
+        """Whether a rule may refuse some rows and not others, so that all are built before any is written."""
         painting = {o.name for transform in self._pipeline if transform.stage == "paint" for o in transform.flags}
-        return not self._touched.isdisjoint({*painting, "text", "image_mode"})
+        return not {*painting, "text", "language", "image_mode"}.isdisjoint([*self._touched, *self.columns])
 
-    def apply(self, rows: list[Row], draws: Draws, writers: Draws, photos: Photos) -> list[Row]:
-        """All but the fonts."""
-        columns: dict[str, Any] = {name: [row[name] for row in rows] for name in rows[0]}
-        for position, transform in enumerate(self._pipeline):
-            if any(option.name in self._touched for option in transform.flags):
-                drawn = self._drawn_again(transform, columns, writers if transform.per_writer else draws, photos)
-                alternatives.overlay(columns, drawn, self._pipeline[:position], len(rows))
-        columns |= {name: draws.value(name, value) for name, value in self.columns.items()}
-        columns |= {"image_mode": self.recipe["image_mode"]} if "image_mode" in self.flags else {}
-        if text := self.flags.get("text"):
-            columns |= {"unicode_code_point": "another"} | dict.fromkeys(columns.keys() & {"fallback_fonts"})
-        settle_colours(columns, draws)
-        if not self._touched.isdisjoint(scales.COLUMNS):
-            scales.settle_scales(columns, len(rows))
-        return [with_text(row, text[0] if text else drawn_text(row)) for row in as_rows(columns, len(rows))]
+    def choosers(self, photos: Photos) -> list[Callable[[Rows], None]]:
+        """For all but the fonts."""
+        recipe = Recipe(self.recipe, self._pipeline)
+        touched = [at for at, own in enumerate(self._pipeline) if any(o.name in self._touched for o in own.flags)]
+        return [*(partial(self._choose_again, Chooser(recipe, at, photos)) for at in touched), self._set_the_rest]
 
-    def _drawn_again(self, transform: Transform, old: dict[str, Any], draws: Draws, photos: Photos) -> dict[str, Any]:
-        drawn = alternatives.choose_columns(transform, self.recipe, draws, photos)
+    def _choose_again(self, chooser: Chooser, rows: Rows) -> None:
+        transform, chosen, old = chooser.transform, dict(chooser.choose(rows)), rows.columns
         own = [option for option in transform.flags if option.name in self._touched]
         # A flag that is itself a column changes only that.
-        if not transform.sample or all(option.takes_range and option.column in drawn for option in own):
-            return {o.column: drawn.get(o.column) for o in own if o.column in drawn or o.column in old}
+        if not transform.sample or all(option.takes_range and option.column in chosen for option in own):
+            return chooser.put({o.column: chosen.get(o.column) for o in own if o.column in chosen | old}, rows)
         for option in transform.flags:
-            if option not in own and option.takes_range and option.column in drawn.keys() & old.keys():
-                pairs = zip(old[option.column], each_image(drawn[option.column], len(draws)), strict=True)
-                drawn[option.column] = [new if None in (was, new) else was for was, new in pairs]
-        return {option.column: None for option in transform.columns if option.column in old} | drawn
+            if option not in own and option.takes_range and option.column in chosen.keys() & old.keys():
+                pairs = zip(rows.column(option.column), each_image(chosen[option.column], len(rows)), strict=True)
+                chosen[option.column] = [new if None in (was, new) else was for was, new in pairs]
+        chooser.put({column: None for column in transform.own_columns if column in old} | chosen, rows)
+
+    def _set_the_rest(self, rows: Rows) -> None:
+        rows.update({name: rows.draws.value(name, value) for name, value in self.columns.items()})
+        if "image_mode" in self.flags:
+            rows.update({"image_mode": self.recipe["image_mode"]})
+        if text := self.flags.get("text"):
+            rows.update({"text": text[0], "unicode_code_point": "another"})
+            rows.update(
+                {
+                    name: own
+                    for name, own in (("logical_text", text[0]), ("fallback_fonts", None))
+                    if name in rows.columns
+                }
+            )
+        if "logical_text" in rows.columns:  # Visual order goes by the direction too.
+            labelled = [with_text(row, drawn_text(row)) for row in rows.each()]
+            rows.columns |= {name: [row[name] for row in labelled] for name in ("text", "logical_text")}
 
 
 def _settable_flags(pipeline: Pipeline) -> dict[str, Option]:

@@ -1,9 +1,9 @@
 """The columns that say which class a text is, and so must follow a text that is changed."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
-from glyphmill.sampling.sampler import code_point
 from glyphmill.system.assets import BUNDLED_PREFIX
 from glyphmill.text import look_alikes
 from glyphmill.text.list_files import bundled_list, read_list
@@ -14,12 +14,18 @@ _NO_CLASS = dict.fromkeys(COLUMNS) | {"text_set": "text"}
 
 
 class Classes:
-    def __init__(self, known: Iterable[Row]) -> None:
-        """Rows that are right about their texts. The first for a text in a set counts."""
-        self._known: dict[str, dict[Any, Row]] = {}
-        for row in known:
+    def __init__(self, find: Callable[[], Iterable[Row]]) -> None:
+        """`find` gives rows that are right about their texts. It is called when they are first needed."""
+        self._find = find
+
+    @cached_property
+    def _known(self) -> dict[str, dict[Any, Row]]:
+        """By text and set. The first row of each counts."""
+        known: dict[str, dict[Any, Row]] = {}
+        for row in self._find():
             cells = {name: row.get(name) or None for name in COLUMNS}
-            self._known.setdefault(drawn_text(row), {}).setdefault(cells["text_set"], cells)
+            known.setdefault(drawn_text(row), {}).setdefault(cells["text_set"], cells)
+        return known
 
     def cells_of(self, text: str, row: Row) -> Row:
         """For a row that may have been another text's. A text that is in several sets stays in the row's own."""
@@ -38,3 +44,7 @@ def bundled_classes(recipes: Iterable[Mapping[str, Any]]) -> Iterator[Row]:
         entries = [entry for path in paths for entry in read_list(str(path))]
         groups = look_alikes.groups_among(entry.text for entry in entries)
         yield from (entry._asdict() | {look_alikes.COLUMN: groups.get(entry.text)} for entry in entries)
+
+
+def code_point(text: str) -> int | None:
+    return ord(text) if len(text) == 1 else None

@@ -1,7 +1,7 @@
-"""A row that a user has edited: its text must be drawable, and the columns that follow from others must follow."""
+"""The rules for a text or font that a user has given: it must be drawable, and the columns that describe it follow."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -11,21 +11,22 @@ from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching.choice import describe, weight_at
 from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.randomness import Draws
-from glyphmill.recipes.transform_files import Pipeline
-from glyphmill.sampling.classes import Classes
-from glyphmill.sampling.sampler import code_point
+from glyphmill.sampling.classes import Classes, code_point
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import checked_label
 from glyphmill.text.visual_order import in_visual_order
 from glyphmill.values import Row, drawn_text
 
 NEEDED = ("text", "font_file", "font_weight", "image_mode", "noise_seed", "image_height_resolution")
+LABEL_COLUMNS = frozenset(
+    {"text", "logical_text", "language", "font_file", "font_face", "font_weight", "fallback_fonts"}
+)
 _DESCRIPTIONS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
 _ROUNDED = re.compile(r"[\d.,]+[eE]\+?\d+|(?=\d{12})\d{6}0+(\.0*)?")
 FindFont = Callable[[str, int], Font]
 
 
-def made_consistent(row: Row, find_font: FindFont, classes: Classes | None = None) -> Row:
+def made_consistent(row: Row, find_font: FindFont, classes: Classes | None) -> Row:
     """`classes` are needed where the text may be another one."""
     if empty := [name for name in NEEDED if row.get(name) is None]:
         raise GlyphmillError(f"The row has no {empty[0]}.")
@@ -49,17 +50,6 @@ def with_label(row: Row, label: str) -> Row:
             f"The text {text[:40]!r} would show as {label[:40]!r}, which its fallback_fonts do not fit."
         )
     return with_text(row, label) | ({"unicode_code_point": code_point(label)} if "unicode_code_point" in row else {})
-
-
-def check_whole(rows: Sequence[Row], pipeline: Pipeline) -> None:
-    """One cell turns a transform on, and it then needs all that have no default. The rows have the same columns."""
-    for apply in (transform.apply for transform in pipeline):
-        needed = [option.column for name, option in apply.options.items() if name in apply.required]
-        own = [option.column for option in apply.options.values() if option.column in rows[0]]
-        for row in rows if needed and own else ():
-            filled = [column for column in own if row[column] is not None]
-            if filled and (empty := [column for column in needed if column not in filled]):
-                raise GlyphmillError(f"The row of {row['text'][:40]!r} has {filled[0]} but no {empty[0]}. Give both.")
 
 
 def with_text(row: Row, text: str) -> Row:

@@ -1,20 +1,22 @@
-"""Recipe to rows. Everything that decides a picture is drawn here, and nothing is drawn as pixels."""
+"""The rows of a recipe and a seed. Texts and fonts are chosen here, and the builder does the rest."""
 
-from collections.abc import Iterable, Mapping
-from itertools import repeat
+import copy
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.font_library.options import FIRST_FONT
-from glyphmill.pixels.colours import settle_colours
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes.recipe import Recipe
-from glyphmill.sampling import alternatives
+from glyphmill.rows import Rows
+from glyphmill.sampling.alternatives import Trials
+from glyphmill.sampling.builder import RowBuilder
+from glyphmill.sampling.choosers import compiled
+from glyphmill.sampling.classes import Classes, bundled_classes, code_point
 from glyphmill.sampling.fonts import fonts_for
-from glyphmill.sampling.scales import settle_scales
 from glyphmill.text import look_alikes
 from glyphmill.text.options import MAX_COUNT
 from glyphmill.text.sources.recipe_texts import TextSource
@@ -46,20 +48,33 @@ class Sampler:
         self.count = texts.count
         if self.count > MAX_COUNT:
             raise GlyphmillError(f"That makes {self.count:,} images; the limit is {MAX_COUNT:,}.")
+        self._choosers = compiled(recipe, self.photos)
+        self.builder = RowBuilder(recipe.transforms, self.fonts.named, Classes(self._rows_of_classes))
+
+    def variant(self, stream: str = "", recipe: Recipe | None = None) -> "Sampler":
+        """The same texts and fonts, with random values that no other stream shares, or with other transforms."""
+        other = copy.copy(self)
+        other.key += f" ({stream})" if stream else ""
+        if recipe:
+            other.recipe, other._choosers = recipe, compiled(recipe, self.photos)
+        return other
 
     def rows(self, indices: Iterable[int], attempt: int = 0) -> list[Row]:
         """Later attempts give other rows. A list that goes in order keeps its line for the first few."""
         draws = Draws(self._key_of(attempt), np.fromiter(indices, np.int64))
-        return self._rows(self._texts_and_fonts(draws, another=attempt >= _ATTEMPTS_WITH_A_TEXT), draws)
+        columns = self._texts_and_fonts(draws, another=attempt >= _ATTEMPTS_WITH_A_TEXT)
+        return self.builder.build(self._begun(columns, draws), self._choosers)
 
     def trial_rows(self, attempt: int) -> list[Row]:
         """Between them they take every alternative of the recipe. The text is the longest, unless it may be skipped."""
-        trials = alternatives.Trials(self._key_of(attempt), self.recipe.values)
+        trials = Trials(self._key_of(attempt), self.recipe.values)
         first = trials.only(np.zeros(1, np.int64))
         columns = self._with_fonts(self.texts.longest_columns(), first)
         if not columns["font_file"][0] or (attempt and not self.texts.needs_every_text):
             columns = self._texts_and_fonts(first, another=True)
-        return self._rows({name: one * len(trials) for name, one in columns.items()}, trials)
+        rows = self._begun({name: one * len(trials) for name, one in columns.items()}, trials)
+        rows.are_given = not attempt  # The recipe's own values are checked here, once, and not in every row.
+        return self.builder.build(rows, self._choosers)
 
     def _key_of(self, attempt: int) -> str:
         return f"{self.key} attempt {attempt}" if attempt else self.key
@@ -88,11 +103,12 @@ class Sampler:
 
     def _of_writers(self, draws: Draws) -> Draws:
         """Its indices are the images' writers, so that what is drawn from it is the same for all of a writer's."""
-        if "writers" not in self.recipe.values or isinstance(draws, alternatives.Trials):
+        if "writers" not in self.recipe.values or isinstance(draws, Trials):
             return draws
         return Draws(self._writers_key, Draws(self.key, draws.indices).below("writer", self.recipe.values["writers"]))
 
-    def _rows(self, text_columns: Mapping[str, Any], draws: Draws) -> list[Row]:
+    def _begun(self, text_columns: Mapping[str, Any], draws: Draws) -> Rows:
+        """With the columns that belong to no transform."""
         options, columns = self.recipe.values, dict(text_columns)
         if self.texts.has_single_characters:
             columns["unicode_code_point"] = list(map(code_point, columns["text"]))
@@ -108,14 +124,14 @@ class Sampler:
         if "writers" in options:
             columns["writer"] = writers.indices.tolist()
         columns["noise_seed"] = draws.below("noise_seed", 2**48).tolist()
-        for position, transform in enumerate(self.recipe.transforms):
-            drawn = alternatives.choose_columns(
-                transform, options, writers if transform.per_writer else draws, self.photos
-            )
-            alternatives.overlay(columns, drawn, self.recipe.transforms[:position], len(draws))
-        settle_colours(columns, draws)
-        settle_scales(columns, len(draws))
-        return as_rows(columns, len(draws))
+        return Rows(columns, draws, writers)
+
+    def _rows_of_classes(self) -> Iterator[Row]:
+        bundled = {(row["text"], row["text_set"]): row for row in bundled_classes([self.recipe.values])}
+        for name, texts in self.texts.sets().items() if self.texts.needs_every_text else ():
+            for text in texts if name else ():
+                own = bundled.get((text, name), {"text": text, "text_set": name})
+                yield own | {look_alikes.COLUMN: self.look_alikes.get(text)}
 
 
 def run_key(seed: int, texts_sha256: str) -> str:
@@ -124,18 +140,6 @@ def run_key(seed: int, texts_sha256: str) -> str:
 
 def writers_key(key: str) -> str:
     return f"{key} writer"
-
-
-def code_point(text: str) -> int | None:
-    return ord(text) if len(text) == 1 else None
-
-
-def as_rows(columns: Mapping[str, Any], count: int) -> list[Row]:
-    rows = list(map(dict.copy, repeat(dict(columns), count)))
-    varying = {name: each_image(own, count) for name, own in columns.items() if isinstance(own, list | np.ndarray)}
-    for row, values in zip(rows, zip(*varying.values(), strict=True), strict=bool(varying)):
-        row.update(zip(varying, values, strict=True))
-    return rows
 
 
 def _drawn_texts(columns: Mapping[str, list[Any]]) -> list[str]:

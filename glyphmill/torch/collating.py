@@ -49,7 +49,7 @@ class CtcCollate:
     def __init__(self, samples: Synthesizer, characters: Iterable[str] | None = None) -> None:
         self.characters = "".join(dict.fromkeys("".join(samples.characters if characters is None else characters)))
         self._numbers = {character: at for at, character in enumerate(self.characters, BLANK + 1)}
-        options = samples.on_demand.options
+        options = samples.options
         if "wrap" in options or "\n" in samples.characters or options.get("direction") == "vertical":
             raise GlyphmillError("CTC reads one horizontal line, and this recipe draws several, or vertical text.")
         is_visual = label_direction(options) is not None

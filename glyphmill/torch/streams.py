@@ -77,8 +77,7 @@ class SampleDataset(_Drawing, Dataset):
     def __getitems__(self, indices: Sequence[int]) -> list[Item]:
         enter_worker()
         epoch = int(self._epochs[0])
-        own = self.samples.on_demand
-        return self._items((own.fresh(f"epoch {epoch}") if epoch else own).take(indices))
+        return self._items((self.samples.fresh(f"epoch {epoch}") if epoch else self.samples).take(indices))
 
 
 class SampleStream(_Drawing, IterableDataset):
@@ -90,13 +89,13 @@ class SampleStream(_Drawing, IterableDataset):
     def __init__(self, samples: Synthesizer, target: Target = "text", classes: Iterable[Any] | None = None) -> None:
         super().__init__(samples, target, classes)
         self._place: tuple[int, int] | None = None
-        self._size = min(_BLOCK, samples.on_demand.block_size)
+        self._size = min(_BLOCK, samples.block_size)
         # Every position in a block has indices of its own, among which any text can come up.
-        if takes_each_entry(samples.on_demand.options):
-            self._spread = samples.on_demand.with_each(self._size)
+        if takes_each_entry(samples.options):
+            self._spread = samples.with_each(self._size)
             self._choices, self._steps = self._spread.source.count // self._size, (self._size, 1)
         else:
-            self._spread = samples.on_demand
+            self._spread = samples
             self._choices, self._steps = MAX_COUNT // self._size, (1, MAX_COUNT // self._size)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -5,11 +5,11 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.pixels.colours import RandomColour
 from glyphmill.pixels.painting import as_pixels
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import WHITE, Layers, Pixels, Record
+from glyphmill.transforms._colours import RandomColour, keep_apart
 from glyphmill.transforms._gaussian import gaussian
 from glyphmill.value_types import Alternatives, Folder, Rgb
 from glyphmill.values import Colour, Vector
@@ -24,6 +24,7 @@ KINDS = (
 )
 EXAMPLES = ["--background 250,230,160", *(f"--background {kind}" for kind in KINDS[1:])]
 _WHOLE_IMAGE = Vector((0.5, 0.5, 1, 0))
+row_rule = keep_apart
 
 
 def sample(

@@ -1,10 +1,10 @@
 from typing import Annotated, Any, Literal
 
 from glyphmill.options import Flag
-from glyphmill.pixels.colours import RandomColour
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import BLACK, Layers, Record
+from glyphmill.transforms._colours import RandomColour
 from glyphmill.value_types import Folder
 from glyphmill.values import Colour
 

@@ -1,11 +1,13 @@
 import math
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 import numpy as np
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag
 from glyphmill.outline import Outline
+from glyphmill.rows import Rows
 from glyphmill.stages import TextLost
 from glyphmill.value_types import Number, NumberList
 from glyphmill.values import Numbers
@@ -19,6 +21,8 @@ EXAMPLES = [
     "--linear_transform 1,0.4,0.4,1",
 ]
 _FACTORS = ("rotation", "shear_x", "shear_y", "scale_x", "scale_y", "alpha", "beta", "gamma", "delta")
+_MATRICES = _FACTORS[3:5], _FACTORS[5:]
+_ROUNDING = 0.01  # A rotation typed to a few digits is left as it is.
 _IDENTITY = (0, 0, 0, 1, 1, 1, 0, 0, 1)
 # A map that squeezes one direction this many times more than another leaves a line.
 _MOST_SQUEEZE = 30
@@ -70,6 +74,34 @@ def transform(
         raise TextLost
     zoom = math.sqrt(area)
     return outline.moved(outline.points.dot(np.array([[a / zoom, d / zoom], [b / zoom, e / zoom]])), zoom)
+
+
+def row_rule(rows: Rows) -> None:
+    """Text is fitted to its image, which undoes a factor common to both directions, so a row does not claim one."""
+    for names in _MATRICES:
+        if names[0] in rows.columns and names[-1] in rows.columns and not rows.changed.isdisjoint(names):
+            settled = zip(*map(_keeping_the_area, zip(*map(rows.column, names), strict=True)), strict=True)
+            rows.update({name: list(own) for name, own in zip(names, settled, strict=True) if name in rows.columns})
+    if "linear_transform" in rows.changed:
+        rows.update({"linear_transform": [own and _in_one_cell(own) for own in rows.column("linear_transform")]})
+
+
+def _in_one_cell(numbers: Numbers) -> Numbers:
+    """The cell of `linear_transform`: a matrix; or three angles and slopes, the scales, and perhaps a matrix."""
+    if len(numbers) == 4:
+        return Numbers(_keeping_the_area(numbers))
+    return Numbers([*numbers[:3], *_keeping_the_area(numbers[3:5]), *(numbers[5:] and _keeping_the_area(numbers[5:]))])
+
+
+def _keeping_the_area(factors: Sequence[Any]) -> Sequence[Any]:
+    """Of a matrix by rows, or its diagonal alone. Beside a 1, the other factor is the stretch that shows."""
+    first, *across, last = factors
+    if first is None or last is None or 1 in (abs(first), abs(last)):
+        return factors
+    area = abs(first * last - bool(across) * math.prod(own or 0 for own in across))
+    if not 0 < area < math.inf or abs(area - 1) < _ROUNDING:
+        return factors
+    return [own and float(f"{own / math.sqrt(area):.12g}") for own in factors]
 
 
 def _matrix(*factors: float) -> tuple[float, float, float, float]:

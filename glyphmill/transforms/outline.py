@@ -5,10 +5,10 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.pixels.colours import RandomColour
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.stages import Layers, Pixels, Reach, Record
+from glyphmill.transforms._colours import RandomColour
 from glyphmill.value_types import Folder, Rgb
 from glyphmill.values import Colour
 

@@ -1,3 +1,8 @@
+"""Colours of text and ground that go together in real life.
+
+It only chooses values, for the columns of foreground.py and background.py.
+"""
+
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
@@ -5,7 +10,6 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.pixels.colours import GREY_FLOOR, from_hsv, parted
 from glyphmill.randomness import Draws, Floats
-from glyphmill.stages import Layers
 from glyphmill.values import Colour
 
 PER_WRITER = True
@@ -87,12 +91,6 @@ def sample(draws: Draws, *, palette: Name = None) -> dict[str, Any]:
         "background": "random_plain_color",
         "background_color": [Colour(*colour) for colour in ground],
     }
-
-
-def transform(layers: Layers, *, palette: str) -> Layers:
-    """Colours of text and ground that go together in real life."""
-    # They are in the usual columns, and so are painted already.
-    return layers
 
 
 def _colours(draws: Draws, name: str, families: list[tuple[float, ...]]) -> Floats:

@@ -1,3 +1,8 @@
+"""Ink and paper by their grey levels.
+
+It only chooses values, for the columns of foreground.py and background.py.
+"""
+
 from typing import Annotated, Any
 
 import numpy as np
@@ -6,7 +11,7 @@ from glyphmill.distributions import middle
 from glyphmill.options import Flag
 from glyphmill.pixels.colours import GREY_FLOOR, grey, parted
 from glyphmill.randomness import Draws, Floats, each_image
-from glyphmill.stages import BLACK, Layers
+from glyphmill.stages import BLACK
 from glyphmill.values import Colour
 
 PER_WRITER = True
@@ -43,12 +48,6 @@ def sample(
     if paper_tone is not None:
         columns |= {"background": "random_plain_color", "background_color": _colours(paper)}
     return columns | {"tones": True}
-
-
-def transform(layers: Layers, *, tones: bool) -> Layers:
-    """Ink and paper by their grey levels."""
-    # They are in the usual columns, and so are painted already.
-    return layers
 
 
 def _tinted(draws: Draws, name: str, tone: Any, tint: Colour) -> Floats:

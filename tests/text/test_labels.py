@@ -39,7 +39,7 @@ def shown(text, **options):
 def picture(text, font):
     """Of the text as it is, past the labeller."""
     samples = Synthesizer(text=shown(text), font=font, size=64, ensure_square_layout=False, random_seed=0)
-    return np.asarray(samples.on_demand.source.generator.samples([samples[0].row | {"text": text}])[0].mask).tobytes()
+    return np.asarray(samples.source.generator.samples([samples[0].row | {"text": text}])[0].mask).tobytes()
 
 
 def dotted_circles(text, font):

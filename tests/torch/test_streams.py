@@ -194,7 +194,7 @@ def test_ctc_targets_run_from_left_to_right(order):
 @pytest.mark.parametrize("options", [{"preset": "scene"}, {"preset": "document"}, {"text": "straße", "case": "upper"}])
 def test_a_recipes_characters_cover_its_labels(options):
     samples = Synthesizer(**options, random_seed=0)
-    assert set("".join(row["text"] for row in samples._source.sampler.rows(range(200)))) <= set(samples.characters)
+    assert set("".join(row["text"] for row in samples.source.sampler.rows(range(200)))) <= set(samples.characters)
 
 
 def test_ctc_refuses_what_it_cannot_read():

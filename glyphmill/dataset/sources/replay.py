@@ -1,6 +1,6 @@
 """A stored dataset as a source of samples."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -24,15 +24,14 @@ from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import Standards
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Option
-from glyphmill.pixels.colours import check_fixed_colours
 from glyphmill.randomness import Draws
 from glyphmill.recipes.core_options import CORE_OPTIONS
 from glyphmill.recipes.output_options import FILES, WRITING
 from glyphmill.recipes.recipe import Recipe, all_options, column_options
 from glyphmill.recipes.transform_files import load_pipeline
+from glyphmill.rows import Rows
 from glyphmill.sampling.alternatives import Trials
 from glyphmill.sampling.changes import Changes
-from glyphmill.sampling.edits import check_whole
 from glyphmill.sampling.sampler import run_key, writers_key
 from glyphmill.system.workers import usable_cores
 from glyphmill.value_types import Folder, Several
@@ -77,7 +76,7 @@ class Replay:
         self._fonts = StoredFonts(stored, fonts, options.get("font_dir") or (), self._changes, texts)
         self._photos = StoredPhotos(stored, photos, options.get("image_dir") or ())
         is_older = as_new and manifests.versions(stored) != {__version__}
-        self._rules = TrueRows(self.table, stored, self._fonts, self._changes, is_older)
+        self._rules = TrueRows(self.table, stored, self._fonts, self._changes, pipeline, is_older)
         self._left_out = self._rules.left_out() if as_new else set()
         self.count, self._trials = self._count_and_trials()
         # Only new rows are judged. A merged table has more classes, and would ease stored rows to other pictures.
@@ -86,9 +85,11 @@ class Replay:
         self.generator = Generator(
             pipeline, self._fonts.files, self._photos, Standards(classes, LEAST_EM_IN_WORDS / (2 * DENSEST), is_new)
         )
-        self._trial_rows()  # This finds the photos that --set adds, which the manifest must list.
+        self._choosers = [*self._changes.choosers(self._photos), self._fonts.choose] if self._changes else []
+        self._trial_rows()
         if self.table.has_edits or self._changes.may_mislabel:  # Every row is checked before anything is written.
-            check_fixed_colours(row for _, block in self.blocks(0, _CHECKED_AT_ONCE) for row in self.rows(block))
+            for _, block in self.blocks(0, _CHECKED_AT_ONCE):
+                self.rows(block)
 
     def _settle_recipe(self, options: Mapping[str, Any]) -> None:
         """Only the user's options say where to read and write. The dataset's own files are known by their hashes."""
@@ -136,11 +137,13 @@ class Replay:
 
     def rows(self, block: Block) -> list[Row]:
         rows = list(map(self._rules.before_changes, block, self.table.values(block)))
-        if self.table.has_edits:
-            check_whole(rows, self.recipe.transforms)
-        if not self._changes:
-            return rows
-        return self._changed(rows, Draws(self._key, np.array(list(map(self.table.number, block)))))
+        for is_edited in (False, True) if self._changes else (True,):
+            if places := [at for at, own in enumerate(block) if own.is_edited is is_edited]:
+                draws = Draws(self._key, np.array([self.table.number(block[at]) for at in places]))
+                edited = self._rules.still_to_check(block[places[0]], rows[places[0]])
+                for at, row in zip(places, self._built([rows[at] for at in places], edited, draws), strict=True):
+                    rows[at] = row
+        return rows
 
     def _kept(self) -> Iterator[StoredRow]:
         return (row for row in self.table if row.position not in self._left_out)
@@ -149,19 +152,17 @@ class Replay:
         rows = [self.rows([row])[0] for row in self._trials]
         if self._changes.flags:
             trials = Trials(self._key, self.recipe.values)
-            rows += self._changed(rows[:1] * len(trials), trials)
+            rows += self._built(rows[:1] * len(trials), (), trials)
         return rows
 
-    def _changed(self, rows: list[Row], draws: Draws) -> list[Row]:
+    def _built(self, rows: list[Row], edited: Iterable[str], draws: Draws) -> list[Row]:
         writers = draws
         if "writer" in rows[0] and not isinstance(draws, Trials):
             # In a merged dataset, a row may have none.
             numbers = (tables.whole_cell(str(row["writer"] or "")) for row in rows)
             own = [~at if number is None else number for number, at in zip(numbers, draws.indices, strict=True)]
             writers = Draws(writers_key(self._key), np.array(own))
-        rows = self._fonts.apply(self._changes.apply(rows, draws, writers, self._photos), writers)
-        check_whole(rows, self.recipe.transforms)
-        return self._rules.after_changes(rows)
+        return self._rules.builder.build(Rows.given(rows, edited, draws, writers), self._choosers)
 
     def _survey(self) -> tuple[set[str], str, set[str], set[str]]:
         """Gather the texts for new fonts, the classes if all are characters, the fonts and the photos."""

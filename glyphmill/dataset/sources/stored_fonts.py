@@ -15,10 +15,9 @@ from glyphmill.font_library.matching.choice import describe, weight_at
 from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.font_library.recipe_fonts import select_fonts
-from glyphmill.randomness import Draws
+from glyphmill.rows import Rows
 from glyphmill.sampling.changes import FONT_FLAGS, Changes
-from glyphmill.sampling.sampler import as_rows
-from glyphmill.values import FallbackFonts, Row, drawn_text
+from glyphmill.values import FallbackFonts, drawn_text
 
 
 def replaces_fonts(changes: Changes) -> dict[str, Any]:
@@ -54,26 +53,28 @@ class StoredFonts:
             raise GlyphmillError(f"{name} fails the audit: {font.main_reason}.")
         return font
 
-    def apply(self, rows: list[Row], draws: Draws) -> list[Row]:
+    def choose(self, rows: Rows) -> None:
+        """What the matcher chooses is known to draw its text, so no rule has to look at it."""
         if self._matcher:
-            texts = list(map(drawn_text, rows))
-            columns = self._matcher.choose_columns(texts, draws)
+            texts = list(map(drawn_text, rows.each()))
+            columns = self._matcher.choose_columns(texts, rows.writers)
             if None in columns["font_file"]:
                 raise GlyphmillError(f"--set: no font draws {texts[columns['font_file'].index(None)]!r} once shaped.")
-            stale = dict.fromkeys(rows[0].keys() & {"font_face", "font_axes", "fallback_fonts"})
-            return [row | new for row, new in zip(rows, as_rows(stale | columns, len(rows)), strict=True)]
-        if "font_weight" in self._changes.flags:
-            return list(map(self._at_weight, rows, draws.uniform("font_file", 3)[:, 2].tolist()))
-        return rows
+            rows.columns |= dict.fromkeys(rows.columns.keys() & {"font_face", "font_axes", "fallback_fonts"}) | columns
+        elif "font_weight" in self._changes.flags:
+            fractions = rows.writers.uniform("font_file", 3)[:, 2].tolist()
+            rows.columns["font_weight"] = list(
+                map(self._weight, rows.column("font_file"), rows.column("font_face"), fractions)
+            )
+            if "fallback_fonts" in rows.columns:
+                rows.columns["fallback_fonts"] = [
+                    spans and FallbackFonts(s._replace(weight=self._weight(s.file, s.face, fraction)) for s in spans)
+                    for spans, fraction in zip(rows.column("fallback_fonts"), fractions, strict=True)
+                ]
 
-    def _at_weight(self, row: Row, fraction: float) -> Row:
-        def weight(name: str, face: int | None) -> float:
-            font, wanted = self.named(name, face or 0), self._changes.flags["font_weight"]
-            return weight_at(font, wanted, fraction) if wanted else describe(font)["font_weight"]
-
-        if spans := row.get("fallback_fonts"):
-            row = row | {"fallback_fonts": FallbackFonts(s._replace(weight=weight(s.file, s.face)) for s in spans)}
-        return row | {"font_weight": weight(row["font_file"], row.get("font_face"))}
+    def _weight(self, name: str, face: int | None, fraction: float) -> float:
+        font, wanted = self.named(name, face or 0), self._changes.flags["font_weight"]
+        return weight_at(font, wanted, fraction) if wanted else describe(font)["font_weight"]
 
     @cached_property
     def _facts(self) -> dict[tuple[str, int], Font]:

@@ -1,5 +1,6 @@
 """A recipe and a seed as a source of samples."""
 
+import copy
 import secrets
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -11,7 +12,6 @@ from glyphmill.dataset.write.folder import check_free, check_only_shards, choose
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import Standards
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.pixels.colours import check_fixed_colours
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.sampling.sampler import Sampler
 from glyphmill.values import Row
@@ -27,16 +27,22 @@ class Synthesis:
         self.seed: int = recipe.values.get("random_seed", secrets.randbits(32) if seed is None else seed)
         self.sampler = Sampler(recipe, self.seed)
         self.count = self.sampler.count
-        check_fixed_colours(self.sampler.trial_rows(0))
+        self._trial_rows = self.sampler.trial_rows(0)
         texts, fonts = self.sampler.texts, (font.file for font in self.sampler.fonts.fonts)
         classes = "" if texts.has_words else "".join(sorted(texts.characters))
         self.generator = Generator(recipe.transforms, fonts, self.sampler.photos, Standards(classes))
+
+    def variant(self, stream: str = "", recipe: Recipe | None = None) -> "Synthesis":
+        """See `Sampler.variant`. It costs next to nothing to make."""
+        other = copy.copy(self)
+        other.sampler = self.sampler.variant(stream, recipe)
+        return other
 
     def manifest(self) -> Manifest:
         return describe(self.recipe, self.seed, self.count, self.sampler.texts.sha256, self.generator)
 
     def trials(self) -> list[Sample]:
-        attempts = [self.sampler.trial_rows(0)]
+        attempts = [self._trial_rows]
 
         def instead(position: int, attempt: int) -> Row | None:
             if attempt == len(attempts) < _TRIAL_ATTEMPTS:

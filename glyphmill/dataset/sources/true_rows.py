@@ -1,15 +1,19 @@
 """Stored rows that were edited, or written by another version, held to the rules that a new row meets."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import chain
 
 from glyphmill.dataset.manifest import Manifest
 from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
 from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
 from glyphmill.errors import GlyphmillError, warn
+from glyphmill.recipes.transform_files import Pipeline
+from glyphmill.rows import Rows
+from glyphmill.sampling.builder import RowBuilder
 from glyphmill.sampling.changes import Changes
 from glyphmill.sampling.classes import Classes, bundled_classes
-from glyphmill.sampling.edits import check_fonts, made_consistent, with_label
+from glyphmill.sampling.edits import LABEL_COLUMNS, check_fonts, with_label
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.syllables import flaw
 from glyphmill.values import Row, drawn_text
@@ -22,25 +26,35 @@ _MOVED = "the split is set to that of the text's class. For a split of your own,
 
 class TrueRows:
     def __init__(
-        self, table: StoredTable, stored: Manifest, fonts: StoredFonts, changes: Changes, is_older: bool
+        self,
+        table: StoredTable,
+        stored: Manifest,
+        fonts: StoredFonts,
+        changes: Changes,
+        pipeline: Pipeline,
+        is_older: bool,
     ) -> None:
         self._table, self._fonts, self._is_older = table, fonts, is_older
         self._new_texts, self._new_fonts = changes.flags.get("text") or (), bool(replaces_fonts(changes))
-        self._classes = self._known_classes(stored)
+        self._recipes = [own["recipe"] for own in (stored, *stored.get("merged_from", ()))]
+        self.builder = RowBuilder(pipeline, fonts.named, Classes(self._rows_of_classes), table.users_columns)
 
     def before_changes(self, stored: StoredRow, row: Row) -> Row:
         """What --set replaces is not held against the row."""
         if self._new_texts or not (stored.is_edited or self._is_older):
             return row
         try:
-            return self._consistent(row) if stored.is_edited and not self._new_fonts else _cleaned(row)
+            if self._new_fonts or not stored.is_edited:
+                return _cleaned(row)
+            return self.builder.build(Rows.given([row], LABEL_COLUMNS))[0]
         except GlyphmillError as error:
             raise GlyphmillError(f"{self._table.where(stored.position)}: {error}") from None
 
-    def after_changes(self, rows: list[Row]) -> list[Row]:
-        if self._new_texts or (self._table.has_edits and self._new_fonts):
-            return list(map(self._consistent, rows))
-        return rows
+    def still_to_check(self, stored: StoredRow, row: Row) -> set[str]:
+        """The columns that may have been edited, and that `before_changes` has not held to the rules."""
+        if not stored.is_edited:
+            return set()
+        return set(row) if self._new_fonts else row.keys() - LABEL_COLUMNS
 
     def left_out(self) -> set[int]:
         """The positions of rows whose font is now known to give a false label. A faulty edit is refused."""
@@ -81,20 +95,13 @@ class TrueRows:
             return str(error)
         return ""
 
-    def _consistent(self, row: Row) -> Row:
-        ours = {name: value for name, value in row.items() if name not in self._table.users_columns}
-        return row | made_consistent(ours, self._fonts.named, self._classes)
-
-    def _known_classes(self, stored: Manifest) -> Classes:
+    def _rows_of_classes(self) -> Iterator[Row]:
         """Of the texts that rows were given: from the rows that were not edited, and from the bundled alphabets."""
         table, wanted = self._table, set(self._new_texts)
         if table.has_edits:
             wanted.update(drawn_text(table.cells(row)) for row in table if row.is_edited)
-        if not wanted:
-            return Classes(())
         rows = (table.cells(row) for row in table if not row.is_edited)
-        recipes = (own["recipe"] for own in (stored, *stored.get("merged_from", ())))
-        return Classes(row for row in chain(rows, bundled_classes(recipes)) if drawn_text(row) in wanted)
+        return (row for row in chain(rows, bundled_classes(self._recipes)) if drawn_text(row) in wanted)
 
 
 def _cleaned(row: Row) -> Row:

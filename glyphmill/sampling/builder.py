@@ -1,0 +1,60 @@
+"""The one way in which rows are made: given values in, the rest chosen, every rule applied.
+
+A recipe's rows, `render --set`, edited tables, `Synthesizer.render` and the queries of episodes all come through here.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+
+from glyphmill.errors import GlyphmillError, warn
+from glyphmill.recipes.transform_files import Pipeline
+from glyphmill.rows import Rows
+from glyphmill.sampling.classes import Classes
+from glyphmill.sampling.edits import LABEL_COLUMNS, FindFont, made_consistent
+from glyphmill.values import Row
+
+
+class RowBuilder:
+    def __init__(
+        self, pipeline: Pipeline, find_font: FindFont, classes: Classes, users_columns: Collection[str] = ()
+    ) -> None:
+        """`users_columns` are the user's own, whatever they are called, and no rule changes them."""
+        self._pipeline, self._find_font, self._classes, self._users_columns = (
+            pipeline,
+            find_font,
+            classes,
+            users_columns,
+        )
+        self._has_warned = False
+
+    def build(self, rows: Rows, choosers: Iterable[Callable[[Rows], None]] = (), strict: bool = False) -> list[Row]:
+        """A row that breaks a rule is refused. One in doubt gets a warning or, if `strict`, is refused too."""
+        for choose in choosers:
+            choose(rows)
+        for rule in self._pipeline.row_rules:
+            rule(rows)
+        built = rows.each()
+        if not rows.are_given:
+            return built
+        if not rows.changed.isdisjoint(LABEL_COLUMNS):
+            built = [self._with_a_true_label(row, "text" in rows.changed) for row in built]
+        self._check_whole(built, rows.changed)
+        if rows.doubts and strict:
+            raise GlyphmillError(rows.doubts[0])
+        if rows.doubts and not self._has_warned:
+            self._has_warned = True
+            warn(rows.doubts[0])
+        return built
+
+    def _with_a_true_label(self, row: Row, may_be_another_class: bool) -> Row:
+        ours = {name: value for name, value in row.items() if name not in self._users_columns}
+        return row | made_consistent(ours, self._find_font, self._classes if may_be_another_class else None)
+
+    def _check_whole(self, rows: list[Row], changed: set[str]) -> None:
+        """One cell turns a transform on, and it then needs all that have no default."""
+        for transform in self._pipeline:
+            for row in rows if transform.needed and not changed.isdisjoint(transform.own_columns) else ():
+                filled = [column for column in transform.own_columns if row.get(column) is not None]
+                if filled and (empty := [o.column for o in transform.needed if o.column not in filled]):
+                    raise GlyphmillError(
+                        f"The row of {row['text'][:40]!r} has {filled[0]} but no {empty[0]}. Give both."
+                    )

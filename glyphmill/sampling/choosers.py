@@ -1,0 +1,102 @@
+"""A recipe compiled: for each transform that it uses, a chooser of that transform's columns."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.pixels.photos import Photos
+from glyphmill.randomness import Draws, each_image
+from glyphmill.recipes.recipe import Recipe
+from glyphmill.recipes.transform_files import Transform
+from glyphmill.rows import Rows
+from glyphmill.sampling.alternatives import forks_of
+
+Columns = dict[str, Any]
+Way = Callable[[Draws], Columns]
+
+
+class Chooser:
+    def __init__(self, recipe: Recipe, position: int, photos: Photos) -> None:
+        self._made_of, self.transform = (recipe, position, photos), recipe.transforms[position]
+        self._forks = forks_of(self.transform, recipe.values)
+        self._ways: dict[tuple[int, ...], Way] = {}
+        self._empty: Columns = {}  # Rows have the same columns, whichever way they take.
+        for taken in product(*(range(len(fork.ways)) for fork in self._forks)):
+            values = dict(recipe.values)
+            for fork, at in zip(self._forks, taken, strict=True):
+                values |= fork.ways[at]
+            way = _way(self.transform, values, photos, self.transform.plugin and not self._forks)
+            tried = way(Draws("", np.zeros(1, np.int64)))
+            is_fixed = {list, np.ndarray}.isdisjoint(map(type, tried.values()))
+            self._ways[taken] = partial(_fixed, tried) if is_fixed else way
+            self._empty |= dict.fromkeys(tried)
+        earlier = (other.own_columns for other in recipe.transforms[:position] if self._empty)
+        self._replacing = [own for own in earlier if not self._empty.keys().isdisjoint(own)]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Chooser, self._made_of
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._empty
+
+    def __call__(self, rows: Rows) -> None:
+        self.put(self.choose(rows), rows)
+
+    def choose(self, rows: Rows) -> Columns:
+        """Its cells are empty in the rows that skip it."""
+        draws = rows.writers if self.transform.per_writer else rows.draws
+        if not self._forks:
+            return self._ways[()](draws)
+        taking = defaultdict(list)
+        for at, taken in enumerate(
+            zip(*[draws.positions(fork.key, fork.among).tolist() for fork in self._forks], strict=True)
+        ):
+            taking[taken].append(at)
+        if len(taking) == 1:
+            return self._empty | self._ways[taken](draws)
+        columns: Columns = {name: [None] * len(draws) for name in self._empty}
+        for taken, places in taking.items():
+            for name, chosen in self._ways[taken](draws.only(np.array(places))).items():
+                column = columns[name]
+                for at, value in zip(places, each_image(chosen, len(places)), strict=True):
+                    column[at] = value
+        return columns
+
+    def put(self, chosen: Columns, rows: Rows) -> None:
+        """In the rows where it fills a column of an earlier transform, it replaces all of that transform's."""
+        replaced, count = {}, len(rows)
+        for own in self._replacing:
+            if shared := next((name for name in own if name in chosen), None):
+                fills = [value is not None for value in each_image(chosen[shared], count)]
+                for name in rows.columns.keys() & own:
+                    both = zip(rows.column(name), each_image(chosen.get(name), count), fills, strict=True)
+                    replaced[name] = [new if is_filled else old for old, new, is_filled in both]
+        rows.update(chosen | replaced if replaced else chosen)
+
+
+def compiled(recipe: Recipe, photos: Photos) -> list[Chooser]:
+    used = [at for at, transform in enumerate(recipe.transforms) if transform.plugin or transform.is_on(recipe.values)]
+    return [chooser for at in used if not (chooser := Chooser(recipe, at, photos)).is_idle]
+
+
+def _way(transform: Transform, recipe: Mapping[str, Any], photos: Photos, must_be_on: bool) -> Way:
+    if sample := transform.sample:
+        given = {name: value for name, o in sample.options.items() if (value := recipe.get(o.name)) is not None}
+        given |= {name: photos for name, kind in sample.supplied.items() if kind is Photos}
+        taking_draws = [name for name, kind in sample.supplied.items() if kind is Draws]
+        return lambda draws: dict(sample.call(**given, **dict.fromkeys(taking_draws, draws)))
+    wanted = {o.column: value for o in transform.columns if (value := recipe.get(o.name)) is not None}
+    for option in transform.needed if wanted or must_be_on else ():
+        if option.column not in wanted:
+            raise GlyphmillError(f"{transform.path.name} needs a value for --{option.name}.")
+    return lambda draws: {column: draws.value(column, value) for column, value in wanted.items()}
+
+
+def _fixed(columns: Columns, draws: Draws) -> Columns:
+    return columns
