@@ -16,18 +16,19 @@ class Rows:
     def __init__(self, columns: Mapping[str, Any], draws: Draws, writers: Draws | None = None) -> None:
         self.columns, self.draws = dict(columns), draws
         self.writers = draws if writers is None else writers  # the same for all images of a writer
-        self.changed: set[str] = set()  # the columns that the rules have to look at
-        self.are_given = False  # A user has had a hand in them, so the rules check them too.
+        # A rule may rewrite only what has been chosen now, since a row that was given must draw as it did before.
+        self.chosen: set[str] = set()
+        self.edited: set[str] | None = None  # the given columns that are not known to be right; None checks nothing
         self.doubts: list[str] = []  # what the rules allow, but the user should hear of
 
     @classmethod
     def given(
-        cls, rows: Sequence[Row], changed: Iterable[str], draws: Draws | None = None, writers: Draws | None = None
+        cls, rows: Sequence[Row], edited: Iterable[str], draws: Draws | None = None, writers: Draws | None = None
     ) -> "Rows":
         """From rows that have the same columns."""
         columns = {name: [row[name] for row in rows] for name in rows[0]}
         own = cls(columns, draws or Draws("", np.arange(len(rows))), writers)
-        own.changed, own.are_given = set(changed), True
+        own.edited = set(edited)
         return own
 
     def __len__(self) -> int:
@@ -39,7 +40,11 @@ class Rows:
 
     def update(self, columns: Mapping[str, Any]) -> None:
         self.columns.update(columns)
-        self.changed.update(columns)
+        self.chosen.update(columns)
+
+    def must_check(self, names: Iterable[str]) -> bool:
+        """What is chosen for given rows may not suit them, so that is checked too."""
+        return self.edited is not None and not (self.edited | self.chosen).isdisjoint(names)
 
     def each(self) -> list[Row]:
         return as_rows(self.columns, len(self))

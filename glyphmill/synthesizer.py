@@ -25,12 +25,13 @@ from glyphmill.dataset.write.writing import Progress, Written, write_dataset
 from glyphmill.drawing.sample import Sample
 from glyphmill.errors import GlyphmillWarning, warn
 from glyphmill.recipes.core_options import CORE_OPTIONS
+from glyphmill.recipes.keywords import TakesOptions
 from glyphmill.recipes.recipe import all_options, build_recipe, find_option
 from glyphmill.rows import Rows
 from glyphmill.sampling.cells import CellReader
 
 
-class Synthesizer:
+class Synthesizer(TakesOptions):
     """The samples of a recipe, drawn on demand. Options are named as the flags are.
 
     >>> samples = Synthesizer(preset="meta3", random_seed=0, rotation=(-10, 10))
@@ -38,7 +39,7 @@ class Synthesizer:
     (28180, (32, 32), 'arabic')
     """
 
-    def __init__(self, **options: Any) -> None:
+    def _start(self, options: dict[str, Any]) -> None:
         self._given, recipe = options, build_recipe(options)
         self.source = Synthesis(recipe, destination(recipe)[1] if recipe.values.get("resume") else None)
 

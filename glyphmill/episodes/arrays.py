@@ -77,7 +77,7 @@ def pixels_of(sample: Sample) -> Pixels:
 
 
 def load_arrays(
-    source: Synthesizer | Dataset,
+    source: Synthesizer | Iterable[Sample] | Dataset,
     columns: Names = (),
     *,
     mode: str | None = None,
@@ -85,7 +85,7 @@ def load_arrays(
     max_bytes: int = MAX_BYTES,
     nb_processes: int = 1,
 ) -> Arrays:
-    """Draw a recipe, or read a stored dataset. The columns that describe classes and splits come unasked.
+    """Draw a recipe, stack some samples, or read a stored dataset. The columns of classes and splits come unasked.
 
     `mode` is "L" or "RGB". `size` resizes every image to a square, or to (height, width).
     """
@@ -96,6 +96,10 @@ def load_arrays(
         names, workers = _names(columns, source.columns), whole("nb_processes", nb_processes, 1)
         with closing(in_order(partial(_drawn, source, names, form), source.blocks(), workers)) as blocks:
             return _gathered((one for block in blocks for one in block), len(source), names, max_bytes)
+    if not isinstance(source, str | PathLike):
+        samples = _samples(source)
+        names = _names(columns, list(dict.fromkeys(name for sample in samples for name in sample.row)))
+        return _gathered(_of_samples(samples, names, form), len(samples), names, max_bytes)
     stored = open_dataset(source)
     names = _names(columns, stored.columns)
     return _gathered(_read(stored, names, form), len(stored), names, max_bytes)
@@ -112,8 +116,21 @@ def _names(asked: Names, known: Sequence[str]) -> list[str]:
     return list(dict.fromkeys([*(name for name in _ALWAYS if name in known), *known_names(asked, known)]))
 
 
+def _samples(given: Any) -> list[Sample]:
+    samples = list(given) if isinstance(given, Iterable) else [given]
+    if odd := [type(own).__name__ for own in samples if not isinstance(own, Sample)]:
+        raise GlyphmillError(f"load_arrays takes a Synthesizer, a list of samples or a folder, not a {odd[0]}.")
+    if not samples:
+        raise GlyphmillError("The list of samples is empty.")
+    return samples
+
+
 def _drawn(samples: Synthesizer, names: list[str], form: _Form, block: range) -> list[tuple[Pixels, list[Any]]]:
-    return [(form.of_sample(sample), list(map(sample.row.get, names))) for sample in samples.drawn(block)]
+    return list(_of_samples(samples.drawn(block), names, form))
+
+
+def _of_samples(samples: Iterable[Sample], names: list[str], form: _Form) -> Iterator[tuple[Pixels, list[Any]]]:
+    return ((form.of_sample(sample), list(map(sample.row.get, names))) for sample in samples)
 
 
 def _read(stored: StoredDataset, names: list[str], form: _Form) -> Iterator[tuple[Pixels, list[Any]]]:

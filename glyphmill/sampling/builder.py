@@ -6,7 +6,7 @@ A recipe's rows, `render --set`, edited tables, `Synthesizer.render` and the que
 from collections.abc import Callable, Collection, Iterable
 
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.recipes.transform_files import Pipeline
+from glyphmill.recipes.transform_files import Pipeline, Transform
 from glyphmill.rows import Rows
 from glyphmill.sampling.classes import Classes
 from glyphmill.sampling.edits import LABEL_COLUMNS, FindFont, made_consistent
@@ -33,11 +33,13 @@ class RowBuilder:
         for rule in self._pipeline.row_rules:
             rule(rows)
         built = rows.each()
-        if not rows.are_given:
+        if rows.edited is None:
             return built
-        if not rows.changed.isdisjoint(LABEL_COLUMNS):
-            built = [self._with_a_true_label(row, "text" in rows.changed) for row in built]
-        self._check_whole(built, rows.changed)
+        if rows.must_check(LABEL_COLUMNS):
+            built = [self._with_a_true_label(row, rows.must_check(["text"])) for row in built]
+        for transform in self._pipeline:
+            if transform.needed and rows.must_check(transform.own_columns):
+                _check_whole(transform, built)
         if rows.doubts and strict:
             raise GlyphmillError(rows.doubts[0])
         if rows.doubts and not self._has_warned:
@@ -49,12 +51,10 @@ class RowBuilder:
         ours = {name: value for name, value in row.items() if name not in self._users_columns}
         return row | made_consistent(ours, self._find_font, self._classes if may_be_another_class else None)
 
-    def _check_whole(self, rows: list[Row], changed: set[str]) -> None:
-        """One cell turns a transform on, and it then needs all that have no default."""
-        for transform in self._pipeline:
-            for row in rows if transform.needed and not changed.isdisjoint(transform.own_columns) else ():
-                filled = [column for column in transform.own_columns if row.get(column) is not None]
-                if filled and (empty := [o.column for o in transform.needed if o.column not in filled]):
-                    raise GlyphmillError(
-                        f"The row of {row['text'][:40]!r} has {filled[0]} but no {empty[0]}. Give both."
-                    )
+
+def _check_whole(transform: Transform, rows: Iterable[Row]) -> None:
+    """One cell turns a transform on, and it then needs all that have no default."""
+    for row in rows:
+        filled = [column for column in transform.own_columns if row.get(column) is not None]
+        if filled and (empty := [option.column for option in transform.needed if option.column not in filled]):
+            raise GlyphmillError(f"The row of {row['text'][:40]!r} has {filled[0]} but no {empty[0]}. Give both.")

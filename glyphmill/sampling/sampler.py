@@ -73,7 +73,9 @@ class Sampler:
         if not columns["font_file"][0] or (attempt and not self.texts.needs_every_text):
             columns = self._texts_and_fonts(first, another=True)
         rows = self._begun({name: one * len(trials) for name, one in columns.items()}, trials)
-        rows.are_given = not attempt  # The recipe's own values are checked here, once, and not in every row.
+        rows.edited = (
+            None if attempt else set()
+        )  # The recipe's own values are checked here, once, and not in every row.
         return self.builder.build(rows, self._choosers)
 
     def _key_of(self, attempt: int) -> str:

@@ -35,7 +35,7 @@ def keep_apart(rows: Rows) -> None:
         photo = np.array([name is not None for name in rows.column("foreground_image_name")])
         text = np.where(photo[:, None], np.nan, np.nan_to_num(_known(rows.column(_TEXT))))
         rows.update({name: _apart(rows, name, [text]) for name in others})
-    if rows.are_given and not rows.changed.isdisjoint(_DECIDING):
+    if rows.must_check(_DECIDING):
         rows.doubts += filter(None, map(_doubt, map(filled, rows.each())))
 
 

@@ -79,10 +79,10 @@ def transform(
 def row_rule(rows: Rows) -> None:
     """Text is fitted to its image, which undoes a factor common to both directions, so a row does not claim one."""
     for names in _MATRICES:
-        if names[0] in rows.columns and names[-1] in rows.columns and not rows.changed.isdisjoint(names):
+        if names[0] in rows.columns and names[-1] in rows.columns and not rows.chosen.isdisjoint(names):
             settled = zip(*map(_keeping_the_area, zip(*map(rows.column, names), strict=True)), strict=True)
             rows.update({name: list(own) for name, own in zip(names, settled, strict=True) if name in rows.columns})
-    if "linear_transform" in rows.changed:
+    if "linear_transform" in rows.chosen:
         rows.update({"linear_transform": [own and _in_one_cell(own) for own in rows.column("linear_transform")]})
 
 

@@ -23,9 +23,8 @@ from glyphmill.drawing.framing import DENSEST, LEAST_EM_IN_WORDS
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import Standards
 from glyphmill.errors import GlyphmillError
-from glyphmill.options import Option
 from glyphmill.randomness import Draws
-from glyphmill.recipes.core_options import CORE_OPTIONS
+from glyphmill.recipes.core_options import CORE_OPTIONS, MOVED_FILES
 from glyphmill.recipes.output_options import FILES, WRITING
 from glyphmill.recipes.recipe import Recipe, all_options, column_options
 from glyphmill.recipes.transform_files import load_pipeline
@@ -34,7 +33,6 @@ from glyphmill.sampling.alternatives import Trials
 from glyphmill.sampling.changes import Changes
 from glyphmill.sampling.sampler import run_key, writers_key
 from glyphmill.system.workers import usable_cores
-from glyphmill.value_types import Folder, Several
 from glyphmill.values import Row, drawn_text
 from glyphmill.version import __version__
 
@@ -42,9 +40,7 @@ RENDER_OPTIONS = {option.name: option for option in WRITING} | {
     "format": replace(CORE_OPTIONS["format"], help="Another format than the dataset's."),
     "extension": replace(CORE_OPTIONS["extension"], default=None, help="Another file type than the dataset's."),
     **{option.name: option for option in FILES if option.name.startswith("output_")},
-    "font_dir": Option("font_dir", Several(Folder()), "Where to look for fonts that have moved."),
-    "image_dir": Option("image_dir", Several(Folder()), "Where to look for photos that have moved."),
-    "plugin": replace(CORE_OPTIONS["plugin"], help="The plug-ins that the dataset was made with."),
+    **{option.name: option for option in MOVED_FILES},
     "font_verdicts": replace(CORE_OPTIONS["font_verdicts"], help="A file that overrules the audit of the fonts."),
 }
 Block = Sequence[StoredRow]

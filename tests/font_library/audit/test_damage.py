@@ -138,7 +138,7 @@ def test_ctrl_c_leaves_no_child(tmp_path):
     os.mkfifo(pipe := tmp_path / "hanging.ttf")
     script = f"""
 import pathlib, signal
-from glyphmill.font_library.inspection_pool import inspect_files
+from glyphmill.font_library.audit.inspection_pool import inspect_files
 signal.signal(signal.SIGINT, signal.default_int_handler)
 list(inspect_files([pathlib.Path({str(pipe)!r})]))"""
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as caller, wait_until_read(pipe):
