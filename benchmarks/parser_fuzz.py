@@ -90,7 +90,7 @@ def rows(chance: random.Random) -> Case:
     for _ in range(chance.choice((1, 1, 2))):
         row, column = chance.choice([*table[1:] * 5, table[0]]), chance.randrange(len(table[0]))
         changed[table[0][column]] = row[column] = _for(table[0][column], chance, partial(odd_word, usual=row[column]))
-    text = "".join("\t".join(map(tables._cell, row)) + "\n" for row in table)
+    text = "".join("\t".join(map(tables._quoted, row)) + "\n" for row in table)
     if whole := chance.random() < 0.15:
         changed = {}
     path.write_bytes(data := mutated_bytes(chance, text) if whole else text.encode(errors="replace"))

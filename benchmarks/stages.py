@@ -14,7 +14,7 @@ import cv2
 
 import glyphmill
 from glyphmill import data_generator
-from glyphmill.dataset import encoding, tables
+from glyphmill.dataset import encoding
 from glyphmill.dataset.write import appending
 from glyphmill.sampling import sampler
 
@@ -27,7 +27,7 @@ PARTS = {
     "painting": (data_generator, "paint"),
     "legibility": (data_generator, "keeping_visible"),
     "transforms": (data_generator, "through"),
-    "labels": (tables, "records"),
+    "labels": (appending.Saver, "save"),
     "PNG": (encoding, "_pngs"),
     "files": (appending.Saver, "_write"),
 }

@@ -1,7 +1,7 @@
 """Which samples a folder holds, what their files are called and how they are stored."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from glyphmill.dataset.stores.common import ROWS_A_FILE
@@ -32,6 +32,11 @@ class Arrangement(NamedTuple):
 
     def subfolder(self, index: int) -> str:
         return f"{index // self.rows_a_file:05d}/" if self.format == "folder" and self.rows_a_file else ""
+
+    def file_names(self, indices: Iterable[int], before: str, after: str) -> list[str]:
+        if self.subfolder(0):
+            return [f"{self.subfolder(index)}{before}{index}{after}" for index in indices]
+        return [f"{before}{index}{after}" for index in indices]
 
 
 def arrangement_of(manifest: Mapping[str, Any] | None) -> Arrangement:

@@ -4,7 +4,7 @@ From format 3 on, the sum of `row_sums.py` follows. Lines are of one length, so 
 """
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,7 +12,6 @@ from deflate import crc32
 
 from glyphmill.dataset import tables
 from glyphmill.dataset.part import Part
-from glyphmill.dataset.row_sums import row_sums
 from glyphmill.dataset.stores.common import Cells
 from glyphmill.dataset.tables import CHECKSUMS
 
@@ -43,10 +42,9 @@ class Recorded:
                 digest.update(chunk.replace(b"\r", b""))
         return bool(digest.hexdigest() == self._manifest["checksums_sha256"])
 
-    def lines(self, contents: Sequence[Sequence[bytes]], table: Mapping[str, Sequence[str]]) -> bytes:
-        """For some samples, from their rows, files and boxes, and from their cells by column."""
-        words = [list(map(crc32, column)) for column in contents]
-        words += [row_sums(table, len(words[0])).tolist()] if ROW_SUM in self.words else []
+    def lines(self, contents: Sequence[Sequence[bytes]], sums: Iterable[int]) -> bytes:
+        """For some samples, from their rows, files and boxes, and from their `row_sums`."""
+        words = [*(map(crc32, column) for column in contents), *([sums] if ROW_SUM in self.words else [])]
         line = b" ".join([b"%08x"] * len(words)) + b"\n"
         return b"".join(map(line.__mod__, zip(*words, strict=True)))
 

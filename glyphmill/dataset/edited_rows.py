@@ -15,7 +15,6 @@ from glyphmill.dataset.checksums import ROW_SUM, Recorded
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.row_sums import agree, respelled, row_sums
 from glyphmill.dataset.stores.common import Cells
-from glyphmill.recipes.core_options import CORE_COLUMNS
 from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import load_pipeline
 
@@ -54,7 +53,7 @@ class Edits:
 
     def _likely_columns(self) -> list[str]:
         """Before format 3 a manifest does not list them. The checksums tell which of ours the user added."""
-        known = {*CORE_COLUMNS, *column_options(load_pipeline()), *self._manifest["measured_columns"]}
+        known = self._part.known_columns
         known.update(name for plugin in self._manifest["plugins"].values() for name in plugin.get("columns", ()))
         ours = tables.ordered(known.intersection(self._part.header))
         if not self._recorded.usable:

@@ -6,7 +6,7 @@ It follows no link out of the folder. `reading.py` adds the checksums, which onl
 import json
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -16,7 +16,7 @@ from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import arrangement_of, index_in
 from glyphmill.dataset.links import Files, check_inside, entries_under
 from glyphmill.dataset.manifest import MANIFEST, read_manifest
-from glyphmill.dataset.stores.common import FIELDS, Cells, Item, Missing, PackReader
+from glyphmill.dataset.stores.common import FIELDS, Cells, Missing, Store
 from glyphmill.dataset.stores.formats import PACKED
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.core_options import CORE_COLUMNS
@@ -33,17 +33,22 @@ class Part:
         self.manifest = read_manifest(folder) if (folder / MANIFEST).exists() else None
         self.arrangement = arrangement_of(self.manifest)
         self.indices = self.arrangement.indices(self.manifest["count"] if self.manifest else 0)
+        self.is_packed = self.arrangement.format in PACKED
         self._files = Files(self.folder)
-        self._reader: tuple[int, PackReader] | None = None
+        self._store: tuple[int, Store] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_reader": None}
+        return self.__dict__ | {"_store": None}
+
+    @property
+    def _table(self) -> Path:
+        if not (path := self.folder / tables.LABELS).is_file():
+            raise GlyphmillError(f"{path} is missing.")
+        return path
 
     @cached_property
     def labels_sha256(self) -> str:
-        if not (path := self.folder / tables.LABELS).is_file():
-            raise GlyphmillError(f"{path} is missing.")
-        return sha256_of(path)
+        return sha256_of(self._table)
 
     @property
     def as_written(self) -> bool:
@@ -53,23 +58,20 @@ class Part:
     @cached_property
     def header(self) -> list[str]:
         """With the unnamed column of row numbers."""
-        if not (path := self.folder / tables.LABELS).is_file():
-            raise GlyphmillError(f"{path} is missing.")
-        typed = next(tables.read_cells(path), [])
+        typed = next(tables.read_cells(path := self._table), [])
         header = [name if name == name.strip().casefold() else self._respelled(name) for name in typed]
         tables.check_header(header, ("image_name", "text"), path)
         return header
 
+    @property
+    def known_columns(self) -> set[str]:
+        """Those that glyphmill may have written."""
+        listed = (name for key in ("columns", "measured_columns") for name in (self.manifest or {}).get(key, ()))
+        return {*CORE_COLUMNS, *column_options(load_pipeline()), *listed}
+
     def _respelled(self, name: str) -> str:
         """One of our columns, saved in another case or with spaces round it. Any other keeps its name."""
-        known = {
-            *CORE_COLUMNS,
-            *column_options(load_pipeline()),
-            *(self.manifest or {}).get("measured_columns", ()),
-            *(self.manifest or {}).get("columns", ()),
-            "",
-        }
-        return plain if (plain := name.strip().casefold()) in known else name
+        return plain if (plain := name.strip().casefold()) in self.known_columns | {""} else name
 
     def numbered_rows(self) -> Iterator[Cells]:
         """The row's number is its cell under the empty name."""
@@ -83,37 +85,24 @@ class Part:
     def file_columns(self) -> list[str]:
         return [name for name in FIELDS if name in self.header]
 
-    def items(self, columns: Sequence[str], boxes: bool) -> Iterator[Item]:
-        rows = self.numbered_rows()
-        for row, found in self.with_boxes(rows) if boxes else ((row, None) for row in rows):
-            row.pop("", None)
-            yield Item(row, {column: self.file(row[column], column) for column in columns if column in row}, found)
-
     def file(self, name: str, column: str) -> bytes:
-        if self.arrangement.format in PACKED:
+        if self.is_packed:
             if (index := index_in(name)) is None or index not in self.indices:
                 raise Missing(f"{self.folder} holds no {name}.")
-            return self.reader.read(index - self.indices.start, column)
+            return self.store.read(index - self.indices.start, column)
         try:
             return self._files.read(name)
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             raise Missing(f"{self._files.prefix}{name} is missing.") from None
 
-    def holder(self, name: str) -> Path:
-        """The packed file that has this image, or else the dataset's folder."""
-        if self.arrangement.format not in PACKED:
-            return self.folder
-        return self.reader.paths((index_in(name) or 0) - self.indices.start + 1)[-1]
-
     @property
-    def reader(self) -> PackReader:
-        if self._reader is None or self._reader[0] != os.getpid():
-            reader = PACKED[self.arrangement.format].reader(self.folder / "data", "part", self.arrangement.rows_a_file)
-            check_inside(reader.folder, self.folder)
-            for name, _ in entries_under(reader.folder) if reader.folder.is_dir() else ():
-                check_inside(reader.folder / name, self.folder)
-            self._reader = os.getpid(), reader
-        return self._reader[1]
+    def store(self) -> Store:
+        if self._store is None or self._store[0] != os.getpid():
+            check_inside(data := self.folder / "data", self.folder)
+            for name, _ in entries_under(data) if data.is_dir() else ():
+                check_inside(data / name, self.folder)
+            self._store = os.getpid(), PACKED[self.arrangement.format](data, "part", self.arrangement.rows_a_file)
+        return self._store[1]
 
     @property
     def has_boxes(self) -> bool:

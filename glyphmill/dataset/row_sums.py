@@ -8,6 +8,8 @@ so the terms may never change.
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 from deflate import crc32
@@ -19,8 +21,10 @@ _WORD, _UNITS, _LARGEST = 2**32, 2**20, 1e9
 _TRUTHS = {"true": "True", "false": "False"}
 
 
-def row_sums(columns: Mapping[str, Sequence[str]], count: int) -> NDArray[np.int64]:
-    """A column has a cell for each row, or one that all share."""
+def row_sums(
+    columns: Mapping[str, Sequence[str]], count: int, values: Mapping[str, Sequence[Any]] | None = None
+) -> NDArray[np.int64]:
+    """A column has a cell for each row, or one that all share. The `values` that they spell spare parsing them."""
     exact = [
         cells if len(cells) == count else [cells[0]] * count for n, cells in sorted(columns.items()) if _is_exact(n)
     ]
@@ -29,7 +33,7 @@ def row_sums(columns: Mapping[str, Sequence[str]], count: int) -> NDArray[np.int
         total += np.fromiter(map(crc32, map(str.encode, map("\t".join, zip(*exact, strict=True)))), float, count)
     for name, cells in columns.items():
         if not _is_exact(name):
-            total += _terms(name, cells)
+            total += _terms(name, cells, (values or columns)[name])
     return np.rint(total).astype(np.int64) % _WORD
 
 
@@ -48,7 +52,7 @@ def _is_exact(name: str) -> bool:
     return name in _EXACT or name.endswith("_name")
 
 
-def _terms(name: str, cells: Sequence[str]) -> float | NDArray[np.float64]:
+def _terms(name: str, cells: Sequence[str], values: Sequence[Any]) -> float | NDArray[np.float64]:
     salt = crc32(name.encode())
     zero, scale = salt + _WORD / 2, _UNITS * (1 + salt / _WORD)
 
@@ -61,7 +65,11 @@ def _terms(name: str, cells: Sequence[str]) -> float | NDArray[np.float64]:
 
     if len(cells) == 1:
         return term(cells[0])
-    with suppress(ValueError):  # The same terms, faster, for a column of plain numbers.
-        if abs(numbers := np.fromiter(map(float, cells), float, len(cells))).max() <= _LARGEST:
+    # The same terms, faster, for a column of lists and for one of plain numbers.
+    if all(map(str.startswith, cells, repeat("["))):
+        return np.fromiter(map(crc32, map(str.encode, cells), repeat(salt)), float, len(cells))
+    with suppress(ValueError, OverflowError):
+        floats = values if set(map(type, values)) <= {int, float} else map(float, cells)
+        if abs(numbers := np.fromiter(floats, float, len(cells))).max() <= _LARGEST:
             return zero + numbers * scale
     return np.fromiter(map({cell: term(cell) for cell in set(cells)}.__getitem__, cells), float, len(cells))

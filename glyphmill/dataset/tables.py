@@ -3,7 +3,6 @@
 import csv
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -51,38 +50,35 @@ def header_line(columns: Sequence[str]) -> bytes:
 
 
 def record(cells: Iterable[str]) -> bytes:
-    return "\t".join(map(_cell, cells)).encode()
+    return "\t".join(map(_quoted, as_cells(cells))).encode()
 
 
 def boxes_line(boxes: Mapping[str, Any] | None) -> bytes:
     return (json.dumps(boxes) + "\n").encode()
 
 
-def as_cells(row: Row, columns: Sequence[str]) -> dict[str, str]:
-    return {name: "" if (value := row.get(name)) is None else str(value) for name in columns}
+def by_column(rows: Sequence[Row], columns: Sequence[str]) -> dict[str, Sequence[Any]]:
+    """A value that all rows share is its column's only one, so that it is spelled once."""
+    values = zip(*[tuple(map(row.get, columns)) for row in rows], strict=True)
+    return {name: own[:1] if is_one_object(own) else own for name, own in zip(columns, values, strict=True)}
 
 
-def cells_by_column(rows: Sequence[Row], columns: Sequence[str]) -> dict[str, list[str]]:
-    """A value that all rows share is spelled once, and is its column's only cell."""
-    table = {}
-    for name in columns:
-        values = list(map(dict.get, rows, repeat(name)))
-        table[name] = [
-            "" if value is None else f"{value!s}" for value in (values[:1] if is_one_object(values) else values)
-        ]
-    return table
+def by_row(columns: Iterable[list[str]], count: int) -> Iterator[tuple[str, ...]]:
+    return zip(*(cells * count if len(cells) == 1 else cells for cells in columns), strict=True)
+
+
+def as_cells(values: Iterable[Any]) -> list[str]:
+    return ["" if value is None else f"{value!s}" for value in values]
 
 
 def records(table: Mapping[str, list[str]], count: int) -> list[bytes]:
     """Without numbers or line ends."""
-    quoted = (list(map(_cell, cells)) if _needs_quotes("".join(cells)) else cells for cells in table.values())
-    columns = (cells * count if len(cells) == 1 else cells for cells in quoted)
-    return list(map(str.encode, map("\t".join, zip(*columns, strict=True))))
+    quoted = (list(map(_quoted, cells)) if _needs_quotes("".join(cells)) else cells for cells in table.values())
+    return list(map(str.encode, map("\t".join, by_row(quoted, count))))
 
 
-def _cell(value: object) -> str:
-    text = "" if value is None else str(value)
-    return '"' + text.replace('"', '""') + '"' if _needs_quotes(text) else text
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if _needs_quotes(cell) else cell
 
 
 def _needs_quotes(text: str) -> bool:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from glyphmill.dataset.decoding import checked
-from glyphmill.dataset.stores import formats
-from glyphmill.dataset.stores.common import Packer
+from glyphmill.dataset.stores import common, formats
 from glyphmill.exporting.label_order import LOGICAL, VISUAL, label_in
 from glyphmill.exporting.writer import Item, Writer
 
@@ -17,15 +16,15 @@ class Packed(Writer):
     def __post_init__(self) -> None:
         super().__post_init__()
         formats.check_installed(self.FORMAT)
-        self._packers: dict[str, Packer] = {}
+        self._stores: dict[str, common.Store] = {}
 
     def refusal(self, item: Item) -> str:
         is_reordered = self.options["label_order"] == VISUAL and item.label != label_in(LOGICAL, item.row)
         return "its visual order depends on where it was wrapped" if is_reordered and item.row.get("wrap") else ""
 
     def add(self, item: Item, part: str) -> None:
-        if part not in self._packers:
-            self._packers[part] = self.files.enter_context(formats.packer(self.FORMAT, self.folder / part, part))
+        if part not in self._stores:
+            self._stores[part] = self.files.enter_context(formats.PACKED[self.FORMAT](self.folder / part, part))
         row, order = {**item.row, "text": item.label}, self.options["label_order"]
         if order == VISUAL:
             row["logical_text"] = label_in(LOGICAL, item.row)
@@ -34,7 +33,7 @@ class Packed(Writer):
         files = {column: self.dataset.file(row, column) for column in self.dataset.file_columns}
         for column, data in files.items():
             checked(data, row[column])
-        self._packers[part].add(formats.Item(row, files, item.boxes))
+        self._stores[part].add(common.Item(row, files, item.boxes))
 
 
 class Lmdb(Packed):

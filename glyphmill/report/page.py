@@ -17,7 +17,7 @@ from glyphmill.dataset.links import check_place
 from glyphmill.dataset.manifest import assets
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.stores.common import FIELDS
-from glyphmill.dataset.write.job import Progress
+from glyphmill.dataset.write.appending import Progress
 from glyphmill.errors import GlyphmillError
 from glyphmill.report.cells import ROW, columns_of, label_column, neutral_values
 from glyphmill.report.command import commands

@@ -1,16 +1,19 @@
 """What the stores share."""
 
 import importlib
+import json
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple, Self
+from typing import Any, BinaryIO, NamedTuple, Self
 
 from glyphmill.errors import GlyphmillError
 
 Cells = dict[str, str]
+Labels = Iterator[tuple[str, Cells, dict[str, Any] | None]]  # for each sample: what a trainer reads, its row, its boxes
 # What a packed format calls each file, by the column that names it.
 FIELDS = {"image_name": "image", "mask_name": "mask", "cluster_mask_name": "cluster_mask"}
 ROWS_A_FILE = 10_000
@@ -39,101 +42,101 @@ def extra(module: str) -> ModuleType:
         raise GlyphmillError(f"This needs {error.name}. Run: pip install {module.partition('.')[0]}") from None
 
 
-class Packer(ABC):
-    """Appends samples to a folder. Leaving its `with` block by an exception keeps only what was already whole."""
+@contextmanager
+def reading(path: Path, *damage: type[Exception]) -> Iterator[None]:
+    """`damage` is what the format's library raises."""
+    damage += UnicodeError, json.JSONDecodeError
+    try:
+        yield
+    except FileNotFoundError:
+        raise Missing(f"{path} is missing.") from None
+    except damage as error:
+        raise Damaged(f"{path} is damaged ({' '.join(str(error).split())}).") from None
 
-    def __init__(self, folder: Path, name: str, rows_a_file: int, first_key: int) -> None:
+
+class Store(ABC):
+    """A folder of packed samples, for one process to read or, in a `with` block, to add to.
+
+    Leaving the block by an exception keeps only what was already whole. Files of the same names are replaced.
+    """
+
+    needs: str | None = None  # the library, if it is an extra
+
+    def __init__(self, folder: Path, name: str = "part", rows_a_file: int = ROWS_A_FILE, first_key: int = 0) -> None:
         self.folder, self.name, self.rows_a_file, self.first_key = folder, name, rows_a_file, first_key
         self.count = 0
+        self._unfinished = ExitStack()
 
     def __enter__(self) -> Self:
         self.folder.mkdir(parents=True, exist_ok=True)
         return self
 
-    def __exit__(self, kind: type | None, *_: object) -> None:
-        try:
-            if kind is None:
-                self._finish()
-        finally:
-            self._release()
+    def __exit__(self, *failure: Any) -> None:
+        self._unfinished.__exit__(*failure)
 
     @abstractmethod
     def keep(self, rows: int, total: int) -> int:
         """Go on after the first `rows` samples of `total`, or after as many of them as are whole. Returns that."""
 
     @abstractmethod
-    def add(self, item: Item) -> None: ...
+    def add(self, item: Item) -> None:
+        """All items have the same columns and files. The row names those files, and its `text` is the label."""
 
     @abstractmethod
-    def _finish(self) -> None: ...
+    def path(self, position: int) -> Path:
+        """The file that holds this sample."""
+
+    def paths(self, count: int) -> list[Path]:
+        return [self.path(position) for position in range(0, count, self.rows_a_file or count or 1)]
 
     @abstractmethod
-    def _release(self) -> None: ...
+    def read(self, position: int, column: str) -> bytes: ...
+
+    @abstractmethod
+    def labels(self, path: Path) -> Labels: ...
 
 
-class FilePacker(Packer):
-    """Numbered files of `rows_a_file` samples. A file takes its name only when it is whole."""
+class NumberedFiles(Store):
+    """Each holds `rows_a_file` samples, and takes its name only when it is whole."""
 
     suffix: str
 
     def keep(self, rows: int, total: int) -> int:
         while self.count < rows:
             stop = min(self.count + self.rows_a_file, total)
-            if stop > rows or not self._is_whole(self._path(self.count)):
+            if stop > rows or not self._is_whole(self.path(self.count)):
                 break
             self.count = stop
         return self.count
 
     def add(self, item: Item) -> None:
         if self.count % self.rows_a_file == 0:
-            self._begin(self._draft, item)
+            self._unfinished.enter_context(self._drafting(self.path(self.count), item))
         self._write(item)
         self.count += 1
         if self.count % self.rows_a_file == 0:
-            self._finish()
+            self._unfinished.close()
 
-    def _finish(self) -> None:
-        if self._end():
-            os.replace(self._draft, self._path(self.count - 1))
+    def path(self, position: int) -> Path:
+        return self.folder / f"{self.name}-{position // self.rows_a_file:06d}{self.suffix}"
 
-    def _path(self, position: int) -> Path:
-        return numbered(self.folder, self.name, position // self.rows_a_file, self.suffix)
-
-    @property
-    def _draft(self) -> Path:
-        return self.folder / f".{self.name}.part"
+    @contextmanager
+    def _drafting(self, path: Path, first: Item) -> Iterator[None]:
+        draft = self.folder / f".{self.name}.part"
+        try:
+            # Through Python, so that a full disk is an OSError with its number.
+            with draft.open("wb") as file, self._writing(file, first):
+                yield
+            os.replace(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
 
     @abstractmethod
     def _is_whole(self, path: Path) -> bool: ...
 
     @abstractmethod
-    def _begin(self, path: Path, first: Item) -> None: ...
+    def _writing(self, file: BinaryIO, first: Item) -> AbstractContextManager[None]:
+        """Begins and ends the file."""
 
     @abstractmethod
     def _write(self, item: Item) -> None: ...
-
-    @abstractmethod
-    def _end(self) -> bool:
-        """Close the file. False if none was open."""
-
-
-def numbered(folder: Path, name: str, number: int, suffix: str) -> Path:
-    return folder / f"{name}-{number:06d}{suffix}"
-
-
-class PackReader(ABC):
-    """Reads what a packer wrote. It belongs to one process."""
-
-    def __init__(self, folder: Path, name: str, rows_a_file: int) -> None:
-        self.folder, self.name, self.rows_a_file = folder, name, rows_a_file
-
-    @abstractmethod
-    def read(self, position: int, column: str) -> bytes: ...
-
-    @abstractmethod
-    def paths(self, count: int) -> list[Path]:
-        """The files that `count` samples take."""
-
-    @abstractmethod
-    def labels(self, path: Path) -> Iterator[tuple[str, Cells, dict[str, Any] | None]]:
-        """The label that a trainer reads, the row and the boxes, for each sample in one of those files."""

@@ -3,23 +3,13 @@
 import json
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from glyphmill.dataset.stores.common import (
-    FIELDS,
-    Cells,
-    Damaged,
-    FilePacker,
-    Item,
-    Missing,
-    PackReader,
-    extra,
-    numbered,
-)
+from glyphmill.dataset.stores.common import FIELDS, Damaged, Item, Labels, Missing, NumberedFiles, extra, reading
 from glyphmill.errors import GlyphmillError
 
 # To read one image is to read its whole row group.
@@ -27,16 +17,21 @@ _ROWS_A_GROUP, _BYTES_A_GROUP = 200, 2**20
 _OPEN_FILES = 64
 
 
-class ParquetPacker(FilePacker):
-    suffix = ".parquet"
-    _writer: Any = None
+class ParquetStore(NumberedFiles):
+    needs, suffix = "pyarrow", ".parquet"
+
+    def __init__(self, *place: Any) -> None:
+        super().__init__(*place)
+        self._open = lru_cache(_OPEN_FILES)(_open)
+        self._groups: dict[str, tuple[int, Any]] = {}  # by column, the last group read and its first position
 
     def _is_whole(self, path: Path) -> bool:
         with suppress(Missing, Damaged), _reading(path):
             return bool(extra("pyarrow.parquet").read_metadata(path).num_rows)
         return False
 
-    def _begin(self, path: Path, first: Item) -> None:
+    @contextmanager
+    def _writing(self, file: BinaryIO, first: Item) -> Iterator[None]:
         arrow = extra("pyarrow")
         images = [FIELDS[column] for column in first.files]
         texts = [*first.row, *(["boxes"] if first.boxes is not None else [])]
@@ -51,10 +46,17 @@ class ParquetPacker(FilePacker):
         )
         self._group: list[dict[str, Any]] = []
         self._group_bytes = 0
-        self._file = path.open("wb")  # Through Python, so that a full disk is an OSError with its number.
         self._writer = extra("pyarrow.parquet").ParquetWriter(
-            self._file, self._schema, use_dictionary=texts, write_statistics=False
+            file, self._schema, use_dictionary=texts, write_statistics=False
         )
+        try:
+            yield
+            self._write_group()
+            self._writer.close()
+        finally:  # Left open, it would try to end the file when it is collected.
+            with suppress(OSError):
+                self._writer.close()
+            self._writer.is_open = False
 
     def _write(self, item: Item) -> None:
         record: dict[str, Any] = dict(item.row)
@@ -72,46 +74,11 @@ class ParquetPacker(FilePacker):
             self._writer.write_table(extra("pyarrow").Table.from_pylist(self._group, self._schema))
         self._group, self._group_bytes = [], 0
 
-    def _end(self) -> bool:
-        if self._writer is None:
-            return False
-        self._write_group()
-        self._writer.close()
-        self._file.close()
-        self._writer = None
-        return True
-
-    def _release(self) -> None:
-        if self._writer is not None:
-            for unfinished in (self._writer, self._file):
-                with suppress(OSError):
-                    unfinished.close()
-            self._writer.is_open = False
-            self._draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    arrow = extra("pyarrow")
-    try:
-        yield
-    except FileNotFoundError:
-        raise Missing(f"{path} is missing.") from None
-    except (arrow.ArrowException, OSError, LookupError, UnicodeError, json.JSONDecodeError) as error:
-        raise Damaged(f"{path} is damaged ({' '.join(str(error).split())}).") from None
-
-
-class ParquetReader(PackReader):
-    def __init__(self, folder: Path, name: str, rows_a_file: int) -> None:
-        super().__init__(folder, name, rows_a_file)
-        self._open = lru_cache(_OPEN_FILES)(_open)
-        self._groups: dict[str, tuple[int, Any]] = {}  # by column, the last group read and its first position
-
     def read(self, position: int, column: str) -> bytes:
         first, files = self._groups.get(column, (0, ()))
         if not first <= position < first + len(files):
-            number, at = divmod(position, self.rows_a_file)
-            with _reading(path := numbered(self.folder, self.name, number, ".parquet")):
+            path, at = self.path(position), position % self.rows_a_file
+            with _reading(path):
                 file, starts = self._open(path)
                 if at >= starts[-1]:
                     raise Missing(f"{path} has no row {at}.")
@@ -121,10 +88,7 @@ class ParquetReader(PackReader):
             self._groups[column] = first, files
         return files[position - first].as_py() or b""
 
-    def paths(self, count: int) -> list[Path]:
-        return [numbered(self.folder, self.name, n, ".parquet") for n in range(-(-count // self.rows_a_file))]
-
-    def labels(self, path: Path) -> Iterator[tuple[str, Cells, dict[str, Any] | None]]:
+    def labels(self, path: Path) -> Labels:
         with _reading(path):
             file = _open(path)[0]
             names = [name for name in file.schema_arrow.names if name not in FIELDS.values()]
@@ -132,6 +96,10 @@ class ParquetReader(PackReader):
                 for row in file.read_row_group(group, names, use_threads=False).to_pylist():
                     boxes = json.loads(row.pop("boxes", "null"))
                     yield row["text"], row, boxes
+
+
+def _reading(path: Path) -> AbstractContextManager[None]:
+    return reading(path, extra("pyarrow").ArrowException, OSError, LookupError)
 
 
 def _open(path: Path) -> tuple[Any, list[int]]:

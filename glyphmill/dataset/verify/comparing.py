@@ -10,7 +10,6 @@ from glyphmill.dataset.decoding import if_whole
 from glyphmill.dataset.encoding import encode_images
 from glyphmill.dataset.sources.replay import Replay
 from glyphmill.dataset.sources.stored_table import StoredRow
-from glyphmill.dataset.stores.formats import PACKED
 from glyphmill.drawing.sample import Sample
 from glyphmill.errors import GlyphmillError
 
@@ -39,7 +38,7 @@ class Comparison:
         def was_written(data: bytes) -> bool:
             return bool(recorded and not recorded.differences(index_in(name), None, {"image_name": data}))
 
-        if part.arrangement.format in PACKED and was_written(drawn):
+        if part.is_packed and was_written(drawn):
             return ""  # Left unopened, a damaged database cannot stop the command that mends it.
         try:
             stored = part.file(name, "image_name")

@@ -16,7 +16,7 @@ from glyphmill.dataset.links import check_inside, entries_under
 from glyphmill.dataset.manifest import HASHED, hashes
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.stores.common import Cells, Damaged, Missing
-from glyphmill.dataset.stores.formats import PACKED, check_installed
+from glyphmill.dataset.stores.formats import check_installed
 from glyphmill.errors import GlyphmillError
 
 _BATCH = 10_000
@@ -51,7 +51,7 @@ class PartCheck:
         if "labels_sha256" not in self._hashes:
             return
         try:
-            yield from self._packed_files() if part.arrangement.format in PACKED else ()
+            yield from self._packed_files() if part.is_packed else ()
             yield from self._rows()
             yield from self._extra_files()
         except GlyphmillError as error:
@@ -71,11 +71,11 @@ class PartCheck:
         """They hold their own copy of the labels, which is the one that trainers read."""
         part, count = self._part, len(self._part.indices)
         size = part.arrangement.rows_a_file or count
-        for number, path in enumerate(part.reader.paths(count)):
+        for number, path in enumerate(part.store.paths(count)):
             self._names.append(hash(path.name))
             first, found = number * size, 0
             try:
-                for found, (label, row, boxes) in enumerate(part.reader.labels(path), 1):
+                for found, (label, row, boxes) in enumerate(part.store.labels(path), 1):
                     index = part.indices.start + first + found - 1
                     renamed = part.as_written and list(row) != part.header[1:]
                     changed = self.has_checksums and self._sums.differences(index, row, {}, boxes)
@@ -112,23 +112,24 @@ class PartCheck:
             yield Problem("missing", f"{table} has no rows.")
 
     def _file(self, row: Cells, column: str, index: int | None) -> Iterator[Problem]:
-        if not (name := row[column]) and column != "image_name" and not self._part.manifest:
+        part = self._part
+        if not (name := row[column]) and column != "image_name" and not part.manifest:
             return  # OmniPrint merges datasets with masks and without.
-        if self._part.arrangement.format not in PACKED:
+        if not part.is_packed:
             self._names.append(hash(name))
         try:
-            data = self._part.file(name, column)
+            data = part.file(name, column)
         except (GlyphmillError, OSError) as error:
             yield Problem("missing" if isinstance(error, Missing) else "damaged", str(error))
             return
         if self.has_checksums and not self._sums.differences(index, None, {column: data}):
             return
-        where = f"{name} in {self._part.holder(name)}"
+        where = f"{name} in {part.store.path((index or 0) - part.indices.start) if part.is_packed else part.folder}"
         if (image := if_whole(data)) is None:
             yield Problem("damaged", f"{where} is not a whole image.")
         elif self.has_checksums:
             yield Problem("mismatched", f"{where} is not the image that was written for its row.")
-        elif not self._part.manifest:
+        elif not part.manifest:
             size = [row.get(f"image_{side}_resolution", "") for side in ("width", "height")]
             if all(size) and [side.removesuffix(".0") for side in size] != list(map(str, image.size)):
                 yield Problem("mismatched", f"{where} is {image.width} x {image.height}, not {' x '.join(size)}.")

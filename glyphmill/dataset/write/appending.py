@@ -4,25 +4,50 @@ A row is written only after its files, boxes and checksums, so whatever lies pas
 """
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Generator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from glyphmill.dataset import tables
-from glyphmill.dataset.arrangement import Arrangement, arrangement_of
+from glyphmill.dataset.arrangement import arrangement_of
 from glyphmill.dataset.checksums import Recorded
 from glyphmill.dataset.manifest import Manifest
 from glyphmill.dataset.part import Part
-from glyphmill.dataset.stores.common import Item, Packer
-from glyphmill.dataset.stores.formats import PACKED, packer
-from glyphmill.dataset.tables import CHECKSUMS
+from glyphmill.dataset.row_sums import row_sums
+from glyphmill.dataset.stores.common import Item
+from glyphmill.dataset.stores.formats import PACKED
 from glyphmill.dataset.write.folder import claimed
 from glyphmill.dataset.write.resuming import cut_back, sound_samples
 from glyphmill.values import Row
 
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
+Progress = Callable[[int, int], None]  # images done, and in all
+
+
+@dataclass
+class Tally:
+    images: int = 0
+    redrawn: int = 0
+    fonts: set[str] = field(default_factory=set)
+    eased: Counter[str] = field(default_factory=Counter)  # by transform, the images for which it was weakened
+    differing: Counter[str] = field(default_factory=Counter)  # by cause, the images unlike those drawn from before
+
+    def add(self, other: "Tally") -> None:
+        self.images += other.images
+        self.redrawn += other.redrawn
+        self.fonts |= other.fonts
+        self.eased += other.eased
+        self.differing += other.differing
+
+
+class Written(NamedTuple):
+    folder: Path
+    already_there: int
+    new: Tally
+    url: str | None = None  # of a dataset in an object store, whose `folder` is only its name
 
 
 class Block(NamedTuple):
@@ -32,47 +57,39 @@ class Block(NamedTuple):
     items: list[Item]
 
 
-@dataclass(frozen=True)
 class Saver:
     """The share of the work that workers do."""
 
-    folder: Path
-    arrangement: Arrangement
-    columns: Sequence[str]
-    name_parts: tables.NameParts
-    checksums: Recorded
-
-    def names(self, column: str, indices: range) -> list[str]:
-        before, after = self.name_parts[column]
-        if self.arrangement.subfolder(0):
-            return [f"{self.arrangement.subfolder(index)}{before}{index}{after}" for index in indices]
-        return [f"{before}{index}{after}" for index in indices]
+    def __init__(self, folder: Path, manifest: Manifest, options: Mapping[str, Any]) -> None:
+        self._folder, self._columns, self._checksums = folder, manifest["columns"], Recorded(Part(folder))
+        self.arrangement, self.name_parts = arrangement_of(manifest), tables.name_parts(manifest["name"], options)
 
     def save(self, first: int, rows: list[Row], files: Mapping[str, list[bytes]], boxes: list[dict[str, Any]]) -> Block:
         """Rows and boxes get the names of their files. `boxes` is empty if none are stored."""
-        indices, packed = range(first, first + len(rows)), self.arrangement.format in PACKED
-        for column, contents in files.items():
-            names = self.names(column, indices)
-            for row, name in zip(rows, names, strict=True):
-                row[column] = name
-            if not packed:
-                self._write(names, contents)
-        boxes = [{"image_name": row["image_name"], **found} for row, found in zip(rows, boxes, strict=False)]
-        table, box_lines = tables.cells_by_column(rows, self.columns), list(map(tables.boxes_line, boxes))
-        records = tables.records(table, len(rows))
+        indices, count = range(first, first + len(rows)), len(rows)
+        names = {column: self.arrangement.file_names(indices, *self.name_parts[column]) for column in files}
+        boxes = [{"image_name": name, **found} for name, found in zip(names["image_name"], boxes, strict=False)]
+        values = tables.by_column(rows, self._columns) | names
+        table = {name: tables.as_cells(column) for name, column in values.items()}
+        records, box_lines = tables.records(table, count), list(map(tables.boxes_line, boxes))
+        contents = [records, *files.values(), *([box_lines] if boxes else [])]
         lines = {
             tables.BOXES: b"".join(box_lines),
-            CHECKSUMS: self.checksums.lines([records, *files.values(), *([box_lines] if boxes else [])], table),
+            tables.CHECKSUMS: self._checksums.lines(contents, row_sums(table, count, values).tolist()),
             tables.LABELS: b"".join(map(b"%d\t%b\n".__mod__, zip(indices, records, strict=True))),
         }
+        if self.arrangement.format not in PACKED:
+            for column, own in files.items():
+                self._write(names[column], own)
+            return Block(lines, [])
         items = [
-            Item(tables.as_cells(row, self.columns), {c: files[c][at] for c in files}, boxes[at] if boxes else None)
-            for at, row in enumerate(rows if packed else ())
+            Item(dict(zip(table, cells, strict=True)), {c: files[c][at] for c in files}, boxes[at] if boxes else None)
+            for at, cells in enumerate(tables.by_row(table.values(), count))
         ]
         return Block(lines, items)
 
     def _write(self, names: list[str], contents: list[bytes]) -> None:
-        prefix = f"{self.folder / 'data'}{os.sep}"
+        prefix = f"{self._folder / 'data'}{os.sep}"
         if self.arrangement.rows_a_file:
             for subfolder in {name.partition("/")[0] for name in names}:
                 os.makedirs(prefix + subfolder, exist_ok=True)
@@ -85,43 +102,38 @@ class Saver:
                 os.close(file)
 
 
-@dataclass(frozen=True)
-class Appender:
-    saver: Saver
-    indices: range
-    done: int  # the samples that were there
-    packer: Packer | None
-
-    def append(self, block: Block) -> None:
-        if self.packer:
-            for item in block.items:
-                self.packer.add(item)
-        for name, lines in block.lines.items():
-            if lines:
-                with (self.saver.folder / name).open("ab") as file:
-                    file.write(lines)
+# Given a saver and the indices still to be made: their blocks in order, each with its tally.
+Blocks = Callable[[Saver, range], Generator[tuple[Block, Tally], None, None]]
 
 
-@contextmanager
-def appending(
-    folder: Path, manifest: Manifest, columns: Sequence[str], options: Mapping[str, Any], resume: bool
-) -> Iterator[Appender]:
+def append_blocks(
+    blocks: Blocks,
+    folder: Path,
+    manifest: Manifest,
+    options: Mapping[str, Any],
+    resume: bool,
+    progress: Progress | None,
+) -> Written:
     """`options` say which files a sample has."""
-    with ExitStack() as stack:
-        begin = stack.enter_context(claimed(folder, manifest, resume))
-        arrangement, packed = arrangement_of(manifest), None
-        saver = Saver(
-            folder, arrangement, columns, tables.name_parts(manifest["name"], options), Recorded(Part(folder))
-        )
-        indices = arrangement.indices(manifest["count"])
+    with claimed(folder, manifest, resume) as begin, ExitStack() as stack:
+        saver, columns, new = Saver(folder, manifest, options), manifest["columns"], Tally()
+        indices, (format, rows_a_file, *_) = saver.arrangement.indices(manifest["count"]), saver.arrangement
         for name in ("data", tables.LABELS.parent):
             (folder / name).mkdir(exist_ok=True)
         done = sound_samples(folder, columns, saver.name_parts)
         begin()
-        if arrangement.format in PACKED:
-            packed = packer(
-                arrangement.format, folder / "data", rows_a_file=arrangement.rows_a_file, first_key=indices.start
-            )
-            done = stack.enter_context(packed).keep(done, len(indices))
+        if format in PACKED:
+            store = stack.enter_context(PACKED[format](folder / "data", "part", rows_a_file, indices.start))
+            done = store.keep(done, len(indices))
         cut_back(folder, columns, done, bool(options.get("output_boxes")))
-        yield Appender(saver, indices, done, packed)
+        for block, tally in stack.enter_context(closing(blocks(saver, indices[done:]))):
+            for item in block.items:
+                store.add(item)
+            for name, lines in block.lines.items():
+                if lines:
+                    with (folder / name).open("ab") as file:
+                        file.write(lines)
+            new.add(tally)
+            if progress:
+                progress(done + new.images, len(indices))
+    return Written(folder, done, new)

@@ -12,12 +12,12 @@ from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from glyphmill.dataset.arrangement import Arrangement
 from glyphmill.dataset.manifest import MANIFEST, libraries
 from glyphmill.dataset.stores.common import extra
 from glyphmill.dataset.write import job_transfer, object_store
+from glyphmill.dataset.write.appending import Progress, Tally, Written
 from glyphmill.dataset.write.folder import Busy, claimed
-from glyphmill.dataset.write.job import Job, Progress, Tally, Written
+from glyphmill.dataset.write.job import Job
 from glyphmill.errors import GlyphmillError
 from glyphmill.system.user_folders import cache_folder
 from glyphmill.version import __version__
@@ -72,30 +72,26 @@ def _connected(address: str, workers: int) -> Iterator[Any]:
 
 def write_on_ray(job: Job, place: Path | str, resume: bool, workers: int, progress: Progress | None) -> Written:
     """`place` is a folder that all machines share, or a URL. It gets the manifest, and a folder a shard."""
-    arrangement = job.arrangement._replace(shards=shard_count(job.source.count))
-    manifest = job.manifest(arrangement)
+    job = job.arranged(shards=shard_count(job.source.count))
+    manifest = job.manifest
     with _connected(job.options["ray"], workers) as ray:
         if isinstance(place, Path):
             with claimed(place, manifest, resume) as begin:
                 begin()
-                return Written(place, *_run(ray, job, place.absolute(), arrangement, progress))
+                return Written(place, *_run(ray, job, place.absolute(), progress))
         object_store.claim(place, manifest, resume)
-        before, new = _run(ray, job, place, arrangement, progress)
+        before, new = _run(ray, job, place, progress)
         object_store.put_manifest(place, manifest | {"complete": True})
         return Written(Path(manifest["name"]), before, new, place)
 
 
-def _run(
-    ray: Any, job: Job, place: Path | str, arrangement: Arrangement, progress: Progress | None
-) -> tuple[int, Tally]:
+def _run(ray: Any, job: Job, place: Path | str, progress: Progress | None) -> tuple[int, Tally]:
     packed, files = job_transfer.pack(job)
     # References inside a dict are fetched only by the workers that ask for them.
     sent = {digest: ray.put(path.read_bytes()) for digest, path in files.items()} | {"job": ray.put(packed)}
     common, versions = ray.put(sent), _versions()
     task = ray.remote(num_cpus=1, max_retries=_RETRIES, retry_exceptions=[Busy])(_write_shard)
-    pending = [
-        task.remote(common, versions, place, arrangement._replace(shard=shard)) for shard in range(arrangement.shards)
-    ]
+    pending = [task.remote(common, versions, place, shard) for shard in range(job.arrangement.shards)]
     before, new = 0, Tally()
     try:
         while pending:
@@ -120,9 +116,7 @@ def _versions() -> dict[str, str]:
     return {"glyphmill": __version__} | libraries()
 
 
-def _write_shard(
-    sent: dict[str, Any], versions: dict[str, str], place: Path | str, arrangement: Arrangement
-) -> Written:
+def _write_shard(sent: dict[str, Any], versions: dict[str, str], place: Path | str, shard: int) -> Written:
     """In a worker. A shard that another worker began is resumed."""
     import cv2
 
@@ -141,6 +135,7 @@ def _write_shard(
         job = _jobs[key] = job_transfer.unpack(
             ray.get(sent["job"]), lambda name: ray.get(sent[name]), cache_folder() / "sent"
         )
+    job = job.arranged(shard=shard)
     if isinstance(place, Path):
-        return job.write(place / arrangement.shard_name, arrangement, True, 1, None)
-    return object_store.upload(job, f"{place}/{arrangement.shard_name}", arrangement, True, 1, None)
+        return job.write(place / job.arrangement.shard_name, True, 1, None)
+    return object_store.upload(job, f"{place}/{job.arrangement.shard_name}", True, 1, None)

@@ -2,8 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import accumulate, islice
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from itertools import accumulate, chain, islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -16,9 +16,8 @@ from glyphmill.dataset.reading import StoredDataset, missing_shards, other_job, 
 from glyphmill.dataset.stores.common import Cells, Item
 from glyphmill.dataset.stores.formats import check_installed
 from glyphmill.dataset.write import merged_manifest
-from glyphmill.dataset.write.appending import appending
+from glyphmill.dataset.write.appending import Block, Progress, Saver, Tally, Written, append_blocks
 from glyphmill.dataset.write.folder import check_free
-from glyphmill.dataset.write.job import Progress, Tally, Written
 from glyphmill.dataset.write.merged_manifest import Renamed
 from glyphmill.errors import GlyphmillError, some, warn
 
@@ -48,25 +47,21 @@ def merge(
         arrangement = arrangement._replace(rows_a_file=parts[0].arrangement.rows_a_file)
     manifest |= {"name": folder.name, "columns": columns}
     manifest["recipe"] = manifest["recipe"] | (files if foreign else {})  # It says which files have checksums.
-    manifest, new = with_arrangement(manifest, arrangement), Tally()
-    with appending(folder, manifest, columns, files, resume) as appender:
-        items = islice(
-            (item for own in zip(opened, renamed, _first_writers(parts), strict=True) for item in _items(*own)),
-            appender.done,
-            None,
-        )
-        for block in _blocks(items):
+
+    def blocks(saver: Saver, left: range) -> Generator[tuple[Block, Tally], None, None]:
+        items = chain.from_iterable(map(_items, opened, renamed, _first_writers(parts)))
+        for first, block in _blocks(items, left.start):
             rows = [item.row for item in block]
             contents = {column: [item.files[column] for item in block] for column in block[0].files}
             boxes = [item.boxes for item in block if item.boxes is not None]
-            appender.append(appender.saver.save(appender.done + new.images, rows, contents, boxes))
-            new.add(Tally(len(rows), fonts={row.get("font_file", "") for row in rows}))
-            if progress:
-                progress(appender.done + new.images, sum(counts))
+            tally = Tally(len(rows), fonts={row.get("font_file", "") for row in rows})
+            yield saver.save(first, rows, contents, boxes), tally
+
+    written = append_blocks(blocks, folder, with_arrangement(manifest, arrangement), files, resume, progress)
     if foreign:  # Its rows do not say all that decides their pictures, so the result is OmniPrint's kind of dataset.
         for name in (MANIFEST, tables.CHECKSUMS):
             (folder / name).unlink()
-    return Written(folder, appender.done, new)
+    return written
 
 
 def _parts(datasets: Sequence[Path], folder: Path) -> list[Part]:
@@ -146,12 +141,13 @@ def _with_names(row: Cells, renamed: Renamed) -> Cells:
     return row
 
 
-def _blocks(items: Iterator[Item]) -> Iterator[list[Item]]:
+def _blocks(items: Iterator[Item], first: int) -> Iterator[tuple[int, list[Item]]]:
+    """Those from `first` on, each with its first index."""
     block, size = [], 0
-    for item in items:
+    for item in islice(items, first, None):
         block.append(item)
         if (size := size + sum(map(len, item.files.values()))) > _BLOCK_BYTES or len(block) == _BLOCK_ROWS:
-            yield block
-            block, size = [], 0
+            yield first, block
+            first, block, size = first + len(block), [], 0
     if block:
-        yield block
+        yield first, block

@@ -9,11 +9,12 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from glyphmill.dataset.arrangement import SHARDS, Arrangement
+from glyphmill.dataset.arrangement import SHARDS
 from glyphmill.dataset.manifest import MANIFEST, Manifest, manifest_bytes, parse_manifest
 from glyphmill.dataset.stores.common import extra
+from glyphmill.dataset.write.appending import Progress, Tally, Written
 from glyphmill.dataset.write.folder import check_same
-from glyphmill.dataset.write.job import Job, Progress, Tally, Written
+from glyphmill.dataset.write.job import Job
 from glyphmill.errors import GlyphmillError
 
 _FILES_AT_ONCE = 1000
@@ -71,14 +72,12 @@ def _make_folder(store: Any, path: str) -> None:
         store.makedirs(path, exist_ok=True)
 
 
-def upload(
-    job: Job, url: str, arrangement: Arrangement, resume: bool, workers: int, progress: Progress | None
-) -> Written:
-    manifest = job.manifest(arrangement)
+def upload(job: Job, url: str, resume: bool, workers: int, progress: Progress | None) -> Written:
+    manifest = job.manifest
     if claim(url, manifest, resume):
-        return Written(Path(manifest["name"]), len(arrangement.indices(manifest["count"])), Tally(), url)
+        return Written(Path(manifest["name"]), len(job.arrangement.indices(manifest["count"])), Tally(), url)
     with TemporaryDirectory(prefix="glyphmill-") as scratch:
-        written = job.write(folder := Path(scratch), arrangement, False, workers, progress)
+        written = job.write(folder := Path(scratch), False, workers, progress)
         names = [file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()]
         names.remove(MANIFEST)
         with _reaching(url) as (store, path):

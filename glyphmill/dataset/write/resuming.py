@@ -9,8 +9,8 @@ from pathlib import Path
 from glyphmill.dataset import tables
 from glyphmill.dataset.checksums import Recorded
 from glyphmill.dataset.part import Part
+from glyphmill.dataset.row_sums import row_sums
 from glyphmill.dataset.stores.common import Damaged, Missing
-from glyphmill.dataset.stores.formats import PACKED
 from glyphmill.dataset.tables import BOXES, CHECKSUMS, LABELS, NameParts
 from glyphmill.errors import GlyphmillError
 from glyphmill.version import __version__
@@ -27,8 +27,8 @@ def sound_samples(folder: Path, columns: Sequence[str], name_parts: NameParts) -
                 if not is_sound:
                     break
                 done += 1
-    if not done and part.arrangement.format in PACKED:  # A damaged database could crash its writer.
-        for path in part.reader.paths(len(part.indices)):
+    if not done and part.is_packed:  # A damaged database could crash its writer.
+        for path in part.store.paths(len(part.indices)):
             path.unlink(missing_ok=True)
     return done
 
@@ -59,15 +59,15 @@ def _has_rows(part: Part, columns: Sequence[str]) -> bool:
 
 
 def _soundness(part: Part, name_parts: NameParts) -> Iterator[bool]:
-    recorded, packed = Recorded(part), part.arrangement.format in PACKED
+    recorded = Recorded(part)
     records = islice(tables.whole_records(part.folder / LABELS), 1, None)
     box_lines = _whole_lines(part.folder / BOXES) if "boxes" in recorded.words else repeat(b"")
     # A packed file has its own copy of the labels, which is the one that trainers read.
-    copies = chain.from_iterable(map(part.reader.labels, part.reader.paths(len(part.indices)))) if packed else None
+    copies = chain.from_iterable(map(part.store.labels, part.store.paths(len(part.indices)))) if part.is_packed else ()
     for index, record, box_line in zip(part.indices, records, box_lines, strict=False):
         contents = {"row": record.partition(b"\t")[2][:-1]} | ({"boxes": box_line} if box_line else {})
-        for column, (before, after) in name_parts.items():
-            contents[column] = part.file(f"{part.arrangement.subfolder(index)}{before}{index}{after}", column)
+        for column, parts in name_parts.items():
+            contents[column] = part.file(part.arrangement.file_names([index], *parts)[0], column)
         is_sound = not recorded.differences(index, None, contents)
         if copies:
             label, row, boxes = next(copies, ("", {}, None))
@@ -79,13 +79,17 @@ def _add_checksums(part: Part) -> None:
     """For a finished dataset that has none. Its manifest vouches for its table, and an image must at least be whole."""
     from glyphmill.dataset.decoding import checked  # It loads Pillow, which a run that saves PNG does without.
 
-    recorded = Recorded(part)
+    recorded, rows = Recorded(part), part.numbered_rows() if part.as_written else iter(())
     with (part.folder / CHECKSUMS).open("wb") as file, suppress(GlyphmillError):
-        for row, files, boxes in part.items(part.file_columns, "boxes" in recorded.words) if part.as_written else ():
-            for column, data in files.items():
+        for row, boxes in part.with_boxes(rows) if "boxes" in recorded.words else zip(rows, repeat(None)):
+            del row[""]
+            contents = [tables.record(row.values())]
+            for column in part.file_columns:
+                contents.append(data := part.file(row[column], column))
                 checked(data, row[column])
-            contents = [tables.record(row.values()), *files.values(), *([tables.boxes_line(boxes)] if boxes else [])]
-            file.write(recorded.lines([[own] for own in contents], {name: [cell] for name, cell in row.items()}))
+            contents += [tables.boxes_line(boxes)] if boxes else []
+            sums = row_sums({name: [cell] for name, cell in row.items()}, 1)
+            file.write(recorded.lines([[own] for own in contents], sums))
 
 
 def _whole_lines(path: Path) -> Iterator[bytes]:

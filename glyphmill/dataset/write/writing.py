@@ -7,8 +7,9 @@ from typing import Any
 from glyphmill.dataset.arrangement import SHARDS, Arrangement, arrangement_of
 from glyphmill.dataset.links import check_inside
 from glyphmill.dataset.manifest import MANIFEST, Manifest, differences, read_manifest, with_arrangement
+from glyphmill.dataset.write.appending import Progress, Written
 from glyphmill.dataset.write.folder import url_of
-from glyphmill.dataset.write.job import Compare, Job, Progress, Source, Written
+from glyphmill.dataset.write.job import Compare, Job, Source
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.system.workers import usable_cores
 
@@ -25,26 +26,23 @@ def write_dataset(
         from glyphmill.dataset.write.cluster import write_on_ray
 
         return write_on_ray(job, url or folder, resume, workers, progress)
-    arrangement = job.arrangement
     if options.get("shard"):
-        arrangement = arrangement._replace(shard=options["shard"][0], shards=options["shard"][1])
-        if arrangement.shards > source.count:
-            raise GlyphmillError(f"--shard: {source.count:,} images cannot fill {arrangement.shards:,} shards.")
-        _check_beside(url or folder, job.manifest(arrangement))
+        job = job.arranged(shard=options["shard"][0], shards=options["shard"][1])
+        if (shards := job.arrangement.shards) > source.count:
+            raise GlyphmillError(f"--shard: {source.count:,} images cannot fill {shards:,} shards.")
+        _check_beside(url or folder, job.manifest)
+        name = job.arrangement.shard_name
         if not url:
-            check_inside(folder / arrangement.shard_name, folder)
-        folder, url = folder / arrangement.shard_name, url and f"{url}/{arrangement.shard_name}"
+            check_inside(folder / name, folder)
+        folder, url = folder / name, url and f"{url}/{name}"
     if url:
         from glyphmill.dataset.write.object_store import upload
 
-        return upload(job, url, arrangement, resume, workers, progress)
-    if (
-        (folder / MANIFEST).exists()
-        and arrangement_of(read_manifest(folder)) == Arrangement()
-        and arrangement.format == "folder"
-    ):
-        arrangement = arrangement._replace(rows_a_file=0)  # Format 1 had no subfolders at any size.
-    return job.write(folder, arrangement, resume, workers, progress)
+        return upload(job, url, resume, workers, progress)
+    begun = arrangement_of(read_manifest(folder)) if (folder / MANIFEST).exists() else None
+    if begun == Arrangement() and job.arrangement.format == "folder":
+        job = job.arranged(rows_a_file=0)  # Format 1 had no subfolders at any size.
+    return job.write(folder, resume, workers, progress)
 
 
 def _check_beside(place: Path | str, manifest: Manifest) -> None:

@@ -17,7 +17,8 @@ from webdataset.tariterators import group_by_keys, tar_file_expander
 from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.dataset import arrangement
 from glyphmill.dataset.reading import open_dataset
-from glyphmill.dataset.stores.formats import PACKED, Item, packer
+from glyphmill.dataset.stores.common import Item
+from glyphmill.dataset.stores.formats import PACKED
 from tests.support import tree
 
 FLAGS = "--text NA 007 'a,\"b' null -c 11 -rsd 2 --font notosans.ttf -rtn -5 5 -om --output_boxes --output_cluster_mask"
@@ -25,7 +26,7 @@ FORMATS = ["folder", *PACKED]
 
 
 def write_packed(format, folder, items):
-    with packer(format, folder) as packed:
+    with PACKED[format](folder) as packed:
         for item in items:
             packed.add(Item(*item))
     return packed.count
@@ -80,6 +81,17 @@ def test_any_label_and_any_bytes_are_packed_exactly(tmp_path, format):
     items = (({"text": text} | names, {"image_name": image, "mask_name": mask}) for text, image, mask in samples)
     assert write_packed(format, tmp_path, items) == len(texts)
     assert by_own_reader(format, tmp_path) == samples
+
+
+@pytest.mark.parametrize("format", ["parquet", "webdataset"])
+def test_an_interruption_leaves_only_whole_files(tmp_path, format):
+    item = Item({"text": "a", "image_name": "i.png", "mask_name": "m.png"}, {"image_name": b"i", "mask_name": b"m"})
+    with pytest.raises(KeyboardInterrupt), PACKED[format](tmp_path, "part", 2) as store:
+        for _ in range(5):
+            store.add(item)
+        raise KeyboardInterrupt
+    assert sorted(path.stem for path in tmp_path.iterdir()) == ["part-000000", "part-000001"]
+    assert by_own_reader(format, tmp_path) == [("a", b"i", b"m")] * 4
 
 
 def test_lmdb_grows_with_its_content(tmp_path):

@@ -178,7 +178,7 @@ def test_a_job_takes_its_files_along(run):
     contents = {digest: path.read_bytes() for digest, path in files.items()}
     shutil.rmtree("mine")
     job = job_transfer.unpack(packed, contents.__getitem__, Path("worker"))
-    job.write(Path("there"), job.arrangement, False, 1, None)
+    job.write(Path("there"), False, 1, None)
     assert tree("there") == tree(expected.folder)
     assert sorted(path.name for path in Path("worker").glob("*/*")) == ["idle.py", "own.ttf", "paper.png"]
 
