@@ -75,7 +75,7 @@ class Sampler:
         rows = self._begun({name: one * len(trials) for name, one in columns.items()}, trials)
         rows.edited = (
             None if attempt else set()
-        )  # The recipe's own values are checked here, once, and not in every row.
+        )  # A recipe's values are checked here, and not in every row.
         return self.builder.build(rows, self._choosers)
 
     def _key_of(self, attempt: int) -> str:
