@@ -3,8 +3,8 @@
 import hashlib
 import math
 import struct
-from functools import cache
-from typing import Any
+from functools import cache, cached_property, lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from glyphmill.distributions import Distribution, Levels, Uniform
 
 Floats = NDArray[np.floating]
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_Bits = TypeVar("_Bits", int, NDArray[np.uint64])
+_GOLDEN, _WORD = 0x9E3779B97F4A7C15, 2**64 - 1
+_FEW = 16  # For so few values of one image, Python is quicker than setting up calls to NumPy.
 
 
 class Draws:
@@ -20,7 +22,7 @@ class Draws:
 
     def __init__(self, key: str, indices: NDArray[np.int64]) -> None:
         self.key, self.indices = key, indices
-        self._counters = _mix(indices.astype(np.uint64) * _GOLDEN)
+        self._counter = _mix(indices.item() * _GOLDEN & _WORD) if len(indices) == 1 else None
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -30,14 +32,20 @@ class Draws:
 
     def uniform(self, name: str, *shape: int) -> Floats:
         """In [0, 1), of shape (images, *shape)."""
-        digest = hashlib.shake_128(f"{self.key} {name}".encode()).digest(8 * math.prod(shape))
-        bits = _mix(self._counters[:, None] + np.frombuffer(digest, "<u8"))
-        return ((bits >> np.uint64(11)) * 2.0**-53).reshape(len(self), *shape)
+        offsets = _offsets(self.key, name, math.prod(shape))
+        if (counter := self._counter) is not None and len(offsets) <= _FEW:
+            fractions = np.array([(_mix(counter + offset & _WORD) >> 11) * 2.0**-53 for offset in offsets])
+            return fractions.reshape(1, *shape) if shape else fractions
+        return ((_mix(self._counters + np.array(offsets, np.uint64)) >> 11) * 2.0**-53).reshape(len(self), *shape)
+
+    @cached_property
+    def _counters(self) -> NDArray[np.uint64]:
+        return _mix(self.indices.astype(np.uint64)[:, None] * _GOLDEN)
 
     def normal(self, name: str, *shape: int) -> Floats:
-        radius, turn = np.moveaxis(self.uniform(name, 2, *shape), 1, 0)
+        radius, turn = self.uniform(name, 2, *shape).swapaxes(0, 1)
         # Rounded, because the last bits of log and cos differ between processors.
-        return np.round(np.sqrt(-2 * np.log1p(-radius)) * np.cos(2 * np.pi * turn), 6)
+        return (np.sqrt(-2 * np.log1p(-radius)) * np.cos(2 * np.pi * turn)).round(6)
 
     def below(self, name: str, count: int | NDArray[np.int64]) -> NDArray[np.int64]:
         """Whole numbers from 0 to count - 1."""
@@ -60,11 +68,16 @@ def each_image(drawn: Any, count: int) -> list[Any]:
     return list(drawn.tolist()) if isinstance(drawn, np.ndarray) else drawn if type(drawn) is list else [drawn] * count
 
 
-def _mix(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
+@lru_cache(maxsize=1024)
+def _offsets(key: str, name: str, count: int) -> tuple[int, ...]:
+    return struct.unpack(f"<{count}Q", hashlib.shake_128(f"{key} {name}".encode()).digest(8 * count))
+
+
+def _mix(bits: _Bits) -> _Bits:
     """The finalizer of SplitMix64."""
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _WORD
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _WORD
+    return bits ^ bits >> 31
 
 
 class Noise:

@@ -73,9 +73,7 @@ class Sampler:
         if not columns["font_file"][0] or (attempt and not self.texts.needs_every_text):
             columns = self._texts_and_fonts(first, another=True)
         rows = self._begun({name: one * len(trials) for name, one in columns.items()}, trials)
-        rows.edited = (
-            None if attempt else set()
-        )  # A recipe's values are checked here, and not in every row.
+        rows.edited = None if attempt else set()  # A recipe's values are checked here, and not in every row.
         return self.builder.build(rows, self._choosers)
 
     def _key_of(self, attempt: int) -> str:

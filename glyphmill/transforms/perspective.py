@@ -1,16 +1,16 @@
 from typing import Annotated, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glyphmill.options import Flag
-from glyphmill.randomness import Draws, Floats
+from glyphmill.randomness import Draws, Floats, each_image
 from glyphmill.stages import Frame
 from glyphmill.value_types import Number, NumberList
 from glyphmill.values import Vector
 
 EXAMPLES = ["--perspective_transform 0.3,0,0.7,0,0,1,1,1", "--random_perspective_transform 0.12"]
 _SQUARE = np.array([0.0, 0, 1, 0, 0, 1, 1, 1])
+_ROUND = np.array([0, 1, 3, 2, 0, 1])  # the corners in turn, and the first two again
 _TRIES = 5
 # Twice the area of the triangle at each corner; below this the quadrilateral is all but flat there.
 _LEAST_TURN = 0.05
@@ -42,17 +42,16 @@ def sample(
     """
     if random_perspective_transform is None:
         return {"perspective_corners": perspective_transform} if perspective_transform else {}
-    deviations = np.broadcast_to(draws.value("random_perspective_transform", random_perspective_transform), len(draws))
-    corners = np.tile(_SQUARE, (len(draws), 1))
-    open_rows = np.arange(len(draws))
-    for attempt in range(_TRIES):
-        noise = draws.only(open_rows).normal(f"perspective_corners {attempt}", 8)
-        tried = np.round(_SQUARE + deviations[open_rows, None] * noise, 4) + 0.0
-        convex: NDArray[np.bool_] = np.asarray((_turns(tried) > _LEAST_TURN).all(axis=1))
-        corners[open_rows[convex]] = tried[convex]
-        if not len(open_rows := open_rows[~convex]):
-            break
-    return {"perspective_corners": list(map(Vector, corners.tolist()))}
+    deviations = each_image(draws.value("random_perspective_transform", random_perspective_transform), len(draws))
+    return {"perspective_corners": list(map(Vector, _convex_corners(draws, np.array(deviations, float)).tolist()))}
+
+
+def _convex_corners(draws: Draws, deviations: Floats, attempt: int = 0) -> Floats:
+    corners = (_SQUARE + deviations[:, None] * draws.normal(f"perspective_corners {attempt}", 8)).round(4) + 0.0
+    if len(bent := (_turns(corners).min(axis=1) <= _LEAST_TURN).nonzero()[0]):
+        is_last = attempt + 1 == _TRIES
+        corners[bent] = _SQUARE if is_last else _convex_corners(draws.only(bent), deviations[bent], attempt + 1)
+    return corners
 
 
 def transform(frame: Frame, *, perspective_corners: Annotated[Vector, _CORNERS]) -> Frame:
@@ -63,6 +62,7 @@ def transform(frame: Frame, *, perspective_corners: Annotated[Vector, _CORNERS])
 
 def _turns(corners: Floats) -> Floats:
     """The cross product of the edges at each corner, going round: all positive for a convex, unmirrored shape."""
-    ring = corners.reshape(-1, 4, 2)[:, [0, 1, 3, 2, 0, 1]]
-    edges = np.diff(ring, axis=1)
-    return edges[:, :-1, 0] * edges[:, 1:, 1] - edges[:, :-1, 1] * edges[:, 1:, 0]
+    ring = corners.view(complex).take(_ROUND, axis=1)
+    edges = ring[:, 1:] - ring[:, :-1]
+    x, y = edges.real, edges.imag
+    return x[:, :-1] * y[:, 1:] - y[:, :-1] * x[:, 1:]

@@ -81,11 +81,15 @@ class FontMatcher:
         picks: list[Pick] = [partial(choice.pick_in_turn, turn) for turn in turns]
         picks = picks or [choice.pick_loyally if self._loyal else choice.pick] * len(texts)
         cells = [self._cells(text, pick, *own) for text, pick, own in zip(texts, picks, fractions, strict=True)]
+        return {name: [own.get(name) for own in cells] for name in self._columns}
+
+    @cached_property
+    def _columns(self) -> list[str]:
         names = list(self._choice.cells(0, 0)) + ["fallback_fonts"] * self._may_fall_back
         for name, used in (("font_face", lambda f: f.face), ("font_axes", lambda f: f.axes.keys() - {"wght"})):
             if not any(map(used, self.fonts)):
                 names.remove(name)
-        return {name: [own.get(name) for own in cells] for name in names}
+        return names
 
     def _cells(self, text: str, pick: Pick, family: float, face: float, weight: float) -> dict[str, Any]:
         if len(text) == 1:

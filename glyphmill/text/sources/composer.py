@@ -45,7 +45,9 @@ class Composer:
 
     def choose(self, draws: Draws, first: Columns | None = None) -> Columns:
         """`first` holds the first word of each label, where that is not left to chance."""
-        # Drawn once, so that the limits do not shift the shares.
+        if first and not (self.puts_together or self.casing.changes_text):
+            return first  # They were held to the limits when their lists were read.
+        # Chosen once, so that the limits do not shift the shares.
         chosen = self._chosen(draws, self.shares)
         columns = self._attempt(draws, chosen, first)
         left = np.flatnonzero([not self.fits(text) for text in columns["text"]])
@@ -119,6 +121,8 @@ class Composer:
 
 def entries_at(lists: Sequence[TextList], positions: NDArray[np.int64]) -> Columns:
     """With the lists laid end to end."""
+    if len(lists) == 1:
+        return lists[0].at(positions)
     columns: Columns = {"text": [""] * len(positions), "text_set": [""] * len(positions)}
     for own in lists:
         inside = np.flatnonzero((positions >= 0) & (positions < len(own.texts)))
