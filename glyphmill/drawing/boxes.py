@@ -78,8 +78,8 @@ def _parts(text: Typeset) -> tuple[dict[str, list[_Part]], list[list[int]]]:
     whole = set(text.cluster_starts).intersection(grapheme_starts(text.text))
     edges = sorted({*whole, *(edge for line in text.lines for edge in line[:2])})
     by_edge: dict[int, list[int]] = {}
-    for glyph, cluster in enumerate(text.glyph_clusters):
-        by_edge.setdefault(bisect_right(edges, cluster) - 1, []).append(glyph)
+    for at, glyph in enumerate(text.glyphs):
+        by_edge.setdefault(bisect_right(edges, glyph.cluster) - 1, []).append(at)
     spans = [(edges[at], edges[at + 1]) for at in sorted(by_edge)]
     starts = [start for start, _ in spans]
     parts: dict[str, list[_Part]] = {"clusters": [], "words": [], "lines": []}

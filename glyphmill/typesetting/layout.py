@@ -35,11 +35,6 @@ class Typeset(NamedTuple):
     lines: Sequence[LineSpan]
     spaced: bool = False  # letter spacing has moved something
 
-    @property
-    def glyph_clusters(self) -> list[int]:
-        """For each glyph of the outline, where its cluster starts in the text."""
-        return [glyph.cluster for glyph in self.glyphs]
-
 
 def lay_out(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> Typeset:
     if len(text) == 1 and style.direction != "vertical" and not (style.features or style.language):
@@ -87,12 +82,10 @@ def _character(character: str, font: FontAt, source: GlyphSource | None) -> Type
     """One glyph, even if the font makes it of several, so that it is sized and warped as any character is."""
     if not _is_its_mapped_glyph(character, font.face):
         parts = _set(character, font, (), Style(glyph_source=source))
+        if len(parts.glyphs) == 1:
+            return parts
         whole = parts.outline._replace(glyph_starts=(0,))
-        return (
-            parts
-            if len(parts.glyphs) == 1
-            else parts._replace(outline=whole, glyphs=(Glyph(whole, 0, 0, 0, 0, (font, 0)),))
-        )
+        return parts._replace(outline=whole, glyphs=(Glyph(whole, 0, 0, 0, 0, (font, 0)),))
     index = font.face.glyph_index(character)
     if not index or (outline := (source.load if source else load_glyph)(font, index)[0]) is None:
         raise GlyphmillError("the font draws nothing for it.")
