@@ -13,7 +13,7 @@ from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.setting import FontFiles, set_text
 from glyphmill.drawing.standards import Standards
 from glyphmill.drawing.steps import Plans, through
-from glyphmill.pixels.painting import paint
+from glyphmill.pixels.painting import picture_of
 from glyphmill.pixels.photos import Photos
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.stages import Frame, Layers, Style
@@ -48,7 +48,7 @@ class Generator:
             d.lettering = lettering(d.row, styles[d], texts[d], ink, places[d], plan, fonts)
 
         layers = through(plan.paint, {d: Layers(ink, ink) for d, ink in inks.items()})
-        painted = dict(zip(layers, paint(list(layers.values()), [d.record for d in layers]), strict=True))
+        painted = {d: picture_of(own, d.record) for d, own in layers.items()}
 
         pictures = keeping_visible(through(plan.image, painted), painted, layers, inks, plan)
         for d, picture in pictures.items():

@@ -7,8 +7,7 @@ import numpy as np
 
 from glyphmill.drawing.attempts import Drawing, Unfit
 from glyphmill.drawing.steps import Plan, Step, still_going
-from glyphmill.pixels.measures import cell_contrasts, clarities, contrast, local_contrasts, moments
-from glyphmill.pixels.stacks import in_stacks
+from glyphmill.pixels.measures import all_local_contrasts, clarities, contrast, local_contrasts
 from glyphmill.stages import Layers, Picture, Pixels
 from glyphmill.values import Colour, Row
 
@@ -37,8 +36,8 @@ def keeping_visible(
         else:
             peaks[drawing] = peak
     if plan.image and (doubtful := list(peaks)):
-        cells = in_stacks(moments, [finished[d].pixels for d in doubtful], [layers[d].coverage for d in doubtful])
-        contrasts, owners = cell_contrasts(cells, list(peaks.values()))
+        pixels, coverages = [finished[d].pixels for d in doubtful], [layers[d].coverage for d in doubtful]
+        contrasts, owners = all_local_contrasts(pixels, coverages, list(peaks.values()))
         faint = set(owners[contrasts < LEAST_CONTRAST].tolist())
         for at, d in enumerate(doubtful):
             if at in faint or _has_a_faint_piece(d.row["text"], finished[d].pixels, inks[d], layers[d].mask):
