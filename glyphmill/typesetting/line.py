@@ -12,6 +12,7 @@ from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import join
 from glyphmill.stages import Style
 from glyphmill.text import unicode
+from glyphmill.text.bidi import visual_order
 from glyphmill.typesetting.glyphs import Glyph, cached_glyph, pieces, regular
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import Shaped, shape
@@ -34,7 +35,7 @@ _as_glyph: Any = partial(tuple.__new__, Glyph)
 
 def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float = 0) -> list[Glyph]:
     glyphs, pen, load = [], 0.0, style.glyph_source.load if style.glyph_source else cached_glyph
-    for position in unicode.visual_order([run.level for run in runs]):
+    for position in visual_order([run.level for run in runs]):
         run = runs[position]
         spacing = style.letter_spacing if style.letter_spacing and not _is_joined(text, run) else 0
         run, shaped = _shape(text, run, style, spaced=bool(spacing))
