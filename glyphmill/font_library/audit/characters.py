@@ -22,8 +22,7 @@ _LEGIBLE = 0.9
 
 
 def unshapable(subject: Subject, left: set[str]) -> set[str]:
-    font = hb.Font(subject.tables)
-    return {c for c in left if not subject.parts[c] and shaped(font, c) is None}
+    return {c for c in left if not subject.parts[c] and shaped(subject.face, c) is None}
 
 
 def empty(subject: Subject, left: set[str]) -> set[str]:

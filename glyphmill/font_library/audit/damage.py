@@ -7,7 +7,6 @@ from itertools import product
 from string import ascii_letters
 
 import numpy as np
-import uharfbuzz as hb
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.audit.glyphs import Subject
@@ -59,13 +58,10 @@ def has_broken_shaping(subject: Subject) -> bool:
         if character < "\u2e80" and character.isalnum() and _has_its_parts(subject, character):
             by_block[ord(character) >> 7].append(character)
     pairs = product([c for c in ascii_letters if c in subject.glyph_of], repeat=2)
-    font = hb.Font(subject.tables)
     for text in filter(None, ["".join(map("".join, pairs)), *map("".join, by_block.values())]):
-        if (buffer := shaped(font, text)) is None:
+        if (glyphs := shaped(subject.face, text)) is None:
             return True
-        steps = (abs(at.x_advance) + abs(at.x_offset) + abs(at.y_offset) for at in buffer.glyph_positions or ())
-        if max(steps, default=0) > _LONGEST_STEP * subject.tables.upem:
-            return True
-        if not all(0 < info.codepoint < len(subject.shapes) for info in buffer.glyph_infos):
-            return True
+        for glyph, _, *steps in glyphs:
+            if sum(map(abs, steps)) > _LONGEST_STEP or not 0 < glyph < len(subject.shapes):
+                return True
     return False

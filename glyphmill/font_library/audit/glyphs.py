@@ -35,8 +35,8 @@ class Subject:
     @cached_property
     def parts(self) -> dict[str, tuple[Part, ...]]:
         """The glyphs with ink that each character comes to."""
-        font, inked = hb.Font(self.tables), {glyph for glyph, shape in enumerate(self.shapes) if shape}
-        return {character: inked_parts(font, character, inked.__contains__) for character in self.glyph_of}
+        inked = {glyph for glyph, shape in enumerate(self.shapes) if shape}
+        return {character: inked_parts(self.face, character, inked) for character in self.glyph_of}
 
     def shape(self, character: str) -> bytes | None:
         """The same for characters that are drawn alike, and None for one that has no ink."""

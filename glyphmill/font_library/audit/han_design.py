@@ -4,7 +4,6 @@ import re
 from functools import cache
 
 import numpy as np
-import uharfbuzz as hb
 
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.lone import outlines, shaped
@@ -45,9 +44,8 @@ def _lacks_simplified_characters(han: set[str]) -> bool:
 def _has_other_forms_for_china(subject: Subject, han: set[str]) -> bool:
     """A font for several regions swaps glyphs when told that a text is Chinese, unless it is so already."""
     probes = [c for c in _REGIONAL if c in han]
-    buffer = shaped(hb.Font(subject.tables), "".join(probes), "zh-Hans") if probes else None
-    glyphs = buffer.glyph_infos if buffer else []
-    return sum(info.codepoint != subject.glyph_of[probes[info.cluster]] for info in glyphs) >= 3
+    glyphs = shaped(subject.face, "".join(probes), "zh-Hans") if probes else None
+    return sum(own.glyph != subject.glyph_of[probes[own.cluster]] for own in glyphs or ()) >= 3
 
 
 def _looks_japanese(subject: Subject, han: set[str]) -> bool:

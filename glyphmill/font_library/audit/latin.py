@@ -6,7 +6,6 @@ from statistics import fmean, median
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 
 import numpy as np
-import uharfbuzz as hb
 
 from glyphmill.font_library.audit.glyphs import Subject
 from glyphmill.font_library.audit.letter_reader import GREEK_OR_CYRILLIC, Reading, read
@@ -62,8 +61,8 @@ class Latin:
         return declared and self.legibility(ascii_letters) < _PLAINLY_LEGIBLE
 
     def spells_icons(self) -> bool:
-        font, words = hb.Font(self.subject.tables), [w for w in _ICON_NAMES if len(self.present(w)) == len(w)]
-        return sum(buffer is not None and len(buffer) == 1 for buffer in (shaped(font, word) for word in words)) >= 3
+        words = [word for word in _ICON_NAMES if len(self.present(word)) == len(word)]
+        return sum(len(shaped(self.subject.face, word) or ()) == 1 for word in words) >= 3
 
     def has_false_letters(self) -> bool:
         return self._are_false(ascii_letters, _CONFUSED)

@@ -1,4 +1,4 @@
-"""A character alone. The audit and a run shape it by separate code, and must come to the same picture."""
+"""A character alone, which the audit judges as a run shapes it."""
 
 import numpy as np
 import pytest
