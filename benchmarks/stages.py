@@ -24,7 +24,7 @@ PARTS = {
     "identity": (data_generator, "keeping_identity"),
     "placing": (data_generator, "placed"),
     "raster": (data_generator, "inked"),
-    "painting": (data_generator, "paint"),
+    "painting": (data_generator, "picture_of"),
     "legibility": (data_generator, "keeping_visible"),
     "transforms": (data_generator, "through"),
     "labels": (appending.Saver, "save"),

@@ -85,6 +85,8 @@ class Synthesizer(TakesOptions):
 
     def take(self, indices: Iterable[SupportsIndex]) -> list[Sample]:
         """The samples at these indices, drawn together, which is faster than one by one."""
+        if bool in map(type, indices := list(indices)):
+            raise TypeError("Indices are whole numbers, not a mask of True and False.")
         wanted, count = list(map(operator.index, indices)), self.source.count
         if outside := [index for index in wanted if not -count <= index < count]:
             raise IndexError(f"There is no sample {outside[0]} among {count:,}.")
@@ -98,7 +100,7 @@ class Synthesizer(TakesOptions):
     def render(self, row: Iterable[Mapping[str, Any]]) -> list[Sample]: ...
     def render(self, row: Any) -> Sample | list[Sample]:
         """Draw a row of this recipe, perhaps changed, or a list of rows: `render(samples[0].row | {"rotation": 0})`."""
-        if is_one := hasattr(row, "items"):
+        if is_one := hasattr(row, "items") or not isinstance(row, Iterable):
             row = [row]
         rows = [self.source.sampler.builder.build(Rows.given([own], own))[0] for own in map(self._cell_reader.row, row)]
         samples = list(map(self.as_saved, self.source.generator.samples(rows)))

@@ -2,8 +2,8 @@
 
 import shlex
 from pathlib import Path
-from typing import NamedTuple
 
+from gallery import Entry, entry_of
 from PIL import Image
 
 from glyphmill import Synthesizer
@@ -48,26 +48,13 @@ URDU = [
 WEIGHTS = ["--font_weight 100", "--font_weight 800"]
 
 
-class Entry(NamedTuple):
-    name: str
-    summary: str
-    examples: list[str]
-    shown_on: str = ""
-
-
 def gallery() -> dict[str, list[Entry]]:
     stages: dict[str, list[Entry]] = {title: [] for title in STAGE_TITLES.values()}
     stages[STAGE_TITLES["outline"]].append(
         Entry("font_weight", "Stroke width, by the wght axis or by emboldening.", WEIGHTS)
     )
     for transform in load_pipeline():
-        examples = list(transform.examples) or ([f"--{transform.switch.name}"] if transform.switch else [])
-        first = transform.flags[0]
-        default = f"--{first.name}" if first.is_switch else f"--{first.name} {first.default}"
-        examples = examples or ([default] if first.default is not None else [])
-        stages[STAGE_TITLES[transform.stage]].append(
-            Entry(transform.name, transform.summary, examples, transform.gallery)
-        )
+        stages[STAGE_TITLES[transform.stage]].append(entry_of(transform))
     return stages
 
 

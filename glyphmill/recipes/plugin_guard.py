@@ -3,11 +3,13 @@
 import random
 import traceback
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from glyphmill.errors import GlyphmillError
 from glyphmill.outline import Outline
 from glyphmill.randomness import Noise
 from glyphmill.stages import Frame, Ink, Layers, Picture
@@ -27,6 +29,21 @@ def guarded(transform: Callable[..., Any]) -> Callable[..., Any]:
         finally:
             random.setstate(python_state)
             np.random.set_state(numpy_state)
+
+    return call
+
+
+def naming_failures(hook: Callable[..., Any], path: Path) -> Callable[..., Any]:
+    """What goes wrong in it becomes a message with its file and line."""
+
+    @wraps(hook)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return hook(*arguments, **keywords)
+        except (GlyphmillError, MemoryError):
+            raise
+        except Exception as error:
+            raise GlyphmillError(failure(path, error)) from error
 
     return call
 

@@ -16,7 +16,7 @@ from glyphmill.options import Option, option_for
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.recipes.core_options import CORE_COLUMNS, CORE_OPTIONS
-from glyphmill.recipes.plugin_guard import guarded
+from glyphmill.recipes.plugin_guard import guarded, naming_failures
 from glyphmill.recipes.transform_order import ORDER
 from glyphmill.rows import Rows
 from glyphmill.stages import STAGES, Lettering, Reach, Record
@@ -65,8 +65,6 @@ class Transform:
     centre_lines: bool  # an outline transform that is given centre lines, and inks them
     per_writer: bool  # its values are the same for all images of a writer
     yields_names: bool  # to a plug-in, which may be older than it and in stored recipes and datasets
-    examples: Sequence[str]
-    gallery: str  # flags on which its examples show, where single characters will not do
     plugin: bool
 
     @cached_property
@@ -179,8 +177,12 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
     name = path.stem.replace("-", "_").replace(" ", "_")
     taken = {*CORE_OPTIONS, *CORE_COLUMNS, "help", "version", "set", "output"}
     taken.update(*(other.names for other in earlier))
-    function, sample = getattr(module, "transform", None), getattr(module, "sample", None)
-    if getattr(sample, "__module__", None) != module.__name__:  # It may be random's.
+    is_shipped, function = not plugin and name in ORDER, getattr(module, "transform", None)
+    hooks = {hook: own for hook in ("sample", "reach", "row_rule") if callable(own := getattr(module, hook, None))}
+    if not is_shipped:
+        hooks = {hook: naming_failures(own, path) for hook, own in hooks.items()}
+    sample = hooks.get("sample")
+    if sample and sample.__module__ != module.__name__:  # It may be random's.
         sample = None
     summary = (function and inspect.getdoc(function)) or inspect.getdoc(module) or ""
     summary = summary.split("\n\n")[0].replace("\n", " ")
@@ -196,19 +198,17 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
         name=name,
         path=path,
         stage=stage or "ink",
-        order=getattr(module, "ORDER", DEFAULT_ORDER if plugin else ORDER.get(name, DEFAULT_ORDER)),
+        order=ORDER[name] if is_shipped else getattr(module, "ORDER", DEFAULT_ORDER),
         summary=summary,
         apply=apply,
         sample=_function(sample, _parameters(sample, path), name, taken) if sample else None,
         switch=switch if function and not apply.options else None,
-        reach=getattr(module, "reach", None),
-        row_rule=getattr(module, "row_rule", None),
+        reach=hooks.get("reach"),
+        row_rule=hooks.get("row_rule"),
         any_scale=getattr(module, "ANY_SCALE", False),
         centre_lines=getattr(module, "CENTRE_LINES", False),
         per_writer=getattr(module, "PER_WRITER", False),
-        yields_names=not plugin and name in ORDER and name not in _FIRST_RELEASE.split(),
-        examples=getattr(module, "EXAMPLES", ()),
-        gallery=getattr(module, "GALLERY", ""),
+        yields_names=is_shipped and name not in _FIRST_RELEASE.split(),
         plugin=plugin,
     )
 

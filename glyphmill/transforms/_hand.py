@@ -7,9 +7,6 @@ import numpy as np
 from glyphmill.outline import Points
 from glyphmill.randomness import Noise
 
-GALLERY = (
-    "--text 'delicate needle' --font comicneue --count 1 --size 48 --no_ensure_square_layout --margins 0 --padding 0.15"
-)
 _WAVES = 6
 # Spread evenly, so that no image gets all its waves in one direction or at one length.
 _TURNS = np.pi * np.array([0, 3, 1, 4, 2, 5]) / _WAVES

@@ -8,7 +8,6 @@ from glyphmill.outline import Outline, Points
 from glyphmill.transforms._along_the_text import warped
 
 EXAMPLES = ["--arc 70", "--arc -140"]
-GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
 _LEAST_RADIUS = 1.5  # text heights; on a tighter circle the inner ends of the letters are crushed
 
 

@@ -1,7 +1,6 @@
 from glyphmill.stages import Frame
 
 EXAMPLES = ["--centre_of_mass"]
-GALLERY = "--text L 7 J T P 6 --count 6 --ensure_square_layout --margins 0.2"
 
 
 def transform(frame: Frame) -> Frame:

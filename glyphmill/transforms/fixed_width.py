@@ -4,7 +4,6 @@ from glyphmill.options import Flag
 from glyphmill.stages import Frame
 
 EXAMPLES = ["--width 200", "--width 200 --anchor left"]
-GALLERY = "--text i mill 'a much longer text' --count 3 --size 40 --no_ensure_square_layout --margins 0 --padding 0.1"
 
 
 def transform(

@@ -6,7 +6,6 @@ from glyphmill.stages import Style
 from glyphmill.value_types import ValueType, fields
 
 EXAMPLES = ["--font_features liga=0,kern=0,onum"]
-GALLERY = "--text 'office AVA 1984' --count 1 --font notoserif.ttf --no_ensure_square_layout --margins 0 --padding 0.15"
 _RECASING = {"smcp", "c2sc", "pcap", "c2pc", "unic"}
 
 

@@ -7,7 +7,6 @@ from glyphmill.transforms import _hand
 
 PER_WRITER = True
 EXAMPLES = ["--hand_letters 0.18", "--hand_baseline 0.25"]
-GALLERY = _hand.GALLERY
 _LETTERS_LENGTH, _BASELINE_LENGTH = 4.0, 14.0  # in heights of the small letters
 _NEXT_LINE = 37.3  # how far along the fields a line starts, for each em that it is lower
 

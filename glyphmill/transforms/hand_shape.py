@@ -6,10 +6,6 @@ from glyphmill.outline import Outline, paired
 
 PER_WRITER = True
 EXAMPLES = ["--hand_slant 0.6", "--hand_width 0.7", "--hand_x_height 0.7", "--hand_ascenders 1.8"]
-GALLERY = (
-    "--text 'delightful' --font comicneue sacramento --count 2 --size 48 --no_ensure_square_layout --margins 0 "
-    "--padding 0.15"
-)
 
 
 def transform(

@@ -9,7 +9,6 @@ from glyphmill.typesetting.centre_lines.nibs import is_a_dot
 
 PER_WRITER = True
 EXAMPLES = ["--hand_stride 0.5 --pen_width 0.12"]
-GALLERY = "--text 'delicate' --font sacramento --count 1 --size 48 --no_ensure_square_layout --margins 0 --padding 0.15"
 _REACH, _JOIN_HEIGHT = 0.12, 0.4  # in heights of the small letters
 _UNEVEN = 0.6
 

@@ -7,7 +7,6 @@ from glyphmill.transforms import _hand
 
 PER_WRITER = True
 EXAMPLES = ["--hand_warp 0.1", "--hand_tremor 0.03"]
-GALLERY = _hand.GALLERY
 _WARP_LENGTH, _TREMOR_LENGTH = 3.0, 1.0  # in heights of the small letters
 
 

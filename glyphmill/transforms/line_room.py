@@ -4,7 +4,6 @@ from glyphmill.options import Flag
 from glyphmill.stages import Frame
 
 EXAMPLES = ["--line_room 1"]
-GALLERY = "--text some help gypsy --count 3 --font comicneue --no_ensure_square_layout --margins 0 --padding 0.05"
 
 
 def transform(frame: Frame, *, line_room: Annotated[float, Flag(least=0, most=1)] = 0) -> Frame:

@@ -10,7 +10,6 @@ from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Lettering, Pixels, TextLost
 
 EXAMPLES = ["--neighbours 1 --padding 0.12"]
-GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
 _DEEPEST = 0.22  # of a line's height
 _MOST_SHOWN = 0.45  # of a shape's extent
 _THICKEST_BAR = 0.25  # em

@@ -4,10 +4,6 @@ from glyphmill.options import Flag
 from glyphmill.stages import Style
 
 EXAMPLES = ["--wrap 9", "--wrap 9 --align justify", "--wrap 9 --align center --leading 1.7"]
-GALLERY = (
-    "--text 'The mill turns by day and by night, in every script.' 'הטחנה מסתובבת ביום ובלילה, בכל כתב שיש.' "
-    "'水車は昼も夜も、どんな文字でも回ります。' --count 3 --size 96 --no_ensure_square_layout --margins 0.05"
-)
 
 
 def transform(

@@ -24,7 +24,6 @@ EXAMPLES = [
     "--pen_skips 0.25",
     "--pen_joins 1 --letter_spacing 0.08",
 ]
-GALLERY = _hand.GALLERY
 _SKIPPED, _FINEST = 0.3, 0.3  # the width that is left in a skip, and the least under any pressure and taper
 _Setting = partial(Flag, dropped_by=["pen_width=off"])
 

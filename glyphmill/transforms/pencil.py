@@ -5,12 +5,10 @@ import cv2
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Lettering, Pixels
-from glyphmill.transforms import _hand
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
 
 PER_WRITER = True
 EXAMPLES = ["--pencil_grain 0.6 --pen_width 0.2", "--ink_fading 0.5"]
-GALLERY = _hand.GALLERY
 _GRAINS_A_HEIGHT, _FADES_A_HEIGHT = 40, 3.5
 _PALEST = 70  # of 255
 

@@ -11,7 +11,6 @@ from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Pixels
 
 EXAMPLES = ["--plaque 0.05 --arc 100", "--plaque 0.05 --rotation 8"]
-GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
 _RIM_SHARE, _WALL_SHARE = 0.65, 0.7  # of the plaques; each has one or both
 _END_SHARE = 0.65  # of their ends, left and right, that the image shows
 _THINNEST_RIM, _WIDEST_RIM = 0.03, 0.1  # of the image's height

@@ -7,11 +7,9 @@ from glyphmill.options import Flag
 from glyphmill.pixels.painting import mean_colour, mix
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Lettering
-from glyphmill.transforms import _hand
 from glyphmill.values import Colour
 
 EXAMPLES = ["--ruled_lines 0.4"]
-GALLERY = _hand.GALLERY
 _BLUE, _BLUE_SHARE = Colour(40, 90, 200), 0.4
 _BUSY = 0.45  # of the fullest rows' ink: the rows of the small letters have more
 _SUBPIXEL_BITS = 4

@@ -11,7 +11,6 @@ from glyphmill.transforms._fields import in_rgb
 from glyphmill.transforms._gaussian import gaussian
 
 EXAMPLES = ["--show_through 0.2"]
-GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
 _SOFTNESS = 0.025  # sigma, in heights
 
 

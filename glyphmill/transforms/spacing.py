@@ -5,7 +5,6 @@ from glyphmill.stages import Style
 
 PER_WRITER = True
 EXAMPLES = ["--letter_spacing 0.2", "--word_spacing 0.6"]
-GALLERY = "--text 'office hours' 'سلام عليكم' 'दो शब्द' --count 3 --no_ensure_square_layout --margins 0 --padding 0.15"
 
 
 def transform(

@@ -7,12 +7,10 @@ from glyphmill.options import Flag
 from glyphmill.pixels.painting import mix
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers
-from glyphmill.transforms import _hand
 from glyphmill.transforms._fields import MIDDLE, smooth
 from glyphmill.values import Colour
 
 EXAMPLES = ["--paper_stains 0.35"]
-GALLERY = _hand.GALLERY
 _BROWN = Colour(120, 85, 40)
 # By the height of a smooth field: clean paper, the dark tide line where the water stopped, and the paler inside.
 _PROFILE = np.interp(np.arange(256), MIDDLE + np.array([6, 14, 22, 70]), [0, 255, 140, 200]).astype(np.uint8)

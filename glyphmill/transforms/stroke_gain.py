@@ -4,12 +4,10 @@ import numpy as np
 
 from glyphmill.options import Flag, Risk
 from glyphmill.outline import Outline, as_complex, as_points
-from glyphmill.transforms import _hand
 from glyphmill.transforms._contours import chords, unit
 
 PER_WRITER = True
 EXAMPLES = ["--stroke_gain 0.1"]
-GALLERY = _hand.GALLERY
 
 Limit = Annotated[float | None, Flag(least=0, most=1, dropped_by=["stroke_gain", "stroke_gain=off"])]
 

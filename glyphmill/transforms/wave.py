@@ -8,7 +8,6 @@ from glyphmill.randomness import Noise
 from glyphmill.transforms._along_the_text import warped
 
 EXAMPLES = ["--wave 0.15", "--wave 0.08 --wave_length 2"]
-GALLERY = "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
 
 
 def transform(

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from gallery import entry_of
 from PIL import Image
 
 from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.recipes.transform_files import load_pipeline
 from tests.support import FONTS, Dataset, own_font, tree
 
-EXAMPLES = [(transform.gallery, flags) for transform in load_pipeline() for flags in transform.examples]
+EXAMPLES = [(entry.shown_on, flags) for entry in map(entry_of, load_pipeline()) for flags in entry.examples]
 BASE = "--dict greek ascii_digits -c 12 -rsd 3 -esl -m 0.15 --pre_elastic 0.03 --shear_x -0.2 0.2"
 
 
