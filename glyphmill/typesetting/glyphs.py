@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import cv2
-
-from glyphmill.freetype_text_generator import Face, bounds, rasterize
+from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import Outline
-from glyphmill.typesetting.stroke_width import stroke_widths, thickening
+from glyphmill.typesetting.stroke_width import thickening
 
 
 class FontAt(NamedTuple):
@@ -52,22 +50,8 @@ def load_glyph(font: FontAt, index: int) -> tuple[Outline | None, float]:
     face, axes = font.face, font.axes
     if "wght" in face.axes or font.weight == face.weight:
         return face.load(index, axes), 0
-    thicken = thickening(_stroke_widths(face, index), font.weight - face.weight)
+    thicken = thickening(face, index, font.weight - face.weight)
     return face.load(index, axes, thicken), thicken
 
 
-@lru_cache(maxsize=65_536)
-def _stroke_widths(face: Face, index: int) -> tuple[float, float]:
-    glyph = face.load(index)
-    return stroke_widths(glyph) if glyph else (0, 0)
-
-
 cached_glyph = lru_cache(maxsize=6000)(load_glyph)
-
-
-def pieces(outline: Outline, pixels_an_em: int = 48) -> int:
-    """How many separate blots of ink it has."""
-    left, low, right, high = bounds(outline)
-    width, height = (min(int(side * pixels_an_em) + 3, 2000) for side in (right - left, high - low))
-    coverage = rasterize(outline.moved((outline.points - (left, low)) * pixels_an_em + 1), width, height)
-    return int(cv2.connectedComponents(coverage >> 6)[0]) - 1

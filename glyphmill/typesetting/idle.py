@@ -12,19 +12,15 @@ _HINTS = frozenset(BREAK_HINTS)
 def without_idle_parts(row: Row, typeset: Typeset) -> Row:
     """The changes that leave the row with only what the picture shows. Another `text` must be set again."""
     text, changes = typeset.text, {}
-    if not _HINTS.isdisjoint(text) and (idle := _idle_hints(typeset)) and not row.get("logical_text"):
-        return _without(row, idle)
+    if not _HINTS.isdisjoint(text) and not row.get("logical_text"):
+        hints = {at for at, character in enumerate(text) if character in _HINTS}
+        if unbroken := hints - {line.stop - 1 for line in typeset.lines[:-1]}:
+            return _without(row, unbroken)
     if row.get("letter_spacing") and not typeset.spaced:
         changes["letter_spacing"] = 0.0
     if row.get("word_spacing") and not any(map(str.isspace, text)):
         changes["word_spacing"] = 0.0
     return changes
-
-
-def _idle_hints(typeset: Typeset) -> set[int]:
-    """Those at which no line is broken."""
-    breaks = {line.stop - 1 for line in typeset.lines[:-1]}
-    return {at for at, character in enumerate(typeset.text) if character in _HINTS} - breaks
 
 
 def _without(row: Row, positions: set[int]) -> Row:

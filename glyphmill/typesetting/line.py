@@ -5,15 +5,16 @@ from functools import lru_cache, partial
 from itertools import zip_longest
 from typing import Any
 
+import cv2
 import numpy as np
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.freetype_text_generator import Face
+from glyphmill.freetype_text_generator import Face, bounds, rasterize
 from glyphmill.outline import join
 from glyphmill.stages import Style
 from glyphmill.text import unicode
 from glyphmill.text.bidi import visual_order
-from glyphmill.typesetting.glyphs import Glyph, cached_glyph, pieces, regular
+from glyphmill.typesetting.glyphs import Glyph, cached_glyph, regular
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import Shaped, shape
 
@@ -23,6 +24,7 @@ _JOINED_SCRIPTS = frozenset([
 ])  # fmt: skip
 # Words that a joined hand writes without lifting the pen.
 JOIN_TESTS = {"Latn": "manual", "Cyrl": "машина", "Grek": "αμαλια"}
+_PIXELS = 48  # in an em, to count the separate blots of such a word
 _NO_LIGATURES = (("liga", 0), ("clig", 0))
 # Elsewhere, as in Myanmar, some fonts use those features for forms that spelling needs.
 _FREE_LIGATURES = frozenset(["Armn", "Cyrl", "Geor", "Grek", "Latn"])
@@ -81,6 +83,10 @@ def is_a_joined_hand(face: Face, script: str) -> bool:
     word = JOIN_TESTS[script]
     if not all(map(face.glyph_index, word)):
         return False
-    inked = [glyph for glyph in set_line(word, [Run(0, len(word), regular(face), script, 0)], Style()) if glyph.outline]
-    outlines = [glyph.outline for glyph in inked if glyph.outline]
-    return bool(inked) and pieces(join(outlines, [(glyph.x, glyph.y) for glyph in inked])) <= len(word) // 2
+    glyphs = set_line(word, [Run(0, len(word), regular(face), script, 0)], Style())
+    if not (inked := [(glyph.outline, (glyph.x, glyph.y)) for glyph in glyphs if glyph.outline]):
+        return False
+    left, low, right, high = bounds(outline := join(*zip(*inked, strict=True)))
+    width, height = (min(int(side * _PIXELS) + 3, 2000) for side in (right - left, high - low))
+    coverage = rasterize(outline.moved((outline.points - (left, low)) * _PIXELS + 1), width, height)
+    return int(cv2.connectedComponents(coverage >> 6)[0]) - 1 <= len(word) // 2

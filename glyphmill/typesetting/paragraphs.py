@@ -80,15 +80,11 @@ def _stacked(lines: list[Line], text: str, style: Style) -> list[Line]:
     widest = max(line.width for line in lines)
     stacked, y, reach = [], 0.0, None
     for line in lines:
-        heights = [onward * (g.y + extreme) for g in line.glyphs if g.outline for extreme in _heights(g)] or [0]
+        ys = [g.y + corner.item(1) for g in line.glyphs if g.outline for corner in g.outline.glyph_corners]
+        heights = [onward * own for own in ys] or [0]
         if reach is not None:
             y += onward * (style.leading or max(_USUAL_LEADING, reach - min(heights) + _LEAST_GAP))
         reach = max(heights)
         share = {"left": 0, "center": 0.5, "right": 1}.get(style.align, line.right_to_left)
         stacked.append(line._replace(x=share * (widest - line.width), y=y))
     return stacked
-
-
-def _heights(glyph: Glyph) -> tuple[float, float]:
-    assert glyph.outline
-    return float(glyph.outline.points[:, 1].min()), float(glyph.outline.points[:, 1].max())
