@@ -5,7 +5,7 @@ import time
 from contextlib import AbstractContextManager
 from typing import Any
 
-from glyphmill.dataset.write.writing import Written
+from glyphmill.dataset.write.appending import Written
 from glyphmill.errors import counted, warn
 
 _QUIET_SECONDS = 1.0

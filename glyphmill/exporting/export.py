@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from glyphmill.dataset.columns import find_column
 from glyphmill.dataset.links import check_place
 from glyphmill.dataset.reading import StoredDataset, open_dataset
-from glyphmill.dataset.write.writing import Progress
+from glyphmill.dataset.write.appending import Progress
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.exporting.export_folder import check_empty, staged
 from glyphmill.exporting.label_order import LOGICAL, STORED, VISUAL, label_in

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -32,21 +32,15 @@ def redrawn_boxes(dataset: StoredDataset, options: Mapping[str, Any]) -> Generat
         except GlyphmillError as error:
             raise GlyphmillError(f"{folder} holds no boxes, and its rows cannot be drawn again. {error}") from None
         size, workers = source.block_size_and_workers(options.get("nb_processes"))
-        with closing(in_order(_Drawer(source), source.blocks(0, size), workers)) as blocks:
+        with closing(in_order(partial(_drawn, source), source.blocks(0, size), workers)) as blocks:
             for (grey, near, boxes), row in zip(chain.from_iterable(blocks), rows, strict=False):
                 stored = np.asarray(decoded(dataset.file(row), row["image_name"]).convert("L"), np.int16)
                 yield boxes if stored.shape == grey.shape and abs(stored - grey)[near].max() <= _SAME_LEVEL else None
 
 
-@dataclass(frozen=True)
-class _Drawer:
-    source: Replay
-
-    def __call__(self, block: tuple[int, Any]) -> list[tuple[Pixels, NDArray[np.bool_], Boxes]]:
-        samples = chain.from_iterable(self.source.samples(block[1]))
-        return [
-            (np.asarray(s.image.convert("RGB").convert("L")), _near_the_text(s.mask_pixels), s.boxes) for s in samples
-        ]
+def _drawn(source: Replay, block: tuple[int, Any]) -> list[tuple[Pixels, NDArray[np.bool_], Boxes]]:
+    samples = chain.from_iterable(source.samples(block[1]))
+    return [(np.asarray(s.image.convert("RGB").convert("L")), _near_the_text(s.mask_pixels), s.boxes) for s in samples]
 
 
 def _near_the_text(mask: Pixels) -> NDArray[np.bool_]:

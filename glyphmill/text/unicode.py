@@ -7,9 +7,8 @@ import json
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import Any
 
 from glyphmill.system.assets import PACKAGE
@@ -159,15 +158,6 @@ def word_boundaries(text: str, language: str | None) -> list[int]:
 def line_breaks(text: str, language: str | None) -> list[int]:
     """Where a line may end, the end of the text included."""
     return _boundaries("LineBreaker", _NEWER_HYPHENS.sub("\u2027", text), language)[1:]
-
-
-def visual_order(levels: Sequence[int]) -> Sequence[int]:
-    """The runs of one line from left to right: rule L2."""
-    order = list(range(len(levels)))
-    for level in range(max(levels, default=0), 0, -1):
-        groups = groupby(order, [own >= level for own in levels].__getitem__)
-        order = [run for reverse, runs in groups for run in list(runs)[:: -1 if reverse else 1]]
-    return order
 
 
 def _boundaries(breaker: str, text: str, language: str | None) -> list[int]:

@@ -41,7 +41,8 @@ def boxes(subject: Subject, left: set[str]) -> set[str]:
         return bool(np.allclose(glyph.points - glyph.points[0], box.points - box.points[0], atol=0.002))
 
     # A copy may be moved, but keeps its size, which HarfBuzz tells without loading the outline.
-    extents, (width, height) = hb.Font(subject.tables).get_glyph_extents, _size(subject, 0)
+    extents = hb.Font(subject.tables).get_glyph_extents
+    width, height = (size.width, size.height) if (size := extents(0)) else (0, 0)
 
     def has_its_size(index: int) -> bool:
         own = extents(index)
@@ -51,11 +52,6 @@ def boxes(subject: Subject, left: set[str]) -> set[str]:
     # Some fonts take one of their letters or digits for the missing glyph. A box would pass for the round ones.
     plain = found.intersection(ascii_letters + digits).difference("0DOQo8BIl1XH")
     return found - {c for c in plain if read(pictures([box]))[0][c] > _LEGIBLE}
-
-
-def _size(subject: Subject, index: int) -> tuple[int, int]:
-    extents = hb.Font(subject.tables).get_glyph_extents(index)
-    return (extents.width, extents.height) if extents else (0, 0)
 
 
 def placeholders(subject: Subject, left: set[str]) -> set[str]:

@@ -44,12 +44,8 @@ class Subject:
 
     @cached_property
     def _drawn(self) -> dict[str, bytes | None]:
-        return {character: self._digest(parts) for character, parts in self.parts.items() if parts}
-
-    def _digest(self, parts: tuple[Part, ...]) -> bytes | None:
-        if len(parts) == 1:
-            return self.shapes[parts[0].glyph]
-        return repr([(self.shapes[glyph], x, y) for glyph, x, y in parts]).encode()
+        placed = {c: [(self.shapes[glyph], x, y) for glyph, x, y in parts] for c, parts in self.parts.items()}
+        return {c: own[0][0] if len(own) == 1 else repr(own).encode() for c, own in placed.items() if own}
 
 
 def open_subject(face: Face, known_shapes: dict[bytes, Shapes]) -> Subject:

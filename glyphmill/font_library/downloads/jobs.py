@@ -23,7 +23,7 @@ Job = Callable[[Path], Outcomes]
 
 
 @dataclass
-class Tally:
+class Counts:
     fetched: int = 0
     already_there: int = 0
     failed: int = 0
@@ -38,9 +38,9 @@ def outcome_of(fetch: Callable[..., list[FetchedFont]], *arguments: object) -> l
         return error.strerror or str(error)
 
 
-def run_jobs(jobs: Sequence[Job], folder: DownloadFolder, fetcher: Fetcher, *, wanted: int, missing: int) -> Tally:
+def run_jobs(jobs: Sequence[Job], folder: DownloadFolder, fetcher: Fetcher, *, wanted: int, missing: int) -> Counts:
     """The order of the jobs, not their speed, decides which font gets a contested name."""
-    report = Tally(already_there=wanted - missing)
+    counts = Counts(already_there=wanted - missing)
 
     def run(number: int) -> tuple[Path, Outcomes]:
         scratch = folder.scratch / str(number)
@@ -53,22 +53,22 @@ def run_jobs(jobs: Sequence[Job], folder: DownloadFolder, fetcher: Fetcher, *, w
     ):
         try:
             for scratch, outcomes in pool.map(run, range(len(jobs))):
-                _file(outcomes.items(), folder, report)
+                _file(outcomes.items(), folder, counts)
                 shutil.rmtree(scratch)
                 bar.update(len(outcomes))
         except BaseException:
             fetcher.stopped.set()
             pool.shutdown(cancel_futures=True)
             raise
-    return report
+    return counts
 
 
-def _file(outcomes: Iterable[tuple[str, list[FetchedFont] | str]], folder: DownloadFolder, report: Tally) -> None:
+def _file(outcomes: Iterable[tuple[str, list[FetchedFont] | str]], folder: DownloadFolder, counts: Counts) -> None:
     for source, outcome in outcomes:
         if isinstance(outcome, str):
             folder.log_failure(source, printable(outcome))
             tqdm.write(printable(f"Failed: {source}: {outcome}"), file=sys.stderr)
-            report.failed += 1
+            counts.failed += 1
         else:
             folder.add(source, outcome)
-            report.fetched += 1
+            counts.fetched += 1

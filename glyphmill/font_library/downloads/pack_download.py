@@ -9,7 +9,7 @@ from glyphmill.font_library.descriptions import Description
 from glyphmill.font_library.downloads import limits
 from glyphmill.font_library.downloads.fetching import Fetcher
 from glyphmill.font_library.downloads.folder import DownloadFolder, FetchedFont, open_folder
-from glyphmill.font_library.downloads.jobs import Job, Outcomes, Tally, outcome_of, run_jobs
+from glyphmill.font_library.downloads.jobs import Counts, Job, Outcomes, outcome_of, run_jobs
 from glyphmill.font_library.downloads.npm import PACKAGES_A_CALL, fetch_tarballs, read_files, tarball_name
 from glyphmill.font_library.downloads.packs import PackFont, read_manifest
 from glyphmill.font_library.licences import FROM_ITS_DOWNLOAD, Licence
@@ -18,7 +18,7 @@ from glyphmill.system.file_cache import sha256_of
 CDN = "https://cdn.jsdelivr.net/npm"
 
 
-def download_pack(name: str, destination: Path, fetcher: Fetcher, *, npm: str | None) -> Tally:
+def download_pack(name: str, destination: Path, fetcher: Fetcher, *, npm: str | None) -> Counts:
     """Fetches the fonts that are missing or fail their checksum. `npm` is the program's path, if any."""
     manifest = read_manifest(name)
     with open_folder(destination) as folder:

@@ -10,11 +10,11 @@ from glyphmill.font_library.downloads.archives import unpack
 from glyphmill.font_library.downloads.fetching import Fetcher
 from glyphmill.font_library.downloads.file_names import repaired
 from glyphmill.font_library.downloads.folder import FetchedFont, open_folder
-from glyphmill.font_library.downloads.jobs import Outcomes, Tally, outcome_of, run_jobs
+from glyphmill.font_library.downloads.jobs import Counts, Outcomes, outcome_of, run_jobs
 from glyphmill.font_library.downloads.urls import public_form
 
 
-def download_urls(urls: list[str], destination: Path, fetcher: Fetcher) -> Tally:
+def download_urls(urls: list[str], destination: Path, fetcher: Fetcher) -> Counts:
     """Fetches each URL whose fonts are not all in the folder yet."""
     by_source = {public_form(url): url for url in urls}
 
