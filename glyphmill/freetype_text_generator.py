@@ -161,12 +161,10 @@ class Face:
         return _without_stray_points(glyph) if stray else glyph
 
     def _vary(self, axes: dict[str, float]) -> None:
-        if self.axes and (wanted := self._design_coordinates(axes)) != self._coordinates:
+        wanted = [axes.get(tag, default) for tag, (_, default, _) in self.axes.items()]
+        if wanted and wanted != self._coordinates:
             self.freetype.set_var_design_coords(wanted)
             self._coordinates = wanted
-
-    def _design_coordinates(self, axes: dict[str, float]) -> list[float]:
-        return [axes.get(tag, default) for tag, (_, default, _) in self.axes.items()]
 
 
 def _slant(stems: list[Outline]) -> float:

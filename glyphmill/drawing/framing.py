@@ -25,8 +25,8 @@ from glyphmill.values import Vector
 MAX_WIDTH, MAX_PIXELS = 65_000, 64_000_000
 LEAST_EM, LEAST_EM_IN_WORDS = 2, 8  # pixels
 DENSEST = 2.5  # times as many for the densest words
-_A_LETTERS_PERIMETER = 4  # em
-BLUR_SIGMAS = 2
+_A_PERIMETER = 4  # of a Latin letter, in em
+_BLUR_SIGMAS = 2
 _ASCENDERS, _DESCENDERS = 2.0, 0.9  # from the baseline, in heights of the small letters
 _CLEAR_PIXELS = 1.06  # one, and what FreeType may round by
 _SQUARE = (0, 0, 1, 0, 0, 1, 1, 1)
@@ -119,30 +119,23 @@ def _fit(
     asked = top + pad_top, left + pad_left, bottom + pad_bottom, right + pad_right
     least = [final_reach + _CLEAR_PIXELS * (side > 0) for side in asked]
     spread = (canvas_reach + 1) / canvas_em * (canvas_reach != 0)
-    em = _largest_em(height, box_height, spread, above, below, least[0], least[2])
+    em = _largest_em(height, box_height, spread, (above, below), least[::2])
     width = either(has_width, fixed_width, (box_width * em + (pad_left + pad_right) * height) / (1 - left - right))
     before, after = left * width + pad_left * height, right * width + pad_right * height
-    em = either(has_width, smaller(em, _largest_em(width, box_width, spread, before, after, least[1], least[3])), em)
+    em = either(has_width, smaller(em, _largest_em(width, box_width, spread, (before, after), least[1::2])), em)
     room = [side + spread * em for side in least]
     margins = list(map(larger, (above, before, below, after), room))
     # Blur never changes the text's size, but moved text leaves room for it as far as the margins allow.
     blur = applied(np.hypot, final_blur, canvas_blur * em / canvas_em)
-    room = list(map(larger, room, map(smaller, margins, repeat(BLUR_SIGMAS * blur + (final_reach + spread * em)))))
+    room = list(map(_between, room, repeat(_BLUR_SIGMAS * blur + (final_reach + spread * em)), margins))
     width = either(has_width, width, applied(np.ceil, box_width * em + margins[1] + margins[3] - _TINY))
     # Text for which there is no room goes along with its batch, and is found unfit in the end.
     return _Fit(larger(em, _TINY), larger(width, 1.0), height, margins, room)
 
 
-def _largest_em(
-    length: Column,
-    box: Column,
-    spread: Column,
-    before: Column,
-    after: Column,
-    least_before: Column,
-    least_after: Column,
-) -> Column:
-    """Each side takes its margin or, if that is more, its least pixels and `spread` em."""
+def _largest_em(length: Column, box: Column, spread: Column, margins: Sides, least: Sides) -> Column:
+    """Along one axis. Each side takes its margin or, if that is more, its least pixels and `spread` em."""
+    (before, after), (least_before, least_after) = margins, least
     return reduce(smaller, [
         (length - before - after) / box,
         (length - before - least_after) / (box + spread),
@@ -158,9 +151,8 @@ def _position(box: Sequence[Column], free_x: Column, free_y: Column, fit: _Fit, 
     y = _offset(free_y, margins[::2], room[::2], [(0.5, frame.translation_y) for _, frame in texts])
     if not any(frame.by_mass for _, frame in texts):
         return x, y
-    by_mass, mass_x, mass_y = columns(
-        [(1, *_centre_of_mass(own)) if frame.by_mass else (0, 0, 0) for own, frame in texts]
-    )
+    masses = [(1, *_centre_of_mass(outline)) if frame.by_mass else (0, 0, 0) for outline, frame in texts]
+    by_mass, mass_x, mass_y = columns(masses)
     centred_x = _between(room[1], free_x / 2 + ((left + right) / 2 - mass_x) * em, free_x - room[3])
     centred_y = _between(room[0], free_y / 2 - ((low + high) / 2 - mass_y) * em, free_y - room[2])
     return either(by_mass, centred_x, x), either(by_mass, centred_y, y)
@@ -199,7 +191,7 @@ def _record(records: Sequence[Record], measures: Sequence[Sequence[float]]) -> N
 
 def _checked(place: Place, outline: Outline, least_em: float) -> Place | Unfit:
     width, height, em = place.width, place.height, place.em
-    if em < LEAST_EM if len(outline.glyph_starts) == 1 else _is_too_small(outline, em, least_em):
+    if _is_too_small(outline, em, least_em):
         return Unfit(
             f"the text would be too small to read, at {em:.1f} pixels an em. Raise --size, which is the height of the "
             "whole image, or --width; or lower the margins and the rotation."
@@ -212,11 +204,11 @@ def _checked(place: Place, outline: Outline, least_em: float) -> Place | Unfit:
     return place
 
 
-def _is_too_small(words: Outline, em: float, least_em: float) -> bool:
+def _is_too_small(outline: Outline, em: float, in_words: float) -> bool:
     """Glyphs of many strokes, such as 警, need more pixels than Latin letters."""
-    if em >= least_em * DENSEST:
-        return False
-    return em < least_em * max((float(words.edges.sum()) / len(words.glyph_starts) / _A_LETTERS_PERIMETER) ** 0.75, 1)
+    if (glyphs := len(outline.glyph_starts)) == 1:
+        return em < LEAST_EM
+    return em < in_words * DENSEST and em < in_words * max((outline.edges.sum() / glyphs / _A_PERIMETER) ** 0.75, 1)
 
 
 def _centre_of_mass(outline: Outline) -> list[float]:

@@ -20,11 +20,11 @@ def placed(
 ) -> dict[Drawing, Place]:
     if not frames:
         return {}
-    texts, records = [outlines[d] for d in frames], [d.record for d in frames]
+    texts, reaches, records = [outlines[d] for d in frames], plan.reaches(frames), [d.record for d in frames]
     try:
-        found = place(texts, list(frames.values()), plan.reaches(frames), records, standards.least_em)
-    except ArithmeticError:
-        raise GlyphmillError("A plug-in's Frame has no area: see its sizes, margins and corners.") from None
+        found = place(texts, list(frames.values()), reaches, records, standards.least_em)
+    except (ArithmeticError, ValueError) as error:  # No shipped transform makes such a frame.
+        raise GlyphmillError(f"A plug-in's Frame has no area, or a value that is not a number: {error}.") from error
     places = {}
     for drawing, own in zip(frames, found, strict=True):
         if isinstance(own, Unfit):
@@ -39,10 +39,9 @@ def inked(places: dict[Drawing, Place], plan: Plan) -> dict[Drawing, Pixels]:
     # One at a time, since a canvas can be large.
     large = {drawing for step in plan.on_canvas for drawing in places if step.is_on(drawing.row)}
     coverages = {drawing: _on_canvas(own, plan, drawing) for drawing, own in places.items() if drawing in large}
-    if small := [own for drawing, own in places.items() if drawing not in large]:
-        rasters = small[0].batch.rasterize([(own.at, own.width, own.height) for own in small])
-        drawings = [drawing for drawing in places if drawing not in large]
-        inks = through(plan.ink, dict(zip(drawings, map(Ink, rasters, [own.scale for own in small]), strict=True)))
+    if small := [drawing for drawing in places if drawing not in large]:
+        rasters = places[small[0]].batch.rasterize([(places[d].at, places[d].width, places[d].height) for d in small])
+        inks = through(plan.ink, {d: Ink(raster, places[d].scale) for d, raster in zip(small, rasters, strict=True)})
         coverages |= {drawing: ink.coverage for drawing, ink in inks.items()}
     return still_going(coverages)
 

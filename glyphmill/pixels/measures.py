@@ -58,7 +58,12 @@ def all_local_contrasts(
     pixels: Sequence[Pixels], coverages: Sequence[Pixels], peaks: Sequence[float]
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """Those of several images, given the strongest ink of each, and the image that each cell is in."""
-    return cell_contrasts(_all_moments(pixels, coverages), peaks)
+    cells = _all_moments(pixels, coverages)
+    counts = np.array([own.shape[1] for own in cells])
+    mean_grey, mean_ink, both, square = np.concatenate(cells, axis=1)
+    variance, owners = square - mean_ink * mean_ink, np.arange(len(cells)).repeat(counts)
+    mixed = variance > np.maximum(0.25 * np.maximum.reduceat(variance, counts.cumsum() - counts), 1)[owners]
+    return abs(both - mean_grey * mean_ink)[mixed] * (np.take(peaks, owners[mixed]) / variance[mixed]), owners[mixed]
 
 
 def _all_moments(pixels: Sequence[Pixels], coverages: Sequence[Pixels]) -> list[NDArray[Any]]:
@@ -71,11 +76,11 @@ def _all_moments(pixels: Sequence[Pixels], coverages: Sequence[Pixels]) -> list[
         for first in range(0, len(positions), count):
             some = positions[first : first + count]
             stacks = np.array([pixels[at] for at in some]), np.array([coverages[at] for at in some])
-            found.update(zip(some, moments(*stacks), strict=True))
+            found.update(zip(some, _moments(*stacks), strict=True))
     return [found[at] for at in range(len(pixels))]
 
 
-def moments(pixels: Pixels, coverage: Pixels) -> NDArray[Any]:
+def _moments(pixels: Pixels, coverage: Pixels) -> NDArray[Any]:
     """For stacks: the means of grey, ink, their product and the ink's square, shaped (images, 4, cells)."""
     count, height, width = coverage.shape
     side = max(min(height, width) // 2, 2)
@@ -92,15 +97,6 @@ def _shares(length: int, parts: int) -> NDArray[np.float32]:
     """The weight of each row in the mean of each of these equal parts."""
     reached = (np.linspace(0, length, parts + 1)[:, None] - np.arange(length)).clip(0, 1)
     return (np.diff(reached, axis=0) * (parts / length)).astype(np.float32)
-
-
-def cell_contrasts(cells: Sequence[NDArray[Any]], peaks: Sequence[float]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """From the moments of several images: the contrast in each cell that counts, and the image that it is in."""
-    counts = np.array([own.shape[1] for own in cells])
-    mean_grey, mean_ink, both, square = np.concatenate(cells, axis=1)
-    variance, owners = square - mean_ink * mean_ink, np.arange(len(cells)).repeat(counts)
-    mixed = variance > np.maximum(0.25 * np.maximum.reduceat(variance, counts.cumsum() - counts), 1)[owners]
-    return abs(both - mean_grey * mean_ink)[mixed] * (np.take(peaks, owners[mixed]) / variance[mixed]), owners[mixed]
 
 
 def stroke_width(mask: Pixels) -> float:

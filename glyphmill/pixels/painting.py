@@ -1,6 +1,5 @@
 """Layers to a picture. Textures are first toned so that the text stands out at every point."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import cv2
@@ -17,10 +16,6 @@ _ROOM = 48
 _LEAST_GAP = GREY_FLOOR / 4
 _EVERY_COVERAGE = np.arange(256, dtype=np.uint8)[:, None]
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-
-
-def paint(layers: Sequence[Layers], records: Sequence[Record]) -> list[Picture]:
-    return list(map(picture_of, layers, records))
 
 
 def picture_of(layers: Layers, record: Record) -> Picture:
