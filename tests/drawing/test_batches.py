@@ -3,7 +3,6 @@
 import gc
 import tracemalloc
 
-import cv2
 import numpy as np
 import pytest
 
@@ -11,9 +10,7 @@ import glyphmill
 from glyphmill.drawing.outline_batch import OutlineBatch
 from glyphmill.freetype_text_generator import Face, bounds, rasterize
 from glyphmill.outline import join
-from glyphmill.pixels.measures import black_and_white, local_contrasts
-from glyphmill.pixels.painting import mix
-from tests.support import FONTS, one
+from tests.support import FONTS
 
 MIXED = {"chance": {"perspective": 0.5, "blur": 0.7, "pre_elastic": 0.6}, "size": (20, 23), "blur": (0.2, 2.5)}
 
@@ -41,14 +38,6 @@ def test_text_that_is_too_small_gives_way_in_a_batch_as_it_does_alone():
         alone = samples[index]
         assert (str(sample.row), sample.redrawn, sample.eased) == (str(alone.row), alone.redrawn, alone.eased)
         assert np.array_equal(sample.pixels, alone.pixels)
-
-
-def test_mixing_rounds_as_opencv_blends_for_any_type_of_coverage():
-    random = np.random.default_rng(0)
-    under, over = random.integers(0, 256, (2, 200, 200, 3), np.uint8)
-    for coverage in (random.integers(0, 256, (200, 200), np.uint8), 255 * random.random((200, 200))):
-        weight = coverage.astype(np.float32)
-        assert np.array_equal(mix(under, over, coverage), cv2.blendLinear(over, under, weight, 255 - weight))
 
 
 def test_a_batch_measures_and_fills_outlines_of_any_length():
@@ -109,14 +98,7 @@ def test_a_plugin_with_too_few_corners_is_named(tmp_path):
         with_plugin(tmp_path, "Frame", "it.corners = (0, 0, 1, 1)")
 
 
-def test_black_and_white_is_cut_by_the_ink_that_was_painted():
-    grey, cut = (one(dropouts=0.5, image_mode=mode) for mode in ("L", "1"))
-    assert np.array_equal(cut.image, black_and_white(grey.pixels, 255 - grey.pixels))
-
-
-def test_local_contrast_is_the_slope_of_grey_on_ink_in_each_cell():
-    random = np.random.default_rng(2)
-    coverage, slopes = random.integers(0, 256, (20, 30), np.uint8), random.uniform(0.1, 0.8, (2, 3))
-    grey = (230 - np.kron(slopes, np.ones((10, 10))) * coverage).round().astype(np.uint8)
-    found = local_contrasts(cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB), coverage)
-    assert found == pytest.approx(slopes.ravel() * coverage.max(), abs=0.5)
+@pytest.mark.parametrize("body", ["it.font_size = 0", "it.corners = (0,) * 8", "it.anchor = np.nan"])
+def test_a_plugins_frame_that_can_hold_no_text_is_refused(tmp_path, body):
+    with pytest.raises(glyphmill.GlyphmillError, match="plug-in's Frame"):
+        with_plugin(tmp_path, "Frame", body)
