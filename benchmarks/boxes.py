@@ -10,7 +10,12 @@ import numpy as np
 
 from glyphmill import Synthesizer
 
-TEXT = {"text": ["HAWK", "Typeface", "mosque", "2584"], "letter_spacing": 0.15, "size": 96, "margins": 0.04}
+TEXT: dict[str, Any] = {
+    "text": ["HAWK", "Typeface", "mosque", "2584"],
+    "letter_spacing": 0.15,
+    "size": 96,
+    "margins": 0.04,
+}
 FONTS = ["notosans.ttf", "notoserif.ttf", "oswald.ttf", "courierprime.ttf"]
 WARPS: dict[str, dict[str, Any]] = {
     "None": {},

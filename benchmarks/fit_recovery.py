@@ -23,7 +23,7 @@ def case(preset: str, **truth: Any) -> tuple[str, dict[str, Any]]:
     return preset, truth
 
 
-CASES = [
+CASES: list[tuple[str, dict[str, Any]]] = [
     case("handwriting", size=48, ink_tone=30, paper_tone=200, pen_width=0.3, hand_slant=0.8, hand_width=1.6,
          padding=0.15, side_padding=0.5, line_room=0.9, blur=1.1, sensor_noise=2),
     case("handwriting", size=64, ink_tone=90, paper_tone=240, pen_width=0.15, hand_slant=-0.3, hand_width=0.9,
@@ -45,7 +45,7 @@ CASES = [
 
 def main() -> None:
     warnings.simplefilter("ignore", GlyphmillWarning)
-    fonts = {"font_pack": sys.argv[1:]} if sys.argv[1:] else {}
+    fonts: dict[str, Any] = {"font_pack": sys.argv[1:]} if sys.argv[1:] else {}
     for preset, truth in CASES:
         with tempfile.TemporaryDirectory() as folder:
             samples = Synthesizer(preset=preset, random_seed=1, count=CROPS, **fonts, **truth)

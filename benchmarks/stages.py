@@ -59,9 +59,10 @@ def main() -> None:
     print(f"| Preset | {' | '.join([*PARTS, 'other'])} |\n| --- |{' ---: |' * (len(PARTS) + 1)}")
     for preset, _, count in (job.partition(":") for job in sys.argv[1:]):
         spent.clear()
+        counted: dict[str, Any] = {"count": int(count)} if count else {}
         with tempfile.TemporaryDirectory() as scratch:
             spent["other"] -= time.process_time_ns()
-            samples = glyphmill.Synthesizer(preset=preset, random_seed=0, **({"count": int(count)} if count else {}))
+            samples = glyphmill.Synthesizer(preset=preset, random_seed=0, **counted)
             samples.write(output_dir=scratch, nb_processes=1)
             spent["other"] += time.process_time_ns()
         cells = (f"{spent[part] / len(samples) / 1000:.0f}" for part in [*PARTS, "other"])

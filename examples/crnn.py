@@ -28,7 +28,7 @@ class Crnn(nn.Module):
 
 def main(steps: int = 400, workers: int = 0) -> list[float]:
     torch.manual_seed(0)
-    recipe = {"pattern": r"\d{2,6}", "size": 32, "image_mode": "L", "margins": 0.1, "rotation": (-3, 3), "count": 200}
+    recipe: dict = {"pattern": r"\d{2,6}", "image_mode": "L", "margins": 0.1, "rotation": (-3, 3), "count": 200}
     samples = glyphmill.Synthesizer(**recipe, random_seed=0)
     ctc = CtcCollate(samples)
     network, losses = Crnn(ctc.class_count), []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import groupby
 
 from glyphmill.drawing.attempts import Another, Drawing, until_done
 from glyphmill.drawing.boxes import ground_truth
@@ -12,7 +13,7 @@ from glyphmill.drawing.lettering import lettering
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.setting import FontFiles, set_text
 from glyphmill.drawing.standards import Standards
-from glyphmill.drawing.steps import Plans, through
+from glyphmill.drawing.steps import Plan, Plans, through
 from glyphmill.pixels.painting import picture_of
 from glyphmill.pixels.photos import Photos
 from glyphmill.recipes.transform_files import Pipeline
@@ -30,12 +31,14 @@ class Generator:
         """A sample's row adds what was measured. Where a transform would lose the text, it holds weaker values."""
         return until_done(self.draw, rows, another)
 
-    def draw(self, drawings: list[Drawing]) -> None:
-        """One try at rows that have the same columns. A row that is eased or unfit drops out at that stage."""
-        plan, fonts = self._plans[tuple(drawings[0].row)], self.fonts
+    def draw(self, drawings: Iterable[Drawing]) -> None:
+        """One try at each. A row that is eased or unfit drops out at that stage."""
+        for columns, alike in groupby(drawings, lambda drawing: tuple(drawing.row)):
+            self._stages(alike, self._plans[columns])
 
+    def _stages(self, drawings: Iterable[Drawing], plan: Plan) -> None:
         styles = through(plan.layout, {d: Style(d.row.get("language")) for d in drawings})
-        texts = {d: set_text(d, style, plan, fonts) for d, style in styles.items()}
+        texts = {d: set_text(d, style, plan, self.fonts) for d, style in styles.items()}
 
         outlines = through(plan.outline, {d: text.outline for d, text in texts.items()})
         outlines = keeping_identity(outlines, texts, plan, self._standards)
@@ -45,7 +48,7 @@ class Generator:
 
         inks = inked(places, plan)
         for d, ink in inks.items() if plan.needs_lettering else ():
-            d.lettering = lettering(d.row, styles[d], texts[d], ink, places[d], plan, fonts)
+            d.lettering = lettering(d.row, styles[d], texts[d], ink, places[d], plan, self.fonts)
 
         layers = through(plan.paint, {d: Layers(ink, ink) for d, ink in inks.items()})
         painted = {d: picture_of(own, d.record) for d, own in layers.items()}

@@ -4,7 +4,7 @@ import hashlib
 import math
 import struct
 from functools import cache, cached_property, lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from glyphmill.distributions import Distribution, Levels, Uniform
 
 Floats = NDArray[np.floating]
-_Bits = TypeVar("_Bits", int, NDArray[np.uint64])
 _GOLDEN, _WORD = 0x9E3779B97F4A7C15, 2**64 - 1
 _FEW = 16  # For so few values of one image, Python is quicker than setting up calls to NumPy.
 
@@ -73,8 +72,8 @@ def _offsets(key: str, name: str, count: int) -> tuple[int, ...]:
     return struct.unpack(f"<{count}Q", hashlib.shake_128(f"{key} {name}".encode()).digest(8 * count))
 
 
-def _mix(bits: _Bits) -> _Bits:
-    """The finalizer of SplitMix64."""
+def _mix(bits: Any) -> Any:
+    """The finalizer of SplitMix64, for a number or an array."""
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _WORD
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _WORD
     return bits ^ bits >> 31

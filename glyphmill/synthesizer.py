@@ -171,7 +171,8 @@ class Synthesizer(TakesOptions):
             kept["chance"] = {
                 name: share for name, share in self.options["chance"].items() if name not in newer
             } or None
-        return Synthesizer(**kept | {"random_seed": self.seed, "resume": False} | newer)
+        kept.update(random_seed=self.seed, resume=False)
+        return Synthesizer(**kept | newer)
 
     @cached_property
     def _trials(self) -> list[Sample]:

@@ -2,6 +2,7 @@
 
 import shlex
 from pathlib import Path
+from typing import Any
 
 from gallery import Entry, entry_of
 from PIL import Image
@@ -103,7 +104,7 @@ def keywords_stub() -> str:
 
 
 def strip(*layers: str) -> Image.Image:
-    options: dict[str, object] = {}
+    options: dict[str, Any] = {}
     for words in map(shlex.split, (GALLERY_FLAGS, *layers)):
         options |= vars(recipe_parser(words, "gallery", "").read(words))
     samples = Synthesizer(**options)

@@ -1,8 +1,7 @@
 """The one loop that draws rows again. Each try at a row comes back done, to be eased, or unfit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from glyphmill.errors import GlyphmillError
@@ -46,12 +45,13 @@ class Drawing:
         return GlyphmillError(f"Cannot draw {self.row['text'][:40]!r} in {self.row['font_file']}: {reason}")
 
 
-def until_done(draw: Callable[[list[Drawing]], None], rows: Sequence[Row], another: Another | None) -> list["Sample"]:
+def until_done(
+    draw: Callable[[Iterable[Drawing]], None], rows: Sequence[Row], another: Another | None
+) -> list["Sample"]:
     """`draw` gives each drawing an outcome. Only rows that are fresh from a recipe have `another`."""
     pending, done = {at: Drawing(row, another is not None) for at, row in enumerate(rows)}, {}
     while pending:
-        for _, alike in groupby(pending.values(), lambda drawing: tuple(drawing.row)):
-            draw(list(alike))
+        draw(pending.values())
         tried, pending = pending, {}
         for at, drawing in tried.items():
             match drawing.outcome:

@@ -53,8 +53,7 @@ class Variation:
                 (row,) = sampler.builder.build(given, strict=True)
                 if all(row[name] != model.get(name) for name in self.names):
                     drawings[at] = Drawing(row)
-        if drawings:
-            samples.source.generator.draw(list(drawings.values()))
+        samples.source.generator.draw(drawings.values())
         outcomes = (drawings[at].outcome if at in drawings else None for at in range(len(models)))
         return [samples.as_saved(own) if isinstance(own, Sample) else None for own in outcomes]
 

@@ -78,14 +78,8 @@ class Changes:
         if "image_mode" in self.flags:
             rows.update({"image_mode": self.recipe["image_mode"]})
         if text := self.flags.get("text"):
-            rows.update({"text": text[0], "unicode_code_point": "another"})
-            rows.update(
-                {
-                    name: own
-                    for name, own in (("logical_text", text[0]), ("fallback_fonts", None))
-                    if name in rows.columns
-                }
-            )
+            cells = {"text": text[0], "logical_text": text[0], "fallback_fonts": None}
+            rows.update({name: cells[name] for name in cells.keys() & rows.columns} | {"unicode_code_point": "another"})
         if "logical_text" in rows.columns:  # Visual order goes by the direction too.
             labelled = [with_text(row, drawn_text(row)) for row in rows.each()]
             rows.columns |= {name: [row[name] for row in labelled] for name in ("text", "logical_text")}

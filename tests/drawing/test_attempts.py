@@ -31,13 +31,6 @@ def test_only_unfinished_rows_are_drawn_again_and_all_keep_their_places():
     assert batches == [[4, -1, 1], [2, -2], [1, 2], [1]]
 
 
-def test_a_batch_has_one_set_of_columns():
-    rows, batches = rows_of(0.1, 0.2, 0.3), []
-    rows[2]["jpeg"] = 50
-    until_done(stages(batches), rows, None)
-    assert batches == [[0.1, 0.2], [0.3]]
-
-
 @pytest.mark.parametrize("another", [None, lambda position, attempt: None])
 def test_an_unfit_row_with_no_stand_in_is_named(another):
     with pytest.raises(GlyphmillError, match=r"Cannot draw 'a' in f\.ttf: too small\."):

@@ -18,7 +18,7 @@ from glyphmill.values import Row
 
 # A run tries far longer than its trials did, so that one that has begun can finish.
 _TRIAL_ATTEMPTS, _ATTEMPTS = 20, 400
-BATCH = 256
+_BATCH = 256
 
 
 class Synthesis:
@@ -66,13 +66,10 @@ class Synthesis:
         return ((first, range(first, min(first + size, stop))) for first in range(start, stop, size))
 
     def samples(self, indices: Sequence[int]) -> Iterator[list[Sample]]:
-        """A row whose text does not fit its image is drawn again."""
-
+        """A row whose text does not fit its image gives way to another."""
         rows = self.sampler.rows(indices)
-        for first in range(0, len(rows), BATCH):
-            yield self.generator.samples(
-                rows[first : first + BATCH], partial(self._another, indices[first : first + BATCH])
-            )
+        for batch in (slice(first, first + _BATCH) for first in range(0, len(rows), _BATCH)):
+            yield self.generator.samples(rows[batch], partial(self._another, indices[batch]))
 
     def _another(self, indices: Sequence[int], position: int, attempt: int) -> Row | None:
         return self.sampler.rows([indices[position]], attempt)[0] if attempt < _ATTEMPTS else None
