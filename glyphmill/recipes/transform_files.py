@@ -180,10 +180,10 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
     is_shipped, function = not plugin and name in ORDER, getattr(module, "transform", None)
     hooks = {hook: own for hook in ("sample", "reach", "row_rule") if callable(own := getattr(module, hook, None))}
     if not is_shipped:
+        if getattr(hooks.get("sample"), "__module__", None) != module.__name__:  # It may be random's.
+            hooks.pop("sample", None)
         hooks = {hook: naming_failures(own, path) for hook, own in hooks.items()}
     sample = hooks.get("sample")
-    if sample and sample.__module__ != module.__name__:  # It may be random's.
-        sample = None
     summary = (function and inspect.getdoc(function)) or inspect.getdoc(module) or ""
     summary = summary.split("\n\n")[0].replace("\n", " ")
     if callable(function):

@@ -1,6 +1,8 @@
 """What the seven morphological transforms share: their flags, their kernels, and their care for the label."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from inspect import Parameter, Signature, signature
 from typing import Annotated, Any, Literal, get_args
 
 import cv2
@@ -10,7 +12,7 @@ from glyphmill.distributions import Uniform
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
-from glyphmill.stages import Ink, Pixels, TextLost
+from glyphmill.stages import Ink, Pixels, Reach, TextLost
 from glyphmill.value_types import Choice, Number, ValueType, describe_parts, fields
 
 MAX_SIZE, MAX_PASSES = 255, 100
@@ -29,7 +31,7 @@ _LEAST_THINNED_INK, _LEAST_RESIDUE = 0.3, 0.2
 class KernelType(ValueType):
     hint = "str | int | Sequence[int | str]"
 
-    def __init__(self, passes: bool = False) -> None:
+    def __init__(self, passes: bool) -> None:
         self.numbers = [Number(int, 1, MAX_SIZE, "K"), Number(int, 1, MAX_PASSES, "N")][: 1 + passes]
         self.shape = Choice(_SHAPES, "SHAPE")
         self.metavar = f"{','.join(number.metavar for number in self.numbers)}[,SHAPE]"
@@ -45,17 +47,50 @@ class KernelType(ValueType):
         return describe_parts(*self.numbers, self.shape)
 
 
-def kernel_columns(draws: Draws, name: str, kernel: Kernel, at_random: bool) -> dict[str, Any]:
-    if kernel is None:
-        if at_random:
-            raise GlyphmillError(f"--random_{name} needs --{name}, which gives its largest kernel.")
-        return {}
-    *counts, shape = kernel
-    columns = dict(zip([f"{name}_kernel_size", f"{name}_iterations"], counts, strict=False))
-    if not at_random:
-        return columns | {f"{name}_kernel_shape": shape}
-    drawn = {column: draws.value(column, Uniform((0, most))) for column, most in columns.items()}
-    return drawn | {f"{name}_kernel_shape": draws.among(f"{name}_kernel_shape", get_args(Shape))}
+def hooks(name: str, alias: str, operation: int, care: Callable[..., Ink] | None = None) -> tuple[Any, Any]:
+    """A file's `sample` and `transform`, whose flags and columns bear its name. `care` is `thin` or `residue`."""
+    has_passes = operation in (cv2.MORPH_ERODE, cv2.MORPH_DILATE)
+    counts = {f"{name}_kernel_size": Size} | ({f"{name}_iterations": Passes} if has_passes else {})
+    shape, at_random = f"{name}_kernel_shape", f"random_{name}"
+
+    def sample(draws: Draws, **flags: Any) -> dict[str, Any]:
+        if name not in flags:
+            if flags.get(at_random):
+                raise GlyphmillError(f"--{at_random} needs --{name}, which gives its largest kernel.")
+            return {}
+        columns = dict(zip([*counts, shape], flags[name], strict=True))
+        if not flags.get(at_random):
+            return columns
+        chosen = {column: draws.value(column, Uniform((0, columns[column]))) for column in counts}
+        return chosen | {shape: draws.among(shape, get_args(Shape))}
+
+    def transform(ink: Ink, **columns: Any) -> Ink:
+        size, *passes = (columns[column] for column in counts)
+        kernel = operation, size, columns[shape], *passes
+        return care(ink, name, *kernel) if care else morph(ink, *kernel)
+
+    sample.__doc__ = f"""
+    {name}: {"N passes of a" if has_passes else "A"} kernel K canvas pixels wide. Without SHAPE, a rectangle.
+    {at_random}: Choose the shape, and each number from 0 to the one given. 0 skips the step.
+    """
+    flags = {
+        name: Annotated[Kernel, KernelType(has_passes), Flag(alias)],
+        at_random: Annotated[bool, Flag(f"-r{alias[1:]}")],
+    }
+    return _taking(sample, flags, None), _taking(transform, counts | {shape: Shape}, Parameter.empty)
+
+
+def _taking(function: Any, types: Mapping[str, Any], default: Any) -> Any:
+    """With these keywords in its signature, which is where the loader looks."""
+    first = next(iter(signature(function).parameters.values()))
+    keywords = (Parameter(name, Parameter.KEYWORD_ONLY, annotation=own, default=default) for name, own in types.items())
+    function.__signature__ = Signature([first, *keywords])
+    return function
+
+
+def spread(**columns: Any) -> Reach:
+    """Half the kernel, for each pass."""
+    return Reach(math.prod(count for count in columns.values() if isinstance(count, int)) / 2)
 
 
 def morph(ink: Ink, operation: int, size: int, shape: Shape, passes: int = 1) -> Ink:
