@@ -6,7 +6,7 @@ freetype-py copies points and pixels into Python lists, so this calls its C func
 import ctypes
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from ctypes import addressof, byref, c_char, c_char_p, c_int, c_long, c_short, c_ubyte, c_ushort, c_void_p, string_at
 from functools import cached_property
 from itertools import pairwise
@@ -30,7 +30,7 @@ _LOAD_PPEM = 1024
 _UNITS_PER_EM = _LOAD_PPEM * 64
 _LOAD_FLAGS = freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP
 _POSTSCRIPT_ORIENTATION, _OS2_TABLE, _GREY_PIXELS = 1, 2, 2
-BOX_UNITS = 4096.0  # FreeType measures in whole numbers, so boxes are found in parts as fine as these.
+BOX_UNITS = 4096.0  # Points are multiplied by this to be measured, since FreeType takes whole numbers.
 MOST_POINTS = 30_000  # FreeType counts them in 16 bits.
 # It also walks the whole outline again for each band of rows that fills its pool, so a line goes faster in parts.
 FILLED_WHOLE, _FILLED_IN_A_PART = 600, 200
@@ -44,12 +44,12 @@ class Contours(ctypes.Structure):
         ("points", c_char_p), ("tags", c_char_p), ("contours", c_char_p), ("flags", c_int),
     )  # fmt: skip
 
-    def box(self) -> list[float]:
+    def box(self) -> Sequence[float]:
         raw.FT_Outline_Get_BBox(byref(self), box := _BBox())
         return box[:]
 
     def filled(self, width: int, height: int) -> NDArray[np.uint8] | None:
-        """Its points must be those of `for_filling`. None if a row crosses more edges than FreeType's pool holds."""
+        """Of points from `for_filling`. None if a row crosses more edges than FreeType's pool holds."""
         pixels = bytearray(width * height)
         # A negative pitch puts y = 0 in the first row.
         bitmap = _Bitmap(height, width, -width, address(pixels), 256, _GREY_PIXELS)

@@ -46,7 +46,7 @@ class Place:
     scale: float  # final pixels in one canvas pixel
     matrix: NDArray[np.float64]  # 3 x 3, from the outline as it was given to final pixels, y down
     batch: OutlineBatch  # that holds the outline in final pixels
-    at: int
+    at: int  # its position there
 
     def with_other(self, other: Outline) -> Pixels:
         """The coverage of another outline, at the size of this one and centred in its image."""

@@ -44,7 +44,8 @@ class OutlineBatch:
 
     def bounds(self, positions: Iterable[int]) -> Sequence[Column]:
         """The four numbers of `freetype.bounds` for these outlines, and 0 for the others."""
-        self._fixed[:], boxes = self._points * freetype.BOX_UNITS, [[0.0] * 4] * len(self._counts)
+        self._fixed[:] = self._points * freetype.BOX_UNITS
+        boxes: list[Sequence[float]] = [(0, 0, 0, 0)] * len(self._counts)
         for at in positions:
             if self._counts[at] <= freetype.MOST_POINTS:
                 boxes[at] = self._contours[at].box()
