@@ -14,11 +14,11 @@ from typing import Any, SupportsIndex, overload
 
 import numpy as np
 
-from glyphmill.dataset.arrangement import Arrangement, choose_arrangement
+from glyphmill.dataset.arrangement import Arrangement, choose_arrangement, file_endings
 from glyphmill.dataset.encoding import LOSSY, encode_images, encode_masks
 from glyphmill.dataset.manifest import stored_recipe
 from glyphmill.dataset.sources.synthesis import Synthesis, destination
-from glyphmill.dataset.tables import file_names, ordered
+from glyphmill.dataset.tables import ordered
 from glyphmill.dataset.write.folder import check_free, choose_folder
 from glyphmill.dataset.write.job import block_size
 from glyphmill.dataset.write.writing import Progress, Written, write_dataset
@@ -65,7 +65,7 @@ class Synthesizer(TakesOptions):
     @cached_property
     def columns(self) -> list[str]:
         """Those of `raw_labels.csv`."""
-        return ordered([*file_names("", 0, self.options), *(name for trial in self._trials for name in trial.row)])
+        return ordered([*file_endings(self.options), *(name for trial in self._trials for name in trial.row)])
 
     def __len__(self) -> int:
         return self.source.count
@@ -125,9 +125,9 @@ class Synthesizer(TakesOptions):
 
     def drawn(self, indices: Sequence[int]) -> Iterator[Sample]:
         """`take`, a batch at a time, and for indices past the count too."""
-        options, name = self.options, self.options.get("output_subdir", "sample")
+        endings, name = file_endings(self.options), self.options.get("output_subdir", "sample")
         for index, sample in zip(indices, chain.from_iterable(self.source.samples(indices)), strict=True):
-            sample.row |= file_names(self._arrangement.subfolder(index) + name, index, options)
+            sample.row |= {column: self._arrangement.file_name(name, index, end) for column, end in endings.items()}
             yield self.as_saved(sample)
 
     def as_saved(self, sample: Sample) -> Sample:
@@ -180,7 +180,7 @@ class Synthesizer(TakesOptions):
 
     @cached_property
     def _arrangement(self) -> Arrangement:
-        files = len(self) * len(file_names("", 0, self.options))
+        files = len(self) * len(file_endings(self.options))
         return choose_arrangement(self.options.get("format", "folder"), files, 1)
 
     @cached_property

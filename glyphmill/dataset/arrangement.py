@@ -1,7 +1,7 @@
 """Which samples a folder holds, what their files are called and how they are stored."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from glyphmill.dataset.stores.common import ROWS_A_FILE
@@ -30,13 +30,9 @@ class Arrangement(NamedTuple):
     def shard_name(self) -> str:
         return f"shard-{self.shard:05d}-of-{self.shards:05d}"
 
-    def subfolder(self, index: int) -> str:
-        return f"{index // self.rows_a_file:05d}/" if self.format == "folder" and self.rows_a_file else ""
-
-    def file_names(self, indices: Iterable[int], before: str, after: str) -> list[str]:
-        if self.subfolder(0):
-            return [f"{self.subfolder(index)}{before}{index}{after}" for index in indices]
-        return [f"{before}{index}{after}" for index in indices]
+    def file_name(self, dataset: str, index: int, ending: str) -> str:
+        subfolder = f"{index // self.rows_a_file:05d}/" if self.rows_a_file and self.format == "folder" else ""
+        return f"{subfolder}{dataset}_{index}{ending}"
 
 
 def arrangement_of(manifest: Mapping[str, Any] | None) -> Arrangement:
@@ -48,6 +44,16 @@ def choose_arrangement(format: str, files: int, rows_a_block: int) -> Arrangemen
     if format == "folder":
         return Arrangement(format, ROWS_A_SUBFOLDER if files > MOST_FILES_IN_ONE_FOLDER else 0)
     return Arrangement(format, 0 if format == "lmdb" else min(ROWS_A_FILE, 100 * rows_a_block))
+
+
+def file_endings(options: Mapping[str, Any]) -> dict[str, str]:
+    """Of each file of a sample, by the column that names it."""
+    endings = {"image_name": f".{options['extension']}"}
+    if options.get("output_mask"):
+        endings["mask_name"] = f"_mask.{options['extension']}"
+    if options.get("output_cluster_mask"):
+        endings["cluster_mask_name"] = "_clusters.png"
+    return endings
 
 
 def index_in(name: str) -> int | None:

@@ -6,26 +6,24 @@ From format 3 on, the sum of `row_sums.py` follows. Lines are of one length, so 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from deflate import crc32
 
 from glyphmill.dataset import tables
-from glyphmill.dataset.part import Part
+from glyphmill.dataset.arrangement import file_endings
 from glyphmill.dataset.stores.common import Cells
-from glyphmill.dataset.tables import CHECKSUMS
 
 ROW_SUM = "row sum"
 _LINES_A_READ = 64
 
 
-class Recorded:
-    """The checksums of one folder."""
-
-    def __init__(self, part: Part) -> None:
-        self._manifest, self._path, self._indices = part.manifest or {}, part.folder / CHECKSUMS, part.indices
+class Checksums:
+    def __init__(self, folder: Path, manifest: Mapping[str, Any], indices: range) -> None:
+        self._manifest, self._path, self._indices = manifest, folder / tables.CHECKSUMS, indices
         recipe = {"extension": ""} | self._manifest.get("recipe", {})
-        self.words = ["row", *tables.name_parts("", recipe), *(["boxes"] if recipe.get("output_boxes") else [])]
+        self.words = ["row", *file_endings(recipe), *(["boxes"] if recipe.get("output_boxes") else [])]
         self.words += [ROW_SUM] if self._manifest.get("format_version", 0) >= 3 else []
         self._last_read = -1, list[bytes]()
 

@@ -1,7 +1,8 @@
 """Reading stored images, and making of one a file that every trainer and browser opens: 8-bit, in PNG or JPEG."""
 
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from PIL import Image
@@ -10,7 +11,6 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.pixels.colours import GREY_MODES
 
 _EXTENSIONS = {"PNG": "png", "JPEG": "jpg"}
-_UNREADABLE = (OSError, SyntaxError, ValueError, Image.DecompressionBombError)
 
 
 class ImageFile(NamedTuple):
@@ -35,24 +35,15 @@ def as_png(image: Image.Image) -> ImageFile:
 
 
 def decoded(data: bytes, name: str) -> Image.Image:
-    try:
-        image = Image.open(io.BytesIO(data))
+    with _opened(data, name) as image:
         return image.convert("L" if image.mode in GREY_MODES else "RGB")
-    except _UNREADABLE:
-        raise _damaged(name) from None
 
 
 def checked(data: bytes, name: str) -> Image.Image:
     """For its size, mode and format. Of a PNG only the checksums are read, which costs far less than decoding it."""
-    try:
-        image = Image.open(io.BytesIO(data))
-        if image.format == "PNG":
-            image.verify()
-        else:
-            image.load()
-        return image
-    except _UNREADABLE:
-        raise _damaged(name) from None
+    with _opened(data, name) as image:
+        (image.verify if image.format == "PNG" else image.load)()
+    return image
 
 
 def if_whole(data: bytes) -> Image.Image | None:
@@ -64,5 +55,9 @@ def if_whole(data: bytes) -> Image.Image | None:
     return image
 
 
-def _damaged(name: str) -> GlyphmillError:
-    return GlyphmillError(f"The image {name} is damaged. `glyphmill verify` lists all such files.")
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator[Image.Image]:
+    try:
+        yield Image.open(io.BytesIO(data))
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        raise GlyphmillError(f"The image {name} is damaged. `glyphmill verify` lists all such files.") from None

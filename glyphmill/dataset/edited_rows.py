@@ -11,7 +11,7 @@ import numpy as np
 
 from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import index_in
-from glyphmill.dataset.checksums import ROW_SUM, Recorded
+from glyphmill.dataset.checksums import ROW_SUM
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.row_sums import agree, respelled, row_sums
 from glyphmill.dataset.stores.common import Cells
@@ -24,8 +24,8 @@ _BLOCK_ROWS, _TRIAL_ROWS = 1024, 32
 class Edits:
     """Of a finished folder with a manifest."""
 
-    def __init__(self, part: Part, recorded: Recorded) -> None:
-        self._part, self._recorded, self._manifest = part, recorded, part.manifest or {}
+    def __init__(self, part: Part) -> None:
+        self._part, self._checksums, self._manifest = part, part.checksums, part.manifest or {}
         written = self._manifest.get("columns") or self._likely_columns()
         self._columns = [name for name in written if name in part.header]
         self.lost_columns = [name for name in written if name not in part.header]
@@ -35,19 +35,19 @@ class Edits:
 
     def __iter__(self) -> Iterator[tuple[Cells, bool]]:
         """Each row, and whether it was edited. Without checksums, an edit anywhere may be in any row."""
-        all_same = not self._recorded.usable and self._gives_the_written_bytes()
+        all_same = not self._checksums.usable and self._gives_the_written_bytes()
         rows = self._part.numbered_rows()
         while block := list(islice(rows, _BLOCK_ROWS)):
-            same = self._same(block, self._columns) if self._recorded.usable else [all_same] * len(block)
+            same = self._same(block, self._columns) if self._checksums.usable else [all_same] * len(block)
             for row, is_same in zip(block, same, strict=True):
                 yield row, not is_same or any(map(row.get, self._drawn))
 
     def _same(self, rows: Sequence[Cells], columns: Sequence[str]) -> list[bool]:
         indices = [index_in(row["image_name"]) for row in rows]
         cells = [{name: respelled(name, row[name]) for name in columns} for row in rows]
-        if ROW_SUM not in self._recorded.words:
-            return [not self._recorded.differences(index, row) for index, row in zip(indices, cells, strict=True)]
-        recorded = np.array([int(self._recorded.of(index).get(ROW_SUM, b"-1"), 16) for index in indices])
+        if ROW_SUM not in self._checksums.words:
+            return [not self._checksums.differences(index, row) for index, row in zip(indices, cells, strict=True)]
+        recorded = np.array([int(self._checksums.of(index).get(ROW_SUM, b"-1"), 16) for index in indices])
         found = row_sums({name: [row[name] for row in cells] for name in columns}, len(rows))
         return list(agree(found, recorded) & (recorded >= 0))
 
@@ -56,7 +56,7 @@ class Edits:
         known = self._part.known_columns
         known.update(name for plugin in self._manifest["plugins"].values() for name in plugin.get("columns", ()))
         ours = tables.ordered(known.intersection(self._part.header))
-        if not self._recorded.usable:
+        if not self._checksums.usable:
             return ours
         guesses = [ours, tables.ordered(filter(None, self._part.header))]
         guesses += [[name for name in ours if name != added] for added in ours]

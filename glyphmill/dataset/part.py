@@ -1,6 +1,6 @@
 """One folder with a table of labels: a dataset, or a shard or an alphabet of one.
 
-It follows no link out of the folder. `reading.py` adds the checksums, which only `render` and `verify` may go without.
+It follows no link out of the folder. `reading.py` holds it to its checksums, as all but `render` and `verify` must.
 """
 
 import json
@@ -14,6 +14,7 @@ from typing import Any, BinaryIO
 
 from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import arrangement_of, index_in
+from glyphmill.dataset.checksums import Checksums
 from glyphmill.dataset.links import Files, check_inside, entries_under
 from glyphmill.dataset.manifest import MANIFEST, read_manifest
 from glyphmill.dataset.stores.common import FIELDS, Cells, Missing, Store
@@ -33,6 +34,7 @@ class Part:
         self.manifest = read_manifest(folder) if (folder / MANIFEST).exists() else None
         self.arrangement = arrangement_of(self.manifest)
         self.indices = self.arrangement.indices(self.manifest["count"] if self.manifest else 0)
+        self.checksums = Checksums(self.folder, self.manifest or {}, self.indices)
         self.is_packed = self.arrangement.format in PACKED
         self._files = Files(self.folder)
         self._store: tuple[int, Store] | None = None

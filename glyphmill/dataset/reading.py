@@ -22,7 +22,7 @@ from typing import Any
 
 from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import SHARDS, index_in
-from glyphmill.dataset.checksums import ROW_SUM, Recorded
+from glyphmill.dataset.checksums import ROW_SUM
 from glyphmill.dataset.edited_rows import Edits
 from glyphmill.dataset.links import check_inside
 from glyphmill.dataset.manifest import MANIFEST, Manifest, differences
@@ -50,7 +50,8 @@ class StoredDataset:
         self.columns = list(dict.fromkeys(name for part in parts for name in part.header if name))
         self.file_columns = [name for name in FIELDS if all(name in part.header for part in parts)]
         self.has_boxes = all(part.has_boxes for part in parts)
-        self._recorded = {part.folder: recorded for part in parts if (recorded := _checksums(part))}
+        for part in parts:
+            _check_table(part)
 
     def __len__(self) -> int:
         return self._count
@@ -64,40 +65,22 @@ class StoredDataset:
         """The encoded image or mask. Of the row, only that one cell is needed."""
         if column not in FIELDS or not (name := row.get(column)):
             raise Missing(f"{self.folder} has no {column} for {row.get('image_name') or 'one of its rows'}.")
-        return self._file(self._part_with(name), name, column)
+        return _file(self._part_with(name), name, column)
 
     def boxes(self) -> Iterator[dict[str, Any]]:
         """One for each row, in the rows' order: `image_name`, `clusters`, `words` and `lines`."""
         if not self.has_boxes:
             raise GlyphmillError(f"{self.folder} has no boxes. `glyphmill render --output_boxes` adds them.")
-        return (boxes for part in self.parts for _, boxes in self._with_boxes(part))
+        return (boxes for part in self.parts for _, boxes in _with_boxes(part, self._rows_of(part)))
 
     def items(self, columns: Sequence[str] | None = None, boxes: bool = True) -> Iterator[Item]:
         """The rows in order, each with the files of these columns (or all), and its boxes if they are stored."""
         columns = self.file_columns if columns is None else columns
         for part in self.parts:
             own = [column for column in columns if column in part.header]
-            rows = self._with_boxes(part) if boxes and self.has_boxes else zip(self._rows_of(part), repeat(None))
-            for row, found in rows:
-                yield Item(row, {column: self._file(part, row[column], column) for column in own}, found)
-
-    @property
-    def has_checksums(self) -> bool:
-        return len(self._recorded) == len(self.parts)
-
-    def _file(self, part: Part, name: str, column: str) -> bytes:
-        data = part.file(name, column)
-        if (recorded := self._recorded.get(part.folder)) and recorded.differences(index_in(name), None, {column: data}):
-            raise _changed(part, name)
-        return data
-
-    def _with_boxes(self, part: Part) -> Iterator[tuple[Cells, dict[str, Any]]]:
-        as_written = sha256_of(part.folder / tables.BOXES) == (part.manifest or {}).get("boxes_sha256")
-        recorded = None if as_written else self._recorded.get(part.folder)
-        for row, boxes in part.with_boxes(self._rows_of(part)):
-            if recorded and recorded.differences(index_in(row["image_name"]), None, None, boxes):
-                raise _changed(part, f"the boxes of {row['image_name']}")
-            yield row, boxes
+            rows = self._rows_of(part)
+            for row, found in _with_boxes(part, rows) if boxes and self.has_boxes else zip(rows, repeat(None)):
+                yield Item(row, {column: _file(part, row[column], column) for column in own}, found)
 
     def _rows_of(self, part: Part) -> Iterator[Cells]:
         blank = dict.fromkeys(self.columns, "") if part.header[1:] != self.columns else None
@@ -133,26 +116,41 @@ class StoredDataset:
         return owners
 
 
-def _checksums(part: Part) -> Recorded | None:
-    """Of a folder whose table agrees with them. OmniPrint's has none, and 0.1.0 hashed only whole tables."""
-    path, recorded = part.folder / tables.CHECKSUMS, Recorded(part)
+def _file(part: Part, name: str, column: str) -> bytes:
+    data = part.file(name, column)
+    if part.checksums.usable and part.checksums.differences(index_in(name), None, {column: data}):
+        raise _changed(part, name)
+    return data
+
+
+def _with_boxes(part: Part, rows: Iterator[Cells]) -> Iterator[tuple[Cells, dict[str, Any]]]:
+    may_differ = sha256_of(part.folder / tables.BOXES) != (part.manifest or {}).get("boxes_sha256")
+    for row, boxes in part.with_boxes(rows):
+        name = row["image_name"]
+        if may_differ and part.checksums.usable and part.checksums.differences(index_in(name), None, None, boxes):
+            raise _changed(part, f"the boxes of {name}")
+        yield row, boxes
+
+
+def _check_table(part: Part) -> None:
+    """Against the checksums. OmniPrint's folders have none, and 0.1.0 hashed only whole tables."""
+    path = part.folder / tables.CHECKSUMS
     if part.manifest is None:
         if path.exists() and "noise_seed" in part.header:
             raise GlyphmillError(
                 f"{part.folder} has lost its {MANIFEST}. Put it back, or delete {path.name} to read the rest unchecked."
             )
-        return None
-    if "checksums_sha256" in part.manifest and not recorded.usable:
+        return
+    if "checksums_sha256" in part.manifest and not part.checksums.usable:
         raise GlyphmillError(f"{path} {'has changed' if path.exists() else 'is missing'}. {_render(part)}")
     if not part.as_written:
-        _check_rows(part, recorded)
+        _check_rows(part)
     if part.manifest.get("edited"):
         warn(f"{part.folder} was merged from edited tables, so its labels are unchecked. {_render(part)}")
-    return recorded if recorded.usable else None
 
 
-def _check_rows(part: Part, recorded: Recorded) -> None:
-    edits, path = Edits(part, recorded), part.folder / tables.LABELS
+def _check_rows(part: Part) -> None:
+    edits, path = Edits(part), part.folder / tables.LABELS
     if edits.lost_columns:
         lost = some(edits.lost_columns)
         raise GlyphmillError(f"{path} cannot be checked, since it has lost the column {lost}. {_render(part)}")
@@ -162,11 +160,11 @@ def _check_rows(part: Part, recorded: Recorded) -> None:
         if is_edited and len(named) < _ROWS_NAMED:
             _check_readable(row, f"{path}, the row of {row['image_name']}")
             named.append(f"{row['image_name']} ({row['text'][:40]!r})")
-    if count and not recorded.usable:
+    if count and not part.checksums.usable:
         raise GlyphmillError(f"{path} was edited, so its labels may be false. {_render(part)}")
     if count:
         rest = f" and {count - len(named):,} more" if count > len(named) else ""
-        rounding = " In a dataset of this age, a rounded number counts too." * (ROW_SUM not in recorded.words)
+        rounding = " In a dataset of this age, a rounded number counts too." * (ROW_SUM not in part.checksums.words)
         raise GlyphmillError(
             f"{path} was edited, perhaps by a spreadsheet, and no longer describes {', '.join(named)}{rest}."
             f"{rounding} Undo the edit, or draw new images. {_render(part)}"

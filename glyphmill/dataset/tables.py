@@ -13,27 +13,12 @@ from glyphmill.values import Row, is_one_object
 LABELS = Path("label", "raw_labels.csv")
 BOXES = Path("label", "boxes.jsonl")
 CHECKSUMS = Path("checksums.txt")
-NameParts = dict[str, tuple[str, str]]
 
 
 def ordered(columns: Iterable[str]) -> list[str]:
     present = set(columns)
     middle = sorted(present - {*FIRST_COLUMNS, *LAST_COLUMNS})
     return [name for name in (*FIRST_COLUMNS, *middle, *LAST_COLUMNS) if name in present]
-
-
-def name_parts(dataset: str, options: Mapping[str, Any]) -> NameParts:
-    """By column, what stands before and after the index in the name of each file of a sample."""
-    endings = {"image_name": f".{options['extension']}"}
-    if options.get("output_mask"):
-        endings["mask_name"] = f"_mask.{options['extension']}"
-    if options.get("output_cluster_mask"):
-        endings["cluster_mask_name"] = "_clusters.png"
-    return {column: (f"{dataset}_", ending) for column, ending in endings.items()}
-
-
-def file_names(dataset: str, index: int, options: Mapping[str, Any]) -> Row:
-    return {column: f"{before}{index}{after}" for column, (before, after) in name_parts(dataset, options).items()}
 
 
 def check_header(header: Sequence[str], needed: Iterable[str], path: Path) -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from glyphmill.dataset import tables
-from glyphmill.dataset.checksums import Recorded
 from glyphmill.dataset.edited_rows import Edits
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.stores.common import FIELDS, Cells
@@ -47,7 +46,7 @@ class StoredTable:
             return None
         if part.as_written:
             return b""
-        edits = Edits(part, Recorded(part))
+        edits = Edits(part)
         self.users_columns.update(edits.users_columns)
         return bytes(is_edited for _, is_edited in edits)
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from glyphmill.dataset.arrangement import index_in
-from glyphmill.dataset.checksums import Recorded
 from glyphmill.dataset.decoding import if_whole
 from glyphmill.dataset.encoding import encode_images
 from glyphmill.dataset.sources.replay import Replay
@@ -24,7 +23,6 @@ class Comparison:
         self._table, self._extension = source.table, source.stored_extension
         self._encodes_otherwise = source.recipe.values["extension"] != source.stored_extension
         self._otherwise = f"it was made with {source.other_makers}" if source.other_makers else _UNKNOWN
-        self._recorded = [own if (own := Recorded(part)).usable else None for part in source.table.parts]
 
     def __call__(self, block: Sequence[StoredRow], samples: Sequence[Sample], images: Sequence[bytes]) -> Iterator[str]:
         """The cause for each image that differs."""
@@ -32,11 +30,11 @@ class Comparison:
         return filter(None, map(self._cause, block, samples, images))
 
     def _cause(self, row: StoredRow, sample: Sample, drawn: bytes) -> str:
-        part, recorded = self._table.parts[row.part], self._recorded[row.part]
+        part = self._table.parts[row.part]
         name = dict(zip(self._table.header, row.cells, strict=True)).get("image_name", "")
 
         def was_written(data: bytes) -> bool:
-            return bool(recorded and not recorded.differences(index_in(name), None, {"image_name": data}))
+            return part.checksums.usable and not part.checksums.differences(index_in(name), None, {"image_name": data})
 
         if part.is_packed and was_written(drawn):
             return ""  # Left unopened, a damaged database cannot stop the command that mends it.
@@ -48,7 +46,7 @@ class Comparison:
             return ""
         if row.is_edited:
             return _EDITED
-        if recorded and not was_written(stored):
+        if part.checksums.usable and not was_written(stored):
             return _SPOILED
         return f"{self._otherwise}, and {_EASED}" if sample.eased else self._otherwise
 

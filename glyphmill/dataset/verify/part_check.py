@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphmill.dataset import checksums, tables
+from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import index_in
 from glyphmill.dataset.decoding import if_whole
 from glyphmill.dataset.edited_rows import Edits
@@ -31,23 +31,17 @@ class PartCheck:
     def __init__(self, part: Part) -> None:
         check_installed(part.arrangement.format)
         self._part, self.rows = part, 0
-        self._recorded, self._hashes = part.manifest or {}, hashes(part.folder)
-        self._sums = checksums.Recorded(part)
-        self.has_checksums = self._sums.usable
+        self._manifest, self._hashes = part.manifest or {}, hashes(part.folder)
         self._names = array("q")  # The hashes of the loose files' names take far less room than the names.
         self._unreadable: set[int] = set()  # the numbers of packed files
 
     def problems(self) -> Iterator[Problem]:
         part = self._part
-        for key, name in HASHED.items():
-            if key in self._recorded and key not in self._hashes:
-                yield Problem("missing", f"{part.folder / name} is missing.")
-            elif (
-                key in self._recorded
-                and self._recorded[key] != self._hashes[key]
-                and not self._is_only_saved_again(key)
-            ):
-                yield Problem("mismatched", f"{part.folder / name} has changed since it was written.")
+        for key in (key for key in HASHED if key in self._manifest):
+            if key not in self._hashes:
+                yield Problem("missing", f"{part.folder / HASHED[key]} is missing.")
+            elif self._manifest[key] != self._hashes[key] and not self._is_only_saved_again(key):
+                yield Problem("mismatched", f"{part.folder / HASHED[key]} has changed since it was written.")
         if "labels_sha256" not in self._hashes:
             return
         try:
@@ -61,11 +55,11 @@ class PartCheck:
         part = self._part
         with suppress(GlyphmillError):  # What cannot be read has changed.
             if key == "labels_sha256":
-                return not any(is_edited for _, is_edited in Edits(part, self._sums))
-            if key == "boxes_sha256" and self.has_checksums:
+                return not any(is_edited for _, is_edited in Edits(part))
+            if key == "boxes_sha256" and part.checksums.usable:
                 found = ((index_in(row["image_name"]), boxes) for row, boxes in part.with_boxes(part.numbered_rows()))
-                return not any(self._sums.differences(index, None, None, boxes) for index, boxes in found)
-        return key == "checksums_sha256" and self.has_checksums
+                return not any(part.checksums.differences(index, None, None, boxes) for index, boxes in found)
+        return key == "checksums_sha256" and part.checksums.usable
 
     def _packed_files(self) -> Iterator[Problem]:
         """They hold their own copy of the labels, which is the one that trainers read."""
@@ -78,7 +72,7 @@ class PartCheck:
                 for found, (label, row, boxes) in enumerate(part.store.labels(path), 1):
                     index = part.indices.start + first + found - 1
                     renamed = part.as_written and list(row) != part.header[1:]
-                    changed = self.has_checksums and self._sums.differences(index, row, {}, boxes)
+                    changed = part.checksums.usable and part.checksums.differences(index, row, {}, boxes)
                     if renamed or changed or label != row.get("text"):
                         yield Problem("mismatched", f"{path} holds other labels for sample {index} than were written.")
             except (Missing, Damaged) as error:
@@ -92,8 +86,8 @@ class PartCheck:
     def _rows(self) -> Iterator[Problem]:
         part, table = self._part, self._part.folder / tables.LABELS
         listed = np.zeros(len(part.indices), bool)
-        may_differ = self.has_checksums and not part.as_written
-        for row, is_edited in Edits(part, self._sums) if may_differ else zip(part.numbered_rows(), repeat(False)):
+        may_differ = part.checksums.usable and not part.as_written
+        for row, is_edited in Edits(part) if may_differ else zip(part.numbered_rows(), repeat(False)):
             self.rows += 1
             index = index_in(name := row["image_name"])
             if index is not None and index in part.indices:
@@ -122,12 +116,12 @@ class PartCheck:
         except (GlyphmillError, OSError) as error:
             yield Problem("missing" if isinstance(error, Missing) else "damaged", str(error))
             return
-        if self.has_checksums and not self._sums.differences(index, None, {column: data}):
+        if part.checksums.usable and not part.checksums.differences(index, None, {column: data}):
             return
         where = f"{name} in {part.store.path((index or 0) - part.indices.start) if part.is_packed else part.folder}"
         if (image := if_whole(data)) is None:
             yield Problem("damaged", f"{where} is not a whole image.")
-        elif self.has_checksums:
+        elif part.checksums.usable:
             yield Problem("mismatched", f"{where} is not the image that was written for its row.")
         elif not part.manifest:
             size = [row.get(f"image_{side}_resolution", "") for side in ("width", "height")]

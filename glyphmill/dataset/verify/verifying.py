@@ -34,8 +34,8 @@ class Verification:
             check = PartCheck(part)
             yield from check.problems()
             self.rows += check.rows
-            self.methods.add("checksums" if check.has_checksums else "decoding")
-            doubted = part.manifest and (part.manifest.get("edited") or not check.has_checksums)
+            self.methods.add("checksums" if part.checksums.usable else "decoding")
+            doubted = part.manifest and (part.manifest.get("edited") or not part.checksums.usable)
             if check.rows and (doubted if self._redraw is None else self._redraw):
                 self.methods.add("drawing again")
                 try:

@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Callable, Generator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from glyphmill.dataset import tables
-from glyphmill.dataset.arrangement import arrangement_of
-from glyphmill.dataset.checksums import Recorded
+from glyphmill.dataset.arrangement import arrangement_of, file_endings
 from glyphmill.dataset.manifest import Manifest
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.row_sums import row_sums
@@ -61,13 +61,14 @@ class Saver:
     """The share of the work that workers do."""
 
     def __init__(self, folder: Path, manifest: Manifest, options: Mapping[str, Any]) -> None:
-        self._folder, self._columns, self._checksums = folder, manifest["columns"], Recorded(Part(folder))
-        self.arrangement, self.name_parts = arrangement_of(manifest), tables.name_parts(manifest["name"], options)
+        self._folder, self._columns, self._checksums = folder, manifest["columns"], Part(folder).checksums
+        self._name, self.arrangement, self.endings = manifest["name"], arrangement_of(manifest), file_endings(options)
 
     def save(self, first: int, rows: list[Row], files: Mapping[str, list[bytes]], boxes: list[dict[str, Any]]) -> Block:
         """Rows and boxes get the names of their files. `boxes` is empty if none are stored."""
         indices, count = range(first, first + len(rows)), len(rows)
-        names = {column: self.arrangement.file_names(indices, *self.name_parts[column]) for column in files}
+        name_of = partial(self.arrangement.file_name, self._name)
+        names = {column: [name_of(index, ending) for index in indices] for column, ending in self.endings.items()}
         boxes = [{"image_name": name, **found} for name, found in zip(names["image_name"], boxes, strict=False)]
         values = tables.by_column(rows, self._columns) | names
         table = {name: tables.as_cells(column) for name, column in values.items()}
@@ -120,7 +121,7 @@ def append_blocks(
         indices, (format, rows_a_file, *_) = saver.arrangement.indices(manifest["count"]), saver.arrangement
         for name in ("data", tables.LABELS.parent):
             (folder / name).mkdir(exist_ok=True)
-        done = sound_samples(folder, columns, saver.name_parts)
+        done = sound_samples(folder, columns, saver.endings)
         begin()
         if format in PACKED:
             store = stack.enter_context(PACKED[format](folder / "data", "part", rows_a_file, indices.start))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from glyphmill.dataset import tables
-from glyphmill.dataset.arrangement import choose_arrangement
+from glyphmill.dataset.arrangement import choose_arrangement, file_endings
 from glyphmill.dataset.encoding import ENCODERS
 from glyphmill.dataset.manifest import Manifest, with_arrangement
 from glyphmill.dataset.stores.formats import check_installed
@@ -45,7 +45,7 @@ class Job:
         check_installed(format := options.get("format", "folder"))
         trials = source.trials()
         ENCODERS["image_name"](trials[:1], options["extension"])
-        files = tables.name_parts(name, options)
+        files = file_endings(options)
         self.source, self.options, self.block_size = source, options, block_size(trials, options)
         self._compare = compare
         columns = tables.ordered([*files, *(column for trial in trials for column in trial.row)])
@@ -71,7 +71,7 @@ class Job:
 
     def _draw(self, saver: Saver, block: tuple[int, Any]) -> tuple[Block, Tally]:
         rows, boxes, tally, compared = list[Row](), list[dict[str, Any]](), Tally(), list[Sample]()
-        files: dict[str, list[bytes]] = {column: [] for column in saver.name_parts}
+        files: dict[str, list[bytes]] = {column: [] for column in saver.endings}
         for samples in self.source.samples(block[1]):
             for column, encoded in files.items():
                 encoded += ENCODERS[column](samples, self.options["extension"])

@@ -121,7 +121,7 @@ def _first_writers(parts: Sequence[Part]) -> list[int]:
 
 def _items(dataset: StoredDataset, renamed: Renamed, first_writer: int) -> Iterator[Item]:
     for item in dataset.items():
-        for column, data in () if dataset.has_checksums else item.files.items():
+        for column, data in () if dataset.parts[0].checksums.usable else item.files.items():
             if not if_whole(data):  # It must not get a checksum that vouches for it.
                 raise GlyphmillError(f"{dataset.folder}: {item.row[column]} is damaged. See `glyphmill verify`.")
         if item.boxes is not None:
