@@ -1,4 +1,4 @@
-"""The option --case: each text is put in upper, lower, title or sentence case."""
+"""--case: each text is put in upper, lower, title or sentence case."""
 
 import re
 import unicodedata

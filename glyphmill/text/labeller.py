@@ -1,4 +1,4 @@
-"""A label holds only what its picture shows."""
+"""Making labels of users' texts: idle invisible characters go, ill-formed texts are refused, and both are reported."""
 
 from collections import Counter
 from collections.abc import Mapping

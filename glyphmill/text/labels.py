@@ -1,4 +1,4 @@
-"""What makes a text a label."""
+"""The limits and the normal form of a label, and whether a text has anything to draw."""
 
 import unicodedata
 from collections.abc import Collection, Iterable

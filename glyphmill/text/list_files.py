@@ -1,4 +1,4 @@
-"""Alphabets and other lists with one entry a line."""
+"""Finding a bundled alphabet or a user's list by its name, and reading its entries, one a line."""
 
 import csv
 import os

@@ -97,12 +97,12 @@ def skeleton(text: str) -> str:
 
 @cache
 def script_of(character: str) -> str:
-    """As its ISO 15924 code, such as Latn."""
+    """As its ISO 15924 code, such as Latn. What is newer than our tables has none, whatever fontTools is installed."""
     if character.isascii():
         return "Latn" if character.isalpha() else "Zyyy"
     from fontTools.unicodedata import script
 
-    return str(script(character))
+    return str(script(character)) if age(character) else "Zzzz"
 
 
 def script_name(script: str) -> str:

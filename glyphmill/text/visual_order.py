@@ -1,4 +1,4 @@
-"""Labels in the order in which the eye meets them from left to right."""
+"""--label_order visual: labels in the order in which the eye meets them from left to right."""
 
 from collections.abc import Mapping
 from typing import Any

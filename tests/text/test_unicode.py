@@ -42,7 +42,12 @@ def test_every_indic_sign_that_has_a_place_has_a_side():
     assert list(map(unicode.side_of, "\u093f\u0941\u09cba")) == ["Left", "Bottom", "Left_And_Right", ""]
 
 
+def test_mirrored_characters():
+    assert "".join(map(unicode.mirrored, "(«<a")) == ")»>a"
+
+
 def test_scripts():
     assert unicode.scripts("1 aα\u0301 𐌰") == ["Latn"] * 3 + ["Grek"] * 3 + ["Goth"]
+    assert unicode.script_of("\u088f") == "Zzzz"  # an Arabic letter of Unicode 17
     assert unicode.script_name("Olck") == "Ol Chiki"
     assert unicode.scripts_using("ー") == {"Hira", "Kana"} and not unicode.scripts_using("1")

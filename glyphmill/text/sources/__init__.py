@@ -1,1 +1,1 @@
-"""Where the texts come from."""
+"""Where the texts come from. recipe_texts.py is the way in: it loads the sources, and composes labels from them."""

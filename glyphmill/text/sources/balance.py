@@ -1,4 +1,4 @@
-"""Weights under which the rare characters of a list are seen."""
+"""--balance: weights under which the rare characters of a list are seen."""
 
 from collections.abc import Sequence
 

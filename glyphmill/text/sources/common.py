@@ -1,4 +1,4 @@
-"""What lists, random strings and patterns have in common."""
+"""What a source of text is, and the random choices that lists, random strings and patterns share."""
 
 from typing import Any, Protocol
 

@@ -1,4 +1,4 @@
-"""Words into lines, with the spaces and punctuation of their script."""
+"""--words_per_line and --punctuation: words into lines, with the spaces and signs of their script."""
 
 from collections.abc import Collection, Sequence
 

@@ -25,9 +25,9 @@ from glyphmill.text.options import SOURCES
 from glyphmill.text.sources.common import Bounds, Source
 from glyphmill.text.sources.patterns import Pattern
 from glyphmill.text.sources.random_strings import LETTERS, load_random_strings
-from glyphmill.text.sources.tables import Table
 from glyphmill.text.sources.text_list import TextList
-from glyphmill.text.sources.word_lists import built_in_name, load_words
+from glyphmill.text.sources.words.lists import built_in_name, load_words
+from glyphmill.text.table_files import Table
 from glyphmill.text.unicode import is_mark
 
 DEFAULT_ALPHABET = f"{BUNDLED_PREFIX}basic_latin_lowercase"

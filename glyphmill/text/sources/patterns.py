@@ -13,9 +13,9 @@ from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import checked_label, normal_form
 from glyphmill.text.languages import is_english
 from glyphmill.text.sources.common import Bounds, Columns, place_among
-from glyphmill.text.sources.other_languages import why_no_words
 from glyphmill.text.sources.pattern_syntax import DIGITS, Fractions, Part, parse
-from glyphmill.text.sources.word_lists import built_in_words
+from glyphmill.text.sources.words.lists import built_in_words
+from glyphmill.text.sources.words.other_languages import why_no_words
 from glyphmill.text.syllables import flaw, is_sign
 
 NAMED = {

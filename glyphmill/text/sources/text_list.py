@@ -1,4 +1,4 @@
-"""A list of texts: an alphabet, a word list or the lines of a file."""
+"""The source that chooses from a list in memory: an alphabet, a word list or the lines of a file."""
 
 import hashlib
 from collections.abc import Sequence

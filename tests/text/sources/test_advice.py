@@ -16,8 +16,8 @@ from glyphmill.recipes.core_options import PRESET_NAMES
 from glyphmill.recipes.recipe import build_recipe
 from glyphmill.system.text_files import read_text
 from glyphmill.text.languages import language_tag
-from glyphmill.text.sources.other_languages import LISTS, why_no_words
 from glyphmill.text.sources.recipe_texts import TextSource
+from glyphmill.text.sources.words.other_languages import LISTS, why_no_words
 
 needs_pipes = pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="no named pipes")
 

@@ -23,10 +23,10 @@ from fontTools.unicodedata import script_extension
 from glyphmill import GlyphmillError, GlyphmillWarning, Synthesizer
 from glyphmill.randomness import Draws
 from glyphmill.recipes.recipe import build_recipe
-from glyphmill.text.sources.english import ENGLISH, english_words
 from glyphmill.text.sources.patterns import NAMED
 from glyphmill.text.sources.recipe_texts import TextSource
-from glyphmill.text.sources.word_lists import load_words
+from glyphmill.text.sources.words.english import ENGLISH, english_words
+from glyphmill.text.sources.words.lists import load_words
 from tests.text.recorded import BY_ICU
 
 pytestmark = pytest.mark.filterwarnings("ignore::glyphmill.GlyphmillWarning")

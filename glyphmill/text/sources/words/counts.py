@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from glyphmill.errors import some, warn
-from glyphmill.text.sources.tables import (
+from glyphmill.text.table_files import (
     COUNT_TITLE,
     KEEP_WHOLE,
     NUMBER_MARKS,

@@ -11,7 +11,7 @@ import pytest
 from glyphmill import GlyphmillError, GlyphmillWarning
 from glyphmill.recipes.recipe import build_recipe
 from glyphmill.text.sources.recipe_texts import TextSource
-from glyphmill.text.sources.word_lists import load_words
+from glyphmill.text.sources.words.lists import load_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::glyphmill.GlyphmillWarning")
 

@@ -1,4 +1,4 @@
-"""Telling a plain list from a table of several columns, and taking one column of it."""
+"""Telling a user's plain list from a table of several columns, and taking the column of --text_column."""
 
 import csv
 import math
