@@ -19,7 +19,7 @@ from glyphmill.drawing.steps import Step, through_alone
 from glyphmill.freetype_text_generator import rasterize
 from glyphmill.outline import Outline, Points
 from glyphmill.stages import Pixels
-from glyphmill.text.unicode import grapheme_starts
+from glyphmill.text.unicode import grapheme_spans
 from glyphmill.typesetting.layout import Typeset
 from glyphmill.values import Row
 
@@ -75,7 +75,7 @@ def ground_truth(
 
 def _parts(text: Typeset) -> tuple[dict[str, list[_Part]], list[list[int]]]:
     """In logical order, and the glyphs of each cluster. A cluster is whole for both HarfBuzz and Unicode."""
-    whole = set(text.cluster_starts).intersection(grapheme_starts(text.text))
+    whole = set(text.cluster_starts).intersection(start for start, _ in grapheme_spans(text.text))
     edges = sorted({*whole, *(edge for line in text.lines for edge in line[:2])})
     by_edge: dict[int, list[int]] = {}
     for at, glyph in enumerate(text.glyphs):

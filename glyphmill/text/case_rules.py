@@ -2,10 +2,9 @@
 
 import unicodedata
 from functools import cache
-from itertools import pairwise
 from typing import Any
 
-from glyphmill.text.unicode import is_in, pattern, table, word_boundaries
+from glyphmill.text.unicode import is_in, pattern, table, word_spans
 
 _DOT = "\u0307"
 _NOT_ABOVE = r"[^\p{ccc=0}\p{ccc=230}]*"
@@ -49,7 +48,7 @@ def lower(text: str, language: str) -> str:
 def title(text: str, language: str) -> str:
     if "Σ" in text:  # Its small form depends on letters that may lie outside the part that is lowered.
         text = pattern(_FINAL_SIGMA).sub("ς", text).replace("Σ", "σ")
-    return "".join(_titled(text[start:stop], language) for start, stop in pairwise(word_boundaries(text, language)))
+    return "".join(_titled(text[start:stop], language) for start, stop in word_spans(text, language))
 
 
 def _titled(word: str, language: str) -> str:
@@ -73,7 +72,7 @@ def _greek_capitals(text: str) -> str:
 
     def capital(found: Any) -> str:
         nonlocal after_accent
-        letter, *marks = unicodedata.normalize("NFD", found[0])
+        letter, *marks = list(unicodedata.normalize("NFD", found[0]))
         letter, accented, iotas = letter.upper(), not set(_ACCENTS).isdisjoint(marks), "Ι" * marks.count(_IOTA_BELOW)
         apart = _DIAERESIS in marks or (letter in "ΙΥ" and found.start() == after_accent)
         after_accent = found.end() if letter in "ΑΕΗΙΟΥΩ" and accented and not apart else None

@@ -11,7 +11,7 @@ from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.system.assets import BUNDLED_PREFIX, PACKAGE
 from glyphmill.system.text_files import read_text
 from glyphmill.text.labels import checked_label, has_ink, spelled_in_utf8
-from glyphmill.text.unicode import grapheme_starts
+from glyphmill.text.unicode import grapheme_spans
 
 ALPHABETS = PACKAGE / "alphabets"
 TEXTFILE_CUT = 200
@@ -114,4 +114,4 @@ def _cut(line: str) -> str:
         return line
     # Stored datasets end a grapheme sooner where the next character lies beyond U+FFFF.
     seen = TEXTFILE_CUT + (line[TEXTFILE_CUT] <= "\uffff")
-    return line[: grapheme_starts(line[:seen])[-1]].rstrip()
+    return line[: grapheme_spans(line[:seen])[-1][0]].rstrip()

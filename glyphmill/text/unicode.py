@@ -8,7 +8,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from glyphmill.system.assets import PACKAGE
@@ -141,31 +141,32 @@ def may_join(character: str) -> bool:
 
 
 def grapheme_count(text: str) -> int:
-    return len(text) if text.isascii() or not any(map(may_join, text)) else len(grapheme_starts(text))
+    return len(text) if text.isascii() or not any(map(may_join, text)) else len(grapheme_spans(text))
 
 
-def grapheme_starts(text: str) -> list[int]:
+def grapheme_spans(text: str) -> list[tuple[int, int]]:
+    """The start and stop of each character as a reader counts them."""
     if text.isascii():
-        return list(range(len(text)))
-    return _boundaries("CharacterBreaker", _NEWER_LINKERS.sub("\u0301", text), None)[:-1]
+        return list(pairwise(range(len(text) + 1)))
+    return _spans("CharacterBreaker", _NEWER_LINKERS.sub("\u0301", text), None)
 
 
-def word_boundaries(text: str, language: str | None) -> list[int]:
-    """Both ends of the text included."""
-    return _boundaries("WordBreaker", text, language)
+def word_spans(text: str, language: str | None) -> list[tuple[int, int]]:
+    """What lies between words has spans too."""
+    return _spans("WordBreaker", text, language)
 
 
 def line_breaks(text: str, language: str | None) -> list[int]:
     """Where a line may end, the end of the text included."""
-    return _boundaries("LineBreaker", _NEWER_HYPHENS.sub("\u2027", text), language)[1:]
+    return [stop for _, stop in _spans("LineBreaker", _NEWER_HYPHENS.sub("\u2027", text), language)]
 
 
-def _boundaries(breaker: str, text: str, language: str | None) -> list[int]:
+def _spans(breaker: str, text: str, language: str | None) -> list[tuple[int, int]]:
     import icu4py.breakers
 
     # A lone surrogate, which ICU cannot be given, becomes a question mark.
     pieces = getattr(icu4py.breakers, breaker)(text.encode(errors="replace").decode(), language or "")
-    return list(accumulate(map(len, pieces), initial=0))
+    return list(pairwise(accumulate(map(len, pieces), initial=0)))
 
 
 def _in_ranges(name: str, character: str) -> int:

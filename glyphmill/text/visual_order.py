@@ -5,7 +5,7 @@ from typing import Any
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.text.bidi import bidi_levels, visual_order
-from glyphmill.text.unicode import grapheme_starts
+from glyphmill.text.unicode import grapheme_spans
 
 
 def label_direction(options: Mapping[str, Any]) -> str | None:
@@ -26,8 +26,6 @@ def in_visual_order(text: str, direction: str) -> str:
         return text
     lines = []
     for line in text.split("\n"):
-        starts = grapheme_starts(line)
-        levels = bidi_levels(line, direction)[0]
-        stops = [*starts[1:], len(line)]
-        lines.append("".join(line[starts[at] : stops[at]] for at in visual_order([levels[start] for start in starts])))
+        spans, levels = grapheme_spans(line), bidi_levels(line, direction)[0]
+        lines.append("".join(line[slice(*spans[at])] for at in visual_order([levels[start] for start, _ in spans])))
     return "\n".join(lines)

@@ -1,7 +1,7 @@
 """Cutting a paragraph into runs of one font, script and direction."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from glyphmill.text import unicode
@@ -52,5 +52,4 @@ def paragraph_runs(
 
 def _orientations(text: str) -> list[int]:
     """Marks turn with their base."""
-    starts = [*unicode.grapheme_starts(text), len(text)]
-    return [unicode.vertical_orientation(text[a]) for a, b in pairwise(starts) for _ in range(a, b)]
+    return [unicode.vertical_orientation(text[a]) for a, b in unicode.grapheme_spans(text) for _ in range(a, b)]

@@ -1,4 +1,5 @@
 import unicodedata
+from itertools import pairwise
 
 import regex
 
@@ -13,11 +14,12 @@ def test_line_breaks_are_those_of_icu_77():
 
 def test_graphemes_are_those_of_icu_77():
     for text, starts in BY_ICU["graphemes"]:
-        assert unicode.grapheme_starts(text) == starts and unicode.grapheme_count(text) == len(starts), text
+        assert unicode.grapheme_spans(text) == list(pairwise([*starts, len(text)])), text
+        assert unicode.grapheme_count(text) == len(starts), text
 
 
 def test_a_lone_surrogate_is_a_grapheme():
-    assert unicode.grapheme_starts("é\udcff😀") == [0, 1, 2]
+    assert unicode.grapheme_spans("é\udcff😀") == [(0, 1), (1, 2), (2, 3)]
 
 
 def test_ages_agree_with_the_database_of_unicode_3_2_that_python_keeps():

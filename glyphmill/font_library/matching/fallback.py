@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
-from glyphmill.text.unicode import NEUTRAL_SCRIPTS, grapheme_starts, script_of
+from glyphmill.text.unicode import NEUTRAL_SCRIPTS, grapheme_spans, script_of
 
 # Their characters stand apart, so a word can change font without breaking anything.
 _UNJOINED_SCRIPTS = ("Hani", "Hira", "Kana", "Hang")
@@ -47,7 +47,7 @@ def _pieces(text: str, able: Callable[[str], int]) -> Iterator[tuple[int, int, s
     def script(cluster: tuple[int, int]) -> str:
         return script_of(text[cluster[0]])
 
-    for name, alike in groupby(pairwise([*grapheme_starts(text), len(text)]), script):
+    for name, alike in groupby(grapheme_spans(text), script):
         clusters = list(alike)
         start, stop = clusters[0][0], clusters[-1][1]
         if name in NEUTRAL_SCRIPTS or (name in _UNJOINED_SCRIPTS and not able(text[start:stop])):

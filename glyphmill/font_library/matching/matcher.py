@@ -15,6 +15,7 @@ from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.font_library.opening import open_face
 from glyphmill.randomness import Draws
 from glyphmill.text.labels import SOFT_HYPHEN, has_ink
+from glyphmill.text.unicode import is_mark
 from glyphmill.typesetting.faults import asks_for_a_form, fault, in_parts
 from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.values import FallbackFonts, Span
@@ -66,7 +67,7 @@ class FontMatcher:
 
     def why_not(self, text: str, shaped: bool = False) -> str:
         """Empty if it can be drawn. Unless `shaped`, which takes longer, it is judged mostly by its characters."""
-        if len(text) > 1 and unicodedata.category(text[0])[0] == "M":
+        if len(text) > 1 and is_mark(text[0]):
             return "it begins with a combining mark"
         if isinstance(shares := self._shares(text), str):
             return self._coverage.why_not(_as_shown(shares.replace("\n", "")) * 2 if len(text) > 1 else text)

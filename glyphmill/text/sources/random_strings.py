@@ -25,7 +25,7 @@ from glyphmill.text.list_files import (
 from glyphmill.text.sources.common import Bounds, Columns, between, parts_of, regrouped
 from glyphmill.text.sources.pattern_syntax import class_members
 from glyphmill.text.syllables import belongs_on, flaw
-from glyphmill.text.unicode import grapheme_starts, is_mark
+from glyphmill.text.unicode import grapheme_spans, is_mark
 
 USUAL_LENGTH = (2, 10)
 LETTERS = "letters"
@@ -117,5 +117,4 @@ def _units(alphabet: str, language: str | None) -> list[str]:
 def _graphemes(text: str) -> list[str]:
     if text.isascii() or len(text) == 1 or text != spelled_in_utf8(text):
         return list(text)
-    starts = grapheme_starts(text)
-    return [text[start:stop].strip() for start, stop in zip(starts, [*starts[1:], None], strict=True)]
+    return [text[start:stop].strip() for start, stop in grapheme_spans(text)]
