@@ -28,8 +28,8 @@ def generate(arguments: Sequence[str]) -> int:
     recipe = build_recipe(vars(parser.read(arguments)))
 
     from glyphmill.cli.progress import ProgressReport
-    from glyphmill.dataset.sources.synthesis import Synthesis, destination
-    from glyphmill.dataset.write.writing import write_dataset
+    from glyphmill.dataset.sources.synthesis import Synthesis
+    from glyphmill.dataset.write.writing import destination, write_dataset
     from glyphmill.sampling.classes import bundled_classes
     from glyphmill.text.look_alikes import summary
 

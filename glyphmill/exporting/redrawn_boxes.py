@@ -1,7 +1,6 @@
 """The boxes of a dataset that stored none: its rows are drawn again."""
 
 from collections.abc import Generator, Mapping
-from contextlib import closing
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -12,11 +11,10 @@ from numpy.typing import NDArray
 
 from glyphmill.dataset.decoding import decoded
 from glyphmill.dataset.reading import StoredDataset
-from glyphmill.dataset.sources.replay import Replay
+from glyphmill.dataset.sources.replay import Block, Replay
 from glyphmill.errors import GlyphmillError
 from glyphmill.exporting.writer import Boxes
 from glyphmill.stages import Pixels
-from glyphmill.system.workers import in_order
 
 # JPEG, a palette and other versions of the libraries move a grey level by less than this.
 _SAME_LEVEL = 48
@@ -31,15 +29,14 @@ def redrawn_boxes(dataset: StoredDataset, options: Mapping[str, Any]) -> Generat
             source = Replay(folder, {}, options)
         except GlyphmillError as error:
             raise GlyphmillError(f"{folder} holds no boxes, and its rows cannot be drawn again. {error}") from None
-        size, workers = source.block_size_and_workers(options.get("nb_processes"))
-        with closing(in_order(partial(_drawn, source), source.blocks(0, size), workers)) as blocks:
+        with source.each_block(partial(_drawn, source), options.get("nb_processes")) as blocks:
             for (grey, near, boxes), row in zip(chain.from_iterable(blocks), rows, strict=False):
                 stored = np.asarray(decoded(dataset.file(row), row["image_name"]).convert("L"), np.int16)
                 yield boxes if stored.shape == grey.shape and abs(stored - grey)[near].max() <= _SAME_LEVEL else None
 
 
-def _drawn(source: Replay, block: tuple[int, Any]) -> list[tuple[Pixels, NDArray[np.bool_], Boxes]]:
-    samples = chain.from_iterable(source.samples(block[1]))
+def _drawn(source: Replay, block: Block) -> list[tuple[Pixels, NDArray[np.bool_], Boxes]]:
+    samples = chain.from_iterable(source.samples(block))
     return [(np.asarray(s.image.convert("RGB").convert("L")), _near_the_text(s.mask_pixels), s.boxes) for s in samples]
 
 

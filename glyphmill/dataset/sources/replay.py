@@ -1,10 +1,11 @@
 """A stored dataset as a source of samples."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -32,7 +33,7 @@ from glyphmill.rows import Rows
 from glyphmill.sampling.alternatives import Trials
 from glyphmill.sampling.changes import Changes
 from glyphmill.sampling.sampler import run_key, writers_key
-from glyphmill.system.workers import usable_cores
+from glyphmill.system.workers import in_order, usable_cores
 from glyphmill.values import Row, drawn_text
 from glyphmill.version import __version__
 
@@ -44,6 +45,7 @@ RENDER_OPTIONS = {option.name: option for option in WRITING} | {
     "font_verdicts": replace(CORE_OPTIONS["font_verdicts"], help="A file that overrules the audit of the fonts."),
 }
 Block = Sequence[StoredRow]
+T = TypeVar("T")
 _CHECKED_AT_ONCE = 512
 
 
@@ -120,10 +122,11 @@ class Replay:
     def samples(self, block: Block) -> Iterator[list[Sample]]:
         yield self.generator.samples(self.rows(block))
 
-    def block_size_and_workers(self, nb_processes: int | None) -> tuple[int, int]:
-        """For drawing every row without writing any."""
+    def each_block(self, work: Callable[[Block], T], nb_processes: int | None) -> AbstractContextManager[Iterator[T]]:
+        """For drawing every row in workers without writing any."""
         size = block_size(self.trials(), self.recipe.values)
-        return size, min(nb_processes or usable_cores(), -(-self.count // size))
+        workers = min(nb_processes or usable_cores(), -(-self.count // size))
+        return closing(in_order(work, (block for _, block in self.blocks(0, size)), workers))
 
     def blocks(self, start: int, size: int, stop: int | None = None) -> Iterator[tuple[int, Block]]:
         stop = self.count if stop is None else stop

@@ -4,14 +4,12 @@ import copy
 import secrets
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 from glyphmill.data_generator import Generator
-from glyphmill.dataset.manifest import MANIFEST, Manifest, describe, read_manifest, stored_recipe
-from glyphmill.dataset.write.folder import check_free, check_only_shards, choose_folder, url_of
+from glyphmill.dataset.manifest import Manifest, describe
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import Standards
-from glyphmill.errors import GlyphmillError, warn
+from glyphmill.errors import warn
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.sampling.sampler import Sampler
 from glyphmill.values import Row
@@ -73,29 +71,3 @@ class Synthesis:
 
     def _another(self, indices: Sequence[int], position: int, attempt: int) -> Row | None:
         return self.sampler.rows([indices[position]], attempt)[0] if attempt < _ATTEMPTS else None
-
-
-def destination(recipe: Recipe) -> tuple[Path, int | None]:
-    """The folder that a recipe is written to and, if a run is resumed there, that run's seed."""
-    options = recipe.values
-    resume = options.get("resume", False)
-    if shard := options.get("shard"):
-        if options.get("ray"):
-            raise GlyphmillError("--ray makes its own shards, so it cannot go with --shard.")
-        if missing := [f"--{name}" for name in ("output_subdir", "random_seed") if name not in options]:
-            raise GlyphmillError(f"--shard needs {' and '.join(missing)}, the same for every shard.")
-    name = options.get("output_subdir")
-    # A job that is run again after any failure carries --resume from the start.
-    folder = choose_folder(options["output_dir"], name, resume and not shard, stored_recipe(recipe))
-    if url := url_of(options, folder.name):
-        from glyphmill.dataset.write.object_store import manifest_at
-
-        if resume and not name:
-            raise GlyphmillError("--resume needs --output_subdir to find a dataset at a URL.")
-        begun = None if shard else manifest_at(url, resume)
-        return folder, begun["seed"] if begun else None
-    if shard:
-        check_only_shards(folder)
-        return folder, None
-    check_free(folder, resume)
-    return folder, read_manifest(folder)["seed"] if (folder / MANIFEST).exists() else None

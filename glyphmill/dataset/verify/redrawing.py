@@ -1,9 +1,8 @@
 """Comparing stored images with what their rows draw. This needs nothing to have been recorded about them."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import closing
 from functools import partial
-from itertools import islice
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,7 @@ from glyphmill.dataset.decoding import if_whole
 from glyphmill.dataset.encoding import ENCODERS
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.sources.replay import Block, Replay
-from glyphmill.dataset.stores.common import Cells
 from glyphmill.errors import GlyphmillError
-from glyphmill.system.workers import in_order
 
 # Other versions of the libraries, or another processor, move a level by less than this.
 _SAME_LEVEL = 32
@@ -23,20 +20,16 @@ _SAME_LEVEL = 32
 def differing(part: Part, options: Mapping[str, Any]) -> Iterator[str]:
     """A message for each file that shows something else than its row says."""
     source = Replay(part.folder, {}, options)
-    size, workers = source.block_size_and_workers(options.get("nb_processes"))
-    rows = part.numbered_rows()
-    tasks = ((block, list(islice(rows, len(block)))) for _, block in source.blocks(0, size))
-    with closing(in_order(partial(_differing, source, part), tasks, workers)) as results:
-        for messages in results:
-            yield from messages
+    with source.each_block(partial(_differing, source, part), options.get("nb_processes")) as messages:
+        yield from chain.from_iterable(messages)
 
 
-def _differing(source: Replay, part: Part, task: tuple[Block, list[Cells]]) -> list[str]:
-    samples = [sample for batch in source.samples(task[0]) for sample in batch]
+def _differing(source: Replay, part: Part, block: Block) -> list[str]:
+    samples, rows = list(chain.from_iterable(source.samples(block))), list(map(source.table.cells, block))
     return [
         f"{row[column]} in {part.folder} is not what its row draws."
         for column in part.file_columns
-        for row, drawn in zip(task[1], ENCODERS[column](samples, source.recipe.values["extension"]), strict=True)
+        for row, drawn in zip(rows, ENCODERS[column](samples, source.recipe.values["extension"]), strict=True)
         if _differs(part, row[column], column, drawn)
     ]
 

@@ -1,13 +1,12 @@
 """A dataset's folder: claimed by one run at a time, never overwritten, and taken up where a run stopped."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from glyphmill.dataset.arrangement import SHARDS
 from glyphmill.dataset.links import check_writable
 from glyphmill.dataset.manifest import (
     DRAFT,
@@ -27,12 +26,6 @@ _LOCK = ".lock"
 
 class Busy(GlyphmillError):
     """Another process holds the folder."""
-
-
-def url_of(options: Mapping[str, Any], name: str) -> str | None:
-    """Of the dataset, if it goes to an object store."""
-    parent = options.get("output_dir") or ""
-    return f"{parent.removesuffix('/')}/{name}" if "://" in parent else None
 
 
 def choose_folder(output_dir: str, name: str | None, resume: bool, recipe: dict[str, Any]) -> Path:
@@ -62,11 +55,6 @@ def check_free(folder: Path, resume: bool) -> None:
             raise GlyphmillError(f"{folder} already holds a dataset. {advice or 'Choose another --output_subdir.'}")
     elif any(path.name not in (_LOCK, DRAFT) for path in folder.iterdir()):
         raise GlyphmillError(f"{folder} already holds other files. Choose another --output_subdir.")
-
-
-def check_only_shards(folder: Path) -> None:
-    if folder.exists() and any(not path.match(SHARDS) and path.name[0] != "." for path in folder.iterdir()):
-        raise GlyphmillError(f"{folder} already holds other things than shards. Choose another --output_subdir.")
 
 
 @contextmanager
