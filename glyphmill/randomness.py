@@ -13,6 +13,7 @@ from glyphmill.distributions import Distribution, Levels, Uniform
 
 Floats = NDArray[np.floating]
 _GOLDEN, _WORD = 0x9E3779B97F4A7C15, 2**64 - 1
+_SIGNED, _UNSIGNED = np.dtype("<i2"), np.dtype("<u2")
 _FEW = 16  # For so few values of one image, Python is quicker than setting up calls to NumPy.
 
 
@@ -62,9 +63,9 @@ class Draws:
         return wanted.quantile(self.uniform(name)) if isinstance(wanted, Distribution) else wanted
 
 
-def each_image(drawn: Any, count: int) -> list[Any]:
+def each_image(chosen: Any, count: int) -> list[Any]:
     """A list or array holds one value for each image; anything else is the same for all."""
-    return list(drawn.tolist()) if isinstance(drawn, np.ndarray) else drawn if type(drawn) is list else [drawn] * count
+    return chosen if type(chosen) is list else chosen.tolist() if isinstance(chosen, np.ndarray) else [chosen] * count
 
 
 @lru_cache(maxsize=1024)
@@ -89,21 +90,21 @@ class Noise:
 
     def signed(self, *shape: int, bound: float | Floats = 1.0) -> Floats:
         """Uniform between -bound and bound."""
-        return self._draw(shape, "<i2") * (bound / 32768)
+        return self._of_16_bits(shape, _SIGNED) * (bound / 32768)
 
     def fractions(self, count: int) -> list[float]:
         """Uniform in [0, 1)."""
         return [bits / 65536 for bits in struct.unpack(f"<{count}H", self._bytes(2 * count))]
 
     def normal(self, *shape: int) -> NDArray[np.float32]:
-        return _normal_quantiles().take(self._draw(shape, "<u2") >> 4)
+        return _normal_quantiles().take(self._of_16_bits(shape, _UNSIGNED) >> 4)
 
     def seed(self) -> int:
         """For another library's generator."""
-        return int(self._draw((1,), "<u4")[0])
+        return int.from_bytes(self._bytes(4), "little")
 
-    def _draw(self, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
-        return np.ndarray(shape, dtype, self._bytes(math.prod(shape) * int(dtype[2])))
+    def _of_16_bits(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
+        return np.ndarray(shape, dtype, self._bytes(2 * math.prod(shape)))
 
     def _bytes(self, count: int) -> bytes:
         self._calls += 1

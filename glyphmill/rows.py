@@ -9,6 +9,8 @@ import numpy as np
 from glyphmill.randomness import Draws, each_image
 from glyphmill.values import Row
 
+_EACH_ITS_OWN = frozenset({list, np.ndarray})
+
 
 class Rows:
     """In `columns`, a list or an array has a value for each row, and anything else is the same for all."""
@@ -32,7 +34,7 @@ class Rows:
         return own
 
     def __len__(self) -> int:
-        return len(self.draws)
+        return len(self.draws.indices)
 
     def column(self, name: str) -> list[Any]:
         """A value for each row. None is an empty cell."""
@@ -52,7 +54,7 @@ class Rows:
 
 def as_rows(columns: Mapping[str, Any], count: int) -> list[Row]:
     rows = list(map(dict.copy, repeat(dict(columns), count)))
-    varying = {name: each_image(own, count) for name, own in columns.items() if type(own) in (list, np.ndarray)}
+    varying = {name: each_image(own, count) for name, own in columns.items() if type(own) in _EACH_ITS_OWN}
     for row, values in zip(rows, zip(*varying.values(), strict=True), strict=bool(varying)):
         row.update(zip(varying, values, strict=True))
     return rows

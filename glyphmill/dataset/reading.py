@@ -32,7 +32,7 @@ from glyphmill.dataset.stores.common import FIELDS, Cells, Item, Missing
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import load_pipeline
-from glyphmill.sampling.edits import check_seed
+from glyphmill.sampling.label_rules import check_seed
 from glyphmill.system.file_cache import sha256_of
 
 __all__ = ["Item", "StoredDataset", "open_dataset"]

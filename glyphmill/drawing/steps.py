@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from glyphmill.drawing.attempts import Drawing, Easing
-from glyphmill.errors import GlyphmillError
 from glyphmill.options import Harm
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Noise
@@ -39,31 +38,33 @@ class Step:
     def is_on(self, row: Row) -> bool:
         return self.arguments(row) is not None
 
+    def run_all(self, subjects: dict[Drawing, Subject]) -> dict[Drawing, Subject]:
+        """Without those whose text it would lose, which are to be eased."""
+        results, call, name = {}, self.transform.apply.call, self.transform.name
+        for drawing, subject in subjects.items():
+            if (arguments := self.arguments(drawing.row)) is None:
+                results[drawing] = subject
+                continue
+            for parameter, kind in self._supplied:
+                if kind is Noise:
+                    arguments[parameter] = Noise(drawing.row["noise_seed"], name)
+                elif kind is Photos:
+                    arguments[parameter] = self._photos
+                else:
+                    arguments[parameter] = drawing.record if kind is Record else drawing.lettering
+            try:
+                results[drawing] = call(subject, **arguments)
+            except TextLost as lost:
+                self.ease(drawing, lost.instead)
+            except MemoryError:
+                raise
+            except Exception as error:  # A plug-in may raise anything.
+                raise drawing.failure(failure(self.transform.path, error)) from error
+        return results
+
     def run(self, subject: Subject, drawing: Drawing) -> Subject:
-        """Where the text would be lost, the subject comes back as it was, and the drawing is to be eased."""
-        if (arguments := self.arguments(drawing.row)) is None:
-            return subject
-        for name, kind in self._supplied:
-            if kind is Noise:
-                arguments[name] = Noise(drawing.row["noise_seed"], self.transform.name)
-            else:
-                arguments[name] = (
-                    drawing.record if kind is Record else self._photos if kind is Photos else drawing.lettering
-                )
-        try:
-            result: Subject = self.transform.apply.call(subject, **arguments)
-        except TextLost as lost:
-            self.ease(drawing, lost.instead)
-            return subject
-        except MemoryError:
-            raise
-        except Exception as error:  # A plug-in may raise anything.
-            raise drawing.failure(
-                error if isinstance(error, GlyphmillError) else failure(self.transform.path, error)
-            ) from error
-        if type(result) is not type(subject):
-            raise drawing.failure(f"{self.transform.path.name} must return the {type(subject).__name__}.")
-        return result
+        """Where the text would be lost, the subject comes back as it was."""
+        return self.run_all({drawing: subject}).get(drawing, subject)
 
     def ease(self, drawing: Drawing, instead: Row | None = None) -> None:
         """With nothing better: its numbers halfway to their defaults or, when none can move, the step left out."""
@@ -97,8 +98,8 @@ class Step:
 def through(steps: Sequence[Step], subjects: dict[Drawing, Subject]) -> dict[Drawing, Subject]:
     """One step over all rows before the next, which keeps each step's code in the processor's caches."""
     for step in steps:
-        subjects = {drawing: step.run(own, drawing) for drawing, own in subjects.items() if not drawing.outcome}
-    return still_going(subjects)
+        subjects = step.run_all(subjects)
+    return subjects
 
 
 def still_going(subjects: dict[Drawing, Subject]) -> dict[Drawing, Subject]:

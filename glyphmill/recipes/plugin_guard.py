@@ -40,7 +40,7 @@ def naming_failures(hook: Callable[..., Any], path: Path) -> Callable[..., Any]:
     def call(*arguments: Any, **keywords: Any) -> Any:
         try:
             return hook(*arguments, **keywords)
-        except (GlyphmillError, MemoryError):
+        except MemoryError:
             raise
         except Exception as error:
             raise GlyphmillError(failure(path, error)) from error
@@ -49,11 +49,15 @@ def naming_failures(hook: Callable[..., Any], path: Path) -> Callable[..., Any]:
 
 
 def failure(path: Path, error: Exception) -> str:
+    if isinstance(error, GlyphmillError):
+        return str(error)
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) == path]
     return f"{path.name}{f', line {lines[-1]},' if lines else ''} failed: {type(error).__name__}: {error}"
 
 
 def _checked(given: Any, result: Any) -> Any:
+    if type(result) is not type(given):
+        raise TypeError(f"it must return the {type(given).__name__}")
     if isinstance(result, Picture):
         if np.shape(result.pixels) != given.pixels.shape:
             raise ValueError(f"its pixels must keep the shape {given.pixels.shape}")

@@ -187,7 +187,7 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
     summary = (function and inspect.getdoc(function)) or inspect.getdoc(module) or ""
     summary = summary.split("\n\n")[0].replace("\n", " ")
     if callable(function):
-        stage, apply = _stage_and_function(function, path, name, taken, plugin)
+        stage, apply = _stage_and_function(function, path, name, taken, is_shipped)
         sample = sample if stage else None
     elif sample:
         stage, apply = "paint", _NO_DRAWING
@@ -214,7 +214,7 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
 
 
 def _stage_and_function(
-    function: Callable[..., Any], path: Path, name: str, taken: Collection[str], plugin: bool
+    function: Callable[..., Any], path: Path, name: str, taken: Collection[str], is_shipped: bool
 ) -> tuple[str | None, Function]:
     """A function that is written to OmniPrint's contract names no stage."""
     parameters = _parameters(function, path)
@@ -227,7 +227,7 @@ def _stage_and_function(
         from glyphmill.recipes.pil_contract import adapt
 
         apply = replace(apply, call=adapt(function))
-    if plugin or stage is None:
+    if not is_shipped:
         apply = replace(apply, call=guarded(apply.call), supplied=apply.supplied | {"_noise": Noise})
     return stage, apply
 

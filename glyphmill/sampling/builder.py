@@ -9,7 +9,7 @@ from glyphmill.errors import GlyphmillError, warn
 from glyphmill.recipes.transform_files import Pipeline, Transform
 from glyphmill.rows import Rows
 from glyphmill.sampling.classes import Classes
-from glyphmill.sampling.edits import LABEL_COLUMNS, FindFont, made_consistent
+from glyphmill.sampling.label_rules import LABEL_COLUMNS, FindFont, made_consistent
 from glyphmill.values import Row
 
 

@@ -14,7 +14,7 @@ from glyphmill.recipes.recipe import Recipe, all_options, column_options, find_o
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.rows import Rows
 from glyphmill.sampling.choosers import Chooser
-from glyphmill.sampling.edits import with_text
+from glyphmill.sampling.label_rules import with_text
 from glyphmill.text.labeller import typed_label
 from glyphmill.text.visual_order import label_direction
 from glyphmill.values import drawn_text

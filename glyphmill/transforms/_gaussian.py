@@ -16,7 +16,7 @@ def gaussian(pixels: Pixels, sigma: float) -> Pixels:
     if not (steps := round(sigma * _STEPS_A_PIXEL)):
         return pixels
     kernel = _kernel(steps)
-    return cv2.sepFilter2D(pixels, -1, kernel, kernel, borderType=cv2.BORDER_REPLICATE)
+    return cv2.sepFilter2D(pixels, -1, kernel, kernel, None, (-1, -1), 0, cv2.BORDER_REPLICATE)
 
 
 @lru_cache(maxsize=512)

@@ -14,7 +14,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.core_options import CORE_COLUMNS
 from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import Pipeline
-from glyphmill.sampling.edits import NEEDED, check_seed
+from glyphmill.sampling.label_rules import NEEDED, check_seed
 from glyphmill.values import Row
 
 

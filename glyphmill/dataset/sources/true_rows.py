@@ -13,7 +13,7 @@ from glyphmill.rows import Rows
 from glyphmill.sampling.builder import RowBuilder
 from glyphmill.sampling.changes import Changes
 from glyphmill.sampling.classes import Classes, bundled_classes
-from glyphmill.sampling.edits import LABEL_COLUMNS, check_fonts, with_label
+from glyphmill.sampling.label_rules import LABEL_COLUMNS, check_fonts, with_label
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.syllables import flaw
 from glyphmill.values import Row, drawn_text
