@@ -9,6 +9,7 @@ audit and the letters of some languages.
 import argparse
 import ctypes
 import json
+import lzma
 from collections.abc import Callable
 from ctypes import byref, c_char_p, c_int, c_void_p
 from itertools import groupby
@@ -104,7 +105,7 @@ def main() -> None:
     }
     for name, table in tables.items():
         listing = json.dumps(table, ensure_ascii=False, indent=0)
-        (DATA / f"{name}.json").write_text(f"{listing}\n", "utf-8", newline="\n")
+        (DATA / f"{name}.json.xz").write_bytes(lzma.compress(f"{listing}\n".encode()))
 
 
 if __name__ == "__main__":

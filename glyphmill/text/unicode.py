@@ -4,6 +4,7 @@ Each library is imported where it is called, so that a run in ASCII starts witho
 """
 
 import json
+import lzma
 import re
 import unicodedata
 from bisect import bisect_right
@@ -54,7 +55,7 @@ def is_in(character: str, members: str) -> bool:
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    return dict(json.loads((DATA / f"{name}.json").read_bytes()))
+    return dict(json.loads(lzma.decompress((DATA / f"{name}.json.xz").read_bytes())))
 
 
 def is_mark(character: str) -> bool:

@@ -247,8 +247,8 @@ def test_an_edited_row_gives_its_image_no_wrong_boxes(run):
 
 def test_an_image_that_is_drawn_otherwise_today_gets_no_wrong_boxes(run, monkeypatch):
     dataset = run("--text one two -c 2 --stroke_fill 200,0,0")
-    monkeypatch.setattr(painting, "_SHARES", painting._SHARES**2)
-    monkeypatch.setattr(painting, "_ramp", painting._ramp.__wrapped__)
+    mixes = painting._every_mix
+    monkeypatch.setattr(painting, "_every_mix", lambda *colours: mixes(*colours) // 2)
     assert "--output_boxes" in run.refused(f"export {dataset.folder} --to coco --output_dir out/coco -p 1")
 
 
