@@ -66,7 +66,7 @@ def hooks(name: str, alias: str, operation: int, care: Callable[..., Ink] | None
 
     def transform(ink: Ink, **columns: Any) -> Ink:
         size, *passes = (columns[column] for column in counts)
-        kernel = operation, size, columns[shape], *passes
+        kernel: tuple[Any, ...] = operation, size, columns[shape], *passes
         return care(ink, name, *kernel) if care else morph(ink, *kernel)
 
     sample.__doc__ = f"""
