@@ -11,9 +11,9 @@ from glyphmill.drawing.keeping_identity import keeping_identity
 from glyphmill.drawing.legibility import keeping_visible
 from glyphmill.drawing.lettering import lettering
 from glyphmill.drawing.sample import Sample
-from glyphmill.drawing.setting import FontFiles, set_text
 from glyphmill.drawing.standards import Standards
 from glyphmill.drawing.steps import Plan, Plans, through
+from glyphmill.drawing.text_setting import FontFiles, set_text
 from glyphmill.pixels.painting import picture_of
 from glyphmill.pixels.photos import Photos
 from glyphmill.recipes.transform_files import Pipeline

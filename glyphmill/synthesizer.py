@@ -85,7 +85,7 @@ class Synthesizer(TakesOptions):
 
     def take(self, indices: Iterable[SupportsIndex]) -> list[Sample]:
         """The samples at these indices, drawn together, which is faster than one by one."""
-        if bool in map(type, indices := list(indices)):
+        if not {bool, np.bool_}.isdisjoint(map(type, indices := list(indices))):
             raise TypeError("Indices are whole numbers, not a mask of True and False.")
         wanted, count = list(map(operator.index, indices)), self.source.count
         if outside := [index for index in wanted if not -count <= index < count]:
@@ -100,6 +100,7 @@ class Synthesizer(TakesOptions):
     def render(self, row: Iterable[Mapping[str, Any]]) -> list[Sample]: ...
     def render(self, row: Any) -> Sample | list[Sample]:
         """Draw a row of this recipe, perhaps changed, or a list of rows: `render(samples[0].row | {"rotation": 0})`."""
+        row = row.to_dict("records") if hasattr(row, "iterrows") else row  # a DataFrame
         if is_one := hasattr(row, "items") or not isinstance(row, Iterable):
             row = [row]
         rows = [self.source.sampler.builder.build(Rows.given([own], own))[0] for own in map(self._cell_reader.row, row)]

@@ -1,5 +1,6 @@
 """Make every picture in the docs, and what is generated from the options: the gallery, flags.md and type hints."""
 
+import argparse
 import shlex
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from gallery import Entry, entry_of
 from PIL import Image
 
-from glyphmill import Synthesizer
+from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.cli.flags import STAGE_TITLES, grouped_options, recipe_parser
 from glyphmill.cli.preview import preview
 from glyphmill.font_library.downloads.packs import installed_pack
@@ -144,13 +145,23 @@ def save(picture: Image.Image, name: str) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--no_pictures", action="store_true", help="The pictures need the font pack `world`.")
+    if not parser.parse_args().no_pictures:
+        make_pictures()
+    (DOCS / "gallery.md").write_bytes(gallery_page().encode())
+    (DOCS / "flags.md").write_bytes(flags_page().encode())
+    STUB.write_bytes(keywords_stub().encode())
+
+
+def make_pictures() -> None:
+    save(nastaliq(), "nastaliq.png")  # First, since it fails without its pack.
     for stale in PICTURES.glob("gallery/*.png"):
         stale.unlink()
     save(headline(), "headline.png")
     save(digits(), "handwriting/digits.png")
     for language in ("en", "ru", "ar", "hi"):
         save(handwriting(language), f"handwriting/{language}.png")
-    save(nastaliq(), "nastaliq.png")
     save(strip(), "gallery/plain.png")
     for entries in gallery().values():
         for name, _, examples, shown_on in entries:
@@ -158,10 +169,10 @@ def main() -> None:
                 save(strip(shown_on, flags), f"gallery/{name}-{at}.png")
     for preset in PRESET_NAMES:
         preview(["--preset", preset, "--random_seed", "0", "--silent", "--output", f"{PICTURES}/presets/{preset}.png"])
-    (DOCS / "gallery.md").write_bytes(gallery_page().encode())
-    (DOCS / "flags.md").write_bytes(flags_page().encode())
-    STUB.write_bytes(keywords_stub().encode())
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except GlyphmillError as error:
+        raise SystemExit(f"{error} Or give --no_pictures.") from None

@@ -3,9 +3,10 @@
 import pickle
 
 import numpy as np
+import pandas
 import pytest
 
-from glyphmill import GlyphmillError, Synthesizer, load_arrays
+from glyphmill import GlyphmillError, Synthesizer, load_arrays, read_labels
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +57,7 @@ def test_a_list_of_samples_loads_as_their_synthesizer_does(samples):
     whole, some = load_arrays(samples, "rotation"), load_arrays(samples[3:9], "rotation")
     assert np.array_equal(some.images, whole.images[3:9]) and some.columns.keys() == whole.columns.keys()
     assert all(np.array_equal(some[name], whole[name][3:9]) for name in whole.columns)
-    for given, message in (([], "is empty"), ([samples[0].row], "not a dict")):
+    for given, message in (([], "is empty"), ([samples[0].row], "dict is no sample")):
         with pytest.raises(GlyphmillError, match=message):
             load_arrays(given)
 
@@ -70,3 +71,14 @@ def test_it_still_pickles_once_it_has_drawn(samples):
 def test_each_prints_as_one_short_line(samples):
     assert repr(samples) == "<Synthesizer of 20 samples, seed 0>"
     assert repr(samples[0]) == f"<Sample '0' in {samples[0].row['font_file']}, 32 x 32>"
+
+
+def test_a_table_in_pandas_draws_its_samples_again_whatever_stands_for_an_empty_cell(tmp_path):
+    sometimes = {"outline": "random_color", "arc": (10, 40), "jpeg": (40, 90)}
+    chance = dict.fromkeys(sometimes, 0.5)
+    samples = Synthesizer(text=["nan", "None"], count=8, random_seed=0, chance=chance, **sometimes)
+    folder = samples.write(output_dir=tmp_path)
+    as_in_the_docs = {"sep": "\t", "index_col": 0, "dtype": {"text": str}, "keep_default_na": False}
+    typed = pandas.DataFrame(read_labels(folder))
+    for table in (typed, typed.convert_dtypes(), pandas.read_csv(folder / "label/raw_labels.csv", **as_in_the_docs)):
+        assert [own.image.tobytes() for own in samples.render(table)] == [own.image.tobytes() for own in samples]

@@ -17,14 +17,13 @@ from glyphmill.drawing import homography
 from glyphmill.drawing.attempts import Unfit
 from glyphmill.drawing.columns import Column, applied, columns, either, larger, rows, smaller, table
 from glyphmill.drawing.outline_batch import OutlineBatch
+from glyphmill.drawing.standards import DENSEST, LEAST_EM
 from glyphmill.freetype_text_generator import rasterize
 from glyphmill.outline import LEAST_BOX_EM, Outline
 from glyphmill.stages import Frame, Pixels, Reach, Record
 from glyphmill.values import Vector
 
 MAX_WIDTH, MAX_PIXELS = 65_000, 64_000_000
-LEAST_EM, LEAST_EM_IN_WORDS = 2, 8  # pixels
-DENSEST = 2.5  # times as many for the densest words
 _A_PERIMETER = 4  # of a Latin letter, in em
 _BLUR_SIGMAS = 2
 _ASCENDERS, _DESCENDERS = 2.0, 0.9  # from the baseline, in heights of the small letters

@@ -6,8 +6,8 @@ import numpy as np
 
 from glyphmill.drawing.framing import Place
 from glyphmill.drawing.other_text import other_text
-from glyphmill.drawing.setting import FontFiles
 from glyphmill.drawing.steps import Plan, through_alone
+from glyphmill.drawing.text_setting import FontFiles
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Noise
 from glyphmill.stages import Lettering, Pixels, Style

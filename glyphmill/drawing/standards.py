@@ -1,8 +1,9 @@
-"""What a picture must meet for its label to count as true."""
+"""How large text must be to count as readable, and what else a run asks of its pictures."""
 
 from typing import NamedTuple
 
-from glyphmill.drawing.framing import LEAST_EM_IN_WORDS
+LEAST_EM, LEAST_EM_IN_WORDS = 2, 8  # pixels in an em: of a character alone, and of a word
+DENSEST = 2.5  # times as many for the densest words
 
 
 class Standards(NamedTuple):

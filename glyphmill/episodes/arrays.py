@@ -119,7 +119,9 @@ def _names(asked: Names, known: Sequence[str]) -> list[str]:
 def _samples(given: Any) -> list[Sample]:
     samples = list(given) if isinstance(given, Iterable) else [given]
     if odd := [type(own).__name__ for own in samples if not isinstance(own, Sample)]:
-        raise GlyphmillError(f"load_arrays takes a Synthesizer, a list of samples or a folder, not a {odd[0]}.")
+        raise GlyphmillError(
+            f"load_arrays takes a Synthesizer, a list of samples or one folder. A {odd[0]} is no sample."
+        )
     if not samples:
         raise GlyphmillError("The list of samples is empty.")
     return samples

@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import inspect
+import math
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -190,15 +191,15 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
         stage, apply = _stage_and_function(function, path, name, taken, is_shipped)
         sample = sample if stage else None
     elif sample:
-        stage, apply = "paint", _NO_DRAWING
+        stage, apply = "paint" if is_shipped else "image", _NO_DRAWING
     else:
-        raise GlyphmillError(f"{path} has no function called transform.")
+        raise GlyphmillError(f"{path} has no function called transform, nor one called sample.")
     switch = Option(f"{name}_on" if name in taken else name, Switch(), summary)
     return Transform(
         name=name,
         path=path,
         stage=stage or "ink",
-        order=ORDER[name] if is_shipped else getattr(module, "ORDER", DEFAULT_ORDER),
+        order=ORDER[name] if is_shipped else getattr(module, "ORDER", DEFAULT_ORDER if function else math.inf),
         summary=summary,
         apply=apply,
         sample=_function(sample, _parameters(sample, path), name, taken) if sample else None,

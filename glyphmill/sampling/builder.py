@@ -18,13 +18,8 @@ class RowBuilder:
         self, pipeline: Pipeline, find_font: FindFont, classes: Classes, users_columns: Collection[str] = ()
     ) -> None:
         """`users_columns` are the user's own, whatever they are called, and no rule changes them."""
-        self._pipeline, self._find_font, self._classes, self._users_columns = (
-            pipeline,
-            find_font,
-            classes,
-            users_columns,
-        )
-        self._has_warned = False
+        self._pipeline, self._find_font, self._classes = pipeline, find_font, classes
+        self._users_columns, self._has_warned = users_columns, False
 
     def build(self, rows: Rows, choosers: Iterable[Callable[[Rows], None]] = (), strict: bool = False) -> list[Row]:
         """A row that breaks a rule is refused. One in doubt gets a warning or, if `strict`, is refused too."""

@@ -10,6 +10,8 @@ from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.sampling.label_rules import check_seed
 from glyphmill.values import Row
 
+_EMPTY = ("None", "nan", "<NA>")  # as Python, NumPy and pandas hold an empty cell
+
 
 class CellReader:
     def __init__(self, pipeline: Pipeline, other_columns: Iterable[str]) -> None:
@@ -26,6 +28,8 @@ class CellReader:
         }
         check_seed(str(row.get("noise_seed")), "The row")
         for name, value in row.items():
-            if name in self._options and value is not None and str(value):
-                row[name] = self._options[name].read_cell(str(value), f"Column {name}")
+            if not isinstance(value, str) and str(value) in _EMPTY:
+                row[name] = None
+            elif name in self._options and (str(value) or name not in CORE_COLUMNS):
+                row[name] = self._options[name].read_cell(str(value), f"Column {name}") if str(value) else None
         return row

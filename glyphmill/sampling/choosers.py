@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import GlyphmillError, suggestion
+from glyphmill.options import Option
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes.recipe import Recipe
@@ -31,6 +32,10 @@ class Chooser:
             for fork, at in zip(self._forks, taken, strict=True):
                 values |= fork.ways[at]
             way = _way(self.transform, values, photos, self.transform.plugin and not self._forks)
+            if self.transform.sample and (self.transform.plugin or self.transform.dropped_in):
+                way = partial(
+                    _checked, way, self.transform, {o.column: o for t in recipe.transforms for o in t.columns}
+                )
             tried = way(Draws("", np.zeros(1, np.int64)))
             is_fixed = {list, np.ndarray}.isdisjoint(map(type, tried.values()))
             self._ways[taken] = partial(_fixed, tried) if is_fixed else way
@@ -54,9 +59,8 @@ class Chooser:
         if not self._forks:
             return self._ways[()](draws)
         taking = defaultdict(list)
-        for at, taken in enumerate(
-            zip(*[draws.positions(fork.key, fork.among).tolist() for fork in self._forks], strict=True)
-        ):
+        levels = [draws.positions(fork.key, fork.among).tolist() for fork in self._forks]
+        for at, taken in enumerate(zip(*levels, strict=True)):
             taking[taken].append(at)
         if len(taking) == 1:
             return self._empty | self._ways[taken](draws)
@@ -90,12 +94,30 @@ def _way(transform: Transform, recipe: Mapping[str, Any], photos: Photos, must_b
         given = {name: value for name, o in sample.options.items() if (value := recipe.get(o.name)) is not None}
         given |= {name: photos for name, kind in sample.supplied.items() if kind is Photos}
         taking_draws = [name for name, kind in sample.supplied.items() if kind is Draws]
-        return lambda draws: dict(sample.call(**given, **dict.fromkeys(taking_draws, draws)))
+        return lambda draws: sample.call(**given, **dict.fromkeys(taking_draws, draws))
     wanted = {o.column: value for o in transform.columns if (value := recipe.get(o.name)) is not None}
     for option in transform.needed if wanted or must_be_on else ():
         if option.column not in wanted:
             raise GlyphmillError(f"{transform.path.name} needs a value for --{option.name}.")
     return lambda draws: {column: draws.value(column, value) for column, value in wanted.items()}
+
+
+def _checked(way: Way, transform: Transform, options: Mapping[str, Option], draws: Draws) -> Columns:
+    """What a user's `sample` gives. A column that no transform draws by would be a false label."""
+    where, columns = f"{transform.path.name}: sample", way(draws)
+    if not isinstance(columns, Mapping):
+        raise GlyphmillError(f"{where} must return a dict of columns.")
+    columns = dict(columns)
+    for name, column in columns.items():
+        if len(cells := each_image(column, len(draws))) != len(draws):
+            raise GlyphmillError(f"{where} gives {len(cells)} values of {name} for {len(draws)} images.")
+        if not transform.columns and name != transform.name:
+            if name not in options:
+                raise GlyphmillError(
+                    f"{where} gives {name}, which is no transform's column.{suggestion(name, options)}"
+                )
+            columns[name] = [own and options[name].read_cell(str(own), f"{where}, {name}") for own in cells]
+    return columns
 
 
 def _fixed(columns: Columns, draws: Draws) -> Columns:

@@ -100,3 +100,25 @@ def test_a_hook_that_fails_is_named_with_its_line(tmp_path, hook):
     )
     with pytest.raises(GlyphmillError, match=r"own\.py, line 3, failed: ZeroDivisionError"):
         Synthesizer(**RECIPE, plugin=plugin)[0]
+
+
+@pytest.mark.parametrize(
+    ("returned", "message"),
+    [
+        ("{'blur': 1}", "gives blur, which is no transform's column. Did you mean blur_radius"),
+        ("{'text': 'b'}", "gives text, which is no"),
+        ("{'blur_radius': -1}", "blur_radius: -1 is not between"),
+        ("{'blur_radius': [1, 2]}", "2 values of blur_radius for 1 images"),
+        ("None", "must return a dict"),
+    ],
+)
+def test_what_such_a_file_chooses_must_be_drawn(tmp_path, returned, message):
+    (plugin := tmp_path / "own.py").write_text(f"def sample(): return {returned}")
+    with pytest.raises(GlyphmillError, match=rf"own\.py: sample.*{message}"):
+        Synthesizer(**RECIPE, plugin=plugin)
+
+
+def test_such_a_file_has_the_last_word(tmp_path):
+    (plugin := tmp_path / "own.py").write_text("def sample(): return {'jpeg': '20'}")
+    chosen, asked = Synthesizer(**RECIPE, plugin=plugin, jpeg=90)[0], Synthesizer(**RECIPE, jpeg=20)[0]
+    assert (chosen.row, chosen.image) == (asked.row, asked.image)

@@ -20,9 +20,8 @@ from glyphmill.dataset.sources.stored_photos import StoredFolder, StoredPhotos, 
 from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
 from glyphmill.dataset.sources.true_rows import TrueRows
 from glyphmill.dataset.write.job import block_size
-from glyphmill.drawing.framing import DENSEST, LEAST_EM_IN_WORDS
 from glyphmill.drawing.sample import Sample
-from glyphmill.drawing.standards import Standards
+from glyphmill.drawing.standards import DENSEST, LEAST_EM_IN_WORDS, Standards
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws
 from glyphmill.recipes.core_options import CORE_OPTIONS, MOVED_FILES
