@@ -175,4 +175,4 @@ if __name__ == "__main__":
     try:
         main()
     except GlyphmillError as error:
-        raise SystemExit(f"{error} Or give --no_pictures.") from None
+        raise SystemExit(f"{error}\nOr give --no_pictures.") from None
