@@ -103,7 +103,8 @@ class Synthesizer(TakesOptions):
         row = row.to_dict("records") if hasattr(row, "iterrows") else row  # a DataFrame
         if is_one := hasattr(row, "items") or not isinstance(row, Iterable):
             row = [row]
-        rows = [self.source.sampler.builder.build(Rows.given([own], own))[0] for own in map(self._cell_reader.row, row)]
+        given = (Rows.given([own], {"text", *own}) for own in map(self._cell_reader.row, row))
+        rows = [self.source.sampler.builder.build(own)[0] for own in given]
         samples = list(map(self.as_saved, self.source.generator.samples(rows)))
         return samples[0] if is_one else samples
 

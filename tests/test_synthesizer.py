@@ -1,12 +1,13 @@
 """Indexing a Synthesizer, and drawing given rows."""
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas
 import pytest
 
-from glyphmill import GlyphmillError, Synthesizer, load_arrays, read_labels
+from glyphmill import GlyphmillError, GlyphmillWarning, Synthesizer, load_arrays, read_labels
 
 
 @pytest.fixture(scope="module")
@@ -82,3 +83,21 @@ def test_a_table_in_pandas_draws_its_samples_again_whatever_stands_for_an_empty_
     typed = pandas.DataFrame(read_labels(folder))
     for table in (typed, typed.convert_dtypes(), pandas.read_csv(folder / "label/raw_labels.csv", **as_in_the_docs)):
         assert [own.image.tobytes() for own in samples.render(table)] == [own.image.tobytes() for own in samples]
+
+
+def test_a_row_needs_its_text_and_each_faint_one_gets_its_warning(samples):
+    with pytest.raises(GlyphmillError, match="The row has no text"):
+        samples.render({"rotation": 0})
+    for level in (240, 235):
+        with pytest.warns(GlyphmillWarning, match="little contrast"):
+            samples.render(samples[0].row | {"stroke_fill": (level,) * 3})
+
+
+def test_threads_do_not_take_each_others_random_numbers_in_a_plugin(tmp_path):
+    (plugin := tmp_path / "own.py").write_text(
+        "import random, time\nfrom glyphmill.stages import Picture\ndef transform(picture: Picture):\n"
+        "    time.sleep(0.002)\n    return picture.recoloured(picture.pixels * random.uniform(0.5, 1))\n"
+    )
+    samples = Synthesizer(text="a", count=12, random_seed=0, plugin=plugin)
+    with ThreadPoolExecutor(4) as pool:
+        assert parts(pool.map(samples.__getitem__, range(12))) == parts(samples)

@@ -56,7 +56,9 @@ def describe(recipe: Recipe, seed: int, count: int, texts_sha256: str, generator
         "texts_sha256": texts_sha256,
         "libraries": libraries(),
         "plugins": transform_files([t for t in recipe.transforms if t.plugin]),
-        "transforms": transform_files([t for t in recipe.transforms if t.dropped_in and t.is_on(recipe.values)]),
+        "transforms": transform_files(
+            [t for t in recipe.transforms if not (t.plugin or t.is_shipped) and t.is_on(recipe.values)]
+        ),
         "verdicts": _listed(named_assets(verdicts, digests_of(verdicts))),
         "fonts": _listed(generator.fonts.values()),
         "photos": _photos(recipe, generator.photos),

@@ -71,7 +71,7 @@ def find_again(wanted: Iterable[Asset], folders: Sequence[str], suffixes: Collec
 
 def check_transforms(stored: Mapping[str, Any], pipeline: Pipeline, hints: Mapping[str, str]) -> None:
     """A dataset may come from anyone, so the code that it names runs only when the user has named or installed it."""
-    given = {transform.path.name: transform for transform in pipeline if transform.plugin or transform.dropped_in}
+    given = {transform.path.name: transform for transform in pipeline if not transform.is_shipped}
     if unnamed := {name: entry for name, entry in stored.items() if name not in given}:
         files = located(unnamed, hints).values()
         paths = shlex.join(str(file.path) if is_found(file) else file.path.name for file in files)

@@ -49,9 +49,10 @@ class Variation:
         sampler, drawings = samples.source.sampler, {}
         for at, (model, donor) in enumerate(zip(models, sampler.rows(indices), strict=True)):
             given = Rows.given([model | {name: donor.get(name) for name in self._swapped}], self._to_check)
+            doubts: list[str] = []
             with suppress(GlyphmillError):  # Values are chosen to suit each other, so one from another row may not.
-                (row,) = sampler.builder.build(given, strict=True)
-                if all(row[name] != model.get(name) for name in self.names):
+                (row,) = sampler.builder.build(given, on_doubt=doubts.append)
+                if not doubts and all(row[name] != model.get(name) for name in self.names):
                     drawings[at] = Drawing(row)
         samples.source.generator.draw(drawings.values())
         outcomes = (drawings[at].outcome if at in drawings else None for at in range(len(models)))

@@ -1,6 +1,7 @@
 """Calling users' transform files, which may draw from the global generators and may return anything."""
 
 import random
+import threading
 import traceback
 from collections.abc import Callable
 from functools import wraps
@@ -14,6 +15,8 @@ from glyphmill.outline import Outline
 from glyphmill.randomness import Noise
 from glyphmill.stages import Frame, Ink, Layers, Picture
 
+_GENERATORS = threading.RLock()  # All threads share them.
+
 
 def guarded(transform: Callable[..., Any]) -> Callable[..., Any]:
     """The global generators are seeded for each image, so that it can be drawn again, and then put back."""
@@ -21,14 +24,15 @@ def guarded(transform: Callable[..., Any]) -> Callable[..., Any]:
     def call(subject: Any, *, _noise: Noise, **arguments: Any) -> Any:
         if isinstance(subject, Outline):  # Its points may be those of a cached glyph.
             subject = subject.moved(subject.points.copy())
-        python_state, numpy_state = random.getstate(), np.random.get_state()
-        random.seed(seed := _noise.seed())
-        np.random.seed(seed)
-        try:
-            return _checked(subject, transform(subject, **arguments))
-        finally:
-            random.setstate(python_state)
-            np.random.set_state(numpy_state)
+        with _GENERATORS:
+            python_state, numpy_state = random.getstate(), np.random.get_state()
+            random.seed(seed := _noise.seed())
+            np.random.seed(seed)
+            try:
+                return _checked(subject, transform(subject, **arguments))
+            finally:
+                random.setstate(python_state)
+                np.random.set_state(numpy_state)
 
     return call
 

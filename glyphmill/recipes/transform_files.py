@@ -67,6 +67,7 @@ class Transform:
     per_writer: bool  # its values are the same for all images of a writer
     yields_names: bool  # to a plug-in, which may be older than it and in stored recipes and datasets
     plugin: bool
+    is_shipped: bool  # or else it is a user's: a plug-in, or a file dropped in transforms/
 
     @cached_property
     def columns(self) -> list[Option]:
@@ -89,10 +90,6 @@ class Transform:
     @cached_property
     def names(self) -> set[str]:
         return {*self.own_columns, *(name for o in (*self.flags, *self.columns) for name in (o.name, o.column))}
-
-    @property
-    def dropped_in(self) -> bool:
-        return not self.plugin and self.path.stem not in ORDER
 
     def is_on(self, recipe: Mapping[str, Any]) -> bool:
         """Whether this recipe may fill its columns."""
@@ -211,6 +208,7 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
         per_writer=getattr(module, "PER_WRITER", False),
         yields_names=is_shipped and name not in _FIRST_RELEASE.split(),
         plugin=plugin,
+        is_shipped=is_shipped,
     )
 
 

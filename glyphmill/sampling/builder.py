@@ -19,10 +19,12 @@ class RowBuilder:
     ) -> None:
         """`users_columns` are the user's own, whatever they are called, and no rule changes them."""
         self._pipeline, self._find_font, self._classes = pipeline, find_font, classes
-        self._users_columns, self._has_warned = users_columns, False
+        self._users_columns = users_columns
 
-    def build(self, rows: Rows, choosers: Iterable[Callable[[Rows], None]] = (), strict: bool = False) -> list[Row]:
-        """A row that breaks a rule is refused. One in doubt gets a warning or, if `strict`, is refused too."""
+    def build(
+        self, rows: Rows, choosers: Iterable[Callable[[Rows], None]] = (), on_doubt: Callable[[str], None] = warn
+    ) -> list[Row]:
+        """A row that breaks a rule is refused. `on_doubt` is told of the first that is only doubtful."""
         for choose in choosers:
             choose(rows)
         for rule in self._pipeline.row_rules:
@@ -35,11 +37,8 @@ class RowBuilder:
         for transform in self._pipeline:
             if transform.needed and rows.must_check(transform.own_columns):
                 _check_whole(transform, built)
-        if rows.doubts and strict:
-            raise GlyphmillError(rows.doubts[0])
-        if rows.doubts and not self._has_warned:
-            self._has_warned = True
-            warn(rows.doubts[0])
+        if rows.doubts:
+            on_doubt(rows.doubts[0])
         return built
 
     def _with_a_true_label(self, row: Row, may_be_another_class: bool) -> Row:

@@ -25,6 +25,8 @@ class Chooser:
     def __init__(self, recipe: Recipe, position: int, photos: Photos) -> None:
         self._made_of, self.transform = (recipe, position, photos), recipe.transforms[position]
         self._forks = forks_of(self.transform, recipe.values)
+        # What a user's `sample` gives for one image says nothing sure about the others.
+        is_known = self.transform.is_shipped or not self.transform.sample
         self._ways: dict[tuple[int, ...], Way] = {}
         self._empty: Columns = {}  # Rows have the same columns, whichever way they take.
         for taken in product(*(range(len(fork.ways)) for fork in self._forks)):
@@ -32,23 +34,20 @@ class Chooser:
             for fork, at in zip(self._forks, taken, strict=True):
                 values |= fork.ways[at]
             way = _way(self.transform, values, photos, self.transform.plugin and not self._forks)
-            if self.transform.sample and (self.transform.plugin or self.transform.dropped_in):
+            if not is_known:
                 way = partial(
                     _checked, way, self.transform, {o.column: o for t in recipe.transforms for o in t.columns}
                 )
             tried = way(Draws("", np.zeros(1, np.int64)))
-            is_fixed = {list, np.ndarray}.isdisjoint(map(type, tried.values()))
+            is_fixed = is_known and {list, np.ndarray}.isdisjoint(map(type, tried.values()))
             self._ways[taken] = partial(_fixed, tried) if is_fixed else way
             self._empty |= dict.fromkeys(tried)
-        earlier = (other.own_columns for other in recipe.transforms[:position] if self._empty)
-        self._replacing = [own for own in earlier if not self._empty.keys().isdisjoint(own)]
+        self.is_idle = is_known and not self._empty
+        earlier = (other.own_columns for other in recipe.transforms[:position] if not self.is_idle)
+        self._replacing = [own for own in earlier if not (is_known and self._empty.keys().isdisjoint(own))]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Chooser, self._made_of
-
-    @property
-    def is_idle(self) -> bool:
-        return not self._empty
 
     def __call__(self, rows: Rows) -> None:
         self.put(self.choose(rows), rows)
@@ -67,7 +66,7 @@ class Chooser:
         columns: Columns = {name: [None] * len(draws) for name in self._empty}
         for taken, places in taking.items():
             for name, chosen in self._ways[taken](draws.only(np.array(places))).items():
-                column = columns[name]
+                column = columns.setdefault(name, [None] * len(draws))
                 for at, value in zip(places, each_image(chosen, len(places)), strict=True):
                     column[at] = value
         return columns

@@ -122,3 +122,12 @@ def test_such_a_file_has_the_last_word(tmp_path):
     (plugin := tmp_path / "own.py").write_text("def sample(): return {'jpeg': '20'}")
     chosen, asked = Synthesizer(**RECIPE, plugin=plugin, jpeg=90)[0], Synthesizer(**RECIPE, jpeg=20)[0]
     assert (chosen.row, chosen.image) == (asked.row, asked.image)
+
+
+def test_a_users_sample_is_asked_for_every_block_whatever_it_gave_for_the_first_image(tmp_path):
+    (plugin := tmp_path / "own.py").write_text(
+        "from glyphmill.randomness import Draws\n"
+        "def sample(draws: Draws): return {'jpeg': 20 if draws.indices.all() else None}"
+    )
+    samples = Synthesizer(**RECIPE, plugin=plugin)
+    assert (samples[0].row["jpeg"], samples[1].row["jpeg"]) == (None, 20)

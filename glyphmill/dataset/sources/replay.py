@@ -22,7 +22,7 @@ from glyphmill.dataset.sources.true_rows import TrueRows
 from glyphmill.dataset.write.job import block_size
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import DENSEST, LEAST_EM_IN_WORDS, Standards
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import GlyphmillError, warn
 from glyphmill.randomness import Draws
 from glyphmill.recipes.core_options import CORE_OPTIONS, MOVED_FILES
 from glyphmill.recipes.output_options import FILES, WRITING
@@ -49,6 +49,8 @@ _CHECKED_AT_ONCE = 512
 
 
 class Replay:
+    _has_warned = False
+
     def __init__(
         self, dataset: Path, changes: Mapping[str, Any], options: Mapping[str, Any], as_new: bool = False
     ) -> None:
@@ -160,7 +162,12 @@ class Replay:
             numbers = (tables.whole_cell(str(row["writer"] or "")) for row in rows)
             own = [~at if number is None else number for number, at in zip(numbers, draws.indices, strict=True)]
             writers = Draws(writers_key(self._key), np.array(own))
-        return self._rules.builder.build(Rows.given(rows, edited, draws, writers), self._choosers)
+        return self._rules.builder.build(Rows.given(rows, edited, draws, writers), self._choosers, self._warn_once)
+
+    def _warn_once(self, doubt: str) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            warn(doubt)
 
     def _survey(self) -> tuple[set[str], str, set[str], set[str]]:
         """Gather the texts for new fonts, the classes if all are characters, the fonts and the photos."""

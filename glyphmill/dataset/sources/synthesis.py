@@ -33,7 +33,7 @@ class Synthesis:
     def variant(self, stream: str = "", recipe: Recipe | None = None) -> "Synthesis":
         """See `Sampler.variant`. It costs next to nothing to make."""
         other = copy.copy(self)
-        other.sampler = self.sampler.variant(stream, recipe)
+        other.sampler, other.recipe = self.sampler.variant(stream, recipe), recipe or self.recipe
         return other
 
     def manifest(self) -> Manifest:
