@@ -1,17 +1,14 @@
 """List the bundled alphabets, by the names that --dict takes."""
 
-import argparse
+from glyphmill.cli.parser import Parser
+from glyphmill.text.list_files import bundled_alphabets, read_list
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def run(words: list[str]) -> int:
+    parser = Parser("glyphmill alphabets", __doc__)
     parser.add_argument("name", nargs="?", metavar="NAME", help="Print this alphabet's characters, one a line.")
-
-
-def run(arguments: argparse.Namespace) -> int:
-    from glyphmill.text.list_files import bundled_alphabets, read_list
-
-    if arguments.name:
-        print("\n".join(entry.text for entry in read_list(arguments.name)))
+    if name := parser.read(words).name:
+        print("\n".join(entry.text for entry in read_list(name)))
         return 0
     for name in bundled_alphabets():
         entries = read_list(f"alphabets/{name}")

@@ -1,23 +1,19 @@
 """Write a dataset again in the layout that a trainer reads, in train, validation and test parts."""
 
-import argparse
-
-from glyphmill.cli.parser import add_options
+from glyphmill.cli.parser import Parser, add_options
 from glyphmill.exporting.options import GROUPS
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = f"{parser.prog} DATASET --to NAME --output_dir DIR [FLAGS]"
+def run(words: list[str]) -> int:
+    parser = Parser("glyphmill export", __doc__, "DATASET --to NAME --output_dir DIR [FLAGS]")
     parser.add_argument("dataset", metavar="DATASET", help="The folder that holds manifest.json.")
-    for title, options in GROUPS.items():
-        add_options(parser.add_argument_group(title), options)
+    for title, group in GROUPS.items():
+        add_options(parser.add_argument_group(title), group)
+    options = vars(parser.read(words))
 
-
-def run(arguments: argparse.Namespace) -> int:
     from glyphmill.cli.progress import ProgressReport
     from glyphmill.exporting.export import export_dataset
 
-    options = vars(arguments)
     silent = options.pop("silent", False)
     with ProgressReport(silent) as progress:
         exported = export_dataset(options.pop("dataset"), progress, **options)

@@ -13,8 +13,8 @@ from glyphmill.fitting import SUITED_PRESETS
 from glyphmill.recipes.recipe import transforms_for
 
 
-def add_arguments(parser: Parser) -> None:
-    parser.usage = "glyphmill fit FOLDER --preset NAME [--output FILE] [FLAGS]"
+def run(words: list[str]) -> int:
+    parser = Parser("glyphmill fit", __doc__, "FOLDER --preset NAME [--output FILE] [FLAGS]")
     parser.epilog = "Any other flag of `glyphmill --help` goes into the recipe as it is given, and is not fitted."
     parser.add_argument(
         "folder", nargs="?", metavar="FOLDER", help="Crops of characters, words or lines, or a glyphmill dataset."
@@ -31,10 +31,7 @@ def add_arguments(parser: Parser) -> None:
         if option.name not in ("preset", "config"):
             parser._option_string_actions[f"--{option.name}"].help = argparse.SUPPRESS
     parser._option_string_actions["--preset"].help = f"The recipe to adapt: {SUITED_PRESETS}."
-
-
-def run(arguments: argparse.Namespace) -> int:
-    given = dict(vars(arguments))
+    given = vars(parser.read(words))
     folder, output, silent = given.pop("folder"), given.pop("output"), given.pop("silent", False)
     if folder is None:
         raise GlyphmillError("Name the folder of crops first: glyphmill fit FOLDER --preset NAME.")

@@ -37,12 +37,12 @@ def grouped_options(pipeline: Pipeline) -> dict[str, list[Option]]:
     return groups
 
 
-def recipe_parser(arguments: Sequence[str], prog: str, description: str) -> Parser:
+def recipe_parser(arguments: Sequence[str], prog: str, description: str | None) -> Parser:
     """Plug-ins add flags, so the flags that can name one are read first."""
-    early = Parser(prog=prog, add_help=False)
+    early = Parser(prog, add_help=False)
     add_options(early, RECIPE[:3])
     known, _ = early.parse_known_args(arguments)
-    parser = Parser(prog=prog, usage=f"{prog} [FLAGS]", description=f"{description}\n\n{HOW_TO_READ}")
+    parser = Parser(prog, f"{description}\n\n{HOW_TO_READ}", "[FLAGS]")
     for title, options in grouped_options(transforms_for(vars(known))).items():
         add_options(parser.add_argument_group(title), options)
     return parser

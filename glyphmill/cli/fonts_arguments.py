@@ -3,10 +3,14 @@
 import argparse
 from pathlib import Path
 
+from glyphmill.cli.parser import Parser
 from glyphmill.errors import GlyphmillError
+from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
+from glyphmill.font_library.loading import font_files
 
 
-def add_font_arguments(parser: argparse.ArgumentParser, folders_help: str) -> None:
+def fonts_parser(command: str, description: str | None, folders_help: str) -> Parser:
+    parser = Parser(f"glyphmill fonts {command}", description)
     parser.add_argument("folders", nargs="*", type=Path, metavar="DIR", help=folders_help)
     parser.add_argument("--font_dir", nargs="+", action="extend", default=[], type=Path, help=argparse.SUPPRESS)
     parser.add_argument(
@@ -18,11 +22,10 @@ def add_font_arguments(parser: argparse.ArgumentParser, folders_help: str) -> No
         metavar="FILE",
         help="a file that overrules the audit, besides any font-verdicts.toml beside the fonts",
     )
+    return parser
 
 
 def named_places(arguments: argparse.Namespace) -> list[Path]:
-    from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
-
     folders = [*arguments.folders, *arguments.font_dir]
     for folder in folders:
         if str(folder) in PACK_NAMES and not folder.exists():
@@ -31,6 +34,4 @@ def named_places(arguments: argparse.Namespace) -> list[Path]:
 
 
 def files_in(places: list[Path]) -> list[Path]:
-    from glyphmill.font_library.loading import font_files
-
     return list(dict.fromkeys(path for place in places for path in ([place] if place.is_file() else font_files(place))))

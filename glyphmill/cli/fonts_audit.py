@@ -1,15 +1,17 @@
 """Check fonts for blanks, boxes, pictures and wrong letters, and write a page that shows each with its verdict."""
 
-import argparse
 from pathlib import Path
 
-from glyphmill.cli.fonts_arguments import add_font_arguments, files_in, named_places
+from glyphmill.cli.fonts_arguments import files_in, fonts_parser, named_places
+from glyphmill.font_library.audit import wording
+from glyphmill.font_library.loading import BUNDLED, examine_fonts
+from glyphmill.font_library.specimens.page import check_target, write_specimens
 
 _MOST_LINES = 30
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_font_arguments(parser, "folders or font files (default: the bundled fonts)")
+def run(words: list[str]) -> int:
+    parser = fonts_parser("audit", __doc__, "folders or font files (default: the bundled fonts)")
     parser.add_argument(
         "--output",
         type=Path,
@@ -17,13 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="the specimen page (default: font-audit.html)",
     )
-
-
-def run(arguments: argparse.Namespace) -> int:
-    from glyphmill.font_library.audit import wording
-    from glyphmill.font_library.loading import BUNDLED, examine_fonts
-    from glyphmill.font_library.specimens.page import check_target, write_specimens
-
+    arguments = parser.read(words)
     check_target(arguments.output)
     files = examine_fonts(files_in(named_places(arguments) or [BUNDLED]), arguments.font_verdicts)
     # The very same bytes twice, as a build makes them, are not worth a mention.

@@ -1,19 +1,13 @@
 """Give a folder of fonts OmniPrint's layout: fonts/, licenses/, index/ and metadata/. Your files are not changed."""
 
-import argparse
-
-from glyphmill.cli.fonts_arguments import add_font_arguments, named_places
+from glyphmill.cli.fonts_arguments import fonts_parser, named_places
 from glyphmill.errors import GlyphmillError, some
+from glyphmill.font_library.audit.wording import summary
+from glyphmill.font_library.build.library import SET_ASIDE, build_library
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_font_arguments(parser, "a folder with fonts in it or below it")
-
-
-def run(arguments: argparse.Namespace) -> int:
-    from glyphmill.font_library.audit.wording import summary
-    from glyphmill.font_library.build.library import SET_ASIDE, build_library
-
+def run(words: list[str]) -> int:
+    arguments = fonts_parser("build", __doc__, "a folder with fonts in it or below it").read(words)
     if not (folders := named_places(arguments)):
         raise GlyphmillError("Name a folder of fonts, or a pack with --font_pack.")
     for folder in folders:

@@ -1,13 +1,21 @@
 """`glyphmill fonts download`: font packs, the Google Fonts archive, or your own list of URLs."""
 
-import argparse
 import shutil
 from pathlib import Path
 
+from glyphmill.cli.parser import Parser
 from glyphmill.errors import GlyphmillError, suggestion
+from glyphmill.font_library.downloads.fetching import Fetcher
+from glyphmill.font_library.downloads.folder import FAILURE_LOG
+from glyphmill.font_library.downloads.pack_download import download_pack
+from glyphmill.font_library.downloads.packs import PACK_NAMES, pack_folder
+from glyphmill.font_library.downloads.url_download import download_urls
+from glyphmill.font_library.downloads.url_lists import SHIPPED_LISTS, read_url_list
+from glyphmill.system.user_folders import data_folder
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def run(words: list[str]) -> int:
+    parser = Parser("glyphmill fonts download", __doc__)
     parser.add_argument(
         "sources",
         nargs="+",
@@ -17,7 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--output_dir",
-        "--output-dir",
         type=Path,
         metavar="DIR",
         help="one folder for everything (default: a folder for each SOURCE in your data folder, "
@@ -33,19 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--retries", type=int, default=2, metavar="N", help="further tries after a passing fault (default: 2)"
     )
-    parser.add_argument(
-        "--no_npm", "--no-npm", action="store_true", help="fetch packs from the CDN even if npm is installed"
-    )
-
-
-def run(arguments: argparse.Namespace) -> int:
-    from glyphmill.font_library.downloads.fetching import Fetcher
-    from glyphmill.font_library.downloads.folder import FAILURE_LOG
-    from glyphmill.font_library.downloads.pack_download import download_pack
-    from glyphmill.font_library.downloads.packs import PACK_NAMES, pack_folder
-    from glyphmill.font_library.downloads.url_download import download_urls
-    from glyphmill.system.user_folders import data_folder
-
+    parser.add_argument("--no_npm", action="store_true", help="fetch packs from the CDN even if npm is installed")
+    arguments = parser.read(words)
     if not 0 < arguments.timeout <= 3600:
         raise GlyphmillError(f"--timeout must be above 0 and at most 3600 seconds, not {arguments.timeout}.")
     if not 0 <= arguments.retries <= 20:
@@ -76,9 +72,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _urls_in(source: str) -> list[str]:
-    from glyphmill.font_library.downloads.packs import PACK_NAMES
-    from glyphmill.font_library.downloads.url_lists import SHIPPED_LISTS, read_url_list
-
     if "://" in source:
         raise GlyphmillError("Put the URL on a line of a text file, and give the name of that file.")
     path = SHIPPED_LISTS.get(source, Path(source))

@@ -1,25 +1,21 @@
 """List the fonts that draw all of an alphabet or, with no --dict, count them for each bundled alphabet."""
 
-import argparse
 import sys
 
-from glyphmill.cli.fonts_arguments import add_font_arguments, files_in, named_places
+from glyphmill.cli.fonts_arguments import files_in, fonts_parser, named_places
+from glyphmill.font_library.audit.wording import faces_and_families
+from glyphmill.font_library.build.indexes import fonts_by_alphabet
+from glyphmill.font_library.loading import bundled_fonts, load_fonts
+from glyphmill.font_library.matching.coverage import Coverage, drawing_all
+from glyphmill.text.list_files import read_list
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_font_arguments(parser, "folders or font files (default: the bundled fonts)")
+def run(words: list[str]) -> int:
+    parser = fonts_parser("list", __doc__, "folders or font files (default: the bundled fonts)")
     parser.add_argument(
         "--dict", nargs="+", action="extend", metavar="NAME", help="bundled alphabets, or files with one entry a line"
     )
-
-
-def run(arguments: argparse.Namespace) -> int:
-    from glyphmill.font_library.audit.wording import faces_and_families
-    from glyphmill.font_library.build.indexes import fonts_by_alphabet
-    from glyphmill.font_library.loading import bundled_fonts, load_fonts
-    from glyphmill.font_library.matching.coverage import Coverage, drawing_all
-    from glyphmill.text.list_files import read_list
-
+    arguments = parser.read(words)
     places, verdicts = named_places(arguments), arguments.font_verdicts
     fonts = load_fonts(files_in(places), verdicts) if places else bundled_fonts(verdicts)
     if not arguments.dict:

@@ -10,12 +10,11 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from glyphmill.cli.parser import Parser
 from glyphmill.errors import GlyphmillError, one_line, suggestion
 
-# Each is a module here with `add_arguments` and `run`; the first line of its docstring describes it.
+# Each is a module here whose `run` takes the words after the command.
 COMMANDS = (
-    "render", "fit", "export", "merge", "report", "verify", "alphabets",
+    "preview", "render", "fit", "export", "merge", "report", "verify", "alphabets",
     "fonts download", "fonts build", "fonts audit", "fonts list",
 )  # fmt: skip
 
@@ -55,13 +54,7 @@ def _run(arguments: list[str]) -> int:
     for command in COMMANDS:
         if arguments[: len(words := command.split())] == words:
             module = importlib.import_module(f"glyphmill.cli.{'_'.join(words)}")
-            parser = Parser(prog=f"glyphmill {command}", description=module.__doc__)
-            module.add_arguments(parser)
-            return int(module.run(parser.read(arguments[len(words) :])))
-    if arguments[:1] == ["preview"]:
-        from glyphmill.cli.preview import preview
-
-        return preview(arguments[1:])
+            return int(module.run(arguments[len(words) :]))
     if arguments[:1] == ["fonts"]:
         listed = ", ".join(f"`glyphmill {command}`" for command in COMMANDS if command.startswith("fonts"))
         if arguments[1:] in ([], ["-h"], ["--help"]):
@@ -84,7 +77,7 @@ def _instead_of(command: str) -> str:
         return f" To run a preset, give --preset {command}."
     if command in ("episodes", "episode"):
         return " Episodes are made in Python, by glyphmill.Episodes."
-    return suggestion(command, ["preview", *COMMANDS]) or " See `glyphmill --help`."
+    return suggestion(command, COMMANDS) or " See `glyphmill --help`."
 
 
 def _notes(error: BaseException) -> str:

@@ -1,10 +1,9 @@
 """Join the shards of a job, or different datasets, into one new dataset. They are left as they are."""
 
-import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from glyphmill.cli.parser import add_options
+from glyphmill.cli.parser import Parser
 from glyphmill.cli.progress import ProgressReport
 from glyphmill.dataset.write.folder import choose_folder
 from glyphmill.dataset.write.merging import merge
@@ -18,14 +17,10 @@ _HELP = {
 _OPTIONS = [replace(o, help=_HELP.get(o.name, o.help)) for o in WRITING if o.name != "nb_processes"]
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = f"{parser.prog} DATASET... [FLAGS]"
+def run(words: list[str]) -> int:
+    parser = Parser("glyphmill merge", __doc__, "DATASET... [FLAGS]")
     parser.add_argument("datasets", nargs="+", metavar="DATASET", help="Datasets, shards, or folders of them.")
-    add_options(parser, _OPTIONS)
-
-
-def run(arguments: argparse.Namespace) -> int:
-    options = {o.name: o.read(getattr(arguments, o.name, o.default), f"--{o.name}") for o in _OPTIONS}
+    options = parser.values(words, _OPTIONS)
     resume = bool(options["resume"])
     if "://" in options["output_dir"]:
         raise GlyphmillError("merge writes to a folder, and --output_dir is a URL.")
@@ -33,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise GlyphmillError("--resume needs --output_subdir, the name of the dataset to finish.")
     folder = choose_folder(options["output_dir"], options["output_subdir"], resume, {})
     with ProgressReport(bool(options["silent"])) as report:
-        datasets = [Path(dataset).expanduser() for dataset in arguments.datasets]
+        datasets = [Path(dataset).expanduser() for dataset in options["datasets"]]
         written = merge(datasets, folder, options["format"], resume, report)
     report.finish(written)
     return 0

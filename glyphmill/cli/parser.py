@@ -13,8 +13,9 @@ _NEGATIVE = re.compile(r"-[\d.]")
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(allow_abbrev=False, formatter_class=_Formatter, **settings)
+    def __init__(self, prog: str, description: str | None = None, takes: str = "", **settings: Any) -> None:
+        usage = f"{prog} {takes}" if takes else None
+        super().__init__(prog, usage, description, allow_abbrev=False, formatter_class=_Formatter, **settings)
         # argparse would take -1,0,0,1 and -1e-3 for flags.
         self._negative_number_matcher = _NEGATIVE
         self.advice: Callable[[str], str] = lambda name: ""  # for a flag that another command has
@@ -25,6 +26,12 @@ class Parser(argparse.ArgumentParser):
     def read(self, arguments: Sequence[str]) -> argparse.Namespace:
         """Takes --dashed-names as well as --underscored_names."""
         return self.parse_args([self._respelled(argument) for argument in arguments])
+
+    def values(self, arguments: Sequence[str], options: Sequence[Option]) -> dict[str, Any]:
+        """For a command that has these options and no recipe. Each is parsed, or has its default."""
+        add_options(self, options)
+        given = vars(self.read(arguments))
+        return given | {o.name: o.read(given.get(o.name, o.default), f"--{o.name}") for o in options}
 
     def _respelled(self, argument: str) -> str:
         flag, equals, value = argument.partition("=")
@@ -59,11 +66,8 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
 def add_options(group: Any, options: Iterable[Option]) -> None:
     """Each option's words are kept as typed; the recipe parses them as it does a TOML file's values."""
     for option in options:
-        taken = group._option_string_actions
-        names = [
-            f"--{option.name}",
-            *(alias for alias in [option.flag.alias] if alias and alias not in taken),
-        ]
+        alias = option.flag.alias
+        names = [f"--{option.name}", *([alias] if alias and alias not in group._option_string_actions else [])]
         shown = not option.is_switch and option.default not in (None, 0, 1)
         notes = filter(None, [option.type.describe(), f"default: {option.default}" * shown])
         help_text = " ".join([option.help, *(f"{note[0].upper()}{note[1:]}." for note in notes)]).replace("%", "%%")

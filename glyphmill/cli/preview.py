@@ -1,6 +1,5 @@
-"""`glyphmill preview FLAGS`: one contact sheet."""
+"""Write one contact sheet of the images that these flags would make, each above its label."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from glyphmill.cli.flags import recipe_parser
@@ -8,14 +7,13 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.recipe import build_recipe
 from glyphmill.system.replacing import check_replaceable
 
-_DESCRIPTION = "Write one contact sheet of the images that these flags would make, each above its label."
 _MARK = "glyphmill preview"
 
 
-def preview(arguments: Sequence[str]) -> int:
-    parser = recipe_parser(arguments, "glyphmill preview", _DESCRIPTION)
+def run(words: list[str]) -> int:
+    parser = recipe_parser(words, "glyphmill preview", __doc__)
     parser.add_argument("--output", metavar="FILE", help="The sheet, a PNG file. Default: OUTPUT_DIR/preview.png.")
-    given = vars(parser.read(arguments))
+    given = vars(parser.read(words))
     output = given.pop("output")
     recipe = build_recipe(given)
     options = recipe.values

@@ -1,7 +1,5 @@
 """Draw a stored dataset again from its rows: byte for byte, or with some factors changed."""
 
-import argparse
-
 from glyphmill.cli.parser import Parser, add_options
 from glyphmill.cli.progress import ProgressReport
 from glyphmill.dataset.sources.replay import RENDER_OPTIONS
@@ -12,9 +10,9 @@ from glyphmill.sampling.changes import settable, why_not_settable
 from glyphmill.synthesizer import render_dataset
 
 
-def add_arguments(parser: Parser) -> None:
+def run(words: list[str]) -> int:
+    parser = Parser("glyphmill render", __doc__, "DATASET [FLAGS]")
     parser.advice = _instead_of
-    parser.usage = f"{parser.prog} DATASET [FLAGS]"
     parser.add_argument("dataset", metavar="DATASET", help="The folder that holds manifest.json, or its shards.")
     parser.add_argument(
         "--set",
@@ -26,19 +24,7 @@ def add_arguments(parser: Parser) -> None:
         "background=image, font=caveat.ttf, blur=off.",
     )
     add_options(parser, RENDER_OPTIONS.values())
-
-
-def _instead_of(name: str) -> str:
-    """For a flag of a recipe, which `render` does not have."""
-    pipeline = load_pipeline()
-    name = next((own.name for own in all_options(pipeline).values() if own.flag.alias == f"-{name}"), name)
-    if name in settable(pipeline):
-        return f" To change the pictures, use --set {name}=VALUE."
-    return why_not_settable(name)
-
-
-def run(arguments: argparse.Namespace) -> int:
-    options = vars(arguments)
+    options = vars(parser.read(words))
     dataset, settings = options.pop("dataset"), options.pop("set")
     changes: dict[str, str] = {}
     for setting in settings:
@@ -54,3 +40,12 @@ def run(arguments: argparse.Namespace) -> int:
     all_as_stored = not (changes or written.already_there or written.new.differing)
     report.finish(written, ", all as stored" * all_as_stored)
     return 0
+
+
+def _instead_of(name: str) -> str:
+    """For a flag of a recipe, which `render` does not have."""
+    pipeline = load_pipeline()
+    name = next((own.name for own in all_options(pipeline).values() if own.flag.alias == f"-{name}"), name)
+    if name in settable(pipeline):
+        return f" To change the pictures, use --set {name}=VALUE."
+    return why_not_settable(name)

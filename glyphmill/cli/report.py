@@ -1,10 +1,11 @@
 """Write one self-contained HTML page that shows a dataset: images, factors, characters, fonts and licences."""
 
-import argparse
 from pathlib import Path
 
-from glyphmill.cli.parser import add_options
+from glyphmill.cli.parser import Parser
+from glyphmill.cli.progress import ProgressReport
 from glyphmill.options import Option, switch
+from glyphmill.report.page import write_report
 from glyphmill.value_types import File, Number, Several, Word
 
 OPTIONS = [
@@ -22,21 +23,14 @@ OPTIONS = [
 ]  # fmt: skip
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = f"{parser.prog} DATASET [FLAGS]"
+def run(words: list[str]) -> int:
+    parser = Parser("glyphmill report", __doc__, "DATASET [FLAGS]")
     parser.add_argument("dataset", metavar="DATASET", help="The folder that holds manifest.json.")
-    add_options(parser, OPTIONS)
-
-
-def run(arguments: argparse.Namespace) -> int:
-    from glyphmill.cli.progress import ProgressReport
-    from glyphmill.report.page import write_report
-
-    output, where, count, silent = (o.read(vars(arguments).get(o.name, o.default), f"--{o.name}") for o in OPTIONS)
-    folder = Path(arguments.dataset).expanduser()
+    given = parser.values(words, OPTIONS)
+    folder, output, silent = Path(given["dataset"]).expanduser(), given["output"], given["silent"]
     path = Path(output or f"{folder.resolve() if folder.name in ('', '..') else folder}.html").expanduser()
     with ProgressReport(bool(silent)) as progress:
-        shown, total = write_report(folder, path, where or (), count, progress)
+        shown, total = write_report(folder, path, given["where"] or (), given["count"], progress)
     if not silent:
         print(f"It shows {shown:,} of {total:,} images. The report is {path}")
     return 0

@@ -1,11 +1,10 @@
 """Find the missing, extra, damaged and mismatched files of a dataset. The exit status is 1 if there are any."""
 
-import argparse
 from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
-from glyphmill.cli.parser import add_options
+from glyphmill.cli.parser import Parser
 from glyphmill.dataset.sources.replay import RENDER_OPTIONS
 from glyphmill.dataset.verify.verifying import Verification
 from glyphmill.errors import counted
@@ -23,22 +22,17 @@ _OPTIONS = [
 ]  # fmt: skip
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = f"{parser.prog} DATASET [FLAGS]"
+def run(words: list[str]) -> int:
+    parser = Parser("glyphmill verify", __doc__, "DATASET [FLAGS]")
     parser.add_argument(
         "dataset", metavar="DATASET", help="A dataset of glyphmill or OmniPrint, or a folder of shards."
     )
-    add_options(parser, _OPTIONS)
-
-
-def run(arguments: argparse.Namespace) -> int:
-    given = vars(arguments)
-    options = {o.name: o.read(given[o.name], f"--{o.name}") for o in _OPTIONS if o.name in given}
-    verification = Verification(Path(arguments.dataset).expanduser(), given.get("redraw"), options)
+    options = parser.values(words, _OPTIONS)
+    verification = Verification(Path(options["dataset"]).expanduser(), options["redraw"], options)
     found = Counter[str]()
     for (kind, message), _ in groupby(verification):  # One cause can stop every file from being read.
         found[kind] += 1
-        if found[kind] <= _SHOWN or options.get("all"):
+        if found[kind] <= _SHOWN or options["all"]:
             print(f"{kind}: {message}")
     methods = " and ".join(sorted(verification.methods))
     checked = counted(verification.rows, "row") + (f", by {methods}" if methods else "")

@@ -1,6 +1,5 @@
 """The shipped manifests, and a small made-up pack fetched through a fake npm and a local CDN."""
 
-import argparse
 import functools
 import re
 import runpy
@@ -86,9 +85,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the fake npm is
 
 
 def download(*flags):
-    parser = argparse.ArgumentParser()
-    fonts_download.add_arguments(parser)
-    return fonts_download.run(parser.parse_args(["print", *flags]))
+    return fonts_download.run(["print", *flags])
 
 
 def fonts_in(folder):

@@ -1,6 +1,5 @@
 """Downloading from a list of URLs, against a local server."""
 
-import argparse
 import base64
 import contextlib
 import csv
@@ -107,9 +106,7 @@ class Site:
 
 
 def run(*words):
-    parser = argparse.ArgumentParser()
-    fonts_download.add_arguments(parser)
-    return fonts_download.run(parser.parse_args(words))
+    return fonts_download.run(list(words))
 
 
 @pytest.fixture
