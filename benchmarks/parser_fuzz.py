@@ -33,8 +33,7 @@ from glyphmill import Synthesizer
 from glyphmill.cli.main import main as command_line
 from glyphmill.dataset import tables
 from glyphmill.errors import LONGEST_MESSAGE, GlyphmillError, GlyphmillWarning
-from glyphmill.font_library.downloads.url_lists import read_url_list
-from glyphmill.font_library.downloads.urls import public_form, request_for
+from glyphmill.font_library.downloads.urls import public_form, read_url_list, request_for
 from glyphmill.recipes.core_options import PRESETS
 from glyphmill.recipes.output_options import RUN
 from glyphmill.recipes.recipe import all_options, column_options

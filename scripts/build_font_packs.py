@@ -13,8 +13,8 @@ from pathlib import Path
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.descriptions import CATEGORIES
+from glyphmill.font_library.downloads.archives import suffix_by_first_bytes
 from glyphmill.font_library.downloads.fetching import Fetcher
-from glyphmill.font_library.downloads.font_formats import suffix_by_first_bytes
 from glyphmill.font_library.downloads.npm import PACKAGES_A_CALL, fetch_tarballs, read_files, tarball_name
 from glyphmill.font_library.downloads.packs import MANIFEST_FOLDER, PACK_NAMES, PackFont
 from glyphmill.font_library.licences import license_named_in

@@ -9,8 +9,8 @@ from gallery import Entry, entry_of
 from PIL import Image
 
 from glyphmill import GlyphmillError, Synthesizer
-from glyphmill.cli import preview
 from glyphmill.cli.flags import STAGE_TITLES, grouped_options, recipe_parser
+from glyphmill.cli.preview import run as preview
 from glyphmill.font_library.downloads.packs import installed_pack
 from glyphmill.recipes.core_options import PRESET_NAMES
 from glyphmill.recipes.transform_files import load_pipeline
@@ -168,9 +168,7 @@ def make_pictures() -> None:
             for at, flags in enumerate(examples):
                 save(strip(shown_on, flags), f"gallery/{name}-{at}.png")
     for preset in PRESET_NAMES:
-        preview.run(
-            ["--preset", preset, "--random_seed", "0", "--silent", "--output", f"{PICTURES}/presets/{preset}.png"]
-        )
+        preview(["--preset", preset, "--random_seed", "0", "--silent", "--output", f"{PICTURES}/presets/{preset}.png"])
 
 
 if __name__ == "__main__":

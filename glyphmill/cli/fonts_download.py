@@ -10,7 +10,7 @@ from glyphmill.font_library.downloads.folder import FAILURE_LOG
 from glyphmill.font_library.downloads.pack_download import download_pack
 from glyphmill.font_library.downloads.packs import PACK_NAMES, pack_folder
 from glyphmill.font_library.downloads.url_download import download_urls
-from glyphmill.font_library.downloads.url_lists import SHIPPED_LISTS, read_url_list
+from glyphmill.font_library.downloads.urls import SHIPPED_LISTS, read_url_list
 from glyphmill.system.user_folders import data_folder
 
 

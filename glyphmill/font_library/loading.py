@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.font_library.audit.overruling import overruled, rulings_for
-from glyphmill.font_library.audit.pack_verdicts import shipped_rulings
-from glyphmill.font_library.audit.verdict_files import HOW_TO_OVERRULE, Ruling
+from glyphmill.font_library.audit.verdict_files import HOW_TO_OVERRULE, Ruling, shipped_rulings
 from glyphmill.font_library.findings import INSPECTION
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import FONT_SUFFIXES

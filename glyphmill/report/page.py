@@ -22,8 +22,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.report.cells import ROW, columns_of, label_column, neutral_values
 from glyphmill.report.command import commands
 from glyphmill.report.coverage import Coverage
-from glyphmill.report.examples import examples, needs_of
-from glyphmill.report.grid import Reservoir, grid_cells
+from glyphmill.report.grid import Reservoir, examples, grid_cells, needs_of
 from glyphmill.report.histograms import Histogram
 from glyphmill.report.licences import Licences
 from glyphmill.report.subset import Subset

@@ -10,7 +10,7 @@ import pytest
 from glyphmill import Synthesizer
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.downloads.sources import SOURCES_FILE, SourceRow, read_sources, write_sources
-from glyphmill.font_library.downloads.url_lists import read_url_list
+from glyphmill.font_library.downloads.urls import read_url_list
 from glyphmill.system import file_cache
 from tests.support import one
 

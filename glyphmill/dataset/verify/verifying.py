@@ -7,8 +7,8 @@ from typing import Any
 from glyphmill.dataset.manifest import versions
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.reading import find_parts, missing_shards
+from glyphmill.dataset.verify.comparing import differing
 from glyphmill.dataset.verify.part_check import PartCheck, Problem
-from glyphmill.dataset.verify.redrawing import differing
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.version import __version__
 

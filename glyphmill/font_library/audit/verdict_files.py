@@ -1,15 +1,17 @@
-"""font-verdicts.toml, in which users overrule the audit."""
+"""Verdicts that overrule the audit: the users' in font-verdicts.toml, and those that ship with the packs."""
 
 import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.opening import FONT_SUFFIXES
+from glyphmill.system.assets import PACKAGE
 from glyphmill.system.text_files import read_text
 
 VERDICT_FILE = "font-verdicts.toml"
@@ -19,6 +21,8 @@ _CHARACTER = r"([Uu]\+[0-9A-Fa-f]{4,6}|\S)"
 _ITEM = re.compile(rf"{_CHARACTER}(?:-{_CHARACTER})?")
 _HEADING = re.compile(r"^[ \t]*\[\w+\]", re.MULTILINE)
 _FONT = re.compile(r"([^/\\]+?)(?:#([0-9]{1,5}))?")
+PACK_VERDICTS = PACKAGE / "font_library" / "downloads" / "data" / "verdicts.tsv"
+HASH_DIGITS = 16
 
 
 class Ruling(NamedTuple):
@@ -85,3 +89,20 @@ def code_points(spelled: str, path: Path) -> Iterator[int]:
         if not first <= last <= 0x10FFFF:
             raise GlyphmillError(f"{path}: {item[0]!r} is not a character or a rising range of characters.")
         yield from range(first, last + 1)
+
+
+def shipped_rulings(sha256: str) -> list[Ruling]:
+    """By content, so that they hold wherever the file lies and whatever it is called."""
+    return [
+        Ruling(verdict == "keep", name, None, frozenset(code_points(characters, PACK_VERDICTS)), reason)
+        for name, _, verdict, characters, reason in _shipped_rows().get(sha256[:HASH_DIGITS], ())
+    ]
+
+
+@cache
+def _shipped_rows() -> dict[str, list[list[str]]]:
+    by_hash: dict[str, list[list[str]]] = {}
+    for line in PACK_VERDICTS.read_text(encoding="utf-8").splitlines()[1:]:
+        cells = line.split("\t")
+        by_hash.setdefault(cells[1], []).append(cells)
+    return by_hash

@@ -20,7 +20,6 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.descriptions import describes_fonts
 from glyphmill.font_library.downloads import limits
 from glyphmill.font_library.downloads.file_names import repaired
-from glyphmill.font_library.downloads.font_formats import suffix_by_content
 from glyphmill.font_library.opening import FONT_SUFFIXES
 
 _ARCHIVE_SUFFIXES = {".zip", ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz"}
@@ -40,6 +39,14 @@ _DAMAGE = (
     NotImplementedError,
     UnicodeError,
 )
+_SUFFIX_BY_SIGNATURE = {
+    b"\x00\x01\x00\x00": ".ttf",
+    b"true": ".ttf",
+    b"OTTO": ".otf",
+    b"ttcf": ".ttc",
+    b"wOFF": ".woff",
+    b"wOF2": ".woff2",
+}
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,16 @@ def unpack(download: Path, name: str, scratch: Path, check_not_stopped: Callable
     if not unpacker.contents.fonts:
         raise GlyphmillError("the archive holds no font")
     return unpacker.contents
+
+
+def suffix_by_content(file: Path) -> str | None:
+    with file.open("rb") as stream:
+        return suffix_by_first_bytes(stream.read(512))
+
+
+def suffix_by_first_bytes(head: bytes) -> str | None:
+    # A tar archive starts with the name of its first member, which may be "truetype/".
+    return None if head[257:262] == b"ustar" else _SUFFIX_BY_SIGNATURE.get(head[:4])
 
 
 class _Unpacker:

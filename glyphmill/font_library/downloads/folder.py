@@ -4,9 +4,11 @@ import contextlib
 import csv
 import datetime
 import itertools
+import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -14,11 +16,11 @@ import filelock
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.descriptions import Description
+from glyphmill.font_library.downloads.archives import suffix_by_content
 from glyphmill.font_library.downloads.file_names import clean_stem, printable
-from glyphmill.font_library.downloads.file_store import FileStore
-from glyphmill.font_library.downloads.font_formats import suffix_by_content
 from glyphmill.font_library.downloads.sources import SOURCES_FILE, SourceRow, read_sources, write_sources
 from glyphmill.font_library.opening import FONT_SUFFIXES
+from glyphmill.system.file_cache import sha256_of
 
 FAILURE_LOG = Path("metadata", "download_failures.tsv")
 _SCRATCH_PREFIX = ".glyphmill-partial-"
@@ -31,6 +33,33 @@ class FetchedFont:
     description: Description
 
 
+class _FileStore:
+    """A flat folder that holds each content once and never overwrites a file."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        folder.mkdir(exist_ok=True)
+        self._name_by_digest: dict[str, str] = {}
+        # Only a file of the same size can be a copy, so most are never read.
+        self._unread_by_size: defaultdict[int, list[Path]] = defaultdict(list)
+        for file in sorted(folder.iterdir()):
+            if file.is_file():
+                self._unread_by_size[file.stat().st_size].append(file)
+
+    def add(self, file: Path, stem: str, suffix: str, reserved: Container[str]) -> str:
+        """Moves the file in, unless its content is here already, and returns its name here."""
+        for known in self._unread_by_size.pop(file.stat().st_size, []):
+            self._name_by_digest.setdefault(sha256_of(known), known.name)
+        digest = sha256_of(file)
+        if digest not in self._name_by_digest:
+            endings = itertools.chain(["", f"-{digest[:8]}"], (f"-{digest[:8]}-{n}" for n in itertools.count(2)))
+            names = (stem + ending + suffix for ending in endings)
+            name = next(n for n in names if n not in reserved and not os.path.lexists(self.folder / n))
+            shutil.move(file, self.folder / name)
+            self._name_by_digest[digest] = name
+        return self._name_by_digest[digest]
+
+
 class DownloadFolder:
     """Files grow in the scratch folder and are renamed into place whole. For use by one thread."""
 
@@ -38,8 +67,8 @@ class DownloadFolder:
         self.path = path
         self.scratch = scratch
         self.sources = read_sources(path)
-        self._fonts = FileStore(path / "fonts")
-        self._licenses = FileStore(path / "licenses")
+        self._fonts = _FileStore(path / "fonts")
+        self._licenses = _FileStore(path / "licenses")
 
     def has_all_from(self, source: str) -> bool:
         return source in self.sources and all(map(self.has_files_of, self.sources[source]))

@@ -18,7 +18,6 @@ from glyphmill.text.casing import Casing
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import MAX_TEXT, with_composites
 from glyphmill.text.languages import primary
-from glyphmill.text.sources.balance import balanced
 from glyphmill.text.sources.common import Columns, Source, WhyNot
 from glyphmill.text.sources.composer import Composer, entries_at
 from glyphmill.text.sources.filtering import Refusals, of_length
@@ -26,7 +25,7 @@ from glyphmill.text.sources.lines import Lines
 from glyphmill.text.sources.loading import each_word_once, load_sources, rounds_of, takes_each_entry
 from glyphmill.text.sources.patterns import Pattern
 from glyphmill.text.sources.random_strings import RandomStrings
-from glyphmill.text.sources.text_list import TextList
+from glyphmill.text.sources.text_list import TextList, balanced
 from glyphmill.text.visual_order import in_visual_order, label_direction
 
 Shares = Sequence[tuple[Source, float]]

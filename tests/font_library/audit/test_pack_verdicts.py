@@ -6,8 +6,8 @@ import pytest
 
 from glyphmill import Synthesizer
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library.audit import pack_verdicts
-from glyphmill.font_library.audit.pack_verdicts import HASH_DIGITS, VERDICTS, shipped_rulings
+from glyphmill.font_library.audit import verdict_files
+from glyphmill.font_library.audit.verdict_files import HASH_DIGITS, PACK_VERDICTS, shipped_rulings
 from glyphmill.font_library.downloads.packs import PACK_NAMES, read_manifest
 from glyphmill.font_library.loading import font_files, load_fonts
 from glyphmill.font_library.ranges import holds
@@ -26,10 +26,10 @@ def folder(tmp_path, monkeypatch):
     key = sha256_of(folder / "renamed.ttf")[:HASH_DIGITS]
     rows = ["reject\t1\t1 reads as 7", "reject\tA-B\tblots", "keep\tc\ta true c"]
     (tmp_path / "verdicts.tsv").write_text("title\n" + "".join(f"hand.ttf\t{key}\t{row}\n" for row in rows))
-    monkeypatch.setattr(pack_verdicts, "VERDICTS", tmp_path / "verdicts.tsv")
-    pack_verdicts._rows.cache_clear()
+    monkeypatch.setattr(verdict_files, "PACK_VERDICTS", tmp_path / "verdicts.tsv")
+    verdict_files._shipped_rows.cache_clear()
     yield folder
-    pack_verdicts._rows.cache_clear()
+    verdict_files._shipped_rows.cache_clear()
 
 
 def drawn(folder):
@@ -60,7 +60,7 @@ def test_the_users_own_verdict_wins(folder, own, expected):
 
 def test_every_shipped_verdict_names_a_pinned_font_and_has_a_reason():
     pinned = {font.sha256[:HASH_DIGITS] for font in PINNED}
-    for line in VERDICTS.read_text(encoding="utf-8").splitlines()[1:]:
+    for line in PACK_VERDICTS.read_text(encoding="utf-8").splitlines()[1:]:
         _, key, verdict, _, _ = line.split("\t")
         assert key in pinned and verdict in ("keep", "reject"), line
         assert all(ruling.characters and ruling.seen for ruling in shipped_rulings(key)), line

@@ -21,7 +21,7 @@ from glyphmill.font_library.downloads import fetching, limits
 from glyphmill.font_library.downloads.archives import unpack
 from glyphmill.font_library.downloads.file_names import clean_stem
 from glyphmill.font_library.downloads.folder import DownloadFolder, open_folder
-from glyphmill.font_library.downloads.url_lists import SHIPPED_LISTS, read_url_list
+from glyphmill.font_library.downloads.urls import SHIPPED_LISTS, read_url_list
 
 OFL = b"This Font Software is licensed under the SIL Open Font License, Version 1.1."
 
