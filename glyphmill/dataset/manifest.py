@@ -19,6 +19,7 @@ from glyphmill.recipes.recipe import Recipe, all_options
 from glyphmill.recipes.transform_files import Transform
 from glyphmill.system.assets import Asset, named_assets, portable
 from glyphmill.system.file_cache import digests_of, sha256_of
+from glyphmill.system.replacing import drafted
 from glyphmill.system.text_files import read_text
 from glyphmill.version import __version__
 
@@ -136,8 +137,8 @@ def manifest_bytes(manifest: Manifest) -> bytes:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    (folder / DRAFT).write_bytes(manifest_bytes(manifest))
-    os.replace(folder / DRAFT, folder / MANIFEST)
+    with drafted(folder / MANIFEST, DRAFT) as draft:
+        draft.write_bytes(manifest_bytes(manifest))
 
 
 def hashes(folder: Path) -> dict[str, str]:

@@ -60,7 +60,7 @@ class Part:
     @cached_property
     def header(self) -> list[str]:
         """With the unnamed column of row numbers."""
-        typed = next(tables.read_cells(path := self._table), [])
+        typed = next(tables.read_cells(path := self._table))
         header = [name if name == name.strip().casefold() else self._respelled(name) for name in typed]
         tables.check_header(header, ("image_name", "text"), path)
         return header
@@ -77,11 +77,8 @@ class Part:
 
     def numbered_rows(self) -> Iterator[Cells]:
         """The row's number is its cell under the empty name."""
-        header, path = self.header, self.folder / tables.LABELS
-        for number, cells in enumerate(islice(tables.read_cells(path), 1, None)):
-            if len(cells) != len(header):
-                raise GlyphmillError(f"{path}, row {number}, has {len(cells)} cells under {len(header)} columns.")
-            yield dict(zip(header, cells, strict=True))
+        header = self.header
+        return (dict(zip(header, cells, strict=True)) for cells in islice(tables.read_cells(self._table), 1, None))
 
     @property
     def file_columns(self) -> list[str]:

@@ -77,10 +77,15 @@ def whole_cell(cell: str) -> int | None:
 
 
 def read_cells(path: Path) -> Iterator[list[str]]:
-    """The header, then each row, as text."""
+    """The header, then each row, as text. A row has a cell for each column."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            yield from (cells for cells in csv.reader(file, delimiter="\t", strict=True) if any(map(str.strip, cells)))
+            lines = (cells for cells in csv.reader(file, delimiter="\t", strict=True) if any(map(str.strip, cells)))
+            yield (header := next(lines, []))
+            for number, cells in enumerate(lines):
+                if len(cells) != len(header):
+                    raise GlyphmillError(f"{path}, row {number}, has {len(cells)} cells under {len(header)} columns.")
+                yield cells
     except UnicodeDecodeError:
         raise GlyphmillError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     except csv.Error as error:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from glyphmill.dataset.columns import Names, listed
 from glyphmill.episodes.arrays import Arrays, Dataset, load_arrays
 from glyphmill.episodes.episode import Episode, EpisodeSequence, Indices, distinct
-from glyphmill.episodes.splits import Split, chosen, in_part, stated_parts
+from glyphmill.episodes.splits import Split, kept_classes
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws
 from glyphmill.synthesizer import Synthesizer
@@ -66,12 +66,8 @@ class Episodes(EpisodeSequence):
         classes, numbers = np.unique(values[rows], return_inverse=True)
         members = np.split(rows[numbers.argsort(kind="stable")], np.cumsum(np.bincount(numbers))[:-1])
         looks = self._looks(classes, rows, numbers)
-        if self._choice:
-            kept = chosen(self._choice, {name: self.arrays[name][rows] for name in self._choice}, classes, numbers)
-        else:
-            stated = stated_parts(self.arrays["split"][rows] if "split" in self.arrays.columns else None, numbers)
-            kept = in_part(self.split, target, classes, looks, stated)
-        wanted = np.flatnonzero(kept)
+        columns = {name: self.arrays[name][rows] for name in self._choice or self.arrays.columns.keys() & {"split"}}
+        wanted = np.flatnonzero(kept_classes(self.split, self._choice, target, columns, classes, numbers, looks))
         # A recipe with few random factors draws the same picture twice, and a query must not be a copy of the support.
         unique = [{hashlib.sha1(images[row].tobytes()).digest(): row for row in members[at]} for at in wanted]
         return classes[wanted], looks[wanted], [np.array(list(own.values())) for own in unique]

@@ -9,7 +9,7 @@ from glyphmill.dataset.columns import Names, as_array, known_names, listed
 from glyphmill.drawing.sample import Sample
 from glyphmill.episodes.arrays import pixels_of
 from glyphmill.episodes.episode import Episode, EpisodeSequence, Indices
-from glyphmill.episodes.splits import Split, chosen, in_part, stated_parts
+from glyphmill.episodes.splits import Split, kept_classes
 from glyphmill.episodes.variation import Variation
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws
@@ -56,11 +56,8 @@ class FreshEpisodes(EpisodeSequence):
 
         classes, firsts, numbers = np.unique(entries["text"], return_index=True, return_inverse=True)
         looks = np.array(list(map(look_of, classes.tolist())))
-        if known_names(self._choice, entries):
-            kept = chosen(self._choice, entries, classes, numbers)
-        else:
-            stated = stated_parts(np.array(entries["split"], str) if "split" in entries else None, numbers)
-            kept = in_part(self.split, "text", classes, looks, stated)
+        known_names(self._choice, entries)
+        kept = kept_classes(self.split, self._choice, "text", entries, classes, numbers, looks)
         self._use_classes(classes[kept], looks[kept])
         self._firsts = firsts[kept] * self._each
         if self._variation:

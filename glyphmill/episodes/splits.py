@@ -17,6 +17,7 @@ OWN = "own"
 # A part's name, a list of classes, or columns and their values: {"text_set": ["greek", "hebrew"]}.
 Split = str | Iterable[Any] | Mapping[str, Any]
 Choice = dict[str, list[Any]]
+Array = NDArray[Any]
 
 
 def read_split(split: Split, target: str) -> tuple[str, Choice]:
@@ -39,7 +40,21 @@ def _values(values: Any) -> list[Any]:
     return [value.item() if isinstance(value, np.generic) else value for value in (values if several else [values])]
 
 
-def chosen(choice: Choice, columns: Mapping[str, Any], classes: NDArray[Any], numbers: NDArray[Any]) -> NDArray[Any]:
+def kept_classes(
+    split: str, choice: Choice, target: str, columns: Mapping[str, Any], classes: Array, numbers: Array, looks: Array
+) -> NDArray[np.bool_]:
+    """`numbers` are the classes of the rows in `columns`. Look-alikes have equal `looks`."""
+    if choice:
+        return _chosen(choice, columns, classes, numbers)
+    stated = _stated_parts(np.array(columns["split"], str), numbers) if "split" in columns else None
+    if split == "all":
+        return np.ones(len(classes), bool)
+    if stated is None:
+        stated = _as_in_the_paper(target, classes.tolist())
+    return np.asarray((_by_hash(classes.tolist(), looks) if stated is None else stated) == split)
+
+
+def _chosen(choice: Choice, columns: Mapping[str, Any], classes: Array, numbers: Array) -> Array:
     """The classes whose rows all have the values named. One that is partly outside could be in another split too."""
     inside = np.ones(len(numbers), bool)
     for name, values in choice.items():
@@ -56,11 +71,9 @@ def chosen(choice: Choice, columns: Mapping[str, Any], classes: NDArray[Any], nu
     return np.asarray(kept)
 
 
-def stated_parts(parts: NDArray[Any] | None, class_numbers: NDArray[Any]) -> NDArray[Any] | None:
+def _stated_parts(parts: Array, class_numbers: Array) -> Array | None:
     """Each class's part, from those of its images, unless they disagree. Where a merge left none, it is train."""
-    if parts is None:
-        return None
-    parts = np.where((parts := parts.astype(str)) == "val", "validation", parts)
+    parts = np.where(parts == "val", "validation", parts)
     if unknown := sorted(set(parts.tolist()) - {*SPLITS, "", "None", "nan"}):
         raise GlyphmillError(f"The split column holds {unknown[0]!r}, not one of {', '.join(SPLITS)}.")
     if not (filled := np.isin(parts, SPLITS)).any():
@@ -70,18 +83,7 @@ def stated_parts(parts: NDArray[Any] | None, class_numbers: NDArray[Any]) -> NDA
     return stated if (stated[class_numbers[filled]] == parts[filled]).all() else None
 
 
-def in_part(
-    split: str, target: str, classes: NDArray[Any], looks: NDArray[Any], stated: NDArray[Any] | None
-) -> NDArray[np.bool_]:
-    """Look-alikes have equal `looks`, and `stated` is what `stated_parts` gives."""
-    if split == "all":
-        return np.ones(len(classes), bool)
-    if stated is None:
-        stated = _as_in_the_paper(target, classes.tolist())
-    return np.asarray((_by_hash(classes.tolist(), looks) if stated is None else stated) == split)
-
-
-def _as_in_the_paper(target: str, classes: list[Any]) -> NDArray[Any] | None:
+def _as_in_the_paper(target: str, classes: list[Any]) -> Array | None:
     """OmniPrint's own datasets have no split column."""
     entries = read_list(str(ALPHABETS / "meta.tsv"))
     known: dict[Any, Any] = {ord(e.text) if target == "unicode_code_point" else e.text: e.split for e in entries}
@@ -89,7 +91,7 @@ def _as_in_the_paper(target: str, classes: list[Any]) -> NDArray[Any] | None:
     return np.array(parts) if set(parts) == set(SPLITS) else None
 
 
-def _by_hash(classes: list[Any], looks: NDArray[Any]) -> NDArray[Any]:
+def _by_hash(classes: list[Any], looks: Array) -> Array:
     """In the paper's proportions. Look-alikes go with the first of their group, so no test picture is trained on."""
     ranks = np.argsort(np.argsort([hashlib.sha256(str(name).encode()).hexdigest() for name in classes]))
     limits = np.round(np.cumsum(_PAPER)[:2] / _PAPER.sum() * len(classes))

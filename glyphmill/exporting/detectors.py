@@ -21,14 +21,11 @@ _COCO_START = '{"info": {}, "licenses": [], "categories": [{"id": 1, "name": "te
 
 class Detector(Writer):
     OPTIONS: ClassVar[Mapping[str, Any]] = {"boxes": "words"}
+    needs_boxes = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.counts = Counter[str]()
-
-    @property
-    def needs_boxes(self) -> bool:
-        return True
 
     def refusal(self, item: Item) -> str:
         return "" if self.boxes(item) else "it has no box"

@@ -57,7 +57,7 @@ def export_dataset(dataset: str | PathLike[str], progress: Progress | None = Non
     shares, seed = values.get("split"), values.get("random_seed")
     splitter = Splitter(stored, values.get("split_by"), shares, seed, own.get("label_name", "text"))
     with staged(folder) as stage, ExitStack() as files:
-        writer = kind(stored, own, folder.resolve().name, splitter.by != NONE, stage, files)
+        writer = kind(values["to"], stored, own, folder.resolve().name, splitter.by != NONE, stage, files)
         boxes: Iterable[Boxes | None] = repeat(None)
         if stored.has_boxes and (writer.KEEPS_BOXES or writer.needs_boxes):
             boxes = stored.boxes()

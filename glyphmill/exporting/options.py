@@ -10,8 +10,8 @@ from glyphmill.value_types import Choice, Folder, Number, NumberList, Word, shar
 # By name: the module here that writes it, and its class.
 FORMATS = {
     "lmdb": "packed.Lmdb",
-    "parquet": "packed.Parquet",
-    "webdataset": "packed.WebDataset",
+    "parquet": "packed.Packed",
+    "webdataset": "packed.Packed",
     "paddleocr": "recognisers.PaddleOCR",
     "paddleocr-det": "detectors.PaddleOCRDetection",
     "easyocr": "recognisers.EasyOCR",

@@ -1,7 +1,6 @@
 """LMDB, Parquet and WebDataset. They hold any label, with the whole row, the masks and the stored boxes."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from glyphmill.dataset.decoding import checked
 from glyphmill.dataset.stores import common, formats
@@ -10,12 +9,11 @@ from glyphmill.exporting.writer import Item, Writer
 
 
 class Packed(Writer):
-    FORMAT: ClassVar[str]
     KEEPS_BOXES = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        formats.check_installed(self.FORMAT)
+        formats.check_installed(self.format)
         self._stores: dict[str, common.Store] = {}
 
     def refusal(self, item: Item) -> str:
@@ -24,7 +22,7 @@ class Packed(Writer):
 
     def add(self, item: Item, part: str) -> None:
         if part not in self._stores:
-            self._stores[part] = self.files.enter_context(formats.PACKED[self.FORMAT](self.folder / part, part))
+            self._stores[part] = self.files.enter_context(formats.PACKED[self.format](self.folder / part, part))
         row, order = {**item.row, "text": item.label}, self.options["label_order"]
         if order == VISUAL:
             row["logical_text"] = label_in(LOGICAL, item.row)
@@ -37,8 +35,6 @@ class Packed(Writer):
 
 
 class Lmdb(Packed):
-    FORMAT = "lmdb"
-
     def finish(self, parts: Sequence[str]) -> None:
         super().finish(parts)
         self.report_labels()
@@ -48,11 +44,3 @@ class Lmdb(Packed):
             "or more, and model.charset_train and model.charset_test to the characters of export.json. Set "
             "data.normalize_unicode and data.remove_whitespace to false, or it strips spaces and all but ASCII."
         )
-
-
-class Parquet(Packed):
-    FORMAT = "parquet"
-
-
-class WebDataset(Packed):
-    FORMAT = "webdataset"

@@ -31,6 +31,7 @@ class Writer:
     EXTENSIONS: ClassVar[Sequence[str]] = ("png", "jpg")
     KEEPS_BOXES: ClassVar[bool] = False  # if they are stored
 
+    format: str
     dataset: StoredDataset
     options: Mapping[str, Any]  # those that the format takes, with its defaults
     name: str  # of the folder that the user asked for

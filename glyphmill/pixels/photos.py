@@ -60,10 +60,7 @@ class Photos:
         height, width = shape
         full_height, full_width = pixels.shape[:2]
         if (zoom := max(height / full_height, width / full_width)) > 1:
-            full_height, full_width = (
-                max(height, round(full_height * zoom)),
-                max(width, round(full_width * zoom)),
-            )
+            full_height, full_width = max(height, round(full_height * zoom)), max(width, round(full_width * zoom))
         across, down = noise.fractions(2)
         x, y = int(across * (full_width - width + 1)), int(down * (full_height - height + 1))
         measures = (*self.by_name[name].size, full_width, full_height, x, y, x + width, y + height)

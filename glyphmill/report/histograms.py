@@ -61,10 +61,6 @@ class Histogram:
         self._numbers: Bins | None = None if is_text else Bins()
         self._greys: Bins | None = None if is_text else Bins()
 
-    @property
-    def is_numeric(self) -> bool:
-        return bool(self._numbers and self.filled)
-
     def add(self, cells: Sequence[str]) -> None:
         self.empty += cells.count("")
         if not (cells := list(filter(None, cells))):
@@ -79,7 +75,7 @@ class Histogram:
 
     def described(self) -> dict[str, Any]:
         """With `bars` for a spread of numbers, `values` for the commonest values, or neither if there are too many."""
-        about: dict[str, Any] = {"name": self.name, "empty": self.empty, "numeric": self.is_numeric}
+        about: dict[str, Any] = {"name": self.name, "empty": self.empty, "numeric": bool(self._numbers and self.filled)}
         about["distinct"] = distinct = None if self.values is None else len(self.values)
         if distinct not in (0, 1) and self._numbers:
             return about | {"bars": self._numbers.bars()}

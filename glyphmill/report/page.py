@@ -26,7 +26,7 @@ from glyphmill.report.grid import Reservoir, examples, grid_cells, needs_of
 from glyphmill.report.histograms import Histogram
 from glyphmill.report.licences import Licences
 from glyphmill.report.subset import Subset
-from glyphmill.system.replacing import check_replaceable
+from glyphmill.system.replacing import check_replaceable, drafted
 
 SAMPLE_SIZE = 2000
 _HERE = Path(__file__).parent
@@ -48,13 +48,9 @@ def write_report(
         raise GlyphmillError(f"{folder} has no rows.")
     data = _surveyed(dataset, where, most_images, progress)
     data["commands"] = commands(dataset, path)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     path.parent.mkdir(parents=True, exist_ok=True)
-    try:
+    with drafted(path, f".{path.name}.{os.getpid()}.part") as draft:
         draft.write_bytes(_page(folder.resolve().name, data).encode(errors="backslashreplace"))
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
     return len(data["images"]), data["count"]
 
 

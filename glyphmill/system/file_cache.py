@@ -22,7 +22,9 @@ def digests_of(paths: Sequence[Path]) -> list[str]:
     if not paths:
         return []
     with closing(_open()) as cache:
-        return _digests(cache, paths)
+        digests = [_digest(cache, path) for path in paths]
+        _commit(cache)
+    return digests
 
 
 def places_of(digests: Collection[str]) -> dict[str, list[Path]]:
@@ -42,8 +44,8 @@ def examine_once(
 
     `kind` names the examination and its version. A dict in which "passing" is true is not remembered.
     """
+    digests = digests_of(paths)
     with closing(_open()) as cache:
-        digests = _digests(cache, paths)
         facts = {digest: _recall(cache, f"{kind} {digest}") for digest in digests}
         unseen = {digest: path for digest, path in zip(digests, paths, strict=True) if facts[digest] is None}
         answers = examine(list(unseen.values())) if unseen else ()
@@ -67,12 +69,6 @@ def _open() -> sqlite3.Connection:
         cache = sqlite3.connect(":memory:")
         cache.executescript(schema)
     return cache
-
-
-def _digests(cache: sqlite3.Connection, paths: Sequence[Path]) -> list[str]:
-    digests = [_digest(cache, path) for path in paths]
-    _commit(cache)
-    return digests
 
 
 def _digest(cache: sqlite3.Connection, path: Path) -> str:

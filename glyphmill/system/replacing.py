@@ -1,8 +1,22 @@
-"""A page or a sheet takes the place of an earlier one of its kind, and of no other file."""
+"""A new file takes the place of an earlier one only when it is whole, and only of one of its own kind."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from glyphmill.errors import GlyphmillError
+
+
+@contextmanager
+def drafted(path: Path, draft_name: str) -> Iterator[Path]:
+    """Where to write, beside `path`. The draft takes that name if all goes well, and is deleted otherwise."""
+    draft = path.with_name(draft_name)
+    try:
+        draft.unlink(missing_ok=True)  # It may be a link.
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def check_replaceable(path: Path, mark: str, kind: str) -> None:

@@ -33,7 +33,7 @@ class StoredTable:
         self.sha256 = digests[0] if len(parts) == 1 else hashlib.sha256(repr(digests).encode()).hexdigest()
         self._remade = {"", *FIELDS, *manifest["measured_columns"]}
         known = {name.casefold(): name for name in (*CORE_COLUMNS, *column_options(pipeline), *self._remade)}
-        self._typed = next(tables.read_cells(parts[0].folder / tables.LABELS), [])
+        self._typed = next(tables.read_cells(parts[0].folder / tables.LABELS))
         self.header = [known.get(name.strip().casefold(), name) for name in self._typed]
         tables.check_header(self.header, NEEDED, self.path)
         self.users_columns: set[str] = set()  # added since, and not read by drawing
@@ -54,12 +54,9 @@ class StoredTable:
         position = 0
         for number, (part, edited) in enumerate(zip(self.parts, self._edited, strict=True)):
             table = tables.read_cells(path := part.folder / tables.LABELS)
-            if next(table, []) != self._typed:
+            if next(table) != self._typed:
                 raise GlyphmillError(f"{path} has other columns than {self.parts[0].folder / tables.LABELS}.")
             for cells, is_edited in zip(table, edited or repeat(edited is None), strict=False):
-                if len(cells) != len(self.header):
-                    where = self.where(position)
-                    raise GlyphmillError(f"{where}, has {len(cells)} cells under {len(self.header)} columns.")
                 yield StoredRow(position, cells, number, bool(is_edited))
                 position += 1
 

@@ -2,7 +2,6 @@
 
 import importlib
 import json
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -11,6 +10,7 @@ from types import ModuleType
 from typing import Any, BinaryIO, NamedTuple, Self
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.system.replacing import drafted
 
 Cells = dict[str, str]
 Labels = Iterator[tuple[str, Cells, dict[str, Any] | None]]  # for each sample: what a trainer reads, its row, its boxes
@@ -122,14 +122,9 @@ class NumberedFiles(Store):
 
     @contextmanager
     def _drafting(self, path: Path, first: Item) -> Iterator[None]:
-        draft = self.folder / f".{self.name}.part"
-        try:
-            # Through Python, so that a full disk is an OSError with its number.
-            with draft.open("wb") as file, self._writing(file, first):
-                yield
-            os.replace(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
+        # Through Python, so that a full disk is an OSError with its number.
+        with drafted(path, f".{self.name}.part") as draft, draft.open("wb") as file, self._writing(file, first):
+            yield
 
     @abstractmethod
     def _is_whole(self, path: Path) -> bool: ...

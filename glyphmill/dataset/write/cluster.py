@@ -132,9 +132,8 @@ def _write_shard(sent: dict[str, Any], versions: dict[str, str], place: Path | s
         raise GlyphmillError(f"A worker cannot see {place}. Give --output_dir a shared folder, or a URL such as s3://.")
     if (job := _jobs.get(key := sent["job"].hex())) is None:
         _jobs.clear()
-        job = _jobs[key] = job_transfer.unpack(
-            ray.get(sent["job"]), lambda name: ray.get(sent[name]), cache_folder() / "sent"
-        )
+        packed = job_transfer.Unpacker(ray.get(sent["job"]), lambda name: ray.get(sent[name]), cache_folder() / "sent")
+        job = _jobs[key] = packed.load()
     job = job.arranged(shard=shard)
     if isinstance(place, Path):
         return job.write(place / job.arrangement.shard_name, True, 1, None)

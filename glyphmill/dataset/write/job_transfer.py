@@ -6,13 +6,14 @@ import os
 import pickle
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
+from uuid import uuid4
 
 from glyphmill.dataset.write.job import Job
 from glyphmill.errors import GlyphmillError
 from glyphmill.system.assets import PACKAGE
 from glyphmill.system.file_cache import sha256_of
+from glyphmill.system.replacing import drafted
 
 
 class _Packer(pickle.Pickler):
@@ -31,7 +32,9 @@ class _Packer(pickle.Pickler):
         return self.digests[path], path.name
 
 
-class _Unpacker(pickle.Unpickler):
+class Unpacker(pickle.Unpickler):
+    """`load` gives the job. Files that `folder` does not hold yet are fetched by their hashes."""
+
     def __init__(self, pickled: bytes, fetch: Callable[[str], bytes], folder: Path) -> None:
         super().__init__(io.BytesIO(pickled))
         self._fetch, self._folder = fetch, folder
@@ -45,9 +48,8 @@ class _Unpacker(pickle.Unpickler):
                 raise GlyphmillError(f"{name} changed while it was being sent.")
             path.parent.mkdir(parents=True, exist_ok=True)
             # Other workers of this machine may be fetching it too.
-            with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-                draft.write(data)
-            os.replace(draft.name, path)
+            with drafted(path, f".{uuid4()}.part") as draft:
+                draft.write_bytes(data)
         return path
 
 
@@ -56,9 +58,3 @@ def pack(job: Job) -> tuple[bytes, dict[str, Path]]:
     packer = _Packer(file := io.BytesIO())
     packer.dump(job)
     return file.getvalue(), {digest: path for path, digest in packer.digests.items()}
-
-
-def unpack(pickled: bytes, fetch: Callable[[str], bytes], folder: Path) -> Job:
-    """Files that `folder` does not hold yet are fetched by their hashes."""
-    job: Job = _Unpacker(pickled, fetch, folder).load()
-    return job

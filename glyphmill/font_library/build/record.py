@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.system.file_cache import sha256_of
+from glyphmill.system.replacing import drafted
 from glyphmill.system.text_files import read_text
 
 FORMAT = 1
@@ -71,14 +72,11 @@ class Record:
         self._put(RECORD, json.dumps(stored, indent=1, sort_keys=True).encode())
 
     def _put(self, name: str, content: Content) -> None:
-        target = self.folder / name
-        partial = target.with_name(".glyphmill-partial")
-        partial.unlink(missing_ok=True)
-        if isinstance(content, Path):
-            shutil.copyfile(content, partial)
-        else:
-            partial.write_bytes(content)
-        partial.replace(target)
+        with drafted(self.folder / name, ".glyphmill-partial") as draft:
+            if isinstance(content, Path):
+                shutil.copyfile(content, draft)
+            else:
+                draft.write_bytes(content)
 
 
 def _hash(content: Content) -> str:

@@ -138,10 +138,7 @@ def _explain(error: BaseException | str) -> tuple[str, bool]:
             error.close()
             if 300 <= code < 400:
                 return f"HTTP {code}: a redirect that cannot be followed", False
-            return f"HTTP {code} {http.client.responses.get(code, '')}".strip(), code in (
-                408,
-                429,
-            ) or code >= 500
+            return f"HTTP {code} {http.client.responses.get(code, '')}".strip(), code in (408, 429) or code >= 500
         case URLError():
             return _explain(error.reason)
         case CannotResume():

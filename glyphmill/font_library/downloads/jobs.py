@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,7 +53,7 @@ def run_jobs(jobs: Sequence[Job], folder: DownloadFolder, fetcher: Fetcher, *, w
     ):
         try:
             for scratch, outcomes in pool.map(run, range(len(jobs))):
-                _file(outcomes.items(), folder, counts)
+                _file(outcomes, folder, counts)
                 shutil.rmtree(scratch)
                 bar.update(len(outcomes))
         except BaseException:
@@ -63,8 +63,8 @@ def run_jobs(jobs: Sequence[Job], folder: DownloadFolder, fetcher: Fetcher, *, w
     return counts
 
 
-def _file(outcomes: Iterable[tuple[str, list[FetchedFont] | str]], folder: DownloadFolder, counts: Counts) -> None:
-    for source, outcome in outcomes:
+def _file(outcomes: Outcomes, folder: DownloadFolder, counts: Counts) -> None:
+    for source, outcome in outcomes.items():
         if isinstance(outcome, str):
             folder.log_failure(source, printable(outcome))
             tqdm.write(printable(f"Failed: {source}: {outcome}"), file=sys.stderr)

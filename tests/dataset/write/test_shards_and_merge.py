@@ -177,7 +177,7 @@ def test_a_job_takes_its_files_along(run):
     packed, files = job_transfer.pack(Job(Synthesis(recipe), "set", recipe.values))
     contents = {digest: path.read_bytes() for digest, path in files.items()}
     shutil.rmtree("mine")
-    job = job_transfer.unpack(packed, contents.__getitem__, Path("worker"))
+    job = job_transfer.Unpacker(packed, contents.__getitem__, Path("worker")).load()
     job.write(Path("there"), False, 1, None)
     assert tree("there") == tree(expected.folder)
     assert sorted(path.name for path in Path("worker").glob("*/*")) == ["idle.py", "own.ttf", "paper.png"]
