@@ -34,22 +34,18 @@ class Classifier(Writer):
 
 
 class ImageFolder(Classifier):
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._present: dict[str, set[int]] = {}
-
     def add(self, item: Item, part: str) -> None:
-        self._present.setdefault(part, set()).add(number := self.number(item))
+        self.seen[part].add(number := self.number(item))
         self.save_image(item, f"{part}/{self._name(number)}")
 
     def finish(self, parts: Sequence[str]) -> None:
         names = {self._name(number): name for name, number in self.numbers.items()}
         self.write("classes.json", json.dumps(names, indent=0).encode())
-        everywhere = set().union(*self._present.values())
-        if sum(map(len, self._present.values())) == len(everywhere):
+        everywhere = set().union(*self.seen.values())
+        if sum(map(len, self.seen.values())) == len(everywhere):
             return  # No class is in two parts, so each part numbers its own.
         # ImageFolder numbers the folders that it finds, so a missing one would shift the labels of the rest.
-        empty = [f"{part}/{self._name(n)}" for part, own in self._present.items() for n in everywhere - own]
+        empty = [f"{part}/{self._name(n)}" for part, own in self.seen.items() for n in everywhere - own]
         for path in empty:
             (self.folder / path).mkdir()
         if empty:

@@ -80,10 +80,6 @@ def paddle_list(part: str) -> str:
 class EasyOCR(Recogniser):
     OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": VISUAL_MIRRORED}
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._types: dict[str, set[str]] = {}
-
     def refusal(self, item: Item) -> str:
         return super().refusal(item) or ("it ends in white space" if item.label[-1].isspace() else "")
 
@@ -92,10 +88,10 @@ class EasyOCR(Recogniser):
         # The reader splits at the first comma, and would keep any quotes as part of the label.
         self.append(f"{part}/labels.csv", f"{name},{item.label}\n", "filename,words\n")
         self.characters.update(item.label.lower())  # The trainer filters by this, whatever it trains on.
-        self._types.setdefault(part, set()).add(type_in_pandas(item.label))
+        self.seen[part].add(type_in_pandas(item.label))
 
     def finish(self, parts: Sequence[str]) -> None:
-        for part, types in self._types.items():
+        for part, types in self.seen.items():
             if len(types) == 1 and types != {"text"}:
                 raise GlyphmillError(
                     f"Every {part} label looks like a {types.pop()}, so EasyOCR's trainer would not read them as text, "

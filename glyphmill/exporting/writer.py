@@ -1,6 +1,7 @@
 """What every format is given, and what it must do."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -43,6 +44,7 @@ class Writer:
         self.facts: dict[str, Any] = {}  # for export.json
         self.advice: list[str] = []  # settings without which the trainer would lose labels
         self.characters, self.longest, self.count = set[str](), 0, 0  # of the labels that were added
+        self.seen = defaultdict[str, set[Any]](set)  # by part, the kinds of label that a format checks at its finish
         self._open: dict[str, TextIO] = {}
         self._endings: dict[TextIO, str] = {}
         self._folders: set[str] = set()

@@ -15,6 +15,7 @@ from glyphmill.font_library.findings import INSPECTION
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.system.assets import PACKAGE, Asset, files_under, named_assets
+from glyphmill.system.file_cache import examine_once
 
 BUNDLED = PACKAGE / "fonts"
 BUNDLED_FACTS = BUNDLED / "metadata" / "facts.json"
@@ -62,8 +63,6 @@ def load_fonts(paths: Sequence[Path], verdicts: Path | None = None) -> list[Font
 
 def examine_fonts(paths: Sequence[Path], verdicts: Path | None = None) -> list[FontFile]:
     """What the audit and the verdicts say of each file."""
-    from glyphmill.system.file_cache import examine_once
-
     readable = [path for path in paths if os.access(path, os.R_OK)]
     known = dict(zip(readable, examine_once(readable, INSPECTION, _inspect), strict=True))
     examined = [known.get(path) or (str(path), {"problem": "cannot be opened."}) for path in paths]

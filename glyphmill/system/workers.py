@@ -16,6 +16,8 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+import cv2
+
 from glyphmill.errors import GlyphmillError
 
 Task = TypeVar("Task")
@@ -35,8 +37,6 @@ def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], workers: int
         yield from map(work, tasks)
         return
     from concurrent.futures import ThreadPoolExecutor
-
-    import cv2
 
     idle, tasks = SimpleQueue[_Worker](), iter(tasks)
 
@@ -102,8 +102,6 @@ def _end(status: int) -> str:
 def _serve(pipe: Any, work: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C means.
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    import cv2
-
     cv2.setNumThreads(1)
     with suppress(EOFError, OSError):  # The parent is gone.
         while request := pipe.recv_bytes():

@@ -7,6 +7,8 @@ from functools import cache, lru_cache, partial
 from itertools import pairwise
 from typing import Any
 
+import uharfbuzz as hb
+
 from glyphmill.system.assets import PACKAGE
 from glyphmill.text.bidi import bidi_levels, visual_order
 from glyphmill.text.labels import BREAK_HINTS, SOFT_HYPHEN
@@ -108,8 +110,6 @@ def _cursive_forms(word: str) -> list[tuple[bool, bool]]:
 
 def _syllable_forms(word: str) -> list[int]:
     """Its glyphs in the bundled font of its script. For other scripts, the joiners that stand beside a virama."""
-    import uharfbuzz as hb
-
     if not any(is_mark(character) and character not in _JOINERS for character in word):
         return []
     buffer = hb.Buffer()
@@ -135,7 +135,5 @@ def _font_for(character: str) -> tuple[str, Any] | None:
 
 @cache
 def _noto(script: str) -> Any:
-    import uharfbuzz as hb
-
     files = (PACKAGE / "fonts" / "fonts" / f"noto{style}{script}.ttf" for style in ("sans", "serif"))
     return next((hb.Font(hb.Face(file.read_bytes())) for file in files if file.exists()), None)

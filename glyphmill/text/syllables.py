@@ -7,6 +7,8 @@ from functools import cache
 from itertools import groupby, pairwise
 from typing import Any
 
+import uharfbuzz as hb
+
 from glyphmill.text.unicode import is_in, is_mark, script_of, scripts, scripts_using
 
 _DOTTED_CIRCLE = "\u25cc"
@@ -89,8 +91,6 @@ def _is_stray(before: str, mark: str) -> bool:
 
 def _broken_cluster(text: str) -> int | None:
     """Where HarfBuzz would show a dotted circle that the text does not hold."""
-    import uharfbuzz as hb
-
     # A no-break space carries marks just as a dotted circle does.
     codes, start = list(map(ord, text.replace(_DOTTED_CIRCLE, "\xa0"))), 0
     for script, run in groupby(scripts(text)):
@@ -109,8 +109,6 @@ def _broken_cluster(text: str) -> int | None:
 @cache
 def _font_of_everything() -> Any:
     """Each character is its own glyph and there are no rules, so what HarfBuzz finds holds for every font."""
-    import uharfbuzz as hb
-
     font, functions = hb.Font(hb.Face(b"")), hb.FontFuncs()
     functions.set_nominal_glyph_func(lambda _font, code, _data: code)
     font.funcs = functions

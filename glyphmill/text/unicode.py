@@ -8,7 +8,8 @@ import lzma
 import re
 import unicodedata
 from bisect import bisect_right
-from functools import cache
+from functools import cache, partial
+from importlib import import_module
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -23,6 +24,7 @@ UNSPACED_SCRIPTS = {
 }  # fmt: skip
 SIDEWAYS, FORM_OR_SIDEWAYS, FORM_OR_UPRIGHT, UPRIGHT = range(4)  # UAX 50: R, Tr, Tu, U
 
+_font_tools = partial(import_module, "fontTools.unicodedata")
 _SIDES = (
     "Top", "Bottom", "Left", "Right", "Overstruck", "Visual_Order_Left", "Left_And_Right", "Top_And_Bottom",
     "Top_And_Left", "Top_And_Right", "Bottom_And_Left", "Bottom_And_Right", "Top_And_Left_And_Right",
@@ -84,9 +86,7 @@ def side_of(mark: str) -> str:
 
 def mirrored(character: str) -> str:
     """The character that shows it in text from right to left, such as ) for (."""
-    from fontTools.unicodedata import mirrored
-
-    return chr(mirrored(ord(character)) or ord(character))
+    return chr(_font_tools().mirrored(ord(character)) or ord(character))
 
 
 @cache
@@ -101,30 +101,22 @@ def script_of(character: str) -> str:
     """As its ISO 15924 code, such as Latn. What is newer than our tables has none, whatever fontTools is installed."""
     if character.isascii():
         return "Latn" if character.isalpha() else "Zyyy"
-    from fontTools.unicodedata import script
-
-    return str(script(character)) if age(character) else "Zzzz"
+    return str(_font_tools().script(character)) if age(character) else "Zzzz"
 
 
 def script_name(script: str) -> str:
-    from fontTools.unicodedata import script_name
-
-    return str(script_name(script))
+    return str(_font_tools().script_name(script))
 
 
 def opentype_tags(script: str) -> list[str]:
     """Those under which a font may keep its rules for the script."""
-    from fontTools.unicodedata import ot_tags_from_script
-
-    return list(ot_tags_from_script(script))
+    return list(_font_tools().ot_tags_from_script(script))
 
 
 @cache
 def scripts_using(character: str) -> frozenset[str]:
     """Empty for what every script shares."""
-    from fontTools.unicodedata import script_extension
-
-    return frozenset(script_extension(character)) - {"Zyyy", "Zinh"}
+    return frozenset(_font_tools().script_extension(character)) - {"Zyyy", "Zinh"}
 
 
 def scripts(text: str) -> list[str]:

@@ -9,7 +9,7 @@ import pytest
 
 from glyphmill import Synthesizer
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library.downloads.sources import SOURCES_FILE, SourceRow, read_sources, write_sources
+from glyphmill.font_library.downloads.sources import SOURCES_FILE, SourceRow, read_sources, table_bytes
 from glyphmill.font_library.downloads.urls import read_url_list
 from glyphmill.system import file_cache
 from tests.support import one
@@ -78,7 +78,7 @@ def test_boxes_of_another_shape_are_refused(run, word):
 def test_empty_rows_among_the_sources_of_fonts_are_passed_over(tmp_path):
     row = SourceRow("a.ttf", "https://example.com/a", "a.ttf", "OFL-1.1", "", "serif")
     (path := tmp_path / SOURCES_FILE).parent.mkdir()
-    write_sources(path, [row])
+    path.write_bytes(table_bytes([SourceRow._fields, row]))
     path.write_text(path.read_text() + "\t\t\t\t\t\n  \n")
     assert read_sources(tmp_path) == {row.source: [row]}
 

@@ -31,8 +31,10 @@ class LmdbStore(Store):
         super().__enter__()
         self._pending: list[tuple[bytes, bytes]] = []
         self._pending_bytes = 0
-        if (path := self.path()).exists() and not _is_whole(path):
-            path.unlink()
+        try:
+            _opened(path := self.path())
+        except (Missing, Damaged):
+            path.unlink(missing_ok=True)
         with _writing(path):
             self._env = extra("lmdb").open(bytes(self.folder), _FIRST_MAP_SIZE, lock=False, mode=0o777)
         return self
@@ -143,14 +145,6 @@ def _opened(path: Path) -> _Opened:
     if (opened := _OPEN.get(path := path.resolve())) is None:
         opened = _OPEN[path] = _Opened(path)
     return opened
-
-
-def _is_whole(path: Path) -> bool:
-    try:
-        _opened(path)
-    except Damaged:
-        return False
-    return True
 
 
 def _crashes(database: _Opened) -> bool:

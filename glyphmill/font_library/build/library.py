@@ -14,6 +14,7 @@ from glyphmill.font_library.build.indexes import fonts_by_alphabet, index_files,
 from glyphmill.font_library.build.provenance import Provenances
 from glyphmill.font_library.build.record import Content, Record
 from glyphmill.font_library.downloads.file_names import clean_stem
+from glyphmill.font_library.downloads.sources import table_bytes
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.loading import FontFile, examine_fonts, font_files
 from glyphmill.system.assets import PACKAGE, Asset
@@ -76,7 +77,7 @@ def _build(folder: Path, verdicts: Path | None) -> Library:
         "metadata/available_fonts.csv": tables.available_fonts(by_alphabet),
         "metadata/faces.tsv": tables.faces(fonts, told),
         "metadata/variable_fonts.txt": listing([font for font in fonts if font.axes]),
-        SET_ASIDE: tables.table(("file", "reason"), sorted(set_aside.items())),
+        SET_ASIDE: table_bytes([("file", "reason"), *sorted(set_aside.items())]),
     }
     record.write(files, originals)
     return Library(fonts, set_aside, by_alphabet)

@@ -1,22 +1,15 @@
 """The tables in metadata/. Those ending in .csv have OmniPrint's format."""
 
-import csv
-import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from glyphmill.font_library.audit.wording import reasons, verdict
 from glyphmill.font_library.build.provenance import Provenance
+from glyphmill.font_library.downloads.sources import table_bytes
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import plain_font
 from glyphmill.font_library.ranges import size
 from glyphmill.freetype_text_generator import open_freetype
-
-
-def table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, csv.excel_tab, lineterminator="\n").writerows([header, *rows])
-    return text.getvalue().encode(errors="backslashreplace")
 
 
 def font_description(fonts: Sequence[Font]) -> bytes:
@@ -37,7 +30,7 @@ def faces(fonts: Sequence[Font], provenances: Sequence[Provenance]) -> bytes:
         (f.file.name, f.face, f.family, f.style, f.weight, _axes(f), size(f.characters), verdict(f), reasons(f), *p)
         for f, p in zip(fonts, provenances, strict=True)
     )
-    return table((*header, *Provenance._fields), rows)
+    return table_bytes([(*header, *Provenance._fields), *rows])
 
 
 def _axes(font: Font) -> str:
@@ -46,7 +39,7 @@ def _axes(font: Font) -> str:
 
 def _omniprint_table(rows: Sequence[Mapping[str, Any]]) -> bytes:
     cells = ([number, *("N/A" if v in (None, "") else v for v in row.values())] for number, row in enumerate(rows))
-    return table(["", *rows[0]], cells)
+    return table_bytes([["", *rows[0]], *cells])
 
 
 def _description(font: Font) -> dict[str, Any]:

@@ -12,7 +12,6 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -49,19 +48,11 @@ _SUFFIX_BY_SIGNATURE = {
 }
 
 
-@dataclass(frozen=True)
-class Contents:
-    """Files on disk, each with the name it had in the download."""
-
-    fonts: list[tuple[PurePosixPath, Path]]
-    texts: dict[PurePosixPath, Path]
-
-
-def unpack(download: Path, name: str, scratch: Path, check_not_stopped: Callable[[], None]) -> Contents:
+def unpack(download: Path, name: str, scratch: Path, check_not_stopped: Callable[[], None]) -> "Contents":
     """The content decides what a download is: URLs often have no suffix, or lead to an error page."""
-    unpacker = _Unpacker(scratch, limits.unpacked_bytes(download.stat().st_size), check_not_stopped)
+    contents = Contents(scratch, limits.unpacked_bytes(download.stat().st_size), check_not_stopped)
     try:
-        recognised = unpacker.open(download, PurePosixPath(_as_path(name).name or "font"), PurePosixPath(), 0)
+        recognised = contents.open(download, PurePosixPath(_as_path(name).name or "font"), PurePosixPath(), 0)
     except _DAMAGE as error:
         # Bad gzip or bzip2 data is an OSError with no number, and a bad offset in a zip is a failed seek.
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
@@ -69,9 +60,9 @@ def unpack(download: Path, name: str, scratch: Path, check_not_stopped: Callable
         raise GlyphmillError("the archive is damaged") from None
     if not recognised:
         raise GlyphmillError("not a font, zip or tar archive (a web page, perhaps)")
-    if not unpacker.contents.fonts:
+    if not contents.fonts:
         raise GlyphmillError("the archive holds no font")
-    return unpacker.contents
+    return contents
 
 
 def suffix_by_content(file: Path) -> str | None:
@@ -84,9 +75,12 @@ def suffix_by_first_bytes(head: bytes) -> str | None:
     return None if head[257:262] == b"ustar" else _SUFFIX_BY_SIGNATURE.get(head[:4])
 
 
-class _Unpacker:
+class Contents:
+    """Files on disk, each with the name it had in the download."""
+
     def __init__(self, scratch: Path, most_bytes: int, check_not_stopped: Callable[[], None]) -> None:
-        self.contents = Contents([], {})
+        self.fonts: list[tuple[PurePosixPath, Path]] = []
+        self.texts: dict[PurePosixPath, Path] = {}
         self._scratch = scratch
         self._most_bytes = most_bytes
         self._check_not_stopped = check_not_stopped
@@ -96,7 +90,7 @@ class _Unpacker:
         """False if the file is neither a font nor an archive."""
         if suffix_by_content(file):
             limits.check_size("a font", file.stat().st_size, limits.FONT_BYTES)
-            self.contents.fonts.append((name, file))
+            self.fonts.append((name, file))
             return True
         if layers >= limits.ARCHIVE_LAYERS:
             raise GlyphmillError(f"archives are nested deeper than the limit of {limits.ARCHIVE_LAYERS}")
@@ -160,11 +154,11 @@ class _Unpacker:
         file = self._copy(stream)
         if name.suffix.lower() in FONT_SUFFIXES:
             # Even if corrupt: `fonts build` sets those aside, with the reason.
-            self.contents.fonts.append((name, file))
+            self.fonts.append((name, file))
         elif name.suffix.lower() in _ARCHIVE_SUFFIXES:
             self.open(file, name, name, layers)
         else:
-            self.contents.texts[name] = file
+            self.texts[name] = file
 
     def _copy(self, stream: IO[bytes]) -> Path:
         self._copies += 1

@@ -1,7 +1,6 @@
 """A download folder: fonts/, licenses/ and metadata/."""
 
 import contextlib
-import csv
 import datetime
 import itertools
 import os
@@ -18,7 +17,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.descriptions import Description
 from glyphmill.font_library.downloads.archives import suffix_by_content
 from glyphmill.font_library.downloads.file_names import clean_stem, printable
-from glyphmill.font_library.downloads.sources import SOURCES_FILE, SourceRow, read_sources, write_sources
+from glyphmill.font_library.downloads.sources import SOURCES_FILE, SourceRow, read_sources, table_bytes
 from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.system.file_cache import sha256_of
 
@@ -91,16 +90,16 @@ class DownloadFolder:
             original_name = printable(str(font.original_name))
             rows[font_file] = SourceRow(font_file, source, original_name, licence.name, license_files[text], category)
         self.sources[source] = list(rows.values())
-        write_sources(self.scratch / "sources", itertools.chain(*self.sources.values()))
+        table = table_bytes([SourceRow._fields, *sorted(itertools.chain(*self.sources.values()))])
+        (self.scratch / "sources").write_bytes(table)
         (self.scratch / "sources").replace(self.path / SOURCES_FILE)
 
     def log_failure(self, source: str, reason: str) -> None:
         now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
-        with (self.path / FAILURE_LOG).open("a", encoding="utf-8", newline="") as file:
-            table = csv.writer(file, csv.excel_tab, lineterminator="\n")
+        with (self.path / FAILURE_LOG).open("ab") as file:
             if file.tell() == 0:
-                table.writerow(["time", "source", "reason"])
-            table.writerow([now, source, reason])
+                file.write(table_bytes([["time", "source", "reason"]]))
+            file.write(table_bytes([[now, source, reason]]))
 
     def _names_kept_for_others(self, source: str) -> set[str]:
         """If a deleted file's name went to a stranger, its rows would describe the wrong file."""

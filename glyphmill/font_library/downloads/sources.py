@@ -41,6 +41,8 @@ def read_sources(folder: Path) -> dict[str, list[SourceRow]]:
     return by_source
 
 
-def write_sources(path: Path, rows: Iterable[SourceRow]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, csv.excel_tab, lineterminator="\n").writerows([SourceRow._fields, *sorted(rows)])
+def table_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    """As all tables in metadata/ are spelled."""
+    text = io.StringIO()
+    csv.writer(text, csv.excel_tab, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode(errors="backslashreplace")

@@ -23,16 +23,7 @@ class Part(NamedTuple):
     names: frozenset[str] = frozenset()  # of a whole pattern: the <names> that it spells
 
 
-def parse(pattern: str, named: Mapping[str, Callable[[], Part]]) -> Part:
-    return _Parser(pattern, named).whole()
-
-
-def class_members(pattern: str) -> str:
-    """Of a pattern that is one [class]."""
-    return _Parser(pattern, {}).whole_class()
-
-
-class _Parser:
+class Parser:
     def __init__(self, pattern: str, named: Mapping[str, Callable[[], Part]]) -> None:
         self._pattern, self._named, self._at, self._listed = pattern, named, 0, 0
         self._names: set[str] = set()
@@ -46,6 +37,7 @@ class _Parser:
         return part._replace(names=frozenset(self._names))
 
     def whole_class(self) -> str:
+        """The members of a pattern that is one [class]."""
         self._take(r"\[")
         members = self._class()
         if self._at < len(self._pattern):

@@ -13,7 +13,7 @@ from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import checked_label, normal_form
 from glyphmill.text.languages import is_english
 from glyphmill.text.sources.common import Bounds, Columns, place_among
-from glyphmill.text.sources.pattern_syntax import DIGITS, Fractions, Part, parse
+from glyphmill.text.sources.pattern_syntax import DIGITS, Fractions, Parser, Part
 from glyphmill.text.sources.words.lists import built_in_words
 from glyphmill.text.sources.words.other_languages import why_no_words
 from glyphmill.text.syllables import flaw, is_sign
@@ -73,7 +73,7 @@ class Pattern:
 @cache
 def _parsed(pattern: str, language: str | None) -> Part:
     """Kept out of the Pattern, as functions made here would not pickle. English is None."""
-    return parse(pattern, _named(language))
+    return Parser(pattern, _named(language)).whole()
 
 
 def _named(language: str | None) -> dict[str, Callable[[], Part]]:

@@ -23,7 +23,7 @@ from glyphmill.text.list_files import (
     read_list,
 )
 from glyphmill.text.sources.common import Bounds, Columns, between, parts_of, regrouped
-from glyphmill.text.sources.pattern_syntax import class_members
+from glyphmill.text.sources.pattern_syntax import Parser
 from glyphmill.text.syllables import belongs_on, flaw
 from glyphmill.text.unicode import grapheme_spans, is_mark
 
@@ -105,7 +105,7 @@ def _units(alphabet: str, language: str | None) -> list[str]:
         check_something_left(sum(map(has_ink, units)), 0, path)
         return units
     if alphabet.startswith("[") and alphabet.endswith("]"):
-        return list(class_members(alphabet))
+        return list(Parser(alphabet, {}).whole_class())
     hint = suggestion(alphabet, [*bundled_alphabets(), LETTERS])
     if hint or os.path.isdir(alphabet) or re.search(r"[a-z][_/\\][a-z]|\.[a-z]{3}$|^(\w-\w)+$|([a-z]).*\2", alphabet):
         raise GlyphmillError(
