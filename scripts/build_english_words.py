@@ -11,7 +11,7 @@ import lzma
 import re
 from pathlib import Path
 
-from glyphmill.text.sources.words.english import ENGLISH, TIER_SHARES
+from glyphmill.text.sources.words.lists import ENGLISH, TIER_SHARES
 
 SIZE = 90_000
 # SCOWL's levels for each tier after the first. The last tier is cut to make up the size.

@@ -19,10 +19,10 @@ _TESSERACT_BYTES = 1023  # of a box's text; the rest is cut off
 
 
 class Recogniser(Writer):
-    @property
-    def needs_boxes(self) -> bool:
-        """A wrapped text has no line feed, so only its boxes say how many lines it took."""
-        return "wrap" in self.dataset.columns
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # A wrapped text has no line feed, so only its boxes say how many lines it took.
+        self.needs_boxes = "wrap" in self.dataset.columns
 
     def refusal(self, item: Item) -> str:
         if "\n" in item.label or "\r" in item.label or (item.boxes and len(item.boxes["lines"]) > 1):

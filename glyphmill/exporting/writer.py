@@ -31,6 +31,7 @@ class Writer:
     OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": STORED}
     EXTENSIONS: ClassVar[Sequence[str]] = ("png", "jpg")
     KEEPS_BOXES: ClassVar[bool] = False  # if they are stored
+    needs_boxes = False  # and so draws the rows again, if they are not
 
     format: str
     dataset: StoredDataset
@@ -48,10 +49,6 @@ class Writer:
         self._open: dict[str, TextIO] = {}
         self._endings: dict[TextIO, str] = {}
         self._folders: set[str] = set()
-
-    @property
-    def needs_boxes(self) -> bool:
-        return False
 
     def refusal(self, item: Item) -> str:
         """Why the format cannot hold it, or ''."""

@@ -25,8 +25,7 @@ from glyphmill.randomness import Draws
 from glyphmill.recipes.recipe import build_recipe
 from glyphmill.text.sources.patterns import NAMED
 from glyphmill.text.sources.recipe_texts import TextSource
-from glyphmill.text.sources.words.english import ENGLISH, english_words
-from glyphmill.text.sources.words.lists import load_words
+from glyphmill.text.sources.words.lists import ENGLISH, english_words, load_words
 from tests.text.recorded import BY_ICU
 
 pytestmark = pytest.mark.filterwarnings("ignore::glyphmill.GlyphmillWarning")

@@ -1,5 +1,6 @@
 """--words: a built-in list or a file, as a list of distinct words with their weights."""
 
+import lzma
 import os
 import re
 import unicodedata
@@ -11,7 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from glyphmill.errors import GlyphmillError, suggestion
-from glyphmill.system.assets import BUNDLED_PREFIX
+from glyphmill.randomness import Floats
+from glyphmill.system.assets import BUNDLED_PREFIX, PACKAGE
 from glyphmill.system.text_files import read_text
 from glyphmill.text.invisibles import DIRECTION_MARKS
 from glyphmill.text.labeller import Labeller, well_formed
@@ -20,7 +22,6 @@ from glyphmill.text.languages import is_english
 from glyphmill.text.list_files import check_not_one_line, check_something_left, own_file, set_name
 from glyphmill.text.sources.text_list import TextList
 from glyphmill.text.sources.words.counts import counted_words
-from glyphmill.text.sources.words.english import common_english_words, english_words
 from glyphmill.text.sources.words.hunspell import read_dic
 from glyphmill.text.sources.words.other_languages import frequent_words
 from glyphmill.text.table_files import Table
@@ -28,6 +29,9 @@ from glyphmill.text.table_files import Table
 BUILT_IN = ("english", "english-common", "vocabulary", "common", "everyday", "wordfreq")
 # They come along with text copied from a page, and would hide a count or a title.
 _DIRECTION_MARKS = re.compile(f"[{DIRECTION_MARKS}]")
+ENGLISH = PACKAGE / "words" / "english.txt.xz"  # from SCOWL, by scripts/build_english_words.py
+# About the share of running text that each tier makes up.
+TIER_SHARES = (0.5, 0.3, 0.1, 0.06, 0.035, 0.004, 0.001)
 
 
 def load_words(
@@ -65,6 +69,23 @@ def built_in_words(name: str, language: str | None) -> TextList:
     if name == "vocabulary":
         return replace(built_in_words("common", language), weights=None)
     return well_formed(TextList(f"wordfreq-{language}", *frequent_words(language), built_in=True), None)
+
+
+def english_words() -> list[str]:
+    return _english_text().split()
+
+
+def common_english_words() -> tuple[list[str], Floats]:
+    """SCOWL has no counts. The first tier is ranked and follows Zipf's law; in the others, short words weigh more."""
+    tiers = [tier.split() for tier in _english_text().split("\n\n")]
+    lengths = [np.maximum(np.fromiter(map(len, tier), float, len(tier)), 4) for tier in tiers[1:]]
+    weights = [1 / (np.arange(len(tiers[0])) + 2.0), *(1 / (own * own * own) for own in lengths)]
+    shares = [own * (share / own.sum()) for own, share in zip(weights, TIER_SHARES, strict=True)]
+    return [word for tier in tiers for word in tier], np.round(np.concatenate(shares) * 1e12)
+
+
+def _english_text() -> str:
+    return lzma.decompress(ENGLISH.read_bytes()).decode()
 
 
 def _from_file(path: Path, labeller: Labeller, column: str | None) -> TextList:
