@@ -86,7 +86,8 @@ def test_empty_rows_among_the_sources_of_fonts_are_passed_over(tmp_path):
 def test_files_are_examined_though_the_cache_is_full(tmp_path, monkeypatch):
     def full():
         cache = sqlite3.connect(tmp_path / "cache")
-        cache.executescript("CREATE TABLE known (key BLOB PRIMARY KEY, value TEXT); PRAGMA max_page_count = 1")
+        cache.execute("CREATE TABLE IF NOT EXISTS known (key BLOB PRIMARY KEY, value TEXT)")
+        cache.execute("PRAGMA max_page_count = 1")
         return cache
 
     monkeypatch.setattr(file_cache, "_open", full)
