@@ -24,7 +24,7 @@ from glyphmill.values import Row
 
 class Generator:
     def __init__(self, transforms: Pipeline, fonts: Iterable[Asset], photos: Photos, standards: Standards) -> None:
-        self.transforms, self.fonts, self.photos = transforms, FontFiles.of(fonts), photos
+        self.transforms, self.fonts, self.photos = transforms, FontFiles({f.name: f for f in fonts}), photos
         self._plans, self._standards = Plans(transforms, photos), standards
 
     def samples(self, rows: Sequence[Row], another: Another | None = None) -> list[Sample]:

@@ -19,9 +19,10 @@ from glyphmill.dataset.encoding import LOSSY, encode_images, encode_masks
 from glyphmill.dataset.manifest import stored_recipe
 from glyphmill.dataset.sources.synthesis import Synthesis
 from glyphmill.dataset.tables import ordered
+from glyphmill.dataset.write.appending import Progress, Written
 from glyphmill.dataset.write.folder import check_free, choose_folder
 from glyphmill.dataset.write.job import block_size
-from glyphmill.dataset.write.writing import Progress, Written, destination, write_dataset
+from glyphmill.dataset.write.writing import destination, write_dataset
 from glyphmill.drawing.sample import Sample
 from glyphmill.errors import GlyphmillWarning, warn
 from glyphmill.recipes.core_options import CORE_OPTIONS

@@ -1,20 +1,23 @@
-"""What effects may know of the text in their image."""
+"""What effects may know of the text in their image, and the other words that they may show beside it."""
 
-from functools import partial
+import unicodedata
+from functools import lru_cache, partial
 
 import numpy as np
 
 from glyphmill.drawing.framing import Place
-from glyphmill.drawing.other_text import other_text
 from glyphmill.drawing.steps import Plan, through_alone
 from glyphmill.drawing.text_setting import FontFiles
 from glyphmill.errors import GlyphmillError
+from glyphmill.freetype_text_generator import Face
 from glyphmill.randomness import Noise
 from glyphmill.stages import Lettering, Pixels, Style
+from glyphmill.text.unicode import script_of
 from glyphmill.typesetting.layout import Typeset, lay_out
 from glyphmill.values import Row, drawn_text
 
 _A_LINE, _TALLEST_LINE = 1.5, 3  # the height of a crop of one line, in em: as a rule, and at most
+_NEAR = 26  # code points
 
 
 def lettering(
@@ -34,3 +37,30 @@ def _other_coverage(row: Row, style: Style, place: Place, plan: Plan, fonts: Fon
     except GlyphmillError:  # The font has no ink for it, and the page stays blank.
         return np.zeros((place.height, place.width), np.uint8)
     return place.with_other(outline)
+
+
+def other_text(text: str, face: Face, noise: Noise) -> str:
+    """Never the text: its lines with the words in another order, and each letter or digit another of its kind."""
+    lines = []
+    for line in text.split("\n"):
+        words = line.split(" ")
+        choices = [_of_its_kind(character, face) for character in " ".join(words[1:] + words[:1])]
+        fractions = noise.fractions(len(choices))
+        lines.append("".join(own[int(at * len(own))] for own, at in zip(choices, fractions, strict=True)))
+    return "\n".join(lines)
+
+
+@lru_cache(maxsize=16_000)
+def _of_its_kind(character: str, face: Face) -> str:
+    return "".join(filter(face.glyph_index, _kin(character))) or (character if face.glyph_index(character) else " ")
+
+
+@lru_cache(maxsize=4096)
+def _kin(character: str) -> str:
+    near = map(chr, range(max(ord(character) - _NEAR, 0), ord(character) + _NEAR) if character.isalnum() else ())
+    own = _kind(character)
+    return "".join(one for one in near if one != character and _kind(one) == own)
+
+
+def _kind(character: str) -> tuple[str, str, bool]:
+    return unicodedata.category(character), script_of(character), character.isascii()

@@ -1,7 +1,5 @@
 """A row's text, set in the fonts that the row names."""
 
-from collections.abc import Iterable
-
 from glyphmill.drawing.attempts import Drawing
 from glyphmill.drawing.steps import Plan
 from glyphmill.errors import GlyphmillError
@@ -17,10 +15,6 @@ from glyphmill.values import Row, drawn_text
 
 class FontFiles(dict[str, Asset]):
     """By the names that rows give them."""
-
-    @classmethod
-    def of(cls, files: Iterable[Asset]) -> "FontFiles":
-        return cls({file.name: file for file in files})
 
     def main(self, row: Row) -> FontAt:
         return self.at(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))

@@ -40,7 +40,7 @@ class Chooser:
                 )
             tried = way(Draws("", np.zeros(1, np.int64)))
             is_fixed = is_known and {list, np.ndarray}.isdisjoint(map(type, tried.values()))
-            self._ways[taken] = partial(_fixed, tried) if is_fixed else way
+            self._ways[taken] = partial(lambda columns, _: columns, tried) if is_fixed else way
             self._empty |= dict.fromkeys(tried)
         self.is_idle = is_known and not self._empty
         earlier = (other.own_columns for other in recipe.transforms[:position] if not self.is_idle)
@@ -116,8 +116,4 @@ def _checked(way: Way, transform: Transform, options: Mapping[str, Option], draw
                     f"{where} gives {name}, which is no transform's column.{suggestion(name, options)}"
                 )
             columns[name] = [own and options[name].read_cell(str(own), f"{where}, {name}") for own in cells]
-    return columns
-
-
-def _fixed(columns: Columns, draws: Draws) -> Columns:
     return columns

@@ -16,7 +16,7 @@ from glyphmill.dataset.moved_files import check_transforms, is_found
 from glyphmill.dataset.reading import whole_parts
 from glyphmill.dataset.safe_manifest import PLACES, safe_value
 from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
-from glyphmill.dataset.sources.stored_photos import StoredFolder, StoredPhotos, stored_folder
+from glyphmill.dataset.sources.stored_photos import StoredFolder, StoredPhotos
 from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
 from glyphmill.dataset.sources.true_rows import TrueRows
 from glyphmill.dataset.write.job import block_size
@@ -95,7 +95,8 @@ class Replay:
         values = self.recipe.values
         for option in (option for transform in self.recipe.transforms for option in transform.flags):
             if option.is_folder and option.name in values.keys() - self._changes.flags.keys():
-                values[option.name] = stored_folder(option.name, values[option.name])
+                values[option.name] = StoredFolder(values[option.name])
+                values[option.name].option = option.name
         values.pop("font_verdicts", None)
         for file in filter(is_found, manifests.assets(self._stored, "verdicts").values()):
             values["font_verdicts"] = str(file.path)

@@ -15,11 +15,6 @@ class StoredFolder(str):
     option: str
 
 
-def stored_folder(option: str, spelled: str) -> StoredFolder:
-    (folder := StoredFolder(spelled)).option = option
-    return folder
-
-
 class StoredPhotos(Photos):
     def __init__(self, stored: manifests.Manifest, used: Collection[str], folders: Sequence[str]) -> None:
         """`folders` are searched for photos that have moved."""

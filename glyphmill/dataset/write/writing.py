@@ -15,8 +15,6 @@ from glyphmill.errors import GlyphmillError, some
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.system.workers import usable_cores
 
-__all__ = ["Progress", "Written", "destination", "write_dataset"]
-
 
 def destination(recipe: Recipe) -> tuple[Path, int | None]:
     """The folder that a recipe is written to and, if a run is resumed there, that run's seed."""

@@ -6,7 +6,7 @@ from scipy import ndimage
 from skimage import measure
 
 from glyphmill import Synthesizer
-from glyphmill.drawing.other_text import other_text
+from glyphmill.drawing.lettering import other_text
 from glyphmill.freetype_text_generator import Face
 from glyphmill.randomness import Noise
 from tests.support import FONTS, grey
