@@ -54,7 +54,8 @@ class Rows:
 
 def as_rows(columns: Mapping[str, Any], count: int) -> list[Row]:
     rows = list(map(dict.copy, repeat(dict(columns), count)))
-    varying = {name: each_image(own, count) for name, own in columns.items() if type(own) in _EACH_ITS_OWN}
-    for row, values in zip(rows, zip(*varying.values(), strict=True), strict=bool(varying)):
-        row.update(zip(varying, values, strict=True))
+    for name, column in columns.items():
+        if type(column) in _EACH_ITS_OWN:
+            for row, value in zip(rows, each_image(column, count), strict=True):
+                row[name] = value
     return rows

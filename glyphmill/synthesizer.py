@@ -1,6 +1,5 @@
 """glyphmill from Python."""
 
-import copy
 import io
 import operator
 import warnings
@@ -27,7 +26,7 @@ from glyphmill.drawing.sample import Sample
 from glyphmill.errors import GlyphmillWarning, warn
 from glyphmill.recipes.core_options import CORE_OPTIONS
 from glyphmill.recipes.keywords import TakesOptions
-from glyphmill.recipes.recipe import all_options, build_recipe, find_option
+from glyphmill.recipes.recipe import build_recipe, find_option
 from glyphmill.rows import Rows
 from glyphmill.sampling.cells import CellReader
 
@@ -143,39 +142,23 @@ class Synthesizer(TakesOptions):
 
     def fresh(self, stream: str) -> "Synthesizer":
         """The same recipe, with random values that no other stream shares."""
-        other = copy.copy(self)
-        other.source = self.source.variant(stream)
-        return other
+        return self._with_source(self.source.variant(stream))
 
     def with_each(self, count: int) -> "Synthesizer":
         """The same recipe and seed, with this many images of each entry of its lists, in order."""
-        other = copy.copy(self)
-        vars(other).pop("_arrangement", None)  # It goes by the count.
+        values = self.options | {"equal_char": True, "count": count}
+        values.pop("fonts_per_text", None)  # It too lets the index decide the text.
         with warnings.catch_warnings(action="ignore", category=GlyphmillWarning):  # They have all been given.
-            values = self.options | {"equal_char": True, "count": count}
-            values.pop("fonts_per_text", None)  # It too lets the index decide the text.
-            other.source = Synthesis(replace(self.source.recipe, values=values), self.source.seed)
-        return other
+            return self._with_source(Synthesis(replace(self.source.recipe, values=values), self.seed))
 
     def changed(self, options: Mapping[str, Any]) -> "Synthesizer":
         """With these options as a later layer of the recipe."""
-        known = all_options(self.source.recipe.transforms)
-        older, newer = (
-            {find_option(name, known, "There is no option"): value for name, value in layer.items()}
-            for layer in (self._given, options)
-        )
-        mixed = known["mix"].read(newer.get("mix"), "mix") or {}
-        kept = {
-            n: value
-            for n, value in older.items()
-            if mixed.get(n) or newer.keys().isdisjoint([*known[n].flag.beats, *known[n].flag.dropped_by])
-        }
-        if "chance" in self.options and "chance" not in newer:
-            kept["chance"] = {
-                name: share for name, share in self.options["chance"].items() if name not in newer
-            } or None
-        kept.update(random_seed=self.seed, resume=False)
-        return Synthesizer(**kept | newer)
+        return self._with_source(Synthesis(build_recipe(self._given, options), self.seed))
+
+    def _with_source(self, source: Synthesis) -> "Synthesizer":
+        other = object.__new__(Synthesizer)  # Not a copy, which would keep what is cached of this source.
+        other._given, other.source = self._given, source
+        return other
 
     @cached_property
     def _trials(self) -> list[Sample]:

@@ -47,8 +47,10 @@ def transforms_for(given: Mapping[str, Any]) -> Pipeline:
     return _transforms(_layers(Layer(given)))
 
 
-def build_recipe(given: Mapping[str, Any]) -> Recipe:
-    layers = _layers(Layer(given))
+def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = None) -> Recipe:
+    """`later` is one more layer on top. A preset or a file that it names takes the place of the one given."""
+    bases = {name: value for name, value in (later or {}).items() if name in ("preset", "config")}
+    layers = _layers(Layer({**given, **bases})) + ([Layer(later)] if later else [])
     known = _transforms(layers)
     options = all_options(known)
     values = _defaults(known)

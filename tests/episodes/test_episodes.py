@@ -298,3 +298,13 @@ def test_a_split_column_of_ones_own_is_followed_or_refused():
         Arrays(images[..., 0], {})
     with pytest.raises(GlyphmillError, match=r"name them: load_arrays"):
         Episodes(table(list("aabb")), nearest="rotation")
+
+
+def test_query_options_are_a_later_layer_and_take_a_presets_chances_away_with_their_flags():
+    samples = glyphmill.Synthesizer(preset="digits", random_seed=0)
+    episode = glyphmill.FreshEpisodes(samples, 3, split="all", columns="pen_width", query_options={"pen_width": None})[
+        0
+    ]
+    assert (
+        np.isnan(episode.query_columns["pen_width"]).all() and not np.isnan(episode.support_columns["pen_width"]).all()
+    )

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, partial, reduce
+from itertools import repeat
 from operator import and_, or_
 from typing import Any
 
@@ -82,7 +83,7 @@ class FontMatcher:
         picks: list[Pick] = [partial(choice.pick_in_turn, turn) for turn in turns]
         picks = picks or [choice.pick_loyally if self._loyal else choice.pick] * len(texts)
         cells = [self._cells(text, pick, *own) for text, pick, own in zip(texts, picks, fractions, strict=True)]
-        return {name: [own.get(name) for own in cells] for name in self._columns}
+        return {name: list(map(dict.get, cells, repeat(name))) for name in self._columns}
 
     @cached_property
     def _columns(self) -> list[str]:
