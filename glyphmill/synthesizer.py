@@ -20,7 +20,7 @@ from glyphmill.dataset.sources.synthesis import Synthesis
 from glyphmill.dataset.tables import ordered
 from glyphmill.dataset.write.appending import Progress, Written
 from glyphmill.dataset.write.folder import check_free, choose_folder
-from glyphmill.dataset.write.job import block_size
+from glyphmill.dataset.write.job import BLOCK_ROWS, block_size
 from glyphmill.dataset.write.writing import destination, write_dataset
 from glyphmill.drawing.sample import Sample
 from glyphmill.errors import GlyphmillWarning, warn
@@ -90,7 +90,7 @@ class Synthesizer(TakesOptions):
         wanted, count = list(map(operator.index, indices)), self.source.count
         if outside := [index for index in wanted if not -count <= index < count]:
             raise IndexError(f"There is no sample {outside[0]} among {count:,}.")
-        return list(self.drawn([index % count for index in wanted])) if wanted else []
+        return list(self.drawn([index % count for index in wanted]))
 
     __getitems__ = take  # A PyTorch DataLoader asks for its batches by this name.
 
@@ -126,9 +126,10 @@ class Synthesizer(TakesOptions):
         return (block for _, block in self.source.blocks(0, self.block_size))
 
     def drawn(self, indices: Sequence[int]) -> Iterator[Sample]:
-        """`take`, a batch at a time, and for indices past the count too."""
+        """`take`, a block at a time, and for indices past the count too."""
         endings, name = file_endings(self.options), self.options.get("output_subdir", "sample")
-        for index, sample in zip(indices, chain.from_iterable(self.source.samples(indices)), strict=True):
+        blocks = (self.source.samples(indices[at : at + BLOCK_ROWS]) for at in range(0, len(indices), BLOCK_ROWS))
+        for index, sample in zip(indices, chain.from_iterable(blocks), strict=True):
             sample.row |= {column: self._arrangement.file_name(name, index, end) for column, end in endings.items()}
             yield self.as_saved(sample)
 

@@ -36,7 +36,7 @@ def redrawn_boxes(dataset: StoredDataset, options: Mapping[str, Any]) -> Generat
 
 
 def _drawn(source: Replay, block: Block) -> list[tuple[Pixels, NDArray[np.bool_], Boxes]]:
-    samples = chain.from_iterable(source.samples(block))
+    samples = source.samples(block)
     return [(np.asarray(s.image.convert("RGB").convert("L")), _near_the_text(s.mask_pixels), s.boxes) for s in samples]
 
 

@@ -30,8 +30,8 @@ class Studio:
         self._indices = np.random.RandomState(0).randint(self._source.count, size=1000, dtype=np.int64).tolist()
 
     def draw(self, options: Mapping[str, Any], count: int) -> list[Pixels]:
-        batches = self._source.variant(recipe=build_recipe(options)).samples(self._indices[:count])
-        return [np.asarray(sample.image.convert("RGB")) for batch in batches for sample in batch]
+        samples = self._source.variant(recipe=build_recipe(options)).samples(self._indices[:count])
+        return [np.asarray(sample.image.convert("RGB")) for sample in samples]
 
 
 def search(

@@ -83,10 +83,10 @@ def _caption(row: Row, generator: Generator) -> Image.Image:
 def preview_sheet(source: Synthesis, count: int | None, most: int = 120) -> Image.Image:
     """Samples from all through the first `count`; with None, the first ones."""
     with_boxes = source.recipe.values.get("output_boxes", False)
-    cells = [enlarged(sample, with_boxes) for sample in next(source.samples(range(min(8, count or 8))))]
+    cells = [enlarged(sample, with_boxes) for sample in source.samples(range(min(8, count or 8)))]
     area = sum((cell.width + GAP) * (cell.height + CAPTION_HEIGHT + GAP) for cell in cells) // len(cells)
     shown = min(most, count or most, max(12, SHEET_WIDTH * 700 // area))
     indices = [number * (count or shown) // shown for number in range(shown)]
-    samples = [sample for batch in source.samples(indices) for sample in batch]
+    samples = source.samples(indices)
     pictures = [enlarged(sample, with_boxes) for sample in samples]
     return contact_sheet(list(zip(pictures, captions(samples, source.generator), strict=True)))

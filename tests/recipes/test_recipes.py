@@ -240,7 +240,7 @@ def test_a_preset_does_not_go_on_with_its_numbers_when_no_font_has_its_words(run
 def test_captions_are_in_a_plain_font_unless_only_the_images_font_has_the_text():
     def caption(text, font):
         source = Synthesis(build_recipe({"text": text, "font": font, "size": 64}))
-        return np.asarray(captions(next(source.samples([0])), source.generator)[0])
+        return np.asarray(captions(source.samples([0]), source.generator)[0])
 
     assert np.array_equal(caption("Word", "alexbrush"), caption("Word", "oswald"))
     assert caption("ཀ", "uchen").max() > 200

@@ -19,7 +19,7 @@ from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
 from glyphmill.dataset.sources.stored_photos import StoredFolder, StoredPhotos
 from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
 from glyphmill.dataset.sources.true_rows import TrueRows
-from glyphmill.dataset.write.job import block_size
+from glyphmill.dataset.write.job import BLOCK_ROWS, block_size
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import DENSEST, LEAST_EM_IN_WORDS, Standards
 from glyphmill.errors import GlyphmillError, warn
@@ -45,7 +45,6 @@ RENDER_OPTIONS = {option.name: option for option in WRITING} | {
 }
 Block = Sequence[StoredRow]
 T = TypeVar("T")
-_CHECKED_AT_ONCE = 512
 
 
 class Replay:
@@ -87,7 +86,7 @@ class Replay:
         self._choosers = [*self._changes.choosers(self._photos), self._fonts.choose] if self._changes else []
         self._trial_rows()
         if self.table.has_edits or self._changes.may_mislabel:  # Every row is checked before anything is written.
-            for _, block in self.blocks(0, _CHECKED_AT_ONCE):
+            for _, block in self.blocks(0, BLOCK_ROWS):
                 self.rows(block)
 
     def _settle_recipe(self, options: Mapping[str, Any]) -> None:
@@ -121,8 +120,8 @@ class Replay:
                 trials[0].measured.setdefault(name, trials[0].row.setdefault(name, None))
         return trials
 
-    def samples(self, block: Block) -> Iterator[list[Sample]]:
-        yield self.generator.samples(self.rows(block))
+    def samples(self, block: Block) -> list[Sample]:
+        return self.generator.samples(self.rows(block))
 
     def each_block(self, work: Callable[[Block], T], nb_processes: int | None) -> AbstractContextManager[Iterator[T]]:
         """For drawing every row in workers without writing any."""

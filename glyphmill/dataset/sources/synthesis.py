@@ -3,7 +3,6 @@
 import copy
 import secrets
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from glyphmill.data_generator import Generator
 from glyphmill.dataset.manifest import Manifest, describe
@@ -16,7 +15,6 @@ from glyphmill.values import Row
 
 # A run tries far longer than its trials did, so that one that has begun can finish.
 _TRIAL_ATTEMPTS, _ATTEMPTS = 20, 400
-_BATCH = 256
 
 
 class Synthesis:
@@ -63,11 +61,10 @@ class Synthesis:
         stop = self.count if stop is None else stop
         return ((first, range(first, min(first + size, stop))) for first in range(start, stop, size))
 
-    def samples(self, indices: Sequence[int]) -> Iterator[list[Sample]]:
+    def samples(self, indices: Sequence[int]) -> list[Sample]:
         """A row whose text does not fit its image gives way to another."""
-        rows = self.sampler.rows(indices)
-        for batch in (slice(first, first + _BATCH) for first in range(0, len(rows), _BATCH)):
-            yield self.generator.samples(rows[batch], partial(self._another, indices[batch]))
 
-    def _another(self, indices: Sequence[int], position: int, attempt: int) -> Row | None:
-        return self.sampler.rows([indices[position]], attempt)[0] if attempt < _ATTEMPTS else None
+        def another(position: int, attempt: int) -> Row | None:
+            return self.sampler.rows([indices[position]], attempt)[0] if attempt < _ATTEMPTS else None
+
+        return self.generator.samples(self.sampler.rows(indices), another)

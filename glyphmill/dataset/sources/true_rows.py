@@ -7,6 +7,7 @@ from itertools import chain
 from glyphmill.dataset.manifest import Manifest
 from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
 from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
+from glyphmill.dataset.write.job import BLOCK_ROWS
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.rows import Rows
@@ -18,7 +19,7 @@ from glyphmill.text.labeller import Labeller
 from glyphmill.text.syllables import flaw
 from glyphmill.values import Row, drawn_text
 
-_REASONS_GIVEN, _BLOCK_ROWS = 2, 512
+_REASONS_GIVEN = 2
 _CLEANED = "the label loses characters that the picture does not show"
 _ILL_FORMED = "the text is ill-formed, so its picture may read as another spelling. A new run skips such texts"
 _MOVED = "the split is set to that of the text's class. For a split of your own, add a column of another name"
@@ -61,7 +62,7 @@ class TrueRows:
         if self._new_texts or not (self._is_older or self._table.has_edits):
             return set()
         refused, reasons, total, notes = set[int](), list[str](), 0, Counter[str]()
-        for block in self._table.blocks(_BLOCK_ROWS):
+        for block in self._table.blocks(BLOCK_ROWS):
             total += len(block)
             for stored, given in zip(block, self._table.values(block), strict=True):
                 if self._is_older and not stored.is_edited and (reason := self._why_not(given)):

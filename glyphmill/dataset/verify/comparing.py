@@ -79,7 +79,7 @@ def differing(part: Part, options: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _differing(source: Replay, part: Part, block: Block) -> list[str]:
-    samples, rows = list(chain.from_iterable(source.samples(block))), list(map(source.table.cells, block))
+    samples, rows = source.samples(block), list(map(source.table.cells, block))
     return [
         f"{row[column]} in {part.folder} is not what its row draws."
         for column in part.file_columns

@@ -15,10 +15,9 @@ from glyphmill.dataset.write.appending import Block, Progress, Saver, Tally, Wri
 from glyphmill.distributions import bounds
 from glyphmill.drawing.sample import Sample
 from glyphmill.system.workers import in_order
-from glyphmill.values import Row
 
 # A block is large enough to share out the cost of sampling, and small enough that Ctrl-C is quick.
-_BLOCK_PIXELS, _BLOCK_ROWS = 2**22, 512
+_BLOCK_PIXELS, BLOCK_ROWS = 2**22, 512
 
 # Given a block, its samples and their encoded images: for each that differs from an earlier one, the cause.
 Compare = Callable[[Any, Sequence[Sample], Sequence[bytes]], Iterable[str]]
@@ -37,7 +36,7 @@ class Source(Protocol):
     def blocks(self, start: int, size: int, stop: int | None = None) -> Iterator[tuple[int, Any]]:
         """The first index of each block from `start` on, and what `samples` needs to draw the block."""
 
-    def samples(self, block: Any, /) -> Iterator[list[Sample]]: ...
+    def samples(self, block: Any, /) -> list[Sample]: ...
 
 
 class Job:
@@ -70,20 +69,15 @@ class Job:
         return append_blocks(blocks, folder, self.manifest, self.options, resume, progress)
 
     def _draw(self, saver: Saver, block: tuple[int, Any]) -> tuple[Block, Tally]:
-        rows, boxes, tally, compared = list[Row](), list[dict[str, Any]](), Tally(), list[Sample]()
-        files: dict[str, list[bytes]] = {column: [] for column in saver.endings}
-        for samples in self.source.samples(block[1]):
-            for column, encoded in files.items():
-                encoded += ENCODERS[column](samples, self.options["extension"])
-            rows += [sample.row for sample in samples]
-            if self.options.get("output_boxes"):
-                boxes += [sample.boxes for sample in samples]
-            tally.redrawn += sum(sample.redrawn for sample in samples)
-            tally.eased.update(name for sample in samples if sample.eased for name in set(sample.eased))
-            compared += samples if self._compare else ()
-        if self._compare:
-            tally.differing.update(self._compare(block[1], compared, files["image_name"]))
+        samples, tally = self.source.samples(block[1]), Tally()
+        rows = [sample.row for sample in samples]
+        files = {column: ENCODERS[column](samples, self.options["extension"]) for column in saver.endings}
+        boxes = [sample.boxes for sample in samples] if self.options.get("output_boxes") else []
         tally.images, tally.fonts = len(rows), {row["font_file"] for row in rows}
+        tally.redrawn = sum(sample.redrawn for sample in samples)
+        tally.eased.update(name for sample in samples if sample.eased for name in set(sample.eased))
+        if self._compare:
+            tally.differing.update(self._compare(block[1], samples, files["image_name"]))
         return saver.save(block[0], rows, files, boxes), tally
 
 
@@ -91,4 +85,4 @@ def block_size(trials: Sequence[Sample], options: Mapping[str, Any]) -> int:
     """In rows, by the largest image that the trials lead one to expect."""
     _, tallest = bounds(options["size"])
     pixels = max(width * max(height, tallest**2 / height) for height, width in (t.mask_pixels.shape for t in trials))
-    return int(min(max(1, _BLOCK_PIXELS // pixels), _BLOCK_ROWS))
+    return int(min(max(1, _BLOCK_PIXELS // pixels), BLOCK_ROWS))

@@ -157,9 +157,8 @@ def test_a_stored_row_that_is_eased_anew_is_counted(run, monkeypatch):
     real = synthesis.Synthesis.samples
 
     def with_a_value_that_is_now_too_strong(*given):
-        for batch in real(*given):
-            batch[0].row["defocus"] = 0.2
-            yield batch
+        (samples := real(*given))[0].row["defocus"] = 0.2
+        return samples
 
     with monkeypatch.context() as patch:
         patch.setattr(synthesis.Synthesis, "samples", with_a_value_that_is_now_too_strong)
