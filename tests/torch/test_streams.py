@@ -220,3 +220,12 @@ def test_the_manuals_examples_run(page, made):
 def test_a_writer_keeps_one_hand_throughout_a_stream():
     stream = SampleStream(Synthesizer(dict="ascii_digits", writers=3, random_seed=0), lambda sample: sample.row)
     assert len({(row["writer"], row["font_file"]) for _, row in islice(stream, 800)}) == 3
+
+
+def test_a_plain_loader_draws_each_batch_of_a_synthesizer_together(monkeypatch):
+    samples, asked = glyphmill.Synthesizer(count=6, random_seed=0), []
+    real = samples.source.samples
+    monkeypatch.setattr(samples.source, "samples", lambda indices: asked.append(indices) or real(indices))
+    batches = list(DataLoader(samples, 4, collate_fn=list))
+    assert asked == [[0, 1, 2, 3], [4, 5]]
+    assert batches[1][1].row == samples[5].row

@@ -166,3 +166,10 @@ def test_a_stored_row_that_is_eased_anew_is_counted(run, monkeypatch):
     made_by(folder, glyphmill_version="0.3.0")
     assert float(run(f"render {folder}").column("defocus")[0]) < 0.2
     assert "defocus would have made the text hard" in run.err and "0.3.0, and a value was eased anew" in run.err
+
+
+def test_a_value_that_is_set_from_a_range_stays_the_same_for_each_writer(run):
+    run("--text mill --count 24 --writers 3 --letter_spacing 0.1 --font notosans.ttf -rsd 0")
+    again = run("render out/set1 --set letter_spacing=0.1,0.3")
+    assert len(set(zip(again.column("writer"), again.column("letter_spacing"), strict=True))) == 3
+    assert len(set(again.column("letter_spacing"))) == 3
