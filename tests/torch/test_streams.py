@@ -223,7 +223,7 @@ def test_a_writer_keeps_one_hand_throughout_a_stream():
 
 
 def test_a_plain_loader_draws_each_batch_of_a_synthesizer_together(monkeypatch):
-    samples, asked = glyphmill.Synthesizer(count=6, random_seed=0), []
+    samples, asked = Synthesizer(count=6, random_seed=0), []
     real = samples.source.samples
     monkeypatch.setattr(samples.source, "samples", lambda indices: asked.append(indices) or real(indices))
     batches = list(DataLoader(samples, 4, collate_fn=list))
