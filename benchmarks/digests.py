@@ -22,6 +22,7 @@ import glyphmill
 from glyphmill.cli.main import main as glyphmill_command
 
 PACKAGE = Path(glyphmill.__file__).parent
+GALLERY = Path(__file__).parents[1] / "docs" / "gallery.md"
 RUNS = [
     *(f"--preset {name}" for name in ("scene", "document", "handwriting", "digits", "meta5 --no-equal_char")),
     *(f"--preset scene --language {code}" for code in ("ar", "hi", "el", "tr", "zh", "he")),
@@ -91,7 +92,7 @@ def cases(count: int, options: dict[str, Any]) -> Iterator[tuple[str, Callable[[
     yield "edited rows", edited
     for own in ({}, {"vary": "rotation"}, {"vary": "font_file"}, {"vary": "stroke_fill"}):
         yield f"episodes {own}", partial(episodes, **own)
-    for flags in re.findall(r"^\| `(--.*?)` \|", (PACKAGE.parent / "docs" / "gallery.md").read_text("utf-8"), re.M):
+    for flags in re.findall(r"^\| `(--.*?)` \|", GALLERY.read_text("utf-8"), re.M):
         yield f"example {flags}", partial(run, f"--text Mill g --size 64 {flags}", 4)
 
 
