@@ -9,7 +9,7 @@ import numpy as np
 from glyphmill.randomness import Draws, each_image
 from glyphmill.values import Row
 
-_EACH_ITS_OWN = frozenset({list, np.ndarray})
+EACH_ITS_OWN = frozenset({list, np.ndarray})
 
 
 class Rows:
@@ -55,7 +55,7 @@ class Rows:
 def as_rows(columns: Mapping[str, Any], count: int) -> list[Row]:
     rows = list(map(dict.copy, repeat(dict(columns), count)))
     for name, column in columns.items():
-        if type(column) in _EACH_ITS_OWN:
+        if type(column) in EACH_ITS_OWN:
             for row, value in zip(rows, each_image(column, count), strict=True):
                 row[name] = value
     return rows

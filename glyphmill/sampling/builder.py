@@ -33,7 +33,8 @@ class RowBuilder:
         if rows.edited is None:
             return built
         if rows.must_check(LABEL_COLUMNS):
-            built = [self._with_a_true_label(row, rows.must_check(["text"])) for row in built]
+            may_be_another_class = rows.must_check(["text"])
+            built = [self._with_a_true_label(row, may_be_another_class) for row in built]
         for transform in self._pipeline:
             if transform.needed and rows.must_check(transform.own_columns):
                 _check_whole(transform, built)

@@ -66,7 +66,8 @@ class Changes:
         own = [option for option in transform.flags if option.name in self._touched]
         # A flag that is itself a column changes only that.
         if not transform.sample or all(option.takes_range and option.column in chosen for option in own):
-            return chooser.put({o.column: chosen.get(o.column) for o in own if o.column in chosen | old}, rows)
+            names = [o.column for o in own if o.column in chosen or o.column in old]
+            return chooser.put({name: chosen.get(name) for name in names}, rows)
         for option in transform.flags:
             if option not in own and option.takes_range and option.column in chosen.keys() & old.keys():
                 pairs = zip(rows.column(option.column), each_image(chosen[option.column], len(rows)), strict=True)

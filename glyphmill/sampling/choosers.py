@@ -14,7 +14,7 @@ from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.recipes.transform_files import Transform
-from glyphmill.rows import Rows
+from glyphmill.rows import EACH_ITS_OWN, Rows
 from glyphmill.sampling.alternatives import forks_of
 
 Columns = dict[str, Any]
@@ -27,6 +27,7 @@ class Chooser:
         self._forks = forks_of(self.transform, recipe.values)
         # What a user's `sample` gives for one image says nothing sure about the others.
         is_known = self.transform.is_shipped or not self.transform.sample
+        options = {} if is_known else {o.column: o for t in recipe.transforms for o in t.columns}
         self._ways: dict[tuple[int, ...], Way] = {}
         self._empty: Columns = {}  # Rows have the same columns, whichever way they take.
         for taken in product(*(range(len(fork.ways)) for fork in self._forks)):
@@ -35,11 +36,9 @@ class Chooser:
                 values |= fork.ways[at]
             way = _way(self.transform, values, photos, self.transform.plugin and not self._forks)
             if not is_known:
-                way = partial(
-                    _checked, way, self.transform, {o.column: o for t in recipe.transforms for o in t.columns}
-                )
+                way = partial(_checked, way, self.transform, options)
             tried = way(Draws("", np.zeros(1, np.int64)))
-            is_fixed = is_known and {list, np.ndarray}.isdisjoint(map(type, tried.values()))
+            is_fixed = is_known and EACH_ITS_OWN.isdisjoint(map(type, tried.values()))
             self._ways[taken] = partial(lambda columns, _: columns, tried) if is_fixed else way
             self._empty |= dict.fromkeys(tried)
         self.is_idle = is_known and not self._empty

@@ -140,7 +140,7 @@ class Replay:
         for is_edited in (False, True) if self._changes else (True,):
             if places := [at for at, own in enumerate(block) if own.is_edited is is_edited]:
                 draws = Draws(self._key, np.array([self.table.number(block[at]) for at in places]))
-                edited = self._rules.still_to_check(block[places[0]], rows[places[0]])
+                edited = self._rules.still_to_check(rows[places[0]]) if is_edited else ()
                 for at, row in zip(places, self._built([rows[at] for at in places], edited, draws), strict=True):
                     rows[at] = row
         return rows

@@ -51,10 +51,8 @@ class TrueRows:
         except GlyphmillError as error:
             raise GlyphmillError(f"{self._table.where(stored.position)}: {error}") from None
 
-    def still_to_check(self, stored: StoredRow, row: Row) -> set[str]:
-        """The columns that may have been edited, and that `before_changes` has not held to the rules."""
-        if not stored.is_edited:
-            return set()
+    def still_to_check(self, row: Row) -> set[str]:
+        """The columns of an edited row that `before_changes` has not held to the rules."""
         return set(row) if self._new_fonts else row.keys() - LABEL_COLUMNS
 
     def left_out(self) -> set[int]:
