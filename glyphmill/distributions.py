@@ -3,7 +3,8 @@
 A distribution has no randomness of its own: it turns fractions, which `Draws` supplies, into values.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -53,6 +54,21 @@ class OneOf(tuple[Any, ...], Levels):
 
     def positions(self, fractions: "Fractions") -> "NDArray[np.int64]":
         return (fractions * len(self)).astype("int64")
+
+
+class Weighted(Levels):
+    """Values, each as likely as its weight says."""
+
+    def __init__(self, weights: Mapping[Any, float]) -> None:
+        self._weights = weights
+
+    @property
+    def levels(self) -> Sequence[Any]:
+        return list(self._weights)
+
+    def positions(self, fractions: "Fractions") -> "NDArray[np.int64]":
+        *limits, total = accumulate(self._weights.values())
+        return (fractions[:, None] * total >= limits).sum(axis=1, dtype="int64")  # type: ignore[no-any-return]
 
 
 class Chance(float, Levels):

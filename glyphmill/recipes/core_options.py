@@ -5,6 +5,7 @@ import json
 from glyphmill.distributions import Chance
 from glyphmill.font_library.options import FONTS
 from glyphmill.options import Flag, Option
+from glyphmill.recipes import kinds
 from glyphmill.recipes.output_options import FILES, IMAGE_MODE, RUN
 from glyphmill.system.assets import PACKAGE
 from glyphmill.text.options import TEXT
@@ -46,6 +47,8 @@ RECIPE = [
         "Apply a transform, or one flag, to this share of the images only: blur=0.3 outline=0.2.",
         can_be_off=True,
     ),
+    kinds.KINDS,
+    kinds.KIND_SHARES,
     Option(
         "random_seed", _SEED, "The same seed gives the same bytes. Without it, one is drawn and recorded.",
         flag=Flag("-rsd"),
@@ -82,6 +85,7 @@ CORE_COLUMNS = {
     "cluster_mask_name",
     "text_set",
     "writer",
+    kinds.COLUMN,
     "alphabet",
     "look_alikes",
     "split",

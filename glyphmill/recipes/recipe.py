@@ -2,8 +2,9 @@
 
 import os
 import tomllib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from glyphmill.distributions import OneOf
 from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.options import Option
 from glyphmill.recipes.core_options import CORE_INPUTS, CORE_OPTIONS, PRESETS
+from glyphmill.recipes.kinds import KINDS, OF_A_KIND, flags_of, may_differ, shares_of
 from glyphmill.recipes.transform_files import Pipeline, Transform, load_pipeline
 from glyphmill.system.assets import BUNDLED_PREFIX
 from glyphmill.system.text_files import read_text
@@ -31,9 +33,24 @@ class Recipe:
     values: dict[str, Any]  # options that are on, with the defaults of those that always have a value
     transforms: Pipeline
 
+    @cached_property
+    def of_kinds(self) -> dict[str, dict[str, Any]]:
+        """For each kind that images take, the recipe's values with its own laid over them. Empty if it has none."""
+        found = {}
+        for name in shares_of(self.values):
+            own, table = dict(self.values), self.values["kinds"][name]
+            del own["kinds"]
+            # Unlike a later layer's, a kind's value keeps the chance that the recipe gives it.
+            kept = {n: share for n, share in own.get("chance", {}).items() if table.get(n) is not None}
+            override(own, table | {"chance": kept | (table.get("chance") or {})}, self.transforms, is_a_kind=True)
+            found[name] = own
+        return found
+
 
 def all_options(known: Sequence[Transform]) -> dict[str, Option]:
-    return CORE_OPTIONS | {option.name: option for transform in known for option in transform.flags}
+    flags = {option.name: option for transform in known for option in transform.flags}
+    options = CORE_OPTIONS | flags
+    return options | {KINDS.name: replace(KINDS, read_table=partial(_read_kind, options))}
 
 
 def column_options(pipeline: Pipeline) -> dict[str, Option]:
@@ -62,15 +79,18 @@ def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = Non
         _spare_patterns(values, of_presets & values.keys())
     if absent := [kind for kind, weight in (newer.get("mix") or {}).items() if weight and kind not in values]:
         warn(f"--mix names {absent[0]}, and no --{absent[0]} is given.")
+    of_kinds = Recipe(values, known).of_kinds.values() or [values]
     for name in values.keys() & newer.keys():
-        if (needs := options[name].flag.needs) and _is_idle(options[name], values):
+        if (needs := options[name].flag.needs) and all(_is_idle(options[name], own) for own in of_kinds):
             warn(f"--{name} does nothing without --{' '.join(filter(None, needs))}.")
     always = [
         *CORE_OPTIONS.values(),
         *(o for transform in known if transform.sample for o in transform.flags),
     ]
     defaults = {option.name: option.default for option in always if option.default not in (None, False)}
-    defaults = {name: value for name, value in defaults.items() if not _is_idle(options[name], values)}
+    defaults = {
+        name: value for name, value in defaults.items() if not all(_is_idle(options[name], own) for own in of_kinds)
+    }
     if "fonts_per_text" in values:
         if "writers" in values:
             raise GlyphmillError("--fonts_per_text and --writers each decide the fonts. Give one of them.")
@@ -78,17 +98,21 @@ def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = Non
     return Recipe(defaults | values, known)
 
 
-def override(values: dict[str, Any], newer: Mapping[str, Any], known: Sequence[Transform]) -> None:
+def override(
+    values: dict[str, Any], newer: Mapping[str, Any], known: Sequence[Transform], is_a_kind: bool = False
+) -> None:
     """A newer option replaces its older rivals and its older chance, but no source of text that its `mix` names.
 
     Among rivals given together, the one that beats the rest stays; with a chance, it leaves them for the other images.
+    It replaces the same in the older kinds.
     """
     options, newer = all_options(known), dict(newer)
     flags: dict[str, set[str]] = {}
     for transform in known:  # A plug-in may be called as a bundled file is.
         flags.setdefault(transform.name, set()).update(option.name for option in transform.flags)
     flags = {name: {name} for own in flags.values() for name in own} | flags
-    earlier = {} if newer.get("chance", True) is None else values.get("chance", {})
+    keeps_chances = newer.get("chance", True) is not None
+    earlier = values.get("chance", {}) if keeps_chances else {}
     added = {
         find_option(n, flags, "--chance: there is no transform or flag"): p
         for n, p in (newer.pop("chance", None) or {}).items()
@@ -101,18 +125,30 @@ def override(values: dict[str, Any], newer: Mapping[str, Any], known: Sequence[T
     for name in sorted(on & beaten.keys()):
         both = f" To draw from both, add --mix {beaten[name]}=1 {name}=1." if name in SOURCES else ""
         warn(f"--{name} is ignored, since --{beaten[name]} is given too.{both}")
-    flag_of = {name: options[name].flag for name in values if name in options}
-    outdated = {name for name, flag in flag_of.items() if on.intersection(flag.beats) or flag.is_dropped_by(newer)}
-    for name in {*newer, *beaten, *outdated - mixed, "chance"}:
+    outdated = {name for name, o in options.items() if on.intersection(o.flag.beats) or o.flag.is_dropped_by(newer)}
+    for name in (gone := {*newer, *beaten, *outdated - mixed, "chance"}):
         values.pop(name, None)
+    if "kinds" in values:
+        values["kinds"] = {
+            kind: _without(own, gone, {*newer, *added} if keeps_chances else flags)
+            for kind, own in values["kinds"].items()
+        }
     values.update({name: newer[name] for name in newer if name in on and name not in beaten})
     # A switch whose own default is on has to be recorded as off.
     values.update({name: False for name in newer if newer[name] is False and options[name].default is True})
-    if idle := [name for name in added if not flags[name] & values.keys()]:
+    present = flags_of(values)
+    # A later layer may have turned off what a kind gives a chance.
+    if not is_a_kind and (idle := [name for name in added if not flags[name] & present]):
         raise GlyphmillError(f"--chance: {idle[0]} is not on. Give it a value too.")
-    kept = {name: share for name, share in earlier.items() if name not in newer and flags[name] & values.keys()}
-    if chance := kept | added:
+    kept = {name: share for name, share in earlier.items() if name not in newer}
+    if chance := {name: share for name, share in (kept | added).items() if flags[name] & present}:
         values["chance"] = chance
+
+
+def _without(table: Mapping[str, Any], names: Collection[str], chances: Collection[str]) -> dict[str, Any]:
+    """A kind's table, less these values and these chances."""
+    kept = {name: share for name, share in (table.get("chance") or {}).items() if name not in chances}
+    return {name: value for name, value in table.items() if name not in names} | ({"chance": kept} if kept else {})
 
 
 def find_option(typed: str, options: Mapping[str, Any], where: str) -> str:
@@ -164,6 +200,16 @@ def _read(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
         if layer.file and options[name].is_path and value is not None:
             value = _beside(layer.file, value, name)
         values[name] = value
+    return values
+
+
+def _read_kind(options: Mapping[str, Option], table: Mapping[str, Any], where: str) -> dict[str, Any]:
+    values = {}
+    for key, given in table.items():
+        option = options[find_option(str(key), options, f"{where} has an unknown key,")]
+        if option.name not in OF_A_KIND and (option.name in CORE_OPTIONS or not may_differ(option)):
+            raise GlyphmillError(f"{where}: {option.name} is the same for all kinds. Give it outside them.")
+        values[option.name] = option.read(given, f"{where}.{option.name}")
     return values
 
 

@@ -17,6 +17,7 @@ from glyphmill.options import Option, option_for
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
 from glyphmill.recipes.core_options import CORE_COLUMNS, CORE_OPTIONS
+from glyphmill.recipes.kinds import flags_of
 from glyphmill.recipes.plugin_guard import guarded, naming_failures
 from glyphmill.recipes.transform_order import ORDER
 from glyphmill.rows import Rows
@@ -93,7 +94,7 @@ class Transform:
 
     def is_on(self, recipe: Mapping[str, Any]) -> bool:
         """Whether this recipe may fill its columns."""
-        return bool(self.sample) or any(option.name in recipe for option in self.flags)
+        return bool(self.sample) or not flags_of(recipe).isdisjoint(option.name for option in self.flags)
 
 
 class Pipeline(list[Transform]):

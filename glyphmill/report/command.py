@@ -1,5 +1,6 @@
 """The command that makes a dataset again, with no folder of its maker's in it."""
 
+import json
 import re
 import shlex
 from collections.abc import Mapping
@@ -98,6 +99,8 @@ def _from_recipe(manifest: Manifest) -> list[str]:
 
 
 def _words(value: Any) -> list[str]:
+    if isinstance(value, Mapping) and any(isinstance(own, Mapping) for own in value.values()):
+        return [json.dumps(value, separators=(",", ":"))]
     if isinstance(value, Mapping):
         return [f"{name}={share}" for name, share in value.items()]
     if isinstance(value, list):

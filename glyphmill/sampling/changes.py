@@ -9,6 +9,7 @@ from glyphmill.options import Option
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import each_image
 from glyphmill.recipes.core_options import CORE_OPTIONS
+from glyphmill.recipes.kinds import flags_of
 from glyphmill.recipes.output_options import FILES, WRITING
 from glyphmill.recipes.recipe import Recipe, all_options, column_options, find_option, override
 from glyphmill.recipes.transform_files import Pipeline
@@ -38,7 +39,7 @@ class Changes:
         self.recipe = dict(was)
         override(self.recipe, self.flags, pipeline)
         label_direction(self.recipe)
-        self._touched = self.flags.keys() | (was.keys() - self.recipe.keys())
+        self._touched = self.flags.keys() | (flags_of(was) - flags_of(self.recipe))
         # Columns stay as they are unless set, so a rival's would be left in the rows and say something false.
         for name in (o.name for transform in pipeline if not transform.sample for o in transform.flags):
             if name in self._touched and name not in self.flags and not options[name].flag.is_dropped_by(self.flags):

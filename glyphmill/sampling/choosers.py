@@ -1,10 +1,10 @@
 """A recipe compiled: for each transform that it uses, a chooser of that transform's columns."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from glyphmill.errors import GlyphmillError, suggestion
 from glyphmill.options import Option
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
+from glyphmill.recipes import kinds
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.recipes.transform_files import Transform
 from glyphmill.rows import EACH_ITS_OWN, Rows
@@ -19,28 +20,50 @@ from glyphmill.sampling.alternatives import forks_of
 
 Columns = dict[str, Any]
 Way = Callable[[Draws], Columns]
+Key = TypeVar("Key")
+
+
+class _Ways:
+    """The ways in which one set of values can fill a transform's columns."""
+
+    def __init__(
+        self, transform: Transform, values: Mapping[str, Any], options: Mapping[str, Option], photos: Photos
+    ) -> None:
+        self._forks = forks_of(transform, values)
+        self._ways: dict[tuple[int, ...], Way] = {}
+        self.empty: Columns = {}  # Rows have the same columns, whichever way they take.
+        for taken in product(*(range(len(fork.ways)) for fork in self._forks)):
+            own = dict(values)
+            for fork, at in zip(self._forks, taken, strict=True):
+                own |= fork.ways[at]
+            way = _way(transform, own, photos, transform.plugin and not self._forks)
+            if not (is_known := _is_known(transform)):
+                way = partial(_checked, way, transform, options)
+            tried = way(Draws("", np.zeros(1, np.int64)))
+            is_fixed = is_known and EACH_ITS_OWN.isdisjoint(map(type, tried.values()))
+            self._ways[taken] = partial(lambda columns, _: columns, tried) if is_fixed else way
+            self.empty |= dict.fromkeys(tried)
+
+    def __call__(self, draws: Draws) -> Columns:
+        if not self._forks:
+            return self._ways[()](draws)
+        levels = [draws.positions(fork.key, fork.among).tolist() for fork in self._forks]
+        return _each_its_way(zip(*levels, strict=True), self._ways, draws, self.empty)
 
 
 class Chooser:
     def __init__(self, recipe: Recipe, position: int, photos: Photos) -> None:
         self._made_of, self.transform = (recipe, position, photos), recipe.transforms[position]
-        self._forks = forks_of(self.transform, recipe.values)
-        # What a user's `sample` gives for one image says nothing sure about the others.
-        is_known = self.transform.is_shipped or not self.transform.sample
+        is_known = _is_known(self.transform)
         options = {} if is_known else {o.column: o for t in recipe.transforms for o in t.columns}
-        self._ways: dict[tuple[int, ...], Way] = {}
-        self._empty: Columns = {}  # Rows have the same columns, whichever way they take.
-        for taken in product(*(range(len(fork.ways)) for fork in self._forks)):
-            values = dict(recipe.values)
-            for fork, at in zip(self._forks, taken, strict=True):
-                values |= fork.ways[at]
-            way = _way(self.transform, values, photos, self.transform.plugin and not self._forks)
-            if not is_known:
-                way = partial(_checked, way, self.transform, options)
-            tried = way(Draws("", np.zeros(1, np.int64)))
-            is_fixed = is_known and EACH_ITS_OWN.isdisjoint(map(type, tried.values()))
-            self._ways[taken] = partial(lambda columns, _: columns, tried) if is_fixed else way
-            self._empty |= dict.fromkeys(tried)
+        # Kinds that agree about this transform are chosen for together.
+        said = {kind: _said_of(self.transform, own) for kind, own in recipe.of_kinds.items()} or {
+            "": _said_of(self.transform, recipe.values)
+        }
+        distinct = [own for at, own in enumerate(said.values()) if own not in list(said.values())[:at]]
+        self._way_of = {kind: distinct.index(own) for kind, own in said.items()}
+        self._ways = {at: _Ways(self.transform, own, options, photos) for at, own in enumerate(distinct)}
+        self._empty = dict.fromkeys(name for own in self._ways.values() for name in own.empty)
         self.is_idle = is_known and not self._empty
         earlier = (other.own_columns for other in recipe.transforms[:position] if not self.is_idle)
         self._replacing = [own for own in earlier if not (is_known and self._empty.keys().isdisjoint(own))]
@@ -54,21 +77,11 @@ class Chooser:
     def choose(self, rows: Rows) -> Columns:
         """Its cells are empty in the rows that skip it."""
         draws = rows.writers if self.transform.per_writer else rows.draws
-        if not self._forks:
-            return self._ways[()](draws)
-        taking = defaultdict(list)
-        levels = [draws.positions(fork.key, fork.among).tolist() for fork in self._forks]
-        for at, taken in enumerate(zip(*levels, strict=True)):
-            taking[taken].append(at)
-        if len(taking) == 1:
-            return self._empty | self._ways[taken](draws)
-        columns: Columns = {name: [None] * len(draws) for name in self._empty}
-        for taken, places in taking.items():
-            for name, chosen in self._ways[taken](draws.only(np.array(places))).items():
-                column = columns.setdefault(name, [None] * len(draws))
-                for at, value in zip(places, each_image(chosen, len(places)), strict=True):
-                    column[at] = value
-        return columns
+        if len(self._ways) == 1:
+            return self._ways[0](draws)
+        # In a merged dataset, a row may be of another recipe's kind.
+        taken = [self._way_of.get(kind, 0) for kind in rows.column(kinds.COLUMN)]
+        return _each_its_way(taken, self._ways, draws, self._empty)
 
     def put(self, chosen: Columns, rows: Rows) -> None:
         """In the rows where it fills a column of an earlier transform, it replaces all of that transform's."""
@@ -85,6 +98,33 @@ class Chooser:
 def compiled(recipe: Recipe, photos: Photos) -> list[Chooser]:
     used = [at for at, transform in enumerate(recipe.transforms) if transform.plugin or transform.is_on(recipe.values)]
     return [chooser for at in used if not (chooser := Chooser(recipe, at, photos)).is_idle]
+
+
+def _each_its_way(taken: Iterable[Key], ways: Mapping[Key, Way], draws: Draws, empty: Columns) -> Columns:
+    """`taken` says which way each image takes. The result has at least the columns of `empty`."""
+    taking = defaultdict(list)
+    for at, own in enumerate(taken):
+        taking[own].append(at)
+    if len(taking) == 1:
+        return empty | ways[own](draws)
+    columns: Columns = {name: [None] * len(draws) for name in empty}
+    for own, places in taking.items():
+        for name, chosen in ways[own](draws.only(np.array(places))).items():
+            column = columns.setdefault(name, [None] * len(draws))
+            for at, value in zip(places, each_image(chosen, len(places)), strict=True):
+                column[at] = value
+    return columns
+
+
+def _is_known(transform: Transform) -> bool:
+    """What a user's `sample` gives for one image says nothing sure about the others."""
+    return transform.is_shipped or not transform.sample
+
+
+def _said_of(transform: Transform, values: Mapping[str, Any]) -> dict[str, Any]:
+    names = [option.name for option in transform.flags]
+    chance = {name: share for name, share in values.get("chance", {}).items() if name in (transform.name, *names)}
+    return {name: values[name] for name in names if name in values} | {"chance": chance}
 
 
 def _way(transform: Transform, recipe: Mapping[str, Any], photos: Photos, must_be_on: bool) -> Way:

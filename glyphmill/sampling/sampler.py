@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from glyphmill.distributions import Weighted
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.font_library.options import FIRST_FONT
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
+from glyphmill.recipes import kinds
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.rows import Rows
 from glyphmill.sampling.alternatives import Trials
@@ -96,10 +98,19 @@ class Sampler:
     def _with_fonts(self, drawn: Mapping[str, Any], draws: Draws) -> dict[str, list[Any]]:
         columns = {name: each_image(column, len(draws)) for name, column in drawn.items()}
         texts = _drawn_texts(columns)
+        of_kinds = self.recipe.of_kinds
+        favours = [of_kinds[kind].get("font_favour") for kind in self._kinds(draws)]
         if "fonts_per_text" in self.recipe.values:
             turns, entries = np.divmod(draws.indices, self.texts.entries)
-            return columns | self.fonts.choose_columns(texts, Draws(draws.key, entries), turns.tolist())
-        return columns | self.fonts.choose_columns(texts, self._of_writers(draws))
+            return columns | self.fonts.choose_columns(texts, Draws(draws.key, entries), turns.tolist(), favours)
+        return columns | self.fonts.choose_columns(texts, self._of_writers(draws), favours=favours)
+
+    def _kinds(self, draws: Draws) -> list[str]:
+        """That of each image, whatever the attempt, so that the shares hold. Empty if the recipe has no kinds."""
+        if not (shares := kinds.shares_of(self.recipe.values)):
+            return []
+        own = draws if isinstance(draws, Trials) else self._of_writers(Draws(self.key, draws.indices))
+        return list(map(list(shares).__getitem__, own.positions(kinds.COLUMN, Weighted(shares)).tolist()))
 
     def _of_writers(self, draws: Draws) -> Draws:
         """Its indices are the images' writers, so that what is drawn from it is the same for all of a writer's."""
@@ -123,6 +134,8 @@ class Sampler:
         writers = self._of_writers(draws)
         if "writers" in options:
             columns["writer"] = writers.indices.tolist()
+        if taken := self._kinds(draws):
+            columns[kinds.COLUMN] = taken
         columns["noise_seed"] = draws.below("noise_seed", 2**48).tolist()
         return Rows(columns, draws, writers)
 

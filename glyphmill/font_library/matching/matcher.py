@@ -8,7 +8,7 @@ from operator import and_, or_
 from typing import Any
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library.categories import favours
+from glyphmill.font_library import categories
 from glyphmill.font_library.findings import WITHHOLDING
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching.choice import FontChoice
@@ -23,6 +23,7 @@ from glyphmill.values import FallbackFonts, Span
 
 _NAMING = ("font_file", "font_face", "font_weight", "font_axes")
 Pick = Callable[[int, float, float], int]
+Favour = Mapping[str, float] | None
 Spans = Sequence[tuple[int, int]]
 
 
@@ -35,8 +36,9 @@ class FontMatcher:
         self._parts = {ord(c): parts for c in visible if not c.isascii() and (parts := in_parts(c)) != c}
         self._everything = _as_shown("".join(visible)) + " "
         self._coverage = Coverage(fonts, [self._everything, *visible] if words else visible, options.get("language"))
-        favoured = favours(fonts, options["font_favour"], visible) if "font_favour" in options else None
-        self._choice, self._loyal = FontChoice(fonts, options.get("font_weight"), favoured), "writers" in options
+        self._choice, self._loyal = FontChoice(fonts, options.get("font_weight")), "writers" in options
+        self._favour = options.get("font_favour")
+        self._favouring: dict[tuple[Any, ...], FontChoice] = {(): self._choice}
         self._language = options.get("language")
         self._alone = {c: self._coverage.able(c) or self._building_alone(c) for c in visible}
         self._lacking = {c for c in visible if words and not self._alone[c] and not self._able(c * 2)}
@@ -77,13 +79,25 @@ class FontMatcher:
             return chosen if isinstance(chosen, str) else ""
         return ""
 
-    def choose_columns(self, texts: Sequence[str], draws: Draws, turns: Sequence[int] = ()) -> dict[str, list[Any]]:
-        """`font_file` is None for a text that, once shaped, no font draws. With `turns`, see `pick_in_turn`."""
-        fractions, choice = draws.uniform("font_file", 3).tolist(), self._choice
-        picks: list[Pick] = [partial(choice.pick_in_turn, turn) for turn in turns]
-        picks = picks or [choice.pick_loyally if self._loyal else choice.pick] * len(texts)
+    def choose_columns(
+        self, texts: Sequence[str], draws: Draws, turns: Sequence[int] = (), favours: Sequence[Favour] = ()
+    ) -> dict[str, list[Any]]:
+        """`font_file` is None for a text that, once shaped, no font draws. With `turns`, see `pick_in_turn`.
+
+        `favours` has each text's, in place of the recipe's.
+        """
+        fractions = draws.uniform("font_file", 3).tolist()
+        choices = list(map(self._favoured, favours)) or [self._favoured(self._favour)] * len(texts)
+        picks: list[Pick] = [partial(self._choice.pick_in_turn, turn) for turn in turns]
+        picks = picks or [choice.pick_loyally if self._loyal else choice.pick for choice in choices]
         cells = [self._cells(text, pick, *own) for text, pick, own in zip(texts, picks, fractions, strict=True)]
         return {name: list(map(dict.get, cells, repeat(name))) for name in self._columns}
+
+    def _favoured(self, favour: Favour) -> FontChoice:
+        if (key := tuple((favour or {}).items())) not in self._favouring:
+            fonts, weight = self._choice.fonts, self._choice.weight
+            self._favouring[key] = FontChoice(fonts, weight, categories.favours(fonts, dict(key), self._alone))
+        return self._favouring[key]
 
     @cached_property
     def _columns(self) -> list[str]:
