@@ -28,6 +28,8 @@ class Style:
     wrap: float | None = None
     align: str = "start"
     leading: float | None = None
+    justify: float | None = None  # the share by which justified lines are longer than the measure
+    kashida: float = 0
     glyph_source: Any = None  # a `GlyphSource` of typesetting/glyphs.py, in place of the font's outlines
 
 

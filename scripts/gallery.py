@@ -34,6 +34,9 @@ _SHOWN_ON = {
     "wave arc show_through neighbours plaque": (
         "--text 'Riverside Mill' 'طاحونة النهر' --count 2 --no_ensure_square_layout --margins 0 --padding 0.15"
     ),
+    "justify": (
+        "--text 'by the mill' 'سمع صوت النهر' --count 2 --size 48 --no_ensure_square_layout --margins 0 --padding 0.15"
+    ),
     "fixed_width": (
         "--text i mill 'a much longer text' --count 3 --size 40 --no_ensure_square_layout --margins 0 --padding 0.1"
     ),

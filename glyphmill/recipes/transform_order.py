@@ -8,6 +8,7 @@ ORDER = {
     # The layout stage
     "spacing": 10,
     "paragraph": 20,
+    "justify": 25,
     "direction": 30,
     "font_features": 40,
     # The outline stage

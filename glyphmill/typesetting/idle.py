@@ -20,6 +20,10 @@ def without_idle_parts(row: Row, typeset: Typeset) -> Row:
         changes["letter_spacing"] = 0.0
     if row.get("word_spacing") and not any(map(str.isspace, text)):
         changes["word_spacing"] = 0.0
+    if row.get("justify") and not typeset.is_justified:
+        changes["justify"] = None
+    if row.get("kashida") and not typeset.has_kashida:
+        changes["kashida"] = None
     return changes
 
 

@@ -34,6 +34,8 @@ class Typeset(NamedTuple):
     cluster_starts: Sequence[int]  # those of spaces too
     lines: Sequence[LineSpan]
     spaced: bool = False  # letter spacing has moved something
+    is_justified: bool = False  # some line was drawn out
+    has_kashida: bool = False
 
 
 def lay_out(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> Typeset:
@@ -63,7 +65,8 @@ def _set(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> T
         outline = source.noted(outline, [line.glyphs for line in lines])
     starts = sorted({glyph.cluster for line in lines for glyph in line.glyphs})
     spans = [LineSpan(line.start, line.stop, line.y + MIDDLE * vertical) for line in lines]
-    return Typeset(outline, text, glyphs, starts, spans, bool(spaced))
+    is_justified, has_kashida = any(line.is_justified for line in lines), any(line.has_kashida for line in lines)
+    return Typeset(outline, text, glyphs, starts, spans, bool(spaced), is_justified, has_kashida)
 
 
 @lru_cache(maxsize=65_536)

@@ -62,6 +62,10 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
     return glyphs
 
 
+def width_of(glyphs: Sequence[Glyph]) -> float:
+    return sum(glyph.advance for glyph in glyphs)
+
+
 def _shape(text: str, run: Run, style: Style, spaced: bool) -> tuple[Run, Sequence[Shaped]]:
     features = (*_NO_LIGATURES, *style.features) if spaced and run.script in _FREE_LIGATURES else style.features
     shaped = shape(text, run, style.language, features)

@@ -8,7 +8,8 @@ from glyphmill.stages import Style
 from glyphmill.text import unicode
 from glyphmill.text.labels import SOFT_HYPHEN
 from glyphmill.typesetting.glyphs import FontAt, Glyph
-from glyphmill.typesetting.line import set_line
+from glyphmill.typesetting.justifying import justified
+from glyphmill.typesetting.line import set_line, width_of
 from glyphmill.typesetting.runs import Fallback, Run, paragraph_runs
 
 _USUAL_LEADING, _LEAST_GAP = 1.2, 0.08
@@ -19,12 +20,16 @@ class Line(NamedTuple):
     stop: int
     glyphs: list[Glyph]
     right_to_left: bool
+    runs: Sequence[Run]
+    is_wrapped: bool  # its paragraph goes on
+    is_justified: bool = False
+    has_kashida: bool = False
     x: float = 0
     y: float = 0  # of its baseline
 
     @property
     def width(self) -> float:
-        return sum(glyph.advance for glyph in self.glyphs)
+        return width_of(self.glyphs)
 
 
 def set_block(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> list[Line]:
@@ -35,14 +40,18 @@ def set_block(text: str, font: FontAt, others: Sequence[Fallback], style: Style)
         for first, last in _wrapped(text, start, stop, runs, style) if style.wrap and runs else [(start, stop)]:
             own = [r._replace(start=max(r.start, first), stop=min(r.stop, last)) for r in runs] if style.wrap else runs
             own = [run for run in own if run.start < run.stop]
-            shown = _hyphenated(text, last)
-            line = Line(first, last, set_line(shown, own, style), level == 1)
-            spaces = sum(map(str.isspace, text[first:last])) if style.align == "justify" and last < stop else 0
-            if spaces and style.wrap and line.width < style.wrap:
-                line = line._replace(glyphs=set_line(shown, own, style, (style.wrap - line.width) / spaces))
-            lines.append(line)
+            lines.append(Line(first, last, set_line(_hyphenated(text, last), own, style), level == 1, own, last < stop))
         start = stop + 1
+    if style.justify is not None or (style.wrap and style.align == "justify"):
+        length = (style.wrap or max(line.width for line in lines)) * (1 + (style.justify or 0))
+        lines = [_filled(own, text, length, style) if own.is_wrapped or not style.wrap else own for own in lines]
     return _stacked(lines, text, style) if len(lines) > 1 else lines
+
+
+def _filled(line: Line, text: str, length: float, style: Style) -> Line:
+    if not (line.runs and (longer := justified(_hyphenated(text, line.stop), line.runs, line.glyphs, length, style))):
+        return line
+    return line._replace(glyphs=longer.glyphs, is_justified=True, has_kashida=longer.has_kashida)
 
 
 def _hyphenated(text: str, end: int) -> str:
@@ -54,7 +63,7 @@ def _hyphen_width(text: str, end: int, runs: Sequence[Run], style: Style) -> flo
     if (shown := _hyphenated(text, end)) is text:
         return 0
     own = [run._replace(start=end - 1, stop=end) for run in runs if run.start < end <= run.stop]
-    return sum(glyph.advance for glyph in set_line(shown, own, style))
+    return width_of(set_line(shown, own, style))
 
 
 def _wrapped(text: str, start: int, stop: int, runs: Sequence[Run], style: Style) -> Iterator[tuple[int, int]]:

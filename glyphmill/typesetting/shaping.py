@@ -39,16 +39,7 @@ def shape(
     text: str, run: Run, language: str | None = None, features: Features = (), by_character: bool = False
 ) -> tuple[Shaped, ...]:
     """From left to right, or from the top down. With `by_character`, each character is a cluster of its own."""
-    first = max(0, run.start - _CONTEXT)
-    buffer = hb.Buffer()
-    buffer.add_codepoints(list(map(ord, text[first : run.stop + _CONTEXT])), run.start - first, run.stop - run.start)
-    buffer.script, buffer.flags = run.script, _FLAGS
-    buffer.direction = "ttb" if run.upright else "rtl" if run.level % 2 else "ltr"
-    if by_character:
-        buffer.cluster_level = hb.BufferClusterLevel.CHARACTERS
-    if language:  # Left unset, HarfBuzz takes the font's default forms and never the machine's locale.
-        buffer.language = language
-    _apply(run.font, buffer, dict(features))
+    buffer, first = _shaped(text, run, language, features, _FLAGS, by_character)
     unit = run.font.face.metrics.font_unit
     fields = [
         (info.codepoint, first + info.cluster, x * unit, y * unit, (across - up) * unit)
@@ -56,6 +47,29 @@ def shape(
         for x, y, across, up in [at.position]
     ]
     return tuple(map(_as_shaped, fields))
+
+
+def tatweel_places(text: str, run: Run, language: str | None, features: Features) -> set[int]:
+    """The positions before which a tatweel breaks no ligature or other rule of the font."""
+    buffer, first = _shaped(text, run, language, features, _FLAGS | hb.BufferFlags.PRODUCE_SAFE_TO_INSERT_TATWEEL)
+    return {first + info.cluster for info in buffer.glyph_infos if info.flags & hb.GlyphFlags.SAFE_TO_INSERT_TATWEEL}
+
+
+def _shaped(
+    text: str, run: Run, language: str | None, features: Features, flags: int, by_character: bool = False
+) -> tuple[Any, int]:
+    """HarfBuzz's buffer, and the position from which it counts its clusters."""
+    first = max(0, run.start - _CONTEXT)
+    buffer = hb.Buffer()
+    buffer.add_codepoints(list(map(ord, text[first : run.stop + _CONTEXT])), run.start - first, run.stop - run.start)
+    buffer.script, buffer.flags = run.script, flags
+    buffer.direction = "ttb" if run.upright else "rtl" if run.level % 2 else "ltr"
+    if by_character:
+        buffer.cluster_level = hb.BufferClusterLevel.CHARACTERS
+    if language:  # Left unset, HarfBuzz takes the font's default forms and never the machine's locale.
+        buffer.language = language
+    _apply(run.font, buffer, dict(features))
+    return buffer, first
 
 
 def glyphs_alone(character: str, font: FontAt, script: str) -> list[int]:

@@ -1,0 +1,23 @@
+from typing import Annotated
+
+from glyphmill.options import Flag
+from glyphmill.stages import Style
+
+EXAMPLES = ["--justify 0.3", "--justify 0.3 --kashida 1"]
+
+
+def transform(
+    style: Style,
+    *,
+    justify: Annotated[float | None, Flag(least=0, most=2)] = None,
+    kashida: Annotated[float, Flag(least=0, most=1)] = 0,
+) -> Style:
+    """Draw lines out, as in a justified column. The label stays as it was.
+
+    justify: Make the lines this share longer than the longest of them, or than --wrap. Spaces take up the slack or,
+        in scripts such as Chinese and Thai, the gaps between characters. A wrapped paragraph's last line stays short.
+    kashida: The share of the slack that goes to long joins in Arabic words, with --justify or --align justify.
+        Nastaliq and other faces that cannot take them get none.
+    """
+    style.justify, style.kashida = justify, kashida
+    return style
