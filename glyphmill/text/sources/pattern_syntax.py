@@ -6,12 +6,17 @@ from typing import NamedTuple, NoReturn
 
 from glyphmill.errors import GlyphmillError, suggestion
 from glyphmill.text.labels import MAX_TEXT, has_ink
+from glyphmill.text.sources.check_digits import CHECKS, MRZ_CHARACTERS, mrz_field
 
 MAX_DEPTH = 10
 MAX_STEPS = 5000
 MAX_CHARACTERS = 100_000  # in all the classes of a pattern
 DIGITS = "0123456789"
 Fractions = Iterator[float]
+# They stand round what check digits leave out, until the outermost is known. Unicode keeps them for such uses.
+_FROM, _TO = "\ufdd1", "\ufdd2"
+_UNCHECKED = re.compile(f"{_FROM}[^{_TO}]*{_TO}")
+_ENCLOSING = (*CHECKS, "unchecked")
 
 
 class Part(NamedTuple):
@@ -27,6 +32,7 @@ class Parser:
     def __init__(self, pattern: str, named: Mapping[str, Callable[[], Part]]) -> None:
         self._pattern, self._named, self._at, self._listed = pattern, named, 0, 0
         self._names: set[str] = set()
+        self._inside: list[str] = []  # the names of the <name:...> that are open
         if len(pattern) > MAX_STEPS:
             self._refuse(f"it is longer than {MAX_STEPS:,} characters")
 
@@ -54,7 +60,7 @@ class Parser:
 
     def _sequence(self, depth: int) -> Part:
         parts = []
-        while self._pattern[self._at : self._at + 1] not in ("", "|", ")"):
+        while self._pattern[self._at : self._at + 1] not in ("", "|", ")", ">" if self._inside else ""):
             parts.append(self._repeated(self._atom(depth)))
         return self._within_limits(_in_a_row(parts))
 
@@ -86,13 +92,35 @@ class Parser:
                 self._refuse(f"there is no {name[0]}.{suggestion(name[1], self._named)}")
             self._names.add(name[1])
             return self._named[name[1]]()
+        if name := self._take(rf"<({'|'.join(_ENCLOSING)}|field[1-9]\d{{0,2}}):"):
+            return self._within_limits(self._enclosed(name[1], depth + 1))
         if near := self._take(r"<(?=[^>]*\w)[-+\w\s.,:~\u2010-\u2015\u2212\u200e\u200f]+>"):
             self._refuse(rf"{near[0]} is no range such as <1-31>. Write \< for the sign itself")
+        if (name := re.compile(r"<(\w+):").match(self._pattern, self._at)) and (
+            hint := suggestion(name[1], _ENCLOSING)
+        ):
+            self._refuse(f"there is no {name[0]}...>.{hint}")
         if self._take(r"\\d"):
             return _any_character(DIGITS)
         if sign := self._take(r"[*+?{}\]]"):
             self._refuse(rf"write \{sign[0]} for the sign itself, or {{1,5}} after a part to repeat it")
         return _literal(self._character())
+
+    def _enclosed(self, name: str, depth: int) -> Part:
+        """What follows `<name:`."""
+        if name == "unchecked" and (not self._inside or not CHECKS.keys() >= set(self._inside)):
+            self._refuse("<unchecked:...> belongs directly inside a check, such as <mrz:...>")
+        self._inside.append(name)
+        part = self._alternatives(depth)
+        self._inside.pop()
+        if not self._take(">"):
+            self._refuse(f"<{name}: is never closed with >")
+        if name in CHECKS:
+            return _checked(part, name, is_outermost=CHECKS.keys().isdisjoint(self._inside))
+        if name == "unchecked":
+            return part._replace(write=lambda fractions: _FROM + _unmarked(part.write(fractions)) + _TO)
+        width = int(name.removeprefix("field"))
+        return Part(lambda own: mrz_field(part.write(own), width), frozenset(MRZ_CHARACTERS), width, width, part.steps)
 
     def _class(self) -> str:
         if self._take(r"\^"):
@@ -183,6 +211,23 @@ def _repeat(part: Part, least: int, most: int) -> Part:
         return "".join([part.write(fractions) for _ in range(least + int(next(fractions) * (most - least + 1)))])
 
     return Part(write, part.characters, part.shortest * least, part.longest * most, part.steps * most + 1)
+
+
+def _checked(part: Part, name: str, is_outermost: bool) -> Part:
+    check = CHECKS[name]
+
+    def write(fractions: Fractions) -> str:
+        text = part.write(fractions)
+        text = check.added(text, _UNCHECKED.sub("", text))
+        return _unmarked(text) if is_outermost else text
+
+    zeros = {ord(digit) - int(digit) for digit in part.characters if digit.isdecimal()} | {ord("0")}
+    digits = {chr(zero + value) for zero in zeros for value in range(10)}
+    return Part(write, part.characters | digits, part.shortest + check.digits, part.longest + check.digits, part.steps)
+
+
+def _unmarked(text: str) -> str:
+    return text.replace(_FROM, "").replace(_TO, "")
 
 
 def _characters(parts: Sequence[Part]) -> frozenset[str]:

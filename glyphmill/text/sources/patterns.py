@@ -12,6 +12,7 @@ from glyphmill.text.invisibles import invisible_in
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import checked_label, normal_form
 from glyphmill.text.languages import is_english
+from glyphmill.text.sources.check_digits import WITH_CHECK_DIGITS
 from glyphmill.text.sources.common import Bounds, Columns, place_among
 from glyphmill.text.sources.pattern_syntax import DIGITS, Fractions, Parser, Part
 from glyphmill.text.sources.words.lists import built_in_words
@@ -82,7 +83,7 @@ def _named(language: str | None) -> dict[str, Callable[[], Part]]:
         "word": partial(_word, language),
         "marked": partial(_parsed, _MARKED + ("" if language else _POSSESSIVE), language),
         "web": partial(_parsed, _WEB, None),
-        **{name: partial(_parsed, own, language) for name, own in NAMED.items()},
+        **{name: partial(_parsed, own, language) for name, own in (NAMED | WITH_CHECK_DIGITS).items()},
     }
 
 
