@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from PIL import Image
@@ -47,17 +47,16 @@ def checked(data: bytes, name: str) -> Image.Image:
 
 
 def if_whole(data: bytes) -> Image.Image | None:
-    try:
-        Image.open(io.BytesIO(data)).verify()  # Only this reads a PNG's own checksums.
+    with suppress(GlyphmillError), _opened(data, "") as image:
+        image.verify()  # Only this reads a PNG's own checksums, and it leaves the image unusable.
         (image := Image.open(io.BytesIO(data))).load()
-    except Exception:  # Pillow's decoders raise many kinds.
-        return None
-    return image
+        return image
+    return None
 
 
 @contextmanager
 def _opened(data: bytes, name: str) -> Iterator[Image.Image]:
     try:
         yield Image.open(io.BytesIO(data))
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+    except Exception:  # Pillow's decoders raise many kinds.
         raise GlyphmillError(f"The image {name} is damaged. `glyphmill verify` lists all such files.") from None

@@ -6,7 +6,6 @@ from glyphmill.drawing.attempts import Drawing, Unfit
 from glyphmill.drawing.framing import Place, place
 from glyphmill.drawing.standards import Standards
 from glyphmill.drawing.steps import Plan, still_going, through
-from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import rasterize
 from glyphmill.outline import Outline
 from glyphmill.pixels.measures import keeps_some_text
@@ -21,11 +20,7 @@ def placed(
     if not frames:
         return {}
     texts, reaches, records = [outlines[d] for d in frames], plan.reaches(frames), [d.record for d in frames]
-    try:
-        found = place(texts, list(frames.values()), reaches, records, standards.least_em)
-    except (ArithmeticError, ValueError) as error:  # No shipped transform makes such a frame.
-        raise GlyphmillError(f"A plug-in's Frame has no area, or a value that is not a number: {error}.") from error
-    places = {}
+    found, places = place(texts, list(frames.values()), reaches, records, standards.least_em), {}
     for drawing, own in zip(frames, found, strict=True):
         if isinstance(own, Unfit):
             drawing.outcome = own

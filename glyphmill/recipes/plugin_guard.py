@@ -4,6 +4,7 @@ import random
 import threading
 import traceback
 from collections.abc import Callable
+from dataclasses import fields
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import numpy as np
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.outline import Outline
+from glyphmill.pixels.corners import convex
 from glyphmill.randomness import Noise
 from glyphmill.stages import Frame, Ink, Layers, Picture
 
@@ -75,8 +77,7 @@ def _checked(given: Any, result: Any) -> Any:
             raise ValueError("it must return as many points as it was given, all finite and in em")
         return result.moved(np.asarray(result.points, float))
     if isinstance(result, Frame):
-        result.margins, result.padding = _numbers(result.margins, 4, "margins"), _numbers(result.padding, 4, "padding")
-        result.corners = None if result.corners is None else _numbers(result.corners, 8, "corners")
+        _check_frame(result)
     if isinstance(result, Layers):
         fills = ("foreground", "background", "outline")
         textured = [name for name in fills if isinstance(getattr(result, name), np.ndarray)]
@@ -84,6 +85,16 @@ def _checked(given: Any, result: Any) -> Any:
         for name in ("mask", *(textured or ["coverage"])):
             setattr(result, name, _as_bytes(getattr(result, name)))
     return result
+
+
+def _check_frame(frame: Frame) -> None:
+    frame.margins, frame.padding = _numbers(frame.margins, 4, "margins"), _numbers(frame.padding, 4, "padding")
+    frame.corners = None if frame.corners is None else convex(_numbers(frame.corners, 8, "corners"))
+    for field in fields(frame):
+        if not np.isfinite(getattr(frame, field.name) or 0).all():
+            raise ValueError(f"its {field.name} must be a finite number")
+    if min(frame.height, frame.font_size, 1 - sum(frame.margins[1::2])) <= 0:
+        raise ValueError("its height, font_size and margins must leave room for the text")
 
 
 def _numbers(given: Any, count: int, name: str) -> tuple[Any, ...]:

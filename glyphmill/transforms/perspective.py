@@ -3,6 +3,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from glyphmill.options import Flag
+from glyphmill.pixels.corners import convex, turns
 from glyphmill.randomness import Draws, Floats, each_image
 from glyphmill.stages import Frame
 from glyphmill.value_types import Number, NumberList
@@ -10,21 +11,12 @@ from glyphmill.values import Vector
 
 EXAMPLES = ["--perspective_transform 0.3,0,0.7,0,0,1,1,1", "--random_perspective_transform 0.12"]
 _SQUARE = np.array([0.0, 0, 1, 0, 0, 1, 1, 1])
-_ROUND = np.array([0, 1, 3, 2, 0, 1])  # the corners in turn, and the first two again
 _TRIES = 5
 # Twice the area of the triangle at each corner; below this the quadrilateral is all but flat there.
 _LEAST_TURN = 0.05
 
 
-def _convex(numbers: list[float]) -> Vector:
-    corners = Vector.rounded(numbers)
-    turns = _turns(np.array([corners]))
-    if not ((turns > 1e-3).all() or (turns < -1e-3).all()):
-        raise ValueError("the corners top-left, top-right, bottom-left, bottom-right must form a convex shape")
-    return corners
-
-
-_CORNERS = NumberList(Number(float, -10, 10), [8], _convex, "X,Y,...")
+_CORNERS = NumberList(Number(float, -10, 10), [8], lambda numbers: convex(Vector.rounded(numbers)), "X,Y,...")
 
 
 def sample(
@@ -48,7 +40,7 @@ def sample(
 
 def _convex_corners(draws: Draws, deviations: Floats, attempt: int = 0) -> Floats:
     corners = (_SQUARE + deviations[:, None] * draws.normal(f"perspective_corners {attempt}", 8)).round(4) + 0.0
-    if len(bent := (_turns(corners).min(axis=1) <= _LEAST_TURN).nonzero()[0]):
+    if len(bent := (turns(corners).min(axis=1) <= _LEAST_TURN).nonzero()[0]):
         is_last = attempt + 1 == _TRIES
         corners[bent] = _SQUARE if is_last else _convex_corners(draws.only(bent), deviations[bent], attempt + 1)
     return corners
@@ -58,11 +50,3 @@ def transform(frame: Frame, *, perspective_corners: Annotated[Vector, _CORNERS])
     """Perspective from four point pairs. Text that it would push off the image is moved back in."""
     frame.corners = perspective_corners
     return frame
-
-
-def _turns(corners: Floats) -> Floats:
-    """The cross product of the edges at each corner, going round: all positive for a convex, unmirrored shape."""
-    ring = corners.view(complex).take(_ROUND, axis=1)
-    edges = ring[:, 1:] - ring[:, :-1]
-    x, y = edges.real, edges.imag
-    return x[:, :-1] * y[:, 1:] - y[:, :-1] * x[:, 1:]

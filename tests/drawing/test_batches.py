@@ -100,5 +100,5 @@ def test_a_plugin_with_too_few_corners_is_named(tmp_path):
 
 @pytest.mark.parametrize("body", ["it.font_size = 0", "it.corners = (0,) * 8", "it.anchor = np.nan"])
 def test_a_plugins_frame_that_can_hold_no_text_is_refused(tmp_path, body):
-    with pytest.raises(glyphmill.GlyphmillError, match="plug-in's Frame"):
+    with pytest.raises(glyphmill.GlyphmillError, match=r"own0\.py failed.*(room for the text|convex|finite)"):
         with_plugin(tmp_path, "Frame", body)

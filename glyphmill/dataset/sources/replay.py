@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -136,14 +137,15 @@ class Replay:
             yield first, list(islice(rows, size))
 
     def rows(self, block: Block) -> list[Row]:
-        rows = list(map(self._rules.before_changes, block, self.table.values(block)))
-        for is_edited in (False, True) if self._changes else (True,):
-            if places := [at for at, own in enumerate(block) if own.is_edited is is_edited]:
-                draws = Draws(self._key, np.array([self.table.number(block[at]) for at in places]))
-                edited = self._rules.still_to_check(rows[places[0]]) if is_edited else ()
-                for at, row in zip(places, self._built([rows[at] for at in places], edited, draws), strict=True):
-                    rows[at] = row
-        return rows
+        return [row for _, alike in groupby(block, attrgetter("is_edited")) for row in self._rows_of(list(alike))]
+
+    def _rows_of(self, alike: Block) -> list[Row]:
+        """All of them have been edited, or none. A row that nobody has touched is drawn as it is."""
+        rows, is_edited = list(map(self._rules.before_changes, alike, self.table.values(alike))), alike[0].is_edited
+        if not (is_edited or self._changes):
+            return rows
+        draws = Draws(self._key, np.array(list(map(self.table.number, alike))))
+        return self._built(rows, self._rules.still_to_check(rows[0]) if is_edited else (), draws)
 
     def _kept(self) -> Iterator[StoredRow]:
         return (row for row in self.table if row.position not in self._left_out)

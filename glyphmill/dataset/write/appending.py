@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from glyphmill.dataset import tables
-from glyphmill.dataset.arrangement import arrangement_of, file_endings
+from glyphmill.dataset.arrangement import file_endings
 from glyphmill.dataset.manifest import Manifest
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.row_sums import row_sums
@@ -60,9 +60,9 @@ class Block(NamedTuple):
 class Saver:
     """The share of the work that workers do."""
 
-    def __init__(self, folder: Path, manifest: Manifest, options: Mapping[str, Any]) -> None:
-        self._folder, self._columns, self._checksums = folder, manifest["columns"], Part(folder).checksums
-        self._name, self.arrangement, self.endings = manifest["name"], arrangement_of(manifest), file_endings(options)
+    def __init__(self, part: Part, name: str, columns: list[str], options: Mapping[str, Any]) -> None:
+        self._folder, self.arrangement, self._checksums = part.folder, part.arrangement, part.checksums
+        self._name, self._columns, self.endings = name, columns, file_endings(options)
 
     def save(self, first: int, rows: list[Row], files: Mapping[str, list[bytes]], boxes: list[dict[str, Any]]) -> Block:
         """Rows and boxes get the names of their files. `boxes` is empty if none are stored."""
@@ -117,8 +117,9 @@ def append_blocks(
 ) -> Written:
     """`options` say which files a sample has."""
     with claimed(folder, manifest, resume) as begin, ExitStack() as stack:
-        saver, columns, new = Saver(folder, manifest, options), manifest["columns"], Tally()
-        indices, (format, rows_a_file, *_) = saver.arrangement.indices(manifest["count"]), saver.arrangement
+        part, columns, new = Part(folder), manifest["columns"], Tally()
+        saver = Saver(part, manifest["name"], columns, options)
+        indices, (format, rows_a_file, *_) = part.indices, part.arrangement
         for name in ("data", tables.LABELS.parent):
             (folder / name).mkdir(exist_ok=True)
         done = sound_samples(folder, columns, saver.endings)
