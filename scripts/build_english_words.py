@@ -12,6 +12,7 @@ import re
 from pathlib import Path
 
 from glyphmill.text.sources.words.lists import ENGLISH, TIER_SHARES
+from glyphmill.text.sources.words.offensive import is_offensive
 
 SIZE = 90_000
 # SCOWL's levels for each tier after the first. The last tier is cut to make up the size.
@@ -25,32 +26,6 @@ people these may any could most how very made many well where us such because ge
 much before through good should those down know life day here still being between own world each both same great
 last long off under never while man did go old year little use take might home three must right part again
 """
-# Slurs and obscenities, each also with the usual endings. Words with a common harmless sense, such as `cracker`, stay.
-OFFENSIVE = """
-abo ass arse arsehole asshole bastard bimbo bitch blackamoor blowjob bohunk bollock boob boong bugger bulldyke
-chinaman chinamen chink cholo cock coolie coon cretin cripple cum dago darkey darkie darky dick dickhead dildo
-douche dyke eskimo fag faggot fagot gimp gippo golliwog golly gook goy goyim greaser gringo gyp gypsy gipsy haole
-hebe homo honkey honkie honky hooker hottentot hun hussy injun jackass jap jewess jigaboo jism jizz kaffir kafir
-kike kraut lesbo lezzie limey mammy mick midget mongolism mongoloid mulatto muzzie nance negress negro negroid
-nigga niggard niggaz nigger nooky nookie octoroon ofay paki paleface papist papoose peckerwood pickaninny piccaninny
-pikey piss polack poof poofter poove popery popish prick pussy quadroon queer raghead redneck redskin retard
-retardate sambo schlong sheeny shemale shiksa shyster sissy skank slut sodomite spastic spaz spic spick squaw
-tit titty towelhead tranny transvestite turd twat wank wetback whitey whore wog wop yid
-bushman bushmen catamite coloreds gypster mohammedan mohammedanism muhammadan muhammadanism orientals retardation
-"""
-OFFENSIVE_PARTS = re.compile("fuck|(?<!mi)shit(?!ake)|cunt|nigg(?!l)(?<!snigg)|cocksuck|whore|bitch|slut|fagg")
-HARMLESS = """
-abed assess booby cocked cocker cockier cockiest cocking cocky dicker dickers japed japes japing homed homer homers
-homes homing homy pricked pricking prickly spiced spicer spices spicier spiciest spicing spicy titer titter titters
-yiddish
-"""
-
-
-def offensive_words() -> set[str]:
-    endings = ("", "s", "es", "ed", "er", "ers", "ing", "y", "ier", "iest", "ish", "ly", "ism", "dom")
-    stems = {form for word in OFFENSIVE.split() for form in (word, word + word[-1], re.sub("y$", "i", word))}
-    stems |= {word[:-1] for word in OFFENSIVE.split() if word.endswith("ple")}
-    return {stem + ending for stem in stems for ending in endings} - set(HARMLESS.split())
 
 
 def level_words(folder: Path, level: int, kinds: tuple[str, ...]) -> list[str]:
@@ -62,12 +37,12 @@ def level_words(folder: Path, level: int, kinds: tuple[str, ...]) -> list[str]:
 
 def tiers(folder: Path) -> list[list[str]]:
     found = [COMMONEST.split()]
-    taken = offensive_words() | {word.lower() for word in found[0]}
+    taken = {word.lower() for word in found[0]}
     for levels in LEVELS:
         kinds = ("words",) if levels == LEVELS[-1] else ("words", "upper", "proper-names")
         tier = []
         for word in (word for level in levels for word in level_words(folder, level, kinds)):
-            if word.lower() not in taken and not OFFENSIVE_PARTS.search(word.lower()):
+            if word.lower() not in taken and not is_offensive(word):
                 taken.add(word.lower())
                 tier.append(word)
         # By hash, so that a cut favours no part of the alphabet.

@@ -41,6 +41,7 @@ def fonts_for(texts: TextSource, options: Mapping[str, Any]) -> FontMatcher:
 
 def _matched(texts: TextSource, options: Mapping[str, Any]) -> FontMatcher:
     fonts = FontMatcher(select_fonts(options), texts.characters, texts.has_words, options)
+    texts.heed_fonts(fonts.share_with)
     texts.keep_drawable(fonts.why_not, fonts.draws_everything)
     return fonts
 

@@ -3,9 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
+from typing import TYPE_CHECKING
 
 from glyphmill.text.unicode import table
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 _TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,4}")
 _RENAMED = {"in": "id", "iw": "he", "ji": "yi", "jw": "jv", "mo": "ro"}
@@ -44,6 +49,33 @@ def script(language: str) -> str:
     return named or next(
         (likely[key].split("_")[1] for key in (f"{code}_{region}", code, successor) if key in likely), ""
     )
+
+
+def region(language: str) -> str:
+    """Empty unless the tag names one."""
+    return _parts(language)[2]
+
+
+def likely_region(language: str) -> str:
+    """That which the tag names, or else where most people write the language."""
+    from babel.core import get_global
+
+    likely, code = get_global("likely_subtags"), primary(language)
+    return region(language) or (likely.get(f"{code}_{script(language)}") or likely.get(code, "")).split("_")[-1]
+
+
+@cache
+def cldr(language: str) -> "Locale | None":
+    """Its names and formats, if CLDR has any in its script."""
+    import babel
+
+    code, written = primary(language), script(language)
+    for name in (f"{code}_{written}_{region(language)}".strip("_"), f"{code}_{written}"):
+        with suppress(babel.UnknownLocaleError, ValueError):
+            # Left to itself, Babel would take the language in another script.
+            if script(str(found := babel.Locale.parse(name)).replace("_", "-")) == written:
+                return found
+    return None
 
 
 def exemplars(language: str) -> str:

@@ -39,7 +39,7 @@ TEXT = [
         "Word lists to sample, each as often as the next: files (plain, with counts, or Hunspell .dic), english "
         "(90,000 words, evenly), english-common (as in running text), wordfreq (those of --language), "
         "or vocabulary and common, which are the two English lists unless --language names another language; "
-        "everyday lies between those two.",
+        "everyday lies between those two, and headwords is everyday without rare English inflections.",
         flag=_OF_SOURCES, can_be_off=True,
     ),
     Option(
@@ -50,7 +50,7 @@ TEXT = [
     ),
     Option(
         "pattern", Several(Word("PATTERN")),
-        "date, time, price, number, phone, plate, word, marked, web, "
+        "date, time, price, number, phone, name, shop, address, form, prose, card and others (see docs/text.md), "
         r"or a pattern such as '[A-Z]{2}-\d{3,4}' or 'Due <date>'.",
         flag=_OF_SOURCES, can_be_off=True,
     ),
@@ -68,8 +68,8 @@ TEXT = [
     ),
     Option(
         "language", Word("CODE", language_tag),
-        "Such as tr or sr-Latn. It sets the rules of case and the forms that fonts take, and with no text given, "
-        "the words.",
+        "Such as tr or sr-Latn. It sets the rules of case, the forms that fonts take, how numbers and dates are "
+        "written, and with no text given, the words.",
         can_be_off=True,
     ),
     Option(
@@ -90,6 +90,17 @@ TEXT = [
     Option(
         "case", Several(Choice(CASES, "CASE")),
         "The letter case. Of several, each image draws one; a repeat weighs more.",
+        flag=_SHAPING, can_be_off=True,
+    ),
+    Option(
+        "native_digits", Number(float, 0, 1, "SHARE"),
+        "The share of texts whose numbers are in the digits of --language, if it has its own. Without it, only named "
+        "patterns get them, as often as is usual in the language.",
+        flag=_SHAPING, can_be_off=True,
+    ),
+    Option(
+        "vowel_marks", Several(Choice(["none", "few", "full"], "AMOUNT")),
+        "Vowel marks on Arabic and Hebrew words. Of several amounts, each image draws one; a repeat weighs more.",
         flag=_SHAPING, can_be_off=True,
     ),
     Option(

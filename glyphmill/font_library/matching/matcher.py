@@ -68,6 +68,11 @@ class FontMatcher:
         """At most this many fonts can draw any one text."""
         return max(able.bit_count() for character, able in self._alone.items() if has_ink(character))
 
+    def share_with(self, letter: str, sign: str) -> float:
+        """Of the fonts that draw the letter, or of all if it is empty, the share that draw the sign too."""
+        able = self._able(letter)
+        return (able & self._alone.get(sign, 0)).bit_count() / max(able.bit_count(), 1)
+
     def why_not(self, text: str, shaped: bool = False) -> str:
         """Empty if it can be drawn. Unless `shaped`, which takes longer, it is judged mostly by its characters."""
         if len(text) > 1 and is_mark(text[0]):

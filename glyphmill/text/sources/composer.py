@@ -17,6 +17,7 @@ from glyphmill.text.labels import MAX_TEXT, has_ink
 from glyphmill.text.sources.common import Bounds, Columns, Source, between, parts_of, regrouped, weighted
 from glyphmill.text.sources.lines import Lines
 from glyphmill.text.sources.patterns import Pattern
+from glyphmill.text.sources.spelling import Spelling, adapts
 from glyphmill.text.sources.text_list import TextList
 from glyphmill.text.syllables import flaw
 from glyphmill.text.unicode import grapheme_count
@@ -37,11 +38,14 @@ class Composer:
     length: Bounds | None
     labeller: Labeller
     pattern_ignores: Collection[str]  # of case and punctuation
+    spelling: Spelling
 
     @cached_property
     def puts_together(self) -> bool:
         """Whether its texts are more than the entries of lists, which were made labels when they were read."""
-        return bool(self.lines) or not all(isinstance(source, TextList) for source in self.sources)
+        return bool(self.lines or self.spelling.changes_text) or not all(
+            isinstance(own, TextList) for own in self.sources
+        )
 
     def choose(self, draws: Draws, first: Columns | None = None) -> Columns:
         """`first` holds the first word of each label, where that is not left to chance."""
@@ -90,7 +94,8 @@ class Composer:
             words, origins[starts] = more["text"], chosen
             columns = {"text_set": ["+".join(sorted(set(own))) for own in regrouped(more["text_set"], counts)]}
         of_patterns = np.array([isinstance(source, Pattern) for source in self.sources])[origins]
-        texts = self._written(words, counts, of_patterns, draws)
+        words = self.spelling.of_words(words, np.array(list(map(adapts, self.sources)))[origins], counts, draws)
+        texts = self.spelling.of_lines(self._written(words, counts, of_patterns, draws), draws)
         return columns | {"text": list(map(self.labeller.shown, texts)) if self.puts_together else texts}
 
     def _written(

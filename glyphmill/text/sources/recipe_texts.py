@@ -25,6 +25,7 @@ from glyphmill.text.sources.lines import Lines
 from glyphmill.text.sources.loading import each_word_once, load_sources, rounds_of, takes_each_entry
 from glyphmill.text.sources.patterns import Pattern
 from glyphmill.text.sources.random_strings import RandomStrings
+from glyphmill.text.sources.spelling import ShareWith, Spelling
 from glyphmill.text.sources.text_list import TextList, balanced
 from glyphmill.text.visual_order import in_visual_order, label_direction
 
@@ -48,6 +49,7 @@ class TextSource:
         loaded = load_sources(options, self._length if self._words[1] == 1 else None, self._labeller)
         if self._each or self._rounds:
             loaded = [(own, 1.0) for own in each_word_once(_lists(loaded))]
+        self._spelling = Spelling(options, [source for source, _ in loaded])
         fitting = [(own, share) for source, share in loaded if (own := self._within_limits(source))]
         before = set().union(*(source.characters for source, _ in fitting))
         has_lines = self._punctuation or self._words[1] > 1
@@ -82,6 +84,10 @@ class TextSource:
             for text, text_set in zip(own.texts, own.at(np.arange(len(own.texts)))["text_set"], strict=True):
                 sets[text_set] += self._casing.forms(text)
         return sets
+
+    def heed_fonts(self, share_with: ShareWith) -> None:
+        """Make a sign of the named patterns rarer if few of the fonts have it."""
+        self._spelling.heed_fonts(share_with, self._examples)
 
     def keep_drawable(self, why_not: WhyNot, all_characters_drawable: bool) -> None:
         """Skip and report what no font can draw, or stop if it is a class or nothing is left."""
@@ -150,7 +156,7 @@ class TextSource:
     def _examples_of(self, source: Source) -> list[str]:
         length = self._length if self._words[1] == 1 else None
         return Composer(
-            [source], [1], self._casing, None, (1, 1), length, self._labeller, self._pattern_ignores
+            [source], [1], self._casing, None, (1, 1), length, self._labeller, self._pattern_ignores, self._spelling
         ).examples()
 
     def _drawable(self, source: Source, refusals: Refusals) -> Source | None:
@@ -165,7 +171,7 @@ class TextSource:
         sources = [self._balanced(own) if self._balance and isinstance(own, TextList) else own for own, _ in shares]
         self._composer = Composer(
             sources, [share for _, share in shares], self._casing, self._lines, self._words, self._length,
-            self._labeller, self._pattern_ignores,
+            self._labeller, self._pattern_ignores, self._spelling,
         )  # fmt: skip
         put_together = self._composer.puts_together
         self._examples = self._composer.examples() if shares and put_together else []
@@ -199,15 +205,18 @@ class TextSource:
             "punctuation": self._punctuation,
             "balance": self._balance,
             "pattern_ignores": self._pattern_ignores,
+            **self._spelling.settings,
         }
         settings = [json.dumps({name: value}) for name, value in sorted(shaping.items()) if value]
         return hashlib.sha256("\n\0".join([*(source.content for source, _ in shares), *settings]).encode()).hexdigest()
 
     def _all_characters(self, before: set[str], shares: Shares) -> set[str]:
-        if not (self._lines or self._casing.changes_text) and len(_lists(shares)) == len(shares):
+        if not (self._lines or self._casing.changes_text or self._spelling.changes_text) and len(_lists(shares)) == len(
+            shares
+        ):
             return before
         added = (self._lines.signs if self._lines else set()) | ({" "} if self._words[1] > 1 else set())
-        uncased = with_composites(before | added)
+        uncased = with_composites(before | added | self._spelling.characters)
         return with_composites(self._casing.characters(uncased) | (uncased if self._pattern_ignores else set()))
 
 

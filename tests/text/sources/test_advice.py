@@ -140,7 +140,7 @@ def test_a_language_without_words_is_not_sent_to_wordfreq(run, monkeypatch):
         assert "pip install" not in message and "--words FILE" in message and "--random_strings letters" in message
         for advice in (f"--words {write('ሰላም')}", "--random_strings letters"):
             assert all(re.match("[ሀ-፼]", text) for text in run(f"{recipe} {advice} --count 3").column("text"))
-    assert "--words" not in run.refused("--language am --words words.txt --pattern marked")
+    assert "--words" not in run.refused("--language am --words words.txt --pattern word")
 
 
 def test_the_languages_that_are_offered_are_those_of_wordfreq():

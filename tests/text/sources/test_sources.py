@@ -23,7 +23,7 @@ from fontTools.unicodedata import script_extension
 from glyphmill import GlyphmillError, GlyphmillWarning, Synthesizer
 from glyphmill.randomness import Draws
 from glyphmill.recipes.recipe import build_recipe
-from glyphmill.text.sources.patterns import NAMED
+from glyphmill.text.sources.named.catalogue import INTERNATIONAL
 from glyphmill.text.sources.recipe_texts import TextSource
 from glyphmill.text.sources.words.lists import ENGLISH, english_words, load_words
 from tests.text.recorded import BY_ICU
@@ -384,7 +384,7 @@ def is_a(text, forms):
 def test_dates_and_times_are_real():
     numeric = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%m/%d/%y"]
     assert all(is_a(text, [*numeric, "%d %B %Y", "%B %d, %Y", "%d %b %Y"]) for text in texts(600, pattern="date"))
-    assert all(is_a(text[4:], numeric) for text in texts(200, pattern="Vom <date>", language="de"))
+    assert all(is_a(text[4:], numeric) for text in texts(200, pattern="Ab: <date>", language="grc"))
     assert all(is_a(text, ["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M%p"]) for text in texts(300, pattern="time"))
 
 
@@ -392,14 +392,15 @@ def test_marked_words_follow_the_language_and_web_addresses_do_not():
     pytest.importorskip("wordfreq")
     english, russian = texts(pattern="marked"), texts(pattern="marked", language="ru")
     assert not any(text.isalpha() for text in english + russian)
-    assert {part for text in english for part in re.findall(r"\w+", text)} <= {"s", *english_words()}
+    plain = [text for text in english if not re.search("['’]", text)]
+    assert {part for text in plain for part in re.findall(r"\w+", text)} <= set(english_words())
     assert any(text.endswith("’s") for text in english) and not any(re.search("[A-Za-z]", text) for text in russian)
     assert all(re.fullmatch(r"(www\.)?[A-Za-z]+\.(com|org|net)", text) for text in texts(pattern="web", language="ru"))
     assert set("".join(russian)) <= source(pattern="marked", language="ru").characters
     assert len({source(pattern="<word>!", language=own).sha256 for own in ("en", "de", "ru")}) == 3
 
 
-@pytest.mark.parametrize("name", ["date", "word", "marked", "web", *NAMED])
+@pytest.mark.parametrize("name", ["date", "word", "marked", "web", *INTERNATIONAL])
 def test_named_patterns_are_drawn(run, name):
     dataset = run(f"--pattern {name} --count 12 -rsd 0")
     assert set(dataset.column("text_set")) == {name} and len(set(dataset.column("text"))) > 9 and "warn" not in run.err

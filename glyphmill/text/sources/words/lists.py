@@ -26,12 +26,14 @@ from glyphmill.text.sources.words.hunspell import read_dic
 from glyphmill.text.sources.words.other_languages import frequent_words
 from glyphmill.text.table_files import Table
 
-BUILT_IN = ("english", "english-common", "vocabulary", "common", "everyday", "wordfreq")
+BUILT_IN = ("english", "english-common", "vocabulary", "common", "everyday", "headwords", "wordfreq")
 # They come along with text copied from a page, and would hide a count or a title.
 _DIRECTION_MARKS = re.compile(f"[{DIRECTION_MARKS}]")
 ENGLISH = PACKAGE / "words" / "english.txt.xz"  # from SCOWL, by scripts/build_english_words.py
 # About the share of running text that each tier makes up.
 TIER_SHARES = (0.5, 0.3, 0.1, 0.06, 0.035, 0.004, 0.001)
+_INFLECTIONS = ("s", "ed", "ing", "ier", "est", "ly")
+_COMMON_WORDS = 3981  # in the first two tiers
 
 
 def load_words(
@@ -52,12 +54,14 @@ def built_in_name(name: str) -> str | None:
     return folded if folded in BUILT_IN else None
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def built_in_words(name: str, language: str | None) -> TextList:
     if name == "everyday":
         common = built_in_words("common", language)
         assert common.weights is not None
         return replace(common, name=f"{common.name.removesuffix('-common')}-everyday", weights=np.sqrt(common.weights))
+    if name == "headwords":
+        return _headwords(language)
     if is_english(language):
         name = {"vocabulary": "english", "common": "english-common"}.get(name, name)
     if name == "english":
@@ -69,6 +73,16 @@ def built_in_words(name: str, language: str | None) -> TextList:
     if name == "vocabulary":
         return replace(built_in_words("common", language), weights=None)
     return well_formed(TextList(f"wordfreq-{language}", *frequent_words(language), built_in=True), None)
+
+
+def _headwords(language: str | None) -> TextList:
+    """Where English has lownesses and outbidding, wordfreq's lists hold only forms that people use."""
+    everyday = built_in_words("everyday", language)
+    if not is_english(language):
+        return everyday
+    kept = np.array([not word.endswith(_INFLECTIONS) for word in everyday.texts])
+    kept[:_COMMON_WORDS] = True
+    return replace(everyday.only(kept), name="english-headwords")
 
 
 def english_words() -> list[str]:

@@ -49,15 +49,21 @@ def frequent_words(language: str) -> tuple[list[str], Floats]:
 
 def why_no_words(language: str) -> str:
     """Empty if there are some. Installing wordfreq is advised only where it would help."""
+    if why := why_unlisted(language):
+        return why
+    try:
+        import wordfreq  # noqa: F401
+    except ImportError:
+        return f"Words in {language} need wordfreq: pip install wordfreq."
+    return ""
+
+
+def why_unlisted(language: str) -> str:
     # Left to itself, wordfreq would take the nearest language that it has.
     if (listed := _listed(language)) not in LISTS:
         return f"wordfreq has no words in {language}; it has {', '.join(_TAGS.get(own, own) for own in LISTS)}."
     if languages.script(language) != (held := _LIST_SCRIPTS.get(listed) or languages.script(listed)):
         return f"wordfreq has {language} only in another script, as {languages.primary(language)}-{held}."
-    try:
-        import wordfreq  # noqa: F401
-    except ImportError:
-        return f"Words in {language} need wordfreq: pip install wordfreq."
     return ""
 
 
