@@ -25,6 +25,7 @@ class Style:
     features: tuple[tuple[str, int], ...] = ()
     letter_spacing: float = 0
     word_spacing: float = 0
+    pitch: float = 0  # the width of each letter's cell, or 0 for its own
     wrap: float | None = None
     align: str = "start"
     leading: float | None = None
@@ -101,6 +102,7 @@ class Reach(NamedTuple):
     final: float = 0  # in final pixels
     canvas_blur: float = 0  # Gaussian sigmas, in the same two units
     final_blur: float = 0
+    em: float = 0  # a distance again, in ems of the text
 
 
 class Record(dict[str, Any]):
@@ -117,6 +119,7 @@ class Lettering:
     line_height: float  # the image's height or, where that holds more than one line, the height of a crop of one
     vertical: bool
     draw_other_text: Callable[[], Pixels]
+    outline: Outline | None = None  # as it was inked, y down
     _measures: dict[Callable[[Pixels], float], float] = field(default_factory=dict)
 
     def measured(self, measure: Callable[[Pixels], float]) -> float:

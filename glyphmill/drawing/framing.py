@@ -112,12 +112,12 @@ def _fit(
     height, fixed_width = columns([(frame.height, frame.width or 0) for frame in frames])
     top, left, bottom, right = columns([frame.margins for frame in frames])
     pad_top, pad_left, pad_bottom, pad_right = columns([frame.padding for frame in frames])
-    canvas_reach, final_reach, canvas_blur, final_blur = columns(reaches)
+    canvas_reach, final_reach, canvas_blur, final_blur, em_reach = columns(reaches)
     above, below, has_width = (top + pad_top) * height, (bottom + pad_bottom) * height, fixed_width > 0
     # A margin keeps the outermost pixels empty. A canvas effect can also reach the rest of a pixel that it touches.
     asked = top + pad_top, left + pad_left, bottom + pad_bottom, right + pad_right
     least = [final_reach + _CLEAR_PIXELS * (side > 0) for side in asked]
-    spread = (canvas_reach + 1) / canvas_em * (canvas_reach != 0)
+    spread = (canvas_reach + 1) / canvas_em * (canvas_reach != 0) + em_reach
     em = _largest_em(height, box_height, spread, (above, below), least[::2])
     width = either(has_width, fixed_width, (box_width * em + (pad_left + pad_right) * height) / (1 - left - right))
     before, after = left * width + pad_left * height, right * width + pad_right * height

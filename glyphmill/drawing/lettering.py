@@ -26,7 +26,7 @@ def lettering(
     em, vertical = place.em, text.outline.vertical
     line_height = min(len(coverage), em * (_A_LINE if vertical or len(text.lines) > 1 else _TALLEST_LINE))
     other = partial(_other_coverage, row, style, place, plan, fonts)
-    return Lettering(text.text, coverage, em, line_height, vertical, other)
+    return Lettering(text.text, coverage, em, line_height, vertical, other, place.batch.outline(place.at))
 
 
 def _other_coverage(row: Row, style: Style, place: Place, plan: Plan, fonts: FontFiles) -> Pixels:

@@ -137,13 +137,13 @@ class Plan:
 
     def _reach(self, row: Row) -> Reach:
         """Distances add up, and so do variances."""
-        canvas = final = canvas_blur = final_blur = 0.0
+        canvas = final = canvas_blur = final_blur = em = 0.0
         for reach, step in self._reaching:
             if (arguments := step.arguments(row)) is not None:
-                own = reach(**arguments)
-                canvas, final = canvas + own[0], final + own[1]
+                own = Reach(*reach(**arguments))
+                canvas, final, em = canvas + own[0], final + own[1], em + own.em
                 canvas_blur, final_blur = _together(canvas_blur, own[2]), _together(final_blur, own[3])
-        return Reach(canvas, final, canvas_blur, final_blur)
+        return Reach(canvas, final, canvas_blur, final_blur, em)
 
 
 class Plans(dict[tuple[str, ...], Plan]):

@@ -7,6 +7,7 @@ the user's own, and datasets hold its hash as they do a plug-in's.
 ORDER = {
     # The layout stage
     "spacing": 10,
+    "fixed_pitch": 12,
     "paragraph": 20,
     "justify": 25,
     "direction": 30,
@@ -16,6 +17,7 @@ ORDER = {
     "hand_stride": 8,  # while the letters are where they were set
     "stretch": 10,
     "hand_rhythm": 16,
+    "dot_matrix": 18,  # while the lines are straight
     "pre_elastic": 20,
     "hand_warp": 30,
     "hand_shape": 35,
@@ -43,11 +45,15 @@ ORDER = {
     "ink_spread": 60,
     "prior_blur": 90,
     # The paint stage
+    "thermal": 2,  # The ways of printing reshape the letters, so they come before all that copies those.
+    "typewriter": 3,
+    "letterpress": 4,
     "foreground": 10,
     "outline": 20,
     "background": 30,
     "palette": 35,  # after foreground.py and background.py, whose columns it replaces
     "tones": 36,  # after palette.py, whose columns it replaces
+    "photocopy": 38,  # after the colours, which its dirt takes
     "texture": 40,
     "shading": 42,
     "paper": 44,
@@ -63,6 +69,7 @@ ORDER = {
     "dropouts": 80,  # after the effects that copy the text
     "blending": 90,
     # The image stage
+    "faded": 3,
     "uneven_light": 4,
     "tone_noise": 5,  # before any blur, which smooths it
     "glare": 6,

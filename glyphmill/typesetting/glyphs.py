@@ -35,6 +35,7 @@ class Glyph(NamedTuple):
     source: tuple[FontAt, int] | None = None  # its font and index; none for a connecting stroke, or several in one
     script: str = ""
     spaced: bool = False  # letter spacing follows it
+    celled: bool = False  # it was fitted to a fixed pitch
 
 
 class GlyphSource(NamedTuple):

@@ -18,6 +18,8 @@ def without_idle_parts(row: Row, typeset: Typeset) -> Row:
             return _without(row, unbroken)
     if row.get("letter_spacing") and not typeset.spaced:
         changes["letter_spacing"] = 0.0
+    if row.get("fixed_pitch") and not any(glyph.celled for glyph in typeset.glyphs):
+        changes["fixed_pitch"] = None
     if row.get("word_spacing") and not any(map(str.isspace, text)):
         changes["word_spacing"] = 0.0
     if row.get("justify") and not typeset.is_justified:

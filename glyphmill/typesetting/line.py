@@ -14,6 +14,7 @@ from glyphmill.outline import join
 from glyphmill.stages import Style
 from glyphmill.text import unicode
 from glyphmill.text.bidi import visual_order
+from glyphmill.typesetting.cells import CELL_SCRIPTS, in_cells
 from glyphmill.typesetting.glyphs import Glyph, cached_glyph, regular
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import Shaped, shape
@@ -40,15 +41,19 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
     for position in visual_order([run.level for run in runs]):
         run = runs[position]
         spacing = style.letter_spacing if style.letter_spacing and not _is_joined(text, run) else 0
-        run, shaped = _shape(text, run, style, spaced=bool(spacing))
+        celled = bool(style.pitch) and run.script in CELL_SCRIPTS and not (run.upright or _is_joined(text, run))
+        run, shaped = _shape(text, run, style, spaced=bool(spacing) or celled)
+        shaped, factors = in_cells(shaped, text, style.pitch) if celled else (shaped, [])
         font, script, upright = run.font, run.script, run.upright
-        for (index, cluster, x, y, advance), following in zip_longest(shaped, shaped[1:]):
+        for (index, cluster, x, y, advance), following, factor in zip_longest(shaped, shaped[1:], factors):
             if not index:
                 raise GlyphmillError(f"{font.face.path.name} cannot draw {text[cluster]!r}.")
             if not advance and index == font.face.space:  # HarfBuzz hides ZWNJ and the like as such a space.
                 glyphs.append(Glyph(None, pen, 0, cluster, 0))
                 continue
             outline, thickened = load(font, index)
+            if celled:
+                outline, thickened = outline and outline.moved(outline.points * (factor, 1)), 0
             if upright:
                 if text[cluster] in _CORNER_MARKS and index == font.face.glyph_index(text[cluster]):
                     x, y = x + _TO_UPPER_RIGHT, y + _TO_UPPER_RIGHT
@@ -57,7 +62,7 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
             if last := following is None or following.cluster != cluster:
                 advance += spacing + (style.word_spacing + widen_spaces if text[cluster].isspace() else 0)
             spaced = last and spacing != 0
-            glyphs.append(_as_glyph((outline, pen + x, y, cluster, advance, (font, index), script, spaced)))
+            glyphs.append(_as_glyph((outline, pen + x, y, cluster, advance, (font, index), script, spaced, celled)))
             pen += advance
     return glyphs
 

@@ -1,0 +1,119 @@
+"""What the ways of printing share: ink that swells or starves, a grid of dots, and the check that letters survive."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.outline import Outline
+from glyphmill.randomness import Noise
+from glyphmill.stages import Layers, Lettering, Pixels
+from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
+from glyphmill.transforms._gaussian import gaussian
+
+SQUEEZE = 0.022  # em: the sigma of the blur whose level lines are the edges of swollen or starved strokes
+COARSEST = 0.11  # em: the largest dots in which Latin letters can be told apart
+_INKED = 80  # coverage. The finest line of a book face is unbroken at this.
+_MARK, _LOOP = 0.25**2, 0.1**2  # square ems: the largest dot or accent, and the smallest loop that must stay
+_OVERLOOKED = 0.05  # In a long line, or in Han, a reader misses this share of the pieces and loops.
+_ACROSS, _DOWN = np.ones((1, 3), np.uint8), np.ones((3, 1), np.uint8)
+_RAGGED_CELL, _EDGES_OF_AN_M = 0.05, 6  # em
+
+
+def density(outline: Outline, em: float = 1) -> float:
+    """How many times finer than a Latin M its busiest glyph is, as 警 is: 1 or more. `em` is in the outline's units."""
+    lows, highs = outline.glyph_corners
+    edges = np.add.reduceat(outline.edges, outline.glyph_starts) / np.maximum((highs - lows).max(axis=1), em)
+    return max(float(edges.max()) / _EDGES_OF_AN_M, 1)
+
+
+def fine_em(lettering: Lettering) -> float:
+    """The em by which to swell strokes, so that those of dense glyphs stay apart."""
+    assert lettering.outline
+    return lettering.em / density(lettering.outline, lettering.em)
+
+
+def ridges(coverage: Pixels, least: float) -> Pixels:
+    """255 along the middle of each stroke that has this much ink. Of two equal cells, it takes one."""
+    padded = cv2.copyMakeBorder(coverage, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
+    across = (coverage > padded[1:-1, :-2]) & (coverage >= padded[1:-1, 2:])
+    down = (coverage > padded[:-2, 1:-1]) & (coverage >= padded[2:, 1:-1])
+    # Along a stroke, too, some cell is the fullest, but only beside a fuller one if it lies on the stroke's edge.
+    across &= coverage >= cv2.dilate(coverage, _DOWN) >> 1
+    down &= coverage >= cv2.dilate(coverage, _ACROSS) >> 1
+    return ((across | down) & (coverage >= least)).view(np.uint8) * np.uint8(255)
+
+
+def reinked(coverage: Pixels, em: float, level: Pixels, ragged: float, noise: Noise) -> Pixels:
+    """Strokes with rounded corners and rough edges: fuller where `level` is under MIDDLE, and leaner where it is over.
+
+    `ragged` is the deviation of the level from speck to speck. Lean strokes keep their middles.
+    """
+    sigma = SQUEEZE * em
+    soft, gain = gaussian(coverage, sigma), ragged / SIGMA
+    level = cv2.addWeighted(level, 1, smooth(noise, coverage.shape, _RAGGED_CELL * em), gain, -MIDDLE * gain)
+    level = cv2.max(level, 24)
+    steepness = 1 + 2 * sigma  # An edge is about a pixel wide again.
+    ink = cv2.addWeighted(soft, steepness, level, -steepness, MIDDLE)
+    return cv2.max(cv2.min(ink, cv2.convertScaleAbs(soft, alpha=6)), cv2.min(coverage, ridges(soft, 1)))
+
+
+def strikes(lettering: Lettering) -> NDArray[np.intp]:
+    """For each pixel on or near a glyph, that glyph's number."""
+    assert lettering.outline
+    owners, boxes = np.zeros(lettering.coverage.shape, np.intp), np.hstack(lettering.outline.glyph_corners)
+    for rim in (1 + 0.1 * lettering.em, 0):
+        corners = np.maximum(boxes + (-rim, -rim, rim + 1, rim + 1), 0).astype(int).tolist()
+        for number, (left, top, right, bottom) in enumerate(corners):
+            owners[top:bottom, left:right] = number
+    return owners
+
+
+def print_on(layers: Layers, shape: Pixels, darkness: Pixels | None = None) -> Layers:
+    """The mask holds the whole shape, however pale its ink is."""
+    layers.mask = shape
+    layers.coverage = shape if darkness is None else cv2.multiply(shape, darkness, scale=1 / 255)
+    return layers
+
+
+class _Parts(NamedTuple):
+    labels: NDArray[np.int32]  # of the pieces of ink, from 1
+    marks: set[int]  # the pieces that are as small as a dot
+    loops: list[tuple[int, float]]  # each one's piece, and its area in square ems
+
+
+def keeps_shapes(plain: Pixels, printed: Pixels, em: float) -> bool:
+    """False if the print loses a piece, fuses a dot with a stroke, fills a loop, or closes a gap to a new one."""
+    before, after = _parts(plain, em), _parts(printed, em)
+    both = np.flatnonzero((plain > _INKED) & (printed > _INKED))
+    found = np.zeros(before.labels.max() + 1, np.int32)
+    found[before.labels.ravel()[both]] = after.labels.ravel()[both]
+    owners = found.tolist()
+    pieces = Counter(owners[1:])
+    strokes = {owner for piece, owner in enumerate(owners) if owner and piece not in before.marks}
+    faults = pieces[0] + sum(owners[mark] in strokes for mark in before.marks)
+    old, new = [(owners[piece], area) for piece, area in before.loops], after.loops
+    faults += (_loops(old, _LOOP) - _loops(new, 0)).total()
+    # Two letters that touch may enclose some paper between them.
+    faults += sum(count for piece, count in (_loops(new, _LOOP) - _loops(old, 0)).items() if pieces[piece] == 1)
+    return faults <= _OVERLOOKED * (len(owners) + len(old))
+
+
+def _loops(loops: list[tuple[int, float]], least: float) -> Counter[int]:
+    return Counter(piece for piece, area in loops if area >= least)
+
+
+def _parts(coverage: Pixels, em: float) -> _Parts:
+    inked = cv2.threshold(coverage, _INKED, 1, cv2.THRESH_BINARY)[1]
+    labels = np.asarray(cv2.connectedComponents(inked)[1], np.int32)
+    contours, tree = cv2.findContours(inked, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    marks, loops = set(), []
+    for contour, parent in zip(contours, tree[0, :, 3].tolist() if contours else (), strict=True):
+        piece = labels.item(contour.item(1), contour.item(0))
+        if parent >= 0:  # A contour runs through the outermost pixels of the ink.
+            loops.append((piece, max(cv2.contourArea(contour) - cv2.arcLength(contour, True) / 2 + 1, 0) / em**2))
+        elif max(cv2.boundingRect(contour)[2:]) ** 2 < _MARK * em**2:
+            marks.add(piece)
+    return _Parts(labels, marks, loops)

@@ -1,0 +1,53 @@
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.pixels.painting import mean_colour, mix
+from glyphmill.randomness import Noise
+from glyphmill.stages import Layers, Lettering, Reach, TextLost
+from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
+from glyphmill.transforms._printing import SQUEEZE, fine_em, keeps_shapes, print_on, reinked
+
+PER_WRITER = True
+EXAMPLES = ["--photocopy 0.8 --photocopy_toner 0.5 --photocopy_dirt 0.8", "--photocopy 1 --photocopy_toner -0.7"]
+_TONER_LEVELS, _BAND_LEVELS, _RAGGED = 55, 18, 48
+_BAND, _DUST = 0.5, 0.03  # em
+_DARKEST_DUST = 100
+
+
+def transform(
+    layers: Layers,
+    *,
+    photocopy: Annotated[float, Flag(least=0, most=1)] = 0,
+    photocopy_toner: Annotated[float, Flag(least=-1, most=1)] = 0,
+    photocopy_dirt: Annotated[float, Flag(least=0, most=1)] = 0,
+    noise: Noise,
+    lettering: Lettering,
+) -> Layers:
+    """A copy of a copy: hard, lumpy edges, rounded corners, and bands from the drum.
+
+    photocopy: How far the edges have decayed.
+    photocopy_toner: Under 0, a light copy whose fine strokes break; over 0, a dark one.
+    photocopy_dirt: How much toner is strewn on the paper. It is too fine and pale to be taken for a dot.
+    """
+    em, (height, width) = fine_em(lettering), layers.coverage.shape
+    # The drum leaves its bands along the paper's way, which may be either.
+    (way,) = noise.fractions(1)
+    bands = cv2.resize(smooth(noise, (1, width) if way < 0.5 else (height, 1), _BAND * em), (width, height))
+    gain = _BAND_LEVELS * photocopy / SIGMA
+    level = cv2.addWeighted(bands, -gain, bands, 0, MIDDLE * (1 + gain) - _TONER_LEVELS * photocopy_toner)
+    shape = reinked(layers.coverage, em, level, _RAGGED * photocopy, noise)
+    shape = reinked(shape, em, np.full_like(level, MIDDLE), _RAGGED * photocopy, noise)
+    if not keeps_shapes(layers.coverage, shape, lettering.em):
+        raise TextLost
+    if photocopy_dirt:
+        dust = cv2.addWeighted(smooth(noise, shape.shape, _DUST * em), 4, bands, 1.2, 130 * photocopy_dirt - 900)
+        toner = mean_colour(layers.foreground, shape)
+        layers.background = mix(layers.background, toner, cv2.min(dust, _DARKEST_DUST))
+    return print_on(layers, shape)
+
+
+def reach(**_: float) -> Reach:
+    return Reach(em=2 * SQUEEZE)

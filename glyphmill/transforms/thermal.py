@@ -1,0 +1,62 @@
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.randomness import Noise
+from glyphmill.stages import Layers, Lettering, Reach, TextLost
+from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth, white
+from glyphmill.transforms._gaussian import gaussian
+from glyphmill.transforms._printing import COARSEST, fine_em, keeps_shapes, print_on, ridges
+
+PER_WRITER = True
+EXAMPLES = ["--thermal 0.06", "--thermal 0.05 --thermal_heat -0.6 --thermal_streaks 0.7"]
+_HEAT_LEVELS, _LEAST_RIDGE = 85, 48
+_ROUNDING = 0.3  # sigma, in dots
+_STREAK, _PATCH = 0.09, 0.16  # em
+_PALEST = 0.3
+
+
+def transform(
+    layers: Layers,
+    *,
+    thermal: Annotated[float, Flag(least=0, most=COARSEST)] = 0,
+    thermal_heat: Annotated[float, Flag(least=-1, most=1)] = 0,
+    thermal_streaks: Annotated[float, Flag(least=0, most=1)] = 0,
+    noise: Noise,
+    lettering: Lettering,
+) -> Layers:
+    """A till's printer or a fax: square dots on a grid, from a row of heaters that wear unevenly.
+
+    thermal: The side of a dot, in em. A till has about 0.045.
+    thermal_heat: Under 0, strokes are lean and broken; over 0, they are fat.
+    thermal_streaks: How far the ink fades in streaks down the paper, and in specks. Three tenths of it always stay.
+    """
+    plain, em = layers.coverage, lettering.em
+    height, width = plain.shape
+    if thermal > (coarsest := round(COARSEST * fine_em(lettering) / em, 4)):
+        raise TextLost(thermal=coarsest)
+    side = max(thermal * em, 1)
+    columns, rows = max(round(width / side), 1), max(round(height / side), 1)
+    covered = cv2.resize(plain, (columns, rows), interpolation=cv2.INTER_AREA)
+    # Dots that are finer than the pixels leave their grey edges.
+    dots = covered
+    if side > 1:
+        dots = cv2.threshold(covered, MIDDLE - _HEAT_LEVELS * thermal_heat, 255, cv2.THRESH_BINARY)[1]
+        dots |= ridges(covered, _LEAST_RIDGE)
+    shape = cv2.resize(dots, (width, height), interpolation=cv2.INTER_AREA)
+    if not keeps_shapes(plain, shape, lettering.em):
+        raise TextLost
+    shape = gaussian(shape, _ROUNDING * (side - 1))
+    if not thermal_streaks:
+        return print_on(layers, shape)
+    heaters = smooth(noise, (1, columns), _STREAK * em / side).astype(np.float32) - MIDDLE
+    specks = cv2.addWeighted(white(noise, rows, columns), 0.45, smooth(noise, dots.shape, _PATCH * em / side), 0.55, 0)
+    lost = thermal_streaks * (0.3 + (heaters + specks - MIDDLE) * (0.45 / SIGMA))
+    darkness = (255 * (1 - lost).clip(_PALEST, 1)).astype(np.uint8)
+    return print_on(layers, shape, cv2.resize(darkness, (width, height)))
+
+
+def reach(thermal: float = 0, **_: float) -> Reach:
+    return Reach(em=thermal)
