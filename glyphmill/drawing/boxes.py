@@ -155,4 +155,4 @@ def _follow(
         baseline=np.concatenate([np.broadcast_to(outline.baseline, count), baselines]),
     )
     moved = through_alone(steps, with_guides, row)
-    return cv2.perspectiveTransform(moved.points[None, count:], matrix)[0]
+    return cv2.perspectiveTransform(moved.points[None, len(moved.tags) :], matrix)[0]

@@ -15,6 +15,7 @@ from glyphmill.transforms._gaussian import gaussian
 
 SQUEEZE = 0.022  # em: the sigma of the blur whose level lines are the edges of swollen or starved strokes
 COARSEST = 0.11  # em: the largest dots in which Latin letters can be told apart
+_DRY = 20  # blurred coverage that stays bare, which ends the ink within two sigmas
 _INKED = 80  # coverage. The finest line of a book face is unbroken at this.
 _MARK, _LOOP = 0.25**2, 0.1**2  # square ems: the largest dot or accent, and the smallest loop that must stay
 _OVERLOOKED = 0.05  # In a long line, or in Han, a reader misses this share of the pieces and loops.
@@ -54,10 +55,10 @@ def reinked(coverage: Pixels, em: float, level: Pixels, ragged: float, noise: No
     sigma = SQUEEZE * em
     soft, gain = gaussian(coverage, sigma), ragged / SIGMA
     level = cv2.addWeighted(level, 1, smooth(noise, coverage.shape, _RAGGED_CELL * em), gain, -MIDDLE * gain)
-    level = cv2.max(level, 24)
     steepness = 1 + 2 * sigma  # An edge is about a pixel wide again.
     ink = cv2.addWeighted(soft, steepness, level, -steepness, MIDDLE)
-    return cv2.max(cv2.min(ink, cv2.convertScaleAbs(soft, alpha=6)), cv2.min(coverage, ridges(soft, 1)))
+    ink = cv2.min(ink, cv2.addWeighted(soft, 8, soft, 0, -8 * _DRY))
+    return cv2.max(ink, cv2.min(coverage, ridges(soft, 1)))
 
 
 def strikes(lettering: Lettering) -> NDArray[np.intp]:
@@ -65,7 +66,7 @@ def strikes(lettering: Lettering) -> NDArray[np.intp]:
     assert lettering.outline
     owners, boxes = np.zeros(lettering.coverage.shape, np.intp), np.hstack(lettering.outline.glyph_corners)
     for rim in (1 + 0.1 * lettering.em, 0):
-        corners = np.maximum(boxes + (-rim, -rim, rim + 1, rim + 1), 0).astype(int).tolist()
+        corners = np.maximum(np.add(boxes, (-rim, -rim, rim + 1, rim + 1)), 0).astype(int).tolist()
         for number, (left, top, right, bottom) in enumerate(corners):
             owners[top:bottom, left:right] = number
     return owners

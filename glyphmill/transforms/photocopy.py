@@ -1,7 +1,6 @@
 from typing import Annotated
 
 import cv2
-import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.pixels.painting import mean_colour, mix
@@ -12,7 +11,7 @@ from glyphmill.transforms._printing import SQUEEZE, fine_em, keeps_shapes, print
 
 PER_WRITER = True
 EXAMPLES = ["--photocopy 0.8 --photocopy_toner 0.5 --photocopy_dirt 0.8", "--photocopy 1 --photocopy_toner -0.7"]
-_TONER_LEVELS, _BAND_LEVELS, _RAGGED = 55, 18, 48
+_TONER_LEVELS, _BAND_LEVELS, _RAGGED = 55, 18, 56
 _BAND, _DUST = 0.5, 0.03  # em
 _DARKEST_DUST = 100
 
@@ -38,8 +37,7 @@ def transform(
     bands = cv2.resize(smooth(noise, (1, width) if way < 0.5 else (height, 1), _BAND * em), (width, height))
     gain = _BAND_LEVELS * photocopy / SIGMA
     level = cv2.addWeighted(bands, -gain, bands, 0, MIDDLE * (1 + gain) - _TONER_LEVELS * photocopy_toner)
-    shape = reinked(layers.coverage, em, level, _RAGGED * photocopy, noise)
-    shape = reinked(shape, em, np.full_like(level, MIDDLE), _RAGGED * photocopy, noise)
+    shape = reinked(layers.coverage, em * _coarseness(photocopy), level, _RAGGED * photocopy, noise)
     if not keeps_shapes(layers.coverage, shape, lettering.em):
         raise TextLost
     if photocopy_dirt:
@@ -49,5 +47,9 @@ def transform(
     return print_on(layers, shape)
 
 
-def reach(**_: float) -> Reach:
-    return Reach(em=2 * SQUEEZE)
+def _coarseness(photocopy: float) -> float:
+    return 0.7 + 0.7 * photocopy
+
+
+def reach(photocopy: float = 0, **_: float) -> Reach:
+    return Reach(em=2 * SQUEEZE * _coarseness(photocopy))

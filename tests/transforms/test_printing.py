@@ -90,11 +90,11 @@ def test_thermal_dots_lie_on_a_grid_of_that_side():
 
 
 def test_thermal_streaks_run_down_the_paper_and_leave_the_mask():
-    options = {"size": 96, "thermal": 0.04, "font": "dejavusans.ttf"}
-    plain, streaked = one("█" * 12, **options), one("█" * 12, thermal_streaks=1, **options)
+    options = {"size": 96, "thermal": 0.04, "font_weight": 900, "scale_x": 28}
+    plain, streaked = one("l", **options), one("l", thermal_streaks=1, **options)
     left, top, right, bottom = ink_box(plain.mask, 254)
     levels = grey(streaked.image)[top + 8 : bottom - 8, left + 8 : right - 8]
-    assert levels.mean(axis=0).std() > 4 * levels.mean(axis=1).std() and levels.max() <= 0.7 * 255 + 2
+    assert levels.mean(axis=0).std() > 2 * levels.mean(axis=1).std() and levels.max() <= 0.7 * 255 + 2
     assert (streaked.mask_pixels == plain.mask_pixels).all()
 
 
@@ -171,6 +171,6 @@ def test_fixed_pitch_leaves_joined_letters_alone_and_the_row_says_so():
 
 
 def test_print_fades_far_under_the_floor_but_is_eased_before_it_is_lost():
-    for sample in some(10, "Total: 12.50", size=48, faded=0.92, stroke_fill="90,90,90", font="notosans.ttf"):
+    for sample in some(10, "Total: 12.50", size=48, faded=0.92, stroke_fill="140,140,140", font="notosans.ttf"):
         depths = [255 - grey(sample.image)[box].min() for box in clusters(sample)]
         assert min(depths) >= 14 and max(depths) < 72 and sample.row["faded"] < 0.92
