@@ -7,6 +7,8 @@ from glyphmill.values import SPLITS
 FIRST_FONT = "use_the_first_valid_font_from_index"
 PACK_NAMES = ("handwriting", "print", "world")
 CATEGORIES = ("serif", "sans-serif", "monospace", "display", "handwriting")
+STYLES = ("bold", "light", "italic")
+_WEIGHT = Number(float, 0.001, metavar="WEIGHT")
 
 FONTS = [
     Option(
@@ -44,10 +46,16 @@ FONTS = [
     ),
     Option(
         "font_favour",
-        Weights(Choice([*CATEGORIES, "joined"]), Number(float, 0.001, metavar="WEIGHT"), "handwriting=8 joined=2"),
+        Weights(Choice([*CATEGORIES, *STYLES, "joined"]), _WEIGHT, "handwriting=8 joined=2"),
         "Draw these kinds of font more or less often, where others weigh 1. A font is joined if its "
         "letters join in the texts' main script, if that is Latin, Cyrillic or Greek. Where eight or more "
         "families can draw a text, none gets over a fifth of its images. As in handwriting=8 joined=2.",
+        can_be_off=True,
+    ),
+    Option(
+        "font_odds", Weights(Word(), _WEIGHT, "Oswald=3"),
+        "Draw these families or font files more or less often, where others weigh 1: Oswald=3 'Noto Serif=0.2'. "
+        "It multiplies --font_favour.",
         can_be_off=True,
     ),
     Option(

@@ -20,8 +20,8 @@ _MANY_FAMILIES, _GREATEST_SHARE = 8, 0.2
 
 
 class _Families(NamedTuple):
-    faces: list[list[int]]
-    reached: list[float]  # the running total of their favours
+    faces: list[tuple[list[int], list[float]]]  # of each, with the running total of their favours
+    reached: list[float]  # the running total of the families' favours, each the mean of its faces'
     ceiling: float  # to which greater favours were cut
 
 
@@ -40,8 +40,8 @@ class FontChoice:
     def pick(self, able: int, family: float, face: float) -> int:
         """By two fractions. A family first, so that one of 18 weights does not outweigh one with a single face."""
         families, reached, _ = self._families(able)
-        faces = families[bisect_right(reached, family * reached[-1])]
-        return faces[int(face * len(faces))]
+        faces, among = families[bisect_right(reached, family * reached[-1])]
+        return faces[bisect_right(among, face * among[-1])]
 
     def pick_loyally(self, able: int, family: float, face: float) -> int:
         """The first able font in a sequence that the fractions fix, so that other texts get the same font."""
@@ -68,9 +68,10 @@ class FontChoice:
         families: dict[str, list[int]] = {}
         for position in members(fonts):
             families.setdefault(self._family_keys[position], []).append(position)
-        favours = [self._favours[faces[0]] for faces in families.values()]
+        weighed = [(faces, list(accumulate(self._favours[at] for at in faces))) for faces in families.values()]
+        favours = [among[-1] / len(among) for _, among in weighed]
         ceiling = _ceiling(favours)
-        return _Families(list(families.values()), list(accumulate(min(own, ceiling) for own in favours)), ceiling)
+        return _Families(weighed, list(accumulate(min(own, ceiling) for own in favours)), ceiling)
 
 
 def _ceiling(favours: Sequence[float]) -> float:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, partial, reduce
 from itertools import repeat
-from operator import and_, or_
+from operator import and_, mul, or_
 from typing import Any
 
 from glyphmill.errors import GlyphmillError
@@ -36,7 +36,8 @@ class FontMatcher:
         self._parts = {ord(c): parts for c in visible if not c.isascii() and (parts := in_parts(c)) != c}
         self._everything = _as_shown("".join(visible)) + " "
         self._coverage = Coverage(fonts, [self._everything, *visible] if words else visible, options.get("language"))
-        self._choice, self._loyal = FontChoice(fonts, options.get("font_weight")), "writers" in options
+        self._odds = categories.odds(fonts, options["font_odds"]) if "font_odds" in options else [1.0] * len(fonts)
+        self._choice, self._loyal = FontChoice(fonts, options.get("font_weight"), self._odds), "writers" in options
         self._favour = options.get("font_favour")
         self._favouring: dict[tuple[Any, ...], FontChoice] = {(): self._choice}
         self._language = options.get("language")
@@ -101,7 +102,8 @@ class FontMatcher:
     def _favoured(self, favour: Favour) -> FontChoice:
         if (key := tuple((favour or {}).items())) not in self._favouring:
             fonts, weight = self._choice.fonts, self._choice.weight
-            self._favouring[key] = FontChoice(fonts, weight, categories.favours(fonts, dict(key), self._alone))
+            favours = map(mul, categories.favours(fonts, dict(key), self._alone), self._odds)
+            self._favouring[key] = FontChoice(fonts, weight, list(favours))
         return self._favouring[key]
 
     @cached_property

@@ -1,10 +1,12 @@
-"""A favour never lets one family take over."""
+"""Fonts come as often as their weights say, and no family takes over."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from glyphmill import GlyphmillWarning, Synthesizer
 from glyphmill.font_library.categories import favours
 from glyphmill.font_library.loading import bundled_fonts
 from glyphmill.font_library.matching.choice import FontChoice
@@ -35,3 +37,22 @@ def test_joined_latin_letters_win_no_favour_for_another_script():
     fonts = [font for font in bundled_fonts() if font.file.name in ("notosans.ttf", "sacramento.ttf")]
     assert favours(fonts, {"joined": 14}, "mill 25") == [1, 14]
     assert favours(fonts, {"joined": 14}, "水车 a") == [1, 1]
+
+
+def test_styles_weigh_a_face_within_its_family_and_the_family_by_its_faces():
+    plain = replace(bundled_fonts()[0], family="One", axes={}, weight=400, style="Regular")
+    fonts = [plain, replace(plain, weight=700), replace(plain, weight=700, style="Bold Oblique")]
+    fonts += [replace(plain, family="Two", weight=300)]
+    favoured = favours(fonts, {"bold": 4, "italic": 0.25, "light": 0.5}, "a")
+    assert favoured == [1, 4, 1, 0.5]
+    picks = [FontChoice(fonts, None, favoured).pick(15, *own) for own in np.random.default_rng(0).random((2000, 2))]
+    assert np.bincount(picks) / 2000 == pytest.approx([0.8 / 6, 0.8 * 4 / 6, 0.8 / 6, 0.2], abs=0.03)
+
+
+def test_odds_name_families_or_files_and_multiply_a_favour():
+    fonts = ["notosans", "sacramento", "comicneue"]
+    with pytest.warns(GlyphmillWarning, match="not among this run's fonts: Sacremento. Did you mean Sacramento"):
+        odds = {"noto-sans": 3, "sacramento.ttf": 2, "Sacremento": 9}
+        samples = Synthesizer(text="a", font=fonts, font_odds=odds, font_favour={"joined": 3}, count=600, random_seed=0)
+    found = Counter(sample.row["font_file"].split(".")[0] for sample in samples)
+    assert [found[name] / 600 for name in fonts] == pytest.approx([0.3, 0.6, 0.1], abs=0.05)
