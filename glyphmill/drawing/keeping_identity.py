@@ -1,6 +1,6 @@
 """Easing the hand and the pen where a cluster is no longer itself."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from glyphmill.drawing.attempts import Drawing, Easing
 from glyphmill.drawing.identity.check import harm_done
@@ -10,7 +10,7 @@ from glyphmill.drawing.steps import Plan, Step, still_going
 from glyphmill.options import Harm
 from glyphmill.outline import Outline
 from glyphmill.randomness import Noise
-from glyphmill.typesetting.layout import Typeset
+from glyphmill.typesetting.layout import PIECES, Typeset
 from glyphmill.values import Row
 
 _FIRST_STEP = 0.22  # of the way to safety. Later steps are longer, so that a hopeless row costs few tries.
@@ -25,9 +25,21 @@ def keeping_identity(
     for drawing, outline in outlines.items():
         row = drawing.row
         risked = {harm for step in plan.risky for column, risk in step.risks if row[column] for harm in risk.harms}
-        if risked and (harm := harm_done(texts[drawing], outline, classes, risked)):
+        if risked and (harm := _harm(texts[drawing], outline, classes, risked)):
             _ease(drawing, harm, plan.risky, outline.traced)
     return still_going(outlines)
+
+
+def _harm(text: Typeset, outline: Outline, classes: str, risked: Collection[Harm]) -> Harm | None:
+    """Printed spans have come to none."""
+    if PIECES not in outline.notes:
+        return harm_done(text, outline, classes, risked)
+    harms = (
+        harm_done(text._replace(outline=was.outline, glyphs=was.glyphs), now.outline, classes, risked)
+        for was, now in zip(text.outline.notes[PIECES], outline.notes[PIECES], strict=True)
+        if not was.is_printed
+    )
+    return next(filter(None, harms), None)
 
 
 def _ease(drawing: Drawing, harm: Harm, steps: Sequence[Step], is_traced: bool) -> None:

@@ -1,12 +1,14 @@
 """The transforms that rows turn on, bound to their columns."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any, TypeVar
 
 import numpy as np
 
 from glyphmill.drawing.attempts import Drawing, Easing
+from glyphmill.drawing.handwritten import on_the_handwriting
 from glyphmill.options import Harm
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Noise
@@ -26,6 +28,9 @@ class Step:
         self._arguments = [(name, option.column) for name, option in options.items() if option.column in present]
         self._supplied = list(transform.apply.supplied.items())
         self.risks = [(o.column, o.flag.risk) for o in options.values() if o.column in present and o.flag.risk]
+        self._call = transform.apply.call
+        if "spans" in present and (transform.centre_lines or any(o.flag.risk for o in options.values())):
+            self._call = partial(on_the_handwriting, self._call, not transform.centre_lines)
 
     def arguments(self, row: Row) -> dict[str, Any] | None:
         """None where the row leaves this step off, by having no value in any of its columns."""
@@ -40,7 +45,7 @@ class Step:
 
     def run_all(self, subjects: dict[Drawing, Subject]) -> dict[Drawing, Subject]:
         """Without those whose text it would lose, which are to be eased."""
-        results, call, name = {}, self.transform.apply.call, self.transform.name
+        results, call, name = {}, self._call, self.transform.name
         for drawing, subject in subjects.items():
             if (arguments := self.arguments(drawing.row)) is None:
                 results[drawing] = subject

@@ -10,6 +10,7 @@ from glyphmill.typesetting.centre_lines.source import CENTRE_LINES
 from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.typesetting.idle import without_idle_parts
 from glyphmill.typesetting.layout import Typeset, lay_out
+from glyphmill.typesetting.runs import SetSpan
 from glyphmill.values import Row, drawn_text
 
 
@@ -33,7 +34,7 @@ def set_text(drawing: Drawing, style: Style, plan: Plan, fonts: FontFiles) -> Ty
             style.glyph_source = CENTRE_LINES
     try:
         spans = row.get("fallback_fonts")
-        others = [(start, stop, fonts.at(*named)) for start, stop, *named in spans] if spans else ()
+        others = [SetSpan(start, stop, fonts.at(*named)) for start, stop, *named in spans] if spans else ()
         typeset = lay_out(drawn_text(row), fonts.main(row), others, style)
     except GlyphmillError as error:
         raise drawing.failure(error) from error

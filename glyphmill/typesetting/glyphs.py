@@ -8,8 +8,10 @@ import cv2
 import numpy as np
 
 from glyphmill.freetype_text_generator import Face, bounds, rasterize
-from glyphmill.outline import Outline
+from glyphmill.outline import Metrics, Outline, Points
+from glyphmill.typesetting.looks import PLAIN, Look
 
+RULE = -1  # in place of a cluster, for an underline or the like, which is no part of the text
 _PIXELS = 160
 
 
@@ -36,6 +38,7 @@ class Glyph(NamedTuple):
     script: str = ""
     spaced: bool = False  # letter spacing follows it
     celled: bool = False  # it was fitted to a fixed pitch
+    look: Look = PLAIN  # Its outline and place have that already.
 
 
 class GlyphSource(NamedTuple):
@@ -44,6 +47,7 @@ class GlyphSource(NamedTuple):
     load: Callable[[FontAt, int], tuple[Outline | None, float]]  # as `load_glyph`
     links: Callable[[str, Sequence[Glyph]], Iterable[Glyph]]  # from the text, more glyphs for a line that runs across
     noted: Callable[[Outline, Sequence[Sequence[Glyph]]], Outline]  # from its lines, the whole outline with its notes
+    rule: Callable[[Points, Metrics], Outline]  # a level line through these x
 
 
 def regular(face: Face) -> FontAt:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -12,19 +13,30 @@ from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import Outline, join
 from glyphmill.stages import Style
 from glyphmill.text.unicode import scripts
-from glyphmill.typesetting.glyphs import FontAt, Glyph, GlyphSource, load_glyph, regular
+from glyphmill.typesetting.glyphs import RULE, FontAt, Glyph, GlyphSource, load_glyph, regular
 from glyphmill.typesetting.line import MIDDLE
-from glyphmill.typesetting.paragraphs import set_block
-from glyphmill.typesetting.runs import Fallback
+from glyphmill.typesetting.paragraphs import Line, set_block
+from glyphmill.typesetting.runs import SetSpan
 from glyphmill.typesetting.shaping import glyphs_alone
 
 CLOCKWISE = np.array([[0.0, -1.0], [1.0, 0.0]])  # for rows of points
+PIECES = "pieces"  # the note of an outline that has printed spans: its pieces, in the order of their glyphs
 
 
 class LineSpan(NamedTuple):
     start: int
     stop: int
     baseline: float  # its y; in vertical text, the x of the line's middle
+
+
+class Piece(NamedTuple):
+    """A stretch of one line that is all print or all handwriting."""
+
+    outline: Outline  # with its own notes, and starting at 0, 0
+    glyphs: Sequence[Glyph]
+    is_printed: bool
+    start: float  # along its line
+    baseline: float
 
 
 class Typeset(NamedTuple):
@@ -38,18 +50,32 @@ class Typeset(NamedTuple):
     has_kashida: bool = False
 
 
-def lay_out(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> Typeset:
-    if len(text) == 1 and style.direction != "vertical" and not (style.features or style.language):
+def lay_out(text: str, font: FontAt, others: Sequence[SetSpan], style: Style) -> Typeset:
+    if len(text) == 1 and style.direction != "vertical" and not (others or style.features or style.language):
         return _character(text, font, style.glyph_source)
     return _set(text, font, others, style)
 
 
-def _set(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> Typeset:
+def _set(text: str, font: FontAt, others: Sequence[SetSpan], style: Style) -> Typeset:
     lines = set_block(text, font, others, style)
     spaced = [glyph for line in lines for glyph in line.glyphs if glyph.spaced] if style.letter_spacing else []
     if len(spaced) == len(lines) == 1 and spaced[0] is lines[0].glyphs[-1]:  # Nothing follows for it to move.
         return _set(text, font, others, replace(style, letter_spacing=0))
-    source, vertical = style.glyph_source, style.direction == "vertical"
+    vertical = style.direction == "vertical"
+    if any(span.look.made_by == "print" for span in others):
+        outline, glyphs = _in_pieces(text, lines, style.glyph_source, vertical)
+    else:
+        outline, glyphs = _written(text, lines, style.glyph_source, vertical)
+    starts = sorted({glyph.cluster for line in lines for glyph in line.glyphs} - {RULE})
+    spans = [LineSpan(line.start, line.stop, line.y + MIDDLE * vertical) for line in lines]
+    is_justified, has_kashida = any(line.is_justified for line in lines), any(line.has_kashida for line in lines)
+    return Typeset(outline, text, glyphs, starts, spans, bool(spaced), is_justified, has_kashida)
+
+
+def _written(
+    text: str, lines: Sequence[Line], source: GlyphSource | None, vertical: bool
+) -> tuple[Outline, Sequence[Glyph]]:
+    """With the strokes that the source adds, and its notes."""
     for line in lines if source and not vertical else ():
         line.glyphs.extend(list(source.links(text, line.glyphs)))
     inked = [(g.outline, g.x + line.x, g.y + line.y, g, line.y) for line in lines for g in line.glyphs if g.outline]
@@ -61,12 +87,24 @@ def _set(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> T
         outline = outline._replace(baseline=np.repeat(baselines, [len(own.tags) for own in outlines]))
     if vertical:
         outline = outline._replace(points=outline.points @ CLOCKWISE, vertical=True)
-    if source:
-        outline = source.noted(outline, [line.glyphs for line in lines])
-    starts = sorted({glyph.cluster for line in lines for glyph in line.glyphs})
-    spans = [LineSpan(line.start, line.stop, line.y + MIDDLE * vertical) for line in lines]
-    is_justified, has_kashida = any(line.is_justified for line in lines), any(line.has_kashida for line in lines)
-    return Typeset(outline, text, glyphs, starts, spans, bool(spaced), is_justified, has_kashida)
+    return source.noted(outline, [line.glyphs for line in lines]) if source else outline, glyphs
+
+
+def _in_pieces(
+    text: str, lines: Sequence[Line], source: GlyphSource | None, vertical: bool
+) -> tuple[Outline, Sequence[Glyph]]:
+    pieces, whole = [], []
+    for line in lines:
+        pen = 0.0
+        for is_printed, alike in groupby(line.glyphs, lambda glyph: glyph.look.made_by == "print"):
+            alone = line._replace(glyphs=[glyph._replace(x=glyph.x - pen) for glyph in alike], x=0, y=0)
+            if any(glyph.outline for glyph in alone.glyphs):
+                written = _written(text, [alone], None if is_printed else source, vertical)
+                pieces.append(Piece(*written, is_printed, line.x + pen, line.y))
+                whole.append(alone._replace(x=line.x + pen, y=line.y))
+            pen += alone.width
+    outline, glyphs = _written(text, whole, None, vertical)
+    return outline._replace(traced=any(piece.outline.traced for piece in pieces), notes={PIECES: pieces}), glyphs
 
 
 @lru_cache(maxsize=65_536)

@@ -16,6 +16,7 @@ from glyphmill.text import unicode
 from glyphmill.text.bidi import visual_order
 from glyphmill.typesetting.cells import CELL_SCRIPTS, in_cells
 from glyphmill.typesetting.glyphs import Glyph, cached_glyph, regular
+from glyphmill.typesetting.looks import PLAIN
 from glyphmill.typesetting.runs import Run
 from glyphmill.typesetting.shaping import Shaped, shape
 
@@ -37,11 +38,15 @@ _as_glyph: Any = partial(tuple.__new__, Glyph)
 
 
 def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float = 0) -> list[Glyph]:
-    glyphs, pen, load = [], 0.0, style.glyph_source.load if style.glyph_source else cached_glyph
+    glyphs, pen = [], 0.0
     for position in visual_order([run.level for run in runs]):
         run = runs[position]
+        look, is_plain = run.look, run.look == PLAIN
+        load = style.glyph_source.load if style.glyph_source and look.made_by != "print" else cached_glyph
+        # In a column, large and small letters keep to one middle.
+        rise = look.rise + MIDDLE * (1 - look.size) * (style.direction == "vertical")
         spacing = style.letter_spacing if style.letter_spacing and not _is_joined(text, run) else 0
-        celled = bool(style.pitch) and run.script in CELL_SCRIPTS and not (run.upright or _is_joined(text, run))
+        celled = bool(style.pitch) and _takes_cells(text, run)
         run, shaped = _shape(text, run, style, spaced=bool(spacing) or celled)
         shaped, factors = in_cells(shaped, text, style.pitch) if celled else (shaped, [])
         font, script, upright = run.font, run.script, run.upright
@@ -49,20 +54,26 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
             if not index:
                 raise GlyphmillError(f"{font.face.path.name} cannot draw {text[cluster]!r}.")
             if not advance and index == font.face.space:  # HarfBuzz hides ZWNJ and the like as such a space.
-                glyphs.append(Glyph(None, pen, 0, cluster, 0))
+                glyphs.append(Glyph(None, pen, 0, cluster, 0, look=look))
                 continue
             outline, thickened = load(font, index)
             if celled:
                 outline, thickened = outline and outline.moved(outline.points * (factor, 1)), 0
-            if upright:
-                if text[cluster] in _CORNER_MARKS and index == font.face.glyph_index(text[cluster]):
-                    x, y = x + _TO_UPPER_RIGHT, y + _TO_UPPER_RIGHT
-                outline, x, y = outline and outline.moved(outline.points @ _QUARTER_TURN), -y, x + MIDDLE
+            if upright and text[cluster] in _CORNER_MARKS and index == font.face.glyph_index(text[cluster]):
+                x, y = x + _TO_UPPER_RIGHT, y + _TO_UPPER_RIGHT
             advance += thickened if advance else 0
+            if not is_plain:
+                outline, advance = outline and look.of_glyph(outline), advance * look.size
+                x, y = (x * look.size, y * look.size) if upright else look.of_offset(x, y)
+            if upright:
+                outline, x, y = outline and outline.moved(outline.points @ _QUARTER_TURN), -y, x + MIDDLE * look.size
             if last := following is None or following.cluster != cluster:
                 advance += spacing + (style.word_spacing + widen_spaces if text[cluster].isspace() else 0)
             spaced = last and spacing != 0
-            glyphs.append(_as_glyph((outline, pen + x, y, cluster, advance, (font, index), script, spaced, celled)))
+            source = font, index
+            glyphs.append(
+                _as_glyph((outline, pen + x, y + rise, cluster, advance, source, script, spaced, celled, look))
+            )
             pen += advance
     return glyphs
 
@@ -78,6 +89,10 @@ def _shape(text: str, run: Run, style: Style, spaced: bool) -> tuple[Run, Sequen
     if run.orientation == unicode.FORM_OR_SIDEWAYS and shaped[0].glyph == run.font.face.glyph_index(text[run.start]):
         return _shape(text, run._replace(orientation=unicode.SIDEWAYS), style, spaced)
     return run, shaped
+
+
+def _takes_cells(text: str, run: Run) -> bool:
+    return run.script in CELL_SCRIPTS and not (run.upright or run.look.made_by == "hand" or _is_joined(text, run))
 
 
 def _is_joined(text: str, run: Run) -> bool:

@@ -10,7 +10,8 @@ from glyphmill.text.labels import SOFT_HYPHEN
 from glyphmill.typesetting.glyphs import FontAt, Glyph
 from glyphmill.typesetting.justifying import justified
 from glyphmill.typesetting.line import set_line, width_of
-from glyphmill.typesetting.runs import Fallback, Run, paragraph_runs
+from glyphmill.typesetting.rules import with_rules
+from glyphmill.typesetting.runs import Run, SetSpan, paragraph_runs
 
 _USUAL_LEADING, _LEAST_GAP = 1.2, 0.08
 
@@ -32,7 +33,7 @@ class Line(NamedTuple):
         return width_of(self.glyphs)
 
 
-def set_block(text: str, font: FontAt, others: Sequence[Fallback], style: Style) -> list[Line]:
+def set_block(text: str, font: FontAt, others: Sequence[SetSpan], style: Style) -> list[Line]:
     lines, start = [], 0
     for paragraph in text.split("\n"):
         stop = start + len(paragraph)
@@ -45,6 +46,8 @@ def set_block(text: str, font: FontAt, others: Sequence[Fallback], style: Style)
     if style.justify is not None or (style.wrap and style.align == "justify"):
         length = (style.wrap or max(line.width for line in lines)) * (1 + (style.justify or 0))
         lines = [_filled(own, text, length, style) if own.is_wrapped or not style.wrap else own for own in lines]
+    if any(span.look.underline or span.look.strike for span in others):
+        lines = [line._replace(glyphs=with_rules(text, line.glyphs, style)) for line in lines]
     return _stacked(lines, text, style) if len(lines) > 1 else lines
 
 

@@ -9,14 +9,17 @@ from glyphmill.outline import join
 from glyphmill.stages import Style
 from glyphmill.typesetting.glyphs import FontAt, Glyph, cached_glyph
 from glyphmill.typesetting.layout import lay_out
+from glyphmill.typesetting.looks import PLAIN, Look
 
-Parts = tuple[tuple[FontAt, int, float, float], ...]  # each glyph of a cluster: font, index, x and y
+Parts = tuple[tuple[FontAt, int, float, float, Look], ...]  # each glyph of a cluster: font, index, x, y and look
 _RASTERS, _MEASURES = 1024, 32_000  # how many are kept
 
 
 def parts_of(glyphs: Sequence[Glyph]) -> Parts:
     x, y = glyphs[0].x, glyphs[0].y
-    return tuple([(*glyph.source, round(glyph.x - x, 3), round(glyph.y - y, 3)) for glyph in glyphs if glyph.source])
+    return tuple(
+        [(*glyph.source, round(glyph.x - x, 3), round(glyph.y - y, 3), glyph.look) for glyph in glyphs if glyph.source]
+    )
 
 
 @lru_cache(maxsize=_RASTERS)
@@ -27,7 +30,11 @@ def alone(character: str, font: FontAt) -> Strip:
 
 @lru_cache(maxsize=_RASTERS)
 def _in_a_word(parts: Parts) -> Strip:
-    inked = [(glyph, (x, y)) for font, index, x, y in parts if (glyph := cached_glyph(font, index)[0])]
+    inked = [
+        (own if look == PLAIN else look.of_glyph(own), (x, y))
+        for font, index, x, y, look in parts
+        if (own := cached_glyph(font, index)[0])
+    ]
     outline = join(*zip(*inked, strict=True))
     return in_a_strip(outline, outline.metrics.x_height)
 

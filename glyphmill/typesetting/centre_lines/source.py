@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from glyphmill.outline import Outline
+import numpy as np
+
+from glyphmill.outline import Metrics, Outline, Points, paired
 from glyphmill.typesetting.centre_lines.glyphs import traced_glyph
 from glyphmill.typesetting.centre_lines.joins import connecting_strokes
-from glyphmill.typesetting.centre_lines.nibs import joined_nibs
+from glyphmill.typesetting.centre_lines.nibs import joined_nibs, nibs_of
 from glyphmill.typesetting.glyphs import Glyph, GlyphSource
+
+_WIDEST_RULE = 0.06  # em
 
 
 def _noted(outline: Outline, lines: Sequence[Sequence[Glyph]]) -> Outline:
@@ -27,4 +31,11 @@ def _seams(glyphs: Sequence[Glyph]) -> list[float]:
     return sorted(x for x, (left, right) in zip(edges, pairwise(spaced), strict=False) if left.cluster != right.cluster)
 
 
-CENTRE_LINES = GlyphSource(traced_glyph, connecting_strokes, _noted)
+def _rule(along: Points, metrics: Metrics) -> Outline:
+    points, nibs = paired(np.concatenate([along, along[::-1]]), np.zeros(2 * len(along))), nibs_of(along * 0, 1)
+    nibs["room"] = _WIDEST_RULE
+    ends = np.array([len(points) - 1], np.int16)
+    return Outline(points, bytes(len(points)), ends, (0,), 0, metrics, traced=True, notes={"nibs": nibs})
+
+
+CENTRE_LINES = GlyphSource(traced_glyph, connecting_strokes, _noted, _rule)
