@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from glyphmill.outline import Outline
+from glyphmill.outline import Outline, Points
 from glyphmill.values import Colour
 
 Pixels = NDArray[Any]  # of uint8: (height, width), or (height, width, 3) in RGB
@@ -69,6 +69,7 @@ class Layers:
     # Colours that the user fixed, or left at their default. Effects on them may be faded, but they are never toned.
     fixed_text: Colour | None = None
     fixed_ground: Colour | None = None
+    near: tuple[bytes, Pixels] | None = None  # a mask and its `surroundings`, as pixels/painting.py last found them
 
 
 class Picture(NamedTuple):
@@ -109,6 +110,13 @@ class Record(dict[str, Any]):
     """Label columns that are measured while drawing, and that drawing never reads."""
 
 
+class Setting(NamedTuple):
+    """For effects that draw in the text's own plane."""
+
+    outline: Outline  # as it was set, before any warp
+    follow: Callable[[Points, Points], Points]  # from points there, and the y of their lines, to final pixels
+
+
 @dataclass
 class Lettering:
     """The text in the image, for effects that must go by it and not by the image. Lengths are in final pixels."""
@@ -120,6 +128,7 @@ class Lettering:
     vertical: bool
     draw_other_text: Callable[[], Pixels]
     outline: Outline | None = None  # as it was inked, y down
+    setting: Setting | None = None
     _measures: dict[Callable[[Pixels], float], float] = field(default_factory=dict)
 
     def measured(self, measure: Callable[[Pixels], float]) -> float:

@@ -74,7 +74,7 @@ def _keep_apart(layers: Layers, record: Record) -> None:
 
     Flat colours stay exact. So does a fixed colour under effects: it is the effects that fade.
     """
-    near = surroundings(layers.mask)
+    near = surroundings(layers)
     fills = {"outline": layers.outline, "background": layers.background}
     around = {name: tones(fill, near) for name, fill in fills.items() if fill is not None}
     text = tones(layers.foreground, layers.coverage)
@@ -118,9 +118,11 @@ def _fade(gain: float, fixed: Colour, layer: str, layers: Layers, record: Record
     return tone
 
 
-def surroundings(mask: Pixels) -> Pixels:
-    """Not zero on the text and close to it."""
-    return cv2.dilate(mask, _NEIGHBOURS, iterations=clearance(mask))
+def surroundings(layers: Layers) -> Pixels:
+    """Not zero on the text and close to it. It is found once for all steps, unless one of them changes the mask."""
+    if layers.near is None or layers.near[0] != layers.mask.tobytes():
+        layers.near = layers.mask.tobytes(), cv2.dilate(layers.mask, _NEIGHBOURS, iterations=clearance(layers.mask))
+    return layers.near[1]
 
 
 def clearance(mask: Pixels) -> int:

@@ -51,7 +51,7 @@ def _divergence(text: Field, ground: Field, axis: int) -> Field:
 def _with_the_text_kept(blended: Pixels, pasted: Pixels, layers: Layers) -> Pixels:
     """Strong edges in the ground can wash a stroke out. Then lean toward the pasted text, as little as will do."""
     heart = (layers.coverage > 0.9 * layers.coverage.max()).view(np.uint8)
-    ground = surroundings(layers.mask) * (layers.mask == 0)
+    ground = surroundings(layers) * (layers.mask == 0)
 
     def gaps(picture: Pixels) -> tuple[float, float]:
         (text_low, text_high), (low, high) = tones(picture, heart), tones(picture, ground)

@@ -24,7 +24,7 @@ def transform(layers: Layers, *, plaque: Annotated[float, Flag(least=0, most=1)]
     plaque: Draw the border of a sign round the text, at most this far above and below it, as a fraction of the
         image's height. It needs room there, from --padding or --margins.
     """
-    height, near, below = len(layers.mask), surroundings(layers.mask), _below_the_course(layers.mask)
+    height, near, below = len(layers.mask), surroundings(layers), _below_the_course(layers.mask)
     kind, gap_above, gap_below, rim_width, level, *tint = noise.fractions(8)
     top, bottom, _, _ = cv2.minMaxLoc(below, near)
     left, _, length, _ = cv2.boundingRect(near)

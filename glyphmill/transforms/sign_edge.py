@@ -18,7 +18,7 @@ def transform(layers: Layers, *, sign_edge: Annotated[float, Flag(least=0, most=
     sign_edge: The share of the room on that side that it may fill.
     """
     height, width = layers.mask.shape
-    _, top, _, high = cv2.boundingRect(surroundings(layers.mask))
+    _, top, _, high = cv2.boundingRect(surroundings(layers))
     side, left, right, level, *tint = noise.fractions(7)
     if not (room := top if side < 0.5 else height - top - high):
         return layers
