@@ -58,7 +58,7 @@ def ground_truth(
         for kind, part in listed
     ]
     baselines = np.repeat([part.baseline for _, part in listed], [3 * own.shape[1] for own in rails])
-    guides = _follow(np.concatenate([own.reshape(-1, 2) for own in rails]), baselines, text.outline, matrix, steps, row)
+    guides = follow(np.concatenate([own.reshape(-1, 2) for own in rails]), baselines, text.outline, matrix, steps, row)
     boxes: dict[str, list[dict[str, Any]]] = {kind: [] for kind in parts}
     ends = np.cumsum([3 * own.shape[1] for own in rails])
     for (kind, part), moved in zip(listed, np.split(guides, ends[:-1]), strict=True):
@@ -144,7 +144,7 @@ def _rails(points: Points, baseline: float, vertical: bool, kind: str) -> Points
     return np.stack([levels, -stations] if vertical else [stations, levels], axis=2)
 
 
-def _follow(
+def follow(
     guides: Points, baselines: Points, outline: Outline, matrix: NDArray[np.float64], steps: Sequence[Step], row: Row
 ) -> Points:
     """The outline goes along, so that transforms that look at the whole see what they saw before."""

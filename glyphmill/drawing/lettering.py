@@ -5,13 +5,14 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from glyphmill.drawing.boxes import follow
 from glyphmill.drawing.framing import Place
 from glyphmill.drawing.steps import Plan, through_alone
 from glyphmill.drawing.text_setting import FontFiles
 from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
 from glyphmill.randomness import Noise
-from glyphmill.stages import Lettering, Pixels, Style
+from glyphmill.stages import Lettering, Pixels, Setting, Style
 from glyphmill.text.unicode import script_of
 from glyphmill.typesetting.layout import Typeset, lay_out
 from glyphmill.values import Row, drawn_text
@@ -26,7 +27,10 @@ def lettering(
     em, vertical = place.em, text.outline.vertical
     line_height = min(len(coverage), em * (_A_LINE if vertical or len(text.lines) > 1 else _TALLEST_LINE))
     other = partial(_other_coverage, row, style, place, plan, fonts)
-    return Lettering(text.text, coverage, em, line_height, vertical, other, place.batch.outline(place.at))
+    setting = Setting(
+        text.outline, partial(follow, outline=text.outline, matrix=place.matrix, steps=plan.outline, row=row)
+    )
+    return Lettering(text.text, coverage, em, line_height, vertical, other, place.batch.outline(place.at), setting)
 
 
 def _other_coverage(row: Row, style: Style, place: Place, plan: Plan, fonts: FontFiles) -> Pixels:

@@ -1,0 +1,62 @@
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.pixels.colours import grey
+from glyphmill.pixels.measures import stroke_width
+from glyphmill.pixels.painting import as_pixels, mean_colour, paste
+from glyphmill.stages import Layers, Pixels
+from glyphmill.transforms._fields import MIDDLE, added
+from glyphmill.transforms._gaussian import gaussian
+
+_STONE = "--background 170,160,145"
+EXAMPLES = [
+    f"--relief 0.8 --relief_paint 0 {_STONE}",
+    f"--relief -0.8 --relief_paint 0.2 {_STONE} --texture 0.3",
+    "--relief 0.7 --stroke_fill 210,170,70 --background 20,40,90",
+]
+_BEVEL, _FINEST_BEVEL = 0.3, 0.6  # as a sigma: in stroke widths, and in pixels
+_SHADE = 100  # grey levels on the steepest slope
+# A stroke that runs toward the light has no lit or shaded side, and shows by this alone.
+_LEAST_TONE = 36  # grey levels
+
+
+def transform(
+    layers: Layers,
+    *,
+    relief: Annotated[float, Flag(least=-1, most=1)] = 0,
+    relief_light: Annotated[float, Flag(least=-360, most=360, dropped_by=["relief=off"])] = 120,
+    relief_paint: Annotated[float, Flag(least=0, most=1, dropped_by=["relief=off"])] = 1,
+) -> Layers:
+    """Embossed or engraved letters, lit from one side, as on cards, plates and stone.
+
+    relief: How strongly their slopes catch the light. Positive is raised, and negative is cut in.
+    relief_light: Where the light comes from, in degrees counter-clockwise from the right.
+    relief_paint: How much of their own colour the letters keep. At 0 they are of the ground's material, and only
+        36 grey levels darker or lighter, as dirt or wear leaves them.
+    """
+    bevel, angle = max(_BEVEL * stroke_width(layers.coverage), _FINEST_BEVEL), math.radians(relief_light)
+    heights = gaussian(layers.coverage.astype(np.float32), bevel)
+    toward_the_light = math.cos(angle) * _slope(heights, 1, 0) - math.sin(angle) * _slope(heights, 0, 1)
+    # A slope that falls toward the light faces it.
+    gain = -relief * _SHADE / max(float(abs(toward_the_light).max()), 1)
+    shade = cv2.convertScaleAbs(toward_the_light, alpha=gain, beta=MIDDLE)
+    layers.blend = partial(_carved, layers.blend, shade, relief_paint)
+    return layers
+
+
+def _slope(heights: Pixels, right: int, down: int) -> Pixels:
+    return cv2.Sobel(heights, cv2.CV_32F, right, down)
+
+
+def _carved(blend: Callable[[Layers], Pixels] | None, shade: Pixels, paint: float, layers: Layers) -> Pixels:
+    painted = blend(layers) if blend else paste(layers, layers.background)
+    text, ground = (grey(mean_colour(fill, layers.coverage)) for fill in (layers.foreground, layers.background))
+    least = _LEAST_TONE / max(abs(text - ground), _LEAST_TONE)
+    kept = least + (1 - least) * paint
+    return added(cv2.addWeighted(painted, kept, as_pixels(layers.background, shade.shape), 1 - kept, 0), shade, 1)

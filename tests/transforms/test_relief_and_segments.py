@@ -1,0 +1,62 @@
+"""Letters that are embossed or engraved, and letters of lit bars."""
+
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from tests.support import border, grey, one
+
+EIGHT = np.ones((3, 3))
+STONE = {"background": "140,140,140", "relief_paint": 0}
+DISPLAY = {"stroke_fill": "255,255,255", "background": "0,0,0", "segments": 0.08}
+
+
+@pytest.mark.parametrize("relief", [1, -1])
+@pytest.mark.parametrize("degrees", [0, 90, 135, -60])
+def test_raised_letters_are_bright_toward_the_light_and_cut_ones_away_from_it(relief, degrees):
+    flat, lit = (grey(one(".", relief=own, relief_light=degrees, **STONE).image) for own in (0, relief))
+    bright, dark = (np.array(ndimage.center_of_mass((sign * (lit - flat.astype(int))).clip(0))) for sign in (1, -1))
+    down, right = relief * (bright - dark)
+    assert np.degrees(np.arctan2(-down, right)) == pytest.approx(degrees, abs=4)
+
+
+@pytest.mark.parametrize(("paint", "tone"), [(0, 36), (0.5, 88), (1, 140)])
+def test_a_stroke_that_runs_toward_the_light_still_shows(paint, tone):
+    levels = grey(one("l", relief=1, relief_light=90, **STONE | {"relief_paint": paint}).image)
+    assert 140 - levels[64].min() == pytest.approx(tone, abs=1)
+
+
+@pytest.mark.parametrize("shape", [{}, {"view_side": 40, "view_below": 20, "arc": 60}])
+@pytest.mark.parametrize("text", ["S5B80OD", "jig, 4.5!", "مكتبة", "営業中", "किताबें", "ที่นี่"])
+def test_bars_follow_every_stroke_of_the_font_and_add_none(text, shape):
+    font = {"font": None, "font_category": "sans-serif", "size": 160} | shape
+    lit = one(text, **DISPLAY | font)
+    bars, strokes = lit.mask_pixels > 127, one(text, **font).mask_pixels > 127
+    assert lit.row["segments"] == 0.08 and not border(lit.mask).any()
+    width = 2 * ndimage.distance_transform_edt(strokes).max()
+    assert ndimage.distance_transform_edt(~bars)[strokes].max() < width
+    assert ndimage.distance_transform_edt(~strokes)[bars].max() < width
+    assert ndimage.label(bars, EIGHT)[1] > 2 * ndimage.label(strokes, EIGHT)[1]
+
+
+def test_an_h_is_five_bars():
+    assert ndimage.label(one("H", **DISPLAY).mask_pixels > 127, EIGHT)[1] == 5
+
+
+def test_unlit_bars_are_faint_and_in_no_mask():
+    plain, ghostly = (one("7", segment_unlit=own, **DISPLAY) for own in (0, 0.12))
+    assert (plain.mask_pixels == ghostly.mask_pixels).all()
+    assert grey(ghostly.image)[plain.mask_pixels == 0].max() == pytest.approx(0.12 * 255, abs=1)
+
+
+def test_the_glow_fades_away_from_the_bars():
+    sample = one("7", segment_unlit=0, segment_glow=0.6, **DISPLAY)
+    away, levels = ndimage.distance_transform_edt(sample.mask_pixels == 0), grey(sample.image)
+    assert levels[(away > 0) & (away < 4)].mean() > 30 and levels[away > 45].max() == 0
+
+
+@pytest.mark.parametrize(("text", "options"), [("Meg", {"font_weight": 900}), ("Ab", {"pen_width": 0.1})])
+def test_a_text_that_has_no_bars_says_so_in_its_row(text, options):
+    sample = one(text, segment_glow=0.3, **DISPLAY | options)
+    assert sample.row["segments"] is sample.row["segment_glow"] is None
+    assert (grey(sample.image)[sample.mask_pixels == 0] == 0).all()
