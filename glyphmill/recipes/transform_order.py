@@ -24,6 +24,7 @@ ORDER = {
     "wave": 40,
     "arc": 45,
     "linear": 90,
+    "view": 92,  # after all that is done on the wall
     "pen": 95,  # after the warps, which would else make the strokes uneven
     # The frame stage
     "canvas": 10,
@@ -54,6 +55,7 @@ ORDER = {
     "palette": 35,  # after foreground.py and background.py, whose columns it replaces
     "tones": 36,  # after palette.py, whose columns it replaces
     "photocopy": 38,  # after the colours, which its dirt takes
+    "segments": 39,  # once there is a ground, and before the effects that go by the coverage
     "texture": 40,
     "shading": 42,
     "paper": 44,
@@ -63,11 +65,13 @@ ORDER = {
     "shadow": 50,
     "extrusion": 52,
     "neighbours": 60,
+    "next_lines": 61,
     "sign_edge": 62,
     "plaque": 64,
     "pencil": 78,  # after the effects that copy the text
     "dropouts": 80,  # after the effects that copy the text
     "blending": 90,
+    "relief": 92,  # after blending.py, whose result it carves
     # The image stage
     "faded": 3,
     "uneven_light": 4,
@@ -81,6 +85,10 @@ ORDER = {
     "defocus": 32,
     "motion_blur": 34,
     "low_resolution": 50,
+    "soft_focus": 52,  # after the other blurs, which count toward it
+    "overexposure": 54,
+    "halo": 56,
+    "camera_noise": 58,
     "sensor_noise": 60,
     "binarize": 70,
     "jpeg": 80,

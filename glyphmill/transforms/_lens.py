@@ -25,7 +25,9 @@ def too_much(smear: float, picture: Picture, lettering: Lettering) -> float | No
     """None if the text bears this blur on top of those that the picture has had; else the most that it does bear."""
     if not smear or math.hypot(smear, picture.smear) <= _HARMLESS:
         return None
-    left = math.sqrt(max(lettering.measured(_most_borne) ** 2 - picture.smear**2, 0))
+    apart = _OF_THE_PITCH * (lettering.measured(pitch) - _FINEST_PITCH)
+    most = max(min(apart, lettering.measured(fading_blur)), _HARMLESS)
+    left = math.sqrt(max(most**2 - picture.smear**2, 0))
     return _SPARE * left if smear > left else None
 
 
@@ -33,10 +35,14 @@ def convolution(kernel: Kernel) -> Callable[[Pixels], Pixels]:
     return lambda pixels: cv2.filter2D(pixels, -1, kernel, borderType=cv2.BORDER_REPLICATE)
 
 
-def _most_borne(ink: Pixels) -> float:
-    pitch = min(_pitch(ink), _pitch(cv2.transpose(ink)))
-    fading = max(_OF_A_STROKE * stroke_width(ink), _OF_A_HAIRLINE) * min(cv2.mean(ink, ink)[0] / _SOLID, 1)
-    return max(min(_OF_THE_PITCH * (pitch - _FINEST_PITCH), fading), _HARMLESS)
+def fading_blur(ink: Pixels) -> float:
+    """Past this, the strokes fade."""
+    return max(_OF_A_STROKE * stroke_width(ink), _OF_A_HAIRLINE) * min(cv2.mean(ink, ink)[0] / _SOLID, 1)
+
+
+def pitch(ink: Pixels) -> float:
+    """Across or down, whichever is less."""
+    return min(_pitch(ink), _pitch(cv2.transpose(ink)))
 
 
 def _pitch(ink: Pixels) -> float:

@@ -1,4 +1,3 @@
-import math
 from typing import Annotated
 
 import cv2
@@ -8,11 +7,11 @@ from glyphmill.options import Flag
 from glyphmill.pixels.painting import clearance, mean_colour, mix
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Lettering, Pixels, TextLost
+from glyphmill.transforms._other_text import would_join
 
 EXAMPLES = ["--neighbours 1 --padding 0.12"]
 _DEEPEST = 0.22  # of a line's height
 _MOST_SHOWN = 0.45  # of a shape's extent
-_THICKEST_BAR = 0.25  # em
 _LONGEST_STEM, _LARGEST_SPECK = 0.48, 0.28  # of the text's height
 
 
@@ -30,8 +29,7 @@ def transform(
         Vertical text gets them only at its left and right, and a character alone or a bar gets none.
     neighbours_beside: Another chance for the left and right, where a piece of a joined script can pass for a letter.
     """
-    # A stroke near one character or along a bar is read with it, and makes 三 of 二.
-    if len(lettering.text) == 1 or _is_a_bar(lettering):
+    if would_join(lettering):
         raise TextLost(neighbours=None, neighbours_beside=None)
     draws = noise.fractions(10)
     chances = neighbours, neighbours if neighbours_beside is None else neighbours_beside
@@ -56,13 +54,6 @@ def transform(
     if cv2.hasNonZero(slivers):
         layers.background = mix(layers.background, mean_colour(layers.foreground, layers.coverage), slivers)
     return layers
-
-
-def _is_a_bar(lettering: Lettering) -> bool:
-    ink = cv2.moments(lettering.coverage)
-    thinnest = (ink["mu20"] + ink["mu02"] - math.hypot(ink["mu20"] - ink["mu02"], 2 * ink["mu11"])) / 2
-    # The variance across a band is a twelfth of its thickness squared.
-    return 12 * thinnest < (_THICKEST_BAR * lettering.em) ** 2 * ink["m00"]
 
 
 def _bare_rims(pixels: Pixels) -> tuple[int, int, int, int]:

@@ -56,7 +56,8 @@ def letter_contrasts(sample):
     for number in range(1, numbers.max() + 1):
         if (own := numbers == number).any():
             heart = own & (mask >= 0.85 * mask[own].max())
-            ground = ndimage.binary_dilation(own, EIGHT, 3) & (mask == 0)
+            near = ndimage.binary_dilation(own, EIGHT, 3) & (numbers == 0)
+            ground = near & (mask <= np.percentile(mask[near], 30))  # A blur spreads the mask too.
             yield abs(np.median(levels[heart]) - np.median(levels[ground]))
 
 
@@ -288,8 +289,9 @@ def test_every_letter_of_a_preset_stands_out_in_grey(preset, count, least, text)
     assert len(made) == 10_000
     samples = [made[index] for index in range(count)]
     assert sum(bool(sample.eased) for sample in samples) <= (0.3 if text else 0.06) * count
-    # Outlined text stands out from its outline, which the mask does not tell apart from it.
-    contrasts = [list(letter_contrasts(sample)) for sample in samples if not sample.row.get("outline")]
+    # Text stands out from its outline, which the mask does not tell apart from it, and relief by its slopes.
+    flat = [sample for sample in samples if not (sample.row.get("outline") or sample.row.get("relief"))]
+    contrasts = [list(letter_contrasts(sample)) for sample in flat]
     assert min(map(min, contrasts)) >= least
 
 

@@ -55,7 +55,7 @@ def test_the_glow_fades_away_from_the_bars():
     assert levels[(away > 0) & (away < 4)].mean() > 30 and levels[away > 45].max() == 0
 
 
-@pytest.mark.parametrize(("text", "options"), [("Meg", {"font_weight": 900}), ("Ab", {"pen_width": 0.1})])
+@pytest.mark.parametrize(("text", "options"), [("a●", {"font": "uchen.ttf"}), ("Ab", {"pen_width": 0.1})])
 def test_a_text_that_has_no_bars_says_so_in_its_row(text, options):
     sample = one(text, segment_glow=0.3, **DISPLAY | options)
     assert sample.row["segments"] is sample.row["segment_glow"] is None

@@ -1,0 +1,25 @@
+from typing import Annotated
+
+import cv2
+
+from glyphmill.options import Flag
+from glyphmill.stages import Lettering, Picture
+from glyphmill.transforms._gaussian import gaussian
+
+EXAMPLES = ["--halo 2 --soft_focus 0.5 --stroke_fill 190,190,190 --background 110,60,50"]
+
+
+def transform(
+    picture: Picture,
+    *,
+    halo: Annotated[float, Flag(least=0, most=4)] = 0,
+    halo_width: Annotated[float, Flag(least=0.01, most=0.2)] = 0.06,
+    lettering: Lettering,
+) -> Picture:
+    """A camera's sharpening, which leaves a dark fringe round light strokes and a light one round dark strokes.
+
+    halo: The strength of the unsharp mask: how many times the fine detail is added again.
+    halo_width: Its sigma, in em.
+    """
+    soft = gaussian(picture.pixels, halo_width * lettering.em)
+    return picture.recoloured(cv2.addWeighted(picture.pixels, 1 + halo, soft, -halo, 0))

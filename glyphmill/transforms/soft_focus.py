@@ -1,0 +1,27 @@
+import math
+from functools import partial
+from typing import Annotated
+
+from glyphmill.options import Flag
+from glyphmill.stages import Lettering, Picture
+from glyphmill.transforms._gaussian import gaussian
+from glyphmill.transforms._lens import fading_blur, pitch
+
+EXAMPLES = ["--soft_focus 0.5", "--soft_focus 1"]
+# A Gaussian neither drops strokes between coarse pixels nor doubles them, so text bears more of it than of other blurs.
+_OF_THE_PITCH, _OF_THE_FADING = 0.275, 1.3
+_WIDEST = 0.085  # em; a text such as I has no close strokes to set a limit
+
+
+def transform(
+    picture: Picture, *, soft_focus: Annotated[float, Flag(least=0, most=1)] = 0, lettering: Lettering
+) -> Picture:
+    """A Gaussian blur that goes by the text's own strokes: open letters get more of it than dense ones.
+
+    soft_focus: The share of the strongest blur that the text bears, which is a sigma of about a quarter of the
+        distance between its close strokes. The other blurs count toward it.
+    """
+    limits = _OF_THE_PITCH * lettering.measured(pitch), _OF_THE_FADING * lettering.measured(fading_blur)
+    wanted = soft_focus * min(*limits, _WIDEST * lettering.em)
+    sigma = math.sqrt(max(wanted**2 - picture.smear**2, 0))
+    return picture.filtered(partial(gaussian, sigma=sigma), sigma)
