@@ -7,10 +7,11 @@ from typing import Any
 
 from glyphmill.errors import GlyphmillError, some, suggestion
 from glyphmill.options import OFF, Flag, Option
+from glyphmill.text import options as text_options
 from glyphmill.value_types import Number, ValueType, Weights, Word, one_word
 
 COLUMN = "recipe_kind"
-OF_A_KIND = ("chance", "font_favour")  # besides the flags of transforms
+OF_A_KIND = ("chance", "font_favour", *text_options.OF_A_KIND)  # besides the flags of transforms
 Tables = dict[str, dict[str, Any]]  # for each kind, its values. None turns one off.
 
 
@@ -41,8 +42,8 @@ class Kinds(Option):
 
 KINDS = Kinds(
     "kinds", _Tables(),
-    "Kinds of image, each with values of its own for transforms, --chance and --font_favour. Each image, or each "
-    "writer, is of one kind. A later flag applies to all kinds.",
+    "Kinds of image, each with values of its own for transforms, --chance, --font_favour and how texts are put "
+    "together. Each image, or each writer, is of one kind. A later flag applies to all kinds.",
     can_be_off=True,
 )  # fmt: skip
 KIND_SHARES = Option(

@@ -17,6 +17,7 @@ from glyphmill.recipes.transform_files import Pipeline, Transform, load_pipeline
 from glyphmill.system.assets import BUNDLED_PREFIX
 from glyphmill.system.text_files import read_text
 from glyphmill.text.list_files import own_file
+from glyphmill.text.options import OF_A_KIND as TEXT_OF_A_KIND
 from glyphmill.text.options import REWRITING, SHAPING, SOURCES
 
 MAX_RECIPE_BYTES = 2**20
@@ -129,6 +130,8 @@ def override(
     for name in (gone := {*newer, *beaten, *outdated - mixed, "chance"}):
         values.pop(name, None)
     if "kinds" in values:
+        # What a kind says of the recipe's texts is not meant for others.
+        gone |= set(TEXT_OF_A_KIND if on.intersection(SOURCES) else ())
         values["kinds"] = {
             kind: _without(own, gone, {*newer, *added} if keeps_chances else flags)
             for kind, own in values["kinds"].items()

@@ -11,7 +11,7 @@ from glyphmill.font_library.families import DEFAULT_SHARES, family_key, part_of
 from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.font_library.recipe_fonts import select_fonts
-from glyphmill.text.sources.recipe_texts import TextSource
+from glyphmill.text.sources.kind_texts import KindTexts
 from glyphmill.values import SPLITS
 
 _NARROWING = ("font_split", "font_category", "exclude_fonts")
@@ -19,7 +19,7 @@ _SHARES_TRIED = 3
 Shares = tuple[int, int, int]
 
 
-def fonts_for(texts: TextSource, options: Mapping[str, Any]) -> FontMatcher:
+def fonts_for(texts: KindTexts, options: Mapping[str, Any]) -> FontMatcher:
     """It also takes out of the texts what no font can draw."""
     try:
         return _matched(texts, options)
@@ -39,7 +39,7 @@ def fonts_for(texts: TextSource, options: Mapping[str, Any]) -> FontMatcher:
     raise GlyphmillError(f"{lead} {_another_split(texts, options, wider)}")
 
 
-def _matched(texts: TextSource, options: Mapping[str, Any]) -> FontMatcher:
+def _matched(texts: KindTexts, options: Mapping[str, Any]) -> FontMatcher:
     fonts = FontMatcher(select_fonts(options), texts.characters, texts.has_words, options)
     texts.heed_fonts(fonts.share_with)
     texts.keep_drawable(fonts.why_not, fonts.draws_everything)
@@ -50,7 +50,7 @@ def _without(options: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]
     return {name: value for name, value in options.items() if name not in names}
 
 
-def _can_draw(texts: TextSource, options: Mapping[str, Any]) -> bool:
+def _can_draw(texts: KindTexts, options: Mapping[str, Any]) -> bool:
     try:
         with warnings.catch_warnings(action="ignore", category=GlyphmillWarning):
             _matched(copy.copy(texts), options)
@@ -59,7 +59,7 @@ def _can_draw(texts: TextSource, options: Mapping[str, Any]) -> bool:
     return True
 
 
-def _another_split(texts: TextSource, options: Mapping[str, Any], unsplit: Mapping[str, Any]) -> str:
+def _another_split(texts: KindTexts, options: Mapping[str, Any], unsplit: Mapping[str, Any]) -> str:
     """Shares under which the families of these texts' scripts are spread over the parts. They are tried first."""
     fonts = select_fonts(unsplit)
     characters = sorted(character for character in texts.characters if character.isalnum()) or sorted(texts.characters)

@@ -21,7 +21,7 @@ from glyphmill.sampling.classes import Classes, bundled_classes, code_point
 from glyphmill.sampling.fonts import fonts_for
 from glyphmill.text import look_alikes
 from glyphmill.text.options import MAX_COUNT
-from glyphmill.text.sources.recipe_texts import TextSource
+from glyphmill.text.sources.kind_texts import KindTexts
 from glyphmill.values import SPLITS, Row
 
 _TEXT_ATTEMPTS = 50
@@ -31,7 +31,7 @@ _ATTEMPTS_WITH_A_TEXT = 4
 class Sampler:
     def __init__(self, recipe: Recipe, seed: int) -> None:
         self.recipe, options = recipe, recipe.values
-        self.texts = texts = TextSource(options)
+        self.texts = texts = KindTexts(recipe.of_kinds or {"": options})
         # With the texts in the key, runs over different alphabets share no sequence of values.
         self.key = run_key(seed, texts.sha256)
         self._writers_key = writers_key(self.key)  # Streams extend the key, and a writer must stay the same.
@@ -83,7 +83,7 @@ class Sampler:
 
     def _texts_and_fonts(self, draws: Draws, another: bool, attempt: int = 0) -> dict[str, list[Any]]:
         """A text that no font draws once it is put together and shaped gives way to another."""
-        columns = self._with_fonts(self.texts.choose_columns(draws, again=another), draws)
+        columns = self._with_fonts(self.texts.choose_columns(draws, another, self._kinds(draws)), draws)
         if lost := [at for at, font in enumerate(columns["font_file"]) if font is None]:
             if attempt == _TEXT_ATTEMPTS:
                 text = _drawn_texts(columns)[lost[0]]

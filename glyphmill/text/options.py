@@ -10,6 +10,8 @@ MAX_WORDS = 200
 SOURCES = ("text", "textfile", "dict", "words", "random_strings", "pattern")
 CASES = ("keep", "lower", "upper", "title", "sentence")
 REWRITING = ("case", "punctuation")
+# What may differ between a recipe's kinds of image. None of it names a file.
+OF_A_KIND = ("pattern", "mix", "words_per_line", "punctuation", "case", "native_digits", "vowel_marks")
 LABEL_ORDER = Choice(["logical", "visual"])
 
 # A later layer's source of text replaces the earlier ones, and what was said about them.

@@ -101,3 +101,40 @@ def test_a_dataset_of_kinds_is_drawn_again_changed_and_spelled(config, tmp_path)
 def test_a_wrong_kind_is_refused(options, message):
     with pytest.raises(GlyphmillError, match=message):
         build_recipe(options)
+
+
+OWN_TEXTS = {
+    "words": "common",
+    "words_per_line": 3,
+    "kinds": {"prose": {}, "loud": {"case": "upper"}, "cell": {"pattern": r"\d{4}", "words_per_line": 1}},
+}
+
+
+def texts_by_kind(**options):
+    texts = {}
+    for sample in Synthesizer(count=45, random_seed=0, size=20, **options):
+        texts.setdefault(sample.row["recipe_kind"], []).append(sample.row["text"])
+    return texts
+
+
+def test_a_kind_may_have_texts_of_its_own():
+    texts = texts_by_kind(**OWN_TEXTS)
+    assert all(text.isdigit() and len(text) == 4 for text in texts["cell"])
+    assert all(text.isupper() and text.count(" ") == 2 for text in texts["loud"])
+    assert not any(text.isupper() or text.count(" ") != 2 for text in texts["prose"])
+
+
+def test_the_texts_of_kinds_do_not_depend_on_the_block_or_the_process():
+    samples = Synthesizer(count=12, random_seed=0, size=20, **OWN_TEXTS)
+    again = pickle.loads(pickle.dumps(samples))
+    assert [sample.row for sample in samples] == [again[index].row for index in range(12)]
+    assert set("0123456789Aa") <= set(samples.characters)
+
+
+def test_a_later_source_of_text_is_drawn_in_every_kind_as_it_is(tmp_path):
+    (words := tmp_path / "words.txt").write_text("red\nkite\n")
+    texts = texts_by_kind(preset="document", words=words, case="keep", punctuation=False)
+    assert len(texts) > 4 and {word for own in texts.values() for text in own for word in text.split()} == {
+        "red",
+        "kite",
+    }

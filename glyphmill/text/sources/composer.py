@@ -60,7 +60,7 @@ class Composer:
                 return columns
             own = first and {name: [cells[at] for at in left] for name, cells in first.items()}
             again = self._attempt(Draws(f"{draws.key} {attempt}", draws.indices[left]), chosen[left], own)
-            _fill(columns, left, again, len(draws))
+            fill(columns, left, again, len(draws))
             left = left[[not self.fits(text) for text in again["text"]]]
         text = columns["text"][left[0]]
         raise GlyphmillError(f"{text[:40]!r} does not fit --length, or the limit of {MAX_TEXT:,} characters.")
@@ -90,7 +90,7 @@ class Composer:
             counts = np.where(given[chosen], 1, between(draws, "words_per_line", self.words))
             each_word, starts = parts_of(draws, counts), np.cumsum(counts) - counts
             origins = self._chosen(each_word, np.where(given, 0, self.shares).tolist())
-            _fill(more := self._gathered(each_word, origins), starts, columns, len(each_word))
+            fill(more := self._gathered(each_word, origins), starts, columns, len(each_word))
             words, origins[starts] = more["text"], chosen
             columns = {"text_set": ["+".join(sorted(set(own))) for own in regrouped(more["text_set"], counts)]}
         of_patterns = np.array([isinstance(source, Pattern) for source in self.sources])[origins]
@@ -120,7 +120,7 @@ class Composer:
         columns: Columns = {"text": [""] * len(draws), "text_set": [""] * len(draws)}
         for number, source in enumerate(self.sources):
             if len(own := np.flatnonzero(chosen == number)):
-                _fill(columns, own, source.choose(draws.only(own)), len(draws))
+                fill(columns, own, source.choose(draws.only(own)), len(draws))
         return columns
 
 
@@ -131,12 +131,12 @@ def entries_at(lists: Sequence[TextList], positions: NDArray[np.int64]) -> Colum
     columns: Columns = {"text": [""] * len(positions), "text_set": [""] * len(positions)}
     for own in lists:
         inside = np.flatnonzero((positions >= 0) & (positions < len(own.texts)))
-        _fill(columns, inside, own.at(positions[inside]), len(positions))
+        fill(columns, inside, own.at(positions[inside]), len(positions))
         positions = positions - len(own.texts)
     return columns
 
 
-def _fill(columns: Columns, places: NDArray[np.int64], cells: Columns, size: int) -> None:
+def fill(columns: Columns, places: NDArray[np.int64], cells: Columns, size: int) -> None:
     for name, own in cells.items():
         column = columns[name] if name in columns else columns.setdefault(name, [None] * size)
         for at, cell in zip(places.tolist(), own, strict=True):

@@ -62,7 +62,7 @@ class TextSource:
         self.has_words = bool(max(longest) > 1 or has_lines or grows)  # of several code points
         self.has_single_characters = min(shortest) <= 1 and self._words[0] == 1
         details = [name for own in _lists(fitting) for name in own.details] if self._words[1] == 1 else []
-        self._columns = list(dict.fromkeys(["text", "text_set", *details]))
+        self.columns = list(dict.fromkeys(["text", "text_set", *details]))
 
     @property
     def count(self) -> int:
@@ -129,7 +129,7 @@ class TextSource:
 
     def _finished(self, drawn: Columns) -> Columns:
         texts = drawn["text"]
-        columns = {name: drawn.get(name) or [None] * len(texts) for name in self._columns}
+        columns = {name: drawn.get(name) or [None] * len(texts) for name in self.columns}
         if self._direction:
             columns |= {"text": [in_visual_order(text, self._direction) for text in texts], "logical_text": texts}
         return columns
