@@ -28,7 +28,7 @@ from glyphmill.value_types import (
     Weights,
     Word,
 )
-from glyphmill.values import Colour, Numbers, Vector
+from glyphmill.values import Colour, Function, Numbers, Vector
 
 OFF = "off"
 Harm = Literal["gaps", "height", "form", "slant"]
@@ -110,6 +110,8 @@ class Option:
         """The value of command-line words, or of a TOML or Python value. None turns the option off."""
         if given is None or (given is False and not self.is_switch):
             return None
+        if isinstance(given, Function):
+            return given
         if isinstance(given, Mapping):
             if not isinstance(self.type, Weights):
                 raise GlyphmillError(f"{where}: it takes a value or a list, not a table.")

@@ -29,6 +29,7 @@ from glyphmill.recipes.keywords import TakesOptions
 from glyphmill.recipes.recipe import build_recipe, find_option
 from glyphmill.rows import Rows
 from glyphmill.sampling.cells import CellReader
+from glyphmill.values import Function
 
 
 class Synthesizer(TakesOptions):
@@ -40,6 +41,8 @@ class Synthesizer(TakesOptions):
     """
 
     def _start(self, options: dict[str, Any]) -> None:
+        if callable(options.get("text")):
+            options = options | {"text": Function(options["text"])}
         self._given, recipe = options, build_recipe(options)
         self.source = Synthesis(recipe, destination(recipe)[1] if recipe.values.get("resume") else None)
 
@@ -59,7 +62,7 @@ class Synthesizer(TakesOptions):
 
     @property
     def characters(self) -> str:
-        """Every code point that a label can hold, in order."""
+        """Every code point that a label can hold, in order. Of a text function, those that its trials gave."""
         return "".join(sorted(self.source.sampler.texts.characters))
 
     @cached_property

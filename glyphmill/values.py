@@ -1,7 +1,8 @@
 """The values that label cells hold, each spelled as the table has it, and the row that they make."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import pickle
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import repeat
 from operator import is_
@@ -72,3 +73,22 @@ def drawn_text(row: Row) -> str:
 def filled(row: Mapping[str, Any]) -> Row:
     """Without its empty cells: a transform is on when the row has one of its columns."""
     return {name: value for name, value in row.items() if value is not None}
+
+
+class Function:
+    """A user's function in a recipe. It reaches other processes even if it is a lambda, or was typed in a notebook."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.plain = function
+        self.name: str = getattr(function, "__name__", type(function).__name__)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.plain(*arguments)
+
+    def __getstate__(self) -> bytes:
+        import cloudpickle
+
+        return bytes(cloudpickle.dumps(vars(self)))
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickle.loads(state))

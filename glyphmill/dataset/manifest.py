@@ -21,6 +21,7 @@ from glyphmill.system.assets import Asset, named_assets, portable
 from glyphmill.system.file_cache import digests_of, sha256_of
 from glyphmill.system.replacing import drafted
 from glyphmill.system.text_files import read_text
+from glyphmill.values import Function
 from glyphmill.version import __version__
 
 FORMAT_VERSION = 3
@@ -55,6 +56,7 @@ def describe(recipe: Recipe, seed: int, count: int, texts_sha256: str, generator
         "count": count,
         "recipe": stored_recipe(recipe),
         "texts_sha256": texts_sha256,
+        **({"text_function": text.name} if isinstance(text := recipe.values.get("text"), Function) else {}),
         "libraries": libraries(),
         "plugins": transform_files([t for t in recipe.transforms if t.plugin]),
         "transforms": transform_files(

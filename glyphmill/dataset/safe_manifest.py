@@ -26,7 +26,8 @@ def is_path(option: Option) -> bool:
 
 
 def safe_recipe(values: Mapping[str, Any], options: Mapping[str, Option]) -> dict[str, Any]:
-    return {name: safe_value(value, options.get(name)) for name, value in values.items() if name not in _NOT_IN_RECIPE}
+    kept = {name: value for name, value in values.items() if name not in _NOT_IN_RECIPE and not callable(value)}
+    return {name: safe_value(value, options.get(name)) for name, value in kept.items()}
 
 
 def safe_value(value: Any, option: Option | None) -> Any:

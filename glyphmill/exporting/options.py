@@ -34,12 +34,13 @@ NEEDED = [
 SPLITTING = [
     Option(
         "split_by", Word("WHAT"),
-        "image, class, text, font, none, or a label column. No value of it is in two parts. "
+        "image, class, text, font, document, none, or a label column. No value of it is in two parts. "
         "Without it, the dataset's own image_split or split column; with neither, all is train.",
     ),
     Option(
         "split", NumberList(Number(None, 0), [2, 3], shares, "X,X[,X]"),
-        "Shares of train, validation and, if given, test. Without it, 80,10,10. Alone, it splits by image.",
+        "Shares of train, validation and, if given, test. Without it, 80,10,10. Alone, it splits by image, "
+        "and the lines of a corpus by document.",
     ),
     replace(CORE_OPTIONS["random_seed"], help="For another split. Without it, the split is always the same."),
 ]  # fmt: skip

@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from glyphmill.dataset.columns import fallback_spans, find_column
 from glyphmill.dataset.reading import StoredDataset
+from glyphmill.dataset.tables import whole_cell
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.font_library.families import DEFAULT_SHARES, folded_family, part_of
+from glyphmill.text.document_splits import COLUMNS, DOCUMENT, END, START, DocumentSplit
 from glyphmill.values import SPLITS, drawn_text
 
 NONE = "none"
@@ -22,18 +24,28 @@ class Splitter:
     ) -> None:
         """`label` is the column of the classes."""
         stored = next((name for name in _STORED if name in dataset.columns), NONE)
-        self.by = find_column(by, dataset, "--split_by", _KINDS) if by else "image" if shares else stored
+        of_a_corpus = set(dataset.columns).issuperset(COLUMNS)
+        alone = DOCUMENT if of_a_corpus else "image"
+        self.by = find_column(by, dataset, "--split_by", _KINDS) if by else alone if shares else stored
         self._stated = [self.by] if by else [name for name in _STORED if name in dataset.columns]
         self._shares, self._salt = shares or DEFAULT_SHARES, "" if seed is None else f"{seed} "
         self._dealt: dict[str, str] = {}
         self._families: dict[str, str] = {}  # by font file
+        self._documents: DocumentSplit | None = None
         if self.by in (NONE, *_STORED):
             if shares or seed is not None:
                 flag = "--split" if shares else "--random_seed"
                 raise GlyphmillError(f"{flag} does nothing with --split_by {self.by}. Split by image, text or font.")
             return
+        if self.by == DOCUMENT and of_a_corpus:
+            sizes: dict[str, int] = {}
+            for document, _, end in filter(None, map(_place, dataset.rows())):
+                sizes[document] = max(sizes.get(document, 0), end)
+            self._documents = DocumentSplit(sizes, self._shares, self._salt) if sizes else None
+            self._group: Callable[[int, Cells], str] = lambda number, row: str(number)  # of texts from other sources
+            return
         column = label if self.by == "class" else self.by
-        self._group: Callable[[int, Cells], str] = {
+        self._group = {
             "image": lambda number, row: str(number),
             "text": lambda number, row: drawn_text(dict(row)).casefold(),
             "font": lambda number, row: _family(row),
@@ -51,6 +63,8 @@ class Splitter:
     def part(self, number: int, row: Cells) -> str:
         if self.by == NONE:
             return SPLITS[0]
+        if self._documents and (place := _place(row)):
+            return self._documents.part(*place) or SPLITS[0]
         if self.by not in _STORED:
             return self._part_of(self._group(number, row))
         column = next((name for name in self._stated if row[name]), self.by)
@@ -59,6 +73,8 @@ class Splitter:
         return part
 
     def refusal(self, row: Cells, part: str) -> str:
+        if self._documents and (place := _place(row)) and not self._documents.part(*place):
+            return "its line lies across two parts of the text"
         if self.by == "font":
             others = filter(None, (self._families.get(span.file) for span in fallback_spans(row)))
             if any(self._part_of(family) != part for family in others):
@@ -98,6 +114,12 @@ class Splitter:
         shuffled = sorted(groups, key=lambda group: hashlib.sha256((self._salt + group).encode()).digest())
         dealt = (part for part, size in zip(parts, sizes, strict=True) for _ in range(size))
         self._dealt = dict(zip(shuffled, dealt, strict=True))
+
+
+def _place(row: Cells) -> tuple[str, int, int] | None:
+    """Where in a corpus its text stood."""
+    start, end = whole_cell(row[START]), whole_cell(row[END])
+    return (row[DOCUMENT], start, end) if row[DOCUMENT] and start is not None and end else None
 
 
 def _family(row: Cells) -> str:

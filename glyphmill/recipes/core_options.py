@@ -8,6 +8,7 @@ from glyphmill.options import Flag, Option
 from glyphmill.recipes import kinds
 from glyphmill.recipes.output_options import FILES, IMAGE_MODE, RUN
 from glyphmill.system.assets import PACKAGE
+from glyphmill.text import document_splits
 from glyphmill.text.options import TEXT
 from glyphmill.value_types import SHARES, Choice, File, Folder, Number, Several, ValueType, Weights, Word
 from glyphmill.values import FallbackFonts, Span
@@ -54,7 +55,12 @@ RECIPE = [
         flag=Flag("-rsd"),
     ),
 ]  # fmt: skip
-SPLIT = Option("image_split", SHARES, "Shares of train, validation and test, drawn for each image.", can_be_off=True)
+SPLIT = Option(
+    "image_split",
+    SHARES,
+    "Shares of train, validation and test, drawn for each image. A document of --corpus goes to one of them.",
+    can_be_off=True,
+)
 GROUPS = {"recipe": RECIPE, "text": [*TEXT, SPLIT], "fonts": FONTS, "output": RUN + FILES}
 CORE_OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
 # For the commands that draw a stored dataset again.
@@ -84,6 +90,7 @@ CORE_COLUMNS = {
     "mask_name",
     "cluster_mask_name",
     "text_set",
+    *document_splits.COLUMNS,
     "writer",
     kinds.COLUMN,
     "alphabet",

@@ -17,8 +17,8 @@ from glyphmill.recipes.transform_files import Pipeline, Transform, load_pipeline
 from glyphmill.system.assets import BUNDLED_PREFIX
 from glyphmill.system.text_files import read_text
 from glyphmill.text.list_files import own_file
+from glyphmill.text.options import MEASURES, REWRITING, SHAPING, SOURCES
 from glyphmill.text.options import OF_A_KIND as TEXT_OF_A_KIND
-from glyphmill.text.options import REWRITING, SHAPING, SOURCES
 
 MAX_RECIPE_BYTES = 2**20
 MAX_RECIPE_DEPTH = 16
@@ -76,6 +76,8 @@ def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = Non
     for layer in layers:
         override(values, newer := _read(layer, options), known)
         of_presets = of_presets | newer.keys() if _is_preset(layer) else of_presets - newer.keys()
+    if "corpus" in values:
+        _spare_corpus(values, of_presets & values.keys())
     if "pattern" in values and "pattern" not in of_presets:
         _spare_patterns(values, of_presets & values.keys())
     if absent := [kind for kind, weight in (newer.get("mix") or {}).items() if weight and kind not in values]:
@@ -160,6 +162,13 @@ def find_option(typed: str, options: Mapping[str, Any], where: str) -> str:
         if name in options:
             return name
     raise GlyphmillError(f"{where} {typed}.{suggestion(typed.replace('-', '_'), options)}")
+
+
+def _spare_corpus(values: dict[str, Any], of_presets: set[str]) -> None:
+    """Prose is drawn as it is written. A preset may say how long its lines are, unless the user does."""
+    kept = () if (values.keys() - of_presets).intersection(MEASURES) else MEASURES
+    for name in of_presets.intersection(SHAPING).difference(kept):
+        del values[name]
 
 
 def _spare_patterns(values: dict[str, Any], of_presets: set[str]) -> None:

@@ -30,6 +30,8 @@ def commands(dataset: StoredDataset, page: Path) -> list[dict[str, Any]]:
         past = f"It was merged from {some([source['name'] for source in manifest['merged_from']])}."
     elif "rendered_from" in manifest:
         past = "It was drawn from the rows of another dataset."
+    elif "text_function" in manifest:
+        past = f"Its texts came from the Python function {manifest['text_function']}."
     elif not all(part.as_written for part in dataset.parts):
         past = "Its table was changed after it was made."
     else:

@@ -10,9 +10,14 @@ from glyphmill.errors import GlyphmillError, GlyphmillWarning, counted
 from glyphmill.font_library.families import DEFAULT_SHARES, family_key, part_of
 from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.font_library.matching.matcher import FontMatcher
+from glyphmill.font_library.matching.open_ended import OpenEndedMatcher
+from glyphmill.font_library.opening import open_face
 from glyphmill.font_library.recipe_fonts import select_fonts
+from glyphmill.stages import Style
 from glyphmill.text.sources.kind_texts import KindTexts
-from glyphmill.values import SPLITS
+from glyphmill.typesetting.glyphs import FontAt
+from glyphmill.typesetting.paragraphs import set_block
+from glyphmill.values import SPLITS, Row
 
 _NARROWING = ("font_split", "font_category", "exclude_fonts")
 _SHARES_TRIED = 3
@@ -39,8 +44,21 @@ def fonts_for(texts: KindTexts, options: Mapping[str, Any]) -> FontMatcher:
     raise GlyphmillError(f"{lead} {_another_split(texts, options, wider)}")
 
 
+def plain_width(row: Row, fonts: FontMatcher, language: str | None) -> float:
+    """In ems, of the row's one line in the row's fonts."""
+
+    def at(name: str, face: int | None, weight: float, axes: str | None) -> FontAt:
+        file = fonts.named(name, face or 0).file
+        return FontAt(open_face(file.path, file.sha256, face or 0), weight, axes or "")
+
+    font = at(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))
+    others = [(start, stop, at(*named)) for start, stop, *named in row.get("fallback_fonts") or ()]
+    return set_block(row["text"], font, others, Style(language))[0].width
+
+
 def _matched(texts: KindTexts, options: Mapping[str, Any]) -> FontMatcher:
-    fonts = FontMatcher(select_fonts(options), texts.characters, texts.has_words, options)
+    matcher = OpenEndedMatcher if texts.is_open_ended else FontMatcher
+    fonts = matcher(select_fonts(options), texts.characters, texts.has_words, options)
     texts.heed_fonts(fonts.share_with)
     texts.keep_drawable(fonts.why_not, fonts.draws_everything)
     return fonts

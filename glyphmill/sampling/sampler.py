@@ -13,12 +13,12 @@ from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes import kinds
 from glyphmill.recipes.recipe import Recipe
-from glyphmill.rows import Rows
+from glyphmill.rows import Rows, as_rows
 from glyphmill.sampling.alternatives import Trials
 from glyphmill.sampling.builder import RowBuilder
 from glyphmill.sampling.choosers import compiled
 from glyphmill.sampling.classes import Classes, bundled_classes, code_point
-from glyphmill.sampling.fonts import fonts_for
+from glyphmill.sampling.fonts import fonts_for, plain_width
 from glyphmill.text import look_alikes
 from glyphmill.text.options import MAX_COUNT
 from glyphmill.text.sources.kind_texts import KindTexts
@@ -52,6 +52,7 @@ class Sampler:
             raise GlyphmillError(f"That makes {self.count:,} images; the limit is {MAX_COUNT:,}.")
         self._choosers = compiled(recipe, self.photos)
         self.builder = RowBuilder(recipe.transforms, self.fonts.named, Classes(self._rows_of_classes))
+        self.texts = texts.for_run(self.key, self._width_of)
 
     def variant(self, stream: str = "", recipe: Recipe | None = None) -> "Sampler":
         """The same texts and fonts, with random values that no other stream shares, or with other transforms."""
@@ -59,6 +60,7 @@ class Sampler:
         other.key += f" ({stream})" if stream else ""
         if recipe:
             other.recipe, other._choosers = recipe, compiled(recipe, self.photos)
+        other.texts = self.texts.for_run(other.key, other._width_of)
         return other
 
     def rows(self, indices: Iterable[int], attempt: int = 0) -> list[Row]:
@@ -105,6 +107,11 @@ class Sampler:
             return columns | self.fonts.choose_columns(texts, Draws(draws.key, entries), turns.tolist(), favours)
         return columns | self.fonts.choose_columns(texts, self._of_writers(draws), favours=favours)
 
+    def _width_of(self, text: str, draws: Draws) -> float:
+        """In the font that the one image would take for it. A text that no font draws gives way to another later."""
+        (row,) = as_rows(self._with_fonts({"text": [text]}, draws), 1)
+        return plain_width(row, self.fonts, self.recipe.values.get("language")) if row["font_file"] else len(text) / 2
+
     def _kinds(self, draws: Draws) -> list[str]:
         """That of each image, whatever the attempt, so that the shares hold. Empty if the recipe has no kinds."""
         if not (shares := kinds.shares_of(self.recipe.values)):
@@ -127,9 +134,9 @@ class Sampler:
             columns[look_alikes.COLUMN] = list(map(self.look_alikes.get, _drawn_texts(columns)))
         if "image_split" in options:
             limits = np.cumsum(options["image_split"]) / sum(options["image_split"])
-            columns["image_split"] = [
-                SPLITS[part] for part in np.searchsorted(limits[:2], draws.uniform("image_split"), "right")
-            ]
+            parts = np.searchsorted(limits[:2], draws.uniform("image_split"), "right")
+            of_documents = each_image(columns.get("image_split"), len(draws))
+            columns["image_split"] = [own or SPLITS[part] for own, part in zip(of_documents, parts, strict=True)]
         columns |= {name: options[name] for name in ("image_mode", "language") if name in options}
         writers = self._of_writers(draws)
         if "writers" in options:

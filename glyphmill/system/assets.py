@@ -38,7 +38,7 @@ def files_under(folder: Path, suffixes: Collection[str]) -> list[Path]:
         visited.update(real)
         if (seen := seen + len(names)) > MAX_FILES_IN_FOLDER:
             raise GlyphmillError(f"{folder} holds more than {MAX_FILES_IN_FOLDER:,} files. Name a smaller folder.")
-        paths = (Path(parent, name) for name in names if not name.startswith("."))
+        paths = map(Path(parent).joinpath, (name for name in names if not name.startswith(".")))
         found += [path for path in paths if path.suffix.lower() in suffixes and path.is_file()]
     return sorted(found, key=lambda path: (path.name, path.parts))
 

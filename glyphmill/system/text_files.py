@@ -1,13 +1,29 @@
 """The one place where a user's text file becomes text."""
 
+import codecs
 import io
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from glyphmill.errors import GlyphmillError
 
 MAX_FILE_BYTES = 256 * 2**20
-_PIECE = 2**20
+_PIECE, _TEXT_PIECE = 2**20, 2**15
+# By byte-order mark: the decoder, and the bytes of a carriage return.
+_DECODERS: dict[bytes, tuple[Callable[[bytes, str, bool], tuple[str, int]], int]] = {
+    codecs.BOM_UTF16_LE: (codecs.utf_16_le_decode, 2),
+    codecs.BOM_UTF16_BE: (codecs.utf_16_be_decode, 2),
+    codecs.BOM_UTF8: (codecs.utf_8_decode, 1),
+    b"": (codecs.utf_8_decode, 1),
+}
+
+
+class Piece(NamedTuple):
+    text: str
+    bytes_before: int
+    is_last: bool
 
 
 def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES, encoding: str | None = None) -> str:
@@ -19,6 +35,32 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES, encoding: str | None
         if encoding:
             raise GlyphmillError(f"{path} is not in {encoding}, the encoding that is declared for it.") from None
         raise GlyphmillError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except OSError as error:
+        raise GlyphmillError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def pieces_of(path: Path, bytes_before: int = 0) -> Iterator[Piece]:
+    """A file of any size, from its start or from an earlier piece on. Every line end becomes LF.
+
+    It is UTF-8, unless a byte-order mark says UTF-16.
+    """
+    try:
+        with open(path, "rb", _TEXT_PIECE) as file:
+            mark = next(filter(file.peek(3).startswith, _DECODERS))
+            (decode, return_bytes), at, is_last = _DECODERS[mark], bytes_before or len(mark), False
+            while not is_last:
+                file.seek(at)
+                is_last = len(data := file.read(_TEXT_PIECE)) < _TEXT_PIECE
+                text, used = decode(data, "strict", is_last)
+                if text.endswith("\r") and not is_last:  # A line feed may follow.
+                    text, used = text[:-1], used - return_bytes
+                yield Piece(io.IncrementalNewlineDecoder(None, True).decode(text, True), at, is_last)
+                at += used
+    except UnicodeDecodeError as error:
+        encoding = error.encoding.upper()
+        raise GlyphmillError(
+            f"{path} is not {encoding} at byte {at + error.start:,}. Save it again as UTF-8."
+        ) from None
     except OSError as error:
         raise GlyphmillError(f"Cannot read {path}: {error.strerror}.") from None
 

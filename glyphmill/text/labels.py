@@ -1,10 +1,13 @@
 """The limits and the normal form of a label, and whether a text has anything to draw."""
 
+import sys
 import unicodedata
 from collections.abc import Collection, Iterable
 
+import numpy as np
+
 from glyphmill.errors import GlyphmillError
-from glyphmill.text.unicode import is_ignorable, is_mark
+from glyphmill.text.unicode import is_ignorable, is_in, is_mark
 
 MAX_TEXT = 1000  # code points
 SOFT_HYPHEN = "\xad"
@@ -33,18 +36,39 @@ def with_composites(characters: Collection[str]) -> set[str]:
     found = new = set(characters) | set(unicodedata.normalize("NFC", " ".join(characters))) - {" "}
     joining: set[str] = set()
     while new:
-        more = {character for character in new if is_mark(character) or "\u1161" <= character <= "\u11c2"}
-        pairs = [(found, more), (new, joining)]
+        more = {character for character in new if _may_compose(character)}
         made = {
             character
-            for firsts, seconds in pairs
+            for firsts, seconds in [(found, more), (new, joining)]
             for second in seconds
-            for first in firsts
-            for character in unicodedata.normalize("NFC", first + second)
+            for character in set(unicodedata.normalize("NFC", f"{second} ".join(firsts) + second)) - {" "}
         }
         joining |= more
         new, found = made - found, found | made
     return found
+
+
+def _may_compose(character: str) -> bool:
+    """With the character before it."""
+    return (is_mark(character) or "\u1161" <= character <= "\u11c2") and is_in(character, r"\p{NFC_QC=Maybe}")
+
+
+class CharacterSet:
+    """The characters of very much text, which is added in parts, since Python's sets take seconds for it."""
+
+    def __init__(self) -> None:
+        self._seen, self._ascii = np.zeros(sys.maxunicode + 1, bool), b""
+
+    def add(self, text: str, utf8: bytes) -> None:
+        """`utf8` is the same text, from which known ASCII characters are quickest to take out."""
+        if rest := utf8.translate(None, self._ascii).decode() if len(utf8) < 1.2 * len(text) else text:
+            codes = np.frombuffer(rest.encode("utf-32-le"), "<u4")
+            if not self._seen.take(codes).all():
+                self._seen[codes] = True
+                self._ascii = bytes(np.flatnonzero(self._seen[:128]).tolist())
+
+    def members(self) -> set[str]:
+        return set(map(chr, np.flatnonzero(self._seen)))
 
 
 def code_points(texts: Iterable[str]) -> list[int]:

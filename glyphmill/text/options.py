@@ -7,8 +7,9 @@ from glyphmill.value_types import Choice, File, Number, Range, Several, Switch, 
 
 MAX_COUNT = 10**12
 MAX_WORDS = 200
-SOURCES = ("text", "textfile", "dict", "words", "random_strings", "pattern")
+SOURCES = ("text", "textfile", "dict", "words", "random_strings", "pattern", "corpus")
 CASES = ("keep", "lower", "upper", "title", "sentence")
+MEASURES = ("length", "words_per_line", "line_width")  # by which a corpus is cut
 REWRITING = ("case", "punctuation")
 # What may differ between a recipe's kinds of image. None of it names a file.
 OF_A_KIND = ("pattern", "mix", "words_per_line", "punctuation", "case", "native_digits", "vowel_marks")
@@ -18,6 +19,9 @@ LABEL_ORDER = Choice(["logical", "visual"])
 _OF_SOURCES = Flag(dropped_by=SOURCES)
 # What a preset says of its own words must not change texts and classes that the user spells out.
 _SHAPING = Flag(dropped_by=["text", "textfile", "dict"])
+_OF_CORPUS = Flag(needs=("corpus", None))
+_TEXTS = Several(Word())
+_TEXTS.hint += " | Callable[..., str]"
 
 
 TEXT = [
@@ -34,7 +38,8 @@ TEXT = [
         flag=Flag("-txtf", dropped_by=SOURCES),
     ),
     Option(
-        "text", Several(Word()), "These texts, in turn.", flag=Flag(beats=["dict", "textfile"], dropped_by=SOURCES),
+        "text", _TEXTS, "These texts, in turn. From Python, also a function that makes a text from random numbers.",
+        flag=Flag(beats=["dict", "textfile"], dropped_by=SOURCES),
     ),
     Option(
         "words", Several(File("FILE|NAME")),
@@ -57,6 +62,22 @@ TEXT = [
         flag=_OF_SOURCES, can_be_off=True,
     ),
     Option(
+        "corpus", Several(File("FILE|DIR")),
+        "Prose to cut into consecutive lines, by --length, --words_per_line or --line_width: files, or folders of "
+        ".txt and .md files.",
+        flag=_OF_SOURCES, can_be_off=True,
+    ),
+    Option(
+        "line_width", Range(Number(float, 1, 400)),
+        "Fill each line of --corpus up to this width in em, as the image's font sets it.",
+        flag=_OF_CORPUS, can_be_off=True,
+    ),
+    Option(
+        "hyphenation", Number(float, 0, 1, "SHARE"),
+        "The share of the lines of --corpus that may end in a word broken by the rules of --language. Without it, 0.4.",
+        flag=_OF_CORPUS,
+    ),
+    Option(
         "text_column", Word("TITLE|N", hint="str | int"),
         "The column to draw, where a file of --dict, --words or --textfile is a table: its title, or its number "
         "from 1. 0 takes each line whole.",
@@ -76,12 +97,13 @@ TEXT = [
     ),
     Option(
         "length", Range(Number(int, 1, MAX_TEXT)),
-        "The label's length in graphemes, or its bounds. Lists are filtered, never cut.",
+        "The label's length in graphemes, or its bounds. Lists are filtered, never cut; --corpus is cut to it.",
         flag=_SHAPING, can_be_off=True,
     ),
     Option(
         "words_per_line", Range(Number(int, 1, MAX_WORDS)),
-        "Join this many words into a line. Of --text and --textfile, keep the lines that have this many.",
+        "Join this many words into a line. Of --text and --textfile, keep the lines that have this many. Cut "
+        "--corpus after so many.",
         flag=_SHAPING, can_be_off=True,
     ),
     Option(

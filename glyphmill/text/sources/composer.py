@@ -15,6 +15,7 @@ from glyphmill.text.casing import Casing
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import MAX_TEXT, has_ink
 from glyphmill.text.sources.common import Bounds, Columns, Source, between, parts_of, regrouped, weighted
+from glyphmill.text.sources.corpus.source import Corpus
 from glyphmill.text.sources.lines import Lines
 from glyphmill.text.sources.patterns import Pattern
 from glyphmill.text.sources.spelling import Spelling, adapts
@@ -85,14 +86,14 @@ class Composer:
     def _attempt(self, draws: Draws, chosen: NDArray[np.int64], first: Columns | None) -> Columns:
         columns = {name: list(cells) for name, cells in first.items()} if first else self._gathered(draws, chosen)
         words, origins, counts = columns["text"], chosen, np.ones(len(draws), np.int64)
-        given = np.array([isinstance(source, TextList) and source.given for source in self.sources])
+        given = np.array([isinstance(own, Corpus) or (isinstance(own, TextList) and own.given) for own in self.sources])
         if self.words[1] > 1 and not given.all():
             counts = np.where(given[chosen], 1, between(draws, "words_per_line", self.words))
             each_word, starts = parts_of(draws, counts), np.cumsum(counts) - counts
             origins = self._chosen(each_word, np.where(given, 0, self.shares).tolist())
             fill(more := self._gathered(each_word, origins), starts, columns, len(each_word))
             words, origins[starts] = more["text"], chosen
-            columns = {"text_set": ["+".join(sorted(set(own))) for own in regrouped(more["text_set"], counts)]}
+            columns |= {"text_set": ["+".join(sorted(set(own))) for own in regrouped(more["text_set"], counts)]}
         of_patterns = np.array([isinstance(source, Pattern) for source in self.sources])[origins]
         words = self.spelling.of_words(words, np.array(list(map(adapts, self.sources)))[origins], counts, draws)
         texts = self.spelling.of_lines(self._written(words, counts, of_patterns, draws), draws)

@@ -13,6 +13,7 @@ from glyphmill.randomness import Draws
 from glyphmill.text.options import OF_A_KIND
 from glyphmill.text.sources.common import Columns, WhyNot
 from glyphmill.text.sources.composer import fill
+from glyphmill.text.sources.corpus.source import WidthOf
 from glyphmill.text.sources.recipe_texts import TextSource
 from glyphmill.text.sources.spelling import ShareWith
 
@@ -30,6 +31,7 @@ class KindTexts:
         self.characters = set().union(*(own.characters for own in sources))
         self.has_words = any(own.has_words for own in sources)
         self.has_single_characters = any(own.has_single_characters for own in sources)
+        self.is_open_ended = any(own.is_open_ended for own in sources)
         self._columns = list(dict.fromkeys(name for own in sources for name in own.columns))
 
     def __copy__(self) -> "KindTexts":
@@ -63,6 +65,11 @@ class KindTexts:
     def keep_drawable(self, why_not: WhyNot, all_characters_drawable: bool) -> None:
         for own in self._sources.values():
             own.keep_drawable(why_not, all_characters_drawable)
+
+    def for_run(self, key: str, width_of: WidthOf) -> "KindTexts":
+        other = copy.copy(self)
+        other._sources = {kind: own.for_run(key, width_of) for kind, own in self._sources.items()}
+        return other
 
     def choose_columns(self, draws: Draws, again: bool = False, kinds: Sequence[str] = ()) -> Columns:
         """`kinds` has that of each image. Without it, all are of the first kind."""

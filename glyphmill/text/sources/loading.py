@@ -23,12 +23,15 @@ from glyphmill.text.list_files import (
 )
 from glyphmill.text.options import SOURCES
 from glyphmill.text.sources.common import Bounds, Source
+from glyphmill.text.sources.corpus.source import Corpus
+from glyphmill.text.sources.functions import FunctionTexts
 from glyphmill.text.sources.patterns import Pattern
 from glyphmill.text.sources.random_strings import LETTERS, load_random_strings
 from glyphmill.text.sources.text_list import TextList
 from glyphmill.text.sources.words.lists import built_in_name, load_words
 from glyphmill.text.table_files import Table
 from glyphmill.text.unicode import is_mark
+from glyphmill.values import Function
 
 DEFAULT_ALPHABET = f"{BUNDLED_PREFIX}basic_latin_lowercase"
 _COUNTED = ("text", "dict", "words")  # what --equal_char goes through
@@ -52,21 +55,19 @@ def is_bundled(kind: str, name: str) -> bool:
 def takes_each_entry(options: Mapping[str, Any]) -> bool:
     """--equal_char is ignored where there is no list of classes, as OmniPrint does with --textfile."""
     kinds = kinds_given(options)
-    if not options.get("equal_char") or not kinds.keys() & _COUNTED:
+    if not options.get("equal_char") or len(others := _other_than(_COUNTED, kinds)) == len(kinds):
         return False
-    if others := [kind for kind in kinds if kind not in _COUNTED]:
-        raise GlyphmillError(
-            f"--equal_char goes through lists, so it cannot mix in --{others[0]}. Add --no_equal_char."
-        )
+    if others:
+        raise GlyphmillError(f"--equal_char goes through lists, so it cannot mix in {others[0]}. Add --no_equal_char.")
     return True
 
 
 def rounds_of(options: Mapping[str, Any]) -> int:
     """How often --fonts_per_text goes through the lists; 0 without it."""
     rounds: int = options.get("fonts_per_text", 0)
-    if rounds and (others := [kind for kind in kinds_given(options) if kind not in (*_COUNTED, "textfile")]):
+    if rounds and (others := _other_than([*_COUNTED, "textfile"], kinds_given(options))):
         raise GlyphmillError(
-            f"--fonts_per_text goes through lists, so it cannot mix in --{others[0]}. Add --fonts_per_text off."
+            f"--fonts_per_text goes through lists, so it cannot mix in {others[0]}. Add --fonts_per_text off."
         )
     return rounds
 
@@ -96,6 +97,15 @@ def each_word_once(lists: Sequence[TextList]) -> list[TextList]:
     return kept
 
 
+def _other_than(lists: Sequence[str], kinds: Mapping[str, Any]) -> list[str]:
+    """The sources that are none of these lists, as messages call them."""
+    return [
+        "a text function" if callable(value) else f"--{kind}"
+        for kind, value in kinds.items()
+        if kind not in lists or callable(value)
+    ]
+
+
 def _load(
     kind: str, value: Any, options: Mapping[str, Any], word_length: Bounds | None, labeller: Labeller
 ) -> Sequence[Source]:
@@ -110,6 +120,11 @@ def _load(
         return [patterns[pattern] for pattern in value]
     if kind == "random_strings":
         return [load_random_strings(value, word_length, language, labeller)]
+    if kind == "corpus":
+        (corpus := Corpus(options, labeller)).look_over()
+        return [corpus]
+    if isinstance(value, Function):
+        return [FunctionTexts(value)]
     if kind == "text":
         return [TextList.of("--text", [Entry(labeller.typed(text, "--text"), "text") for text in value], True, True)]
     in_order = kind == "textfile"

@@ -1,11 +1,12 @@
 """The texts of a recipe, as the sampler sees them."""
 
+import copy
 import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,9 @@ from glyphmill.text.labels import MAX_TEXT, with_composites
 from glyphmill.text.languages import primary
 from glyphmill.text.sources.common import Columns, Source, WhyNot
 from glyphmill.text.sources.composer import Composer, entries_at
+from glyphmill.text.sources.corpus.source import Corpus, WidthOf
 from glyphmill.text.sources.filtering import Refusals, of_length
+from glyphmill.text.sources.functions import FunctionTexts
 from glyphmill.text.sources.lines import Lines
 from glyphmill.text.sources.loading import each_word_once, load_sources, rounds_of, takes_each_entry
 from glyphmill.text.sources.patterns import Pattern
@@ -42,6 +45,7 @@ class TextSource:
         self._casing = Casing(options.get("case", ["keep"]), options.get("language"))
         self._length = bounds(options["length"]) if "length" in options else None
         self._words_asked = bounds(options["words_per_line"]) if "words_per_line" in options else None
+        self._width = bounds(options["line_width"]) if "line_width" in options and "corpus" in options else None
         self._words, self._punctuation = self._words_asked or (1, 1), options.get("punctuation", 0)
         self._balance = bool(options.get("balance")) and not (self._each or self._rounds)
         self._labeller, self._pattern_ignores = Labeller(options), sorted(options.get("pattern_ignores", ()))
@@ -62,6 +66,9 @@ class TextSource:
         self.has_words = bool(max(longest) > 1 or has_lines or grows)  # of several code points
         self.has_single_characters = min(shortest) <= 1 and self._words[0] == 1
         details = [name for own in _lists(fitting) for name in own.details] if self._words[1] == 1 else []
+        self._corpus = next((source for source, _ in fitting if isinstance(source, Corpus)), None)
+        details += self._corpus.columns if self._corpus else []
+        self.is_open_ended = any(isinstance(source, FunctionTexts) for source, _ in fitting)  # beyond `characters`
         self.columns = list(dict.fromkeys(["text", "text_set", *details]))
 
     @property
@@ -103,6 +110,15 @@ class TextSource:
             self._lines.leave_out(missing)
         self._use(kept)
 
+    def for_run(self, key: str, width_of: WidthOf) -> "TextSource":
+        """See `Corpus.for_run`."""
+        if not self._corpus:
+            return self
+        other, corpus = copy.copy(self), self._corpus.for_run(key, partial(_cased_width, self._casing, width_of))
+        sources = [corpus if isinstance(own, Corpus) else own for own in self._composer.sources]
+        other._composer = replace(self._composer, sources=sources)
+        return other
+
     def choose_columns(self, draws: Draws, again: bool = False) -> dict[str, Any]:
         """`text` and `text_set`, and any other columns that describe the text. Always the same names.
 
@@ -115,7 +131,7 @@ class TextSource:
         if self._rounds and not again:
             entries = _shuffled(self.entries)[draws.indices % self.entries]
             return self._finished(self._composer.choose(draws, entries_at(_lists(self._shares), entries)))
-        if again and not self.needs_every_text:
+        if again and not (self.needs_every_text or self._corpus):  # A corpus must know the image, to know its font.
             draws = Draws(draws.key, draws.below("another", 2**40))
         return self._finished(self._composer.choose(draws))
 
@@ -187,7 +203,7 @@ class TextSource:
         return replace(own, weights=balanced(texts, np.ones(len(texts)) if own.weights is None else own.weights))
 
     def _limits(self) -> str:
-        named = {"length": self._length, "words_per_line": self._words_asked}
+        named = {"length": self._length, "words_per_line": self._words_asked, "line_width": self._width}
         limits = [f"--{name} {' '.join(map(str, sorted(set(ends))))}" for name, ends in named.items() if ends]
         return " with ".join(limits) + ("" if self._length else f"{' in ' * bool(limits)}{MAX_TEXT:,} characters")
 
@@ -226,9 +242,15 @@ def _shuffled(count: int) -> NDArray[np.int64]:
     return Draws("rounds", np.arange(count)).uniform("place").argsort(kind="stable")
 
 
+def _cased_width(casing: Casing, width_of: WidthOf, text: str, draws: Draws) -> float:
+    return width_of(casing.choose([text], draws)[0], draws)
+
+
 def _lists(shares: Shares) -> list[TextList]:
     return [source for source, _ in shares if isinstance(source, TextList)]
 
 
 def _called(source: Source) -> str:
+    if isinstance(source, FunctionTexts):
+        return "the text function"
     return f"--pattern {source.pattern[:40]}" if isinstance(source, Pattern) else f"--{source.name}"

@@ -10,8 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.randomness import Draws, Floats
+from glyphmill.text.labels import CharacterSet
 from glyphmill.text.list_files import Entry
 from glyphmill.text.sources.common import Bounds, Columns, weighted
+
+_BATCH = 4096  # texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +36,10 @@ class TextList:
 
     @cached_property
     def characters(self) -> set[str]:
-        return set(map(chr, np.flatnonzero(np.bincount(np.frombuffer("".join(self.texts).encode("utf-32-le"), "<u4")))))
+        found = CharacterSet()
+        for start in range(0, len(self.texts), _BATCH):
+            found.add(text := "".join(self.texts[start : start + _BATCH]), text.encode())
+        return found.members()
 
     @cached_property
     def lengths(self) -> NDArray[np.int64]:

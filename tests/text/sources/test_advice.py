@@ -112,7 +112,7 @@ def test_what_only_looks_like_a_range_is_refused(pattern):
         texts(pattern=pattern)
 
 
-@pytest.mark.parametrize("text", [lambda: "x", str, object(), ["a", None], [["a", "b"]], [b"x"]])
+@pytest.mark.parametrize("text", [object(), ["a", None], [["a", "b"]], [b"x"]])
 def test_an_object_is_not_drawn_as_its_description(text):
     with pytest.raises(GlyphmillError, match="--text: it takes a value"):
         Synthesizer(text=text)

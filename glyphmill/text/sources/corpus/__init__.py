@@ -1,0 +1,1 @@
+"""--corpus: lines that are cut from prose, which stays on disk."""
