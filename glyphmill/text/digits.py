@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from functools import cache
 
-from glyphmill.text.languages import cldr, is_english, region
+from glyphmill.text.languages import cldr, is_english, region, script
 from glyphmill.text.unicode import script_name, script_of
 
 _ARABIC = {"arab": "ARABIC-INDIC", "arabext": "EXTENDED ARABIC-INDIC"}
@@ -49,7 +49,7 @@ def has_own_digits(language: str | None) -> bool:
 @cache
 def _zero(language: str) -> str:
     """Empty unless it has ten digits that work by position: Chinese numerals do not."""
-    if locale := cldr(language):
+    if (locale := cldr(language)) and script(language) != "Latn":
         system = locale.other_numbering_systems.get("native", "latn")
         with suppress(KeyError):
             return unicodedata.lookup(f"{_ARABIC.get(system) or script_name(system[:4].title())} DIGIT ZERO")

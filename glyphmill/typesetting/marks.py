@@ -1,7 +1,7 @@
 """Whether shaping has put each mark where Unicode says that it goes. The limits are wide, to let every style pass."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ _VIRAMA = 9  # as a combining class
 _ABOVE = {19, 23, 24, 25, 26, 27, 28, 30, 31, 33, 34, 35, 36, 214, 228, 230, 232}
 _BELOW = {*range(10, 19), 20, 22, 29, 32, 202, 218, 220, 222}
 _CENTRED = {220, 230}
+_HARAKAT = "".join(map(chr, range(0x64B, 0x653)))  # the vowel marks of Arabic
 # A shadda takes a vowel up from below its letter, and three Odia letters may carry their i below.
 _CHANGING_SIDES = "\u0651", "ଖି", "ଥି", "ଧି"
 # In em
@@ -42,10 +43,13 @@ def is_visible_mark(character: str) -> bool:
 
 def misplaced_mark(text: str, run: Run, language: str | None) -> str:
     """The first mark of a horizontal run that is on the wrong side, astray or overprinted; or nothing."""
-    starts = list(_syllable_starts(text, run))
+    shaped = shape(text, run, language, by_character=True)
+    # In a ligature such as lam-alef, the second letter has no glyph of its own to hold its marks against.
+    ligated = set(range(run.start, run.stop)) - {own.cluster for own in shaped} if run.script == "Arab" else set()
+    starts = list(_syllable_starts(text, run, ligated))
     syllables: dict[int, list[_Placed]] = {start: [] for start in starts}
     pens = dict.fromkeys(starts, 0.0)
-    for glyph, at, x, y, advance in shape(text, run, language, by_character=True):
+    for glyph, at, x, y, advance in shaped:
         start = starts[at - run.start]
         syllables[start].append(_Placed(at - start, glyph, round(pens[start] + x, 3), y, advance))
         pens[start] += advance
@@ -55,12 +59,12 @@ def misplaced_mark(text: str, run: Run, language: str | None) -> str:
     return ""
 
 
-def _syllable_starts(text: str, run: Run) -> Iterator[int]:
+def _syllable_starts(text: str, run: Run, ligated: Collection[int]) -> Iterator[int]:
     """For each character. A consonant after a virama is of the same syllable."""
     start, linked = run.start, False
     for at in range(run.start, run.stop):
         attached, after_virama = _attachment(text[at])
-        start = start if attached or (linked and text[at].isalpha()) else at
+        start = start if attached or at in ligated or (linked and text[at].isalpha()) else at
         linked = after_virama or (linked and attached)
         yield start
 
@@ -94,6 +98,7 @@ def _misplaced(face: Face, syllable: str, *glyphs: _Placed) -> str:
         sided = any(fits(at, other) and fits(other, at) for other in marks)
         aside = 0 if unicodedata.combining(mark) in _CENTRED else _ASIDE
         astray = (across > aside or up > _FARTHEST) and not any(own.advance for own in parts)
+        astray |= mark in _HARAKAT and _is_off_its_letter(syllable, at, extents, _union(letters))
         unstacked = _must_vanish(mark) and at + 1 < len(syllable) and parts[0].glyph == face.glyph_index(mark)
         near = [own for own, box in others.items() if max(_gaps(extents[at], box)) < 0]
         most = _MOST_HIDDEN if unicodedata.combining(mark) > _VIRAMA else _MOST_HIDDEN_IF_ATTACHED
@@ -124,6 +129,14 @@ def _is_on(side: str, mark: Box, letters: Sequence[Box], width: float) -> bool:
     if side == "Top":
         return high > min(body[3], _SMALL_LETTER) - _SLACK or low > middle
     return side != "Bottom" or low < middle
+
+
+def _is_off_its_letter(syllable: str, at: int, marks: dict[int, Box], letter: Box) -> bool:
+    """Some Arabic fonts set a shadda with its vowel after the letter, and some swap the marks of a ligature."""
+    left, low, right, _ = marks[at]
+    of_later_letters = (box for own, box in marks.items() if syllable[at + 1 : own].strip(_HARAKAT))
+    is_swapped = any((box[0] + box[2]) / 2 > right and (box[1] > 0) == (low > 0) for box in of_later_letters)
+    return is_swapped or not letter[0] - _ASIDE / 2 <= (left + right) / 2 <= letter[2] + _ASIDE / 2
 
 
 def _must_vanish(mark: str) -> bool:

@@ -96,6 +96,8 @@ def withheld(path):
         ("notosanstamil.ttf", "கெ", (1.8, 0)),
         ("notosansbengali.ttf", "কা", (-1.0, 0)),
         ("notosansarabic.ttf", "بَ", (0, -0.9)),
+        ("notosansarabic.ttf", "بَ", (-0.55, 0)),  # just past its letter
+        ("notosansarabic.ttf", "لأَ", (0, -0.3)),  # onto a ligature
         ("notosanshebrew.ttf", "בָ", (0, 0.9)),
         ("notosans.ttf", "q̃", (0.55, 0)),
     ],
@@ -104,6 +106,12 @@ def test_a_mark_out_of_place_is_found_in_any_script(tmp_path, font, text, by):
     assert fault_in(FONTS / font, text) == ""
     found = fault_in(altered(tmp_path, font, shifted(FONTS / font, text, by)), text)
     assert f"U+{ord(text[-1]):04X}" in found and "out of place" in found
+
+
+def test_a_ligature_whose_marks_have_changed_places_is_found(tmp_path):
+    font, text = "notosansarabic.ttf", "لْأَ"
+    assert fault_in(FONTS / font, text) == ""
+    assert "out of place" in fault_in(altered(tmp_path, font, shifted(FONTS / font, text, (0.5, 0.25))), text)
 
 
 def test_a_font_that_drops_a_tone_mark_is_passed_over_for_that_text_only(tmp_path):

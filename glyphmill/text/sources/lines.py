@@ -38,13 +38,17 @@ _BY_LANGUAGE: dict[tuple[str, str], Sequence[str]] = {
 _INSIDE_A_LINE, _AT_ITS_END = np.cumsum([58.0, 28, 3, 3, 4, 4]), np.cumsum([25.0, 58, 6, 6, 3, 2])
 
 
+def signs_of(language: str, script: str) -> Sequence[str]:
+    return _BY_LANGUAGE.get((language, script)) or _BY_SCRIPT.get(script, _LATIN)
+
+
 class Lines:
     def __init__(self, characters: Collection[str], punctuation: float, language: str | None) -> None:
         self._share = punctuation
         self._script = {character: script for character in characters if (script := _script_of(character))}
         scripts = set(self._script.values()) or {"Latn"}
         code = primary(language) or ("ja" if scripts & {"Hira", "Kana"} else "")
-        self._signs = {own: _BY_LANGUAGE.get((code, own)) or _BY_SCRIPT.get(own, _LATIN) for own in scripts}
+        self._signs = {own: signs_of(code, own) for own in scripts}
         self._unspaced = scripts & UNSPACED_SCRIPTS
         self._is_uniform = len({tuple(signs) for signs in self._signs.values()}) == 1 and not self._unspaced
         # For a line of digits alone.

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.errors import describe_character, some, warn
 from glyphmill.randomness import Draws
 from glyphmill.text.digits import NativeDigits, has_own_digits
 from glyphmill.text.sources.common import Source
@@ -43,6 +44,9 @@ class Spelling:
         }
 
     def heed_fonts(self, share_with: ShareWith, examples: Sequence[str]) -> None:
+        if lacking := [mark for mark in sorted(self._marks.characters) if not share_with("", mark)]:
+            named = some(list(map(describe_character, lacking)), 2)
+            warn(f"--vowel_marks: no font draws {named}, so texts that get such a mark are drawn again.")
         letter = "".join(own for own, _ in Counter(filter(str.isalpha, "".join(examples))).most_common(1))
         shares = ((sign, share_with(letter, sign) / _ENOUGH_FONTS) for sign in self._stand_ins)
         self._scarce = [(sign, share) for sign, share in shares if share < 1]

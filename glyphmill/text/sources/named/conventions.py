@@ -21,15 +21,13 @@ _UNITS = (
     "volume-liter", "volume-milliliter", "duration-hour", "duration-minute", "temperature-celsius",
 )  # fmt: skip
 # Few fonts have the narrow spaces, and a picture does not show which space it was.
-_PLAIN = str.maketrans("\xa0\u2009\u202f", "   ", DIRECTION_MARKS)
+_PLAIN = str.maketrans("\xa0\u2009\u202f", "   ", DIRECTION_MARKS + "\u200b")
 
 
 def conventions(locale: "Locale", language: str) -> Definitions:
     from babel import numbers
 
-    point, group = (
-        escaped(plain(own(locale), False)) for own in (numbers.get_decimal_symbol, numbers.get_group_symbol)
-    )
+    point, group = (own(locale).translate(_PLAIN) for own in (numbers.get_decimal_symbol, numbers.get_group_symbol))
     in_lakhs = locale.decimal_formats[None].grouping == (3, 2)
     return {
         "point": point,
@@ -43,8 +41,8 @@ def conventions(locale: "Locale", language: str) -> Definitions:
     }
 
 
-def plain(text: str, stripped: bool = True) -> str:
-    return " ".join(text.translate(_PLAIN).split()) if stripped else text.translate(_PLAIN)
+def _plain(text: str) -> str:
+    return " ".join(text.translate(_PLAIN).split())
 
 
 def day_at(fraction: float) -> datetime.date:
@@ -53,7 +51,7 @@ def day_at(fraction: float) -> datetime.date:
 
 def _around(name: str, seven: str) -> str:
     """From Babel's spelling of the number 7, a pattern with the name in its place."""
-    return re.sub(r"7(?:\D0+)?", name, escaped(plain(seven)), count=1)
+    return re.sub(r"7(?:\D0+)?", name, escaped(_plain(seven)), count=1)
 
 
 def _prices(locale: "Locale", language: str) -> str:
@@ -100,7 +98,7 @@ def _spelled(
     """The examples must bring out every word that the forms can hold."""
 
     def write(fractions: Fractions) -> str:
-        return plain(spell(at(next(fractions)), forms[int(next(fractions) * len(forms))]))
+        return _plain(spell(at(next(fractions)), forms[int(next(fractions) * len(forms))]))
 
-    texts = [plain(spell(example, form)) for form in set(forms) for example in examples]
+    texts = [_plain(spell(example, form)) for form in set(forms) for example in examples]
     return Part(write, frozenset(DIGITS).union(*texts), 4, 2 * max(map(len, texts)), 2)

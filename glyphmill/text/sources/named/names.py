@@ -49,9 +49,10 @@ def places(language: str) -> list[str]:
         for zone in sorted(get_global("zone_territories")):
             if "/" in zone and not zone.startswith("Etc"):
                 found.append(locale.time_zones.get(zone, {}).get("city") or zone.split("/")[-1].replace("_", " "))
-    known = set(exemplars(language) + " -")
-    if not (kept := [own for own in dict.fromkeys(found) if known.issuperset(own.lower()) and not flaw(own)]):
-        raise GlyphmillError(f"No names are known in {language}. Give --pattern off, or patterns without words.")
+    if not (kept := _spelled_in(language, found)):
+        raise GlyphmillError(
+            f"No names are known in {language}. Choose patterns without names and words, such as number."
+        )
     return kept
 
 
@@ -59,18 +60,23 @@ def vocabulary(language: str | None) -> TextList:
     """Where wordfreq has no list, the words in the names of places and languages stand in."""
     if language is None or is_english(language) or not why_unlisted(language):
         return built_in_words("headwords", language)
-    names, known, locale = places(language), set(exemplars(language)), cldr(language)
+    names, locale = places(language), cldr(language)
     assert locale
-    words = (word for name in [*names, *locale.languages.values()] for word in name.lower().split())
-    kept = [word for word in dict.fromkeys(words) if known.issuperset(word) and not flaw(word)]
+    kept = _spelled_in(language, " ".join([*names, *locale.languages.values()]).lower().split())
     return TextList(language, kept, np.ones(len(kept)))
 
 
 def coinage(language: str | None) -> Part:
-    """In small letters. English ones also learn from names, which come from many languages."""
+    """In small letters."""
     words = [word.lower() for word in vocabulary(language).texts if word.isalpha() or any(map(is_mark, word))]
     chain = _Chain(words[:: len(words) // _WORDS_LEARNED + 1])
     return Part(chain.write, chain.characters, 2, _LONGEST * chain.longest_letter, 1)
+
+
+def _spelled_in(language: str, names: Sequence[str]) -> list[str]:
+    """Each once. CLDR leaves some marks, and the dot between Tibetan syllables, out of a language's letters."""
+    known = set(exemplars(language) + " -\u0f0b") | set(filter(is_mark, set("".join(names))))
+    return [name for name in dict.fromkeys(names) if known.issuperset(name.lower()) and not flaw(name)]
 
 
 class _Chain:

@@ -1,5 +1,6 @@
 """What prose, forms and signs say besides common words, as patterns. Those for any language come first."""
 
+from glyphmill.text.sources.lines import signs_of
 from glyphmill.text.sources.named.parts import Definitions, listed
 
 ANY_LANGUAGE: Definitions = {
@@ -8,7 +9,7 @@ ANY_LANGUAGE: Definitions = {
     "grouped": r"<1-99>,\d{3}|<1-9>,\d{3}|<1-99>,\d{3},\d{3}",
     "percent": "<share>%",
     "quantity": "<measure> ?<unit>|<measure> ?<unit>|<measure> ?<unit>|<1-99> ?[xX] ?<1-300>",
-    "unit": listed("kg g mg ml l L cl oz lb km m cm mm in ft pcs pc pk ea min h V W kW kWh GB MB mph °C"),
+    "unit": listed("kg g mg ml L cl oz lb km m cm mm in ft pcs pc pk ea min h V W kW kWh GB MB mph °C"),
     "small": "<1-9>|<1-9>|<1-31>|<10-99>|<100-999>",
     "year": "<1900-2039>|<1950-2039>|<1000-1899>",
     "decimal": r"<0-99><point>\d{1,2}",
@@ -50,7 +51,8 @@ ANY_LANGUAGE: Definitions = {
     "goods": "<Term>|<Term>|<coinage>|<coinage>|<clipped>|<abbreviation>",
     "item": "(<small> |<code> )?<goods>( <goods>){0,2}( <quantity>)?|<goods>( <goods>)? <signed>"
     "|<goods>( <goods>){1,3}|<small> ?[xX@*] ?<amount>",
-    "notice": r"<Term>( <term>){1,4}[.!]?|\*{1,3} <Term> <term> \*{1,3}",
+    "stop": "[.!]",
+    "notice": r"<Term>( <term>){1,4}<stop>?|\*{1,3} <Term> <term> \*{1,3}",
     "contact": "<phone>",
     "form": "<signed>|<signed>|<signed>|<signed>|<signed>|<small>|<small>|<code>|<code>|<date>( <time>)?"
     "|(<time>|<percent>|<quantity>|<abbreviation>)|<field>|<field>|<field>|<item>|<item>|<item>|<item>"
@@ -59,7 +61,7 @@ ANY_LANGUAGE: Definitions = {
 }
 
 LATIN_SCRIPT: Definitions = {
-    "capital": "[A-Z]",
+    "capital": "[A-HJ-NP-Z]",  # Among digits, I and O could not be told from 1 and 0.
     "roman": "X{0,2}(I{1,3}|IV|VI{0,3}|IX|X)",
     "contact": r"<phone>|<phone>|<web>|<coined>@<coined>\.(com|org|net)",
 }
@@ -88,7 +90,7 @@ ENGLISH: Definitions = {
     "company": "(<name>|<name> <name>|<name> & <name>|<abbreviation>|<owned>) <trade>( <legal_form>)?",
     "legal_form": listed("Ltd Ltd. Inc. LLC Co. Corp. PLC Group &_Co. &_Sons Bros."),
     "street": listed("Street St St. Road Rd Avenue Ave Lane Drive Way Blvd Square Place Court Park Hill Highway Quay"),
-    "postcode": r"\d{5}|\d{5}|\d{4,6}|[A-Z]{1,2}<1-20> \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d",
+    "postcode": r"\d{5}|\d{5}|\d{4,6}|<capital>{1,2}<1-20> \d<capital>{2}",
     "address": r"<small>[A-D]?,? <name> <street>,?|<1-9999> <name> <street>, <name>|<name>,( [A-Z]{2})? <postcode>"
     r"|<postcode> <name>, <name>\.?"
     r"|(Unit|Suite|Flat|Floor|Block|No\.|P\.O\. Box) <small>([-/]<small>)?, <name>( <street>)?",
@@ -112,28 +114,37 @@ _ELIDED = {
     "ca": "[lld]['’]<vowel_first>",
 }
 _ORDINALS = {"fr": "1er|<2-20>e|<roman>e", "es": r"<1-20>\.[ºª]", "pt": "<1-20>[ºª]", "it": "<1-20>°", "nl": "<1-20>e"}
-# The marks that open and close a quotation, where they are not the English ones.
+# The marks that open and close a quotation, by language or script, where they are not the English ones.
 _QUOTES = {
     ("«", "»"): "am ar be ca el es fa hy it kk ky nb nn no ru sq uk",
     ("« ", " »"): "fr",
     ("„", "“"): "bg cs de et is ka lt mk sk sl",
     ("„", "”"): "bs hr hu pl ro sr",
     ("”", "”"): "fi sv",
-    ("「", "」"): "ja",
+    ("「", "」"): "ja Hant",
     ('"', '"'): "he",
 }
 
 
 def habits(code: str, script: str) -> Definitions:
     """What CLDR does not say of a language, or Babel does not hold."""
-    found: Definitions = {}
+    has_han = script in ("Hans", "Hant", "Jpan")
+    found: Definitions = {"stop": signs_of(code, "Hani" if has_han else script)[1].strip()}
     for (opening, closing), languages in _QUOTES.items():
-        if code in languages.split():
+        if code in languages.split() or script in languages.split():
             found["quoted"] = f'{opening}<term>{closing}|{opening}<name>{closing}|"<term>"'
     if code in _ELIDED:
         found["elided"] = _ELIDED[code]
     if code in _ORDINALS:
         found["ordinal"] = _ORDINALS[code]
+    if code == "es":
+        found["loose_sign"] = r"¿<term>\?|¡<term>!|<term> [-–]"
     if script == "Arab":  # Many books set a space before a sign.
-        found["loose_sign"] = found["elided"] = f"<term> [،،،،{'۔' if code == 'ur' else '.'}:؛-]"
+        found["loose_sign"] = found["elided"] = "<term> ([،،،،:؛-]|<stop>)"
+    if has_han:
+        found |= {
+            "colon": "：|：|: ",
+            "bracketed": "（(<term>|<name>|<year>|<small>)）|【<term>】",
+            "loose_sign": "<term>…",
+        }
     return found
