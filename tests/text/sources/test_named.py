@@ -25,7 +25,7 @@ from tests.support import FONTS
 from tests.text.sources.test_sources import near, source, texts
 
 
-@pytest.mark.parametrize("language", ["de", "de-CH", "fr", "hi", "en-IN", "pt-BR", "ru"])
+@pytest.mark.parametrize("language", ["de", "fr", "hi", "en-IN", "pt-BR", "ru"])
 def test_amounts_are_written_as_babel_writes_them(language):
     locale = Locale.parse(language, sep="-")
     group = numbers.get_group_symbol(locale)
@@ -41,6 +41,7 @@ def test_amounts_are_written_as_babel_writes_them(language):
     ("language", "name", "expression"),
     [
         ("de", "price", r"[\d.]+,\d\d (€|EUR)"),
+        ("de-CH", "amount", r"\d{1,3}(['’]\d{3})*\.\d\d"),
         ("en-GB", "price", r"£[\d,]+\.\d\d|[\d,.]+ GBP"),
         ("ja", "price", r"￥[\d,]+|[\d,]+ JPY"),
         ("fr", "percent", r"\d+(,\d+)? %"),
