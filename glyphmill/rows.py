@@ -40,6 +40,11 @@ class Rows:
         """A value for each row. None is an empty cell."""
         return each_image(self.columns.get(name), len(self))
 
+    @property
+    def texts(self) -> list[str]:
+        """In logical order, whichever order the labels are in."""
+        return [own or text for own, text in zip(self.column("logical_text"), self.column("text"), strict=True)]
+
     def update(self, columns: Mapping[str, Any]) -> None:
         self.columns.update(columns)
         self.chosen.update(columns)

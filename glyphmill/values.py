@@ -4,11 +4,12 @@ import json
 import pickle
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import groupby, repeat
 from operator import is_
 from typing import Any, NamedTuple
 
 Row = dict[str, Any]
+SPAN_COLUMNS = ("fallback_fonts", "spans")
 SPLITS = ("train", "validation", "test")
 
 
@@ -29,19 +30,60 @@ class Numbers(tuple[float, ...]):
 
 
 class Span(NamedTuple):
-    """Code points of a text that are not in the row's own font."""
+    """Code points of a text that are not in the row's own font, or that have styles."""
 
     start: int
     end: int
-    file: str
-    face: int
-    weight: float
-    axes: str
+    file: str = ""  # empty where the font is the text's own
+    face: int = 0
+    weight: float = 0
+    axes: str = ""
+    styles: str = ""  # such as 'bold underline'
+    size: float = 1
 
 
-class FallbackFonts(tuple[Span, ...]):
+class Spans(tuple[Span, ...]):
+    """In order, and none overlapping another."""
+
     def __repr__(self) -> str:
-        return json.dumps([span._asdict() for span in self], ensure_ascii=False)
+        return json.dumps(list(map(_spelled_span, self)), ensure_ascii=False)
+
+    def by_character(self, length: int) -> list[Span | None]:
+        """The span of each, without its start and end."""
+        each: list[Span | None] = [None] * length
+        for span in self:
+            each[span.start : span.end] = [span._replace(start=0, end=0)] * (span.end - span.start)
+        return each
+
+    @classmethod
+    def gathered(cls, each: Iterable[Span | None]) -> "Spans":
+        """The reverse of `by_character`."""
+        spans, start = [], 0
+        for span, alike in groupby(each):
+            end = start + sum(1 for _ in alike)
+            spans += [span._replace(start=start, end=end)] if span else []
+            start = end
+        return cls(spans)
+
+
+def _spelled_span(span: Span) -> dict[str, Any]:
+    idle = (
+        ("file", "face", "weight", "axes") * (not span.file)
+        + ("styles",) * (not span.styles)
+        + ("size",) * (span.size == 1)
+    )
+    return {name: value for name, value in span._asdict().items() if name not in idle}
+
+
+def all_spans(fallback_fonts: Spans | None, styled: Spans | None) -> Spans:
+    """Of a row's two columns as one list. A styled span that names no font keeps the fallback font of its text."""
+    if not (fallback_fonts and styled):
+        return fallback_fonts or styled or Spans()
+    length = max(fallback_fonts[-1].end, styled[-1].end)
+    return Spans.gathered(
+        font._replace(styles=own.styles, size=own.size) if font and own and not own.file else own or font
+        for font, own in zip(fallback_fonts.by_character(length), styled.by_character(length), strict=True)
+    )
 
 
 class Vector(tuple[float, ...]):

@@ -37,6 +37,10 @@ _SHOWN_ON = {
     "justify": (
         "--text 'by the mill' 'سمع صوت النهر' --count 2 --size 48 --no_ensure_square_layout --margins 0 --padding 0.15"
     ),
+    "styles": (
+        "--text 'Room B12: the 3rd MILL' --font notoserif --count 3 --size 48 --no_ensure_square_layout --margins 0 "
+        "--padding 0.15"
+    ),
     "fixed_width": (
         "--text i mill 'a much longer text' --count 3 --size 40 --no_ensure_square_layout --margins 0 --padding 0.1"
     ),

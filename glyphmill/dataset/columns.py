@@ -13,7 +13,7 @@ from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.errors import GlyphmillError, some, suggestion
 from glyphmill.recipes.core_options import CORE_INPUTS
 from glyphmill.recipes.recipe import find_option
-from glyphmill.values import FallbackFonts, Row
+from glyphmill.values import SPAN_COLUMNS, Row, Span, Spans, all_spans
 
 Names = str | Iterable[str]
 MAX_CLASSES = 200_000
@@ -83,11 +83,16 @@ def classes_of(dataset: StoredDataset, column: str) -> list[str]:
     return sorted(classes, key=float) if column not in TEXT_COLUMNS and all(map(is_number, classes)) else classes
 
 
-def fallback_spans(row: Mapping[str, str]) -> FallbackFonts:
+def spans_in(row: Mapping[str, str], column: str) -> Spans | None:
     try:
-        return CORE_INPUTS["fallback_fonts"].parse([row.get("fallback_fonts") or "[]"])
+        return CORE_INPUTS[column].parse([cell]) if (cell := row.get(column)) else None
     except ValueError as error:
-        raise GlyphmillError(f"The fallback_fonts of {row['image_name']}: {error}.") from None
+        raise GlyphmillError(f"The {column} of {row['image_name']}: {error}.") from None
+
+
+def font_spans(row: Mapping[str, str]) -> list[Span]:
+    """The parts of a stored row's text that are not in its own font."""
+    return [span for span in all_spans(*(spans_in(row, column) for column in SPAN_COLUMNS)) if span.file]
 
 
 def is_number(cell: str) -> bool:

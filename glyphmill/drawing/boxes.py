@@ -5,9 +5,10 @@ that are sent through the same maps as the outline.
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import cv2
@@ -20,8 +21,9 @@ from glyphmill.freetype_text_generator import rasterize
 from glyphmill.outline import Outline, Points
 from glyphmill.stages import Pixels
 from glyphmill.text.unicode import grapheme_spans
+from glyphmill.typesetting.glyphs import RULE
 from glyphmill.typesetting.layout import Typeset
-from glyphmill.values import Row
+from glyphmill.values import Row, Span
 
 _FAINT = 0.1  # of a cluster's strongest pixel; fainter ones may lie outside its polygon
 _SLACK_EM = 0.01  # The centre line of an l has no width, and would give no direction.
@@ -29,12 +31,12 @@ _STATION_EM, _MOST_STATIONS = 0.6, 65
 
 
 class GroundTruth(NamedTuple):
-    boxes: dict[str, list[dict[str, Any]]]  # clusters, words and lines
-    cluster_mask: Pixels  # of uint16: 0 for no ink, else 1 + the position in `clusters`
+    boxes: dict[str, list[dict[str, Any]]]  # clusters, words and lines; and spans, where the text has styles
+    cluster_mask: Pixels  # of uint16: 0 for no text, else 1 + the position in `clusters`
 
 
 class _Part(NamedTuple):
-    """A cluster, word or line."""
+    """A cluster, word, line or span."""
 
     start: int
     stop: int
@@ -47,8 +49,11 @@ def ground_truth(
 ) -> GroundTruth:
     """`steps` have made `warped` of the text's outline, and `matrix` takes that to the final pixels."""
     placed = warped.moved(cv2.perspectiveTransform(np.asarray(warped.points, float)[None], matrix)[0])
-    parts, glyphs = _parts(text)
-    pixels, cluster_mask = _pixels_of_clusters(placed, glyphs, mask)
+    parts, glyphs = _parts(text, spans := row.get("spans") or ())
+    rules = [[at] for at, glyph in enumerate(text.glyphs) if glyph.cluster == RULE]
+    pixels, cluster_mask = _pixels_of_clusters(placed, glyphs + rules, mask)
+    if rules:
+        cluster_mask[cluster_mask > len(glyphs)] = 0
     cuts = [*text.outline.glyph_starts, len(text.outline.tags)]
     flat = [np.concatenate([text.outline.points[cuts[glyph] : cuts[glyph + 1]] for glyph in own]) for own in glyphs]
     listed = [(kind, part) for kind, own in parts.items() for part in own]
@@ -69,17 +74,21 @@ def ground_truth(
         box["polygon"] = polygon.round(2).tolist()
         if kind == "lines":
             box["baseline"] = baseline.round(2).tolist()
+        elif kind == "spans":
+            span = spans[bisect_right(spans, part.start, key=attrgetter("start")) - 1]
+            box |= {"styles": span.styles.split(), "size": float(span.size)}
         boxes[kind].append(box)
     return GroundTruth(boxes, cluster_mask)
 
 
-def _parts(text: Typeset) -> tuple[dict[str, list[_Part]], list[list[int]]]:
+def _parts(text: Typeset, styled: Sequence[Span]) -> tuple[dict[str, list[_Part]], list[list[int]]]:
     """In logical order, and the glyphs of each cluster. A cluster is whole for both HarfBuzz and Unicode."""
     whole = set(text.cluster_starts).intersection(start for start, _ in grapheme_spans(text.text))
     edges = sorted({*whole, *(edge for line in text.lines for edge in line[:2])})
     by_edge: dict[int, list[int]] = {}
     for at, glyph in enumerate(text.glyphs):
-        by_edge.setdefault(bisect_right(edges, glyph.cluster) - 1, []).append(at)
+        if glyph.cluster != RULE:
+            by_edge.setdefault(bisect_right(edges, glyph.cluster) - 1, []).append(at)
     spans = [(edges[at], edges[at + 1]) for at in sorted(by_edge)]
     starts = [start for start, _ in spans]
     parts: dict[str, list[_Part]] = {"clusters": [], "words": [], "lines": []}
@@ -94,7 +103,21 @@ def _parts(text: Typeset) -> tuple[dict[str, list[_Part]], list[list[int]]]:
             add("words", *word.span(), baseline)
         for span in spans[bisect_right(starts, start - 1) : bisect_right(starts, stop - 1)]:
             add("clusters", *span, baseline)
-    return parts, [by_edge[at] for at in sorted(by_edge)]
+    glyphs = [by_edge[at] for at in sorted(by_edge)]
+    if styled:
+        parts["spans"], from_the_left = [], np.argsort(np.argsort([own[0] for own in glyphs])).tolist()
+        for (start, stop, baseline), span in product(text.lines, styled):
+            inside = range(bisect_left(starts, max(start, span.start)), bisect_left(starts, min(stop, span.end)))
+            for own in _side_by_side(inside, from_the_left):
+                add("spans", spans[own[0]][0], min(spans[own[-1]][1], span.end), baseline)
+    return parts, glyphs
+
+
+def _side_by_side(clusters: range, places: Sequence[int]) -> list[range]:
+    """In text of both directions, others may stand between them."""
+    own = {places[at] for at in clusters}
+    cuts = [at for at in clusters[1:] if not own.issuperset(range(*sorted(places[at - 1 : at + 1])))]
+    return [range(*ends) for ends in pairwise([clusters.start, *cuts, clusters.stop])] if clusters else []
 
 
 def _pixels_of_clusters(placed: Outline, glyphs: Sequence[Sequence[int]], mask: Pixels) -> tuple[list[Points], Pixels]:

@@ -17,7 +17,7 @@ from glyphmill.drawing import homography
 from glyphmill.drawing.attempts import Unfit
 from glyphmill.drawing.columns import Column, applied, columns, either, larger, rows, smaller, table
 from glyphmill.drawing.outline_batch import OutlineBatch
-from glyphmill.drawing.standards import DENSEST, LEAST_EM
+from glyphmill.drawing.standards import DENSEST, LEAST_EM, SMALLEST
 from glyphmill.freetype_text_generator import rasterize
 from glyphmill.outline import LEAST_BOX_EM, Outline
 from glyphmill.stages import Frame, Pixels, Reach, Record
@@ -207,6 +207,7 @@ def _is_too_small(outline: Outline, em: float, in_words: float) -> bool:
     """Glyphs of many strokes, such as 警, need more pixels than Latin letters."""
     if (glyphs := len(outline.glyph_starts)) == 1:
         return em < LEAST_EM
+    em *= outline.notes.get(SMALLEST, 1)
     return em < in_words * DENSEST and em < in_words * max((outline.edges.sum() / glyphs / _A_PERIMETER) ** 0.75, 1)
 
 

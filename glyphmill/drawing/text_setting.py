@@ -1,17 +1,19 @@
 """A row's text, set in the fonts that the row names."""
 
 from glyphmill.drawing.attempts import Drawing
+from glyphmill.drawing.span_setting import set_span, size_of
+from glyphmill.drawing.standards import SMALLEST
 from glyphmill.drawing.steps import Plan
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.opening import open_face
 from glyphmill.stages import Style
 from glyphmill.system.assets import Asset
+from glyphmill.text.spans import with_the_rest
 from glyphmill.typesetting.centre_lines.source import CENTRE_LINES
 from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.typesetting.idle import without_idle_parts
 from glyphmill.typesetting.layout import Typeset, lay_out
-from glyphmill.typesetting.runs import SetSpan
-from glyphmill.values import Row, drawn_text
+from glyphmill.values import Row, Span, Spans, all_spans, drawn_text
 
 
 class FontFiles(dict[str, Asset]):
@@ -20,10 +22,18 @@ class FontFiles(dict[str, Asset]):
     def main(self, row: Row) -> FontAt:
         return self.at(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))
 
+    def of_span(self, span: Span) -> FontAt | None:
+        return self.at(span.file, span.face, span.weight, span.axes) if span.file else None
+
     def at(self, name: str, face: int | None, weight: float, axes: str | None) -> FontAt:
         if (file := self.get(name)) is None:
             raise GlyphmillError(f"{name} is not one of this dataset's fonts.")
         return FontAt(open_face(file.path, file.sha256, face or 0), weight, axes or "")
+
+
+def _spans_of(row: Row) -> Spans:
+    styled = row.get("spans")
+    return all_spans(row.get("fallback_fonts"), styled and with_the_rest(styled, len(drawn_text(row))))
 
 
 def set_text(drawing: Drawing, style: Style, plan: Plan, fonts: FontFiles) -> Typeset:
@@ -33,11 +43,15 @@ def set_text(drawing: Drawing, style: Style, plan: Plan, fonts: FontFiles) -> Ty
         if step.is_on(row):
             style.glyph_source = CENTRE_LINES
     try:
-        spans = row.get("fallback_fonts")
-        others = [SetSpan(start, stop, fonts.at(*named)) for start, stop, *named in spans] if spans else ()
-        typeset = lay_out(drawn_text(row), fonts.main(row), others, style)
+        main, spans = fonts.main(row), _spans_of(row)
+        others = [set_span(own, fonts.of_span(own) or main, main, bool(style.glyph_source)) for own in spans]
+        typeset = lay_out(drawn_text(row), main, others, style)
     except GlyphmillError as error:
         raise drawing.failure(error) from error
+    if row.get("spans") and (smallest := min(map(size_of, spans))) < 1:
+        typeset = typeset._replace(
+            outline=typeset.outline._replace(notes={**typeset.outline.notes, SMALLEST: smallest})
+        )
     if changes := without_idle_parts(row, typeset):
         drawing.row = row | changes
     return set_text(drawing, style, plan, fonts) if "text" in changes else typeset

@@ -29,6 +29,7 @@ class Variation:
             raise GlyphmillError(f"vary takes columns that decide how a text is drawn, and {idle[0]} does not.")
         self.names, self._recipes = names, (support, query)
         self._swapped = [*names, *(_FONT if _FONT_NAMES.intersection(names) else ())]
+        self._following = ["spans"] if _FONT_NAMES.intersection(names) else []  # Their bold is of the font's family.
         self._to_check = set(names) - _FONT_NAMES  # The other row has the same text, so its font draws it.
 
     def possible(self, firsts: Indices) -> NDArray[np.bool_]:
@@ -49,6 +50,7 @@ class Variation:
         sampler, drawings = samples.source.sampler, {}
         for at, (model, donor) in enumerate(zip(models, sampler.rows(indices), strict=True)):
             given = Rows.given([model | {name: donor.get(name) for name in self._swapped}], self._to_check)
+            given.chosen.update(given.columns.keys() & self._following)
             doubts: list[str] = []
             with suppress(GlyphmillError):  # Values are chosen to suit each other, so one from another row may not.
                 (row,) = sampler.builder.build(given, on_doubt=doubts.append)

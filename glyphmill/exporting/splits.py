@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 
-from glyphmill.dataset.columns import fallback_spans, find_column
+from glyphmill.dataset.columns import find_column, font_spans
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.tables import whole_cell
 from glyphmill.errors import GlyphmillError, warn
@@ -76,7 +76,7 @@ class Splitter:
         if self._documents and (place := _place(row)) and not self._documents.part(*place):
             return "its line lies across two parts of the text"
         if self.by == "font":
-            others = filter(None, (self._families.get(span.file) for span in fallback_spans(row)))
+            others = filter(None, (self._families.get(span.file) for span in font_spans(row)))
             if any(self._part_of(family) != part for family in others):
                 return "its fonts belong to different parts"
         return ""

@@ -2,7 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,25 @@ def select_fonts(recipe: Mapping[str, Any]) -> list[Font]:
     return fonts
 
 
+def bundled_besides(fonts: Sequence[Font], wanted: Sequence[str], recipe: Mapping[str, Any]) -> list[Font]:
+    """The bundled fonts of these categories that the recipe neither has nor keeps out."""
+    names, excluding = {font.file.name for font in fonts}, list(map(_naming, recipe.get("exclude_fonts", ())))
+    part, shares = recipe.get("font_split"), recipe.get("font_split_shares", DEFAULT_SHARES)
+    bundled = bundled_fonts(Path(recipe["font_verdicts"]) if "font_verdicts" in recipe else None) if wanted else []
+    return [
+        font
+        for font, category in zip(bundled, categories(bundled), strict=True)
+        if category in wanted and font.file.name not in names and not any(own(font) for own in excluding)
+        if not part or part_of(family_key(font), shares) == part
+    ]
+
+
+def _naming(pattern: str) -> Callable[[Font], bool]:
+    # Brackets stay text, since variable fonts have names such as Inter[wght].ttf.
+    matches = re.compile(fnmatch.translate(pattern.replace("[", "[[]")), re.IGNORECASE).match
+    return lambda font: bool(matches(font.family) or matches(font.file.name))
+
+
 def _of_categories(fonts: list[Font], wanted: Sequence[str]) -> list[Font]:
     if not (kept := [font for font, own in zip(fonts, categories(fonts), strict=True) if own in ("", *wanted)]):
         raise GlyphmillError(f"--font_category: none of the fonts is {' or '.join(wanted)}.")
@@ -42,9 +61,7 @@ def _of_categories(fonts: list[Font], wanted: Sequence[str]) -> list[Font]:
 def _without(fonts: list[Font], patterns: Sequence[str]) -> list[Font]:
     excluded: set[Font] = set()
     for pattern in patterns:
-        # Brackets stay text, since variable fonts have names such as Inter[wght].ttf.
-        matches = re.compile(fnmatch.translate(pattern.replace("[", "[[]")), re.IGNORECASE).match
-        if not (named := {font for font in fonts if matches(font.family) or matches(font.file.name)}):
+        if not (named := set(filter(_naming(pattern), fonts))):
             hint = suggestion(pattern, (font.family for font in fonts))
             raise GlyphmillError(f"--exclude_fonts: no family or font file is called {pattern}.{hint}")
         excluded |= named

@@ -1,6 +1,7 @@
 """The options that belong to no transform: where output goes, what text, which fonts."""
 
 import json
+from functools import partial
 
 from glyphmill.distributions import Chance
 from glyphmill.font_library.options import FONTS
@@ -10,8 +11,9 @@ from glyphmill.recipes.output_options import FILES, IMAGE_MODE, RUN
 from glyphmill.system.assets import PACKAGE
 from glyphmill.text import document_splits
 from glyphmill.text.options import TEXT
+from glyphmill.text.spans import checked
 from glyphmill.value_types import SHARES, Choice, File, Folder, Number, Several, ValueType, Weights, Word
-from glyphmill.values import FallbackFonts, Span
+from glyphmill.values import Span, Spans
 
 PRESETS = PACKAGE / "presets"
 PRESET_NAMES = sorted(path.stem for path in PRESETS.glob("*.toml"))
@@ -26,15 +28,30 @@ def _axes(cell: str) -> str:
     return cell
 
 
-def _fallback_fonts(cell: str) -> FallbackFonts:
+def _spans(cell: str, needed: str) -> Spans:
+    """`needed` is the field that each must have, besides its start and end."""
     try:
-        spans = (Span(**span) for span in json.loads(cell))
-        return FallbackFonts(
-            Span(int(start), int(end), str(file), int(face), Number(None).parse([str(weight)]), _axes(axes))
-            for start, end, file, face, weight, axes in spans
+        given = [Span(**span) for span in json.loads(cell)]
+        spans = Spans(
+            Span(
+                int(start),
+                int(end),
+                str(file),
+                int(face),
+                Number(None).parse([str(weight)]),
+                _axes(axes),
+                styles.strip(),
+                float(size),
+            )
+            for start, end, file, face, weight, axes, styles, size in given
         )
-    except (TypeError, ValueError, AttributeError, RecursionError):
-        raise ValueError(f"it takes a JSON list of objects with {', '.join(Span._fields)}") from None
+    except (TypeError, ValueError, AttributeError, RecursionError, OverflowError):
+        spans = None
+    if spans is None or not all(getattr(span, needed) and (span.weight or not span.file) for span in spans):
+        raise ValueError(
+            f"it takes a JSON list of objects with start, end and {needed}; a font has file, face, weight and axes"
+        )
+    return Spans(map(checked, spans))
 
 
 RECIPE = [
@@ -73,7 +90,8 @@ MOVED_FILES = [
 # Label columns that drawing reads, beside those of the transforms.
 CORE_INPUTS: dict[str, ValueType] = {
     **dict.fromkeys(["text", "logical_text", "language"], Word()),
-    "fallback_fonts": Word(convert=_fallback_fonts),
+    "fallback_fonts": Word(convert=partial(_spans, needed="file")),
+    "spans": Word(convert=partial(_spans, needed="styles")),
     "font_file": Word(),
     "font_face": Number(int, 0, 65535),
     "font_axes": Word(convert=_axes),

@@ -49,6 +49,7 @@ ORDER = {
     "thermal": 2,  # The ways of printing reshape the letters, so they come before all that copies those.
     "typewriter": 3,
     "letterpress": 4,
+    "styles": 5,  # It only chooses values.
     "foreground": 10,
     "outline": 20,
     "background": 30,

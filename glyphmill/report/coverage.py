@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from glyphmill.dataset.columns import fallback_spans
+from glyphmill.dataset.columns import font_spans
 from glyphmill.text.unicode import script_name, script_of
 
 
@@ -14,6 +14,7 @@ class Coverage:
         self._label = label
         self.occurrences, self.images = Counter[str](), Counter[str]()
         self._families: dict[str, str] = {}
+        self._columns: dict[str, str] = {}  # one that names each of the other fonts
         self._bits: dict[str, int] = {}  # one for each font file
         self._fonts_of: dict[str, int] = defaultdict(int)  # by character, the sum of its fonts' bits
 
@@ -25,6 +26,8 @@ class Coverage:
             self.images.update(shares.keys())
             for font, text in shares.items():
                 drawn[font].append(text)
+                if font != own and font not in self._columns:
+                    self._columns[font] = "spans" if font in row.get("spans", "") else "fallback_fonts"
         for font, texts in drawn.items():
             bit = self._bits.setdefault(font, 1 << len(self._bits))
             self.occurrences.update(joined := "".join(texts))
@@ -45,7 +48,7 @@ class Coverage:
             {
                 "file": font,
                 "family": self._families.get(font, ""),
-                "column": "font_file" if font in self._families else "fallback_fonts",
+                "column": "font_file" if font in self._families else self._columns[font],
                 "images": images,
                 "characters": sum(count for bits, count in alike.items() if bits & self._bits[font]),
             }
@@ -55,7 +58,7 @@ class Coverage:
 
 def _by_font(text: str, own: str, row: Mapping[str, str]) -> dict[str, str]:
     shares, start = defaultdict[str, str](str), 0
-    for span in fallback_spans(row):
+    for span in font_spans(row):
         shares[own] += text[start : span.start]
         shares[span.file] += text[span.start : span.end]
         start = span.end

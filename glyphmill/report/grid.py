@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from glyphmill.dataset.columns import fallback_spans
+from glyphmill.dataset.columns import font_spans
 from glyphmill.dataset.decoding import as_png, decoded, plain_file
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.stores.common import Cells
@@ -49,7 +49,7 @@ def needs_of(
     needs: list[Need] = [
         (set(classes), partial(_value, label)),
         (set(characters), lambda row: row[label]),
-        (set(fonts), lambda row: [row.get("font_file", ""), *(span.file for span in fallback_spans(row))]),
+        (set(fonts), lambda row: [row.get("font_file", ""), *(span.file for span in font_spans(row))]),
     ]
     for chart in charts:
         values = {value for value, _ in chart.get("values", ())} | ({""} if chart["empty"] else set())

@@ -27,12 +27,13 @@ from glyphmill.report.histograms import Histogram
 from glyphmill.report.licences import Licences
 from glyphmill.report.subset import Subset
 from glyphmill.system.replacing import check_replaceable, drafted
+from glyphmill.values import SPAN_COLUMNS
 
 SAMPLE_SIZE = 2000
 _HERE = Path(__file__).parent
 _MARK = '<meta name="generator" content="glyphmill report">'
 _BLOCK_ROWS = 2048
-_NO_FACTORS = (ROW, *FIELDS, "noise_seed", "unicode_code_point", "fallback_fonts")
+_NO_FACTORS = (ROW, *FIELDS, "noise_seed", "unicode_code_point", *SPAN_COLUMNS)
 
 
 def write_report(

@@ -15,11 +15,16 @@ from glyphmill.values import Row
 
 class RowBuilder:
     def __init__(
-        self, pipeline: Pipeline, find_font: FindFont, classes: Classes, users_columns: Collection[str] = ()
+        self,
+        pipeline: Pipeline,
+        find_font: FindFont,
+        choose_span_fonts: Callable[[Rows], None],
+        classes: Classes,
+        users_columns: Collection[str] = (),
     ) -> None:
         """`users_columns` are the user's own, whatever they are called, and no rule changes them."""
         self._pipeline, self._find_font, self._classes = pipeline, find_font, classes
-        self._users_columns = users_columns
+        self._choose_span_fonts, self._users_columns = choose_span_fonts, users_columns
 
     def build(
         self, rows: Rows, choosers: Iterable[Callable[[Rows], None]] = (), on_doubt: Callable[[str], None] = warn
@@ -29,6 +34,8 @@ class RowBuilder:
             choose(rows)
         for rule in self._pipeline.row_rules:
             rule(rows)
+        if "spans" in rows.chosen:
+            self._choose_span_fonts(rows)
         built = rows.each()
         if rows.edited is None:
             return built

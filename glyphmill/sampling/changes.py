@@ -17,6 +17,8 @@ from glyphmill.rows import Rows
 from glyphmill.sampling.choosers import Chooser
 from glyphmill.sampling.label_rules import with_text
 from glyphmill.text.labeller import typed_label
+from glyphmill.text.markup import parsed
+from glyphmill.text.spans import moved
 from glyphmill.text.visual_order import label_direction
 from glyphmill.values import drawn_text
 
@@ -31,10 +33,12 @@ class Changes:
         if unknown := [name for name in recipe if name not in options]:
             raise GlyphmillError(f"This dataset was made with {some(unknown)}, which needs a newer glyphmill.")
         self.flags, self.columns = _parsed(given, pipeline)
-        if self.flags.get("text"):
-            self.flags["text"] = [
-                typed_label(text, "--set text", {**recipe, **self.flags}) for text in self.flags["text"]
-            ]
+        self._spans = None
+        if texts := self.flags.get("text"):
+            marked = parsed(texts[0], "--set text", recipe.get("language")) if recipe.get("markup") else None
+            texts = [marked.text, *texts[1:]] if marked else texts
+            self.flags["text"] = [typed_label(text, "--set text", {**recipe, **self.flags}) for text in texts]
+            self._spans = marked and marked.spans and moved(marked.spans, marked.text, self.flags["text"][0])
         was = {name: options[name].read(value, name) for name, value in recipe.items()}
         self.recipe = dict(was)
         override(self.recipe, self.flags, pipeline)
@@ -55,6 +59,12 @@ class Changes:
         """Whether a rule may refuse some rows and not others, so that all are built before any is written."""
         painting = {o.name for transform in self._pipeline if transform.stage == "paint" for o in transform.flags}
         return not {*painting, "text", "language", "image_mode"}.isdisjoint([*self._touched, *self.columns])
+
+    @property
+    def may_choose_spans(self) -> bool:
+        """Or their fonts."""
+        is_styled = self.recipe.get("markup") or "styles" in flags_of(self.recipe)
+        return "styles" in self._touched or bool(is_styled and self.flags.keys() & {*FONT_FLAGS, "font_weight", "text"})
 
     def choosers(self, photos: Photos) -> list[Callable[[Rows], None]]:
         """For all but the fonts."""
@@ -82,6 +92,8 @@ class Changes:
         if text := self.flags.get("text"):
             cells = {"text": text[0], "logical_text": text[0], "fallback_fonts": None}
             rows.update({name: cells[name] for name in cells.keys() & rows.columns} | {"unicode_code_point": "another"})
+        if "spans" in rows.columns and (text or "styles" in self._touched):
+            rows.update({"spans": [self._spans] * len(rows)})
         if "logical_text" in rows.columns:  # Visual order goes by the direction too.
             labelled = [with_text(row, drawn_text(row)) for row in rows.each()]
             rows.columns |= {name: [row[name] for row in labelled] for name in ("text", "logical_text")}
@@ -118,7 +130,7 @@ def _parsed(given: Mapping[str, Any], pipeline: Pipeline) -> tuple[dict[str, Any
     # A colour or a photo is tied to other columns, which only its flag keeps in step.
     tied = {o.column: t.flags for t in pipeline if t.stage == "paint" and t.sample for o in t.columns}
     tied |= {name: [options["font"]] for name in ("font_face", "font_axes", "fallback_fonts")}
-    tied["logical_text"] = [options["text"]]
+    tied |= {"logical_text": [options["text"]], "spans": [options["text"], options["styles"]]}
     of_flags, of_columns = {}, {}
     for typed, value in given.items():
         if typed not in known and (advice := why_not_settable(typed)):

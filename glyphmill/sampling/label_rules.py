@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from operator import attrgetter
 
 import numpy as np
 
@@ -14,13 +15,12 @@ from glyphmill.randomness import Draws
 from glyphmill.sampling.classes import Classes, code_point
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import checked_label
+from glyphmill.text.spans import settled
 from glyphmill.text.visual_order import in_visual_order
-from glyphmill.values import Row, drawn_text
+from glyphmill.values import SPAN_COLUMNS, Row, Spans, all_spans, drawn_text
 
 NEEDED = ("text", "font_file", "font_weight", "image_mode", "noise_seed", "image_height_resolution")
-LABEL_COLUMNS = frozenset(
-    {"text", "logical_text", "language", "font_file", "font_face", "font_weight", "fallback_fonts"}
-)
+LABEL_COLUMNS = frozenset({"text", "logical_text", "language", "font_file", "font_face", "font_weight", *SPAN_COLUMNS})
 _DESCRIPTIONS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
 _ROUNDED = re.compile(r"[\d.,]+[eE]\+?\d+|(?=\d{12})\d{6}0+(\.0*)?")
 FindFont = Callable[[str, int], Font]
@@ -34,6 +34,8 @@ def made_consistent(row: Row, find_font: FindFont, classes: Classes | None) -> R
     if row.get("logical_text") and row["text"] != with_text(row, text)["text"]:
         raise GlyphmillError(f"The text {row['text']!r} is not its logical_text {text!r} in visual order. Edit both.")
     given, row = row, with_label(row, text := Labeller(row).typed(text, "The text"))
+    if row.get("spans"):
+        row["spans"] = settled(text, _fitting(text, row, "spans"))
     check_fonts(text, row, find_font)
     described = describe(font := find_font(row["font_file"], row.get("font_face") or 0))
     following = {name: described[name] for name in _DESCRIPTIONS}
@@ -45,10 +47,8 @@ def made_consistent(row: Row, find_font: FindFont, classes: Classes | None) -> R
 
 def with_label(row: Row, label: str) -> Row:
     """With its text cleaned of what the picture does not show."""
-    if label != (text := drawn_text(row)) and row.get("fallback_fonts"):
-        raise GlyphmillError(
-            f"The text {text[:40]!r} would show as {label[:40]!r}, which its fallback_fonts do not fit."
-        )
+    if label != (text := drawn_text(row)) and (column := next(filter(row.get, SPAN_COLUMNS), None)):
+        raise GlyphmillError(f"The text {text[:40]!r} would show as {label[:40]!r}, which its {column} do not fit.")
     return with_text(row, label) | ({"unicode_code_point": code_point(label)} if "unicode_code_point" in row else {})
 
 
@@ -70,9 +70,7 @@ def check_seed(cell: str, where: str) -> None:
 
 def check_fonts(text: str, row: Row, find_font: FindFont) -> None:
     font, parts, start = find_font(row["font_file"], row.get("font_face") or 0), [], 0
-    for span in row.get("fallback_fonts") or ():
-        if not start <= span.start < span.end <= len(text):
-            raise GlyphmillError(f"The fallback_fonts of {text[:40]!r} are those of another text. Edit both.")
+    for span in filter(attrgetter("file"), all_spans(*(_fitting(text, row, column) for column in SPAN_COLUMNS))):
         parts += [(font, text[start : span.start]), (find_font(span.file, span.face), text[span.start : span.end])]
         start = span.end
     for own, part in [*parts, (font, text[start:])]:
@@ -81,6 +79,15 @@ def check_fonts(text: str, row: Row, find_font: FindFont) -> None:
             raise GlyphmillError(
                 f"Cannot draw {text[:40]!r} in {own.name}: {reason.replace('no font draws', 'it lacks')}."
             )
+
+
+def _fitting(text: str, row: Row, column: str) -> Spans:
+    spans, start = row.get(column) or Spans(), 0
+    for span in spans:
+        if not start <= span.start < span.end <= len(text):
+            raise GlyphmillError(f"The {column} of {text[:40]!r} overlap, or are those of another text. Edit both.")
+        start = span.end
+    return spans
 
 
 @lru_cache(maxsize=4096)

@@ -8,6 +8,8 @@ import numpy as np
 
 from glyphmill.distributions import Weighted
 from glyphmill.errors import GlyphmillError, warn
+from glyphmill.font_library.font import Font
+from glyphmill.font_library.matching.span_fonts import SpanFonts
 from glyphmill.font_library.options import FIRST_FONT
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
@@ -46,12 +48,15 @@ class Sampler:
                 "texts, so fonts repeat. `glyphmill fonts download handwriting` fetches over 100 hands; then add "
                 "--font_pack handwriting."
             )
+        self.span_fonts = SpanFonts(self.fonts.fonts, texts.characters, options)
         self.photos = Photos()
         self.count = texts.count
         if self.count > MAX_COUNT:
             raise GlyphmillError(f"That makes {self.count:,} images; the limit is {MAX_COUNT:,}.")
         self._choosers = compiled(recipe, self.photos)
-        self.builder = RowBuilder(recipe.transforms, self.fonts.named, Classes(self._rows_of_classes))
+        self.builder = RowBuilder(
+            recipe.transforms, self._font_named, self.span_fonts.choose, Classes(self._rows_of_classes)
+        )
         self.texts = texts.for_run(self.key, self._width_of)
 
     def variant(self, stream: str = "", recipe: Recipe | None = None) -> "Sampler":
@@ -79,6 +84,9 @@ class Sampler:
         rows = self._begun({name: one * len(trials) for name, one in columns.items()}, trials)
         rows.edited = None if attempt else set()  # A recipe's values are checked here, and not in every row.
         return self.builder.build(rows, self._choosers)
+
+    def _font_named(self, name: str, face: int) -> Font:
+        return self.span_fonts.named(name, face) or self.fonts.named(name, face)
 
     def _key_of(self, attempt: int) -> str:
         return f"{self.key} attempt {attempt}" if attempt else self.key
@@ -144,7 +152,9 @@ class Sampler:
         if taken := self._kinds(draws):
             columns[kinds.COLUMN] = taken
         columns["noise_seed"] = draws.below("noise_seed", 2**48).tolist()
-        return Rows(columns, draws, writers)
+        rows = Rows(columns, draws, writers)
+        rows.chosen.update(columns.keys() & {"spans"})  # Markup gives their styles, and their fonts are still to come.
+        return rows
 
     def _rows_of_classes(self) -> Iterator[Row]:
         bundled = {(row["text"], row["text_set"]): row for row in bundled_classes([self.recipe.values])}

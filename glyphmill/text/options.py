@@ -83,6 +83,11 @@ TEXT = [
         "from 1. 0 takes each line whole.",
         flag=_OF_SOURCES, can_be_off=True,
     ),
+    switch(
+        "markup", None,
+        "Read tags in the texts as styles, and leave them out of the labels: <b>, <i>, <u>, <s>, <sup>, <sub>, <sc>, "
+        "<size=1.5>, <hand> and <print>. &lt; then stands for <.",
+    ),
     switch("skip_undrawable", None, "Go on without the entries of --dict or --text that no font can draw."),
     Option(
         "mix", Weights(Choice(SOURCES), Number(float, 0, metavar="WEIGHT"), "words=8 pattern=1"),

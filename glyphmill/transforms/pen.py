@@ -25,6 +25,7 @@ EXAMPLES = [
     "--pen_joins 1 --letter_spacing 0.08",
 ]
 _SKIPPED, _FINEST = 0.3, 0.3  # the width that is left in a skip, and the least under any pressure and taper
+_BOLD = 1.5  # times as broad
 _Setting = partial(Flag, dropped_by=["pen_width=off"])
 
 
@@ -68,6 +69,7 @@ def transform(
     line += (across + 1j * up) * (nibs["loose"] * (pen_drift * body))
 
     share = (1 + pen_pressure * pressure) * (1 - pen_taper * abs(nibs["loose"]))
+    share[nibs["bold"]] *= _BOLD
     if pen_skips:
         share *= np.clip(3 * (wetness - _below(pen_skips)) + 0.65, _SKIPPED, 1)
     # A dot has no length to make up for a fine pen.

@@ -1,10 +1,10 @@
 """What a row asked for that did nothing to its text, once that was set."""
 
-from itertools import accumulate
+from itertools import compress
 
 from glyphmill.text.labels import BREAK_HINTS
 from glyphmill.typesetting.layout import Typeset
-from glyphmill.values import FallbackFonts, Row
+from glyphmill.values import SPAN_COLUMNS, Row, Spans
 
 _HINTS = frozenset(BREAK_HINTS)
 
@@ -32,8 +32,6 @@ def without_idle_parts(row: Row, typeset: Typeset) -> Row:
 def _without(row: Row, positions: set[int]) -> Row:
     kept = [at not in positions for at in range(len(row["text"]))]
     changes: Row = {"text": "".join(c for c, stays in zip(row["text"], kept, strict=True) if stays)}
-    if spans := row.get("fallback_fonts"):
-        moved = list(accumulate(kept, initial=0))
-        spans = [span._replace(start=moved[span.start], end=moved[span.end]) for span in spans]
-        changes["fallback_fonts"] = FallbackFonts(span for span in spans if span.start < span.end) or None
+    for column in filter(row.get, SPAN_COLUMNS):
+        changes[column] = Spans.gathered(compress(row[column].by_character(len(kept)), kept)) or None
     return changes

@@ -11,6 +11,7 @@ class Look(NamedTuple):
     size: float = 1  # a factor
     shear: float = 0  # a slope; positive leans right
     rise: float = 0  # of the baseline, in em
+    broad_pen: bool = False  # which is how centre lines are made bold
     underline: bool = False
     strike: bool = False
     made_by: str = ""  # "print" or "hand", where a text has both
@@ -27,6 +28,7 @@ class Look(NamedTuple):
             return glyph
         nibs = glyph.notes["nibs"].copy()
         nibs["room"] *= self.size
+        nibs["bold"] = self.broad_pen
         return glyph._replace(notes={**glyph.notes, "nibs": nibs})
 
     def of_offset(self, x: float, y: float) -> tuple[float, float]:

@@ -56,17 +56,18 @@ def _ends(glyphs: Sequence[Glyph]) -> tuple[float, float]:
 def _underline_height(text: str, marked: Sequence[Glyph], line: Sequence[Glyph], style: Style) -> float:
     """The usual one if it crosses only plain descenders, and else under all the ink."""
     left, right = _ends(marked)
-    boxes = [(glyph, _box(glyph)) for glyph in line if glyph.outline]
-    near = [(glyph, box) for glyph, box in boxes if box[0] < right + _BESIDE and box[2] > left - _BESIDE]
-    clear = _CLEAR + _THICKNESS / 2
+    beside = (glyph for glyph in line if text[glyph.cluster] == "_" and glyph.outline)
+    near = [*marked, *(own for own in beside if _box(own)[0] < right + _BESIDE and _box(own)[2] > left - _BESIDE)]
+    clear, usual = _CLEAR + _THICKNESS / 2, min(glyph.look.rise for glyph in marked) - _DEPTH
     if style.direction == "vertical" and pattern(_KANA).search(text):  # Japanese has it on the right.
-        return max(box[3] for _, box in near) + clear
+        return max(_box(glyph)[3] for glyph in near) + clear
+    lows = [_box(glyph)[1] for glyph in near]
     if all(
-        low > clear - _DEPTH or (low < -_DEPTH - clear / 2 and _may_be_crossed(text, glyph))
-        for glyph, (_, low, _, _) in near
+        low > usual + clear or (low < usual - clear / 2 and _may_be_crossed(text, glyph))
+        for glyph, low in zip(near, lows, strict=True)
     ):
-        return -_DEPTH
-    return min(-_DEPTH, *(box[1] - clear for _, box in near))
+        return usual
+    return min(usual, min(lows) - clear)
 
 
 def _may_be_crossed(text: str, glyph: Glyph) -> bool:
@@ -77,7 +78,7 @@ def _strike_height(marked: Sequence[Glyph]) -> float:
     """Near the middle of the letters, and off the level strokes there: a hyphen, the bar of an e, that of 三."""
     boxes = list(map(_box, marked))
     low, high = median(box[1] for box in boxes), median(box[3] for box in boxes)
-    middle, reach = (low + high) / 2, max(0.3 * (high - low), 2 * _CLEAR)
+    middle, reach = (low + high) / 2, max(0.2 * (high - low), 2 * _CLEAR)
     (left, right), bottom = _ends(marked), middle - reach - _CLEAR
     whole = join([glyph.outline for glyph in marked if glyph.outline], [(glyph.x, glyph.y) for glyph in marked])
     size = (math.ceil(side * _PIXELS) for side in (right - left, 2 * (reach + _CLEAR)))

@@ -34,7 +34,7 @@ from glyphmill.sampling.alternatives import Trials
 from glyphmill.sampling.changes import Changes
 from glyphmill.sampling.sampler import run_key, writers_key
 from glyphmill.system.workers import in_order, usable_cores
-from glyphmill.values import Row, drawn_text
+from glyphmill.values import SPAN_COLUMNS, Row, drawn_text
 from glyphmill.version import __version__
 
 RENDER_OPTIONS = {option.name: option for option in WRITING} | {
@@ -175,15 +175,16 @@ class Replay:
         """Gather the texts for new fonts, the classes if all are characters, the fonts and the photos."""
         texts, fonts, photos, has_words = set[str](), set[str](), set[str](), False
         photo_columns = [name for name in self.table.header if name.endswith("_image_name")]
-        spans = column_options(self.recipe.transforms)["fallback_fonts"]
+        options = column_options(self.recipe.transforms)
         for stored in self.table:
             row = self.table.cells(stored)
             has_words = has_words or len(drawn_text(row)) > 1
             if not has_words or replaces_fonts(self._changes):
                 texts.add(drawn_text(row))
             fonts.add(row["font_file"])
-            if others := row.get("fallback_fonts"):
-                fonts.update(span.file for span in spans.read_cell(others, self.table.where(stored.position)))
+            for column in filter(row.get, SPAN_COLUMNS):
+                spans = options[column].read_cell(row[column], f"{self.table.where(stored.position)}, {column}")
+                fonts.update(span.file for span in spans if span.file)
             photos.update(filter(None, map(row.get, photo_columns)))
         if not fonts:
             raise GlyphmillError(f"{self.table.path} has no rows.")

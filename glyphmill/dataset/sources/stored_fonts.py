@@ -13,11 +13,12 @@ from glyphmill.font_library.font import Font
 from glyphmill.font_library.loading import bundled_fonts, examine_fonts
 from glyphmill.font_library.matching.choice import describe, weight_at
 from glyphmill.font_library.matching.matcher import FontMatcher
+from glyphmill.font_library.matching.span_fonts import SpanFonts
 from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.font_library.recipe_fonts import select_fonts
 from glyphmill.rows import Rows
 from glyphmill.sampling.changes import FONT_FLAGS, Changes
-from glyphmill.values import FallbackFonts, drawn_text
+from glyphmill.values import Spans, drawn_text
 
 
 def replaces_fonts(changes: Changes) -> dict[str, Any]:
@@ -43,8 +44,19 @@ class StoredFonts:
             fonts = select_fonts(wanted | ({"font_verdicts": verdicts} if self._verdicts else {}))
             self._matcher = _matching(fonts, changes.flags.get("text") or sorted(texts), changes.recipe)
             self.files = [font.file for font in fonts]
+        self._of_spans = None
+        if changes.may_choose_spans:
+            known = (
+                self._matcher.fonts if self._matcher else [own for own in self._facts.values() if not own.is_left_out]
+            )
+            self._of_spans = SpanFonts(known, set("".join(texts)), changes.recipe)
+            self.files = list(
+                {own.name: own for own in (*self.files, *(f.file for f in self._of_spans.fonts))}.values()
+            )
 
     def named(self, name: str, face: int) -> Font:
+        if self._of_spans and (font := self._of_spans.named(name, face)):
+            return font
         if self._matcher:
             return self._matcher.named(name, face)
         if (font := self._facts.get((name, face))) is None:
@@ -68,9 +80,16 @@ class StoredFonts:
             )
             if "fallback_fonts" in rows.columns:
                 rows.columns["fallback_fonts"] = [
-                    spans and FallbackFonts(s._replace(weight=self._weight(s.file, s.face, fraction)) for s in spans)
+                    spans and Spans(s._replace(weight=self._weight(s.file, s.face, fraction)) for s in spans)
                     for spans, fraction in zip(rows.column("fallback_fonts"), fractions, strict=True)
                 ]
+
+        if "spans" in rows.columns and (self._matcher or "font_weight" in self._changes.flags):
+            rows.chosen.add("spans")
+
+    def choose_for_spans(self, rows: Rows) -> None:
+        assert self._of_spans
+        self._of_spans.choose(rows)
 
     def _weight(self, name: str, face: int | None, fraction: float) -> float:
         font, wanted = self.named(name, face or 0), self._changes.flags["font_weight"]

@@ -24,7 +24,7 @@ class Synthesis:
         self.sampler = Sampler(recipe, self.seed)
         self.count = self.sampler.count
         self._trial_rows = self.sampler.trial_rows(0)
-        texts, fonts = self.sampler.texts, (font.file for font in self.sampler.fonts.fonts)
+        texts, fonts = self.sampler.texts, (font.file for font in self.sampler.span_fonts.fonts)
         classes = "" if texts.has_words else "".join(sorted(texts.characters))
         self.generator = Generator(recipe.transforms, fonts, self.sampler.photos, Standards(classes))
 

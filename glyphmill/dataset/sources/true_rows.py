@@ -38,7 +38,9 @@ class TrueRows:
         self._table, self._fonts, self._is_older = table, fonts, is_older
         self._new_texts, self._new_fonts = changes.flags.get("text") or (), bool(replaces_fonts(changes))
         self._recipes = [own["recipe"] for own in (stored, *stored.get("merged_from", ()))]
-        self.builder = RowBuilder(pipeline, fonts.named, Classes(self._rows_of_classes), table.users_columns)
+        self.builder = RowBuilder(
+            pipeline, fonts.named, fonts.choose_for_spans, Classes(self._rows_of_classes), table.users_columns
+        )
 
     def before_changes(self, stored: StoredRow, row: Row) -> Row:
         """What --set replaces is not held against the row."""

@@ -20,6 +20,7 @@ from glyphmill.dataset.write.appending import Block, Progress, Saver, Tally, Wri
 from glyphmill.dataset.write.folder import check_free
 from glyphmill.dataset.write.merged_manifest import Renamed
 from glyphmill.errors import GlyphmillError, some, warn
+from glyphmill.values import SPAN_COLUMNS
 
 _BLOCK_BYTES, _BLOCK_ROWS = 2**23, 512
 _SWITCHES = {"mask_name": "output_mask", "cluster_mask_name": "output_cluster_mask"}
@@ -135,9 +136,11 @@ def _with_names(row: Cells, renamed: Renamed) -> Cells:
     fonts, photos = renamed["fonts"], renamed["photos"]
     row = row | {name: photos.get(cell, cell) for name, cell in row.items() if name.endswith("_image_name")}
     row["font_file"] = fonts.get(row["font_file"], row["font_file"])
-    if spans := row.get("fallback_fonts"):
-        named = [span | {"file": fonts.get(span["file"], span["file"])} for span in json.loads(spans)]
-        row["fallback_fonts"] = json.dumps(named, ensure_ascii=False)
+    for column in filter(row.get, SPAN_COLUMNS):
+        named = [
+            own | {"file": fonts[own["file"]]} if own.get("file") in fonts else own for own in json.loads(row[column])
+        ]
+        row[column] = json.dumps(named, ensure_ascii=False)
     return row
 
 

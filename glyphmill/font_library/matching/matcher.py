@@ -19,12 +19,12 @@ from glyphmill.text.labels import SOFT_HYPHEN, has_ink
 from glyphmill.text.unicode import is_mark
 from glyphmill.typesetting.faults import asks_for_a_form, fault, in_parts
 from glyphmill.typesetting.glyphs import FontAt
-from glyphmill.values import FallbackFonts, Span
+from glyphmill.values import Span, Spans
 
 _NAMING = ("font_file", "font_face", "font_weight", "font_axes")
 Pick = Callable[[int, float, float], int]
 Favour = Mapping[str, float] | None
-Spans = Sequence[tuple[int, int]]
+Stretches = Sequence[tuple[int, int]]
 
 
 class FontMatcher:
@@ -125,11 +125,11 @@ class FontMatcher:
         others = sorted(
             Span(*span, *(cells[name] for name in _NAMING)) for spans, cells in chosen[1:] for span in spans
         )
-        return chosen[0][1] | {"fallback_fonts": FallbackFonts(others) if others else None}
+        return chosen[0][1] | {"fallback_fonts": Spans(others) if others else None}
 
     def _chosen(
-        self, text: str, shares: Sequence[tuple[int, Spans]], pick: Pick, family: float, face: float, weight: float
-    ) -> list[tuple[Spans, dict[str, Any]]] | str:
+        self, text: str, shares: Sequence[tuple[int, Stretches]], pick: Pick, family: float, face: float, weight: float
+    ) -> list[tuple[Stretches, dict[str, Any]]] | str:
         """For each share a font in which it comes out right; or else what was wrong in the last one tried."""
         chosen = []
         for able, spans in shares:
@@ -150,7 +150,7 @@ class FontMatcher:
         able = able & self._first.get(text, -1) or able
         return able & -able
 
-    def _shares(self, text: str) -> Sequence[tuple[int, Spans]] | str:
+    def _shares(self, text: str) -> Sequence[tuple[int, Stretches]] | str:
         if not self._lacking.isdisjoint(text):
             return min(self._lacking.intersection(text), key=text.index)
         if able := self._able(text):

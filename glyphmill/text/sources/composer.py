@@ -20,6 +20,7 @@ from glyphmill.text.sources.lines import Lines
 from glyphmill.text.sources.patterns import Pattern
 from glyphmill.text.sources.spelling import Spelling, adapts
 from glyphmill.text.sources.text_list import TextList
+from glyphmill.text.spans import of_a_line
 from glyphmill.text.syllables import flaw
 from glyphmill.text.unicode import grapheme_count
 
@@ -85,19 +86,23 @@ class Composer:
 
     def _attempt(self, draws: Draws, chosen: NDArray[np.int64], first: Columns | None) -> Columns:
         columns = {name: list(cells) for name, cells in first.items()} if first else self._gathered(draws, chosen)
-        words, origins, counts = columns["text"], chosen, np.ones(len(draws), np.int64)
+        parts, origins, counts = columns, chosen, np.ones(len(draws), np.int64)
         given = np.array([isinstance(own, Corpus) or (isinstance(own, TextList) and own.given) for own in self.sources])
         if self.words[1] > 1 and not given.all():
             counts = np.where(given[chosen], 1, between(draws, "words_per_line", self.words))
             each_word, starts = parts_of(draws, counts), np.cumsum(counts) - counts
             origins = self._chosen(each_word, np.where(given, 0, self.shares).tolist())
-            fill(more := self._gathered(each_word, origins), starts, columns, len(each_word))
-            words, origins[starts] = more["text"], chosen
-            columns |= {"text_set": ["+".join(sorted(set(own))) for own in regrouped(more["text_set"], counts)]}
+            fill(parts := self._gathered(each_word, origins), starts, columns, len(each_word))
+            origins[starts] = chosen
+            columns |= {"text_set": ["+".join(sorted(set(own))) for own in regrouped(parts["text_set"], counts)]}
         of_patterns = np.array([isinstance(source, Pattern) for source in self.sources])[origins]
-        words = self.spelling.of_words(words, np.array(list(map(adapts, self.sources)))[origins], counts, draws)
+        words = self.spelling.of_words(parts["text"], np.array(list(map(adapts, self.sources)))[origins], counts, draws)
         texts = self.spelling.of_lines(self._written(words, counts, of_patterns, draws), draws)
-        return columns | {"text": list(map(self.labeller.shown, texts)) if self.puts_together else texts}
+        texts = list(map(self.labeller.shown, texts)) if self.puts_together else texts
+        if "spans" in parts:
+            lines = (regrouped(parts[name], counts) for name in ("text", "spans"))
+            return columns | {"text": texts, "spans": list(map(of_a_line, *lines, texts))}
+        return columns | {"text": texts}
 
     def _written(
         self, words: list[str], counts: NDArray[np.int64], of_patterns: NDArray[np.bool_], draws: Draws

@@ -8,6 +8,7 @@ import numpy as np
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws
 from glyphmill.text.labels import MAX_TEXT, checked_label
+from glyphmill.text.markup import parsed
 from glyphmill.text.sources.common import Bounds, Columns
 from glyphmill.values import Function
 
@@ -18,9 +19,10 @@ class FunctionTexts:
     name = "function"
     code_points: Bounds = 1, MAX_TEXT
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, markup: bool, language: str | None) -> None:
         """Only its first texts tell what it is: they stand for it in the hash, and give its known characters."""
         self._function, self._called = function, f"The text function {function.name}"
+        self._markup, self._language = markup, language
         try:
             inspect.signature(function.plain).bind(None)
         except (TypeError, ValueError):
@@ -35,7 +37,11 @@ class FunctionTexts:
 
     def choose(self, draws: Draws) -> Columns:
         texts = [self._checked(self._function(np.random.default_rng(seed))) for seed in draws.below("text", 2**53)]
-        return {"text": texts, "text_set": [self.name] * len(texts)}
+        columns: Columns = {"text": texts, "text_set": [self.name] * len(texts)}
+        if self._markup:
+            marked = [parsed(text, self._called, self._language) for text in texts]
+            columns |= {"text": [own.text for own in marked], "spans": [own.spans for own in marked]}
+        return columns
 
     def _checked(self, text: Any) -> str:
         if not isinstance(text, str):

@@ -21,6 +21,7 @@ from glyphmill.text.list_files import (
     read_lines,
     read_list,
 )
+from glyphmill.text.markup import parsed
 from glyphmill.text.options import SOURCES
 from glyphmill.text.sources.common import Bounds, Source
 from glyphmill.text.sources.corpus.source import Corpus
@@ -29,6 +30,7 @@ from glyphmill.text.sources.patterns import Pattern
 from glyphmill.text.sources.random_strings import LETTERS, load_random_strings
 from glyphmill.text.sources.text_list import TextList
 from glyphmill.text.sources.words.lists import built_in_name, load_words
+from glyphmill.text.spans import moved
 from glyphmill.text.table_files import Table
 from glyphmill.text.unicode import is_mark
 from glyphmill.values import Function
@@ -78,6 +80,8 @@ def load_sources(
     kinds, loaded = kinds_given(options), []
     for kind, value in kinds.items():
         sources = _load(kind, value, options, word_length, labeller)
+        if options.get("markup"):
+            sources = [_unmarked(own, options.get("language"), labeller) for own in sources]
         weight = options.get("mix", {}).get(kind, 1.0) if len(kinds) > 1 else 1.0
         loaded += [(source, weight / len(sources)) for source in sources]
     labeller.report()
@@ -124,24 +128,34 @@ def _load(
         (corpus := Corpus(options, labeller)).look_over()
         return [corpus]
     if isinstance(value, Function):
-        return [FunctionTexts(value)]
+        return [FunctionTexts(value, bool(options.get("markup")), language)]
     if kind == "text":
         return [TextList.of("--text", [Entry(labeller.typed(text, "--text"), "text") for text in value], True, True)]
     in_order = kind == "textfile"
-    names = [value] if in_order else value
-    entries = [entry for name in names for entry in _entries(name, in_order, column, labeller)]
+    names, cuts = [value] if in_order else value, in_order and not options.get("markup")  # A cut could part two tags.
+    entries = [entry for name in names for entry in _entries(name, in_order, cuts, column, labeller)]
     own = TextList.of(f"--{kind}", entries, in_order, not in_order and bool(options.get("equal_char")))
     return [well_formed(own, some(names))]
 
 
-def _entries(name: str, in_order: bool, column: str | None, labeller: Labeller) -> list[Entry]:
+def _entries(name: str, in_order: bool, cuts: bool, column: str | None, labeller: Labeller) -> list[Entry]:
     if (path := located(name)).is_relative_to(ALPHABETS):
         return read_list(str(path))
     lines = Table(read_lines(path), path).entries(column, prose=in_order)
-    entries = entries_of(cut_short(lines, path) if in_order else lines, path, labeller.label)
+    entries = entries_of(cut_short(lines, path) if cuts else lines, path, labeller.label)
     if not in_order:
         check_not_one_line([entry.text for entry in entries], path)
     return entries
+
+
+def _unmarked(own: Source, language: str | None, labeller: Labeller) -> Source:
+    """A user's list with its tags made spans. Other sources read their own, or have none."""
+    if not isinstance(own, TextList) or own.built_in:
+        return own
+    marked = [parsed(text, own.name, language) for text in own.texts]
+    texts = [labeller.typed(text, own.name) for text, _ in marked]
+    spans = [spans and moved(spans, text, label) for (text, spans), label in zip(marked, texts, strict=True)]
+    return replace(own, texts=texts, details=own.details | {"spans": spans})
 
 
 def _warn_of_lone_marks(lists: Sequence[TextList]) -> None:

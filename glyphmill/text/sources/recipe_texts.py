@@ -30,6 +30,7 @@ from glyphmill.text.sources.patterns import Pattern
 from glyphmill.text.sources.random_strings import RandomStrings
 from glyphmill.text.sources.spelling import ShareWith, Spelling
 from glyphmill.text.sources.text_list import TextList, balanced
+from glyphmill.text.spans import moved
 from glyphmill.text.visual_order import in_visual_order, label_direction
 
 Shares = Sequence[tuple[Source, float]]
@@ -68,6 +69,7 @@ class TextSource:
         details = [name for own in _lists(fitting) for name in own.details] if self._words[1] == 1 else []
         self._corpus = next((source for source, _ in fitting if isinstance(source, Corpus)), None)
         details += self._corpus.columns if self._corpus else []
+        details += ["spans"] * bool(options.get("markup"))
         self.is_open_ended = any(isinstance(source, FunctionTexts) for source, _ in fitting)  # beyond `characters`
         self.columns = list(dict.fromkeys(["text", "text_set", *details]))
 
@@ -140,7 +142,9 @@ class TextSource:
         found = [{"text": [text], "text_set": ["example"]} for text in self._examples]
         for own in _lists(self._shares):
             columns = own.at(own.lengths.argmax(0, keepdims=True))
-            found += [columns | {"text": [form]} for form in self._casing.forms(columns["text"][0])]
+            text, (spans,) = columns["text"][0], columns.get("spans", [None])
+            for form in self._casing.forms(text):
+                found.append(columns | {"text": [form], "spans": [spans and moved(spans, text, form)]})
         return self._finished(max(found, key=lambda own: (self._composer.fits(own["text"][0]), len(own["text"][0]))))
 
     def _finished(self, drawn: Columns) -> Columns:

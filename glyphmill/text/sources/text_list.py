@@ -51,7 +51,7 @@ class TextList:
 
     @property
     def content(self) -> str:
-        lines = "\n".join(self.texts)
+        lines = "\n".join([*self.texts, *map(str, self.details.get("spans", ()))])
         if self.weights is None:
             return lines
         return f"{lines}\n\n{hashlib.sha256(self.weights.astype('<f8').tobytes()).hexdigest()}"

@@ -16,6 +16,7 @@ _NIB = np.dtype(
         ("loose", np.float32),  # rises to 1 or -1 at an end that touches nothing
         ("curl", np.float32),  # the swing to the left, in em, that turns a corner into a loop
         ("join", bool),  # on a connecting stroke
+        ("bold", bool),
     ],
     align=True,
 )

@@ -16,6 +16,7 @@ from glyphmill.distributions import Uniform, bounds
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.randomness import Draws, each_image
 from glyphmill.system.file_cache import sha256_of
+from glyphmill.text.casing import Casing
 from glyphmill.text.document_splits import COLUMNS, DocumentSplit
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import MAX_TEXT, SOFT_HYPHEN
@@ -26,6 +27,7 @@ from glyphmill.text.sources.corpus.documents import read_documents
 from glyphmill.text.sources.corpus.hyphenation import HYPHEN, patterns_file
 from glyphmill.text.sources.corpus.stretches import Stretch
 from glyphmill.text.syllables import flaw
+from glyphmill.values import Spans
 
 PASSAGE = 20  # lines
 # A corpus of so few characters is read from its start, for so many lines.
@@ -45,6 +47,7 @@ class Line(NamedTuple):
     start: int | None = None
     end: int | None = None
     part: str | None = None
+    spans: Spans | None = None
 
 
 class Corpus:
@@ -54,6 +57,7 @@ class Corpus:
         self._documents, found, sha256 = read_documents(options["corpus"])
         self._starts = list(accumulate((document.size for document in self._documents), initial=0))
         self._language, self._key, self._width_of = options.get("language"), "", _rough_width
+        self._markup = bool(options.get("markup"))
         self._measures_in_fonts = "line_width" in options
         self._sizes = [options.get(name, math.inf) for name in MEASURES]
         if options.keys().isdisjoint(MEASURES):
@@ -75,10 +79,12 @@ class Corpus:
         self.columns = [*COLUMNS, *(["image_split"] if self._split else [])]
         visible = {own for own in found - {SOFT_HYPHEN, "\ufeff"} if not own.isspace() or own == "\u3000"}
         self.characters = visible | {" "} | ({HYPHEN} if hyphenates else set())
+        if self._markup:  # by its escapes and small capitals
+            self.characters |= {*"<>", *Casing(["upper"], self._language).characters(visible)}
         self.code_points: Bounds = int(least[0]) or 2, MAX_TEXT
         self.content = (
             f"{sha256} {least} {most} {self._language} {self._hyphenation} {patterns and sha256_of(patterns)}"
-        )
+        ) + " markup" * self._markup
 
     def look_over(self) -> None:
         """Report what is drawn again."""
@@ -108,9 +114,9 @@ class Corpus:
             place = 0 if first < opening else (turn + first // PASSAGE * _GOLDEN) % _CIRCLE * total // _CIRCLE
             goals = self._goals(Draws(draws.key, np.arange(first, last + 1)))
             lines.update(enumerate(islice(self._lines_from(place, goals), len(goals)), first))
-        cells = zip(*(lines.get(index, Line()) for index in indices), strict=True)
+        *cells, spans = zip(*(lines.get(index, Line()) for index in indices), strict=True)
         columns = dict(zip(["text", *self.columns], map(list, cells), strict=False))
-        return columns | {"text_set": [self.name] * len(indices)}
+        return columns | {"text_set": [self.name] * len(indices)} | ({"spans": list(spans)} if self._markup else {})
 
     def _goals(self, draws: Draws) -> list[Goal]:
         sizes = (each_image(draws.value(n, own), len(draws)) for n, own in zip(MEASURES, self._sizes, strict=True))
@@ -129,14 +135,14 @@ class Corpus:
         offset, may_start, done, misses = place - self._starts[number], False, 0, 0
         while misses < _MISSES:
             document = self._documents[number]
-            stretch = Stretch(document, offset, self._language)
+            stretch = Stretch(document, offset, self._language, self._markup)
             start = stretch.place(offset) if may_start else stretch.break_from(stretch.place(offset))
             while start < len(stretch.text) and misses < _MISSES:
                 text, end = self._cutter.cut(stretch, start, goals[done])
                 span = stretch.span(start, end)
                 part = self._split.part(document.name, *span) if self._split else None
                 if text and (part or not self._split):
-                    yield Line(text, document.name, *span, part)
+                    yield Line(text, document.name, *span, part, stretch.styled(start, end, text))
                     done, misses = done + 1, -1
                 start, misses = end, misses + 1
                 if not stretch.has_room_after(start):

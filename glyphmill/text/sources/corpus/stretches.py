@@ -4,8 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 
 from glyphmill.text.labels import MAX_TEXT, SOFT_HYPHEN
+from glyphmill.text.markup import read_markup
 from glyphmill.text.sources.corpus.documents import Document
+from glyphmill.text.spans import moved
 from glyphmill.text.unicode import UNSPACED_SCRIPTS, is_in, line_breaks, pattern, word_spans
+from glyphmill.values import Span, Spans
 
 # What the breaker must see on either side of a place, above all to find the words of Thai or Khmer.
 _CONTEXT = 100
@@ -22,11 +25,19 @@ _GAPS = re.compile(r"[\s\ufeff]{2,}|[^\S \u3000]|\ufeff")
 class Stretch:
     """Its text has one space for each gap, and a line feed only at the end of a paragraph."""
 
-    def __init__(self, document: Document, offset: int, language: str | None) -> None:
-        first = max(0, offset - _CONTEXT)
+    def __init__(self, document: Document, offset: int, language: str | None, markup: bool = False) -> None:
+        first = max(0, offset - _CONTEXT - MAX_TEXT * markup)  # An opening tag may be so far back.
         raw = document.text(first, offset + _LENGTH)
         self.is_last = first + len(raw) == document.size
-        self.text, self._offsets = _tidied(raw, first)
+        self._styles: list[Span | None] = []  # of each character, where there is markup
+        if markup:
+            read = read_markup(raw, document.name, language, is_whole=False)
+            read = [own for own in read if first + own.at >= offset - _CONTEXT]
+            self.text, places = _tidied("".join(own.shown for own in read), 0)
+            self._styles = [read[at].span for at in places[:-1]]
+            self._offsets = [*(first + read[at].at for at in places[:-1]), first + len(raw)]
+        else:
+            self.text, self._offsets = _tidied(raw, first)
         # A soft hyphen is no break by itself, since the line must then show a hyphen.
         self.breaks = [at for at in line_breaks(self.text, language) if self.text[at - 1] != SOFT_HYPHEN]
         self.breaks = [0, *self.breaks[: bisect_left(self.breaks, len(self.text))], len(self.text)]
@@ -43,6 +54,11 @@ class Stretch:
         """Of a line in the document, without the spaces round it."""
         line = self.text[start:end]
         return self._offsets[end - len(line.lstrip())], self._offsets[start + len(line.rstrip()) - 1] + 1
+
+    def styled(self, start: int, end: int, label: str) -> Spans | None:
+        """The spans of the label that was made of this part."""
+        spans = Spans.gathered(self._styles[start:end])
+        return moved(spans, self.text[start:end], label) if spans else None
 
     def break_from(self, place: int) -> int:
         return self.breaks[bisect_left(self.breaks, min(place, len(self.text)))]
