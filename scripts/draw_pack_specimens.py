@@ -18,7 +18,7 @@ from glyphmill import Synthesizer
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.audit.lone import outlines
 from glyphmill.font_library.audit.pictures import pictures, signatures
-from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
+from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack, read_manifest
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.loading import examine_fonts, font_files
 from glyphmill.font_library.opening import open_face
@@ -112,9 +112,13 @@ def main() -> None:
     parser.add_argument("--font_pack", nargs="+", choices=PACK_NAMES, default=PACK_NAMES)
     parser.add_argument("--side", type=int, default=40, help="of a character's cell, in pixels")
     parser.add_argument("--alone", action="store_true", help="let each character fill its cell")
+    parser.add_argument("--since", metavar="RELEASE", help="only the fonts that this release added")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     fonts = pack_fonts(arguments.font_pack)
+    if arguments.since:
+        added = {f.sha256 for pack in arguments.font_pack for f in read_manifest(pack) if f.since == arguments.since}
+        fonts = [font for font in fonts if font.file.sha256 in added]
     for name in arguments.dict:
         characters = [entry.text for entry in read_list(name) if len(entry.text) == 1]
         found = designs(fonts, characters)

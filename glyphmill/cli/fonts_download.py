@@ -5,12 +5,14 @@ from pathlib import Path
 
 from glyphmill.cli.parser import Parser
 from glyphmill.errors import GlyphmillError, suggestion
+from glyphmill.font_library.downloads.debian import Debian
 from glyphmill.font_library.downloads.fetching import Fetcher
 from glyphmill.font_library.downloads.folder import FAILURE_LOG
+from glyphmill.font_library.downloads.npm import Npm, NpmCdn
 from glyphmill.font_library.downloads.pack_download import download_pack
 from glyphmill.font_library.downloads.packs import PACK_NAMES, pack_folder
 from glyphmill.font_library.downloads.url_download import download_urls
-from glyphmill.font_library.downloads.urls import SHIPPED_LISTS, read_url_list
+from glyphmill.font_library.downloads.urls import SHIPPED_LISTS, is_web_url, read_url_list
 from glyphmill.system.user_folders import data_folder
 
 
@@ -20,7 +22,7 @@ def run(words: list[str]) -> int:
         "sources",
         nargs="+",
         metavar="SOURCE",
-        help="a pack (handwriting, print, world), google-fonts for all of Google Fonts (over 1 GB), "
+        help=f"a pack ({', '.join(PACK_NAMES)}), google-fonts for all of Google Fonts (over 1 GB), "
         "or a text file with one URL of a font, zip or tar archive on each line",
     )
     parser.add_argument(
@@ -41,13 +43,25 @@ def run(words: list[str]) -> int:
         "--retries", type=int, default=2, metavar="N", help="further tries after a passing fault (default: 2)"
     )
     parser.add_argument("--no_npm", action="store_true", help="fetch packs from the CDN even if npm is installed")
+    parser.add_argument(
+        "--debian_mirror",
+        metavar="URL",
+        help="the Debian mirror for the packs' Debian packages, the folder that holds pool/ "
+        "(default: the one that apt uses, or else Debian's snapshot archive)",
+    )
     arguments = parser.read(words)
     if not 0 < arguments.timeout <= 3600:
         raise GlyphmillError(f"--timeout must be above 0 and at most 3600 seconds, not {arguments.timeout}.")
     if not 0 <= arguments.retries <= 20:
         raise GlyphmillError(f"--retries must be from 0 to 20, not {arguments.retries}.")
+    if arguments.debian_mirror is not None and not is_web_url(arguments.debian_mirror):
+        raise GlyphmillError("--debian_mirror must be an http:// or https:// URL.")
     fetcher = Fetcher(arguments.timeout, arguments.retries)
     npm = None if arguments.no_npm else shutil.which("npm")
+    registries = {
+        "npm": Npm(fetcher, npm) if npm else NpmCdn(fetcher),
+        "debian": Debian(fetcher, arguments.debian_mirror),
+    }
     # Read first, so that a typo in the last list does not surface an hour later.
     url_lists = {source: _urls_in(source) for source in arguments.sources if source not in PACK_NAMES}
 
@@ -58,7 +72,7 @@ def run(words: list[str]) -> int:
             report, unit = download_urls(url_lists[source], folder, fetcher), "URLs"
         else:
             folder = arguments.output_dir or pack_folder(source)
-            report, unit = download_pack(source, folder, fetcher, npm=npm), "packages"
+            report, unit = download_pack(source, folder, fetcher, registries), "packages"
         print(
             f"{source}: {unit} fetched {report.fetched:,}, already there {report.already_there:,}, "
             f"failed {report.failed:,}. The fonts are in {folder}"

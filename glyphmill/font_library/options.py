@@ -5,7 +5,7 @@ from glyphmill.value_types import SHARES, Choice, File, Folder, Number, Range, S
 from glyphmill.values import SPLITS
 
 FIRST_FONT = "use_the_first_valid_font_from_index"
-PACK_NAMES = ("handwriting", "print", "world")
+PACK_NAMES = ("handwriting", "print", "world", "special")
 CATEGORIES = ("serif", "sans-serif", "monospace", "display", "handwriting")
 STYLES = ("bold", "light", "italic")
 _WEIGHT = Number(float, 0.001, metavar="WEIGHT")

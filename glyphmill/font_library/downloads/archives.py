@@ -8,10 +8,11 @@ import bz2
 import errno
 import gzip
 import lzma
+import os
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -27,6 +28,8 @@ _DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
+_DEB_SIGNATURE = b"!<arch>\ndebian-binary"
+_AR_START, _AR_HEADER_BYTES, _AR_SIZE = 8, 60, slice(48, 58)
 _ZIP_ENCRYPTED, _ZIP_NAME_IS_UTF8 = 0x1, 0x800
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -48,9 +51,18 @@ _SUFFIX_BY_SIGNATURE = {
 }
 
 
-def unpack(download: Path, name: str, scratch: Path, check_not_stopped: Callable[[], None]) -> "Contents":
-    """The content decides what a download is: URLs often have no suffix, or lead to an error page."""
-    contents = Contents(scratch, limits.unpacked_bytes(download.stat().st_size), check_not_stopped)
+def unpack(
+    download: Path,
+    name: str,
+    scratch: Path,
+    check_not_stopped: Callable[[], None],
+    only: Container[PurePosixPath] | None = None,
+) -> "Contents":
+    """The content decides what a download is: URLs often have no suffix, or lead to an error page.
+
+    With `only`, those members are taken and no others. An archive in the scratch folder is deleted once it is read.
+    """
+    contents = Contents(scratch, limits.unpacked_bytes(download.stat().st_size), check_not_stopped, only)
     try:
         recognised = contents.open(download, PurePosixPath(_as_path(name).name or "font"), PurePosixPath(), 0)
     except _DAMAGE as error:
@@ -78,12 +90,19 @@ def suffix_by_first_bytes(head: bytes) -> str | None:
 class Contents:
     """Files on disk, each with the name it had in the download."""
 
-    def __init__(self, scratch: Path, most_bytes: int, check_not_stopped: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        scratch: Path,
+        most_bytes: int,
+        check_not_stopped: Callable[[], None],
+        only: Container[PurePosixPath] | None,
+    ) -> None:
         self.fonts: list[tuple[PurePosixPath, Path]] = []
         self.texts: dict[PurePosixPath, Path] = {}
         self._scratch = scratch
         self._most_bytes = most_bytes
         self._check_not_stopped = check_not_stopped
+        self._only = only
         self._bytes = self._members = self._copies = 0
 
     def open(self, file: Path, name: PurePosixPath, members_under: PurePosixPath, layers: int) -> bool:
@@ -102,6 +121,8 @@ class Contents:
             self._open_tar(file, members_under, layers + 1)
         elif head.startswith(b"PK"):
             self._open_zip(file, members_under, layers + 1)
+        elif head.startswith(_DEB_SIGNATURE):
+            recognised = self.open(self._data_of_deb(file), name, members_under, layers + 1)
         elif decompressor:
             # Not left to tarfile, which would check neither the size nor the checksum of the stream.
             with decompressor(file) as stream:
@@ -110,8 +131,20 @@ class Contents:
             recognised = self.open(plain, inner, members_under, layers + 1)
         else:
             recognised = False
-        file.unlink()
+        if file.parent == self._scratch:
+            file.unlink()
         return recognised
+
+    def _data_of_deb(self, file: Path) -> Path:
+        """A .deb is an ar archive, whose last member is the tar archive of its files."""
+        with file.open("rb") as stream:
+            stream.seek(_AR_START)
+            while not (header := stream.read(_AR_HEADER_BYTES)).startswith(b"data.tar"):
+                self._count_member()
+                if not (size := header[_AR_SIZE].strip()).isdigit():
+                    raise EOFError
+                stream.seek(int(size) + int(size) % 2, os.SEEK_CUR)
+            return self._copy(stream)
 
     def _open_zip(self, file: Path, under: PurePosixPath, layers: int) -> None:
         with zipfile.ZipFile(file) as archive:
@@ -139,16 +172,22 @@ class Contents:
                 if wanted and (stream := archive.extractfile(member)):
                     self._keep(name, stream, layers)
 
-    def _wants(self, name: PurePosixPath, size: int) -> bool:
+    def _count_member(self) -> None:
         self._members += 1
         if self._members > limits.ARCHIVE_MEMBERS:
             raise GlyphmillError(f"the archive has more members than the limit of {limits.ARCHIVE_MEMBERS:,}")
+
+    def _wants(self, name: PurePosixPath, size: int) -> bool:
+        self._count_member()
+        if self._only is not None and name not in self._only:
+            return False
         if name.name.startswith("._"):  # The resource fork that macOS stores beside each file.
             return False
         if name.suffix.lower() in FONT_SUFFIXES:
             limits.check_size("a font", size, limits.FONT_BYTES)
             return True
-        return name.suffix.lower() in _ARCHIVE_SUFFIXES or (describes_fonts(name) and size <= limits.TEXT_BYTES)
+        is_wanted_text = self._only is not None or describes_fonts(name)
+        return name.suffix.lower() in _ARCHIVE_SUFFIXES or (is_wanted_text and size <= limits.TEXT_BYTES)
 
     def _keep(self, name: PurePosixPath, stream: IO[bytes], layers: int) -> None:
         file = self._copy(stream)

@@ -5,6 +5,7 @@ from glyphmill.errors import GlyphmillError
 GB = 2**30
 
 DOWNLOAD_BYTES = 8 * GB
+PACKAGE_BYTES = 2**28  # for a pack: one archive of Debian's, or one file from the CDN
 FONT_BYTES = 1 * GB
 TEXT_BYTES = 2**20
 ARCHIVE_MEMBERS = 500_000

@@ -1,88 +1,70 @@
-"""Getting package tarballs through the user's own npm, and so through their registry and proxy."""
+"""npm's packages, pinned as name@version: through the user's own npm, or else from a CDN that serves their files."""
 
-import os
 import re
-import subprocess
-import tarfile
-import zlib
+import tempfile
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.downloads import limits
-from glyphmill.font_library.downloads.fetching import Fetcher
+from glyphmill.font_library.downloads.registry import Registry, run_client
 
-# Starting npm costs more than fetching most packages.
-PACKAGES_A_CALL = 12
-LONGEST_CALL_SECONDS = 3600
+CDN = "https://cdn.jsdelivr.net/npm"
 
 
-def tarball_name(package: str) -> str:
-    """What `npm pack` calls it: @scope/name@1.0.0 becomes scope-name-1.0.0.tgz."""
-    return re.sub("[/@]", "-", package.removeprefix("@")) + ".tgz"
+@dataclass(frozen=True)
+class Npm(Registry):
+    """It goes through the user's registry and proxy."""
+
+    program: str = "npm"
+
+    packages_a_call = 12  # Starting npm costs more than fetching most packages.
+    root = "package"
+
+    def archive_name(self, package: str) -> str:
+        """What `npm pack` calls it: @scope/name@1.0.0 becomes scope-name-1.0.0.tgz."""
+        return re.sub("[/@]", "-", package.removeprefix("@")) + ".tgz"
+
+    def license_path(self, package: str) -> str:
+        # Expo's LICENSE is that of its own code, not of the font.
+        return "LICENSE_FONT" if package.startswith("@expo-google-fonts/") else "LICENSE"
+
+    def _fetch_all(self, packages: Sequence[str], folder: Path) -> None:
+        command = [
+            self.program,
+            "pack",
+            *packages,
+            "--ignore-scripts",
+            "--loglevel=error",
+            "--no-update-notifier",
+            "--pack-destination=.",
+            f"--fetch-timeout={round(self.fetcher.timeout * 1000)}",
+            f"--fetch-retries={self.fetcher.retries}",
+            "--fetch-retry-mintimeout=1000",
+            "--fetch-retry-maxtimeout=4000",
+        ]
+        try:
+            # With its usual cache, npm would keep a second copy of every package in the user's home folder.
+            finished = run_client(command, folder, npm_config_cache=str(folder.absolute() / "npm-cache"))
+            if finished.returncode:
+                # Only the code: npm's messages quote the registry's URL, which may hold a token.
+                code = re.search(rb"npm \S+ code (\w+)", finished.stderr)
+                cause = code[1].decode() if code else f"exit status {finished.returncode}"
+                raise GlyphmillError(f"npm failed with {cause}")
+        except GlyphmillError as error:
+            raise GlyphmillError(f"{error}; --no_npm does without it") from None
 
 
-def fetch_tarballs(npm: str, packages: Sequence[str], folder: Path, fetcher: Fetcher) -> dict[str, str]:
-    """Leaves the tarballs in the folder, and returns the reason for each package that failed."""
-    reason = "interrupted" if fetcher.stopped.is_set() else _npm_pack(npm, packages, folder, fetcher)
-    if reason is None:
-        return {}
-    if len(packages) == 1:
-        return {packages[0]: reason}
-    # npm gives up on all of them when one fails.
-    failures = {}
-    for package in packages:
-        failures.update(fetch_tarballs(npm, [package], folder, fetcher))
-    return failures
+class NpmCdn(Npm):
+    packages_a_call = 1
 
+    def _fetch_all(self, packages: Sequence[str], folder: Path) -> None:
+        """The CDN serves single files, so no archive is needed."""
 
-def read_files(tarball: Path, paths: Collection[str]) -> dict[str, bytes]:
-    """Those of the paths that the package has."""
-    files = {}
-    try:
-        with tarfile.open(tarball) as archive:
-            for member in archive:
-                path = member.name.partition("/")[2]
-                if path in paths and member.isfile() and (stream := archive.extractfile(member)):
-                    limits.check_size(path, member.size, limits.FONT_BYTES)
-                    files[path] = stream.read()
-    except (tarfile.TarError, zlib.error, EOFError):
-        raise GlyphmillError("the package is damaged") from None
-    return files
-
-
-def _npm_pack(npm: str, packages: Sequence[str], folder: Path, fetcher: Fetcher) -> str | None:
-    command = [
-        npm,
-        "pack",
-        *packages,
-        "--ignore-scripts",
-        "--loglevel=error",
-        "--no-update-notifier",
-        "--pack-destination=.",
-        f"--fetch-timeout={round(fetcher.timeout * 1000)}",
-        f"--fetch-retries={fetcher.retries}",
-        "--fetch-retry-mintimeout=1000",
-        "--fetch-retry-maxtimeout=4000",
-    ]
-    # Or npm would keep a second copy of every package in the user's home folder.
-    environment = {"npm_config_cache": str(folder.absolute() / "npm-cache"), **os.environ}
-    try:
-        finished = subprocess.run(
-            command,
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=LONGEST_CALL_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        return "npm timed out"
-    except OSError as error:
-        return f"npm cannot be started ({error.strerror}); --no_npm does without it"
-    if finished.returncode == 0:
-        return None
-    # Only the code: npm's messages quote the registry's URL, which may hold a token.
-    code = re.search(rb"npm \S+ code (\w+)", finished.stderr)
-    cause = code[1].decode() if code else f"exit status {finished.returncode}"
-    return f"npm failed with {cause}; --no_npm does without it"
+    def files(self, package: str, paths: Collection[str], folder: Path) -> dict[str, Path]:
+        scratch = Path(tempfile.mkdtemp(dir=folder))
+        files = {path: scratch / str(number) for number, path in enumerate(paths)}
+        for path, file in files.items():
+            self.fetcher.fetch(f"{CDN}/{package}/{path}", file, limits.PACKAGE_BYTES)
+        return files

@@ -2,7 +2,7 @@
 
 import csv
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.font_library.downloads.sources import SourceRow, read_sources
@@ -10,13 +10,13 @@ from glyphmill.font_library.options import PACK_NAMES
 from glyphmill.system.user_folders import data_folder
 
 MANIFEST_FOLDER = Path(__file__).parent / "data"
-FIRST_RELEASE = "0.3.0"
 
 
 class PackFont(NamedTuple):
-    """A row of a manifest. The paths are inside the npm package, which is pinned as name@version."""
+    """A row of a manifest. The paths are inside the package."""
 
-    package: str
+    registry: str  # npm or debian
+    package: str  # with its version, as that registry's module describes
     path: str
     category: str
     since: str  # the release that added it
@@ -28,7 +28,7 @@ class PackFont(NamedTuple):
 
     @property
     def source(self) -> str:
-        return f"npm:{self.package}"
+        return f"{self.registry}:{self.package}"
 
     def rows_in(self, sources: dict[str, list[SourceRow]]) -> list[SourceRow]:
         return [row for row in sources.get(self.source, []) if row.original_name == self.path]
@@ -45,8 +45,11 @@ def read_manifest(name: str) -> list[PackFont]:
             f"The packs are {', '.join(PACK_NAMES)}."
         )
     with (MANIFEST_FOLDER / f"{name}.tsv").open(encoding="utf-8", newline="") as file:
-        _header, *rows = csv.reader(file, csv.excel_tab)
-    return [PackFont(package, path, kind, since, int(size), *rest) for package, path, kind, since, size, *rest in rows]
+        return [pinned(row) for row in csv.DictReader(file, dialect=csv.excel_tab)]
+
+
+def pinned(row: dict[str, Any]) -> PackFont:
+    return PackFont(**row | {"size": int(row["size"])})
 
 
 def installed_pack(name: str) -> Path:
@@ -60,7 +63,8 @@ def installed_pack(name: str) -> Path:
 
     missing, advice = [font for font in manifest if not is_there(font)], f"Run: glyphmill fonts download {name}"
     lack = f"lacks {len(missing)} of {len(manifest)} fonts"
-    if any(font.since == FIRST_RELEASE or font.rows_in(sources) for font in missing):
+    first_release = min({font.since for font in manifest}, key=lambda since: list(map(int, since.split("."))))
+    if any(font.since == first_release or font.rows_in(sources) for font in missing):
         raise GlyphmillError(f"The font pack {name} {lack if missing != manifest else 'is not downloaded'}. {advice}")
     if missing:
         warn(f"The font pack {name} {lack}, which a later release added. It is used without them. {advice}")

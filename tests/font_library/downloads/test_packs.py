@@ -16,7 +16,7 @@ import pytest
 from glyphmill.cli import fonts_download
 from glyphmill.errors import GlyphmillError, GlyphmillWarning
 from glyphmill.font_library.descriptions import CATEGORIES
-from glyphmill.font_library.downloads import pack_download, packs
+from glyphmill.font_library.downloads import npm, packs
 from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack, read_manifest
 from glyphmill.font_library.downloads.sources import SourceRow, read_sources
 from tests.support import ROOT
@@ -34,11 +34,16 @@ PACKAGES = {
     },
     TWO: {"files/two.woff2": b"wOF2 two", "LICENSE": b"Apache License, Version 2.0"},
 }
-MANIFEST = f"""package\tpath\tcategory\tsince
-{ONE}\t400/One.ttf\tserif\t0.3.0
-{ONE}\t700/One_Bold.ttf\tserif\t0.3.0
-{TWO}\tfiles/two.woff2\tdisplay\t0.3.0
+MANIFEST = f"""registry\tpackage\tpath\tcategory\tsince
+npm\t{ONE}\t400/One.ttf\tserif\t0.3.0
+npm\t{ONE}\t700/One_Bold.ttf\tserif\t0.3.0
+npm\t{TWO}\tfiles/two.woff2\tdisplay\t0.3.0
 """
+PINNED = {
+    "npm": r"(@[a-z-]+/)?[a-z0-9-]+@\d+\.\d+\.\d+",
+    # Only Debian's main area promises free licences.
+    "debian": r"\d{8}T\d{6}Z/pool/main/\w+/[a-z0-9.+-]+/[a-z0-9.+-]+_\d[\w.+~-]*_(all|amd64)\.deb",
+}
 # Like the real one, it packs nothing if one package is unknown.
 FAKE_NPM = """#!{python}
 import os, sys, tarfile
@@ -74,7 +79,7 @@ def registry(tmp_path, monkeypatch):
 
     handler = functools.partial(SimpleHTTPRequestHandler, directory=root)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        monkeypatch.setattr(pack_download, "CDN", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr(npm, "CDN", f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=[0.005]).start()
         yield root
         server.shutdown()
@@ -152,7 +157,7 @@ def test_a_pack_of_an_earlier_release_is_used_and_then_completed(registry, tmp_p
     download(*route)
     (registry / TWO / "files" / "whole.ttf").write_bytes(b"OTTO whole")
     (tmp_path / "fontsource-two-2.0.0.tgz").unlink()
-    (tmp_path / "print.tsv").write_text(f"{MANIFEST}{TWO}\tfiles/whole.ttf\tdisplay\t0.4.0\n")
+    (tmp_path / "print.tsv").write_text(f"{MANIFEST}npm\t{TWO}\tfiles/whole.ttf\tdisplay\t0.4.0\n")
     rebuild(tmp_path / "print.tsv", tmp_path)
     with pytest.warns(GlyphmillWarning, match="lacks 1 of 4 .* Run: glyphmill fonts download print"):
         before = fonts_in(installed_pack("print"))
@@ -160,6 +165,12 @@ def test_a_pack_of_an_earlier_release_is_used_and_then_completed(registry, tmp_p
     assert fonts_in(installed_pack("print")) == before | {"whole.ttf": b"OTTO whole"}
     (packs.pack_folder("print") / "fonts" / "whole.ttf").unlink()
     with pytest.raises(GlyphmillError, match="lacks 1 of 4"):
+        installed_pack("print")
+
+
+def test_a_pack_that_is_new_in_a_later_release_must_be_whole(registry, tmp_path):
+    (tmp_path / "print.tsv").write_text((tmp_path / "print.tsv").read_text().replace("\t0.3.0", "\t0.10.0"))
+    with pytest.raises(GlyphmillError, match="is not downloaded"):
         installed_pack("print")
 
 
@@ -193,13 +204,13 @@ def test_only_openly_licensed_fonts_can_join_a_pack(registry, tmp_path, path, co
     assert (tmp_path / "print.tsv").read_text() == before
 
 
-@pytest.mark.parametrize(("name", "least"), [("handwriting", 150), ("print", 450), ("world", 200)])
+@pytest.mark.parametrize(("name", "least"), [("handwriting", 220), ("print", 800), ("world", 370), ("special", 70)])
 def test_a_shipped_manifest_is_pinned_and_varied(name, least):
     manifest = read_manifest(name)
     assert len({font.sha256 for font in manifest}) == len(manifest) >= least
-    assert max(Counter(font.package for font in manifest).values()) <= 5
+    assert max(Counter(font.package for font in manifest if font.registry == "npm").values()) <= 5
     for font in manifest:
-        assert re.fullmatch(r"(@[a-z-]+/)?[a-z0-9-]+@\d+\.\d+\.\d+", font.package)
+        assert re.fullmatch(PINNED[font.registry], font.package)
         assert re.fullmatch("[0-9a-f]{128}", font.sha256 + font.license_sha256)
         assert font.category in CATEGORIES
         assert font.license
