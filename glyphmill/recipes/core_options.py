@@ -51,7 +51,7 @@ def _spans(cell: str, needed: str) -> Spans:
         raise ValueError(
             f"it takes a JSON list of objects with start, end and {needed}; a font has file, face, weight and axes"
         )
-    return Spans(map(checked, spans))
+    return checked(spans)
 
 
 RECIPE = [

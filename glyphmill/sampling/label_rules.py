@@ -14,8 +14,8 @@ from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.randomness import Draws
 from glyphmill.sampling.classes import Classes, code_point
 from glyphmill.text.labeller import Labeller
-from glyphmill.text.labels import checked_label
-from glyphmill.text.spans import settled
+from glyphmill.text.labels import MAX_TEXT, checked_label
+from glyphmill.text.spans import moved
 from glyphmill.text.visual_order import in_visual_order
 from glyphmill.values import SPAN_COLUMNS, Row, Spans, all_spans, drawn_text
 
@@ -34,8 +34,6 @@ def made_consistent(row: Row, find_font: FindFont, classes: Classes | None) -> R
     if row.get("logical_text") and row["text"] != with_text(row, text)["text"]:
         raise GlyphmillError(f"The text {row['text']!r} is not its logical_text {text!r} in visual order. Edit both.")
     given, row = row, with_label(row, text := Labeller(row).typed(text, "The text"))
-    if row.get("spans"):
-        row["spans"] = settled(text, _fitting(text, row, "spans"))
     check_fonts(text, row, find_font)
     described = describe(font := find_font(row["font_file"], row.get("font_face") or 0))
     following = {name: described[name] for name in _DESCRIPTIONS}
@@ -47,8 +45,12 @@ def made_consistent(row: Row, find_font: FindFont, classes: Classes | None) -> R
 
 def with_label(row: Row, label: str) -> Row:
     """With its text cleaned of what the picture does not show."""
-    if label != (text := drawn_text(row)) and (column := next(filter(row.get, SPAN_COLUMNS), None)):
-        raise GlyphmillError(f"The text {text[:40]!r} would show as {label[:40]!r}, which its {column} do not fit.")
+    if label != (text := drawn_text(row)) and row.get("fallback_fonts"):
+        raise GlyphmillError(
+            f"The text {text[:40]!r} would show as {label[:40]!r}, which its fallback_fonts do not fit."
+        )
+    if spans := row.get("spans"):  # Styles suit any text, so those of a longer one are cut short.
+        row = row | {"spans": moved(Spans.gathered(spans.by_character(MAX_TEXT)[: len(text)]), text, label)}
     return with_text(row, label) | ({"unicode_code_point": code_point(label)} if "unicode_code_point" in row else {})
 
 
@@ -70,7 +72,9 @@ def check_seed(cell: str, where: str) -> None:
 
 def check_fonts(text: str, row: Row, find_font: FindFont) -> None:
     font, parts, start = find_font(row["font_file"], row.get("font_face") or 0), [], 0
-    for span in filter(attrgetter("file"), all_spans(*(_fitting(text, row, column) for column in SPAN_COLUMNS))):
+    if (fallback := row.get("fallback_fonts")) and fallback[-1].end > len(text):
+        raise GlyphmillError(f"The fallback_fonts of {text[:40]!r} are those of another text. Edit both.")
+    for span in filter(attrgetter("file"), all_spans(fallback, row.get("spans"))):
         parts += [(font, text[start : span.start]), (find_font(span.file, span.face), text[span.start : span.end])]
         start = span.end
     for own, part in [*parts, (font, text[start:])]:
@@ -79,15 +83,6 @@ def check_fonts(text: str, row: Row, find_font: FindFont) -> None:
             raise GlyphmillError(
                 f"Cannot draw {text[:40]!r} in {own.name}: {reason.replace('no font draws', 'it lacks')}."
             )
-
-
-def _fitting(text: str, row: Row, column: str) -> Spans:
-    spans, start = row.get(column) or Spans(), 0
-    for span in spans:
-        if not start <= span.start < span.end <= len(text):
-            raise GlyphmillError(f"The {column} of {text[:40]!r} overlap, or are those of another text. Edit both.")
-        start = span.end
-    return spans
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from glyphmill.text.labels import MAX_TEXT
 from glyphmill.text.unicode import grapheme_spans, is_ignorable, is_in, is_mark, pattern
 from glyphmill.values import Span, Spans
 
@@ -29,8 +30,17 @@ def restyled(span: Span | None, add: Iterable[str] = (), remove: Collection[str]
     return span._replace(styles=" ".join(name for name in STYLES if name in names)) if names else None
 
 
-def checked(span: Span) -> Span:
-    """As a user may have edited it, with its styles put in order."""
+def checked(spans: Spans) -> Spans:
+    """As a user may have edited them, with their styles put in order."""
+    start = 0
+    for span in spans:
+        if not start <= span.start < span.end <= MAX_TEXT:
+            raise ValueError(f"they must lie in order between 0 and {MAX_TEXT:,}, and may not overlap")
+        start = span.end
+    return Spans(map(_with_known_styles, spans))
+
+
+def _with_known_styles(span: Span) -> Span:
     names = span.styles.split()
     if unknown := [name for name in names if name not in STYLES]:
         raise ValueError(f"{unknown[0]} is no style. The styles are {', '.join(STYLES)}")

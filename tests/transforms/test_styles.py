@@ -113,6 +113,12 @@ def test_set_text_takes_markup_where_the_dataset_did(run):
     assert run("render out/a --set 'text=<u>cd</u> e' font=notosans").image_bytes() == wanted.image_bytes()
 
 
+def test_a_styled_row_can_be_given_another_text():
+    samples = Synthesizer(text="a <b>long</b> <u>line</u>", markup=True, font="notosans")
+    row = samples.render(samples[0].row | {"text": "to do "}).row
+    assert (row["text"], [span[:2] for span in row["spans"]]) == ("to do", [(2, 5)])
+
+
 def test_edited_spans_are_drawn_or_refused(run):
     run("--markup --text 'a <b>line</b>' --font notosans -c 1 -rsd 0", "a")
 
@@ -125,7 +131,7 @@ def test_edited_spans_are_drawn_or_refused(run):
     assert again.image_bytes() == run("--markup --text '<u><i>a</i></u> line' --font notosans -c 1").image_bytes()
     bold = {"start": 0, "end": 3, "styles": "bold"}
     for spans, cause in [
-        ([bold | {"end": 9}], "another text"),
+        ([bold | {"end": 10**12}], "between 0 and 1,000"),
         ([bold, bold], "overlap"),
         ([bold | {"styles": "blink"}], "blink is no style"),
         ([bold | {"styles": "size", "size": 40}], "from 0.5 to 2"),
