@@ -63,8 +63,7 @@ class Changes:
     @property
     def may_choose_spans(self) -> bool:
         """Or their fonts."""
-        is_styled = self.recipe.get("markup") or "styles" in flags_of(self.recipe)
-        return "styles" in self._touched or bool(is_styled and self.flags.keys() & {*FONT_FLAGS, "font_weight", "text"})
+        return not self._touched.isdisjoint([*FONT_FLAGS, "font_weight", "text", "styles"])
 
     def choosers(self, photos: Photos) -> list[Callable[[Rows], None]]:
         """For all but the fonts."""

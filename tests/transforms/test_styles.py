@@ -113,6 +113,37 @@ def test_set_text_takes_markup_where_the_dataset_did(run):
     assert run("render out/a --set 'text=<u>cd</u> e' font=notosans").image_bytes() == wanted.image_bytes()
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"preset": "document"},
+        {"preset": "handwriting", "words_per_line": 3},
+        {
+            "text": ["قال علي (١) في USB كتابه", "स्थिति बहुत अच्छी है"],
+            "wrap": 5,
+            "justify": 0.1,
+            "kashida": 1,
+            "size": 160,
+        },
+        {"text": "縦書きの文章 ABC 12", "direction": "vertical", "size": 400, "pen_width": 0.1, "arc": 20},
+    ],
+)
+def test_any_mix_of_styles_is_boxed_and_drawn_again_from_its_row(options):
+    samples = Synthesizer(**options, styles=dict.fromkeys(STYLES, 0.4), count=6, random_seed=0)
+    for sample in samples:
+        again = samples.render(sample.row)
+        assert (again.pixels.tobytes(), again.row["spans"]) == (sample.pixels.tobytes(), sample.row["spans"])
+        text, boxed = sample.row["text"], "".join(box["text"] for box in sample.boxes.get("spans", ()))
+        assert boxed.replace(" ", "") == "".join(text[a:b] for a, b, *_ in sample.row["spans"] or ()).replace(" ", "")
+
+
+def test_spans_that_were_typed_into_a_plain_dataset_survive_another_font(run):
+    run("--text 'a line' --font notosans -c 1 -rsd 0", "a")
+    edit_table("out/a", lambda row: row.update(spans='[{"start": 0, "end": 1, "styles": "bold"}]'))
+    wanted = run("--markup --text '<b>a</b> line' --font inter -c 1")
+    assert run("render out/a --set font=inter").image_bytes() == wanted.image_bytes()
+
+
 def test_a_styled_row_can_be_given_another_text():
     samples = Synthesizer(text="a <b>long</b> <u>line</u>", markup=True, font="notosans")
     row = samples.render(samples[0].row | {"text": "to do "}).row

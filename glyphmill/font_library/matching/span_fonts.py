@@ -10,7 +10,7 @@ from glyphmill.font_library.categories import categories, styles
 from glyphmill.font_library.families import family_key
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching.choice import FontChoice, describe, weight_at
-from glyphmill.font_library.matching.coverage import Coverage
+from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.font_library.opening import open_face
 from glyphmill.font_library.recipe_fonts import bundled_besides
 from glyphmill.rows import Rows
@@ -74,7 +74,7 @@ class SpanFonts:
         return Spans(chosen)
 
     def _any_of(self, fonts: int, text: str, fractions: Sequence[float]) -> int | None:
-        able = fonts & self._able(text)
+        able = self._able(text, fonts)
         while able:
             font = self._choice.pick_loyally(able, *fractions)
             if self._is_right(text, font, describe(self.fonts[font])["font_weight"]):
@@ -96,15 +96,16 @@ class SpanFonts:
                 found.append((-slopes, -bolder, abs(font.weight - own.weight - 300 * bolder), at))
         for _, bolder, _, at in sorted(found):
             its_weight = self.fonts[at].weight if bolder else weight_at(self.fonts[at], weight, 0)
-            if self._able(text) >> at & 1 and self._is_right(text, at, its_weight):
+            if self._able(text, 1 << at) and self._is_right(text, at, its_weight):
                 return at, its_weight
         return base, weight
 
-    def _able(self, text: str) -> int:
-        # Twice over, since a character alone is judged without its shaping.
-        text = _as_shown(text) * 2
-        known = self._characters.issuperset(text)
-        return (self._coverage if known else Coverage(self.fonts, [text], self._language)).able(text)
+    def _able(self, text: str, among: int) -> int:
+        text = _as_shown(text) * 2  # Twice over, since a character alone is judged without its shaping.
+        if self._characters.issuperset(text):
+            return among & self._coverage.able(text)
+        alone = ((at, Coverage([self.fonts[at]], [text], self._language)) for at in members(among))
+        return sum(1 << at for at, coverage in alone if coverage.able(text))
 
     def _is_right(self, text: str, at: int, weight: float) -> bool:
         font = self.fonts[at]
