@@ -32,6 +32,7 @@ class Style:
     justify: float | None = None  # the share by which justified lines are longer than the measure
     kashida: float = 0
     glyph_source: Any = None  # a `GlyphSource` of typesetting/glyphs.py, in place of the font's outlines
+    hand: Any = None  # a `Hand` of typesetting/movement/, which writes the text in place of the font
 
 
 @dataclass(slots=True)

@@ -54,10 +54,10 @@ def favours(fonts: Sequence[Font], favour: Mapping[str, float], characters: Coll
     script = max(letters, key=letters.__getitem__, default="Latn")
     return [
         math.prod(favour.get(kind, 1) for kind in (category, *styles(font)))
-        * (joined if joined != 1 and _joins(font, script) else 1)
+        * (joined if joined != 1 and joins(font, script) else 1)
         for font, category in zip(fonts, categories(fonts), strict=True)
     ]
 
 
-def _joins(font: Font, script: str) -> bool:
+def joins(font: Font, script: str) -> bool:
     return script in JOIN_TESTS and is_a_joined_hand(open_face(font.file.path, font.file.sha256, font.face), script)

@@ -12,6 +12,7 @@ ORDER = {
     "justify": 25,
     "direction": 30,
     "font_features": 40,
+    "movement": 45,
     # The outline stage
     "stroke_gain": 5,  # before a mirror can turn the contours round
     "hand_stride": 8,  # while the letters are where they were set

@@ -7,6 +7,7 @@ from glyphmill.typesetting.layout import Typeset
 from glyphmill.values import SPAN_COLUMNS, Row, Spans
 
 _HINTS = frozenset(BREAK_HINTS)
+_OF_THE_HAND = [f"movement_{name}" for name in ("cursive", "habits", "haste", "scatter", "corrections")]
 
 
 def without_idle_parts(row: Row, typeset: Typeset) -> Row:
@@ -26,6 +27,8 @@ def without_idle_parts(row: Row, typeset: Typeset) -> Row:
         changes["justify"] = None
     if row.get("kashida") and not typeset.has_kashida:
         changes["kashida"] = None
+    if not typeset.is_by_hand:
+        changes |= dict.fromkeys(name for name in _OF_THE_HAND if row.get(name) is not None)
     return changes
 
 

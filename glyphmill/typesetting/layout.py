@@ -48,9 +48,15 @@ class Typeset(NamedTuple):
     spaced: bool = False  # letter spacing has moved something
     is_justified: bool = False  # some line was drawn out
     has_kashida: bool = False
+    is_by_hand: bool = False  # A model of movement wrote it, and no font.
 
 
 def lay_out(text: str, font: FontAt, others: Sequence[SetSpan], style: Style) -> Typeset:
+    if style.hand:
+        is_plain = style.glyph_source and style.direction in ("auto", "ltr") and not (others or style.pitch)
+        if is_plain and style.hand.writes(text):
+            return _set(text, font, (), style)._replace(is_by_hand=True)
+        style = replace(style, hand=None)
     if len(text) == 1 and style.direction != "vertical" and not (others or style.features or style.language):
         return _character(text, font, style.glyph_source)
     return _set(text, font, others, style)

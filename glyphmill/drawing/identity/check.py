@@ -30,7 +30,9 @@ def harm_done(text: Typeset, outline: Outline, classes: str, risked: Collection[
         return None
     along, across = _axes(text.outline, outline)
     upright = abs(cmath.phase(along)) <= _MOST_TURNED and abs(across) < _MOST_FLATTENED * abs(along)
-    if len(text.text) == 1:
+    if text.is_by_hand:  # No plain glyph has its gaps. Its bounds, and the room that it leaves the pen, keep them.
+        harm = None
+    elif len(text.text) == 1:
         # A centre line can stray from its glyph with nothing at risk.
         harm = _harm_alone(text, outline, classes if upright and (outline.traced or "form" in risked) else "")
     else:

@@ -18,7 +18,7 @@ _PEN = 0.1  # A foot that hangs above the line may come this much nearer, as any
 def keeps_heights(text: Typeset, written: Outline, direction: complex) -> bool:
     """Of ascenders, descenders and what hangs above the line. `direction` is that of the line as it was written."""
     plain, starts = text.outline, text.outline.glyph_starts
-    letters = [at for at, glyph in enumerate(text.glyphs) if glyph.source and glyph.advance]
+    letters = [at for at, glyph in enumerate(text.glyphs) if glyph.advance]
     if plain.vertical or len(letters) < 2:
         return True
     x, y = plain.points.T

@@ -16,12 +16,13 @@ from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.font_library.opening import open_face
 from glyphmill.randomness import Draws
 from glyphmill.text.labels import SOFT_HYPHEN, has_ink
-from glyphmill.text.unicode import is_mark
+from glyphmill.text.unicode import is_mark, pattern, script_of
 from glyphmill.typesetting.faults import asks_for_a_form, fault, in_parts
 from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.values import Span, Spans
 
 _NAMING = ("font_file", "font_face", "font_weight", "font_axes")
+_CAPITALS_IN_A_ROW = r"\p{Lu}{2}"
 Pick = Callable[[int, float, float], int]
 Favour = Mapping[str, float] | None
 Stretches = Sequence[tuple[int, int]]
@@ -40,6 +41,7 @@ class FontMatcher:
         self._choice, self._loyal = FontChoice(fonts, options.get("font_weight"), self._odds), "writers" in options
         self._favour = options.get("font_favour")
         self._favouring: dict[tuple[Any, ...], FontChoice] = {(): self._choice}
+        self._printing: dict[str, int] = {}
         self._language = options.get("language")
         self._alone = {c: self._coverage.able(c) or self._building_alone(c) for c in visible}
         self._lacking = {c for c in visible if words and not self._alone[c] and not self._able(c * 2)}
@@ -120,6 +122,9 @@ class FontMatcher:
             return self._choice.cells(pick(able, family, face), weight) if able else {}
         if isinstance(shares := self._shares(text), str):
             return {}
+        if self._loyal and (capitals := pattern(_CAPITALS_IN_A_ROW).search(text)):
+            unjoined = self._unjoined(script_of(capitals[0][0]))
+            shares = [(able & unjoined or able, spans) for able, spans in shares]
         if isinstance(chosen := self._chosen(text, shares, pick, family, face, weight), str):
             return {}
         others = sorted(
@@ -143,6 +148,13 @@ class FontMatcher:
             chosen.append((spans, cells))
             family = family * 97 % 1  # Each share's font is drawn on its own.
         return chosen
+
+    def _unjoined(self, script: str) -> int:
+        """A writer prints capitals in a row. Those of a joined hand are made to begin a word, and would tangle."""
+        if script not in self._printing:
+            fonts = self._choice.fonts
+            self._printing[script] = sum(1 << at for at, own in enumerate(fonts) if not categories.joins(own, script))
+        return self._printing[script]
 
     def _narrowed(self, text: str, able: int) -> int:
         if self._first is None:

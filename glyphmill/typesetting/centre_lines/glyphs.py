@@ -11,7 +11,7 @@ from glyphmill.freetype_text_generator import bounds, rasterize
 from glyphmill.outline import Complex, Outline, as_points
 from glyphmill.stages import Pixels
 from glyphmill.typesetting.centre_lines.loops import LOOPED, curls
-from glyphmill.typesetting.centre_lines.nibs import joined_nibs, nibs_of
+from glyphmill.typesetting.centre_lines.nibs import DOT, joined_nibs, nibs_of
 from glyphmill.typesetting.centre_lines.room import widest_line
 from glyphmill.typesetting.centre_lines.skeleton import branches, thinned
 from glyphmill.typesetting.centre_lines.strokes import Radius, Stroke, strokes
@@ -25,7 +25,6 @@ _BLOT_EM = 0.15  # a radius that no stroke has: such a shape is meant to be soli
 # A solid head on a fine stroke, by its radius in em and in the stroke's. In Nastaliq it is what tells و from د.
 _HEAD_EM, _HEAD = 0.085, 2
 _HEAVY = 0.34  # a stroke's width, in heights of the small letters
-_DOT = 1.6  # a dot's width, in pens
 _DOT_EM = 0.08  # A pen may make a dot this wide, however fine the font's is.
 _LOOSE_EM, _EDGE_EM = 0.22, 0.025
 _REACH, _MOST_MISSED = 1.3, 0.012  # a stroke stands for the ink within so many radii; the share that may lie beyond
@@ -69,8 +68,8 @@ def centre_line(glyph: Outline, advance: float, may_loop: bool) -> Outline | Non
         curve = ((_dot(stroke) if dot else _curve(stroke, radius)) - (1.5 + 1.5j)) / scale + complex(left, low)
         # An end at the edge of the glyph's cell is where the font joins it to the next.
         inside = [_EDGE_EM < curve[end].real < advance - _EDGE_EM and not dot for end in (0, -1)]
-        own = nibs_of(_looseness(len(curve), _STEP / scale, *map(and_, stroke.free, inside)), _DOT if dot else 1)
-        own["room"] = max(2.4 * radius(stroke.path[len(stroke.path) // 2]) / scale, _DOT_EM) / _DOT if dot else room
+        own = nibs_of(_looseness(len(curve), _STEP / scale, *map(and_, stroke.free, inside)), DOT if dot else 1)
+        own["room"] = max(2.4 * radius(stroke.path[len(stroke.path) // 2]) / scale, _DOT_EM) / DOT if dot else room
         points += [curve, curve[::-1]]
         nibs.append(own)
     if may_loop and not gaps:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from glyphmill.outline import Outline
 
 Nibs = NDArray[np.void]
+DOT = 1.6  # a dot's width, in pens
 JOIN_POINTS = 12  # in the contour of a connecting stroke
 _NIB = np.dtype(
     [
@@ -27,6 +28,14 @@ def nibs_of(looseness: NDArray[np.floating], width: float) -> Nibs:
     nibs = np.zeros(2 * len(looseness), _NIB)
     nibs["arm"] = [(-1 + 1j) * width, *[1j * width] * (len(looseness) - 2), (1 + 1j) * width] * 2
     nibs["loose"] = np.concatenate([looseness, looseness[::-1]])
+    return nibs
+
+
+def nibs_of_many(counts: NDArray[np.integer], loose: NDArray[np.floating], widths: NDArray[np.floating]) -> Nibs:
+    """As `nibs_of`, for strokes of so many points. The others have a value for each point, out and back."""
+    nibs, arms, turns = np.zeros(len(loose), _NIB), np.full(len(loose), 1j), counts.repeat(2).cumsum()
+    arms[turns - 1], arms[turns - counts.repeat(2)] = 1 + 1j, -1 + 1j
+    nibs["arm"], nibs["loose"] = arms * widths, loose
     return nibs
 
 

@@ -1,0 +1,42 @@
+from functools import partial
+from typing import Annotated
+
+from glyphmill.options import Flag
+from glyphmill.randomness import Noise
+from glyphmill.stages import Style
+from glyphmill.typesetting.movement.hand import Hand
+
+PER_WRITER = True
+EXAMPLES = [
+    "--movement_cursive 0 --pen_width 0.12",
+    "--movement_cursive 1 --pen_width 0.12",
+    "--movement_haste 0.2 --movement_scatter 0.14 --movement_habits 0 999 --pen_width 0.12",
+]
+# Whoever names fonts, or holds some out, wants to see their letters.
+_OF_FONTS = ["font", "font_dir", "font_index", "font_split", "fonts_per_text"]
+_Setting = partial(Flag, dropped_by=[*_OF_FONTS, "pen_width=off", "movement_cursive=off"], needs=("pen_width", None))
+
+
+def transform(
+    style: Style,
+    *,
+    movement_cursive: Annotated[float, _Setting(least=0, most=1)] = 0.5,
+    movement_habits: Annotated[int, _Setting(least=0)] = 0,
+    movement_haste: Annotated[float, _Setting(least=0, most=0.25)] = 0,
+    movement_scatter: Annotated[float, _Setting(least=0, most=0.18)] = 0,
+    movement_corrections: Annotated[float, _Setting(least=0, most=1)] = 0,
+    noise: Noise,
+) -> Style:
+    """Write Latin text by a model of the pen's movement, in place of the font's letters.
+
+    movement_cursive: From 0, for printed letters that stand apart, to 1 for a running hand. `off` keeps to the fonts.
+    movement_habits: A number that stands for a writer's forms of each letter, hooks, tails and spacing.
+    movement_haste: How early the pen turns to its next target. Bends flatten, and small loops close.
+    movement_scatter: How far it misses its targets, in heights of the small letters.
+    movement_corrections: The share of the words that have a letter gone over again, or follow a false start. That is
+        scribbled out, and is no part of the label.
+    """
+    style.hand = Hand(
+        movement_habits, movement_cursive, movement_haste, movement_scatter, movement_corrections, noise.seed()
+    )
+    return style

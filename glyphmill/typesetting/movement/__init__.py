@@ -1,0 +1,1 @@
+"""Letters written by a model of movement, from plans of their strokes."""
