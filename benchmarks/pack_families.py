@@ -47,7 +47,7 @@ def families(fonts: Sequence[Font], characters: list[str], share: float, languag
 def main() -> None:
     warnings.simplefilter("ignore")
     packs = [load_fonts(font_files(installed_pack(name))) for name in PACK_NAMES]
-    print("| Script |", *(f"`{name}` |" for name in PACK_NAMES), "All three | Its digits, in all three |")
+    print("| Script |", *(f"`{name}` |" for name in PACK_NAMES), "All packs | Its digits, in all packs |")
     print("| --- " * (len(packs) + 3) + "|")
     for script, (source, zero) in SCRIPTS.items():
         found = [families(fonts, letters(source), MOST, source if len(source) == 2 else None) for fonts in packs]

@@ -136,15 +136,17 @@ class Contents:
         return recognised
 
     def _data_of_deb(self, file: Path) -> Path:
-        """A .deb is an ar archive, whose last member is the tar archive of its files."""
+        """A .deb is an ar archive. Its member data.tar holds the files, and each member is padded to an even size."""
         with file.open("rb") as stream:
             stream.seek(_AR_START)
-            while not (header := stream.read(_AR_HEADER_BYTES)).startswith(b"data.tar"):
+            while (size := (header := stream.read(_AR_HEADER_BYTES))[_AR_SIZE].strip()).isdigit():
                 self._count_member()
-                if not (size := header[_AR_SIZE].strip()).isdigit():
-                    raise EOFError
+                if header.startswith(b"data.tar"):
+                    data = self._copy(stream)
+                    os.truncate(data, min(int(size), data.stat().st_size))
+                    return data
                 stream.seek(int(size) + int(size) % 2, os.SEEK_CUR)
-            return self._copy(stream)
+        raise EOFError
 
     def _open_zip(self, file: Path, under: PurePosixPath, layers: int) -> None:
         with zipfile.ZipFile(file) as archive:

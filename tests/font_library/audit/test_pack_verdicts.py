@@ -76,3 +76,18 @@ def test_every_file_of_a_family_loses_its_false_han(package, false, true):
     for font in files:
         lost = {chr(c) for ruling in shipped_rulings(font.sha256) if not ruling.keep for c in ruling.characters}
         assert lost & set(false + true) == set(false)
+
+
+@pytest.mark.parametrize(
+    ("file", "false", "true"),
+    [
+        ("DSEG7Classic-Regular.ttf", "KMWXZ", "0123456789AEF"),
+        ("Abecedario.ttf", "#$&ßâôœ", "azAZ09éñ,."),
+        ("nazli.ttf", "٤٥٦", "١٧۴۵۶"),
+        ("Monlam Uni OuChan2.ttf", "กກ中", "ཀ༡a"),
+    ],
+)
+def test_a_font_that_uses_the_places_of_other_characters_loses_them(file, false, true):
+    (sha256,) = {font.sha256 for font in PINNED if font.path.endswith(f"/{file}")}
+    lost = {chr(c) for ruling in shipped_rulings(sha256) if not ruling.keep for c in ruling.characters}
+    assert lost & set(false + true) == set(false)
