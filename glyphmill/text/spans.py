@@ -8,7 +8,8 @@ from glyphmill.text.unicode import grapheme_spans, is_ignorable, is_in, is_mark,
 from glyphmill.values import Span, Spans
 
 STYLES = (
-    "bold", "italic", "size", "small_caps", "superscript", "subscript", "underline", "strike", "print", "hand"
+    "bold", "italic", "size", "small_caps", "superscript", "subscript", "underline", "strike", "print", "hand",
+    "borrowed",
 )  # fmt: skip
 RIVALS = {"superscript": "subscript", "subscript": "superscript", "print": "hand", "hand": "print"}
 LEAST_SIZE, MOST_SIZE = 0.5, 2

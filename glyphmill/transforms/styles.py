@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from glyphmill.randomness import Draws
 from glyphmill.rows import Rows
+from glyphmill.text.own_letters import SLOTS, borrowed_places
 from glyphmill.text.spans import STYLES, names_in, restyled, settled, shows_its_case, with_the_rest
 from glyphmill.text.unicode import UNSPACED_SCRIPTS, pattern, script_of, scripts, word_spans
 from glyphmill.value_types import Choice, Number, Weights
@@ -17,6 +18,7 @@ EXAMPLES = [
     "--styles superscript=1 subscript=1",
     "--styles underline=1 strike=1",
     "--styles hand=1 --pen_width 0.12 --hand_slant 0.3",
+    "--styles borrowed=1 --pen_width 0.1 --font kalam",
 ]
 Stretch = tuple[int, int]
 _SHARES = Weights(Choice(STYLES, "STYLE"), Number(float, 0, 1, "SHARE"), "bold=0.1 underline=0.05")
@@ -61,24 +63,30 @@ def sample(draws: Draws, *, styles: Annotated[Mapping[str, float] | None, _SHARE
 
 
 def row_rule(rows: Rows) -> None:
-    """The styles that were chosen are given their places. The column then names those that the spans have."""
+    """The styles that were chosen are given their places. Where spans were edited, the column follows them."""
     if "styles" in rows.chosen:
         fractions = rows.draws.uniform("spans", len(STYLES), 3)
-        given = zip(rows.column("spans"), rows.column("styles"), rows.texts, fractions, strict=True)
-        rows.update({"spans": [spans or (names and _placed(text, names, own)) for spans, names, text, own in given]})
-    if "spans" in rows.chosen or ("styles" in rows.columns and rows.must_check(["spans"])):
+        alphabets = rows.writers.uniform("alphabet", SLOTS + 1)
+        given = zip(rows.column("spans"), rows.column("styles"), rows.texts, fractions, alphabets, strict=True)
+        rows.update({"spans": [spans or (names and _placed(text, names, *own)) for spans, names, text, *own in given]})
+    elif "styles" in rows.columns and rows.must_check(["spans"]):
         rows.columns["styles"] = [
             own and names_in(with_the_rest(own, len(text)))
             for own, text in zip(rows.column("spans"), rows.texts, strict=True)
         ]
 
 
-def _placed(text: str, names: str, fractions: Any) -> Spans | None:
+def _placed(text: str, names: str, fractions: Any, alphabet: Any) -> Spans | None:
     each, words = list[Span | None]([None] * len(text)), _words(text)
     for name, (where, length, how) in zip(STYLES, fractions.tolist(), strict=True):
         if name not in names.split():
             continue
-        for start, stop in _stretches(name, text, words, where, length):
+        if name == "borrowed":  # Print keeps to its font.
+            places = borrowed_places(text, alphabet.tolist(), fractions.ravel().tolist())
+            stretches = [(at, at + 1) for at in places if {"print", "hand"}.isdisjoint(names.split())]
+        else:
+            stretches = list(_stretches(name, text, words, where, length))
+        for start, stop in stretches:
             # A capital that stays large shows that the rest are small.
             start += name == "small_caps" and (how < 0.5 or text.isupper())
             for at in range(start, stop):

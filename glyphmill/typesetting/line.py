@@ -15,6 +15,7 @@ from glyphmill.stages import Style
 from glyphmill.text import unicode
 from glyphmill.text.bidi import visual_order
 from glyphmill.typesetting.cells import CELL_SCRIPTS, in_cells
+from glyphmill.typesetting.closing_up import closed_up
 from glyphmill.typesetting.glyphs import Glyph, cached_glyph, regular
 from glyphmill.typesetting.looks import PLAIN
 from glyphmill.typesetting.runs import Run
@@ -78,7 +79,7 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
                 _as_glyph((outline, pen + x, y + rise, cluster, advance, source, script, spaced, celled, look))
             )
             pen += advance
-    return glyphs
+    return closed_up(text, glyphs, style.letter_spacing) if any(run.look.borrowed for run in runs) else glyphs
 
 
 def width_of(glyphs: Sequence[Glyph]) -> float:

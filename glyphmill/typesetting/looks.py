@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from glyphmill.outline import Outline, Points
+from glyphmill.outline import Metrics, Outline, Points
 
 _PIVOT = 0.3  # em. A slanted letter keeps its place at this height, so it leans evenly on both neighbours.
+_LEAST_MATCH, _MOST_MATCH = 0.75, 1.5
 
 
 class Look(NamedTuple):
@@ -15,6 +16,7 @@ class Look(NamedTuple):
     underline: bool = False
     strike: bool = False
     made_by: str = ""  # "print" or "hand", where a text has both
+    borrowed: bool = False  # from another font, into the same hand
 
     def of_points(self, points: Points) -> Points:
         """From a glyph's own origin, as the font has them."""
@@ -37,3 +39,8 @@ class Look(NamedTuple):
 
 
 PLAIN = Look()
+
+
+def matching_size(font: Metrics, other: Metrics) -> float:
+    """At which its small letters are about as high as the other's. Hands differ much in how small they are in an em."""
+    return min(max(other.x_height / font.x_height, _LEAST_MATCH), _MOST_MATCH)

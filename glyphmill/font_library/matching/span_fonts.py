@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
+from itertools import groupby
 from typing import Any
 
 from glyphmill.font_library.categories import categories, styles
-from glyphmill.font_library.families import family_key
+from glyphmill.font_library.families import DEFAULT_SHARES, family_key, part_of
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching.choice import FontChoice, describe, weight_at
 from glyphmill.font_library.matching.coverage import Coverage, members
@@ -15,14 +16,18 @@ from glyphmill.font_library.opening import open_face
 from glyphmill.font_library.recipe_fonts import bundled_besides
 from glyphmill.rows import Rows
 from glyphmill.text.labels import SOFT_HYPHEN
-from glyphmill.text.spans import with_the_rest
+from glyphmill.text.own_letters import slot_of
+from glyphmill.text.spans import names_in, restyled, with_the_rest
+from glyphmill.text.unicode import grapheme_spans
 from glyphmill.typesetting.faults import fault
 from glyphmill.typesetting.glyphs import FontAt
+from glyphmill.typesetting.lending import can_be_written, suits
 from glyphmill.values import Span, Spans
 
 _CATEGORIES = {"print": ("serif", "sans-serif", "monospace"), "hand": ("handwriting",)}
 _WIDTH = re.compile("condensed|compressed|narrow|expanded|extended|wide|mono", re.IGNORECASE)
 _BOLDER, _NO_BOLDER = 200, 100  # differences of weight
+_LENDERS, _TRIES, _GOLDEN = 3, 4, 0.618034  # the fonts that one writer borrows from, and the tries for each
 
 
 class SpanFonts:
@@ -42,7 +47,10 @@ class SpanFonts:
         return None if (at := self._places.get((name, face))) is None else self.fonts[at]
 
     def choose(self, rows: Rows) -> None:
-        """In place of any that the spans had. A span for which there is none is left to its text's font."""
+        """In place of any that the spans had. A span for which there is none is left to its text's font.
+
+        The styles are then named, since a letter that no font lends is not borrowed.
+        """
         spans = rows.column("spans")
         if styled := [at for at, own in enumerate(spans) if own]:
             texts = rows.texts
@@ -50,8 +58,9 @@ class SpanFonts:
             fractions, spans = rows.writers.uniform("font of a span", 2).tolist(), list(spans)
             for at in styled:
                 main = self._places[files[at], faces[at] or 0]
-                spans[at] = self._with_fonts(texts[at], spans[at], main, weights[at], fractions[at])
+                spans[at] = self._with_fonts(texts[at], spans[at], main, weights[at], fractions[at]) or None
             rows.columns["spans"] = spans
+        rows.columns["styles"] = list(map(names_in, spans))
 
     def _with_fonts(self, text: str, spans: Spans, main: int, weight: float, fractions: Sequence[float]) -> Spans:
         category, bases = self._categories[main] or _CATEGORIES[_in_the_main_font(spans)][0], {}
@@ -64,14 +73,42 @@ class SpanFonts:
             ):
                 bases[maker] = self._any_of(self._of(maker), "\n".join(parts), fractions)
         chosen = []
-        for span in spans:
-            base = next((font for maker, font in bases.items() if maker in span.styles and font is not None), main)
+        for span, base in self._with_lenders(text, spans, main, fractions):
+            base = next((font for maker, font in bases.items() if maker in span.styles and font is not None), base)
             own = weight if base == main else describe(self.fonts[base])["font_weight"]
             font, own = self._relative(text[span.start : span.end], span.styles, base, own)
             cells = describe(self.fonts[font])
             named = span._replace(file=cells["font_file"], face=cells["font_face"], weight=own, axes=cells["font_axes"])
             chosen.append(span if font == main else named)
         return Spans(chosen)
+
+    def _with_lenders(
+        self, text: str, spans: Spans, main: int, fractions: Sequence[float]
+    ) -> Iterator[tuple[Span, int]]:
+        """Each span with the font that it starts from. Borrowed letters are shared out among the writer's lenders."""
+        lenders = cache(partial(self._lender, text, main, fractions))
+        for span in spans:
+            if "borrowed" not in span.styles:
+                yield span, main
+                continue
+            start = span.start
+            for turn, alike in groupby(_turns(text[span.start : span.end])):
+                part = span._replace(start=start, end=(start := start + len(list(alike))))
+                lender = None if turn is None else lenders(turn)
+                if lender is not None and can_be_written(self._at(lender), text[part.start : part.end]):
+                    yield part, lender
+                elif rest := restyled(part, remove=["borrowed"]):
+                    yield rest, main
+
+    def _lender(self, text: str, main: int, fractions: Sequence[float], turn: int) -> int | None:
+        """The first that suits, in a sequence of the writer's own, so that the writer's other texts get it too."""
+        if able := self._able(text, self._kin[self._kinds[main]]):
+            for step in range(turn * _TRIES, (turn + 1) * _TRIES):
+                font = self._choice.pick_loyally(able, (fractions[0] + step * _GOLDEN) % 1, fractions[1])
+                lender = self._at(font)
+                if font != main and suits(lender.face, self._at(main).face) and not fault(text, lender, self._language):
+                    return font
+        return None
 
     def _any_of(self, fonts: int, text: str, fractions: Sequence[float]) -> int | None:
         able = self._able(text, fonts)
@@ -108,9 +145,11 @@ class SpanFonts:
         return sum(1 << at for at, coverage in alone if coverage.able(text))
 
     def _is_right(self, text: str, at: int, weight: float) -> bool:
-        font = self.fonts[at]
-        face = open_face(font.file.path, font.file.sha256, font.face)
-        return not fault(text, FontAt(face, weight, describe(font)["font_axes"]), self._language)
+        return not fault(text, self._at(at)._replace(weight=weight), self._language)
+
+    def _at(self, at: int) -> FontAt:
+        font, cells = self.fonts[at], self._choice.cells(at, 0)
+        return FontAt(open_face(font.file.path, font.file.sha256, font.face), cells["font_weight"], cells["font_axes"])
 
     def _of(self, maker: str) -> int:
         return sum(1 << at for at, category in enumerate(self._categories) if category in _CATEGORIES[maker])
@@ -118,6 +157,16 @@ class SpanFonts:
     @cached_property
     def _categories(self) -> list[str]:
         return categories(self.fonts)
+
+    @cached_property
+    def _kinds(self) -> list[tuple[str, str]]:
+        """Fonts lend within their category, and within their part, so that a split by font can keep the image."""
+        parts = (part_of(family_key(font), DEFAULT_SHARES) for font in self.fonts)
+        return list(zip(self._categories, parts, strict=True))
+
+    @cached_property
+    def _kin(self) -> dict[tuple[str, str], int]:
+        return {kind: sum(1 << at for at, own in enumerate(self._kinds) if own == kind) for kind in set(self._kinds)}
 
     @cached_property
     def _places(self) -> dict[tuple[str, int], int]:
@@ -137,6 +186,13 @@ class SpanFonts:
     @cached_property
     def _choice(self) -> FontChoice:
         return FontChoice(self.fonts, None)
+
+
+def _turns(letters: str) -> Iterator[int | None]:
+    """Which of the lenders each comes from. A mark stays with its letter."""
+    for start, stop in grapheme_spans(letters):
+        slot = slot_of(letters[start])
+        yield from [None if slot is None else slot % _LENDERS] * (stop - start)
 
 
 def _makers_in(options: Mapping[str, Any]) -> Iterable[str]:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphmill.outline import Outline, as_points
+from glyphmill.outline import Outline, as_complex, as_points
 from glyphmill.typesetting.centre_lines.glyphs import traced_glyph
 from glyphmill.typesetting.centre_lines.nibs import JOIN_POINTS, Nibs, nibs_of
 from glyphmill.typesetting.glyphs import FontAt, Glyph
 from glyphmill.typesetting.line import JOIN_TESTS, is_a_joined_hand
+from glyphmill.typesetting.looks import PLAIN
 
 _ALONG = np.concatenate([np.linspace(0, 1, JOIN_POINTS // 2), np.linspace(1, 0, JOIN_POINTS // 2)])
 _BEZIER = np.stack([(1 - _ALONG) ** 2, 2 * _ALONG * (1 - _ALONG), _ALONG**2], axis=1).astype(complex)
@@ -30,7 +31,7 @@ def connecting_strokes(text: str, glyphs: Sequence[Glyph]) -> Iterator[Glyph]:
     """Each as a glyph of the cluster that it leaves."""
     letters = [(glyph, _places_of(text, glyph)) for glyph in glyphs if glyph.advance]
     for (left, before), (right, after) in pairwise(letters):
-        if not (left.outline and before and after):
+        if not (left.outline and before and after) or _font_joins(left, right):
             continue
         start, stop, metrics = before.exit, after.entry + (right.x - left.x), left.outline.metrics
         if 0 < (gap := stop.real - start.real) < _LONGEST * metrics.x_height:
@@ -42,10 +43,21 @@ def connecting_strokes(text: str, glyphs: Sequence[Glyph]) -> Iterator[Glyph]:
             yield Glyph(stroke, left.x, left.y, left.cluster, 0)
 
 
+def _font_joins(left: Glyph, right: Glyph) -> bool:
+    """A joined hand has strokes of its own, but none to a borrowed letter."""
+    fonts = {glyph.source[0].face for glyph in (left, right) if glyph.source}
+    if len(fonts) > 1 and (left.look.borrowed or right.look.borrowed):
+        return False
+    return any(is_a_joined_hand(glyph.source[0].face, glyph.script) for glyph in (left, right) if glyph.source)
+
+
 def _places_of(text: str, glyph: Glyph) -> _Places | None:
     """None for a glyph that no connecting stroke may reach."""
     if glyph.source and glyph.script in JOIN_TESTS and text[glyph.cluster].islower():
-        return None if is_a_joined_hand(glyph.source[0].face, glyph.script) else _places(*glyph.source)
+        if (places := _places(*glyph.source)) and glyph.look != PLAIN:
+            entry, exit = as_complex(glyph.look.of_points(as_points(np.array(places[:2]))))
+            return _Places(entry, exit, places.nibs)
+        return places
     return None
 
 
