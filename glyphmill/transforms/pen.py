@@ -22,6 +22,7 @@ EXAMPLES = [
     "--pen_drift 0.12",
     "--pen_loops 0.2 --text 2022 --font notosans",
     "--pen_skips 0.25",
+    "--pen_width 0.07 --pen_knots 0.9 --text jiffy. --font notoserif.ttf",
     "--pen_joins 1 --letter_spacing 0.08",
 ]
 _SKIPPED, _FINEST = 0.3, 0.3  # the width that is left in a skip, and the least under any pressure and taper
@@ -41,6 +42,7 @@ def transform(
     pen_loops: Annotated[float, _Setting(least=0, most=0.3, risk=Risk(0, 0, ()))] = 0,
     pen_skips: Annotated[float, _Setting(least=0, most=0.3)] = 0,
     pen_joins: Annotated[float, _Setting(least=0, most=1)] = 0,
+    pen_knots: Annotated[float, _Setting(least=0, most=1, risk=Risk(0, 0.7, ("gaps",)))] = 0,
     noise: Noise,
 ) -> Outline:
     """Write the text with a pen, along the centre line of each glyph. A text with a solid or very heavy glyph keeps
@@ -58,6 +60,7 @@ def transform(
     pen_skips: The share of the path on which the pen all but runs dry.
     pen_joins: The share of the pairs of small Latin, Greek or Cyrillic letters that a stroke connects. A font whose
         letters join keeps its own strokes.
+    pen_knots: The share of their width that the font's dots, and its loops that are solid, keep under a finer pen.
     """
     if not outline.traced:
         raise TextLost(**dict.fromkeys(transform.__kwdefaults__ or ()))
@@ -75,6 +78,8 @@ def transform(
     # A dot has no length to make up for a fine pen.
     least = np.maximum(is_a_dot(nibs) * nibs["room"] / 2, _FINEST * pen_width * body)
     radius = np.minimum(np.maximum(share * (pen_width * body), least), nibs["room"] / (1 - 0.2 * pen_nib)) / 2
+    if pen_knots:
+        radius = np.maximum(radius, nibs["knot"] * (pen_knots / 2) / nibs["arm"].imag)
 
     if len(lifted := np.flatnonzero(nibs["join"]).reshape(-1, JOIN_POINTS)):
         lifted = lifted[abs(noise.signed(len(lifted))) >= pen_joins + (pen_joins == 1)]

@@ -26,6 +26,7 @@ _BLOT_EM = 0.15  # a radius that no stroke has: such a shape is meant to be soli
 _HEAD_EM, _HEAD = 0.085, 2
 _HEAVY = 0.34  # a stroke's width, in heights of the small letters
 _DOT_EM = 0.08  # A pen may make a dot this wide, however fine the font's is.
+_KNOT, _DOTS = 1.4, 3.2  # in radii: wider than where two strokes cross, and the length of two dots that touch
 _LOOSE_EM, _EDGE_EM = 0.22, 0.025
 _REACH, _MOST_MISSED = 1.3, 0.012  # a stroke stands for the ink within so many radii; the share that may lie beyond
 
@@ -65,11 +66,14 @@ def centre_line(glyph: Outline, advance: float, may_loop: bool) -> Outline | Non
     points, nibs = [], []
     for stroke in found:
         dot = _is_a_dot(stroke, radius)
-        curve = ((_dot(stroke) if dot else _curve(stroke, radius)) - (1.5 + 1.5j)) / scale + complex(left, low)
+        pixels = _dot(stroke) if dot else _curve(stroke, radius)
+        curve = (pixels - (1.5 + 1.5j)) / scale + complex(left, low)
         # An end at the edge of the glyph's cell is where the font joins it to the next.
         inside = [_EDGE_EM < curve[end].real < advance - _EDGE_EM and not dot for end in (0, -1)]
         own = nibs_of(_looseness(len(curve), _STEP / scale, *map(and_, stroke.free, inside)), DOT if dot else 1)
         own["room"] = max(2.4 * radius(stroke.path[len(stroke.path) // 2]) / scale, _DOT_EM) / DOT if dot else room
+        knots = _knots(stroke, pixels, depth, radii[len(radii) // 2] if radii else 0) / scale
+        own["knot"] = np.concatenate([knots, knots[::-1]])
         points += [curve, curve[::-1]]
         nibs.append(own)
     if may_loop and not gaps:
@@ -83,6 +87,15 @@ def centre_line(glyph: Outline, advance: float, may_loop: bool) -> Outline | Non
 def _is_heavy(radii: list[float], body: float) -> bool:
     """Such strokes swallow the gaps and stubs that tell letters apart. A comma or a hyphen has none to lose."""
     return bool(radii) and 2 * (usual := radii[len(radii) * 3 // 4]) - 1 > _HEAVY * body and len(radii) > 2.5 * usual
+
+
+def _knots(stroke: Stroke, pixels: Complex, depth: NDArray[np.floating], usual: float) -> NDArray[np.floating]:
+    """The ink's width at each point where it is a blob: a dot, two that touch, the knot of न or the head of ถ."""
+    rows, columns = pixels.imag.clip(0, len(depth) - 1), pixels.real.clip(0, depth.shape[1] - 1)
+    radii = depth[rows.astype(int), columns.astype(int)]
+    if (all(stroke.free) and len(stroke.path) < _DOTS * radii.max()) or len(stroke.path) == 1:
+        return np.full(len(radii), 2 * radii.max() - 1)
+    return np.asarray((2 * radii - 1) * (radii > _KNOT * usual))
 
 
 def _looseness(count: int, step: float, start: bool, end: bool) -> NDArray[np.floating]:

@@ -16,6 +16,7 @@ _NIB = np.dtype(
         ("room", np.float32),  # the widest line that leaves the glyph legible, in em
         ("loose", np.float32),  # rises to 1 or -1 at an end that touches nothing
         ("curl", np.float32),  # the swing to the left, in em, that turns a corner into a loop
+        ("knot", np.float32),  # the width, in em, of a dot or a solid loop here, which a line alone would lose
         ("join", bool),  # on a connecting stroke
         ("bold", bool),
     ],
