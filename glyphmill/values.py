@@ -9,6 +9,8 @@ from operator import is_
 from typing import Any, NamedTuple
 
 Row = dict[str, Any]
+# They follow from `font_file`, and are empty in a row whose picture shows no font.
+FONT_DESCRIPTIONS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
 SPAN_COLUMNS = ("fallback_fonts", "spans")
 SPLITS = ("train", "validation", "test")
 

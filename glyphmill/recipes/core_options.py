@@ -13,7 +13,7 @@ from glyphmill.text import document_splits
 from glyphmill.text.options import TEXT
 from glyphmill.text.spans import checked
 from glyphmill.value_types import SHARES, Choice, File, Folder, Number, Several, ValueType, Weights, Word
-from glyphmill.values import Span, Spans
+from glyphmill.values import FONT_DESCRIPTIONS, Span, Spans
 
 PRESETS = PACKAGE / "presets"
 PRESET_NAMES = sorted(path.stem for path in PRESETS.glob("*.toml"))
@@ -100,7 +100,7 @@ CORE_INPUTS: dict[str, ValueType] = {
     "noise_seed": _SEED,
 }
 FIRST_COLUMNS = ("image_name", "text", "unicode_code_point", "font_file")
-LAST_COLUMNS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
+LAST_COLUMNS = FONT_DESCRIPTIONS
 CORE_COLUMNS = {
     *CORE_INPUTS,
     *FIRST_COLUMNS,

@@ -6,6 +6,7 @@ from typing import Any
 
 from glyphmill.dataset.columns import font_spans
 from glyphmill.text.unicode import script_name, script_of
+from glyphmill.values import FONT_DESCRIPTIONS
 
 
 class Coverage:
@@ -21,6 +22,9 @@ class Coverage:
     def add(self, rows: Sequence[Mapping[str, str]]) -> None:
         drawn = defaultdict(list)
         for row in rows:
+            if row.get("font_file") and all(row.get(name) == "" for name in FONT_DESCRIPTIONS):
+                self.occurrences.update(row[self._label])
+                continue
             self._families[own := row.get("font_file", "")] = row.get("family_name", "")
             shares = _by_font(row[self._label], own, row)
             self.images.update(shares.keys())

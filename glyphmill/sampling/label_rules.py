@@ -17,11 +17,10 @@ from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import MAX_TEXT, checked_label
 from glyphmill.text.spans import moved
 from glyphmill.text.visual_order import in_visual_order
-from glyphmill.values import SPAN_COLUMNS, Row, Spans, all_spans, drawn_text
+from glyphmill.values import FONT_DESCRIPTIONS, SPAN_COLUMNS, Row, Spans, all_spans, drawn_text
 
 NEEDED = ("text", "font_file", "font_weight", "image_mode", "noise_seed", "image_height_resolution")
 LABEL_COLUMNS = frozenset({"text", "logical_text", "language", "font_file", "font_face", "font_weight", *SPAN_COLUMNS})
-_DESCRIPTIONS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
 _ROUNDED = re.compile(r"[\d.,]+[eE]\+?\d+|(?=\d{12})\d{6}0+(\.0*)?")
 FindFont = Callable[[str, int], Font]
 
@@ -36,7 +35,7 @@ def made_consistent(row: Row, find_font: FindFont, classes: Classes | None) -> R
     given, row = row, with_label(row, text := Labeller(row).typed(text, "The text"))
     check_fonts(text, row, find_font)
     described = describe(font := find_font(row["font_file"], row.get("font_face") or 0))
-    following = {name: described[name] for name in _DESCRIPTIONS}
+    following = {name: described[name] for name in FONT_DESCRIPTIONS}
     following |= classes.cells_of(text, given) if classes else {}
     if (weight := weight_at(font, row["font_weight"], 0)) != row["font_weight"]:
         following["font_weight"] = weight

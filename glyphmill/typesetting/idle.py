@@ -4,7 +4,7 @@ from itertools import compress
 
 from glyphmill.text.labels import BREAK_HINTS
 from glyphmill.typesetting.layout import Typeset
-from glyphmill.values import SPAN_COLUMNS, Row, Spans
+from glyphmill.values import FONT_DESCRIPTIONS, SPAN_COLUMNS, Row, Spans
 
 _HINTS = frozenset(BREAK_HINTS)
 _OF_THE_HAND = [f"movement_{name}" for name in ("cursive", "habits", "haste", "scatter", "corrections")]
@@ -27,9 +27,8 @@ def without_idle_parts(row: Row, typeset: Typeset) -> Row:
         changes["justify"] = None
     if row.get("kashida") and not typeset.has_kashida:
         changes["kashida"] = None
-    if not typeset.is_by_hand:
-        changes |= dict.fromkeys(name for name in _OF_THE_HAND if row.get(name) is not None)
-    return changes
+    unseen = FONT_DESCRIPTIONS if typeset.is_by_hand else _OF_THE_HAND
+    return changes | dict.fromkeys(name for name in unseen if row.get(name) is not None)
 
 
 def _without(row: Row, positions: set[int]) -> Row:

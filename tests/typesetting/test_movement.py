@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from glyphmill import Synthesizer
+from glyphmill.report.coverage import Coverage
 from glyphmill.typesetting.movement.hand import Hand
 from glyphmill.typesetting.movement.paths import Targets, followed
 from glyphmill.typesetting.movement.plans import plans_of
@@ -79,6 +80,7 @@ def test_a_writer_keeps_forms_that_another_has_not():
 def test_a_text_that_the_hand_cannot_write_is_the_fonts_and_its_row_says_so():
     by_hand, by_font = written(["mill", "дом"], 2, movement_cursive=1)
     assert by_hand.row["movement_cursive"] == 1 and by_font.row["movement_cursive"] is None
+    assert by_hand.row["family_name"] is None and by_font.row["family_name"]
     assert by_font.image == written(["mill", "дом"], 2, movement_habits=None)[1].image
 
 
@@ -105,3 +107,11 @@ def test_a_writer_prints_capitals_in_a_row():
         return {sample.row["font_file"] for sample in samples}
 
     assert fonts("the USA") == {"patrickhand.ttf"} and "sacramento.ttf" in fonts("The Mill")
+
+
+def test_a_report_counts_no_font_for_what_the_hand_wrote():
+    rows = [sample.row for sample in written(["mill", "дом"], 2, movement_cursive=1)]
+    coverage = Coverage("text")
+    coverage.add([{name: "" if value is None else str(value) for name, value in row.items()} for row in rows])
+    assert [(font["file"], font["images"]) for font in coverage.fonts()] == [(rows[1]["font_file"], 1)]
+    assert coverage.occurrences["l"] == 2

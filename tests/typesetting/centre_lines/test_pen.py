@@ -182,3 +182,13 @@ def test_a_plugin_that_asks_for_centre_lines_gets_them(tmp_path):
     # Widening the font's own outline would add its stem of 0.09 em to both.
     thin, thick = (ink(one("l", plugin=[path], ribbon=own, size=256))[128].sum() for own in (0.01, 0.04))
     assert thick / thin == pytest.approx(4, rel=0.05)
+
+
+def test_a_fine_pen_keeps_the_size_of_dots_and_leaves_strokes_fine():
+    def areas(**pen):
+        mask = ink(one("ij", font="notosans.ttf", size=200, **pen)) > 0.5
+        return sorted(region.area for region in measure.regionprops(measure.label(mask)))
+
+    font, fine, knotted = areas(), areas(pen_width=0.05), areas(pen_width=0.05, pen_knots=1)
+    assert fine[0] < 0.6 * font[0] < knotted[0] < 1.4 * font[0]
+    assert knotted[-1] == pytest.approx(fine[-1], rel=0.1)
