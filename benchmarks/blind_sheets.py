@@ -24,11 +24,15 @@ def recipes(thai_words: str) -> Iterator[tuple[str, int, int, dict[str, Any]]]:
     """Names, images in all and on a sheet, and options."""
     for script, pack in (("ascii", "handwriting"), ("bengali", "world"), ("devanagari", "world")):
         yield f"digits-{script}", 300, 150, {"preset": "digits", "dict": f"{script}_digits", "font_pack": pack}
-    for preset, pack in (("handwriting", "handwriting"), ("scene", "print")):
+    for preset, pack, on_a_sheet in (
+        ("handwriting", "handwriting", 50),
+        ("scene", "print", 50),
+        ("document", "print", 20),
+    ):
         for language in ("en", "ar", "hi", "th", "zh"):
             options: dict[str, Any] = {"preset": preset, "language": language}
             options["font_pack"] = [pack] if language == "en" else [pack, "world"]
-            yield f"{preset}-{language}", 100, 50, options | ({"words": thai_words} if language == "th" else {})
+            yield f"{preset}-{language}", 100, on_a_sheet, options | ({"words": thai_words} if language == "th" else {})
 
 
 def sheet(images: Sequence[Image.Image], height: int) -> Image.Image:

@@ -10,7 +10,11 @@ from glyphmill.font_library.families import family_key, folded_family
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import open_face
 from glyphmill.text.unicode import script_of
+from glyphmill.typesetting.glyphs import regular
+from glyphmill.typesetting.kashida import tatweel_length
 from glyphmill.typesetting.line import JOIN_TESTS, is_a_joined_hand
+from glyphmill.typesetting.runs import Run
+from glyphmill.typesetting.shaping import shape
 
 _BOLD_FROM, _LIGHT_UP_TO = 600, 300
 _SLOPED = re.compile("italic|oblique|slanted", re.IGNORECASE)
@@ -48,16 +52,27 @@ def odds(fonts: Sequence[Font], named: Mapping[str, float]) -> list[float]:
 
 def favours(fonts: Sequence[Font], favour: Mapping[str, float], characters: Collection[str]) -> list[float]:
     """Each font's weight under --font_favour, for texts made of these characters."""
-    joined = favour.get("joined", 1)
+    joined, stacked = favour.get("joined", 1), favour.get("stacked", 1)
     # That its Latin letters join says nothing of a font's Chinese.
     letters = Counter(script_of(c) for c in sorted(characters) if c.isalpha())
     script = max(letters, key=letters.__getitem__, default="Latn")
     return [
         math.prod(favour.get(kind, 1) for kind in (category, *styles(font)))
         * (joined if joined != 1 and joins(font, script) else 1)
+        * (stacked if stacked != 1 and "Arab" in letters and stacks(font) else 1)
         for font, category in zip(fonts, categories(fonts), strict=True)
     ]
 
 
 def joins(font: Font, script: str) -> bool:
     return script in JOIN_TESTS and is_a_joined_hand(open_face(font.file.path, font.file.sha256, font.face), script)
+
+
+def stacks(font: Font) -> bool:
+    """Whether it sets some Arabic letters on top of the next, as metal type did. In Nastaliq, whole words slope."""
+    face = open_face(font.file.path, font.file.sha256, font.face)
+
+    def first_glyph(word: str) -> int:
+        return shape(word, Run(0, len(word), regular(face), "Arab", 1))[-1].glyph
+
+    return all(first_glyph(f"{first}حل") != first_glyph(f"{first}عل") for first in "لن") and tatweel_length(face) > 0

@@ -46,9 +46,10 @@ FONTS = [
     ),
     Option(
         "font_favour",
-        Weights(Choice([*CATEGORIES, *STYLES, "joined"]), _WEIGHT, "handwriting=8 joined=2"),
+        Weights(Choice([*CATEGORIES, *STYLES, "joined", "stacked"]), _WEIGHT, "handwriting=8 joined=2"),
         "Draw these kinds of font more or less often, where others weigh 1. A font is joined if its "
-        "letters join in the texts' main script, if that is Latin, Cyrillic or Greek. Where eight or more "
+        "letters join in the texts' main script, if that is Latin, Cyrillic or Greek, and stacked if its Arabic words "
+        "are level but it sets some letters on top of others, as metal type did. Where eight or more "
         "families can draw a text, none gets over a fifth of its images. As in handwriting=8 joined=2.",
         can_be_off=True,
     ),

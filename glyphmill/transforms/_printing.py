@@ -41,9 +41,9 @@ def ridges(coverage: Pixels, least: float) -> Pixels:
     padded = cv2.copyMakeBorder(coverage, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
     across = (coverage > padded[1:-1, :-2]) & (coverage >= padded[1:-1, 2:])
     down = (coverage > padded[:-2, 1:-1]) & (coverage >= padded[2:, 1:-1])
-    # Along a stroke, too, some cell is the fullest, but only beside a fuller one if it lies on the stroke's edge.
-    across &= coverage >= cv2.dilate(coverage, _DOWN) >> 1
-    down &= coverage >= cv2.dilate(coverage, _ACROSS) >> 1
+    # Along a stroke's edge, too, some cell is the fullest, but there the ink does not fall off on both sides.
+    across &= cv2.morphologyEx(coverage, cv2.MORPH_TOPHAT, _ACROSS) > coverage >> 3
+    down &= cv2.morphologyEx(coverage, cv2.MORPH_TOPHAT, _DOWN) > coverage >> 3
     return ((across | down) & (coverage >= least)).view(np.uint8) * np.uint8(255)
 
 
@@ -85,7 +85,7 @@ class _Parts(NamedTuple):
     loops: list[tuple[int, float]]  # each one's piece, and its area in square ems
 
 
-def keeps_shapes(plain: Pixels, printed: Pixels, em: float) -> bool:
+def keeps_shapes(plain: Pixels, printed: Pixels, em: float, strict: bool = False) -> bool:
     """False if the print loses a piece, fuses a dot with a stroke, fills a loop, or closes a gap to a new one."""
     before, after = _parts(plain, em), _parts(printed, em)
     both = np.flatnonzero((plain > _INKED) & (printed > _INKED))
@@ -94,12 +94,12 @@ def keeps_shapes(plain: Pixels, printed: Pixels, em: float) -> bool:
     owners = found.tolist()
     pieces = Counter(owners[1:])
     strokes = {owner for piece, owner in enumerate(owners) if owner and piece not in before.marks}
-    faults = pieces[0] + sum(owners[mark] in strokes for mark in before.marks)
+    faults = sum(owners[mark] in strokes for mark in before.marks)
     old, new = [(owners[piece], area) for piece, area in before.loops], after.loops
     faults += (_loops(old, _LOOP) - _loops(new, 0)).total()
     # Two letters that touch may enclose some paper between them.
     faults += sum(count for piece, count in (_loops(new, _LOOP) - _loops(old, 0)).items() if pieces[piece] == 1)
-    return faults <= _OVERLOOKED * (len(owners) + len(old))
+    return not pieces[0] and faults <= (0 if strict else _OVERLOOKED * (len(owners) + len(old)))
 
 
 def _loops(loops: list[tuple[int, float]], least: float) -> Counter[int]:

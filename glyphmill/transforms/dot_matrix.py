@@ -13,8 +13,9 @@ from glyphmill.transforms._printing import COARSEST, density, keeps_shapes, ridg
 
 PER_WRITER = True
 EXAMPLES = ["--dot_matrix 0.1", "--dot_matrix 0.06 --dot_size 1.3 --dot_wear 0.8"]
-FINEST, _FINER = 0.025, 0.85
+FINEST, _FINER, _FEW = 0.025, 0.85, 0.065
 _PIXELS_A_DOT = 4
+_SLIGHT = 0.4  # of a dot
 _ROUND_MARK, _ROUNDNESS = 2.2, 1.35  # its length at most: in dots, and in its own widths
 Indices = NDArray[np.intp]
 _FULL, _LEAST_RIDGE = 190, 36  # coverage of a cell
@@ -78,14 +79,17 @@ def _dots(outline: Outline, pitch: float) -> tuple[Complex, Indices, Indices] | 
     lefts, floor = np.cumsum(columns + 2) - columns - 1, int(min(low.min(), 0)) - 2
     x, y = as_points(points / pitch - origins.repeat(counts)).T
     x = x * _to_whole(wide).repeat(counts) + lefts.repeat(counts)
-    y = y * np.where(y > 0, _to_whole(top).repeat(counts), _to_whole(-low).repeat(counts)) - floor
+    # The overshoot of a round letter gets no dot, which would make Q of O.
+    above, below = _to_whole(top), np.where((low > -_SLIGHT) & (top > 1), 0, _to_whole(-low))
+    y = y * np.where(y > 0, above.repeat(counts), below.repeat(counts)) - floor
     size = _PIXELS_A_DOT * int(lefts[-1] + columns[-1] + 1), _PIXELS_A_DOT * (int(y.max()) + 2)
     strip = rasterize(outline.moved(paired(x, y) * _PIXELS_A_DOT), *size)
     struck = _struck(strip)
     printed = cv2.resize(cv2.dilate(struck, np.ones((1, 2), np.uint8)), size, interpolation=cv2.INTER_NEAREST)
     steps, pins = np.nonzero(_spaced(struck).T)
     glyphs = np.searchsorted(2 * (lefts - 1), steps, "right") - 1
-    if len(np.unique(glyphs)) < len(starts) or not keeps_shapes(strip, printed, _PIXELS_A_DOT / pitch):
+    # Among few dots, one that is out of place makes 8 of 6.
+    if len(np.unique(glyphs)) < len(starts) or not keeps_shapes(strip, printed, _PIXELS_A_DOT / pitch, pitch > _FEW):
         return None
     shifts = origins + (wide - columns) / 2 - lefts + (0.5 + 1j * (floor + 0.5))
     return (shifts[glyphs] + steps / 2 + 1j * pins) * pitch, pins, glyphs
@@ -102,7 +106,7 @@ def _struck(strip: Pixels) -> Pixels:
             cv2.drawContours(strokes, [contour], 0, 0, cv2.FILLED)
             round_marks.append((int((y + 0.5) / _PIXELS_A_DOT), round((2 * x + 1) / _PIXELS_A_DOT) - 1))
     halves = cv2.resize(strokes, (2 * width // _PIXELS_A_DOT, height // _PIXELS_A_DOT), interpolation=cv2.INTER_AREA)
-    covered = cv2.blur(halves, (2, 1), anchor=(0, 0))
+    covered = cv2.addWeighted(halves, 0.5, np.roll(halves, -1, axis=1), 0.5, 0)
     struck = cv2.threshold(covered, _FULL, 255, cv2.THRESH_BINARY)[1] | ridges(covered, _LEAST_RIDGE)
     for place in round_marks:
         struck[place] = 255
@@ -117,4 +121,4 @@ def _spaced(struck: Pixels) -> Pixels:
 
 def _to_whole(lengths: Points) -> Points:
     """The factors that make them whole numbers of dots. What is far less than one stays so."""
-    return np.where(lengths > 0.4, np.maximum(np.rint(lengths), 1) / np.maximum(lengths, 0.4), 1)
+    return np.where(lengths > _SLIGHT, np.maximum(np.rint(lengths), 1) / np.maximum(lengths, _SLIGHT), 1)

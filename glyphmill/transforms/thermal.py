@@ -59,4 +59,4 @@ def transform(
 
 
 def reach(thermal: float = 0, **_: float) -> Reach:
-    return Reach(em=thermal)
+    return Reach(em=thermal * (1 + 2 * _ROUNDING))

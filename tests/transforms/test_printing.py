@@ -174,3 +174,15 @@ def test_print_fades_far_under_the_floor_but_is_eased_before_it_is_lost():
     for sample in some(10, "Total: 12.50", size=48, faded=0.92, stroke_fill="140,140,140", font="notosans.ttf"):
         depths = [255 - grey(sample.image)[box].min() for box in clusters(sample)]
         assert min(depths) >= 14 and max(depths) < 72 and sample.row["faded"] < 0.92
+
+
+def test_dot_matrix_draws_a_plain_stem_as_one_column_of_dots():
+    sample = one("H" * 11, font="firacode.ttf", size=100, dot_matrix=0.09, dot_size=0.7)
+    counts = {pieces(sample.mask_pixels * (sample.cluster_mask == number))[1] for number in range(1, 12)}
+    assert counts == {2 * 8 + 3}
+
+
+def test_dot_matrix_gives_round_letters_no_dot_under_the_line():
+    for font in ("notosans.ttf", "courierprime.ttf", "firacode.ttf", "inter.ttf"):
+        sample = one("HOGS0", font=font, size=200, dot_matrix=0.09)
+        assert np.ptp([rows.stop for rows, _ in clusters(sample)]) <= 1

@@ -5,11 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from fontTools.feaLib.builder import addOpenTypeFeaturesFromString
+from fontTools.ttLib import TTFont
 
 from glyphmill import GlyphmillWarning, Synthesizer
 from glyphmill.font_library.categories import favours
 from glyphmill.font_library.loading import bundled_fonts
 from glyphmill.font_library.matching.choice import FontChoice
+from glyphmill.font_library.recipe_fonts import select_fonts
+from tests.support import FONTS
 
 
 def shares(favoured, able, pick):
@@ -56,3 +60,16 @@ def test_odds_name_families_or_files_and_multiply_a_favour():
         samples = Synthesizer(text="a", font=fonts, font_odds=odds, font_favour={"joined": 3}, count=600, random_seed=0)
     found = Counter(sample.row["font_file"].split(".")[0] for sample in samples)
     assert [found[name] / 600 for name in fonts] == pytest.approx([0.3, 0.6, 0.1], abs=0.05)
+
+
+def test_arabic_ligatures_win_the_favour_for_stacked_faces(tmp_path):
+    font = TTFont(FONTS / "notonaskharabic.ttf")
+    lam, noon, hah, meem, seen, stroke = map(font.getBestCmap().get, map(ord, "لنحمسـ"))
+    rules = f"feature rlig {{ sub [{lam} {noon}] {hah} by {meem}; }} rlig;"
+    # Without its own joining forms, it needs some letter that joins along a level stroke.
+    rules += "".join(f"feature {form} {{ sub {seen} by {stroke}; }} {form};" for form in ("init", "medi", "fina"))
+    addOpenTypeFeaturesFromString(font, f"languagesystem arab dflt; {rules}", tables=["GSUB"])
+    font.save(tmp_path / "stacked.ttf")
+    fonts = select_fonts({"font": ["notonaskharabic.ttf"]}) + select_fonts({"font": [str(tmp_path / "stacked.ttf")]})
+    assert favours(fonts, {"stacked": 8}, "كتاب") == [1, 8]
+    assert favours(fonts, {"stacked": 8}, "book") == [1, 1]
