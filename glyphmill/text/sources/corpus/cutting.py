@@ -52,6 +52,10 @@ class Cutter:
 
         ends = stretch.ends_after(start)
         fitting = _count_fitting(ends, start, fullness)
+        if not (fitting or any(self._fullness(label(end), self.most, goal) <= 1 for end in ends[:1])):
+            # Text from a web page may have no other spaces than no-break ones.
+            ends = sorted({*ends, *stretch.no_break_spaces_after(start)})
+            fitting = _count_fitting(ends, start, fullness)
         reached = ends[fitting - 1] if fitting else start
 
         def broken_after(end: int, size: Size) -> Iterator[tuple[str, int]]:

@@ -56,7 +56,8 @@ class Corpus:
     def __init__(self, options: Mapping[str, Any], labeller: Labeller) -> None:
         self._documents, found, sha256 = read_documents(options["corpus"])
         self._starts = list(accumulate((document.size for document in self._documents), initial=0))
-        self._language, self._key, self._width_of = options.get("language"), "", _rough_width
+        self._language, self._key = options.get("language"), ""
+        self._width_of: WidthOf = _rough_width
         self._markup = bool(options.get("markup"))
         self._measures_in_fonts = "line_width" in options
         self._sizes = [options.get(name, math.inf) for name in MEASURES]

@@ -68,6 +68,10 @@ class Stretch:
         reach = min(place + MAX_TEXT, len(self.text) - (not self.is_last))
         return self.breaks[bisect_right(self.breaks, place) : bisect_right(self.breaks, reach)]
 
+    def no_break_spaces_after(self, place: int) -> list[int]:
+        """The end of each that a line from there can reach."""
+        return [place + found.end() for found in re.finditer("\xa0(?=.)", self.text[place : place + MAX_TEXT])]
+
     def word_at(self, place: int) -> tuple[int, int]:
         """The breaks on either side of the character there."""
         after = bisect_right(self.breaks, place)

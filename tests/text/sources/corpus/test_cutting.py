@@ -125,6 +125,12 @@ def test_without_a_language_only_soft_hyphens_break_a_word():
     assert lines(name, 1, line_width=50) == ["aaaa bbbcccddd eeefff"]
 
 
+def test_a_line_ends_at_a_no_break_space_only_if_it_must():
+    assert set(lines(saved("ab cd\xa0ef " * 50), length=(2, 6))) == {"ab", "cd ef"}
+    text = prose(900)
+    assert text.startswith(" ".join(lines(saved(text.replace(" ", "\xa0")), 40, length=(20, 40))))
+
+
 def test_what_has_no_break_is_passed_over():
     text = f"one two {'x' * 9000} three four"
     assert lines(saved(text), 2, length=(7, 12)) == ["one two", "three four"]
