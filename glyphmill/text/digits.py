@@ -42,8 +42,8 @@ class NativeDigits:
         return word.translate(self._digits)
 
 
-def has_own_digits(language: str | None) -> bool:
-    return bool(language and not is_english(language) and _zero(language))
+def has_own_digits(language: str) -> bool:
+    return not is_english(language) and bool(_zero(language))
 
 
 @cache

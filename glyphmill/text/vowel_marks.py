@@ -133,7 +133,7 @@ _WORD = re.compile("[\u0591-\u05bd\u05bf-\u05f4\u0620-\u065f\u066e-\u06d3\u06d5-
 
 
 class VowelMarks:
-    def __init__(self, amounts: Sequence[str], language: str | None, characters: Collection[str]) -> None:
+    def __init__(self, amounts: Sequence[str], language: str, characters: Collection[str]) -> None:
         """For texts of these characters. Persian, Urdu and Yiddish have other rules, and are left alone."""
         self.amounts, held = sorted(amounts), "".join(characters)
         self._writings = [
@@ -141,7 +141,7 @@ class VowelMarks:
             for name, own in _WRITINGS.items()
             if set(amounts) - {"none"}
             and re.search(f"[{own.letters}]", held)
-            and (primary(language) == own.language or not language or script(language) != name)
+            and (primary(language) == own.language or script(language) != name)
         ]
         self.characters = {mark for _, own in self._writings for mark in own.marks}
 

@@ -45,9 +45,8 @@ class Composer:
     @cached_property
     def puts_together(self) -> bool:
         """Whether its texts are more than the entries of lists, which were made labels when they were read."""
-        return bool(self.lines or self.spelling.changes_text) or not all(
-            isinstance(own, TextList) for own in self.sources
-        )
+        only_lists = all(isinstance(source, TextList) for source in self.sources)
+        return bool(self.lines) or self.spelling.changes_text or not only_lists
 
     def choose(self, draws: Draws, first: Columns | None = None) -> Columns:
         """`first` holds the first word of each label, where that is not left to chance."""

@@ -231,9 +231,8 @@ class TextSource:
         return hashlib.sha256("\n\0".join([*(source.content for source, _ in shares), *settings]).encode()).hexdigest()
 
     def _all_characters(self, before: set[str], shares: Shares) -> set[str]:
-        if not (self._lines or self._casing.changes_text or self._spelling.changes_text) and len(_lists(shares)) == len(
-            shares
-        ):
+        rewrites = self._lines or self._casing.changes_text or self._spelling.changes_text
+        if not rewrites and len(_lists(shares)) == len(shares):
             return before
         added = (self._lines.signs if self._lines else set()) | ({" "} if self._words[1] > 1 else set())
         uncased = with_composites(before | added | self._spelling.characters)

@@ -27,14 +27,16 @@ _ENOUGH_FONTS = 0.5  # A sign that fewer have is as much rarer, so that it at mo
 
 class Spelling:
     def __init__(self, options: Mapping[str, Any], sources: Sequence[Source]) -> None:
-        language, share = options.get("language"), options.get("native_digits")
+        language, share = options.get("language", "en"), options.get("native_digits")
         held = set().union(*(source.characters for source in sources))
         adapting = set().union(*(source.characters for source in sources if adapts(source)))
         has_digits = not set("0123456789").isdisjoint(adapting if share is None else held)
         self._digits = NativeDigits(language, share) if has_digits and share != 0 and has_own_digits(language) else None
         self._marks = VowelMarks(options.get("vowel_marks", ()), language, held)
         native = self._digits.characters(held) if self._digits else set()
-        self._stand_ins = {sign: own for sign in sorted(adapting | native) if (own := _stand_in(sign)) is not None}
+        typed = {sign for own in sources if isinstance(own, Pattern) and own.adapts for sign in own.pattern}
+        signs = sorted((adapting | native) - typed)
+        self._stand_ins = {sign: own for sign in signs if (own := _stand_in(sign)) is not None}
         self._scarce: list[tuple[str, float]] = []  # each with how often it stays
         self.characters = native | self._marks.characters | set("".join(self._stand_ins.values()))  # that it may add
         self.changes_text = bool(self._digits or self._marks.characters)

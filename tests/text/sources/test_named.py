@@ -197,6 +197,12 @@ def test_a_sign_is_rarer_where_few_fonts_have_it(fonts_with_it, kept):
     assert np.mean(["€" in text for text in prices]) == pytest.approx(0.75 * kept, abs=0.04)
 
 
+def test_a_sign_that_the_user_spells_stays():
+    made = source(pattern="<amount> ₹")
+    made.heed_fonts(lambda _, sign: 0.01)
+    assert all(text.endswith(" ₹") for text in made.choose_columns(Draws("key", np.arange(50)))["text"])
+
+
 def test_a_sign_that_the_font_lacks_is_left_out_without_a_warning(run):
     assert ord("₪") not in TTFont(FONTS / "crimsontext-italic.ttf").getBestCmap()
     drawn = run("--pattern price --language he --font crimsontext-italic.ttf --count 20 -rsd 0").column("text")
