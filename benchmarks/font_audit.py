@@ -2,12 +2,14 @@
 
 python benchmarks/font_audit.py FOLDER [SET...]
 
-Fetches the fonts into FOLDER with apt-get (Debian 12), npm and pip, and needs the three packs downloaded.
+Fetches the fonts into FOLDER with apt-get (Debian 12), npm and pip, and needs the packs handwriting, print and world.
 One package, texlive-fonts-extra, is 500 MB.
 
 The fonts of `held-out` and `tuning-scripts` are one to a family, in the order of a hash of their paths, with a quota
-for each package. No family's name is in another set or in the packs, though a sibling or a renamed copy of a design
-can be. `held-out-type1` has TeX's 8-bit fonts for other scripts, since few legacy TrueType fonts are in any package.
+for each package. No family's name is in another set or in the packs on which the audit was tuned, though a sibling or a
+renamed copy of a design can be.
+
+`held-out-type1` has TeX's 8-bit fonts for other scripts, since few legacy TrueType fonts are in any package.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Train the audit's letter reader on the bundled fonts and half the families of the three font packs.
+"""Train the audit's letter reader on the bundled fonts and half the families of three font packs.
 
 The other half stays unseen, for benchmarks/font_audit.py. Download the packs first.
 Afterwards, change INSPECTION in font_library/findings.py and run index_bundled_fonts.py.
@@ -15,13 +15,14 @@ from numpy.typing import NDArray
 from glyphmill.font_library.audit import letter_reader as reader
 from glyphmill.font_library.audit.lone import outlines
 from glyphmill.font_library.audit.pictures import SIDE, Floats, likeness, picture, pictures
-from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
+from glyphmill.font_library.downloads.packs import installed_pack
 from glyphmill.font_library.loading import BUNDLED, font_files
 from glyphmill.font_library.opening import open_face
 from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import Outline
 from glyphmill.system.file_cache import sha256_of
 
+PACKS = ("handwriting", "print", "world")  # not `special`, whose segments and blackletter are no plain letters
 ASCII = reader.CLASSES[:62]
 UNLIKE_LATIN = "ΓΔΘΛΞΠΣΦΨΩδζθλξπσφψБДЖИЛЦШЩЮЯджлфщюя"
 VARIANTS, STRANGERS_A_FONT, HIDDEN, EPOCHS, BATCH = 6, 90, 224, 16, 256
@@ -37,7 +38,7 @@ def training_faces() -> list[Face]:
 
     bundled = faces("bundled")
     seen = set(map(first_word, bundled))
-    packed = [face for name in PACK_NAMES for face in faces(name)]
+    packed = [face for name in PACKS for face in faces(name)]
     return bundled + [f for f in packed if first_word(f) in seen or zlib.crc32(first_word(f).encode()) % 2 == 0]
 
 
