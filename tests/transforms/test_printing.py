@@ -65,7 +65,7 @@ def test_the_strongest_print_keeps_every_cluster_and_stays_in_the_image(way):
 
 @each_way
 def test_print_is_sized_by_the_em_and_not_by_the_image(way):
-    fixed = {name: max(value) if isinstance(value, list) else value for name, value in way.items()}
+    fixed = {name: max(value) if isinstance(value, list) else 0.4 * value for name, value in way.items()}
 
     def gain(text, size):
         printed = one(text, size=size, **fixed)
