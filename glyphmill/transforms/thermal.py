@@ -6,6 +6,7 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Lettering, Reach, TextLost
+from glyphmill.text.unicode import pattern
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth, white
 from glyphmill.transforms._gaussian import gaussian
 from glyphmill.transforms._printing import COARSEST, fine_em, keeps_shapes, print_on, ridges
@@ -16,6 +17,8 @@ _HEAT_LEVELS, _LEAST_RIDGE = 85, 48
 _ROUNDING = 0.3  # sigma, in dots
 _STREAK, _PATCH = 0.09, 0.16  # em
 _PALEST = 0.3
+# In these scripts a dot that falls on two heaters makes another letter, so it must be wider than both.
+_COUNTING_DOTS, _AMONG_DOTS = r"[\p{Script=Arabic}\p{Script=Syriac}]", 0.04
 
 
 def transform(
@@ -35,7 +38,8 @@ def transform(
     """
     plain, em = layers.coverage, lettering.em
     height, width = plain.shape
-    if thermal > (coarsest := round(COARSEST * fine_em(lettering) / em, 4)):
+    most = _AMONG_DOTS if pattern(_COUNTING_DOTS).search(lettering.text) else COARSEST
+    if thermal > (coarsest := round(min(most, COARSEST * fine_em(lettering) / em), 4)):
         raise TextLost(thermal=coarsest)
     side = max(thermal * em, 1)
     columns, rows = max(round(width / side), 1), max(round(height / side), 1)

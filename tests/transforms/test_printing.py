@@ -81,6 +81,10 @@ def test_a_grid_is_made_finer_for_han_and_the_row_says_so(way):
     assert latin.row[way] == 0.09 and han.row[way] < 0.06
 
 
+def test_thermal_dots_are_at_most_half_as_wide_as_arabic_dots():
+    assert some(1, "بنت", size=96, thermal=0.09)[0].row["thermal"] <= 0.04
+
+
 def test_thermal_dots_lie_on_a_grid_of_that_side():
     sample = one("AVO", size=300, thermal=0.07)
     em = np.ptp(ink_box(one("H", size=300).mask, 127)[1::2]) / 0.714  # the height of Noto Sans's capitals
