@@ -17,7 +17,8 @@ SQUEEZE = 0.022  # em: the sigma of the blur whose level lines are the edges of 
 COARSEST = 0.11  # em: the largest dots in which Latin letters can be told apart
 _DRY = 20  # blurred coverage that stays bare, which ends the ink within two sigmas
 _INKED = 80  # coverage. The finest line of a book face is unbroken at this.
-_MARK, _LOOP = 0.25**2, 0.1**2  # square ems: the largest dot or accent, and the smallest loop that must stay
+_MARK = 0.65  # em: the way round the largest dot or accent
+_LOOP = 0.01  # square ems: the smallest loop that must stay
 _OVERLOOKED = 0.05  # In a long line, or in Han, a reader misses this share of the pieces and loops.
 _ACROSS, _DOWN = np.ones((1, 3), np.uint8), np.ones((3, 1), np.uint8)
 _RAGGED_CELL, _EDGES_OF_AN_M = 0.05, 6  # em
@@ -80,41 +81,38 @@ def print_on(layers: Layers, shape: Pixels, darkness: Pixels | None = None) -> L
 
 
 class _Parts(NamedTuple):
-    labels: NDArray[np.int32]  # of the pieces of ink, from 1
-    marks: set[int]  # the pieces that are as small as a dot
-    loops: list[tuple[int, float]]  # each one's piece, and its area in square ems
+    """Each is listed by the number of the blot that it lies in."""
+
+    strokes: list[int]
+    marks: list[int]  # the pieces that are as small as a dot
+    loops: list[int]
+    large_loops: list[int]
 
 
 def keeps_shapes(plain: Pixels, printed: Pixels, em: float, strict: bool = False) -> bool:
     """False if the print loses a piece, fuses a dot with a stroke, fills a loop, or closes a gap to a new one."""
-    before, after = _parts(plain, em), _parts(printed, em)
-    both = np.flatnonzero((plain > _INKED) & (printed > _INKED))
-    found = np.zeros(before.labels.max() + 1, np.int32)
-    found[before.labels.ravel()[both]] = after.labels.ravel()[both]
-    owners = found.tolist()
-    pieces = Counter(owners[1:])
-    strokes = {owner for piece, owner in enumerate(owners) if owner and piece not in before.marks}
-    faults = sum(owners[mark] in strokes for mark in before.marks)
-    old, new = [(owners[piece], area) for piece, area in before.loops], after.loops
-    faults += (_loops(old, _LOOP) - _loops(new, 0)).total()
+    was, now = (cv2.threshold(own, _INKED, 1, cv2.THRESH_BINARY)[1] for own in (plain, printed))
+    blots = cv2.connectedComponents(was | now)[1]
+    old, new = _parts(was, blots, em), _parts(now, blots, em)
+    pieces, strokes = Counter(old.strokes + old.marks), set(old.strokes)
+    if pieces.keys() - new.strokes - set(new.marks):
+        return False
+    faults = sum(blot in strokes for blot in old.marks) + (Counter(old.large_loops) - Counter(new.loops)).total()
     # Two letters that touch may enclose some paper between them.
-    faults += sum(count for piece, count in (_loops(new, _LOOP) - _loops(old, 0)).items() if pieces[piece] == 1)
-    return not pieces[0] and faults <= (0 if strict else _OVERLOOKED * (len(owners) + len(old)))
+    faults += sum(count for blot, count in (Counter(new.large_loops) - Counter(old.loops)).items() if pieces[blot] == 1)
+    return faults <= (0 if strict else _OVERLOOKED * (pieces.total() + len(old.loops)))
 
 
-def _loops(loops: list[tuple[int, float]], least: float) -> Counter[int]:
-    return Counter(piece for piece, area in loops if area >= least)
-
-
-def _parts(coverage: Pixels, em: float) -> _Parts:
-    inked = cv2.threshold(coverage, _INKED, 1, cv2.THRESH_BINARY)[1]
-    labels = np.asarray(cv2.connectedComponents(inked)[1], np.int32)
-    contours, tree = cv2.findContours(inked, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    marks, loops = set(), []
+def _parts(inked: Pixels, blots: Pixels, em: float) -> _Parts:
+    contours, tree = cv2.findContours(inked, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+    parts = _Parts([], [], [], [])
     for contour, parent in zip(contours, tree[0, :, 3].tolist() if contours else (), strict=True):
-        piece = labels.item(contour.item(1), contour.item(0))
-        if parent >= 0:  # A contour runs through the outermost pixels of the ink.
-            loops.append((piece, max(cv2.contourArea(contour) - cv2.arcLength(contour, True) / 2 + 1, 0) / em**2))
-        elif max(cv2.boundingRect(contour)[2:]) ** 2 < _MARK * em**2:
-            marks.add(piece)
-    return _Parts(labels, marks, loops)
+        blot = blots.item(contour.item(1), contour.item(0))
+        if parent < 0:
+            (parts.marks if len(contour) < _MARK * em else parts.strokes).append(blot)
+        else:
+            parts.loops.append(blot)
+            # A contour runs through the outermost pixels of the ink.
+            if cv2.contourArea(contour) - len(contour) / 2 + 1 >= _LOOP * em**2:
+                parts.large_loops.append(blot)
+    return parts
