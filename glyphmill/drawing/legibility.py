@@ -1,6 +1,8 @@
 """Easing the steps on the finished image that have hidden its text."""
 
 from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
 
 import cv2
 import numpy as np
@@ -14,6 +16,7 @@ from glyphmill.values import Colour, Row
 LEAST_CONTRAST = 20  # levels, between the heart of the strokes and the ground
 LEAST_LOCAL_CONTRAST = 14  # grey levels, in each part of the text
 LEAST_CLARITY = 6  # of each piece
+_OF_THE_PAINTED = 0.6
 _STRONG_ENOUGH_INK = 32
 _HALVINGS = 4
 _Test = Callable[[Pixels], bool]
@@ -35,9 +38,9 @@ def keeping_visible(
             drawing.outcome = Unfit("its strokes would be too faint to see. Raise --size or --font_weight.")
         else:
             peaks[drawing] = peak
-    if plan.image and (doubtful := list(peaks)):
+    if doubtful := [d for d in peaks if finished[d] is not painted[d]]:
         pixels, coverages = [finished[d].pixels for d in doubtful], [layers[d].coverage for d in doubtful]
-        contrasts, owners = all_local_contrasts(pixels, coverages, list(peaks.values()))
+        contrasts, owners = all_local_contrasts(pixels, coverages, [peaks[d] for d in doubtful])
         faint = set(owners[contrasts < LEAST_CONTRAST].tolist())
         for at, d in enumerate(doubtful):
             if at in faint or _has_a_faint_piece(d.row["text"], finished[d].pixels, inks[d], layers[d].mask):
@@ -54,22 +57,27 @@ def _has_a_faint_piece(text: str, pixels: Pixels, ink: Pixels, mask: Pixels) -> 
 
 def _ease_the_first_to_hide(steps: Sequence[Step], picture: Picture, drawing: Drawing, shows_the_text: _Test) -> None:
     for step in steps:
-        if not shows_the_text((after := step.run(picture, drawing)).pixels):
+        if (after := step.run(picture, drawing)) is not picture and not shows_the_text(after.pixels):
             return step.ease(drawing, _strongest(step, picture, drawing, shows_the_text))
         picture = after
 
 
 def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> _Test:
-    """What the user's own colours leave is all that can be asked for."""
-    coverage = layers.coverage
-    least, local = min(LEAST_CONTRAST, 0.6 * contrast(painted, coverage)), local_contrasts(painted, coverage)
-    local = np.where(local < LEAST_LOCAL_CONTRAST, 0, np.minimum(LEAST_LOCAL_CONTRAST, 0.6 * local))
-    clear = np.minimum(LEAST_CLARITY, 0.6 * clarities(painted, ink, layers.mask))
-    return lambda pixels: bool(
-        contrast(pixels, coverage) >= least
-        and (local_contrasts(pixels, coverage) >= local).all()
-        and (clarities(pixels, ink, layers.mask) >= clear).all()
+    """What the user's own colours leave is all that can be asked for. Most pictures pass without it."""
+
+    def test(measure: Callable[[Pixels], Any], least: float, unasked: float = 0) -> _Test:
+        @cache
+        def asked() -> Any:
+            return np.where((own := measure(painted)) < unasked, 0, np.minimum(least, _OF_THE_PAINTED * own))
+
+        return lambda pixels: bool(np.all((own := measure(pixels)) >= least) or np.all(own >= asked()))
+
+    tests = (
+        test(partial(clarities, ink=ink, mask=layers.mask), LEAST_CLARITY),
+        test(partial(local_contrasts, coverage=layers.coverage), LEAST_LOCAL_CONTRAST, LEAST_LOCAL_CONTRAST),
+        test(partial(contrast, coverage=layers.coverage), LEAST_CONTRAST),
     )
+    return lambda pixels: all(own(pixels) for own in tests)
 
 
 def _strongest(step: Step, picture: Picture, drawing: Drawing, shows_the_text: _Test) -> Row:
