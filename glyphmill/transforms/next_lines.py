@@ -1,3 +1,4 @@
+import math
 from typing import Annotated
 
 import cv2
@@ -10,8 +11,8 @@ from glyphmill.stages import Layers, Lettering, Pixels, TextLost
 from glyphmill.transforms._other_text import would_join
 
 EXAMPLES = ["--next_lines 1 --shear_y 0.25", "--next_lines 1 --arc 90"]
-_LEAST_GAP, _WIDEST_GAP = 0.06, 0.25  # em
-_MOST_SHOWN = 0.6  # of a shape's height
+_LEAST_GAP, _WIDEST_GAP = 0.03, 0.22  # em
+_A_LETTER = 0.4  # em wide
 
 
 def transform(
@@ -19,7 +20,7 @@ def transform(
 ) -> Layers:
     """The lines above and below, which follow the text's slope and curve into the corners of its crop.
 
-    next_lines: The chance of each of the two. Every letter of theirs is cut by the image's edge. Vertical text, a
+    next_lines: The chance of each of the two. The image's edge hides half of them or more. Vertical text, a
         character alone and a bar get none.
     """
     if lettering.vertical or would_join(lettering):
@@ -31,22 +32,22 @@ def transform(
     near, lines = surroundings(layers), np.zeros_like(other)
     gap = round(lettering.em * (_LEAST_GAP + (_WIDEST_GAP - _LEAST_GAP) * gap))
     for flip in flips:
-        foot = _foot(np.ascontiguousarray(other[::flip]), near[::flip], gap)
+        foot = _foot(np.ascontiguousarray(other[::flip]), near[::flip], gap, math.ceil(_A_LETTER * lettering.em))
         lines[::flip][: len(foot)] |= foot
     layers.background = mix(layers.background, mean_colour(layers.foreground, layers.coverage), lines)
     return layers
 
 
-def _foot(line: Pixels, text: Pixels, gap: int) -> Pixels:
-    """What shows of a line that is moved up until it is clear of the text, and its tall letters are partly hidden."""
-    count, shapes, stats, _ = cv2.connectedComponentsWithStats(line)
-    tops, heights = stats[1:, cv2.CC_STAT_TOP], stats[1:, cv2.CC_STAT_HEIGHT]
-    hidden = tops + (1 - _MOST_SHOWN) * heights  # the rise that each shape needs
-    in_line, in_text = line[::-1] > 0, text > 0
-    overlap = len(line) - in_line.argmax(axis=0) - in_text.argmax(axis=0)
-    clear = overlap.max(where=in_line.any(axis=0) & in_text.any(axis=0), initial=0) + gap
-    rise = max(int(clear), int(hidden[2 * heights > heights.max()].max()) + 1)
+def _foot(line: Pixels, text: Pixels, gap: int, letter: int) -> Pixels:
+    """What shows of a line that is moved up until it is clear of the text, and half hidden all along its length."""
+    band, in_text = cv2.dilate(line, np.ones((1, letter), np.uint8)) > 0, text > 0
+    tops, feet, has_line = band.argmax(axis=0), len(line) - band[::-1].argmax(axis=0), band.any(axis=0)
+    overlap = (feet - in_text.argmax(axis=0)).max(where=has_line & in_text.any(axis=0), initial=0)
+    rise = int(max(overlap + gap, (tops + feet).max(where=has_line, initial=0) // 2 + 1))
+    if rise >= len(line):
+        return line[:0]
     # Dots and commas that would show whole are left out, since they could be taken for the text's own.
-    shown = np.ones(count, np.uint8)
-    shown[1:] = hidden <= rise
-    return line[rise:] * shown[shapes[rise:]]
+    count, shapes = cv2.connectedComponents(line[rise - 1 :])
+    is_cut = np.zeros(count, np.uint8)
+    is_cut[shapes[0]] = 1
+    return line[rise:] * is_cut[shapes[1:]]

@@ -12,7 +12,6 @@ from glyphmill.outline import Complex, Metrics, Outline, as_complex, as_points
 from glyphmill.pixels.painting import mean_colour, mix
 from glyphmill.stages import Layers, Lettering, Pixels, Reach, TextLost
 from glyphmill.transforms._gaussian import gaussian
-from glyphmill.transforms._shifts import CANVAS_PIXELS_A_HEIGHT
 from glyphmill.typesetting.centre_lines.glyphs import centre_line
 
 EXAMPLES = [
@@ -80,7 +79,7 @@ def transform(
 
 
 def reach(segments: float = 0.08, **_: Any) -> Reach:
-    return Reach(segments / 2 * CANVAS_PIXELS_A_HEIGHT)
+    return Reach(em=segments / 2)
 
 
 @lru_cache(maxsize=4096)

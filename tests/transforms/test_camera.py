@@ -10,8 +10,9 @@ from scipy.spatial.transform import Rotation
 
 from glyphmill.outline import Metrics, Outline
 from glyphmill.pixels.painting import surroundings
-from glyphmill.stages import Layers
-from glyphmill.transforms import view
+from glyphmill.randomness import Noise
+from glyphmill.stages import Layers, Lettering
+from glyphmill.transforms import next_lines, view
 from tests.support import border, grey, one
 
 EIGHT = np.ones((3, 3))
@@ -56,6 +57,15 @@ def test_next_lines_reach_into_the_corners_of_a_tight_crop():
     rows, columns = np.nonzero((grey(sample.image) < 128) & (sample.mask_pixels == 0))
     high, left = rows < 32, columns < sample.image.width / 2
     assert high.any() and (~high).any() and (high == left).all()
+
+
+def test_a_steep_next_line_of_joined_letters_shows_half_of_its_thickness():
+    band = np.zeros((100, 100), np.uint8)
+    for column in range(100):
+        band[column * 4 // 5 :][:20, column] = 255
+    lettering = Lettering("ab", band, 20, 100, False, lambda: band)
+    layers = next_lines.transform(Layers(band, band), next_lines=1, noise=Noise(0, ""), lettering=lettering)
+    assert (layers.background[..., 0] < 255).sum(axis=0).max() == pytest.approx(10, abs=1)
 
 
 @pytest.mark.parametrize(("text", "options"), [("二", {}), ("——", {}), ("以来", {"direction": "vertical"})])
