@@ -31,7 +31,8 @@ def test_samples_drawn_together_are_those_drawn_alone(recipe):
 
 
 def test_text_that_is_too_small_gives_way_in_a_batch_as_it_does_alone():
-    samples = glyphmill.Synthesizer(preset="scene", rotation=(0, 50), defocus=(0, 0.1), random_seed=0, count=60)
+    harsh = {"size": 32, "rotation": (0, 50), "defocus": (0, 0.1)}
+    samples = glyphmill.Synthesizer(preset="scene", random_seed=0, count=60, **harsh)
     together = list(samples)
     assert 3 < sum(sample.redrawn for sample in together) < 40 and any(sample.eased for sample in together)
     for index, sample in enumerate(together):

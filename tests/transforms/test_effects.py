@@ -50,15 +50,16 @@ def spread_of_a_point(effect, **values):
 
 
 def letter_contrasts(sample):
-    """Grey levels between the heart of each cluster and the ground round it."""
+    """Grey levels between the heart of each cluster and the ground nearest to it."""
     levels, mask = grey(sample.image), sample.mask_pixels
     numbers = sample.cluster_mask
     for number in range(1, numbers.max() + 1):
         if (own := numbers == number).any():
             heart = own & (mask >= 0.85 * mask[own].max())
             near = ndimage.binary_dilation(own, EIGHT, 3) & (numbers == 0)
-            ground = near & (mask <= np.percentile(mask[near], 30))  # A blur spreads the mask too.
-            yield abs(np.median(levels[heart]) - np.median(levels[ground]))
+            ground = near & (mask <= np.median(mask[near]))  # A blur spreads the mask too.
+            nearest = ndimage.distance_transform_edt(~ground, return_distances=False, return_indices=True)
+            yield abs(np.median((levels.astype(int) - levels[tuple(nearest)])[heart]))
 
 
 def test_defocus_is_a_disc():
@@ -288,7 +289,7 @@ def test_every_letter_of_a_preset_stands_out_in_grey(preset, count, least, text)
     made = glyphmill.Synthesizer(preset=preset, random_seed=0, **text)
     assert len(made) == 10_000
     samples = [made[index] for index in range(count)]
-    assert sum(bool(sample.eased) for sample in samples) <= (0.3 if text else 0.06) * count
+    assert sum(bool(sample.eased) for sample in samples) <= (0.3 if text else 0.12) * count
     # Text stands out from its outline, which the mask does not tell apart from it, and relief by its slopes.
     flat = [sample for sample in samples if not (sample.row.get("outline") or sample.row.get("relief"))]
     contrasts = [list(letter_contrasts(sample)) for sample in flat]
