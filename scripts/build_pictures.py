@@ -25,7 +25,7 @@ STUB_TEXT = """\
 # Made by scripts/build_pictures.py from the types of the options. Do not edit.
 # ruff: noqa: E501
 # fmt: off
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal
 
