@@ -232,6 +232,13 @@ def test_a_language_gives_its_own_words(language, scripts):
     assert len(characters) > 25 and all(script_extension(c) & scripts and not c.isdigit() for c in characters)
 
 
+@pytest.mark.parametrize(("language", "whole"), [("fr", "à y jusqu'à"), ("it", "e è dell'anno"), ("ca", "a i se'n")])
+def test_an_elided_article_is_no_word(language, whole):
+    pytest.importorskip("wordfreq")
+    words = set(source(language=language).sets()[f"wordfreq-{language}"])
+    assert words.isdisjoint(["l", "d"]) and words.issuperset(whole.split())
+
+
 def test_wordfreq_frequencies_are_kept_and_final_sigma_is_restored():
     wordfreq = pytest.importorskip("wordfreq")
     drawn = texts(20_000, language="el")

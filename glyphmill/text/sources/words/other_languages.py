@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import filterfalse
 
 import numpy as np
 
@@ -22,6 +23,12 @@ _TAGS = {"sh": "bs, hr, sr-Latn"}
 _LIST_SCRIPTS = {"sh": "Latn"}
 _SCRIPT_PARTS = {"Hans": ["Hani"], "Jpan": ["Hani", "Hira", "Kana"], "Kore": ["Hang"]}
 _INSIDE_WORDS = "'’·\u200c\u200d"
+# wordfreq cuts l'eau into l and eau. These never stand alone.
+_ELIDED = {
+    "fr": "c d j l m n s t qu jusqu lorsqu quelqu aujourd hui",
+    "it": "c d l m n s t all dall dell nell sull coll quell quest anch cos dov quand senz tutt",
+    "ca": "d l m n s t",
+}
 
 
 def frequent_words(language: str) -> tuple[list[str], Floats]:
@@ -37,9 +44,9 @@ def frequent_words(language: str) -> tuple[list[str], Floats]:
     # This also drops the tokens with digits, which wordfreq turns into zeros.
     letters = (c for c in set("".join(map("".join, buckets))) if is_in(c, r"[\p{L}\p{M}]"))
     allowed = {c for c in letters if not scripts_using(c).isdisjoint(parts)} | set(_INSIDE_WORDS)
-    counts: dict[str, float] = {}
+    counts, elided = dict[str, float](), set(_ELIDED.get(listed, "").split())
     for centibels, bucket in enumerate(buckets):
-        for token in bucket:
+        for token in filterfalse(elided.__contains__, bucket):
             if allowed.issuperset(token) and token[0] not in _INSIDE_WORDS and not is_mark(token[0]):
                 # Case folding took away the final sigma.
                 word = unicodedata.normalize("NFC", re.sub(r"(?<=\w)σ$", "ς", token) if script == "Grek" else token)
