@@ -41,6 +41,10 @@ _SHOWN_ON = {
         "--text 'Room B12: the 3rd MILL' --font notoserif --count 3 --size 48 --no_ensure_square_layout --margins 0 "
         "--padding 0.15"
     ),
+    "fixed_pitch thermal dot_matrix typewriter letterpress photocopy faded": (
+        "--text 'Large coffee 3.60' 'قهوة كبيرة' --font notosans.ttf notonaskharabic.ttf --count 2 --size 64 "
+        "--no_ensure_square_layout --margins 0 --padding 0.15"
+    ),
     "fixed_width": (
         "--text i mill 'a much longer text' --count 3 --size 40 --no_ensure_square_layout --margins 0 --padding 0.1"
     ),
