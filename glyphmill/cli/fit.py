@@ -1,4 +1,4 @@
-"""Adapt a preset to a folder of unlabelled crops: write a recipe, and a sheet of real beside synthetic."""
+"""Adapt a preset to a folder of crops: write a recipe, and a sheet of real beside synthetic."""
 
 import argparse
 import os
@@ -14,7 +14,7 @@ from glyphmill.recipes.recipe import transforms_for
 
 
 def run(words: list[str]) -> int:
-    parser = Parser("glyphmill fit", __doc__, "FOLDER --preset NAME [--output FILE] [FLAGS]")
+    parser = Parser("glyphmill fit", __doc__, "FOLDER --preset NAME [--labels FILE] [--output FILE] [FLAGS]")
     parser.epilog = "Any other flag of `glyphmill --help` goes into the recipe as it is given, and is not fitted."
     parser.add_argument(
         "folder", nargs="?", metavar="FOLDER", help="Crops of characters, words or lines, or a glyphmill dataset."
@@ -25,6 +25,13 @@ def run(words: list[str]) -> int:
         help="The recipe, a new TOML file. The sheet gets its name with .png. Default: out/fitted.toml, "
         "or the first of fitted-2.toml and so on that is free.",
     )
+    parser.add_argument(
+        "--labels",
+        metavar="FILE",
+        help="The texts of some or all crops, if you have them: a table or JSON file of names and texts, or a folder "
+        "of NAME.gt.txt files. Only their lengths and their shares of capitals, digits and signs reach the recipe.",
+    )
+    parser.add_argument("--labels_column", metavar="TITLE|N", help="The column of the texts, where that is not plain.")
     options = [option for group in grouped_options(transforms_for({})).values() for option in group]
     add_options(parser, options)
     for option in options:

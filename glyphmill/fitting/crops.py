@@ -15,6 +15,7 @@ from glyphmill.dataset.reading import open_dataset
 from glyphmill.dataset.tables import LABELS
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.fitting.measures import is_blank
+from glyphmill.fitting.transcriptions import Labels
 from glyphmill.pixels.images import SUFFIXES, USUAL_KINDS, Unusable, by_reason, decoded, in_rgb, opened
 from glyphmill.stages import Pixels
 from glyphmill.system.assets import files_under
@@ -33,12 +34,13 @@ _File = tuple[str, Callable[[], IO[bytes]]]
 class Crop(NamedTuple):
     pixels: Pixels
     height: int  # before it was shrunk
+    text: str | None = None
 
     def at_height(self, height: int) -> Pixels:
         return _resized(Image.fromarray(self.pixels), height)
 
 
-def read_crops(folder: Path) -> tuple[list[Crop], int]:
+def read_crops(folder: Path, labels: Labels | None = None) -> tuple[list[Crop], int]:
     """The sample, and how many files it is taken from. Only the files of the sample are opened."""
     is_dataset = (folder / LABELS).is_file() or any(folder.glob(f"*/{LABELS.as_posix()}"))
     files = _in_dataset(folder) if is_dataset else _loose(folder)
@@ -46,10 +48,14 @@ def read_crops(folder: Path) -> tuple[list[Crop], int]:
         raise GlyphmillError(f"{folder} holds no image ({USUAL_KINDS}).")
     crops: list[Crop] = []
     left_out, pixels = defaultdict(list), 0
-    for position in np.random.RandomState(0).permutation(len(files))[:_MOST_TRIED]:
+    texts = labels.of([name for name, _ in files]) if labels else {}
+    order = np.random.RandomState(0).permutation(len(files)).tolist()
+    # Few transcriptions among many crops would else be missed.
+    first = [position for position in order if position in texts][: MOST_CROPS // 2]
+    for position in islice(dict.fromkeys(first + order), _MOST_TRIED):
         name, source = files[position]
         try:
-            crop = _decode(name, source)
+            crop = _decode(name, source)._replace(text=texts.get(position))
         except Unusable as reason:
             left_out[str(reason)].append(name)
             continue
@@ -83,7 +89,7 @@ def _loose(folder: Path) -> list[_File]:
     def is_mask(stem: str) -> bool:
         return stem.endswith(("_mask", "_clusters")) and stem.rpartition("_")[0] in stems
 
-    return [(path.name, partial(io.FileIO, path)) for path in paths if not is_mask(path.stem)]
+    return [(path.relative_to(folder).as_posix(), partial(io.FileIO, path)) for path in paths if not is_mask(path.stem)]
 
 
 def _decode(name: str, source: Callable[[], IO[bytes]]) -> Crop:

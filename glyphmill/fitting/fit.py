@@ -14,16 +14,21 @@ from PIL.PngImagePlugin import PngInfo
 from glyphmill.errors import GlyphmillError, GlyphmillWarning
 from glyphmill.fitting import SUITED_PRESETS, recipe_file
 from glyphmill.fitting.crops import SHEET_MARK, read_crops
-from glyphmill.fitting.knobs import CHANCES, Knob, typical
-from glyphmill.fitting.measures import Table, measure_all
+from glyphmill.fitting.draft import Draft
+from glyphmill.fitting.fonts import Ballot
+from glyphmill.fitting.looks import Eye
 from glyphmill.fitting.plan import Plan
-from glyphmill.fitting.search import Studio, search
+from glyphmill.fitting.search import Guesser
+from glyphmill.fitting.settings import OpenRange
 from glyphmill.fitting.sheet import side_by_side
+from glyphmill.fitting.studio import shoot
+from glyphmill.fitting.transcriptions import Labels
 from glyphmill.recipes.recipe import all_options, build_recipe, find_option
 
-_FEWEST_DRAWN, _MOST_DRAWN, _PIXELS_A_ROUND = 48, 400, 3_500_000
-_PROBED = 48
-_UNMET = 5  # tolerances
+# Lengths and tints are settled early, so that the later rounds can fit the rest round them.
+_ROUNDS, _EARLY_ROUNDS = 5, 3
+_FEWEST_DRAWN, _MOST_DRAWN, _DRAWN_FOR_A_CROP, _PIXELS_A_ROUND = 60, 1000, 3, 11_000_000
+_ON_THE_SHEET = 200
 
 
 @dataclass(frozen=True)
@@ -50,46 +55,60 @@ class Fit:
         return sheet
 
 
-def fit_recipe(folder: str | PathLike[str], **options: Any) -> Fit:
-    """`glyphmill fit`: adapt a preset to the unlabelled crops in a folder. Other options are kept as they are given."""
+def fit_recipe(
+    folder: str | PathLike[str],
+    *,
+    labels: str | PathLike[str] | None = None,
+    labels_column: str | int | None = None,
+    **options: Any,
+) -> Fit:
+    """`glyphmill fit`: adapt a preset to the crops in a folder. Other options are kept as they are given.
+
+    `labels` is a file with the texts of some or all crops, or a folder with a text file for each.
+    """
     given = _under_proper_names(options)
-    crops, found = read_crops(Path(folder).expanduser())
+    if labels is None and labels_column is not None:
+        raise GlyphmillError("--labels_column needs --labels.")
+    known = None if labels is None else Labels(Path(labels).expanduser(), labels_column)
+    crops, found = read_crops(Path(folder).expanduser(), known)
     with warnings.catch_warnings(action="ignore", category=GlyphmillWarning):
         plan = Plan(crops, given)
-    studio = Studio(plan.options({}) | _rough(plan))
-    with warnings.catch_warnings(action="ignore", category=GlyphmillWarning):  # They have all been given.
-        return _fit(plan, studio, found)
+        draft = Draft(plan)
+        first = draft.options(draft.fitted())
+    shoot(first, 0, 0)  # What is to be said of the user's texts and fonts is said once, here.
+    with warnings.catch_warnings(action="ignore", category=GlyphmillWarning):
+        area = np.mean([pixels.shape[0] * pixels.shape[1] for pixels in plan.images])
+        wanted = min(_DRAWN_FOR_A_CROP * len(plan.images), _PIXELS_A_ROUND / area)
+        _search(plan, draft, count := int(np.clip(wanted, _FEWEST_DRAWN, _MOST_DRAWN)))
+        fitted = draft.fitted(is_final=True)
+        shots = shoot(draft.options(fitted), min(count // 3, _ON_THE_SHEET), _ROUNDS)
+    notes = plan.notes + [note for own in plan.ranges.values() if (note := _shortfall(own))]
+    sheet = side_by_side(plan.images, [shot.pixels for shot in shots])
+    return Fit(draft.options(fitted), fitted, notes, len(plan.images), found, sheet)
 
 
-def _fit(plan: Plan, studio: Studio, found: int) -> Fit:
-    def trial(settings: dict[str, Any], count: int) -> Table:
-        return measure_all(studio.draw(plan.options(settings), count), plan.light_ink)
-
-    probe = trial(_rough(plan), _PROBED)
-    if plan.count_words(probe):
-        studio = Studio(plan.options({}) | _rough(plan))
-    plan.correct_tints(probe)
-    area = np.mean([pixels.shape[0] * pixels.shape[1] for pixels in plan.images])
-    count = int(np.clip(min(2 * len(plan.images), _PIXELS_A_ROUND / area), _FEWEST_DRAWN, _MOST_DRAWN))
-    settings = search(plan.knobs, {knob.name: plan.start(knob) for knob in plan.knobs}, plan.real, trial, count)
-
-    images = studio.draw(plan.options(settings), count)
-    drawn = measure_all(images, plan.light_ink)
-    notes = plan.notes + [note for knob in plan.knobs if (note := _shortfall(knob, plan.real, drawn))]
-    sheet = side_by_side(plan.images, images)
-    return Fit(plan.options(settings), plan.fitted(settings), notes, len(plan.images), found, sheet)
-
-
-def _rough(plan: Plan) -> dict[str, Any]:
-    """The tones as measured, so that a first trial has the crops' polarity."""
-    return {knob.name: round(plan.start(knob)) for knob in plan.knobs if knob.name.endswith("_tone")}
+def _search(plan: Plan, draft: Draft, count: int) -> None:
+    """Each round draws so many images, and moves the draft's settings."""
+    eye = Eye(plan.images, plan.texts, plan.light_ink)
+    guesser = Guesser(list(plan.ranges.values()), draft.settings, eye.real)
+    ballot = Ballot(eye.real.windows)
+    for round_ in range(_ROUNDS):
+        shots = shoot(draft.options(draft.fitted()), count, round_)
+        drawn = eye.look_at([shot.pixels for shot in shots], [shot.text for shot in shots])
+        before = draft.odds_of(shots)
+        draft.move(guesser.steps(shots, drawn))
+        ballot.add(shots, drawn.windows)
+        if round_ > 0:  # The first images may be far from the crops in every way.
+            draft.font_odds = ballot.odds()
+        if round_ < _EARLY_ROUNDS:
+            draft.length.move(eye.real.lengths, drawn.lengths, draft.odds_of(shots) / before)
+            plan.correct_tints(drawn.measures)
 
 
-def _shortfall(knob: Knob, real: Table, drawn: Table) -> str | None:
-    missing = typical(real, knob.measure) - typical(drawn, knob.measure)
-    if knob.name in (*CHANCES, "line_room") or abs(missing) < _UNMET * knob.tolerance:
+def _shortfall(own: OpenRange) -> str | None:
+    if abs(own.unmet) < own.limits.narrowest:
         return None
-    return f"The crops call for a {'higher' if missing > 0 else 'lower'} {knob.name} than the fit could reach."
+    return f"The crops call for a {'higher' if own.unmet > 0 else 'lower'} {own.key[1]} than the fit could reach."
 
 
 def _under_proper_names(options: Mapping[str, Any]) -> dict[str, Any]:

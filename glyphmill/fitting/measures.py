@@ -26,7 +26,7 @@ _RING = np.ones((3, 3), np.uint8)
 
 def is_blank(pixels: Pixels) -> bool:
     """Bare paper, however noisy or unevenly lit."""
-    grey = _grey(pixels).astype(np.float32)
+    grey = grey_of(pixels).astype(np.float32)
     soft = cv2.blur(grey, (3, 3))
     detail = abs(soft - cv2.blur(grey, (len(grey) // 2 | 1,) * 2, borderType=cv2.BORDER_REPLICATE))
     noise = 1.5 * _quantile(abs(grey - soft), 0.25) / 0.47
@@ -35,7 +35,7 @@ def is_blank(pixels: Pixels) -> bool:
 
 def has_light_ink(pixels: Pixels) -> bool:
     """The ground is the tone that has more of the image and, above all, of its border."""
-    light = cv2.threshold(_grey(pixels), 0, 1, cv2.THRESH_OTSU)[1]
+    light = cv2.threshold(grey_of(pixels), 0, 1, cv2.THRESH_OTSU)[1]
     border = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]])
     return bool(2 * border.mean() + light.mean() < 1.5)
 
@@ -47,7 +47,7 @@ def measure_all(images: Iterable[Pixels], light_ink: bool | None) -> Table:
 
 
 def measure(pixels: Pixels, light_ink: bool) -> dict[str, Any]:
-    grey = _grey(pixels)
+    grey = grey_of(pixels)
     inked = grey if light_ink else 255 - grey
     height, width = inked.shape
     level = inked.astype(np.float32)
@@ -82,7 +82,7 @@ def measure(pixels: Pixels, light_ink: bool) -> dict[str, Any]:
     }
 
 
-def _grey(pixels: Pixels) -> Pixels:
+def grey_of(pixels: Pixels) -> Pixels:
     return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
 
 
@@ -163,6 +163,7 @@ def _shape(ink: Plane) -> dict[str, float]:
         "length": wide / body,
         "pitch": math.log(wide / body / (stems + 0.5)),
         "fullness": body / high,
+        "body": body / height,
         "slant": _slant(x[::every], y[::every] - middle, max(body / 6, 1)),
     }
 

@@ -1,26 +1,29 @@
-"""What is read straight off the crops, what is left to the search, and how both are spelled as a recipe."""
+"""What is read straight off the crops, and which open ranges are left to the search."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from glyphmill.distributions import bounds, middle
+from glyphmill.distributions import bounds
 from glyphmill.fitting.crops import Crop
-from glyphmill.fitting.knobs import CHANCES, MARKS, Knob, knobs_for, typical
 from glyphmill.fitting.measures import Table, has_light_ink, measure_all
+from glyphmill.fitting.settings import OPEN, OpenRange
 from glyphmill.pixels.colours import GREY_FLOOR
+from glyphmill.recipes import kinds
 from glyphmill.recipes.recipe import all_options, build_recipe
 
 LEAST_SIZE, MOST_SIZE = 16, 96
-# The fitted blur and tones take over from these, which keep a part of their chances for variety.
-_WEAR, _WEAR_KEPT = ("defocus", "motion_blur", "low_resolution", "binarize"), 1 / 3
-_HIDDEN_BY_A_THRESHOLD = {"blur", "sensor_noise", "paper_noise", "ink_noise", *CHANCES}
+_HIDDEN_BY_A_THRESHOLD = {"blur", "sensor_noise", "paper_noise", "ink_noise"}
+_MEASURE_OF = {
+    "ink_tone": "ink", "paper_tone": "paper", "padding": "above_and_below", "side_padding": "beside",
+    "sensor_noise": "noise", "paper_noise": "noise",
+}  # fmt: skip
+_FAINT, _BEFORE_FADING = 0.85 * GREY_FLOOR, (90, 130)  # grey levels between ink and paper
 _TONES = ("ink_tone", "paper_tone")
 _MIXED = 0.15  # of the crops in the other polarity
 _COLOURED, _MANY_COLOURS = 4, 20  # levels away from grey, and from the folder's usual colour
 _SQUARE = 1.15
-_WORDS_IN_A_LINE, _MOST_WORDS = 2.2, 20
 
 
 class Plan:
@@ -28,13 +31,13 @@ class Plan:
         """`given` holds the user's own options under their proper names. They always win."""
         self.given, recipe = given, build_recipe(given)
         self._values, self._options = recipe.values, all_options(recipe.transforms)
-        self._chances: dict[str, float] = dict(self._values.get("chance", {}))
         self.light_ink: bool | None = None
         self.notes: list[str] = []
         self.read: dict[str, Any] = {}
-        self._new_chances = {name: self._chances[name] * _WEAR_KEPT for name in _WEAR if name in self._chances}
+        self.ranges: dict[str, OpenRange] = {}
 
         self.images = [crop.at_height(height) for crop, height in zip(crops, self._heights(crops), strict=True)]
+        self.texts = [crop.text for crop in crops]
         keeps_colours = self._settle_polarity()
         self.real = measure_all(self.images, self.light_ink)
         keeps_colours = self._settle_colours(keeps_colours)
@@ -45,56 +48,45 @@ class Plan:
         if self.real["two_tone"].mean() > 0.5 and self.is_free("binarize"):
             self.read |= {"binarize": [0.42, 0.58], "jpeg": False}
             skipped |= _HIDDEN_BY_A_THRESHOLD
-        knobs = knobs_for(build_recipe(self.options({})).values)
-        self.knobs = [knob for knob in knobs if knob.name not in skipped and self.is_free(knob.name)]
-        if not keeps_colours and abs(typical(self.real, "ink") - typical(self.real, "paper")) < GREY_FLOOR * 0.7:
-            self.notes.append(f"The crops are faint. The recipe keeps ink and paper {GREY_FLOOR} grey levels apart.")
+        self.ranges = {name: self._start(name) for name in self._open() if name not in skipped and self.is_free(name)}
+        self._settle_fading()
 
     def is_free(self, name: str) -> bool:
         """Whether the user left this option, and its rivals, alone."""
-        if name in CHANCES and (not (own := self.given.get("chance", {"": 1})) or name in own):
-            return False
-        rivals = self._options[name].flag.beats if name in self._options else ()
+        rivals = self._options[name].flag.beats
         return not any(set_ in (name, *rivals) or name in self._options[set_].flag.beats for set_ in self.given)
 
-    def start(self, knob: Knob) -> float:
-        if knob.name in (*_TONES, "side_padding", "sensor_noise"):
-            return typical(self.real, knob.measure)
-        if knob.name in CHANCES:
-            return self._chances.get(knob.name, 1)
-        return middle(self._values.get(knob.name, 0.5 if knob.name == "blur" else 0))
+    def flags(self, is_final: bool = False) -> dict[str, Any]:
+        """What was read, and the open ranges as they now stand."""
+        read = {name: value for name, value in self.read.items() if self.is_free(name)}
+        return read | {name: own.spelled(is_final) for name, own in self.ranges.items()}
 
-    def options(self, settings: Mapping[str, Any]) -> dict[str, Any]:
-        return self.fitted(settings) | {name: value for name, value in self.given.items() if name != "chance"}
+    def _open(self) -> list[str]:
+        """The open ranges that suit the recipe: of two ways to the same end, the one that it already takes."""
+        values = build_recipe(self.flags() | dict(self.given)).values
+        used = kinds.flags_of(values)
+        names = [*_TONES, "padding", "blur", *(["ink_noise"] if "ink_noise" in used else [])]
+        for first, second in (("pen_width", "stroke_gain"), ("hand_slant", "shear_x"), ("paper_noise", "sensor_noise")):
+            names.append(first if first in used else second)
+        if not (values.get("ensure_square_layout") or "width" in values):
+            names += ["side_padding", *(["hand_width"] if "hand_width" in used else [])]
+        return [name for name in OPEN if name in names]
 
-    def fitted(self, settings: Mapping[str, Any]) -> dict[str, Any]:
-        """What the fit adds to the user's options. Its `chance` holds theirs too."""
-        fitted = {name: value for name, value in self.read.items() if self.is_free(name)}
-        fitted |= {name: value for name, value in settings.items() if name not in CHANCES}
-        if "side_padding" in fitted:
-            # At 0 the flag would give way to `padding`.
-            fitted["side_padding"] = fitted["side_padding"] or 0.01
-        chances = dict(self._new_chances)
-        if "marks" in settings:
-            chances |= {name: self._chances[name] * settings["marks"] for name in MARKS if name in self._chances}
-        chances |= {name: share for name, share in settings.items() if name in CHANCES and name != "marks"}
-        chances = {name: round(min(share, 1), 2) for name, share in chances.items() if name not in self.given}
-        chances = {name: share for name, share in chances.items() if name not in fitted}
-        if "chance" in self.given:
-            chances = self.given["chance"] and chances | self.given["chance"]
-        return fitted | ({"chance": chances} if chances or "chance" in self.given else {})
+    def _start(self, name: str) -> OpenRange:
+        """Wide and clear of its limits, so that the first images show what it does."""
+        ends = [end for own in kinds.tables_of(self._values) if own.get(name) for end in bounds(own[name])] or [0]
+        middle = np.median(self.real[_MEASURE_OF[name]]) if name in _MEASURE_OF else np.mean(ends)
+        least, most, narrowest, widest, _ = OPEN[name]
+        inside = np.clip(middle, least + 1.5 * narrowest, most - 1.5 * narrowest)
+        return OpenRange(("range", name), float(inside), (narrowest + widest) / 2)
 
-    def count_words(self, drawn: Table) -> bool:
-        """Whether the crops hold another number of words than the recipe's images, which it then takes."""
-        if not self.is_free("words_per_line") or "words" not in self._values or "width" in self._values:
-            return False
-        now = float(np.mean(self.read.get("words_per_line", middle(self._values.get("words_per_line", 1)))))
-        words = np.quantile(self.real["length"], [0.15, 0.5, 0.85]) * now / np.median(drawn["length"])
-        if now == 1 and words[1] < _WORDS_IN_A_LINE:
-            return False
-        few, usual, many = np.rint(words).clip(1, _MOST_WORDS).astype(int).tolist()
-        self.read["words_per_line"] = usual if usual == 1 or few == many else [few, many]
-        return True
+    def _settle_fading(self) -> None:
+        """Tones are kept well apart, so faint print is drawn dark and then faded."""
+        paper, gap = np.median(self.real["paper"]), np.median(self.real["ink"] - self.real["paper"])
+        if abs(gap) < _FAINT and self.ranges.keys() >= set(_TONES) and self.is_free("faded"):
+            del self.ranges["ink_tone"]
+            self.read["ink_tone"] = sorted(_colour(paper + np.copysign(_BEFORE_FADING, gap)))
+            self.ranges["faded"] = OpenRange(("range", "faded"), 1 - abs(gap) / np.mean(_BEFORE_FADING), 0.15)
 
     def correct_tints(self, drawn: Table) -> None:
         """Thin strokes show only a part of their colour."""
@@ -132,6 +124,7 @@ class Plan:
                 "are left out. Fit them in a folder of their own."
             )
         self.images = [pixels for pixels, other in zip(self.images, others, strict=True) if not other]
+        self.texts = [text for text, other in zip(self.texts, others, strict=True) if not other]
         return False
 
     def _settle_colours(self, keeps_colours: bool) -> bool:

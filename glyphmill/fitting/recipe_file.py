@@ -37,9 +37,21 @@ def as_toml(
     }
     comments = "".join(f"# {line}\n" for line in (f"Fitted to {crops:,} crops by `glyphmill fit`.", *notes))
     try:
-        return f"{tomlkit.dumps(own)}\n{comments}{tomlkit.dumps(fitted)}".encode()
+        return f"{tomlkit.dumps(own)}\n{comments}{tomlkit.dumps(_with_short_tables(fitted))}".encode()
     except UnicodeEncodeError:
         raise GlyphmillError("A flag holds a name that is not UTF-8, which a TOML file cannot.") from None
+
+
+def _with_short_tables(fitted: Mapping[str, Any]) -> dict[str, Any]:
+    """Tables of many lines come last, since they take in the keys that follow them."""
+    long = {name: fitted[name] for name in ("chance", "kinds", "font_odds") if isinstance(fitted.get(name), dict)}
+    if "kinds" in long:
+        long["kinds"] = {kind: _inline(own) for kind, own in long["kinds"].items()}
+    return _inline({name: value for name, value in fitted.items() if name not in long}) | long
+
+
+def _inline(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _plain(value) if isinstance(value, dict) else value for name, value in values.items()}
 
 
 def _from(folder: Path, value: Any) -> Any:

@@ -1,108 +1,100 @@
-"""Correcting a recipe until its images measure as the real ones do."""
+"""Which way the settings must move for a recipe's images to look as the crops do.
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+On synthetic images, a ridge regression learns to guess from an image's features what was chosen for it. It is then
+asked about the crops. Where it guesses badly it says the same of both, and the setting stays as the preset has it.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from glyphmill.dataset.sources.synthesis import Synthesis
-from glyphmill.fitting.knobs import JUMPY, Knob, typical, variance
-from glyphmill.fitting.measures import Plane, Table
-from glyphmill.recipes.recipe import build_recipe
-from glyphmill.stages import Pixels
+from glyphmill.fitting.looks import Looks
+from glyphmill.fitting.measures import Plane
+from glyphmill.fitting.settings import OpenRange, Setting, Step
+from glyphmill.fitting.studio import Key, Shot
 
-# Settings for the knobs, and a number of images, give those images' measures.
-Trial = Callable[[dict[str, Any], int], Table]
-
-WIDER = 1.2  # than the real crops vary
-_ROUNDS, _ROUNDS_WITH_NEW_SLOPES = 5, (0, 2)
-_DAMPING, _LONGEST_MOVE = 0.6, 3  # in tolerances, and in steps
-_WEIGHT_AT_A_LIMIT = 0.35
-_LEAST_SLOPE = 1.5  # Every measure grows with its own knob, whatever a few images say.
-_TRIAL_COUNT = 100_000
+_RIDGE = 0.08
+_DAMPING = 0.2  # the share of a setting's variance that must be guessed for it to move half of the way
+_DOUBT = 1.75  # standard errors that luck is taken to explain
+_LONGEST_MOVE = 3  # standard deviations
+_STRAY, _TAIL = 0.01, 0.04  # shares of the images
+_FEWEST_SEEN = 8
 
 
-class Studio:
-    """Draws variants of one recipe. Image N keeps its text, font and luck, so only the change shows."""
+class Guesser:
+    """It learns from all rounds so far."""
 
-    def __init__(self, options: Mapping[str, Any]) -> None:
-        self._source = Synthesis(build_recipe({**options, "count": _TRIAL_COUNT}), 0)
-        self._indices = np.random.RandomState(0).randint(self._source.count, size=1000, dtype=np.int64).tolist()
+    def __init__(self, ranges: Sequence[OpenRange], others: Sequence[Setting], real: Looks) -> None:
+        self._ranges, self._real = ranges, real
+        self._keys = [own.key for own in (*ranges, *others)]
+        self._is_measured = np.array(
+            [what == "range" or (what == "text" and name in real.told) for what, name in self._keys]
+        )
+        self._features: list[Plane] = []
+        self._chosen: list[Plane] = []
 
-    def draw(self, options: Mapping[str, Any], count: int) -> list[Pixels]:
-        samples = self._source.variant(recipe=build_recipe(options)).samples(self._indices[:count])
-        return [np.asarray(sample.image.convert("RGB")) for sample in samples]
+    def steps(self, shots: Sequence[Shot], drawn: Looks) -> dict[Key, Step]:
+        """From these images to the crops. What was hardly ever chosen gets none."""
+        chosen = np.array([[shot.chosen.get(key, np.nan) for key in self._keys] for shot in shots])
+        for at, own in enumerate(self._ranges):  # Its bounds differ from round to round.
+            chosen[:, at] = np.interp(chosen[:, at], (0, 1), own.bounds())
+        seen = np.isfinite(chosen)
+        centred = _centred(chosen, [shot.kind for shot in shots], [what == "kind" for what, _ in self._keys])
+        self._features.append(drawn.features)
+        self._chosen.append(centred)
+        changes, tails = self._solved(drawn.weights)
+        steps = {}
+        for at in np.flatnonzero((seen.sum(axis=0) >= _FEWEST_SEEN) & (centred.std(axis=0) > 1e-6)):
+            now = np.average(chosen[seen[:, at], at], weights=drawn.weights[seen[:, at]])
+            steps[self._keys[at]] = Step(float(now), float(changes[at] / seen[:, at].mean()), tuple(tails[:, at]))
+        return steps
 
+    def _solved(self, weights: Plane) -> tuple[Plane, Plane]:
+        """For each setting, the change in its mean, and those in its two tails."""
+        real, *rounds = _standardized([self._real.features, *self._features])
+        features, chosen = np.vstack([own - own.mean(axis=0) for own in rounds]), np.vstack(self._chosen)
+        chosen /= (spreads := chosen.std(axis=0) + 1e-9)
+        count, each = len(features), np.eye(len(self._keys))
+        gram, links = features.T @ features / count, features.T @ chosen / count
+        gap = np.average(real, 0, self._real.weights) - np.average(rounds[-1], 0, weights)
 
-def search(
-    knobs: Sequence[Knob], start: Mapping[str, float], real: Table, trial: Trial, count: int
-) -> dict[str, float | list[float]]:
-    """Damped Newton steps on the middles of the ranges. Their widths make up the variance that is missing."""
-    least, most, steps, tolerances = (
-        np.array([getattr(knob, field) for knob in knobs]) for field in ("least", "most", "step", "tolerance")
-    )
-    middles = np.clip([start[knob.name] for knob in knobs], least, most)
-    halves = [knob.spread[0] for knob in knobs]
+        guess, reach = np.zeros_like(links), np.zeros(len(self._keys))
+        # Where measures were made for a setting, the many textures would only add their noise.
+        for these, known in ((self._is_measured, self._real.measured), (~self._is_measured, len(gram))):
+            own = gram[:known, :known]
+            inverse = np.linalg.inv(own + (_RIDGE + known / count / 2) * np.eye(known))
+            guess[:known, these] = inverse @ links[:known, these]
+            reach[these] = gap[:known] @ inverse @ own @ inverse @ gap[:known]
 
-    def settings(at: Plane) -> dict[str, Any]:
-        return {knob.name: knob.bounds(middle, half) for knob, middle, half in zip(knobs, at, halves, strict=True)}
+        of_real, of_drawn = real @ guess, rounds[-1] @ guess
+        skills = guess.T @ links  # how far each guess moves with each setting
+        skill, missing = skills.diagonal(), gap @ guess
+        # By the luck of the crops, of these images, and of those that were learned from.
+        luck = np.maximum(of_real.var(axis=0), of_drawn.var(axis=0)) / len(real) + of_drawn.var(axis=0) / len(weights)
+        luck += (1 - skill) * reach / count
+        missing *= (1 - _DOUBT**2 * luck / (missing**2 + 1e-12)).clip(0)
+        together = chosen.T @ chosen / count + 0.05 * each
+        changes = (1 + _DAMPING) * together @ np.linalg.solve(skills + _DAMPING * together, missing)
 
-    def summary(table: Table) -> Plane:
-        return np.array([typical(table, knob.measure) for knob in knobs]) / tolerances
-
-    def slopes_at(drawn: Table, few: int) -> Plane:
-        """How many tolerances each measure moves for one step of each knob."""
-        here = summary({name: column[:few] for name, column in drawn.items()})
-        signs = np.where(middles + steps > most, -1, 1)
-        nudged = middles + np.diag(signs * steps)
-        slopes = np.stack([summary(trial(settings(at), few)) - here for at in nudged], axis=1) * signs
-        slopes[np.array([knob.measure in JUMPY for knob in knobs])[:, None] & ~np.eye(len(knobs), dtype=bool)] = 0
-        return slopes
-
-    # Slopes from few images are noisy. One too steep only slows the search, and one too flat makes it swing, so
-    # each knob keeps the steepest that it has shown.
-    steepest, missing, move = np.full(len(knobs), _LEAST_SLOPE), np.zeros(len(knobs)), np.zeros(len(knobs))
-    for round_ in range(_ROUNDS if knobs else 0):
-        drawn = trial(settings(middles), count if round_ > 2 else count // 2)
-        if round_ in _ROUNDS_WITH_NEW_SLOPES:
-            slopes = slopes_at(drawn, max(count // 10, 16))
-        before, missing = missing, summary(real) - summary(drawn)
-        steepest = np.max([steepest, slopes.diagonal(), _overshot_slopes(before, missing, move)], axis=0)
-        np.fill_diagonal(slopes, steepest)
-        move = _move(slopes, missing, (least - middles) / steps, (most - middles) / steps)
-        middles = np.clip(middles + move * steps, least, most)
-        if 0 < round_ < _ROUNDS - 1:
-            gains = slopes.diagonal() * tolerances / steps
-            halves = [_half_width(*each, real, drawn) for each in zip(knobs, halves, gains, strict=True)]
-    return settings(middles)
-
-
-def _overshot_slopes(before: Plane, missing: Plane, move: Plane) -> Plane:
-    """The slopes that a move showed, for the knobs that it took plainly past their aim; 0 for the others."""
-    overshot = (before * missing < 0) & (abs(missing) > 1) & (abs(move) > 0.5)
-    return np.divide(before - missing, move, out=np.zeros(len(move)), where=overshot)
-
-
-def _move(slopes: Plane, missing: Plane, lowest: Plane, highest: Plane) -> Plane:
-    """A knob that meets its limit stays there. Its measure then counts for less, lest it pull the others astray."""
-    move, free = np.zeros(len(missing)), np.ones(len(missing), bool)
-    while free.any():
-        weights = np.where(free, 1, _WEIGHT_AT_A_LIMIT)
-        own, rest = slopes[:, free] * weights[:, None], (missing - slopes[:, ~free] @ move[~free]) * weights
-        move[free] = np.linalg.solve(own.T @ own + _DAMPING**2 * np.eye(free.sum()), own.T @ rest)
-        excess = np.maximum(lowest - move, move - highest)
-        if excess[worst := excess.argmax()] <= 0:
-            break
-        move[worst], free[worst] = np.clip(move[worst], lowest[worst], highest[worst]), False
-    return move.clip(-_LONGEST_MOVE, _LONGEST_MOVE)
+        changes = changes.clip(-_LONGEST_MOVE, _LONGEST_MOVE)
+        share = min(max(_TAIL, 2 / len(real)), 0.25)
+        of_real, of_drawn = (np.quantile(own - own.mean(axis=0), [share, 1 - share], 0) for own in (of_real, of_drawn))
+        return changes * spreads, (changes + (of_real - of_drawn) / np.maximum(skill, 0.5)) * spreads
 
 
-def _half_width(knob: Knob, half: float, gain: float, real: Table, drawn: Table) -> float:
-    narrowest, widest = knob.spread
-    if narrowest == widest:
-        return half
-    # Less its standard error, so that luck among few crops does not widen a range.
-    sure = 1 - np.sqrt(2 / len(real[knob.measure]))
-    missing = sure * variance(real, knob.measure) - variance(drawn, knob.measure)
-    # A uniform draw has a variance of a third of its half width squared.
-    return float(np.sqrt(np.clip(WIDER**2 * (half**2 + 3 * missing / gain**2), narrowest**2, widest**2)))
+def _standardized(tables: Sequence[Plane]) -> list[Plane]:
+    """The crops' features, and each round's. Strays count as the nearest ordinary images."""
+    limits = np.quantile(np.vstack([tables[0], tables[-1]]), [_STRAY, 1 - _STRAY], axis=0)
+    real, *_, latest = tables = [own.clip(*limits) for own in tables]
+    # A feature in which they stay far apart counts for less, since no setting may explain it.
+    spreads = np.sqrt((real.var(axis=0) + latest.var(axis=0)) / 2 + (real.mean(axis=0) - latest.mean(axis=0)) ** 2 / 8)
+    return [own / (spreads + 1e-6) for own in tables]
+
+
+def _centred(chosen: Plane, kinds: Sequence[str], across_kinds: Sequence[bool]) -> Plane:
+    """Within each kind, so that no setting gets the credit for what its kind does. What was not chosen is 0."""
+    seen, centred = np.isfinite(chosen), np.nan_to_num(chosen)
+    for kind in set(kinds):
+        own = np.array(kinds) == kind
+        centred[own] -= centred[own].sum(axis=0) / np.maximum(seen[own].sum(axis=0), 1)
+    return np.where(across_kinds, chosen - chosen.mean(axis=0), centred * seen)

@@ -72,7 +72,11 @@ def shares_of(values: Mapping[str, Any]) -> dict[str, float]:
     return {name: shares[name] for name in sorted(shares) if shares[name]}
 
 
+def tables_of(values: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """The recipe's own values, and then what each of its kinds lays over them."""
+    return [values, *values.get("kinds", {}).values()]
+
+
 def flags_of(values: Mapping[str, Any]) -> set[str]:
     """Those that the recipe or any of its kinds turns on."""
-    tables = values.get("kinds", {}).values()
-    return {*values, *(name for own in tables for name, value in own.items() if value is not None)}
+    return {name for own in tables_of(values) for name, value in own.items() if value is not None}
