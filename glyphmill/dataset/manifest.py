@@ -2,6 +2,7 @@
 
 import json
 import os
+import textwrap
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -150,7 +151,7 @@ def hashes(folder: Path) -> dict[str, str]:
 def differences(old: Manifest, new: Manifest) -> list[str]:
     """What would make the rest of a resumed dataset differ from its beginning."""
     found = [
-        f"{name} was {old['recipe'].get(name, 'off')} and is now {new['recipe'].get(name, 'off')}"
+        f"{name} was {_setting(old, name)} and is now {_setting(new, name)}"
         for name in sorted({*old["recipe"], *new["recipe"]})
         if old["recipe"].get(name) != new["recipe"].get(name)
     ]
@@ -176,6 +177,11 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
             if was.get(name) != now.get(name)
         ]
     return found
+
+
+def _setting(manifest: Manifest, name: str) -> str:
+    """The table of a preset's kinds alone would fill a screen."""
+    return textwrap.shorten(str(manifest["recipe"].get(name, "off")), 200, placeholder=" ...")
 
 
 def versions(manifest: Manifest) -> set[str]:

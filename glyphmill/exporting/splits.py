@@ -29,6 +29,7 @@ class Splitter:
         self.by = find_column(by, dataset, "--split_by", _KINDS) if by else alone if shares else stored
         self._stated = [self.by] if by else [name for name in _STORED if name in dataset.columns]
         self._shares, self._salt = shares or DEFAULT_SHARES, "" if seed is None else f"{seed} "
+        self._stored_shares = dataset.manifest["recipe"].get(self.by, ()) if self.by in _STORED else ()
         self._dealt: dict[str, str] = {}
         self._families: dict[str, str] = {}  # by font file
         self._documents: DocumentSplit | None = None
@@ -56,9 +57,8 @@ class Splitter:
     @property
     def parts(self) -> list[str]:
         """Those that ought to get images."""
-        if self.by in (NONE, *_STORED):
-            return []
-        return [part for part, share in zip(SPLITS, self._shares, strict=True) if share]
+        shares = self._stored_shares if self.by in (NONE, *_STORED) else self._shares
+        return [part for part, share in zip(SPLITS, shares, strict=False) if share]
 
     def part(self, number: int, row: Cells) -> str:
         if self.by == NONE:

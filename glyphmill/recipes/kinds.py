@@ -22,7 +22,10 @@ class _Tables(ValueType):
         try:
             return json.loads(one_word(words))
         except (ValueError, RecursionError):
-            raise ValueError('it takes a table for each kind, such as {"soft": {"blur": [1, 2]}}') from None
+            raise ValueError(
+                'it takes a table for each kind, such as {"soft": {"blur": [1, 2]}}. '
+                "To choose among a preset's kinds, give --kind_shares NAME=1"
+            ) from None
 
 
 @dataclass(frozen=True)

@@ -138,6 +138,9 @@ def override(
             kind: _without(own, gone, {*newer, *added} if keeps_chances else flags)
             for kind, own in values["kinds"].items()
         }
+        for own in values["kinds"].values():
+            if mixed and own.get("pattern"):  # It would replace the recipe's sources, and this mix with them.
+                own["mix"] = newer["mix"]
     values.update({name: newer[name] for name in newer if name in on and name not in beaten})
     # A switch whose own default is on has to be recorded as off.
     values.update({name: False for name in newer if newer[name] is False and options[name].default is True})

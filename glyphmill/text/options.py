@@ -1,5 +1,7 @@
 """The options that say what text to draw."""
 
+from dataclasses import replace
+
 from glyphmill.options import Flag, Option, switch
 from glyphmill.text.labels import MAX_TEXT
 from glyphmill.text.languages import language_tag
@@ -125,7 +127,7 @@ TEXT = [
         "native_digits", Number(float, 0, 1, "SHARE"),
         "The share of texts whose numbers are in the digits of --language, if it has its own. Without it, only named "
         "patterns get them, as often as is usual in the language.",
-        flag=_SHAPING, can_be_off=True,
+        flag=replace(_SHAPING, needs=("language", None)), can_be_off=True,
     ),
     Option(
         "vowel_marks", Several(Choice(["none", "few", "full"], "AMOUNT")),

@@ -168,3 +168,12 @@ def test_an_export_with_no_validation_part_says_how_to_get_one(run):
     assert "--split 90,10" in run.out and "arabic_dict.txt as character_dict_path" in run.out
     assert run.status(f"export {dataset} --to paddleocr --output_dir parted --split 90,10") == 0
     assert "9 train, 1 validation." in run.out and "--split" not in run.out
+
+
+def test_a_part_that_the_stored_split_leaves_empty_is_pointed_out(run):
+    for name in "abc":
+        Path(f"{name}.txt").write_text(f"{name} " * 2000)
+    dataset = run("--corpus a.txt b.txt c.txt --image_split 1,1,1 -c 3 -rsd 0")
+    assert run.status(f"export {dataset.folder} --to paddleocr --output_dir to") == 0
+    empty = [part for part in LISTS if part not in dataset.column("image_split")]
+    assert len(empty) == 2 and f"No image is left for {' or '.join(empty)}." in run.err

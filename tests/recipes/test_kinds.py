@@ -94,6 +94,7 @@ def test_a_dataset_of_kinds_is_drawn_again_changed_and_spelled(config, tmp_path)
         ({"kinds": {"a": {"chance": {"blurr": 1}}}}, "no transform or flag blurr"),
         ({"kinds": {"a": 1}}, "a table of values for each kind"),
         ({"kinds": "{"}, "a table for each kind"),
+        ({"preset": "document", "kinds": "receipt"}, "give --kind_shares"),
         ({"kinds": {"a": {}}, "kind_shares": {"a": 0}}, "cannot all be 0"),
         ({"kinds": {"a": {}}, "kind_shares": {"other": 1}}, "no kind other"),
     ],
@@ -138,3 +139,16 @@ def test_a_later_source_of_text_is_drawn_in_every_kind_as_it_is(tmp_path):
         "red",
         "kite",
     }
+
+
+def test_a_later_mix_holds_in_a_kind_that_has_its_own_pattern():
+    rows = rows_of(preset="document", mix={"words": 1, "pattern": 0}, count=60, random_seed=0)
+    assert {"form", "receipt"} <= {row["recipe_kind"] for row in rows}
+    assert not any(character.isdigit() for row in rows for character in row["text"])
+
+
+def test_a_resume_with_other_kinds_is_refused_in_few_words(run):
+    line = "--preset document --text a -c 1 -rsd 0 --output_subdir set"
+    assert run.status(line) == 0
+    message = run.refused(f"{line} --resume --jpeg off --chance off")
+    assert "kinds was" in message and len(message) < 1000

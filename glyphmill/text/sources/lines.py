@@ -82,13 +82,15 @@ class Lines:
     def _line(self, words: list[str], kinds: list[int]) -> str:
         scripts = [next(filter(None, map(self._script.get, word)), "") for word in words]
         current, line = next(filter(None, scripts), self._usual), ""
-        for word, kind, script, following in zip(words, kinds, scripts, [*scripts[1:], None], strict=True):
-            current = script or current
+        for at, (word, kind) in enumerate(zip(words, kinds, strict=True)):
+            current = scripts[at] or current
             sign = self._signs[current][kind] if kind >= 0 else ""
-            if following is None:
+            if at == len(words) - 1:
                 line += word + sign.rstrip()
             else:
-                line += word + sign + ("" if sign == " " or self._unspaced & {script, following} else " ")
+                two_numbers = (word + sign)[-1:].isdecimal() and words[at + 1][:1].isdecimal()
+                closed_up = self._unspaced.intersection(scripts[at : at + 2]) and not two_numbers
+                line += word + sign + ("" if sign == " " or closed_up else " ")
         return normal_form(line)
 
 

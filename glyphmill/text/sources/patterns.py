@@ -22,8 +22,11 @@ _EXAMPLES = 256
 class Pattern:
     def __init__(self, pattern: str, language: str | None) -> None:
         self._language = language
-        if pattern.isalpha() and pattern not in NAMES and (hint := suggestion(pattern, NAMES)):
-            raise GlyphmillError(f"There is no pattern {pattern}.{hint} For the word itself, write ({pattern}).")
+        if pattern.replace("_", "").isalpha() and pattern not in NAMES:
+            if hint := suggestion(pattern, NAMES):
+                raise GlyphmillError(f"There is no pattern {pattern}.{hint} For the word itself, write ({pattern}).")
+            if pattern.isascii() and pattern.islower():
+                warn(f"There is no pattern {pattern}, so that word itself is drawn. The names are {', '.join(NAMES)}.")
         self.name = pattern if pattern in NAMES else "pattern"
         self.pattern = f"<{pattern}>" if pattern in NAMES else "".join(checked_label(c, "--pattern") for c in pattern)
         part = _parsed(self.pattern, language)

@@ -207,3 +207,25 @@ def test_a_sign_that_the_font_lacks_is_left_out_without_a_warning(run):
     assert ord("₪") not in TTFont(FONTS / "crimsontext-italic.ttf").getBestCmap()
     drawn = run("--pattern price --language he --font crimsontext-italic.ttf --count 20 -rsd 0").column("text")
     assert all(re.fullmatch(r"[\d,.]+( ILS)?", text) for text in drawn) and "warn" not in run.err
+
+
+@pytest.mark.parametrize(("language", "like_digits"), [("ar", "اه"), ("ru", "ОЗ"), ("el", "ΟΙ")])
+def test_a_code_holds_no_letter_that_passes_for_a_digit(language, like_digits):
+    letters = set(filter(str.isalpha, "".join(texts(600, pattern="code", language=language))))
+    assert len(letters) > 15 and letters.isdisjoint(like_digits)
+
+
+def test_two_numbers_stay_apart_in_a_script_without_spaces():
+    assert set(texts(20, pattern="12日本34", words_per_line=2)) == {"12日本34 12日本34"}
+    assert set(texts(20, pattern="12日本", words_per_line=2)) == {"12日本12日本"}
+
+
+def test_a_guess_at_the_name_of_a_pattern_is_not_drawn_in_silence(run):
+    assert "Did you mean passport_names" in run.refused("--pattern passport_name")
+    run("--pattern mrz -c 1")
+    assert "no pattern mrz" in run.err and "passport_numbers" in run.err
+
+
+def test_native_digits_need_a_language(run):
+    run("--text 12 --native_digits 1 -c 1")
+    assert "--native_digits does nothing without --language" in run.err

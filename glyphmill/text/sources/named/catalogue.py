@@ -37,6 +37,7 @@ COMPOSED = (
 NAMES = ("date", *INTERNATIONAL, "word", "web", *COMPOSED, *WITH_CHECK_DIGITS)
 
 _MARKED = r'["“]<term>|<term>["”]|<quoted>|<quoted>|\(<term>\)|<term>-<term>|<term>-|<term>\.\.\.|<term>!'
+_LIKE_DIGITS = set("اهОЗІӀΟΙՕוס")  # Arabic, Cyrillic, Greek, Armenian and Hebrew
 _NUMERIC_DATES = ("{y}-{m:02}-{d:02}", "{d:02}/{m:02}/{y}", "{m:02}/{d:02}/{y}", "{d:02}.{m:02}.{y}", "{m}/{d}/{yy:02}")
 _ENGLISH_DATES = ("{d} {month} {y}", "{month} {d}, {y}", "{d} {month:.3} {y}")
 _MONTHS = "January February March April May June July August September October November December"
@@ -101,7 +102,7 @@ def _definitions(language: str | None) -> Definitions:
         "coinage": capitalized("coined"),
         "place": lambda: any_of(names.places(language or "en")),
         "known_name": (lambda: any_of(names.english_names())) if foreign_names else "<place>",
-        "capital": lambda: in_case(_start(_part("coined", language), 1), "upper", language),
+        "capital": partial(_capital, language),
         "clipped": lambda: _start(_part("coinage", language), 3),
         **(phrases.LATIN_SCRIPT if foreign_names else {}),
         **(phrases.ENGLISH if english else phrases.habits(primary(language), written_in)),
@@ -121,6 +122,18 @@ def _vowel_first(language: str | None) -> Part:
     words = names.vocabulary(language)
     kept = [len(word) > 1 and unicodedata.normalize("NFD", word[0])[0] in "aeiou" for word in words.texts]
     return by_weight(words.only(np.array(kept)))
+
+
+def _capital(language: str | None) -> Part:
+    """For codes, so none that passes for a digit."""
+    part = in_case(_start(_part("coined", language), 1), "upper", language)
+
+    def write(fractions: Fractions) -> str:
+        while (letter := part.write(fractions)) in _LIKE_DIGITS:
+            pass
+        return letter
+
+    return part._replace(write=write)
 
 
 def _start(part: Part, letters: int) -> Part:
