@@ -136,8 +136,7 @@ def _way(transform: Transform, recipe: Mapping[str, Any], photos: Photos, must_b
     wanted = {o.column: value for o in transform.columns if (value := recipe.get(o.name)) is not None}
     for option in transform.needed if wanted or must_be_on else ():
         if option.column not in wanted:
-            given = (f"--{own.name}" for own in transform.columns if own.column in wanted)
-            raise GlyphmillError(f"{next(given, transform.path.name)} needs a value for --{option.name}.")
+            raise GlyphmillError(f"{transform.path.name} needs a value for --{option.name}.")
     return lambda draws: {column: draws.value(column, value) for column, value in wanted.items()}
 
 

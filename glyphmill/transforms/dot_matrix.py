@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated
 
 import cv2
@@ -21,14 +22,15 @@ Indices = NDArray[np.intp]
 _FULL, _LEAST_RIDGE = 190, 36  # coverage of a cell
 _CONTROLS = np.array([1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j]) / 2.06  # of a round dot of width 1, clockwise
 _CONIC = b"\0"
+_Setting = partial(Flag, dropped_by=["dot_matrix=off"], needs=("dot_matrix", None))
 
 
 def transform(
     outline: Outline,
     *,
-    dot_matrix: Annotated[float, Flag(least=FINEST, most=COARSEST)],
-    dot_size: Annotated[float, Flag(least=0.7, most=1.5)] = 1,
-    dot_wear: Annotated[float, Flag(least=0, most=1)] = 0,
+    dot_matrix: Annotated[float | None, Flag(least=FINEST, most=COARSEST)] = None,
+    dot_size: Annotated[float, _Setting(least=0.7, most=1.5)] = 1,
+    dot_wear: Annotated[float, _Setting(least=0, most=1)] = 0,
     noise: Noise,
 ) -> Outline:
     """A column of pins that strike through a ribbon. Each glyph is fitted to the grid, and so always has the same dots.
@@ -38,6 +40,8 @@ def transform(
     dot_size: The width of a dot, as a multiple of that distance.
     dot_wear: How much the pins differ in force, and the dots in size and place.
     """
+    if dot_matrix is None:
+        return outline
     pitch = min(dot_matrix, max(round(COARSEST / density(outline), 4), FINEST))
     while (found := _dots(outline, pitch)) is None:
         if pitch == FINEST or outline.traced:

@@ -21,7 +21,7 @@ def transform(
     layers: Layers,
     *,
     letterpress: Annotated[float, Flag(least=0, most=1)] = 0,
-    letterpress_ink: Annotated[float, Flag(least=-1, most=1)] = 0,
+    letterpress_ink: Annotated[float, Flag(least=-1, most=1, dropped_by=["letterpress=off"])] = 0,
     noise: Noise,
     lettering: Lettering,
 ) -> Layers:

@@ -20,8 +20,8 @@ def transform(
     layers: Layers,
     *,
     photocopy: Annotated[float, Flag(least=0, most=1)] = 0,
-    photocopy_toner: Annotated[float, Flag(least=-1, most=1)] = 0,
-    photocopy_dirt: Annotated[float, Flag(least=0, most=1)] = 0,
+    photocopy_toner: Annotated[float, Flag(least=-1, most=1, dropped_by=["photocopy=off"])] = 0,
+    photocopy_dirt: Annotated[float, Flag(least=0, most=1, dropped_by=["photocopy=off"])] = 0,
     noise: Noise,
     lettering: Lettering,
 ) -> Layers:

@@ -25,8 +25,8 @@ def transform(
     layers: Layers,
     *,
     thermal: Annotated[float, Flag(least=0, most=COARSEST)] = 0,
-    thermal_heat: Annotated[float, Flag(least=-1, most=1)] = 0,
-    thermal_streaks: Annotated[float, Flag(least=0, most=1)] = 0,
+    thermal_heat: Annotated[float, Flag(least=-1, most=1, dropped_by=["thermal=off"])] = 0,
+    thermal_streaks: Annotated[float, Flag(least=0, most=1, dropped_by=["thermal=off"])] = 0,
     noise: Noise,
     lettering: Lettering,
 ) -> Layers:

@@ -22,7 +22,7 @@ def transform(
     layers: Layers,
     *,
     typewriter: Annotated[float, Flag(least=0, most=1)] = 0,
-    typewriter_clog: Annotated[float, Flag(least=0, most=1)] = 0,
+    typewriter_clog: Annotated[float, Flag(least=0, most=1, dropped_by=["typewriter=off"])] = 0,
     noise: Noise,
     lettering: Lettering,
 ) -> Layers:

@@ -152,3 +152,20 @@ def test_a_resume_with_other_kinds_is_refused_in_few_words(run):
     assert run.status(line) == 0
     message = run.refused(f"{line} --resume --jpeg off --chance off")
     assert "kinds was" in message and len(message) < 1000
+
+
+@pytest.mark.parametrize("way", ["thermal", "dot_matrix", "typewriter", "letterpress", "photocopy"])
+def test_a_way_of_printing_is_turned_off_whole_in_every_kind(way):
+    start = way.partition("_")[0]
+    assert start in json.dumps(build_recipe({"preset": "document"}).values)
+    (row,) = rows_of(preset="document", text="ab", count=1, **{way: False})
+    assert not [column for column in row if column.startswith(start)]
+
+
+def test_a_setting_of_one_kind_s_printer_leaves_the_other_kinds_as_they_are():
+    options = {"preset": "document", "text": "ab", "count": 6, "kind_shares": {"page": 1, "listing": 1}}
+    pairs = zip(Synthesizer(random_seed=0, **options), Synthesizer(random_seed=0, dot_size=1.5, **options), strict=True)
+    assert {(one.row["recipe_kind"], one.image == other.image) for one, other in pairs} == {
+        ("page", True),
+        ("listing", False),
+    }

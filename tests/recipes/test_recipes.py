@@ -206,10 +206,6 @@ def test_a_flag_that_does_nothing_alone_is_pointed_out(run):
     assert "does nothing without --background image" in run.err
 
 
-def test_a_flag_that_cannot_go_alone_names_its_partner(run):
-    assert "--dot_size needs a value for --dot_matrix" in run.refused("--dot_size 0.8")
-
-
 def test_a_transform_that_skips_an_image_leaves_the_columns_that_it_would_replace(run):
     rows = run("--palette signs --background 250,250,200 --chance palette=0.5 -c 30 -rsd 0").rows
     assert {row["background_color"] for row in rows if not row["palette"]} == {"(250, 250, 200)"}
