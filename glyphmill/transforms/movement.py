@@ -27,7 +27,7 @@ def transform(
     movement_corrections: Annotated[float, _Setting(least=0, most=1)] = 0,
     noise: Noise,
 ) -> Style:
-    """Write Latin text by a model of the pen's movement, in place of the font's letters.
+    """Write Latin text by a model of the pen's movement, in place of the font's letters. It needs --pen_width.
 
     movement_cursive: From 0, for printed letters that stand apart, to 1 for a running hand. `off` keeps to the fonts.
     movement_habits: A number that stands for a writer's forms of each letter, hooks, tails and spacing.

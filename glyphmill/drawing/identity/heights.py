@@ -10,6 +10,7 @@ from glyphmill.typesetting.layout import Typeset
 # In heights of the small letters or, in a text that has none, of its usual letters.
 # A letter's top or foot is at least so far from the others' in the font. Among small letters, a t is not.
 _DISTINCT, _DISTINCT_AMONG_SMALL = 0.22, 0.3
+_DISTINCT_BY_HAND = 0.55  # Its small letters differ in height from the start.
 _PLAIN, _OF_THE_FONTS = 0.42, 0.8  # It must be so far afterwards or, if that is less, this share of that.
 _BESIDE = 1.3  # It is compared with the letters up to this far away.
 _PEN = 0.1  # A foot that hangs above the line may come this much nearer, as any does under a broad pen.
@@ -28,6 +29,8 @@ def keeps_heights(text: Typeset, written: Outline, direction: complex) -> bool:
     body, distinct = plain.metrics.x_height, _DISTINCT_AMONG_SMALL
     if not has_small_letters(text.text):
         body, distinct = max(median([tops[at] for at in letters]), 0.2), _DISTINCT
+    if text.is_by_hand:
+        distinct = _DISTINCT_BY_HAND
     before, after = above / body, written.ink_points @ np.array([-direction.imag, direction.real])
     small, stops = np.flatnonzero((before > -0.1) & (before < 1.05)), [*starts[1:], len(x)]
     small_x, small_line = x[small], line[small]

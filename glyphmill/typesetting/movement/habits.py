@@ -17,14 +17,14 @@ class Habits:
     def __init__(self, number: int) -> None:
         noise = Noise(number, "habits")
         roundness, garlands, gap, lead_ins, tails, hooks, dwindling, tall, high, deep, right, up = noise.fractions(12)
-        self.roundness = 1.05 + 0.6 * roundness
-        self.garlands = 0.24 * garlands - 0.08  # Above 0, tops are pointed and feet round; below, the reverse.
-        self.gap = 0.1 + 0.36 * gap  # between letters
+        self.roundness = 1.2 + 0.55 * roundness
+        self.garlands = 0.2 * garlands - 0.07  # Above 0, tops are pointed and feet round; below, the reverse.
+        self.gap = 0.12 + 0.46 * gap  # between letters
         self.lead_ins, self.tails = lead_ins**2, 1.4 * tails  # a share of the words, and a length
         self.hooks = 0.7 * hooks**2  # the share of the pen's lifts that leave one
         self.dwindling = 0.3 * dwindling**2  # the share of their size that letters lose towards a word's end
         self.capitals = 0.9 + 0.25 * tall  # a factor for their size
-        self.ascenders, self.descenders = 0.72 + 0.6 * high, 0.62 + 0.5 * deep  # factors
+        self.ascenders, self.descenders = 0.72 + 0.65 * high**2, 0.58 + 0.5 * deep**2  # factors
         self.marks = complex(0.4 * right**2 - 0.05, 0.2 * up - 0.05)  # where dots and accents land, off their places
         self.bends = noise.signed(LETTERS, BENDS)
         self.misses = noise.signed(LETTERS * TARGETS, 2).view(complex).ravel()

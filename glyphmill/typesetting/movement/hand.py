@@ -16,7 +16,7 @@ from glyphmill.typesetting.movement.plans import plans_of
 
 _X_HEIGHT = 0.45  # em
 _METRICS = Metrics(_X_HEIGHT, 0.0, 1e-3, _X_HEIGHT, 0.0)
-_ROOM, _DOT_ROOM = 0.26 * _X_HEIGHT, 0.16 * _X_HEIGHT  # A wider pen would close the loops.
+_ROOM, _DOT_ROOM = 0.23 * _X_HEIGHT, 0.16 * _X_HEIGHT  # A wider pen would close the loops.
 _LONGEST_FALSE_START = 5  # letters
 
 
