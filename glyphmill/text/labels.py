@@ -78,3 +78,8 @@ def code_points(texts: Iterable[str]) -> list[int]:
 def spelled_in_utf8(text: str) -> str:
     """Bytes of a command line or a file name that were not UTF-8, spelled out."""
     return text.encode(errors="backslashreplace").decode()
+
+
+def is_uncased(text: str) -> bool:
+    """Scripts without letter case have many more shapes than a cased alphabet, so smaller details tell them apart."""
+    return text.upper() == text.lower() and any(map(str.isalpha, text))

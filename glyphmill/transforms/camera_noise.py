@@ -27,7 +27,7 @@ def transform(
 ) -> Picture:
     """The soft mottle that is left of a sensor's noise once the camera has smoothed it, with little colour.
 
-    camera_noise: Its standard deviation, in grey levels.
+    camera_noise: The standard deviation of a camera's soft, grey mottle, in levels.
     camera_noise_size: The width of a blotch, in em. It is at least one and a half pixels.
     """
     (height, width), cell = lettering.coverage.shape, max(camera_noise_size * lettering.em, 1.5)

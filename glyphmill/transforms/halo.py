@@ -18,7 +18,7 @@ def transform(
 ) -> Picture:
     """A camera's sharpening, which leaves a dark fringe round light strokes and a light one round dark strokes.
 
-    halo: The strength of the unsharp mask: how many times the fine detail is added again.
+    halo: Sharpen as a camera does, with an unsharp mask: how many times the fine detail is added again.
     halo_width: Its sigma, in em.
     """
     soft = gaussian(picture.pixels, halo_width * lettering.em)

@@ -20,8 +20,8 @@ def transform(
 ) -> Layers:
     """The lines above and below, which follow the text's slope and curve into the corners of its crop.
 
-    next_lines: The chance of each of the two. The image's edge hides half of them or more. Vertical text, a
-        character alone and a bar get none.
+    next_lines: The chance of a line of other text above, and of one below. The image's edge hides half of it or
+        more. Vertical text, a character alone and a bar get none.
     """
     if lettering.vertical or would_join(lettering):
         raise TextLost(next_lines=None)

@@ -35,7 +35,7 @@ def transform(
 ) -> Layers:
     """Embossed or engraved letters, lit from one side, as on cards, plates and stone.
 
-    relief: How strongly their slopes catch the light. Positive is raised, and negative is cut in.
+    relief: Emboss the letters or, if negative, engrave them. It says how strongly their slopes catch the light.
     relief_light: Where the light comes from, in degrees counter-clockwise from the right.
     relief_paint: How much of their own colour the letters keep. At 0 they are of the ground's material, and only
         36 grey levels darker or lighter, as dirt or wear leaves them.

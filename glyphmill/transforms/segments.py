@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.outline import Complex, Metrics, Outline, as_complex, as_points
+from glyphmill.outline import Complex, Ends, Metrics, Outline, as_complex, as_points
 from glyphmill.pixels.painting import mean_colour, mix
 from glyphmill.stages import Layers, Lettering, Pixels, Reach, TextLost
 from glyphmill.transforms._gaussian import gaussian
@@ -20,6 +20,8 @@ EXAMPLES = [
 ]
 _GAP = 0.3  # of a bar's width
 _LONGEST, _SHORTEST = 0.56, 0.045  # em
+_TO_A_CORNER = 0.2  # em, at most, from the end of a bar
+_A_STEP = 0.13  # em; shorter edges may be the stairs of a curve in a pixel font
 _FURTHEST = 0.04  # em between a bar and the stroke that it stands for
 _SQUARE = 0.39  # of a right angle: a stroke within this of level or upright is one bar
 _SNAP = math.radians(12)  # A bar this near to level or upright is made so.
@@ -51,7 +53,8 @@ def transform(
     """A display whose strokes are straight bars with gaps between them. The bars follow the font's centre lines, so
     a 5 stays apart from an S. A text with a solid or very heavy glyph, or written with the pen, gets none.
 
-    segments: The width of a bar, in em. A dense glyph gets no wider bars than it has room for.
+    segments: Draw the text as the lit bars of a display, of this width in em. A dense glyph gets no wider bars than
+        it has room for. They replace what any effect on the ink has done.
     segment_unlit: How strongly the unlit bars of an 8 show behind each character, as a share of the lit ones.
     segment_glow: How strongly the lit bars shine on the ground round them.
     """
@@ -93,7 +96,8 @@ def _figure(points: bytes, tags: bytes, ends: tuple[int, ...], metrics: Metrics)
     low, size = complex(upright.real.min(), upright.imag.min()), complex(np.ptp(upright.real), np.ptp(upright.imag))
     eight = _EIGHT if min(size.real, size.imag) > _LEAST_CELL else _EIGHT[:0]
     eight = low + eight.real * size.real + 1j * eight.imag * size.imag
-    lit = np.array(sorted(bars, key=lambda bar: -abs(bar[1] - bar[0])))
+    corners = _square_corners(as_complex(glyph.points) - metrics.slant * glyph.points[:, 1], glyph.contour_ends)
+    lit = np.array(sorted((_into(corners, bar) for bar in bars), key=lambda bar: -abs(bar[1] - bar[0])))
     room = float(line.notes["nibs"]["room"].min())
     return _Figure(lit + metrics.slant * lit.imag, eight + metrics.slant * eight.imag, room)
 
@@ -119,6 +123,28 @@ def _straightened(path: Complex) -> Iterator[Bar]:
         yield from _straightened(path[len(path) // 2 :])
     else:
         yield from pairwise(middle + abs(half) * along * np.linspace(-1, 1, 2 + int(2 * abs(half) / _LONGEST)))
+
+
+def _square_corners(points: Complex, ends: Ends) -> Complex:
+    """Where a level and an upright edge of the outline meet in an outer corner."""
+    found = []
+    for ring in np.split(points, ends[:-1] + 1):
+        before, after = ring - np.roll(ring, 1), np.roll(ring, -1) - ring
+        is_square = (abs(np.angle(before**4)) < 4 * _SNAP) & (abs(np.angle(1j * after * before.conj())) < _SNAP)
+        found.append(ring[is_square & (np.minimum(abs(before), abs(after)) > _A_STEP)])
+    return np.concatenate(found)
+
+
+def _into(corners: Complex, bar: Bar) -> Bar:
+    """A centre line rounds off corners, and would make O of D and 8 of B. So a square bar runs out to them."""
+
+    def extended(end: complex, start: complex) -> complex:
+        outward = np.exp(1j * np.angle(end - start))
+        away = (corners - end) / outward
+        is_ahead = (away.real < _TO_A_CORNER) & (abs(away.imag) < _TO_A_CORNER / 2)
+        return complex(end + outward * away.real.max(where=is_ahead, initial=0))
+
+    return (extended(*bar), extended(*bar[::-1])) if abs(np.angle((bar[1] - bar[0]) ** 4)) < 4 * _SNAP else bar
 
 
 def _hexagons(bars: Complex, width: float) -> Complex:

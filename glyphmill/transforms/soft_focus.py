@@ -4,12 +4,14 @@ from typing import Annotated
 
 from glyphmill.options import Flag
 from glyphmill.stages import Lettering, Picture
+from glyphmill.text.labels import is_uncased
 from glyphmill.transforms._gaussian import gaussian
 from glyphmill.transforms._lens import fading_blur, pitch
 
 EXAMPLES = ["--soft_focus 0.5", "--soft_focus 1"]
 # A Gaussian neither drops strokes between coarse pixels nor doubles them, so text bears more of it than of other blurs.
 _OF_THE_PITCH, _OF_THE_FADING = 0.275, 1.3
+_OF_IT_UNCASED = 0.72  # Past this, र becomes ट.
 _WIDEST = 0.085  # em; a text such as I has no close strokes to set a limit
 
 
@@ -23,5 +25,6 @@ def transform(
     """
     limits = _OF_THE_PITCH * lettering.measured(pitch), _OF_THE_FADING * lettering.measured(fading_blur)
     wanted = soft_focus * min(*limits, _WIDEST * lettering.em)
+    wanted *= _OF_IT_UNCASED if is_uncased(lettering.text) else 1
     sigma = math.sqrt(max(wanted**2 - picture.smear**2, 0))
     return picture.filtered(partial(gaussian, sigma=sigma), sigma)

@@ -11,8 +11,8 @@ from scipy.spatial.transform import Rotation
 from glyphmill.outline import Metrics, Outline
 from glyphmill.pixels.painting import surroundings
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Lettering
-from glyphmill.transforms import next_lines, view
+from glyphmill.stages import Layers, Lettering, Picture
+from glyphmill.transforms import next_lines, soft_focus, view
 from tests.support import border, grey, one
 
 EIGHT = np.ones((3, 3))
@@ -92,6 +92,17 @@ def test_the_softest_focus_leaves_the_bars_of_a_character_to_be_counted(size):
     for text, bars in (("日", 3), ("目", 4)):
         levels = grey(one(text, font="notosansjp.otf", soft_focus=1, **WORD | {"size": size}).image)
         assert len(find_peaks(255 - levels[:, levels.shape[1] // 2], prominence=10)[0]) == bars
+
+
+def test_a_script_without_letter_case_gets_less_soft_focus():
+    sharp = one("人口", font="notosansjp.otf", **WORD).mask_pixels
+    picture = Picture(np.dstack([sharp] * 3), sharp.view)
+
+    def smear(text):
+        lettering = Lettering(text, sharp, 36, 48, False, lambda: sharp)
+        return soft_focus.transform(picture, soft_focus=1, lettering=lettering).smear
+
+    assert smear("人口") == pytest.approx(0.72 * smear("AO")) == pytest.approx(0.72 * smear("10"))
 
 
 def test_other_blurs_count_toward_soft_focus():

@@ -43,6 +43,15 @@ def test_an_h_is_five_bars():
     assert ndimage.label(one("H", **DISPLAY).mask_pixels > 127, EIGHT)[1] == 5
 
 
+@pytest.mark.parametrize("font", ["notosans.ttf", "oswald.ttf", "inter.ttf"])
+def test_bars_fill_the_square_corners_that_tell_letters_from_round_ones(font):
+    def corner_gap(text):
+        rows, columns = np.nonzero(one(text, font=font, **DISPLAY).mask_pixels > 127)
+        return (rows + columns).min() - rows.min() - columns.min()
+
+    assert max(map(corner_gap, "DB")) < min(map(corner_gap, "O8"))
+
+
 def test_unlit_bars_are_faint_and_in_no_mask():
     plain, ghostly = (one("7", segment_unlit=own, **DISPLAY) for own in (0, 0.12))
     assert (plain.mask_pixels == ghostly.mask_pixels).all()

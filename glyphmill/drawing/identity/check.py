@@ -15,6 +15,7 @@ from glyphmill.drawing.identity.rivals import is_nearest_its_own
 from glyphmill.drawing.identity.shapes import ALONE, IN_A_WORD, SHARP, in_a_strip
 from glyphmill.options import Harm
 from glyphmill.outline import Outline, as_complex
+from glyphmill.text.labels import is_uncased
 from glyphmill.typesetting.centre_lines.nibs import added_loops
 from glyphmill.typesetting.layout import Typeset
 
@@ -36,7 +37,7 @@ def harm_done(text: Typeset, outline: Outline, classes: str, risked: Collection[
         # A centre line can stray from its glyph with nothing at risk.
         harm = _harm_alone(text, outline, classes if upright and (outline.traced or "form" in risked) else "")
     else:
-        harm = _harm_in_a_word(text, outline, upright and "form" in risked and _is_uncased(text.text))
+        harm = _harm_in_a_word(text, outline, upright and "form" in risked and is_uncased(text.text))
     if not harm and upright and ("height" in risked or "slant" in risked):
         return _out_of_proportion(text, outline, along, across)
     return harm
@@ -69,7 +70,7 @@ def _out_of_proportion(text: Typeset, outline: Outline, along: complex, across: 
     if not keeps_heights(text, outline, along + across):
         return "height"
     stem = 1j * (along - across) / (along + across)
-    most = _MOST_SLANTED_UNCASED if _is_uncased(text.text) else _MOST_SLANTED
+    most = _MOST_SLANTED_UNCASED if is_uncased(text.text) else _MOST_SLANTED
     return "slant" if abs(stem.real) > most * stem.imag and not has_small_letters(text.text) else None
 
 
@@ -80,11 +81,6 @@ def _clusters(text: Typeset) -> list[list[int]]:
         if glyph.source:
             clusters[glyph.cluster].append(at)
     return list(clusters.values())
-
-
-def _is_uncased(text: str) -> bool:
-    """Such scripts have many more shapes than a cased alphabet, so smaller details tell them apart."""
-    return text.upper() == text.lower() and any(map(str.isalpha, text))
 
 
 def _axes(before: Outline, after: Outline) -> tuple[complex, complex]:
