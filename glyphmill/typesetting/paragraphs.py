@@ -7,7 +7,7 @@ from typing import NamedTuple
 from glyphmill.stages import Style
 from glyphmill.text import unicode
 from glyphmill.text.labels import SOFT_HYPHEN
-from glyphmill.typesetting.glyphs import FontAt, Glyph
+from glyphmill.typesetting.glyphs import RULE, FontAt, Glyph
 from glyphmill.typesetting.justifying import justified
 from glyphmill.typesetting.line import set_line, width_of
 from glyphmill.typesetting.rules import with_rules
@@ -73,7 +73,8 @@ def _wrapped(text: str, start: int, stop: int, runs: Sequence[Run], style: Style
     """As many words as fit, without the spaces at the break. A word longer than the line stands alone."""
     advances = [0.0] * (stop - start)
     for glyph in set_line(text, runs, style):
-        advances[glyph.cluster - start] += glyph.advance
+        if glyph.cluster != RULE:
+            advances[glyph.cluster - start] += glyph.advance
     reached = list(accumulate(advances, initial=0.0))
     paragraph, first, end, after = text[start:stop], 0, 0, 0
     for position in unicode.line_breaks(paragraph, style.language):

@@ -1,3 +1,4 @@
+import random
 import string
 
 import cv2
@@ -9,7 +10,7 @@ from glyphmill.report.coverage import Coverage
 from glyphmill.typesetting.movement.hand import Hand
 from glyphmill.typesetting.movement.paths import Targets, followed
 from glyphmill.typesetting.movement.plans import plans_of
-from tests.support import ink, ink_box
+from tests.support import border, ink, ink_box
 
 
 def written(text, count=1, **options):
@@ -115,3 +116,15 @@ def test_a_report_counts_no_font_for_what_the_hand_wrote():
     coverage.add([{name: "" if value is None else str(value) for name, value in row.items()} for row in rows])
     assert [(font["file"], font["images"]) for font in coverage.fonts()] == [(rows[1]["font_file"], 1)]
     assert coverage.occurrences["l"] == 2
+
+
+@pytest.mark.parametrize("layout", [{}, {"wrap": 6, "align": "justify"}, {"justify": 0.2}])
+def test_any_text_with_plans_is_written_whole(layout):
+    choose = random.Random(0)
+    signs = string.ascii_letters + string.digits + "éÇñ.,:;!?'-()/%" + " " * 9
+    texts = [".", "i", "a  b", "the old mill by the long river\nis shut up"]
+    texts += [f"x{''.join(choose.choices(signs, k=choose.randrange(25)))}." for _ in range(12)]
+    hand = {"movement_cursive": (0, 1), "movement_haste": 0.25, "movement_scatter": 0.18, "movement_corrections": 1}
+    for sample in written(texts, len(texts), size=160, **hand, **layout):
+        assert sample.row["movement_haste"] and not border(sample.mask).any()
+        assert [box["text"] for box in sample.boxes["words"]] == sample.row["text"].split()

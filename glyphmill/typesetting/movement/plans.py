@@ -38,7 +38,7 @@ class Plan(NamedTuple):
 @cache
 def plans_of(character: str) -> list[Plan]:
     """Empty for a character that only a font can draw."""
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if not marks:
         return [] if unicodedata.combining(character) else _listed().get(character, [])
     mark = marks[0]
