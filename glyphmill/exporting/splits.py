@@ -29,7 +29,8 @@ class Splitter:
         self.by = find_column(by, dataset, "--split_by", _KINDS) if by else alone if shares else stored
         self._stated = [self.by] if by else [name for name in _STORED if name in dataset.columns]
         self._shares, self._salt = shares or DEFAULT_SHARES, "" if seed is None else f"{seed} "
-        self._stored_shares = dataset.manifest["recipe"].get(self.by, ()) if self.by in _STORED else ()
+        recipe = dataset.manifest["recipe"] if dataset.manifest else {}
+        self._stored_shares = recipe.get(self.by, ()) if self.by in _STORED else ()
         self._dealt: dict[str, str] = {}
         self._families: dict[str, str] = {}  # by font file
         self._documents: DocumentSplit | None = None

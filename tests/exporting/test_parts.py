@@ -177,3 +177,10 @@ def test_a_part_that_the_stored_split_leaves_empty_is_pointed_out(run):
     assert run.status(f"export {dataset.folder} --to paddleocr --output_dir to") == 0
     empty = [part for part in LISTS if part not in dataset.column("image_split")]
     assert len(empty) == 2 and f"No image is left for {' or '.join(empty)}." in run.err
+
+
+def test_a_stored_split_is_exported_without_the_manifest(run):
+    dataset = run("--image_split 1,1,1 -c 20 -rsd 0")
+    (dataset.folder / "manifest.json").unlink()
+    (dataset.folder / "checksums.txt").unlink()
+    assert list(parts_of(dataset)) == list(LISTS)
