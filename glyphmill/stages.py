@@ -128,8 +128,7 @@ class Lettering:
     line_height: float  # the image's height or, where that holds more than one line, the height of a crop of one
     vertical: bool
     draw_other_text: Callable[[], Pixels]
-    outline: Outline | None = None  # as it was inked, y down
-    setting: Setting | None = None
+    find_outlines: Callable[[], tuple[Outline, Setting]] | None = None
     _measures: dict[Callable[[Pixels], float], float] = field(default_factory=dict)
 
     def measured(self, measure: Callable[[Pixels], float]) -> float:
@@ -142,6 +141,20 @@ class Lettering:
     def other_text(self) -> Pixels:
         """The coverage of other words in the same font and hand."""
         return self.draw_other_text()
+
+    @property
+    def outline(self) -> Outline:
+        """As it was inked, y down."""
+        return self._outlines[0]
+
+    @property
+    def setting(self) -> Setting:
+        return self._outlines[1]
+
+    @cached_property
+    def _outlines(self) -> tuple[Outline, Setting]:
+        assert self.find_outlines
+        return self.find_outlines()
 
 
 class TextLost(Exception):

@@ -11,6 +11,7 @@ from glyphmill.drawing.steps import Plan, through_alone
 from glyphmill.drawing.text_setting import FontFiles
 from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
+from glyphmill.outline import Outline
 from glyphmill.randomness import Noise
 from glyphmill.stages import Lettering, Pixels, Setting, Style
 from glyphmill.text.unicode import script_of
@@ -27,10 +28,12 @@ def lettering(
     em, vertical = place.em, text.outline.vertical
     line_height = min(len(coverage), em * (_A_LINE if vertical or len(text.lines) > 1 else _TALLEST_LINE))
     other = partial(_other_coverage, row, style, place, plan, fonts)
-    setting = Setting(
-        text.outline, partial(follow, outline=text.outline, matrix=place.matrix, steps=plan.outline, row=row)
-    )
-    return Lettering(text.text, coverage, em, line_height, vertical, other, place.batch.outline(place.at), setting)
+    return Lettering(text.text, coverage, em, line_height, vertical, other, partial(_outlines, row, text, place, plan))
+
+
+def _outlines(row: Row, text: Typeset, place: Place, plan: Plan) -> tuple[Outline, Setting]:
+    to_pixels = partial(follow, outline=text.outline, matrix=place.matrix, steps=plan.outline, row=row)
+    return place.batch.outline(place.at), Setting(text.outline, to_pixels)
 
 
 def _other_coverage(row: Row, style: Style, place: Place, plan: Plan, fonts: FontFiles) -> Pixels:

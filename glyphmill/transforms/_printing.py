@@ -33,7 +33,6 @@ def density(outline: Outline, em: float = 1) -> float:
 
 def fine_em(lettering: Lettering) -> float:
     """The em by which to swell strokes, so that those of dense glyphs stay apart."""
-    assert lettering.outline
     return lettering.em / density(lettering.outline, lettering.em)
 
 
@@ -64,7 +63,6 @@ def reinked(coverage: Pixels, em: float, level: Pixels, ragged: float, noise: No
 
 def strikes(lettering: Lettering) -> NDArray[np.intp]:
     """For each pixel on or near a glyph, that glyph's number."""
-    assert lettering.outline
     owners, boxes = np.zeros(lettering.coverage.shape, np.intp), np.hstack(lettering.outline.glyph_corners)
     for rim in (1 + 0.1 * lettering.em, 0):
         corners = np.maximum(np.add(boxes, (-rim, -rim, rim + 1, rim + 1)), 0).astype(int).tolist()

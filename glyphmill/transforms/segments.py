@@ -58,7 +58,6 @@ def transform(
     segment_unlit: How strongly the unlit bars of an 8 show behind each character, as a share of the lit ones.
     segment_glow: How strongly the lit bars shine on the ground round them.
     """
-    assert lettering.setting
     outline, follow = lettering.setting
     if outline.traced:
         raise TextLost(**_OFF)
