@@ -13,7 +13,7 @@ from glyphmill.typesetting.centre_lines.source import CENTRE_LINES
 from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.typesetting.idle import without_idle_parts
 from glyphmill.typesetting.layout import Typeset, lay_out
-from glyphmill.values import Row, Span, Spans, all_spans, drawn_text
+from glyphmill.values import Row, Span, all_spans, drawn_text
 
 
 class FontFiles(dict[str, Asset]):
@@ -31,11 +31,6 @@ class FontFiles(dict[str, Asset]):
         return FontAt(open_face(file.path, file.sha256, face or 0), weight, axes or "")
 
 
-def _spans_of(row: Row) -> Spans:
-    styled = row.get("spans")
-    return all_spans(row.get("fallback_fonts"), styled and with_the_rest(styled, len(drawn_text(row))))
-
-
 def set_text(drawing: Drawing, style: Style, plan: Plan, fonts: FontFiles) -> Typeset:
     """The drawing's row loses what did nothing to its text."""
     row = drawing.row
@@ -43,15 +38,17 @@ def set_text(drawing: Drawing, style: Style, plan: Plan, fonts: FontFiles) -> Ty
         if step.is_on(row):
             style.glyph_source = CENTRE_LINES
     try:
-        main, spans = fonts.main(row), _spans_of(row)
+        text, main, spans = drawn_text(row), fonts.main(row), row.get("fallback_fonts") or ()
+        if styled := row.get("spans"):
+            spans = all_spans(row.get("fallback_fonts"), with_the_rest(styled, len(text)))
         others = [set_span(own, fonts.of_span(own) or main, main, bool(style.glyph_source)) for own in spans]
-        typeset = lay_out(drawn_text(row), main, others, style)
+        typeset = lay_out(text, main, others, style)
     except GlyphmillError as error:
         raise drawing.failure(error) from error
-    if row.get("spans") and (smallest := min(map(size_of, spans))) < 1:
+    if styled and (smallest := min(map(size_of, spans))) < 1:
         typeset = typeset._replace(
             outline=typeset.outline._replace(notes={**typeset.outline.notes, SMALLEST: smallest})
         )
-    if changes := without_idle_parts(row, typeset):
+    if changes := without_idle_parts(row, typeset, plan.idle_columns):
         drawing.row = row | changes
     return set_text(drawing, style, plan, fonts) if "text" in changes else typeset

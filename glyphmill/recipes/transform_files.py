@@ -23,11 +23,14 @@ from glyphmill.recipes.transform_order import ORDER
 from glyphmill.rows import Rows
 from glyphmill.stages import STAGES, Lettering, Reach, Record
 from glyphmill.system.assets import PACKAGE
+from glyphmill.typesetting.layout import Typeset
 from glyphmill.value_types import Switch
+from glyphmill.values import Row
 
 # Parameters of these types are filled in by the pipeline, and are neither flags nor columns.
 SUPPLIED = (Draws, Lettering, Noise, Photos, Record)
 DEFAULT_ORDER = 50
+_HOOKS = ("sample", "reach", "row_rule", "idle_columns")
 # Never changed. A transform that came later gives way to a plug-in with one of its names, which may be older than it.
 _FIRST_RELEASE = """
 arc background binarize blending blur brightness canvas color_enhance contrast defocus direction dropouts extrusion
@@ -63,6 +66,9 @@ class Transform:
     switch: Option | None  # for a transform with no parameters
     reach: Callable[..., Reach] | None
     row_rule: Callable[[Rows], None] | None
+    idle_columns: (
+        Callable[[Typeset], Row] | None
+    )  # those that did nothing to this text, each with its new value
     any_scale: bool  # an ink transform that needs no raster larger than the final image
     centre_lines: bool  # an outline transform that is given centre lines, and inks them
     per_writer: bool  # its values are the same for all images of a writer
@@ -177,7 +183,7 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
     taken = {*CORE_OPTIONS, *CORE_COLUMNS, "help", "version", "set", "output"}
     taken.update(*(other.names for other in earlier))
     is_shipped, function = not plugin and name in ORDER, getattr(module, "transform", None)
-    hooks = {hook: own for hook in ("sample", "reach", "row_rule") if callable(own := getattr(module, hook, None))}
+    hooks = {hook: own for hook in _HOOKS if callable(own := getattr(module, hook, None))}
     if not is_shipped:
         if getattr(hooks.get("sample"), "__module__", None) != module.__name__:  # It may be random's.
             hooks.pop("sample", None)
@@ -204,6 +210,7 @@ def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Tra
         switch=switch if function and not apply.options else None,
         reach=hooks.get("reach"),
         row_rule=hooks.get("row_rule"),
+        idle_columns=hooks.get("idle_columns"),
         any_scale=getattr(module, "ANY_SCALE", False),
         centre_lines=getattr(module, "CENTRE_LINES", False),
         per_writer=getattr(module, "PER_WRITER", False),

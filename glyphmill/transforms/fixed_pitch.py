@@ -2,6 +2,8 @@ from typing import Annotated
 
 from glyphmill.options import Flag
 from glyphmill.stages import Style
+from glyphmill.typesetting.layout import Typeset
+from glyphmill.values import Row
 
 PER_WRITER = True
 EXAMPLES = ["--fixed_pitch 0.6"]
@@ -15,3 +17,7 @@ def transform(style: Style, *, fixed_pitch: Annotated[float, Flag(least=0.5, mos
     """
     style.pitch = fixed_pitch
     return style
+
+
+def idle_columns(text: Typeset) -> Row:
+    return {} if any(glyph.celled for glyph in text.glyphs) else {"fixed_pitch": None}

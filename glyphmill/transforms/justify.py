@@ -2,6 +2,8 @@ from typing import Annotated
 
 from glyphmill.options import Flag
 from glyphmill.stages import Style
+from glyphmill.typesetting.layout import Typeset
+from glyphmill.values import Row
 
 EXAMPLES = ["--justify 0.3", "--justify 0.3 --kashida 1"]
 
@@ -21,3 +23,8 @@ def transform(
     """
     style.justify, style.kashida = justify, kashida
     return style
+
+
+def idle_columns(text: Typeset) -> Row:
+    shown = {"justify": text.is_justified, "kashida": text.has_kashida}
+    return {name: None for name in shown if not shown[name]}

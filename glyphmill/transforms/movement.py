@@ -4,7 +4,9 @@ from typing import Annotated
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
 from glyphmill.stages import Style
+from glyphmill.typesetting.layout import Typeset
 from glyphmill.typesetting.movement.hand import Hand
+from glyphmill.values import FONT_DESCRIPTIONS, Row
 
 PER_WRITER = True
 EXAMPLES = [
@@ -40,3 +42,9 @@ def transform(
         movement_habits, movement_cursive, movement_haste, movement_scatter, movement_corrections, noise.seed()
     )
     return style
+
+
+def idle_columns(text: Typeset) -> Row:
+    """A picture shows either the movement or the font."""
+    own = (f"movement_{name}" for name in ("cursive", "habits", "haste", "scatter", "corrections"))
+    return dict.fromkeys(FONT_DESCRIPTIONS if text.is_by_hand else own)

@@ -2,6 +2,8 @@ from typing import Annotated
 
 from glyphmill.options import Flag
 from glyphmill.stages import Style
+from glyphmill.typesetting.layout import Typeset
+from glyphmill.values import Row
 
 PER_WRITER = True
 EXAMPLES = ["--letter_spacing 0.2", "--word_spacing 0.6"]
@@ -21,3 +23,8 @@ def transform(
     """
     style.letter_spacing, style.word_spacing = letter_spacing, word_spacing
     return style
+
+
+def idle_columns(text: Typeset) -> Row:
+    shown = {"letter_spacing": text.spaced, "word_spacing": any(map(str.isspace, text.text))}
+    return {name: 0.0 for name in shown if not shown[name]}
