@@ -62,6 +62,11 @@ class Flag:
     needs: tuple[str, Any] | None = None  # an option, and its value or None for any, without which this does nothing
     bare: Any = None  # the value when the flag is given with none
     risk: Risk | None = None
+    or_needs: tuple[str, Any] | None = None  # what serves as well as `needs`
+
+    @property
+    def needs_one_of(self) -> list[tuple[str, Any]]:
+        return list(filter(None, [self.needs, self.or_needs]))
 
     def is_dropped_by(self, newer: Mapping[str, Any]) -> bool:
         """`newer` holds the values of a later layer."""

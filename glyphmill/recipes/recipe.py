@@ -84,8 +84,9 @@ def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = Non
         warn(f"--mix names {absent[0]}, and no --{absent[0]} is given.")
     of_kinds = Recipe(values, known).of_kinds.values() or [values]
     for name in values.keys() & newer.keys():
-        if (needs := options[name].flag.needs) and all(_is_idle(options[name], own) for own in of_kinds):
-            warn(f"--{name} does nothing without --{' '.join(filter(None, needs))}.")
+        if all(_is_idle(options[name], own) for own in of_kinds):
+            needed = (" ".join(filter(None, own)) for own in options[name].flag.needs_one_of)
+            warn(f"--{name} does nothing without --{' or --'.join(needed)}.")
     always = [
         *CORE_OPTIONS.values(),
         *(o for transform in known if transform.sample for o in transform.flags),
@@ -188,11 +189,12 @@ def _is_preset(layer: Layer) -> bool:
 
 
 def _is_idle(option: Option, values: Mapping[str, Any]) -> bool:
-    if not option.flag.needs:
-        return False
-    name, wanted = option.flag.needs
-    value = values.get(name)
-    return value is None or wanted not in (None, value, *(value if isinstance(value, OneOf) else ()))
+    needs = option.flag.needs_one_of
+    return bool(needs) and not any(_may_be(values.get(name), wanted) for name, wanted in needs)
+
+
+def _may_be(value: Any, wanted: Any) -> bool:
+    return value is not None and wanted in (None, value, *(value if isinstance(value, OneOf) else ()))
 
 
 def _defaults(known: Sequence[Transform]) -> dict[str, Any]:

@@ -66,9 +66,7 @@ class Transform:
     switch: Option | None  # for a transform with no parameters
     reach: Callable[..., Reach] | None
     row_rule: Callable[[Rows], None] | None
-    idle_columns: (
-        Callable[[Typeset], Row] | None
-    )  # those that did nothing to this text, each with its new value
+    idle_columns: Callable[[Typeset], Row] | None  # those that did nothing to this text, each with its new value
     any_scale: bool  # an ink transform that needs no raster larger than the final image
     centre_lines: bool  # an outline transform that is given centre lines, and inks them
     per_writer: bool  # its values are the same for all images of a writer

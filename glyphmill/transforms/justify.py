@@ -12,7 +12,7 @@ def transform(
     style: Style,
     *,
     justify: Annotated[float | None, Flag(least=0, most=2)] = None,
-    kashida: Annotated[float, Flag(least=0, most=1)] = 0,
+    kashida: Annotated[float, Flag(least=0, most=1, needs=("justify", None), or_needs=("align", "justify"))] = 0,
 ) -> Style:
     """Draw lines out, as in a justified column. The label stays as it was.
 

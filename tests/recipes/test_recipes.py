@@ -206,6 +206,15 @@ def test_a_flag_that_does_nothing_alone_is_pointed_out(run):
     assert "does nothing without --background image" in run.err
 
 
+@pytest.mark.parametrize(
+    ("others", "is_idle"),
+    [("", True), ("--wrap 9 --align center", True), ("--justify 0.2", False), ("--wrap 9 --align justify", False)],
+)
+def test_a_flag_may_need_one_of_two_others(run, others, is_idle):
+    run(f"--text ab -c 1 --kashida 1 {others}")
+    assert ("--kashida does nothing without --justify or --align justify." in run.err) is is_idle
+
+
 def test_a_transform_that_skips_an_image_leaves_the_columns_that_it_would_replace(run):
     rows = run("--palette signs --background 250,250,200 --chance palette=0.5 -c 30 -rsd 0").rows
     assert {row["background_color"] for row in rows if not row["palette"]} == {"(250, 250, 200)"}
