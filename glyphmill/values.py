@@ -114,6 +114,11 @@ def drawn_text(row: Row) -> str:
     return str(row.get("logical_text") or row["text"])
 
 
+def shows_no_font(row: Mapping[str, Any]) -> bool:
+    """Though its `font_file` names one."""
+    return all(name in row and row[name] in ("", None) for name in FONT_DESCRIPTIONS)
+
+
 def filled(row: Mapping[str, Any]) -> Row:
     """Without its empty cells: a transform is on when the row has one of its columns."""
     return {name: value for name, value in row.items() if value is not None}

@@ -51,6 +51,8 @@ def until_done(
     """`draw` gives each drawing an outcome. Only rows that are fresh from a recipe have `another`."""
     pending, done = {at: Drawing(row, another is not None) for at, row in enumerate(rows)}, {}
     while pending:
+        # A try empties the cells that did nothing, and they may do something in the next.
+        given = {at: drawing.row for at, drawing in pending.items()}
         draw(pending.values())
         tried, pending = pending, {}
         for at, drawing in tried.items():
@@ -58,7 +60,7 @@ def until_done(
                 case Easing(cause, changes):
                     if len(eased := (*drawing.eased, cause)) == MAX_EASINGS:
                         raise drawing.failure(f"{cause} leaves too little of the text at any value.")
-                    pending[at] = Drawing(drawing.row | changes, drawing.is_fresh, drawing.attempt, eased)
+                    pending[at] = Drawing(given[at] | changes, drawing.is_fresh, drawing.attempt, eased)
                 case Unfit(reason):
                     if not (row := another and another(at, drawing.attempt + 1)):
                         raise drawing.failure(reason)

@@ -6,7 +6,7 @@ from typing import Any
 
 from glyphmill.dataset.columns import font_spans
 from glyphmill.text.unicode import script_name, script_of
-from glyphmill.values import FONT_DESCRIPTIONS
+from glyphmill.values import shows_no_font
 
 
 class Coverage:
@@ -22,7 +22,7 @@ class Coverage:
     def add(self, rows: Sequence[Mapping[str, str]]) -> None:
         drawn = defaultdict(list)
         for row in rows:
-            if row.get("font_file") and all(row.get(name) == "" for name in FONT_DESCRIPTIONS):
+            if row.get("font_file") and shows_no_font(row):
                 self.occurrences.update(row[self._label])
                 continue
             self._families[own := row.get("font_file", "")] = row.get("family_name", "")

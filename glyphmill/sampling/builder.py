@@ -10,7 +10,7 @@ from glyphmill.recipes.transform_files import Pipeline, Transform
 from glyphmill.rows import Rows
 from glyphmill.sampling.classes import Classes
 from glyphmill.sampling.label_rules import LABEL_COLUMNS, FindFont, made_consistent
-from glyphmill.values import Row
+from glyphmill.values import Row, shows_no_font
 
 
 class RowBuilder:
@@ -42,6 +42,8 @@ class RowBuilder:
         if rows.must_check(LABEL_COLUMNS):
             may_be_another_class = rows.must_check(["text"])
             built = [self._with_a_true_label(row, may_be_another_class) for row in built]
+        else:  # A change may bring the font back.
+            built = [self._with_a_true_label(row, False) if shows_no_font(row) else row for row in built]
         for transform in self._pipeline:
             if transform.needed and rows.must_check(transform.own_columns):
                 _check_whole(transform, built)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from glyphmill import Synthesizer
+from glyphmill.drawing.attempts import Easing, until_done
 from glyphmill.report.coverage import Coverage
 from glyphmill.typesetting.movement.hand import Hand
 from glyphmill.typesetting.movement.paths import Targets, followed
@@ -128,3 +129,28 @@ def test_any_text_with_plans_is_written_whole(layout):
     for sample in written(texts, len(texts), size=160, **hand, **layout):
         assert sample.row["movement_haste"] and not border(sample.mask).any()
         assert [box["text"] for box in sample.boxes["words"]] == sample.row["text"].split()
+
+
+def test_a_row_whose_pen_is_given_up_names_its_font():
+    drawings = []
+
+    def draw(pending):
+        for drawing in pending:
+            drawings.append(drawing)
+            generator.draw([drawing])
+            if len(drawings) == 1:
+                drawing.outcome = Easing("the hand or the pen", {"pen_width": None})
+
+    source = Synthesizer(text="mill", count=1, pen_width=0.1, movement_cursive=1, random_seed=0).source
+    generator = source.generator
+    (sample,) = until_done(draw, source.sampler.rows([0]), None)
+    assert drawings[0].row["family_name"] is None
+    assert sample.row["movement_cursive"] is None and sample.row["family_name"]
+
+
+@pytest.mark.parametrize("change", ["movement_cursive=off", "pen_width=off"])
+def test_a_row_that_is_drawn_again_in_its_font_names_it(run, change):
+    dataset = run("--text mill -c 2 --pen_width 0.1 --movement_cursive 1 -rsd 0")
+    assert not any(dataset.column("family_name"))
+    assert all(run(f"render {dataset.folder} --set {change}").column("family_name"))
+    assert not any(run(f"render {dataset.folder} --set rotation=3").column("family_name"))
