@@ -9,7 +9,7 @@ from glyphmill.dataset.tables import whole_cell
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.font_library.families import DEFAULT_SHARES, folded_family, part_of
 from glyphmill.text.document_splits import COLUMNS, DOCUMENT, END, START, DocumentSplit
-from glyphmill.values import SPLITS, drawn_text
+from glyphmill.values import SPLITS, drawn_text, shows_no_font
 
 NONE = "none"
 _KINDS = (NONE, "image", "class", "text", "font")
@@ -89,10 +89,10 @@ class Splitter:
         groups = set()
         for number, row in enumerate(dataset.rows()):
             groups.add(group := self._group(number, row))
-            if self.by == "font":
-                self._families[row.get("font_file", "")] = group
-            elif len(groups) > _MOST_COUNTED:
+            if self.by != "font" and len(groups) > _MOST_COUNTED:
                 return None
+            if self.by == "font" and not shows_no_font(row):
+                self._families[row.get("font_file", "")] = group
         return groups
 
     def _deal(self, groups: set[str]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from glyphmill.dataset.reading import open_dataset
 from glyphmill.exporting import splits, writer
 from glyphmill.exporting.export import export_dataset
 from tests.exporting.support import left_out, paddle_lines, write
@@ -184,3 +185,15 @@ def test_a_stored_split_is_exported_without_the_manifest(run):
     (dataset.folder / "manifest.json").unlink()
     (dataset.folder / "checksums.txt").unlink()
     assert list(parts_of(dataset)) == list(LISTS)
+
+
+def test_a_row_that_shows_no_font_leaves_that_font_in_its_family(run):
+    dataset = run(
+        "--text mill '<u>mill</u>' mill --markup -c 3 --font caveat.ttf --pen_width 0.1 --movement_cursive 1 -rsd 0"
+    )
+    other = run("--text mill -c 1 --font oswald.ttf")
+    assert run.status(f"merge {dataset.folder} {other.folder} --output_dir all --output_subdir both") == 0
+    borrowing = {"spans": json.dumps([{"start": 0, "end": 1, "styles": "hand", "file": "caveat.ttf", "weight": 400}])}
+    for seed in range(8):
+        splitter = splits.Splitter(open_dataset("all/both"), "font", (1, 1, 0), seed, "text")
+        assert not splitter.refusal(borrowing, splitter.part(1, dataset.rows[1]))
