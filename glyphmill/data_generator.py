@@ -48,7 +48,7 @@ class Generator:
 
         inks = inked(places, plan)
         for d, ink in inks.items() if plan.needs_lettering else ():
-            d.lettering = lettering(d.row, styles[d], texts[d], ink, places[d], plan, self.fonts)
+            d.lettering = lettering(d.row, texts[d], ink, places[d], plan, self.fonts)
 
         layers = through(plan.paint, {d: Layers(ink, ink) for d, ink in inks.items()})
         painted = {d: picture_of(own, d.record) for d, own in layers.items()}

@@ -8,7 +8,7 @@ import numpy as np
 from glyphmill.drawing.boxes import follow
 from glyphmill.drawing.framing import Place
 from glyphmill.drawing.steps import Plan, through_alone
-from glyphmill.drawing.text_setting import FontFiles
+from glyphmill.drawing.text_setting import FontFiles, choose_glyph_source
 from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
 from glyphmill.outline import Outline
@@ -22,12 +22,10 @@ _A_LINE, _TALLEST_LINE = 1.5, 3  # the height of a crop of one line, in em: as a
 _NEAR = 26  # code points
 
 
-def lettering(
-    row: Row, style: Style, text: Typeset, coverage: Pixels, place: Place, plan: Plan, fonts: FontFiles
-) -> Lettering:
+def lettering(row: Row, text: Typeset, coverage: Pixels, place: Place, plan: Plan, fonts: FontFiles) -> Lettering:
     em, vertical = place.em, text.outline.vertical
     line_height = min(len(coverage), em * (_A_LINE if vertical or len(text.lines) > 1 else _TALLEST_LINE))
-    other = partial(_other_coverage, row, style, place, plan, fonts)
+    other = partial(_other_coverage, row, place, plan, fonts)
     return Lettering(text.text, coverage, em, line_height, vertical, other, partial(_outlines, row, text, place, plan))
 
 
@@ -36,8 +34,10 @@ def _outlines(row: Row, text: Typeset, place: Place, plan: Plan) -> tuple[Outlin
     return place.batch.outline(place.at), Setting(text.outline, to_pixels)
 
 
-def _other_coverage(row: Row, style: Style, place: Place, plan: Plan, fonts: FontFiles) -> Pixels:
-    font = fonts.main(row)
+def _other_coverage(row: Row, place: Place, plan: Plan, fonts: FontFiles) -> Pixels:
+    """Its style is made anew, since the row may have lost values that did nothing to its own text."""
+    font, style = fonts.main(row), through_alone(plan.layout, Style(row.get("language")), row)
+    choose_glyph_source(style, row, plan)
     text = other_text(drawn_text(row), font.face, Noise(row["noise_seed"], "other text"))
     try:
         outline = through_alone(plan.outline, lay_out(text, font, (), style).outline, row)

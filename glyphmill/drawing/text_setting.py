@@ -31,12 +31,16 @@ class FontFiles(dict[str, Asset]):
         return FontAt(open_face(file.path, file.sha256, face or 0), weight, axes or "")
 
 
-def set_text(drawing: Drawing, style: Style, plan: Plan, fonts: FontFiles) -> Typeset:
-    """The drawing's row loses what did nothing to its text."""
-    row = drawing.row
+def choose_glyph_source(style: Style, row: Row, plan: Plan) -> None:
     for step in plan.on_centre_lines:
         if step.is_on(row):
             style.glyph_source = CENTRE_LINES
+
+
+def set_text(drawing: Drawing, style: Style, plan: Plan, fonts: FontFiles) -> Typeset:
+    """The drawing's row loses what did nothing to its text."""
+    row = drawing.row
+    choose_glyph_source(style, row, plan)
     try:
         text, main, spans = drawn_text(row), fonts.main(row), row.get("fallback_fonts") or ()
         if styled := row.get("spans"):

@@ -154,3 +154,17 @@ def test_a_row_that_is_drawn_again_in_its_font_names_it(run, change):
     assert not any(dataset.column("family_name"))
     assert all(run(f"render {dataset.folder} --set {change}").column("family_name"))
     assert not any(run(f"render {dataset.folder} --set rotation=3").column("family_name"))
+
+
+@pytest.mark.parametrize(
+    "idle",
+    [
+        {"text": "mill <u>on</u> a hill", "markup": True, "pen_width": 0.1, "movement_cursive": 1},
+        {"text": "ii ii ii ii", "font": "oswald.ttf", "wrap": 3, "justify": 0.2},
+    ],
+)
+def test_what_did_nothing_to_the_text_does_nothing_to_the_other_side_of_the_page(idle):
+    samples = Synthesizer(count=3, size=64, show_through=0.2, random_seed=0, **idle)
+    for sample in samples:
+        assert sample.row.get("movement_cursive") is sample.row.get("justify") is None
+        assert samples.render(sample.row).image == sample.image
