@@ -17,6 +17,7 @@ from glyphmill.stages import Style
 from glyphmill.text.sources.kind_texts import KindTexts
 from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.typesetting.paragraphs import set_block
+from glyphmill.typesetting.runs import SetSpan
 from glyphmill.values import SPLITS, Row
 
 _NARROWING = ("font_split", "font_category", "exclude_fonts")
@@ -52,7 +53,8 @@ def plain_width(row: Row, fonts: FontMatcher, language: str | None) -> float:
         return FontAt(open_face(file.path, file.sha256, face or 0), weight, axes or "")
 
     font = at(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))
-    others = [(start, stop, at(*named)) for start, stop, *named in row.get("fallback_fonts") or ()]
+    spans = row.get("fallback_fonts") or ()
+    others = [SetSpan(own.start, own.end, at(own.file, own.face, own.weight, own.axes)) for own in spans]
     return set_block(row["text"], font, others, Style(language))[0].width
 
 

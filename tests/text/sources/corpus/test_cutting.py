@@ -146,3 +146,8 @@ def test_untidy_text_gives_the_lines_of_tidy_text():
     ]
     tidy = lines(saved(text), 50, words_per_line=4, hyphenation=0)
     assert [lines(saved(form), 50, words_per_line=4, hyphenation=0) for form in forms] == [tidy] * len(forms)
+
+
+def test_a_width_is_filled_where_a_line_needs_several_fonts():
+    cut = rows(saved("ภาษาไทย ქართული " * 40), 5, font=["notosansthai.ttf", "notosansgeorgian.ttf"], line_width=12)
+    assert all(row["fallback_fonts"] and 15 < len(row["text"]) < 30 for row in cut)
