@@ -150,4 +150,4 @@ def test_untidy_text_gives_the_lines_of_tidy_text():
 
 def test_a_width_is_filled_where_a_line_needs_several_fonts():
     cut = rows(saved("ภาษาไทย ქართული " * 40), 5, font=["notosansthai.ttf", "notosansgeorgian.ttf"], line_width=12)
-    assert all(row["fallback_fonts"] and 15 < len(row["text"]) < 30 for row in cut)
+    assert all(row["fallback_fonts"] and 15 <= len(row["text"]) <= 25 for row in cut)
