@@ -8,6 +8,7 @@ _WIDEST = 0.3  # in heights of the small letters
 
 
 def closed_up(text: str, glyphs: Sequence[Glyph], letter_spacing: float) -> list[Glyph]:
+    letter_spacing *= any(glyph.spaced for glyph in glyphs)  # Or else the row is stored without it.
     closed, shift, reached, last = list[Glyph](), 0.0, None, 0
     for glyph in glyphs:
         if not (glyph.outline and text[glyph.cluster].isalnum()):

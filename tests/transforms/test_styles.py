@@ -170,3 +170,19 @@ def test_edited_spans_are_drawn_or_refused(run):
         ([{"start": 0}], "a JSON list"),
     ]:
         assert cause in run.refused(edited(*spans))
+
+
+def test_spacing_that_a_joined_hand_ignores_leaves_its_borrowed_letters_alone():
+    samples = Synthesizer(
+        text="Proclaim",
+        font=["labelleaurore.ttf", "satisfy.ttf"],
+        styles={"borrowed": 1},
+        letter_spacing=0.2,
+        pen_width=0.15,
+        size=96,
+    )
+    lent = {"styles": "borrowed", "file": "satisfy.ttf", "weight": 400}
+    spans = json.dumps([{"start": at, "end": at + 1} | lent for at in (1, 4)])
+    row = samples[0].row | {"font_file": "labelleaurore.ttf", "spans": spans}
+    spaced, plain = (samples.render(row | {"letter_spacing": own}) for own in (0.2, 0))
+    assert spaced.row["letter_spacing"] == 0 and spaced.image == plain.image
