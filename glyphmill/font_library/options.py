@@ -1,5 +1,7 @@
 """The options that say which fonts to draw with."""
 
+import os
+
 from glyphmill.options import Flag, Option
 from glyphmill.value_types import SHARES, Choice, File, Folder, Number, Range, Several, Weights, Word
 from glyphmill.values import SPLITS
@@ -54,7 +56,7 @@ FONTS = [
         can_be_off=True,
     ),
     Option(
-        "font_odds", Weights(Word(), _WEIGHT, "Oswald=3"),
+        "font_odds", Weights(Word(convert=os.path.basename), _WEIGHT, "Oswald=3"),
         "Draw these families or font files more or less often, where others weigh 1: Oswald=3 'Noto Serif=0.2'. "
         "It multiplies --font_favour.",
         can_be_off=True,

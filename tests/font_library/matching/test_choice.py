@@ -62,6 +62,12 @@ def test_odds_name_families_or_files_and_multiply_a_favour():
     assert [found[name] / 600 for name in fonts] == pytest.approx([0.3, 0.6, 0.1], abs=0.05)
 
 
+def test_odds_take_a_path_for_its_file_and_keep_no_folder(run):
+    dataset = run(f"--text a -c 20 --font notosans oswald --font_odds {FONTS / 'oswald.ttf'}=999 -rsd 0")
+    assert set(dataset.column("font_file")) == {"oswald.ttf"}
+    assert str(FONTS) not in (dataset.folder / "manifest.json").read_text()
+
+
 def test_arabic_ligatures_win_the_favour_for_stacked_faces(tmp_path):
     font = TTFont(FONTS / "notonaskharabic.ttf")
     lam, noon, hah, meem, seen, stroke = map(font.getBestCmap().get, map(ord, "لنحمسـ"))
