@@ -16,7 +16,7 @@ import numpy as np
 from glyphmill import GlyphmillWarning, Synthesizer
 from glyphmill.fitting.fit import fit_recipe
 
-CROPS = 400
+CROPS = 150
 
 
 def case(preset: str, **truth: Any) -> tuple[str, dict[str, Any]]:
@@ -25,9 +25,9 @@ def case(preset: str, **truth: Any) -> tuple[str, dict[str, Any]]:
 
 CASES: list[tuple[str, dict[str, Any]]] = [
     case("handwriting", size=48, ink_tone=30, paper_tone=200, pen_width=0.3, hand_slant=0.8, hand_width=1.6,
-         padding=0.15, side_padding=0.5, line_room=0.9, blur=1.1, sensor_noise=2),
+         padding=0.15, side_padding=0.5, blur=1.1, sensor_noise=2),
     case("handwriting", size=64, ink_tone=90, paper_tone=240, pen_width=0.15, hand_slant=-0.3, hand_width=0.9,
-         padding=0.05, side_padding=0.1, line_room=0.1, blur=0.5, sensor_noise=6),
+         padding=0.05, side_padding=0.1, blur=0.5, sensor_noise=6),
     case("handwriting", size=40, ink_tone=[180, 240], paper_tone=[20, 90], pen_width=[0.14, 0.34],
          hand_slant=[-0.3, 0.7], padding=[0.02, 0.2], blur=[0.3, 1.0], words_per_line=[3, 5]),
     case("iiit-hws", size=64, ink_tone=60, ink_noise=12, paper_tone=210, paper_noise=14, stroke_gain=0.09, shear_x=0.3,

@@ -8,7 +8,7 @@ import numpy as np
 from glyphmill.distributions import bounds
 from glyphmill.fitting.measures import Plane
 from glyphmill.fitting.plan import Plan
-from glyphmill.fitting.settings import KindShare, LineLength, Step, settings_in
+from glyphmill.fitting.settings import KindShare, LineLength, OpenRange, Setting, Step, settings_in
 from glyphmill.fitting.studio import Key, Shot
 from glyphmill.fitting.transcriptions import told_by
 from glyphmill.recipes import kinds
@@ -19,17 +19,25 @@ class Draft:
     def __init__(self, plan: Plan) -> None:
         self._plan, given = plan, plan.given
         self._values = values = build_recipe(self.options(plan.flags())).values
+        self._told = told_by(plan.texts)
         self.settings = [
             setting
-            for option, setting in settings_in(values, told_by(plan.texts))
+            for option, setting in settings_in(values, self._told)
             if (setting.key[1] not in (given.get("chance") or ()) if option == "chance" else option not in given)
         ]
+        self._moving: list[OpenRange | Setting] = [*plan.ranges.values(), *self.settings]
         self.length = LineLength(any(bounds(own.get("words_per_line") or 1)[1] > 1 for own in kinds.tables_of(values)))
         self._fits_length = plan.is_free("words_per_line") and "words" in values and "width" not in values
         self.font_odds: Mapping[str, float] = {}
 
+    def keys(self) -> tuple[list[Key], list[Key]]:
+        """Those that are guessed from features, and those that are voted on."""
+        keys = [setting.key for setting in self._moving]
+        voted = [key for key in keys if key[0] in ("kind", "text") and not self._is_told(key)]
+        return [key for key in keys if key not in voted], voted
+
     def move(self, steps: Mapping[Key, Step]) -> None:
-        for setting in (*self._plan.ranges.values(), *self.settings):
+        for setting in self._moving:
             if setting.key in steps:
                 setting.move(steps[setting.key])
         # The shares keep their sum, so that the least odds of a kind go on meaning the same.
@@ -61,11 +69,14 @@ class Draft:
             names = [name for name in wanted if name not in kept and name not in fitted]
         return fitted
 
+    def _is_told(self, key: Key) -> bool:
+        return key[0] == "text" and key[1] in self._told
+
     def _rewritten(self, before: Mapping[str, Any], is_final: bool) -> dict[str, Any]:
         wanted, *of_kinds = tables = list(map(dict, kinds.tables_of(before)))
         for values in tables:
             for setting in self.settings:
-                (setting.broadened() if is_final else setting).rewrite(values)
+                (setting.broadened() if is_final and not self._is_told(setting.key) else setting).rewrite(values)
             if self._fits_length:
                 self.length.rewrite(values, is_final)
         if of_kinds and self._plan.is_free("kinds"):

@@ -15,14 +15,14 @@ from glyphmill.errors import GlyphmillError, GlyphmillWarning
 from glyphmill.fitting import SUITED_PRESETS, recipe_file
 from glyphmill.fitting.crops import SHEET_MARK, read_crops
 from glyphmill.fitting.draft import Draft
-from glyphmill.fitting.fonts import Ballot
+from glyphmill.fitting.guesses import Guesser
 from glyphmill.fitting.looks import Eye
 from glyphmill.fitting.plan import Plan
-from glyphmill.fitting.search import Guesser
 from glyphmill.fitting.settings import OpenRange
 from glyphmill.fitting.sheet import side_by_side
 from glyphmill.fitting.studio import shoot
 from glyphmill.fitting.transcriptions import Labels
+from glyphmill.fitting.votes import Ballot
 from glyphmill.recipes.recipe import all_options, build_recipe, find_option
 
 # Lengths and tints are settled early, so that the later rounds can fit the rest round them.
@@ -90,16 +90,15 @@ def fit_recipe(
 def _search(plan: Plan, draft: Draft, count: int) -> None:
     """Each round draws so many images, and moves the draft's settings."""
     eye = Eye(plan.images, plan.texts, plan.light_ink)
-    guesser = Guesser(list(plan.ranges.values()), draft.settings, eye.real)
-    ballot = Ballot(eye.real.windows)
+    guessed, voted = draft.keys()
+    guesser, ballot = Guesser(guessed, eye.real), Ballot(voted, eye.real)
     for round_ in range(_ROUNDS):
         shots = shoot(draft.options(draft.fitted()), count, round_)
         drawn = eye.look_at([shot.pixels for shot in shots], [shot.text for shot in shots])
         before = draft.odds_of(shots)
-        draft.move(guesser.steps(shots, drawn))
-        ballot.add(shots, drawn.windows)
+        draft.move(guesser.steps(shots, drawn) | ballot.steps(shots, drawn))
         if round_ > 0:  # The first images may be far from the crops in every way.
-            draft.font_odds = ballot.odds()
+            draft.font_odds = ballot.font_odds()
         if round_ < _EARLY_ROUNDS:
             draft.length.move(eye.real.lengths, drawn.lengths, draft.odds_of(shots) / before)
             plan.correct_tints(drawn.measures)

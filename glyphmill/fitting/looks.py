@@ -17,8 +17,7 @@ _MOST_WEIGHT = 16
 class Looks(NamedTuple):
     measures: Table
     features: Plane  # a row for each image
-    measured: int  # how many of the features, at their start, are measures and not textures
-    told: list[str]  # the shares of the texts that are among the measures
+    names: list[str]  # of the first features. The rest are textures.
     windows: list[Plane]
     weights: Plane  # about as the letters in each image, since those are what a recognizer gets right or wrong
     lengths: Plane  # of the texts if the crops have any, and else of the ink
@@ -36,15 +35,17 @@ class Eye:
         measures, planes = measure_all(images, self._light_ink), list(map(self._plane, images))
         placed = [self._shapes.placed(windows(plane)) for plane in planes]
         weights, lengths = measures["aspect"].clip(1, _MOST_WEIGHT), measures["length"]
-        columns = [np.log(own) if name in ("aspect", "length") else own for name, own in measures.items()]
+        named = {name: own for name, own in measures.items() if own.ndim == 1 and name not in ("aspect", "length")}
         if self._told:
             letters = np.array([grapheme_count(text) if text else np.nan for text in texts])
-            shares = np.array([[make_up(text or "").get(name, np.nan) for name in self._told] for text in texts])
-            columns += [_filled(own, weights) for own in (np.log(lengths / letters), *shares.T)]
+            shares = [make_up(text or "") for text in texts]
+            named |= {
+                name: _filled(np.array([own.get(name, np.nan) for own in shares]), weights) for name in self._told
+            }
+            named["letter_width"] = _filled(np.log(lengths / letters), weights)
             lengths = letters[np.isfinite(letters)]
-        first = np.column_stack(columns)
-        features = np.hstack([first, list(map(texture, planes)), list(map(self._shapes.summary, placed))])
-        return Looks(measures, features, first.shape[1], self._told, placed, weights, lengths)
+        features = np.column_stack([*named.values(), list(map(texture, planes))])
+        return Looks(measures, features, list(named), placed, weights, lengths)
 
     def _plane(self, pixels: Pixels) -> Plane:
         return as_read(pixels, has_light_ink(pixels) if self._light_ink is None else self._light_ink)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from glyphmill.distributions import bounds
+from glyphmill.distributions import bounds, middle
 from glyphmill.fitting.crops import Crop
 from glyphmill.fitting.measures import Table, has_light_ink, measure_all
 from glyphmill.fitting.settings import OPEN, OpenRange
@@ -15,10 +15,7 @@ from glyphmill.recipes.recipe import all_options, build_recipe
 
 LEAST_SIZE, MOST_SIZE = 16, 96
 _HIDDEN_BY_A_THRESHOLD = {"blur", "sensor_noise", "paper_noise", "ink_noise"}
-_MEASURE_OF = {
-    "ink_tone": "ink", "paper_tone": "paper", "padding": "above_and_below", "side_padding": "beside",
-    "sensor_noise": "noise", "paper_noise": "noise",
-}  # fmt: skip
+_AS_MEASURED = ("ink_tone", "paper_tone", "padding", "side_padding", "sensor_noise", "paper_noise")  # in the same unit
 _FAINT, _BEFORE_FADING = 0.85 * GREY_FLOOR, (90, 130)  # grey levels between ink and paper
 _TONES = ("ink_tone", "paper_tone")
 _MIXED = 0.15  # of the crops in the other polarity
@@ -31,6 +28,7 @@ class Plan:
         """`given` holds the user's own options under their proper names. They always win."""
         self.given, recipe = given, build_recipe(given)
         self._values, self._options = recipe.values, all_options(recipe.transforms)
+        self._of_kinds = recipe.of_kinds
         self.light_ink: bool | None = None
         self.notes: list[str] = []
         self.read: dict[str, Any] = {}
@@ -69,16 +67,18 @@ class Plan:
         for first, second in (("pen_width", "stroke_gain"), ("hand_slant", "shear_x"), ("paper_noise", "sensor_noise")):
             names.append(first if first in used else second)
         if not (values.get("ensure_square_layout") or "width" in values):
-            names += ["side_padding", *(["hand_width"] if "hand_width" in used else [])]
+            names += ["side_padding", *(used & {"hand_width", "hand_ascenders"})]
         return [name for name in OPEN if name in names]
 
     def _start(self, name: str) -> OpenRange:
         """Wide and clear of its limits, so that the first images show what it does."""
-        ends = [end for own in kinds.tables_of(self._values) if own.get(name) for end in bounds(own[name])] or [0]
-        middle = np.median(self.real[_MEASURE_OF[name]]) if name in _MEASURE_OF else np.mean(ends)
-        least, most, narrowest, widest, _ = OPEN[name]
-        inside = np.clip(middle, least + 1.5 * narrowest, most - 1.5 * narrowest)
-        return OpenRange(("range", name), float(inside), (narrowest + widest) / 2)
+        of_kinds = self._of_kinds or {"": self._values}
+        middles = [middle(own.get(name) or self._options[name].default or 0) for own in of_kinds.values()]
+        usual = np.average(middles, weights=list(kinds.shares_of(self._values).values()) or None)
+        measures, least, most, narrowest, widest, _ = OPEN[name]
+        start = np.median(self.real[measures.split()[0]]) if name in _AS_MEASURED else usual
+        inside = np.clip(start, least + 1.5 * narrowest, most - 1.5 * narrowest)
+        return OpenRange(("range", name), float(inside), min((narrowest + widest) / 2, 4 * narrowest))
 
     def _settle_fading(self) -> None:
         """Tones are kept well apart, so faint print is drawn dark and then faded."""

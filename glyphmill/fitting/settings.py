@@ -21,8 +21,9 @@ Values = MutableMapping[str, Any]  # of a recipe, or of one of its kinds
 # A recognizer errs on the crops that are least like the rest, and the next page may differ from all of them. So the
 # finished recipe keeps more breadth than would make its images most alike.
 _WIDER = 1.1  # than the crops vary
-_FALL_KEPT = 0.5  # the power to which lowered odds are raised
+_FALL_KEPT, _RISE_KEPT = 0.5, 0.75  # the powers to which changed odds are raised
 _LEAST_ODDS, _MOST_ODDS = 1 / 6, 12  # times the preset's
+_DOUBT = 1.75  # standard errors
 _CASES = 20  # entries of --case, whose repeats are its weights
 _WORDS_IN_A_LINE, _MOST_WORDS = 2.2, 20
 
@@ -35,7 +36,13 @@ class Step(NamedTuple):
     tails: tuple[float, float] = (0, 0)  # the changes in the low end and in the high end
 
 
+def beyond_luck(change: Any, variance: Any) -> Any:
+    """A change shrinks to nothing as it nears what luck of this variance would give."""
+    return change * np.maximum(1 - _DOUBT**2 * variance / (change**2 + 1e-18), 0)
+
+
 class Limits(NamedTuple):
+    measures: str  # those that answer to it
     least: float
     most: float
     narrowest: float  # half width
@@ -45,20 +52,21 @@ class Limits(NamedTuple):
 
 # They are safe at any value within these limits, so they may leave the preset's range, or be added to the recipe.
 OPEN = {
-    "paper_tone": Limits(0, 255, 10, 60, digits=0),
-    "ink_tone": Limits(0, 255, 15, 70, digits=0),
-    "faded": Limits(0, 0.92, 0.08, 0.25),
-    "pen_width": Limits(0.03, 0.5, 0.05, 0.15, digits=3),
-    "stroke_gain": Limits(0, 0.12, 0.02, 0.06, digits=3),
-    "hand_slant": Limits(-1.5, 1.5, 0.2, 0.7),
-    "shear_x": Limits(-1.5, 1.5, 0.05, 0.6),
-    "hand_width": Limits(0.55, 2.3, 0.25, 0.45),
-    "padding": Limits(0, 0.36, 0.03, 0.12, digits=3),
-    "side_padding": Limits(0, 4, 0.08, 1.5),
-    "blur": Limits(0, 4, 0.2, 0.6),
-    "sensor_noise": Limits(0, 40, 1.5, 8, digits=1),
-    "paper_noise": Limits(0, 32, 1, 6, digits=1),
-    "ink_noise": Limits(0, 32, 3, 6, digits=1),
+    "paper_tone": Limits("paper", 0, 255, 10, 60, digits=0),
+    "ink_tone": Limits("ink", 0, 255, 15, 70, digits=0),
+    "faded": Limits("ink", 0, 0.92, 0.08, 0.25),
+    "pen_width": Limits("stroke softness", 0.03, 0.5, 0.05, 0.15, digits=3),
+    "stroke_gain": Limits("stroke", 0, 0.12, 0.02, 0.06, digits=3),
+    "hand_slant": Limits("slant", -1.5, 1.5, 0.25, 0.7),
+    "shear_x": Limits("slant", -1.5, 1.5, 0.05, 0.6),
+    "hand_width": Limits("pitch letter_width", 0.55, 2.3, 0.3, 0.45),
+    "hand_ascenders": Limits("fullness body", 0.8, 1.9, 0.2, 0.5),
+    "padding": Limits("above_and_below body", 0, 0.36, 0.03, 0.12, digits=3),
+    "side_padding": Limits("beside", 0, 4, 0.08, 1.5),
+    "blur": Limits("softness", 0, 4, 0.2, 0.6),
+    "sensor_noise": Limits("noise", 0, 40, 1.5, 8, digits=1),
+    "paper_noise": Limits("noise", 0, 32, 1, 6, digits=1),
+    "ink_noise": Limits("ink_noise", 0, 32, 3, 6, digits=1),
 }
 
 
@@ -82,7 +90,7 @@ class OpenRange:
         self._hold()
 
     def spelled(self, is_final: bool) -> list[float]:
-        least, most, _, widest, digits = self.limits
+        _, least, most, _, widest, digits = self.limits
         low, high = self.bounds(_WIDER if is_final else 1)
         if is_final:
             low = min(low, max(self.tails[0], self.middle - 1.5 * widest, least))
@@ -96,7 +104,7 @@ class OpenRange:
 
     def bounds(self, wider: float = 1) -> tuple[float, float]:
         """Narrower near a limit, so that the middle stays, but never so narrow that its effect cannot be seen."""
-        least, most, narrowest, *_ = self.limits
+        _, least, most, narrowest, *_ = self.limits
         half = min(self.half * wider, max(min(self.middle - least, most - self.middle), narrowest))
         return float(max(self.middle - half, least)), float(min(self.middle + half, most))
 
@@ -113,7 +121,7 @@ class Setting:
         self.odds = float(np.clip(self.odds * wanted / now * (1 - now) / (1 - wanted), _LEAST_ODDS, _MOST_ODDS))
 
     def broadened(self) -> "Setting":
-        return self if self.key[0] == "text" else replace(self, odds=max(self.odds, self.odds**_FALL_KEPT))
+        return replace(self, odds=self.odds ** (_FALL_KEPT if self.odds < 1 else _RISE_KEPT))
 
     def rewrite(self, values: Values) -> None:
         raise NotImplementedError

@@ -17,7 +17,7 @@ _DIRECTIONS, _BANDS = 8, 8
 _PATCH = 5
 _CELL, _CELLS_DOWN, _CELLS_ACROSS = 4, 7, 4  # of a window
 _BODY = 6  # pixels: the standard deviation of the ink's height in a window
-_AXES, _LANDMARKS = 48, 96
+_AXES = 48
 _WAVES = np.cos(np.outer(np.arange(_PATCH), np.arange(_PATCH) + 0.5) * np.pi / _PATCH)
 _COSINES = np.kron(_WAVES, _WAVES).T.astype(np.float32)
 
@@ -60,7 +60,7 @@ def windows(plane: Plane) -> Plane:
 
 
 class Shapes:
-    """The ways in which the windows of the real crops differ most, and some of those windows as landmarks."""
+    """The ways in which the windows of the real crops differ most."""
 
     def __init__(self, real: Sequence[Plane]) -> None:
         every = np.concatenate(real)
@@ -68,15 +68,10 @@ class Shapes:
         spreads, axes = np.linalg.eigh((every - self._mean).T @ (every - self._mean) / len(every))
         # Halfway to equal spreads, so that details count beside the broad shape.
         self._axes = axes[:, -_AXES:] / (spreads[-_AXES:] + spreads[-1] / 100 + 1e-6) ** 0.25
-        self._landmarks = self.placed(every[np.random.RandomState(0).permutation(len(every))[:_LANDMARKS]])
 
     def placed(self, own: Plane) -> Plane:
         """The product of two says how alike they are."""
         return _of_length_one((own - self._mean) @ self._axes)
-
-    def summary(self, placed: Plane) -> Plane:
-        near = (placed @ self._landmarks.T - 0.15).clip(0)
-        return np.concatenate([placed.mean(axis=0), np.sqrt((placed**2).mean(axis=0)), near.mean(axis=0)])
 
 
 def _edges(plane: Plane) -> Plane:

@@ -67,7 +67,7 @@ def planned(images, **given):
         }),
         (WORDS + "paper_noise = 4\nink_noise = 4", {
             "ink_tone": (210, 15), "paper_tone": (50, 4), "paper_noise": (14, 2.5), "stroke_gain": (0.08, 0.03),
-            "shear_x": (0.35, 0.1), "padding": (0.14, 0.025),
+            "shear_x": (0.35, 0.1), "padding": (0.14, 0.025), "blur": (0.5, 0.1),
         }),
     ],
     ids=["hand", "print"],

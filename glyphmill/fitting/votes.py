@@ -1,40 +1,55 @@
-"""Odds for the fonts whose letters are like those of the crops."""
+"""Which fonts, kinds and texts have letters like those of the crops.
+
+Each window of the crops votes for the synthetic images that hold the nearest ones. Unlike a regression, a vote cannot
+run beyond what was drawn, which matters here: no font or kind is ever just like real writing.
+"""
 
 from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from glyphmill.fitting.looks import Looks
 from glyphmill.fitting.measures import Plane
-from glyphmill.fitting.studio import Shot
+from glyphmill.fitting.settings import Step, beyond_luck
+from glyphmill.fitting.studio import Key, Shot, choices
 from glyphmill.font_library.categories import categories, styles
 from glyphmill.font_library.families import family_key
 from glyphmill.font_library.font import Font
 
 _MOST_VOTERS, _AT_A_TIME, _VOTES_EACH = 6000, 200, 3
-_SHARPER = 2  # Nearness also goes by the text and by luck, which flattens the votes.
+_SHARPER = 2  # Nearness also goes by luck, which flattens the votes.
+_MOST_DILUTED = 4
 _LEAST_ODDS, _MOST_ODDS = 0.3, 5
 _DOUBT_OF_A_GROUP, _DOUBT_OF_A_FILE = 8, 16  # images' worth of votes, at the usual rate, that each begins with
 
 
 class Ballot:
-    """Each window of the crops votes for the synthetic images that hold the nearest ones."""
-
-    def __init__(self, real: Sequence[Plane]) -> None:
-        every = np.concatenate(real)
-        self._voters = every[:: len(every) // _MOST_VOTERS + 1]
+    def __init__(self, keys: Sequence[Key], real: Looks) -> None:
+        self._keys, self._voters = keys, _some(np.concatenate(real.windows))
         self._fonts: list[Font] = []
         self._votes: list[Plane] = []
         self._usual: list[Plane] = []  # what each image would get if its font made no difference
 
-    def add(self, shots: Sequence[Shot], windows: Sequence[Plane]) -> None:
-        sizes = np.array(list(map(len, windows)), float)
-        votes = _votes(self._voters, np.concatenate(windows), np.repeat(np.arange(len(shots)), sizes.astype(int)))
+    def steps(self, shots: Sequence[Shot], drawn: Looks) -> dict[Key, Step]:
+        """From these images to the crops, for settings that are shares. The votes also count towards `font_odds`."""
+        sizes, windows = np.array(list(map(len, drawn.windows))), np.concatenate(drawn.windows)
+        owners = np.repeat(np.arange(len(shots)), sizes)
+        votes = _votes(self._voters, np.full(len(self._voters), -1), windows, owners)
+        self._fonts += [shot.font for shot in shots]
+        self._votes.append(votes)
         # A font gets no credit for the kind of image that favours it.
         self._usual.append(sizes * _ratios([shot.kind for shot in shots], votes, sizes, 0))
-        self._votes.append(votes)
-        self._fonts += [shot.font for shot in shots]
 
-    def odds(self) -> dict[str, float]:
+        # Plain windows are near to everything, so the images' votes for each other are the measure.
+        own = _votes(_some(windows), _some(owners), windows, owners)
+        more, steps = votes / votes.sum() - own / own.sum(), {}
+        for key, (now, centred, share) in choices(shots, self._keys, sizes).items():
+            # A window holds a digit or not, but is known only by the share of digits in its whole image.
+            gain = _SHARPER * min(now * (1 - now) * share / centred.var(), _MOST_DILUTED) / share
+            steps[key] = Step(now, gain * float(beyond_luck(more @ centred, more**2 @ centred**2)))
+        return steps
+
+    def font_odds(self) -> dict[str, float]:
         """A font has few images, so it begins with the odds of its style, its category and its family."""
         fonts, votes, usual = self._fonts, np.concatenate(self._votes), np.concatenate(self._usual)
         distinct = list(dict.fromkeys(fonts))
@@ -47,6 +62,10 @@ class Ballot:
         return {name: round(own, 1) for name, own in zip(names, odds.tolist(), strict=True)}
 
 
+def _some(rows: Plane) -> Plane:
+    return rows[:: len(rows) // _MOST_VOTERS + 1]
+
+
 def _ratios(groups: Sequence[Hashable], votes: Plane, usual: Plane, doubt: float) -> Plane:
     """For each image, how many times the usual votes its group got."""
     numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}
@@ -54,10 +73,13 @@ def _ratios(groups: Sequence[Hashable], votes: Plane, usual: Plane, doubt: float
     return np.asarray((np.bincount(own, votes) + doubt) / (np.bincount(own, usual) + doubt))[own]
 
 
-def _votes(voters: Plane, drawn: Plane, owners: Plane) -> Plane:
+def _votes(voters: Plane, homes: Plane, windows: Plane, owners: Plane) -> Plane:
+    """For each image, which `owners` numbers in order. No voter votes for its home."""
     votes = np.zeros(owners[-1] + 1)
     for start in range(0, len(voters), _AT_A_TIME):
-        alike = voters[start : start + _AT_A_TIME] @ drawn.T
+        alike = voters[start : start + _AT_A_TIME] @ windows.T
+        for row, home in zip(alike, homes[start:], strict=False):
+            row[slice(*np.searchsorted(owners, (home, home + 1)))] = -1
         for _ in range(_VOTES_EACH):
             nearest = alike.argmax(axis=1)
             np.add.at(votes, owners[nearest], 1)
