@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from glyphmill.distributions import Uniform, bounds
 from glyphmill.font_library.families import family_key
 from glyphmill.font_library.font import Font
@@ -20,7 +22,7 @@ _MANY_FAMILIES, _GREATEST_SHARE = 8, 0.2
 
 
 class _Families(NamedTuple):
-    faces: list[tuple[list[int], list[float]]]  # of each, with the running total of their favours
+    faces: list[int]  # of each, able or not, as bits
     reached: list[float]  # the running total of the families' favours, each the mean of its faces'
     ceiling: float  # to which greater favours were cut
 
@@ -31,7 +33,11 @@ class FontChoice:
     ) -> None:
         self.fonts, self.weight, self._favours = fonts, weight, favours or [1] * len(fonts)
         self._families = lru_cache(maxsize=4096)(self._by_family)
-        self._family_keys = list(map(family_key, fonts))
+        self._faces = lru_cache(maxsize=4096)(self._weighed)
+        _, self._family_of = np.unique(list(map(family_key, fonts)), return_inverse=True)
+        self._faces_of = np.zeros(len(fonts), object)  # by family
+        for position, family in enumerate(self._family_of):
+            self._faces_of[family] |= 1 << position
         self._described = list(map(describe, fonts))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -40,7 +46,7 @@ class FontChoice:
     def pick(self, able: int, family: float, face: float) -> int:
         """By two fractions. A family first, so that one of 18 weights does not outweigh one with a single face."""
         families, reached, _ = self._families(able)
-        faces, among = families[bisect_right(reached, family * reached[-1])]
+        faces, among = self._faces(able & families[bisect_right(reached, family * reached[-1])])
         return faces[bisect_right(among, face * among[-1])]
 
     def pick_loyally(self, able: int, family: float, face: float) -> int:
@@ -64,14 +70,19 @@ class FontChoice:
             return self._described[font]
         return self._described[font] | {"font_weight": weight_at(self.fonts[font], self.weight, fraction)}
 
+    def _weighed(self, fonts: int) -> tuple[list[int], list[float]]:
+        """With the running total of their favours."""
+        faces = members(fonts)
+        return faces, list(accumulate(self._favours[at] for at in faces))
+
     def _by_family(self, fonts: int) -> _Families:
-        families: dict[str, list[int]] = {}
-        for position in members(fonts):
-            families.setdefault(self._family_keys[position], []).append(position)
-        weighed = [(faces, list(accumulate(self._favours[at] for at in faces))) for faces in families.values()]
-        favours = [among[-1] / len(among) for _, among in weighed]
-        ceiling = _ceiling(favours)
-        return _Families(weighed, list(accumulate(min(own, ceiling) for own in favours)), ceiling)
+        """In the order of their first able faces. With a large pack, many texts have a set of fonts of their own."""
+        positions = np.array(members(fonts))
+        families = self._family_of[positions]
+        in_order = families[np.sort(np.unique(families, return_index=True)[1])]
+        favours = np.bincount(families, np.take(self._favours, positions))[in_order] / np.bincount(families)[in_order]
+        ceiling = _ceiling(favours.tolist())
+        return _Families(self._faces_of[in_order].tolist(), np.minimum(favours, ceiling).cumsum().tolist(), ceiling)
 
 
 def _ceiling(favours: Sequence[float]) -> float:
