@@ -1,6 +1,6 @@
 """A glyph's centre line as an outline: each stroke a contour of no width, out and back, which the pen then widens."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import and_
 
 import cv2
@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from glyphmill.freetype_text_generator import bounds, rasterize
 from glyphmill.outline import Complex, Outline, as_points
 from glyphmill.stages import Pixels
+from glyphmill.typesetting.centre_lines.keeping import traced_once
 from glyphmill.typesetting.centre_lines.loops import LOOPED, curls
 from glyphmill.typesetting.centre_lines.nibs import DOT, joined_nibs, nibs_of
 from glyphmill.typesetting.centre_lines.room import widest_line
 from glyphmill.typesetting.centre_lines.skeleton import branches, thinned
 from glyphmill.typesetting.centre_lines.strokes import Radius, Stroke, strokes
-from glyphmill.typesetting.glyphs import FontAt, load_glyph
+from glyphmill.typesetting.glyphs import FontAt, cached_glyph, regular
 
 _SIDE, _LEAST_EM, _MOST_EM, _LONGEST = 72, 100, 220, 600  # pixels: along a glyph, in an em, and at the very most
 _STEP = 6.5  # pixels between the points of a stroke
@@ -34,9 +35,11 @@ _REACH, _MOST_MISSED = 1.3, 0.012  # a stroke stands for the ink within so many 
 @lru_cache(maxsize=16_000)
 def traced_glyph(font: FontAt, index: int) -> tuple[Outline | None, float]:
     """As `cached_glyph`. What no pen could draw, such as ● or a heavy poster letter, keeps its outline."""
-    glyph, thickened = load_glyph(font, index)
+    glyph, thickened = cached_glyph(font, index)
     may_loop = index == font.face.glyph_index(LOOPED)
-    return glyph and (centre_line(glyph, font.face.advance(index) + thickened, may_loop) or glyph), thickened
+    # Other weights are without number, and would fill the disk.
+    trace = partial(traced_once, centre_line) if font.weight == regular(font.face).weight else centre_line
+    return glyph and (trace(glyph, font.face.advance(index) + thickened, may_loop) or glyph), thickened
 
 
 def centre_line(glyph: Outline, advance: float, may_loop: bool) -> Outline | None:

@@ -10,7 +10,7 @@ from glyphmill.outline import Outline
 Nibs = NDArray[np.void]
 DOT = 1.6  # a dot's width, in pens
 JOIN_POINTS = 12  # in the contour of a connecting stroke
-_NIB = np.dtype(
+NIB = np.dtype(
     [
         ("arm", np.complex64),  # to the stroke's edge, in half widths, as a multiple of the direction of travel
         ("room", np.float32),  # the widest line that leaves the glyph legible, in em
@@ -26,7 +26,7 @@ _NIB = np.dtype(
 
 def nibs_of(looseness: NDArray[np.floating], width: float) -> Nibs:
     """For the points of a stroke. They are control points, so two at the corners of a square round off an end."""
-    nibs = np.zeros(2 * len(looseness), _NIB)
+    nibs = np.zeros(2 * len(looseness), NIB)
     nibs["arm"] = [(-1 + 1j) * width, *[1j * width] * (len(looseness) - 2), (1 + 1j) * width] * 2
     nibs["loose"] = np.concatenate([looseness, looseness[::-1]])
     return nibs
@@ -34,7 +34,7 @@ def nibs_of(looseness: NDArray[np.floating], width: float) -> Nibs:
 
 def nibs_of_many(counts: NDArray[np.integer], loose: NDArray[np.floating], widths: NDArray[np.floating]) -> Nibs:
     """As `nibs_of`, for strokes of so many points. The others have a value for each point, out and back."""
-    nibs, arms, turns = np.zeros(len(loose), _NIB), np.full(len(loose), 1j), counts.repeat(2).cumsum()
+    nibs, arms, turns = np.zeros(len(loose), NIB), np.full(len(loose), 1j), counts.repeat(2).cumsum()
     arms[turns - 1], arms[turns - counts.repeat(2)] = 1 + 1j, -1 + 1j
     nibs["arm"], nibs["loose"] = arms * widths, loose
     return nibs
@@ -42,7 +42,7 @@ def nibs_of_many(counts: NDArray[np.integer], loose: NDArray[np.floating], width
 
 def joined_nibs(nibs: Sequence[Nibs]) -> Nibs:
     """As bytes, since NumPy compares the fields of each array that it joins."""
-    return np.frombuffer(b"".join([own.tobytes() for own in nibs]), _NIB)
+    return np.frombuffer(b"".join([own.tobytes() for own in nibs]), NIB)
 
 
 def is_a_dot(nibs: Nibs) -> NDArray[np.bool_]:

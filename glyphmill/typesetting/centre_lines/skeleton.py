@@ -4,7 +4,6 @@ from functools import cache
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from glyphmill.stages import Pixels
 
@@ -16,16 +15,41 @@ Path = list[complex]  # of pixels, as column + row j
 
 def thinned(ink: Pixels) -> Pixels:
     """By the method of Guo and Hall (1989), which keeps every piece and every hole. The ink is 1 on 0."""
-    count = -1
-    while count != (count := cv2.countNonZero(ink)):
-        for stays in _thinning_tables():
-            ink = cv2.bitwise_and(ink, cv2.LUT(_neighbours(ink), stays))
-    return ink
+    # A whole number with a bit for each pixel, since Python shifts one several times as quickly as OpenCV filters.
+    padded = cv2.copyMakeBorder(ink, 0, 0, 0, 1, cv2.BORDER_CONSTANT)
+    packed, row = np.packbits(padded, bitorder="little"), padded.shape[1]
+    bits, second_half, idle = int.from_bytes(packed.tobytes(), "little"), False, 0
+    while idle < 2:
+        spare = _spare(bits, row, second_half)
+        bits, second_half, idle = bits ^ spare, not second_half, 0 if spare else idle + 1
+    left = np.frombuffer(bits.to_bytes(len(packed), "little"), np.uint8)
+    return np.unpackbits(left, count=padded.size, bitorder="little").reshape(padded.shape)[:, :-1].copy()
+
+
+def _spare(ink: int, row: int, second_half: bool) -> int:
+    """The pixels that half a round removes. Each point of the compass has those with ink on that side."""
+    n, e, s, w = ink << row, ink >> 1, ink >> row, ink << 1
+    ne, se, sw, nw = n >> 1, s >> 1, s << 1, n << 1
+    n_ne, e_se, s_sw, w_nw, ne_e, se_s, sw_w, nw_n = n | ne, e | se, s | sw, w | nw, ne | e, se | s, sw | w, nw | n
+    a, b, c, d = (ne_e | n) ^ n, (se_s | e) ^ e, (sw_w | s) ^ s, (nw_n | w) ^ w  # Ink begins after this side.
+    crossed_once = _without(a ^ b ^ c ^ d, a & b | c & d)
+    is_no_end = _two_of(n_ne, e_se, s_sw, w_nw) & _two_of(ne_e, se_s, sw_w, nw_n)
+    is_inside = n_ne & e_se & s_sw & w_nw & ne_e & se_s & sw_w & nw_n
+    held = n_ne & e | _without(e, se) if second_half else s_sw & w | _without(w, nw)
+    return _without(ink & crossed_once & is_no_end, is_inside | held)
+
+
+def _two_of(a: int, b: int, c: int, d: int) -> int:
+    return a & b | c & d | (a | b) & (c | d)
+
+
+def _without(bits: int, others: int) -> int:
+    return bits ^ bits & others
 
 
 def branches(skeleton: Pixels) -> list[Path]:
     """Each runs from an end or a fork to another. A ring starts and stops at its highest row; a dot is one pixel."""
-    rows, columns = np.nonzero(skeleton)
+    rows, columns = np.divmod(np.flatnonzero(skeleton > 0), skeleton.shape[1])
     pixels, table = (columns + 1j * rows).tolist(), _step_table()
     steps = dict(zip(pixels, map(table.__getitem__, _neighbours(skeleton)[rows, columns].tolist()), strict=True))
     found: list[Path] = [[pixel] for pixel in pixels if not steps[pixel]]
@@ -52,16 +76,6 @@ def branches(skeleton: Pixels) -> list[Path]:
 
 def _neighbours(ink: Pixels) -> Pixels:
     return cv2.filter2D(ink, -1, _BITS, borderType=cv2.BORDER_CONSTANT)
-
-
-@cache
-def _thinning_tables() -> list[NDArray[np.uint8]]:
-    """For the two half-rounds: by its neighbours, whether a pixel stays."""
-    n, ne, e, se, s, sw, w, nw = (np.arange(256) >> np.arange(8)[:, None]) & 1
-    crossings = (1 - n) * (ne | e) + (1 - e) * (se | s) + (1 - s) * (sw | w) + (1 - w) * (nw | n)
-    filled = np.minimum((nw | n) + (ne | e) + (se | s) + (sw | w), (n | ne) + (e | se) + (s | sw) + (w | nw))
-    spare = (crossings == 1) & (filled >= 2) & (filled <= 3)
-    return [(~spare | (held == 1)).astype(np.uint8) for held in ((s | sw | 1 - nw) & w, (n | ne | 1 - se) & e)]
 
 
 @cache
