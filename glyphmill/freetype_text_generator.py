@@ -6,7 +6,7 @@ freetype-py copies points and pixels into Python lists, so this calls its C func
 import ctypes
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from ctypes import addressof, byref, c_char, c_char_p, c_int, c_long, c_short, c_ubyte, c_ushort, c_void_p, string_at
 from functools import cached_property
 from itertools import pairwise
@@ -50,11 +50,7 @@ class Contours(ctypes.Structure):
 
     def filled(self, width: int, height: int) -> NDArray[np.uint8] | None:
         """Of points from `for_filling`. None if a row crosses more edges than FreeType's pool holds."""
-        pixels = bytearray(width * height)
-        # A negative pitch puts y = 0 in the first row.
-        bitmap = _Bitmap(height, width, -width, address(pixels), 256, _GREY_PIXELS)
-        failed = raw.FT_Outline_Get_Bitmap(_LIBRARY, byref(self), byref(bitmap))
-        return None if failed else np.ndarray((height, width), np.uint8, pixels)
+        return _filled_in_turn([self], width, height)
 
 
 class _Bitmap(ctypes.Structure):
@@ -213,8 +209,31 @@ def rasterize(outline: Outline, width: int, height: int) -> NDArray[np.uint8]:
         left, top, wide, high = cv2.boundingRect(points.astype(np.float32))
         right, bottom, left, top = max(left + wide + 1, 0), max(top + high + 1, 0), max(left, 0), max(top, 0)
         if (window := coverage[top:bottom, left:right]).size:
-            window[:] = cv2.add(window, _filled(moved_by(points, -left, -top), tags, ends, *window.shape[::-1]))
+            cv2.add(window, _filled(moved_by(points, -left, -top), tags, ends, *window.shape[::-1]), window)
     return coverage
+
+
+def rasterize_apart(outline: Outline, glyphs: Iterable[int], width: int, height: int) -> NDArray[np.uint8]:
+    """As `rasterize` and twice as quick, where these glyphs share no pixel and the others have no ink."""
+    fixed, tags, ends = for_filling(outline.points).astype(FT_POS), outline.tags, outline.contour_ends
+    cuts = [*outline.glyph_starts, len(tags)]
+    firsts, parts = ends.searchsorted(cuts).tolist(), []
+    for at in glyphs:
+        start, stop = cuts[at : at + 2]
+        parts.append(contours(fixed[start:stop].tobytes(), tags[start:stop], ends[firsts[at] : firsts[at + 1]] - start))
+    coverage = _filled_in_turn(parts, width, height)
+    return rasterize(outline, width, height) if coverage is None else coverage
+
+
+def _filled_in_turn(parts: Iterable[Contours], width: int, height: int) -> NDArray[np.uint8] | None:
+    """Each overwrites the pixels that it touches."""
+    pixels = bytearray(width * height)
+    # A negative pitch puts y = 0 in the first row.
+    bitmap = byref(_Bitmap(height, width, -width, address(pixels), 256, _GREY_PIXELS))
+    for part in parts:
+        if raw.FT_Outline_Get_Bitmap(_LIBRARY, byref(part), bitmap):
+            return None
+    return np.ndarray((height, width), np.uint8, pixels)
 
 
 def _filled(points: Points, tags: bytes, ends: Ends, width: int, height: int) -> NDArray[np.uint8]:

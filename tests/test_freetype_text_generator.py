@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from glyphmill.freetype_text_generator import FILLED_WHOLE, MOST_POINTS, bounds, rasterize
+from glyphmill.freetype_text_generator import FILLED_WHOLE, MOST_POINTS, bounds, rasterize, rasterize_apart
 from glyphmill.outline import join
 from tests.test_outline import glyph
 
@@ -87,3 +87,14 @@ def test_a_row_with_more_edge_pixels_than_freetype_can_hold_is_filled_in_halves(
     width = 4096
     wedge = glyph([(0, 0), (width, 1), (width, 0)])
     assert abs(rasterize(wedge, width, 1)[0] / 255 - (np.arange(width) + 0.5) / width).max() < 0.01
+
+
+@pytest.mark.parametrize("width", [12, 4096])
+def test_glyphs_that_lie_apart_are_filled_one_by_one_to_the_same_pixels(width):
+    random = np.random.default_rng(width)
+    shapes = [glyph(random.uniform(0, 11, (6, 2)))._replace(tags=CONIC * 6) for _ in range(4)]
+    shapes += [glyph(box(0, 0, 0, 0)), glyph([(0, 0), (width, 1), (width, 0)])]
+    line = join(shapes, [(12 * at, 0) for at in range(6)])
+    whole = rasterize(line, 60 + width, 12)
+    assert all(part.any() for part in np.hsplit(whole, [12, 24, 36, 48]))
+    assert np.array_equal(rasterize_apart(line, (0, 1, 2, 3, 5), 60 + width, 12), whole)

@@ -35,7 +35,7 @@ def _in_a_word(parts: Parts) -> Strip:
         for font, index, x, y, look in parts
         if (own := cached_glyph(font, index)[0])
     ]
-    outline = join(*zip(*inked, strict=True))
+    outline = join(*zip(*inked, strict=True)) if len(parts) > 1 else inked[0][0]
     return in_a_strip(outline, outline.metrics.x_height)
 
 

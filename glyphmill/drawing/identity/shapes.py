@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from glyphmill.freetype_text_generator import rasterize
+from glyphmill.freetype_text_generator import rasterize, rasterize_apart
 from glyphmill.outline import Outline, as_complex, as_points
 from glyphmill.stages import Pixels
 
@@ -103,7 +103,11 @@ def in_a_strip(outline: Outline, body: float, clusters: Sequence[Sequence[int]] 
         lefts.append(lefts[-1] + int((right - left) * scale) + 2 * _CLEAR + 1)
         height = max(height, int((high - low) * scale) + 2 * _CLEAR + 1)
     factors, shifts = np.array(moves).repeat([stop - start for start, stop in pairwise([*starts, len(points)])], 0).T
-    coverage = rasterize(outline.moved(as_points(points * factors + shifts)), lefts.pop(), height)
+    placed, width = outline.moved(as_points(points * factors + shifts)), lefts.pop()
+    if all(len(own) == 1 for own in clusters):
+        coverage = rasterize_apart(placed, [own[0] for own in clusters], width, height)
+    else:
+        coverage = rasterize(placed, width, height)
     return Strip(coverage, lefts, [scale * sum([lengths[at] for at in own]) for own in clusters])
 
 
