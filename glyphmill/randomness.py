@@ -28,7 +28,9 @@ class Draws:
         return len(self.indices)
 
     def only(self, positions: NDArray[np.int64]) -> "Draws":
-        return Draws(self.key, self.indices[positions])
+        some = Draws(self.key, self.indices[positions])
+        some._counters = self._counters[positions]
+        return some
 
     def uniform(self, name: str, *shape: int) -> Floats:
         """In [0, 1), of shape (images, *shape)."""

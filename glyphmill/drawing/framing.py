@@ -19,7 +19,7 @@ from glyphmill.drawing.columns import Column, applied, columns, either, larger, 
 from glyphmill.drawing.outline_batch import OutlineBatch
 from glyphmill.drawing.standards import DENSEST, LEAST_EM, SMALLEST
 from glyphmill.freetype_text_generator import rasterize
-from glyphmill.outline import LEAST_BOX_EM, Outline
+from glyphmill.outline import LEAST_BOX_EM, Outline, corners
 from glyphmill.stages import Frame, Pixels, Reach, Record
 from glyphmill.values import Vector
 
@@ -51,7 +51,8 @@ class Place:
         """The coverage of another outline, at the size of this one and centred in its image."""
         size = self.width, self.height
         points = cv2.transform(np.asarray(other.points, float)[None], self.matrix[:2])[0]
-        return rasterize(other.moved(points + (size - points.min(axis=0) - points.max(axis=0)) / 2), *size)
+        low, high = corners(points)
+        return rasterize(other.moved(points + (size - low - high) / 2), *size)
 
 
 class _Fit(NamedTuple):

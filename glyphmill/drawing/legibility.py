@@ -9,7 +9,7 @@ import numpy as np
 
 from glyphmill.drawing.attempts import Drawing, Unfit
 from glyphmill.drawing.steps import Plan, Step, still_going
-from glyphmill.pixels.measures import all_local_contrasts, clarities, contrast, local_contrasts
+from glyphmill.pixels.measures import all_local_contrasts, clarities_of, contrast, local_contrasts
 from glyphmill.stages import Layers, Picture, Pixels
 from glyphmill.values import Colour, Row
 
@@ -52,7 +52,7 @@ def keeping_visible(
 
 def _has_a_faint_piece(text: str, pixels: Pixels, ink: Pixels, mask: Pixels) -> bool:
     """A character alone is large, and its parts stand or fall with it."""
-    return len(text) > 1 and clarities(pixels, ink, mask).min(initial=np.inf) < LEAST_CLARITY
+    return len(text) > 1 and clarities_of(ink, mask)(pixels).min(initial=np.inf) < LEAST_CLARITY
 
 
 def _ease_the_first_to_hide(steps: Sequence[Step], picture: Picture, drawing: Drawing, shows_the_text: _Test) -> None:
@@ -73,7 +73,7 @@ def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> _Test:
         return lambda pixels: bool(np.all((own := measure(pixels)) >= least) or np.all(own >= asked()))
 
     tests = (
-        test(partial(clarities, ink=ink, mask=layers.mask), LEAST_CLARITY),
+        test(clarities_of(ink, layers.mask), LEAST_CLARITY),
         test(partial(local_contrasts, coverage=layers.coverage), LEAST_LOCAL_CONTRAST, LEAST_LOCAL_CONTRAST),
         test(partial(contrast, coverage=layers.coverage), LEAST_CONTRAST),
     )

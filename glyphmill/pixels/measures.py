@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -19,24 +19,30 @@ _STACK_BYTES = 40_000  # Larger arrays leave the processor's caches, and cost fr
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def clarities(pixels: Pixels, ink: Pixels, mask: Pixels) -> NDArray[Any]:
-    """For each piece of ink, down to a dot: how far it stands out from the ground near it, in units of the grain there.
+def clarities_of(ink: Pixels, mask: Pixels) -> Callable[[Pixels], NDArray[Any]]:
+    """Given a picture: how far each piece of ink, down to a dot, stands out from the ground near it, in its grains.
 
     A piece is seen by all its pixels together, so a long stroke may be fainter than a full stop.
     """
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     bare = cv2.threshold(cv2.dilate(mask, _NEIGHBOURS), 0, 255, cv2.THRESH_BINARY_INV)[1]
     around = cv2.blur(bare, _AROUND)
-    ground = cv2.divide(cv2.blur(cv2.min(grey, bare), _AROUND), around, scale=255)
-    difference = cv2.subtract(grey, ground, dtype=cv2.CV_16S)
-    grain = math.hypot(cv2.mean(cv2.absdiff(grey, ground), bare)[0] * 1.25, _LEAST_GRAIN)
     # Where too little ground is near to tell, the ink is dense, and so no lone dot.
     inked = cv2.threshold(ink, _A_TRACE * cv2.minMaxLoc(ink)[1], 255, cv2.THRESH_BINARY)[1]
     places = np.flatnonzero(cv2.min(inked, around) > 32)
-    pieces = cv2.connectedComponents(inked)[1].ravel()[places]
-    weights = ink.ravel()[places] / 255
-    signal, size = np.bincount(pieces, weights * difference.ravel()[places]), np.bincount(pieces, weights * weights)
-    return np.asarray(abs(signal[size > _A_SPECK]) / (np.sqrt(size[size > _A_SPECK]) * grain))
+    pieces = cv2.connectedComponents(inked)[1].take(places).astype(np.intp)
+    weights = ink.take(places) / 255
+    size = np.bincount(pieces, weights * weights)
+    counts = size > _A_SPECK
+
+    def clarities(pixels: Pixels) -> NDArray[Any]:
+        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        ground = cv2.divide(cv2.blur(cv2.min(grey, bare), _AROUND), around, scale=255)
+        difference = cv2.subtract(grey, ground, dtype=cv2.CV_16S)
+        grain = math.hypot(cv2.mean(cv2.absdiff(grey, ground), bare)[0] * 1.25, _LEAST_GRAIN)
+        signal = np.bincount(pieces, weights * difference.take(places))
+        return np.asarray(abs(signal[counts]) / (np.sqrt(size[counts]) * grain))
+
+    return clarities
 
 
 def contrast(pixels: Pixels, coverage: Pixels) -> float:

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.outline import Outline
+from glyphmill.outline import Outline, corners
 
 EXAMPLES = ["--view_side 55 --view_distance 1.5", "--view_side -45 --view_below 25"]
 
@@ -25,7 +25,7 @@ def transform(
     view_below: How far below it, in degrees. Seen from a side and from below, a line falls toward its far end.
     view_distance: From the camera to the text, in diagonals of the text. From near, the far end is smaller.
     """
-    low, high = outline.ink_points.min(axis=0), outline.ink_points.max(axis=0)
+    low, high = corners(outline.ink_points)
     side, below = math.radians(view_side), math.radians(view_below)
     zoom, distance = math.sqrt(math.cos(side) * math.cos(below)), view_distance * max(math.dist(low, high), 1e-6)
     seen = [

@@ -89,4 +89,4 @@ def _stroke_widths(face: Face, index: int) -> tuple[float, float]:
     return min(thinnest / scale, 0.12), min(typical / scale, 0.12)
 
 
-cached_glyph = lru_cache(maxsize=6000)(load_glyph)
+cached_glyph = lru_cache(maxsize=16_000)(load_glyph)

@@ -97,7 +97,7 @@ def has_variant(face: Face, character: str, selector: str) -> bool:
         return bool(_font(face).get_variation_glyph(ord(character), ord(selector)))
 
 
-# Fewer than FreeType keeps open: each maps its file a second time, and is quick to open again.
-@lru_cache(maxsize=384)
+# Fewer than FreeType keeps open: each maps its file a second time.
+@lru_cache(maxsize=1024)
 def _font(face: Face) -> Any:
     return hb.Font(hb.Face(hb.Blob.from_file_path(face.path), face.index))
