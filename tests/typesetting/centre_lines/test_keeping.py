@@ -7,6 +7,7 @@ from glyphmill.freetype_text_generator import Face
 from glyphmill.typesetting.centre_lines.glyphs import centre_line
 from glyphmill.typesetting.centre_lines.keeping import traced_once
 from tests.support import FONTS
+from tests.test_outline import glyph
 
 
 @pytest.fixture(autouse=True)
@@ -16,7 +17,7 @@ def home(tmp_path, monkeypatch):
 
 
 def glyph_of(character):
-    face = Face(FONTS / ("notosans.ttf" if character.isascii() else "notosansjp.otf"))
+    face = Face(FONTS / "notosans.ttf")
     return face.load(face.glyph_index(character))
 
 
@@ -32,7 +33,8 @@ def never(*_):
 
 
 def test_each_glyph_is_traced_once_for_each_set_of_arguments():
-    cases = [(glyph_of(character), *own) for character in "2i書●" for own in ((0.6, False), (0.6, True), (0.3, False))]
+    glyphs = glyph_of("2"), glyph_of("i"), glyph([(0, 0), (0, 0.5), (0.5, 0.5), (0.5, 0)])
+    cases = [(one, *own) for one in glyphs for own in ((0.6, False), (0.6, True), (0.3, False))]
     fresh = [contents(centre_line(*case)) for case in cases]
     assert fresh[0] != fresh[1]
     assert fresh[0] != fresh[2]
