@@ -17,6 +17,6 @@ def transform(picture: Picture, *, faded: Annotated[float, Flag(least=0, most=0.
 
     faded: The share of the contrast that the palest stretch loses. It is eased only where the text could not be read.
     """
-    paper = mean_colour(picture.pixels, cv2.compare(picture.mask(), 0, cv2.CMP_EQ))
+    paper = mean_colour(picture.pixels, (picture.mask() == 0).view("uint8"))
     lost = swell(noise, picture.pixels.shape, 255 * faded * _DARKEST_STRETCH, 255 * faded)
     return picture.recoloured(mix(picture.pixels, paper, lost))

@@ -5,7 +5,7 @@ import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Lettering, Reach, TextLost
+from glyphmill.stages import Layers, Lettering, Pixels, Reach, TextLost
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
 from glyphmill.transforms._gaussian import gaussian
 from glyphmill.transforms._printing import SQUEEZE, fine_em, keeps_shapes, print_on, reinked, strikes
@@ -32,7 +32,7 @@ def transform(
     """
     plain, em, owners = layers.coverage, fine_em(lettering), strikes(lettering)
     sorts = noise.signed(owners.max() + 1, bound=_SORT_LEVELS * letterpress)
-    level = (MIDDLE - _INK_LEVELS * letterpress_ink + sorts).astype(np.uint8).take(owners)
+    level: Pixels = (MIDDLE - _INK_LEVELS * letterpress_ink + sorts).astype(np.uint8).take(owners)
     gain = _ROLLER_LEVELS * letterpress / SIGMA
     level = cv2.addWeighted(level, 1, smooth(noise, plain.shape, _ROLLER * em), gain, -MIDDLE * gain)
     shape = reinked(plain, em, level, _RAGGED * letterpress, noise)
@@ -40,7 +40,7 @@ def transform(
         raise TextLost
     salt = cv2.addWeighted(smooth(noise, plain.shape, _SALT * em), 3.5, level, 1.2, -4.7 * MIDDLE + 10)
     inside = cv2.addWeighted(soft := gaussian(shape, SQUEEZE * em), 2, soft, 0, -255)
-    lost = cv2.multiply(salt, inside, scale=1.5 * letterpress / 255)
+    lost: Pixels = cv2.multiply(salt, inside, scale=1.5 * letterpress / 255)
     return print_on(layers, shape, cv2.max(~lost, _PALEST))
 
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Lettering, Reach, TextLost
+from glyphmill.stages import Layers, Lettering, Pixels, Reach, TextLost
 from glyphmill.text.unicode import pattern
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth, white
 from glyphmill.transforms._gaussian import gaussian
@@ -45,7 +45,7 @@ def transform(
     columns, rows = max(round(width / side), 1), max(round(height / side), 1)
     covered = cv2.resize(plain, (columns, rows), interpolation=cv2.INTER_AREA)
     # Dots that are finer than the pixels leave their grey edges.
-    dots = covered
+    dots: Pixels = covered
     if side > 1:
         dots = cv2.threshold(covered, MIDDLE - _HEAT_LEVELS * thermal_heat, 255, cv2.THRESH_BINARY)[1]
         dots |= ridges(covered, _LEAST_RIDGE)

@@ -37,14 +37,14 @@ def transform(
     sources = (draws[:, :2] * (_ASTRAY * em)).astype(np.float32).take(owners, axis=0)
     sources[..., 0] += np.arange(width, dtype=np.float32)
     sources[..., 1] += np.arange(height, dtype=np.float32)[:, None]
-    plain = cv2.remap(layers.coverage, sources, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+    plain = cv2.remap(layers.coverage, sources, None, cv2.INTER_LINEAR)
     force = draws[:, 2]
     level = (MIDDLE - _FORCE_LEVELS * (force + 0.3 * typewriter)).astype(np.uint8).take(owners)
     shape = reinked(plain, em, level, _RAGGED * typewriter, noise)
     if not keeps_shapes(layers.coverage, shape, lettering.em):
         raise TextLost
     gain = 34 * typewriter / SIGMA
-    darkness = (255 + 60 * (force - typewriter)).astype(np.uint8).take(owners)
+    darkness: Pixels = (255 + 60 * (force - typewriter)).astype(np.uint8).take(owners)
     darkness = cv2.addWeighted(darkness, 1, smooth(noise, owners.shape, _WEAVE * em), gain, 20 - MIDDLE * gain)
     print_on(layers, shape, cv2.max(darkness, 90))
     if typewriter_clog:

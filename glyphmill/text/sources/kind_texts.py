@@ -52,7 +52,7 @@ class KindTexts:
         return any(own.needs_every_text for own in self._sources.values())
 
     def sets(self) -> dict[str, list[str]]:
-        sets = defaultdict(list)
+        sets: dict[str, list[str]] = defaultdict(list)
         for own in self._sources.values():
             for name, texts in own.sets().items():
                 sets[name] += texts
