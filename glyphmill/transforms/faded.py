@@ -1,7 +1,5 @@
 from typing import Annotated
 
-import cv2
-
 from glyphmill.options import Flag
 from glyphmill.pixels.painting import mean_colour, mix
 from glyphmill.randomness import Noise

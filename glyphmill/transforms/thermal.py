@@ -48,7 +48,7 @@ def transform(
     dots: Pixels = covered
     if side > 1:
         dots = cv2.threshold(covered, MIDDLE - _HEAT_LEVELS * thermal_heat, 255, cv2.THRESH_BINARY)[1]
-        dots |= ridges(covered, _LEAST_RIDGE)
+        dots = cv2.max(dots, ridges(covered, _LEAST_RIDGE))
     shape = cv2.resize(dots, (width, height), interpolation=cv2.INTER_AREA)
     if not keeps_shapes(plain, shape, lettering.em):
         raise TextLost
