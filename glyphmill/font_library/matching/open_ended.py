@@ -13,7 +13,9 @@ class OpenEndedMatcher(FontMatcher):
     def __init__(
         self, fonts: Sequence[Font], characters: Collection[str], words: bool, options: Mapping[str, Any]
     ) -> None:
-        self._known, self._options = {*characters, "\n"}, options
+        self._known = {*characters, "\n"}
+        # Such a matcher only says which fonts are able. This one weighs them, and warns of unknown names once.
+        self._options = {name: value for name, value in options.items() if name != "font_odds"}
         super().__init__(fonts, characters, words, options)
         self._may_fall_back = options.get("font_fallback") != "none"
 
