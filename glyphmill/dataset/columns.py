@@ -19,7 +19,7 @@ Names = str | Iterable[str]
 MAX_CLASSES = 200_000
 TEXT_COLUMNS = ("text", "logical_text")  # where 007 is no number
 # Columns that users' own words end up in, beside those that end in _name.
-_TEXT = {"text", "logical_text", "text_set", "alphabet", "look_alikes", "language", "font_file", "document"}
+_TEXT = {*TEXT_COLUMNS, "text_set", "alphabet", "look_alikes", "language", "font_file", "document", "recipe_kind"}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,39})(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 
