@@ -25,6 +25,7 @@ class Style:
     features: tuple[tuple[str, int], ...] = ()
     letter_spacing: float = 0
     word_spacing: float = 0
+    stop_spacing: float = 0
     pitch: float = 0  # the width of each letter's cell, or 0 for its own
     wrap: float | None = None
     align: str = "start"

@@ -1,5 +1,6 @@
 """Setting one line: its glyphs in a row along x, on a baseline at y = 0."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import zip_longest
@@ -27,6 +28,7 @@ _JOINED_SCRIPTS = frozenset([
 ])  # fmt: skip
 # Words that a joined hand writes without lifting the pen.
 JOIN_TESTS = {"Latn": "manual", "Cyrl": "машина", "Grek": "αμαλια"}
+LETTER_AND_STOP = re.compile(r"[^\W\d][.,:;!?]")
 _PIXELS = 48  # in an em, to count the separate blots of such a word
 _NO_LIGATURES = (("liga", 0), ("clig", 0))
 # Elsewhere, as in Myanmar, some fonts use those features for forms that spelling needs.
@@ -73,6 +75,8 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
                 outline, x, y = outline and outline.moved(outline.points @ _QUARTER_TURN), -y, x + MIDDLE * look.size
             if last := following is None or following.cluster != cluster:
                 advance += spacing + (style.word_spacing + widen_spaces if text[cluster].isspace() else 0)
+                if style.stop_spacing and not run.level % 2 and LETTER_AND_STOP.match(text, cluster):
+                    advance += style.stop_spacing
             spaced = last and spacing != 0
             source = font, index
             glyphs.append(

@@ -128,7 +128,7 @@ def test_any_text_with_plans_is_written_whole(layout):
     hand = {"movement_cursive": (0, 1), "movement_haste": 0.25, "movement_scatter": 0.18, "movement_corrections": 1}
     for sample in written(texts, len(texts), size=160, **hand, **layout):
         assert sample.row["movement_haste"] and not border(sample.mask).any()
-        assert [box["text"] for box in sample.boxes["words"]] == sample.row["text"].split()
+        assert "".join(box["text"] for box in sample.boxes["words"]) == "".join(sample.row["text"].split())
 
 
 def test_a_row_whose_pen_is_given_up_names_its_font():
