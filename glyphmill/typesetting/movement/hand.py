@@ -17,6 +17,7 @@ from glyphmill.typesetting.movement.plans import plans_of
 _X_HEIGHT = 0.45  # em
 _METRICS = Metrics(_X_HEIGHT, 0.0, 1e-3, _X_HEIGHT, 0.0)
 _ROOM, _DOT_ROOM = 0.23 * _X_HEIGHT, 0.16 * _X_HEIGHT  # A wider pen would close the loops.
+_DOT_WIDTH = 0.24 * _X_HEIGHT
 _LONGEST_FALSE_START = 5  # letters
 
 
@@ -57,6 +58,7 @@ class Hand(NamedTuple):
 def _by_owner(contours: Contours, origins: list[float]) -> dict[int, Outline]:
     points, ends, nibs, owners = contours
     nibs["room"] = np.where(is_a_dot(nibs), _DOT_ROOM, _ROOM)
+    nibs["knot"] = is_a_dot(nibs) * _DOT_WIDTH
     starts = np.append(0, ends + 1)
     in_em = as_points(points * _X_HEIGHT - np.array(origins)[owners].repeat(starts[1:] - starts[:-1]))
     firsts = np.flatnonzero(np.append(True, owners[1:] != owners[:-1]))

@@ -13,7 +13,7 @@ from glyphmill.typesetting.movement.habits import BENDS, TARGETS, Habits
 from glyphmill.typesetting.movement.paths import Targets
 from glyphmill.typesetting.movement.plans import Plan, Stroke
 
-_SPACE, _BESIDE_A_SIGN, _NARROWEST = 0.7, 0.4, 0.55
+_SPACE, _BESIDE_A_SIGN, _BEFORE_A_STOP, _NARROWEST = 0.7, 0.4, 0.15, 0.55
 _A_WORD, _A_NUMBER = 3, 2  # letters, and digits
 _DWINDLES_OVER = 7  # letters
 _HIGH_EXIT, _HOOK = 0.5, 0.18
@@ -21,7 +21,7 @@ _LEAD_IN, _TAIL = 0.3 + 0.35j, 0.3 + 0.25j
 _SCRIBBLE = 0.22  # from each turn of a crossing-out to the next
 # How far a letter is out of shape, for each unit of scatter: width, height, slant, turn, bow, taper and lift.
 _BENDS = np.array([2.0, 1.1, 1.3, 1.3, 1.6, 2.0, 0.6])
-_TALL = frozenset("bdfhklt")
+_TALL, _STOPS = frozenset("bdfhklt"), frozenset(".,:;")
 _NO_STROKE = Stroke((), ())
 
 
@@ -72,7 +72,7 @@ class Page:
 
             if is_joined := is_open and plan.lead_in is not None and joins < 1.25 * cursive - 0.08:
                 self._join(plan, room, owner)
-            elif is_open:
+            elif is_open and character.isalnum():  # A tail would run into a stop.
                 self._tail(0.5 * cursive)
             if not is_joined or plan.lifts_after_it:
                 self._begin(plan, owner, not at and leads_in < habits.lead_ins * cursive, hook if is_small else 1)
@@ -84,6 +84,7 @@ class Page:
             is_open = plan.joins_on
             room = habits.gap * (1 + 7 * scatter * (gap - 0.5)) + letter_spacing
             room = room if is_small and word[at + 1 : at + 2].islower() else max(room, _BESIDE_A_SIGN)
+            room += _BEFORE_A_STOP * (word[at + 1 : at + 2] in _STOPS)
             room = max(room, _NARROWEST - plan.width * across)
             self.x += plan.width * across + room
             ends.append(self.x)
