@@ -73,6 +73,7 @@ class TakesOptions:
         output_cluster_mask: bool | None = ...,
         letter_spacing: float | Sequence[float] | Literal[False] | Literal['off'] | None = ...,
         word_spacing: float | Sequence[float] | Literal[False] | Literal['off'] | None = ...,
+        stop_spacing: float | Sequence[float] | Literal[False] | Literal['off'] | None = ...,
         fixed_pitch: float | Sequence[float] | Literal[False] | Literal['off'] | None = ...,
         wrap: float | Sequence[float] | Literal[False] | Literal['off'] | None = ...,
         align: Literal['start', 'left', 'center', 'right', 'justify'] | str | Sequence[Literal['start', 'left', 'center', 'right', 'justify'] | str] | Literal[False] | Literal['off'] | None = ...,
