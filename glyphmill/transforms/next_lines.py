@@ -13,6 +13,7 @@ from glyphmill.transforms._other_text import would_join
 EXAMPLES = ["--next_lines 1 --shear_y 0.25", "--next_lines 1 --arc 90"]
 _LEAST_GAP, _WIDEST_GAP = 0.03, 0.22  # em
 _A_LETTER = 0.4  # em wide
+_A_SPECK = 0.33  # of that
 
 
 def transform(
@@ -46,8 +47,9 @@ def _foot(line: Pixels, text: Pixels, gap: int, letter: int) -> Pixels:
     rise = int(max(overlap + gap, (tops + feet).max(where=has_line, initial=0) // 2 + 1))
     if rise >= len(line):
         return line[:0]
-    # Dots and commas that would show whole are left out, since they could be taken for the text's own.
+    # Whole dots, and tips that look like dots, are left out, since they could be taken for the text's own.
     count, shapes = cv2.connectedComponents(line[rise - 1 :])
     is_cut = np.zeros(count, np.uint8)
     is_cut[shapes[0]] = 1
+    is_cut[np.bincount(shapes.ravel()) < (_A_SPECK * letter) ** 2] = 0
     return line[rise:] * is_cut[shapes[1:]]
