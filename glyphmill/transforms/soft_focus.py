@@ -11,7 +11,7 @@ from glyphmill.transforms._lens import fading_blur, pitch
 EXAMPLES = ["--soft_focus 0.5", "--soft_focus 1"]
 # A Gaussian neither drops strokes between coarse pixels nor doubles them, so text bears more of it than of other blurs.
 _OF_THE_PITCH, _OF_THE_FADING = 0.275, 1.3
-_OF_IT_UNCASED = 0.72  # Past this, र becomes ट.
+_OF_IT_UNCASED = 0.6  # Past this, र becomes ट, and two dots become one.
 _WIDEST = 0.085  # em; a text such as I has no close strokes to set a limit
 
 

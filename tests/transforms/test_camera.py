@@ -102,7 +102,7 @@ def test_a_script_without_letter_case_gets_less_soft_focus():
         lettering = Lettering(text, sharp, 36, 48, False, lambda: sharp)
         return soft_focus.transform(picture, soft_focus=1, lettering=lettering).smear
 
-    assert smear("人口") == pytest.approx(0.72 * smear("AO")) == pytest.approx(0.72 * smear("10"))
+    assert smear("人口") == pytest.approx(0.6 * smear("AO")) == pytest.approx(0.6 * smear("10"))
 
 
 def test_other_blurs_count_toward_soft_focus():

@@ -290,8 +290,8 @@ def test_every_letter_of_a_preset_stands_out_in_grey(preset, count, least, text)
     assert len(made) == 10_000
     samples = [made[index] for index in range(count)]
     assert sum(bool(sample.eased) for sample in samples) <= (0.3 if text else 0.12) * count
-    # Text stands out from its outline, which the mask does not tell apart from it, and relief by its slopes.
-    flat = [sample for sample in samples if not (sample.row.get("outline") or sample.row.get("relief"))]
+    # Other text stands out from its own outline or sides, which the mask does not tell apart from it.
+    flat = [sample for sample in samples if not any(map(sample.row.get, ("outline", "relief", "extrusion")))]
     contrasts = [list(letter_contrasts(sample)) for sample in flat]
     assert min(map(min, contrasts)) >= least
 
