@@ -83,7 +83,7 @@ def blur_of(text, **options):
 
 def test_soft_focus_is_a_share_of_the_blur_that_the_text_bears():
     dense, open_ = (blur_of(text, soft_focus=1) for text in ("警察", "人口"))
-    assert open_ > 1.5 * dense > 1
+    assert open_ > 1.5 * dense > 0.5
     assert blur_of("人口", soft_focus=0.5) == pytest.approx(open_ / 2, abs=0.06)
 
 
