@@ -38,7 +38,7 @@ from glyphmill.recipes.core_options import PRESETS
 from glyphmill.recipes.output_options import RUN
 from glyphmill.recipes.recipe import all_options, column_options
 from glyphmill.recipes.transform_files import load_pipeline
-from glyphmill.text.sources.patterns import NAMED
+from glyphmill.text.sources.named.catalogue import INTERNATIONAL
 
 MOST_SECONDS, MOST_BYTES = 10, 2 * 2**30
 # Not those that say where to write or connect.
@@ -51,7 +51,12 @@ DATASETS = (
     "--preset handwriting --text quill --font caveat.ttf",
     f"--preset document --text aשלום --font {FONT} notosanshebrew.ttf --label_order visual",
 )
-PATTERNS = (*NAMED.values(), r"Due <date>, [A-Zé-ü\]]{2,4}(a|b(c|d)?){1,3}<007-120>", "price")
+PATTERNS = (*INTERNATIONAL.values(), r"Due <date>, [A-Zé-ü\]]{2,4}(a|b(c|d)?){1,3}<007-120>", r"<luhn:\d{4}>", "price")
+    *INTERNATIONAL.values(),
+    r"<luhn:\d{4} \d{3}>",
+    r"Due <date>, [A-Zé-ü\]]{2,4}(a|b(c|d)?){1,3}<007-120>",
+    "price",
+)
 URLS = (
     "# fonts\nhttps://example.com/a%20b/é.ttf  # one\n\n<http://me:secret@example.org:8080/f.zip?family=A&key=1#x>\n"
     '"https://[2001:db8::1]/download;v=2",\n'

@@ -68,7 +68,7 @@ class Weighted(Levels):
 
     def positions(self, fractions: "Fractions") -> "NDArray[np.int64]":
         *limits, total = accumulate(self._weights.values())
-        return (fractions[:, None] * total >= limits).sum(axis=1, dtype="int64")  # type: ignore[no-any-return]
+        return (fractions[:, None] * total >= limits).sum(axis=1, dtype="int64")
 
 
 class Chance(float, Levels):

@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import shutil
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,7 @@ def test_links_lead_to_headings(page):
 
 
 def test_the_readmes_examples_run(run):
+    shutil.copy(ROOT / "LICENSE", ".")
     for line in blocks("README.md", "sh")[2].splitlines():
         assert run.status(line.split("#")[0].removeprefix("glyphmill ")) == 0, run.err
     exec(blocks("README.md", "python")[0], {})

@@ -106,10 +106,10 @@ def _parts(text: Typeset, styled: Sequence[Span]) -> tuple[dict[str, list[_Part]
     glyphs = [by_edge[at] for at in sorted(by_edge)]
     if styled:
         parts["spans"], from_the_left = [], np.argsort(np.argsort([own[0] for own in glyphs])).tolist()
-        for (start, stop, baseline), span in product(text.lines, styled):
-            inside = range(bisect_left(starts, max(start, span.start)), bisect_left(starts, min(stop, span.end)))
+        for (start, stop, baseline), style in product(text.lines, styled):
+            inside = range(bisect_left(starts, max(start, style.start)), bisect_left(starts, min(stop, style.end)))
             for own in _side_by_side(inside, from_the_left):
-                add("spans", spans[own[0]][0], min(spans[own[-1]][1], span.end), baseline)
+                add("spans", spans[own[0]][0], min(spans[own[-1]][1], style.end), baseline)
     return parts, glyphs
 
 

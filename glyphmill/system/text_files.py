@@ -46,7 +46,7 @@ def pieces_of(path: Path, bytes_before: int = 0) -> Iterator[Piece]:
     """
     try:
         with open(path, "rb", _TEXT_PIECE) as file:
-            mark = next(filter(file.peek(3).startswith, _DECODERS))
+            mark = next(filter(file.read(3).startswith, _DECODERS))
             (decode, return_bytes), at, is_last = _DECODERS[mark], bytes_before or len(mark), False
             while not is_last:
                 file.seek(at)

@@ -90,7 +90,7 @@ class _Parts(NamedTuple):
 def keeps_shapes(plain: Pixels, printed: Pixels, em: float, strict: bool = False) -> bool:
     """False if the print loses a piece, fuses a dot with a stroke, fills a loop, or closes a gap to a new one."""
     was, now = (cv2.threshold(own, _INKED, 1, cv2.THRESH_BINARY)[1] for own in (plain, printed))
-    blots = cv2.connectedComponents(was | now)[1]
+    blots = cv2.connectedComponents(cv2.max(was, now))[1]
     old, new = _parts(was, blots, em), _parts(now, blots, em)
     pieces, strokes = Counter(old.strokes + old.marks), set(old.strokes)
     if pieces.keys() - new.strokes - set(new.marks):
@@ -105,7 +105,7 @@ def _parts(inked: Pixels, blots: Pixels, em: float) -> _Parts:
     contours, tree = cv2.findContours(inked, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
     parts = _Parts([], [], [], [])
     for contour, parent in zip(contours, tree[0, :, 3].tolist() if contours else (), strict=True):
-        blot = blots.item(contour.item(1), contour.item(0))
+        blot = blots.item(int(contour.item(1)), int(contour.item(0)))
         if parent < 0:
             (parts.marks if len(contour) < _MARK * em else parts.strokes).append(blot)
         else:

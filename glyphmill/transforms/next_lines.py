@@ -52,4 +52,4 @@ def _foot(line: Pixels, text: Pixels, gap: int, letter: int) -> Pixels:
     is_cut = np.zeros(count, np.uint8)
     is_cut[shapes[0]] = 1
     is_cut[np.bincount(shapes.ravel()) < (_A_SPECK * letter) ** 2] = 0
-    return line[rise:] * is_cut[shapes[1:]]
+    return line[rise:] * is_cut.take(shapes[1:].astype(np.intp))

@@ -26,7 +26,7 @@ def transform(picture: Picture, *, overexposure: Share = 0, bloom: Share = 0, le
     """
     pixels, ink = picture.pixels, lettering.coverage
     if bloom:
-        lights = cv2.subtract(pixels, cv2.mean(pixels)[:3])
+        lights = cv2.subtract(pixels, np.array([cv2.mean(pixels)[:3]]))
         pixels = cv2.addWeighted(pixels, 1, gaussian(lights, _BLOOM_EM * lettering.em), 2 * bloom, 0)
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     strokes = cv2.threshold(ink, cv2.minMaxLoc(ink)[1] / 3, 255, cv2.THRESH_BINARY)[1]

@@ -61,7 +61,8 @@ def transform(
     outline, follow = lettering.setting
     if outline.traced:
         raise TextLost(**_OFF)
-    lit, unlit, baselines = [], [], np.broadcast_to(outline.baseline, len(outline.points))
+    lit, unlit = list[tuple[Complex, float]](), list[tuple[Complex, float]]()
+    baselines = np.broadcast_to(outline.baseline, len(outline.points))
     for at, start in enumerate(outline.glyph_starts):
         glyph = outline.only([at])
         origin, shape = complex(*glyph.points[0]), (glyph.points - glyph.points[0]).round(4) + 0.0

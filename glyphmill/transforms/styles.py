@@ -21,7 +21,7 @@ EXAMPLES = [
     "--styles borrowed=1 --pen_width 0.1 --font kalam",
 ]
 Stretch = tuple[int, int]
-_SHARES = Weights(Choice(STYLES, "STYLE"), Number(float, 0, 1, "SHARE"), "bold=0.1 underline=0.05")
+_SHARES = Weights(Choice(STYLES), Number(float, 0, 1, "SHARE"), "bold=0.1 underline=0.05")
 _MOST_WORDS = 4
 _SIZES = (0.7, 0.75, 0.8, 1.2, 1.3, 1.4, 1.5)
 _WITH_ITALICS = frozenset(["Armn", "Cyrl", "Grek", "Latn"])

@@ -12,7 +12,7 @@ _HINTS = frozenset(BREAK_HINTS)
 
 def without_idle_parts(row: Row, typeset: Typeset, idle_columns: Iterable[Callable[[Typeset], Row]]) -> Row:
     """The changes that leave the row with only what the picture shows. Another `text` must be set again."""
-    text, changes = typeset.text, {}
+    text, changes = typeset.text, Row()
     if not _HINTS.isdisjoint(text) and not row.get("logical_text"):
         hints = {at for at, character in enumerate(text) if character in _HINTS}
         if unbroken := hints - {line.stop - 1 for line in typeset.lines[:-1]}:

@@ -82,8 +82,9 @@ def _written(
     text: str, lines: Sequence[Line], source: GlyphSource | None, vertical: bool
 ) -> tuple[Outline, Sequence[Glyph]]:
     """With the strokes that the source adds, and its notes."""
-    for line in lines if source and not vertical else ():
-        line.glyphs.extend(list(source.links(text, line.glyphs)))
+    if source and not vertical:
+        for line in lines:
+            line.glyphs.extend(list(source.links(text, line.glyphs)))
     inked = [(g.outline, g.x + line.x, g.y + line.y, g, line.y) for line in lines for g in line.glyphs if g.outline]
     if not inked:
         raise GlyphmillError("the font draws nothing for it.")

@@ -42,8 +42,8 @@ _as_glyph: Any = partial(tuple.__new__, Glyph)
 
 def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float = 0) -> list[Glyph]:
     if style.hand and runs:
-        spacing = style.letter_spacing, style.word_spacing + widen_spaces
-        return list(style.hand.glyphs(text, runs[0].start, runs[-1].stop, *spacing))
+        gaps = style.letter_spacing, style.word_spacing + widen_spaces
+        return list(style.hand.glyphs(text, runs[0].start, runs[-1].stop, *gaps))
     glyphs, pen = [], 0.0
     for position in visual_order([run.level for run in runs]):
         run = runs[position]

@@ -49,7 +49,7 @@ def read_manifest(name: str) -> list[PackFont]:
 
 
 def pinned(row: dict[str, Any]) -> PackFont:
-    return PackFont(**row | {"size": int(row["size"])})
+    return PackFont(**row)._replace(size=int(row["size"]))
 
 
 def installed_pack(name: str) -> Path:

@@ -131,8 +131,8 @@ class SpanFonts:
             alike = "wght" in font.axes or "wght" in own.axes or abs(font.weight - own.weight) <= _NO_BOLDER
             if slopes in (was_sloped, italic or was_sloped) and (bolder or (alike and slopes != was_sloped)):
                 found.append((-slopes, -bolder, abs(font.weight - own.weight - 300 * bolder), at))
-        for _, bolder, _, at in sorted(found):
-            its_weight = self.fonts[at].weight if bolder else weight_at(self.fonts[at], weight, 0)
+        for _, is_bolder, _, at in sorted(found):
+            its_weight = self.fonts[at].weight if is_bolder else weight_at(self.fonts[at], weight, 0)
             if self._able(text, 1 << at) and self._is_right(text, at, its_weight):
                 return at, its_weight
         return base, weight

@@ -139,7 +139,7 @@ class TextSource:
 
     def longest_columns(self) -> dict[str, Any]:
         """The same for one text that is as long as any: it is tried before anything is written."""
-        found = [{"text": [text], "text_set": ["example"]} for text in self._examples]
+        found: list[dict[str, Any]] = [{"text": [text], "text_set": ["example"]} for text in self._examples]
         for own in _lists(self._shares):
             columns = own.at(own.lengths.argmax(0, keepdims=True))
             text, (spans,) = columns["text"][0], columns.get("spans", [None])

@@ -92,7 +92,7 @@ def _is_heavy(radii: list[float], body: float) -> bool:
     return bool(radii) and 2 * (usual := radii[len(radii) * 3 // 4]) - 1 > _HEAVY * body and len(radii) > 2.5 * usual
 
 
-def _knots(stroke: Stroke, pixels: Complex, depth: NDArray[np.floating], usual: float) -> NDArray[np.floating]:
+def _knots(stroke: Stroke, pixels: Complex, depth: Pixels, usual: float) -> NDArray[np.floating]:
     """The ink's width at each point where it is a blob: a dot, two that touch, the knot of न or the head of ถ."""
     rows, columns = pixels.imag.clip(0, len(depth) - 1), pixels.real.clip(0, depth.shape[1] - 1)
     radii = depth[rows.astype(int), columns.astype(int)]

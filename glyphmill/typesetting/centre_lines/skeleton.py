@@ -16,7 +16,7 @@ Path = list[complex]  # of pixels, as column + row j
 def thinned(ink: Pixels) -> Pixels:
     """By the method of Guo and Hall (1989), which keeps every piece and every hole. The ink is 1 on 0."""
     # A whole number with a bit for each pixel, since Python shifts one several times as quickly as OpenCV filters.
-    padded = cv2.copyMakeBorder(ink, 0, 0, 0, 1, cv2.BORDER_CONSTANT)
+    padded: Pixels = cv2.copyMakeBorder(ink, 0, 0, 0, 1, cv2.BORDER_CONSTANT)
     packed, row = np.packbits(padded, bitorder="little"), padded.shape[1]
     bits, second_half, idle = int.from_bytes(packed.tobytes(), "little"), False, 0
     while idle < 2:
