@@ -51,7 +51,7 @@ DATASETS = (
     "--preset handwriting --text quill --font caveat.ttf",
     f"--preset document --text aשלום --font {FONT} notosanshebrew.ttf --label_order visual",
 )
-PATTERNS = (*INTERNATIONAL.values(), r"Due <date>, [A-Zé-ü\]]{2,4}(a|b(c|d)?){1,3}<007-120>", r"<luhn:\d{4}>", "price")
+PATTERNS = (
     *INTERNATIONAL.values(),
     r"<luhn:\d{4} \d{3}>",
     r"Due <date>, [A-Zé-ü\]]{2,4}(a|b(c|d)?){1,3}<007-120>",
