@@ -28,6 +28,9 @@ class Draft:
         self._moving: list[OpenRange | Setting] = [*plan.ranges.values(), *self.settings]
         self.length = LineLength(any(bounds(own.get("words_per_line") or 1)[1] > 1 for own in kinds.tables_of(values)))
         self._fits_length = plan.is_free("words_per_line") and "words" in values and "width" not in values
+        # Kinds are judged as the preset has them, so its ranges that differ between them are at first left alone.
+        self.judges_kinds = True
+        self._of_kinds = {name for own in kinds.tables_of(build_recipe(given).values)[1:] for name in own}
         self.font_odds: Mapping[str, float] = {}
 
     def keys(self) -> tuple[list[Key], list[Key]]:
@@ -38,7 +41,7 @@ class Draft:
 
     def move(self, steps: Mapping[Key, Step]) -> None:
         for setting in self._moving:
-            if setting.key in steps:
+            if setting.key in steps and (self.judges_kinds or not isinstance(setting, KindShare)):
                 setting.move(steps[setting.key])
         # The shares keep their sum, so that the least odds of a kind go on meaning the same.
         if of_kinds := [setting for setting in self.settings if isinstance(setting, KindShare)]:
@@ -57,7 +60,8 @@ class Draft:
 
     def fitted(self, is_final: bool = False) -> dict[str, Any]:
         """What the fit adds to the user's options. The final recipe is broader than the drafts."""
-        fitted = self._plan.flags(is_final)
+        waiting = self._plan.ranges.keys() & self._of_kinds if self.judges_kinds else ()
+        fitted = {name: value for name, value in self._plan.flags(is_final).items() if name not in waiting}
         before = build_recipe(self.options(fitted)).values
         wanted = self._rewritten(before, is_final)
         # A newer value drops its older chance and rivals, and what the kinds say of it. They are all said again.

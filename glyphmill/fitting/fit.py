@@ -25,9 +25,9 @@ from glyphmill.fitting.transcriptions import Labels
 from glyphmill.fitting.votes import Ballot
 from glyphmill.recipes.recipe import all_options, build_recipe, find_option
 
-# Lengths and tints are settled early, so that the later rounds can fit the rest round them.
-_ROUNDS, _EARLY_ROUNDS = 5, 3
-_FEWEST_DRAWN, _MOST_DRAWN, _DRAWN_FOR_A_CROP, _PIXELS_A_ROUND = 60, 1000, 3, 11_000_000
+# Kinds, lengths and tints are settled early, so that the later rounds can fit the rest round them.
+_ROUNDS, _EARLY_ROUNDS = 6, 3
+_FEWEST_DRAWN, _MOST_DRAWN, _DRAWN_FOR_A_CROP, _PIXELS_A_ROUND = 50, 900, 2.5, 10_000_000
 _ON_THE_SHEET = 200
 
 
@@ -93,6 +93,7 @@ def _search(plan: Plan, draft: Draft, count: int) -> None:
     guessed, voted = draft.keys()
     guesser, ballot = Guesser(guessed, eye.real), Ballot(voted, eye.real)
     for round_ in range(_ROUNDS):
+        draft.judges_kinds = round_ < _EARLY_ROUNDS
         shots = shoot(draft.options(draft.fitted()), count, round_)
         drawn = eye.look_at([shot.pixels for shot in shots], [shot.text for shot in shots])
         before = draft.odds_of(shots)

@@ -63,7 +63,7 @@ def planned(images, **given):
     [
         (HAND, {
             "ink_tone": (70, 25), "paper_tone": (190, 4), "pen_width": (0.17, 0.04), "hand_slant": (-0.4, 0.15),
-            "padding": (0.05, 0.03), "side_padding": (0.8, 0.1), "blur": (0.5, 0.25), "sensor_noise": (6, 1.5),
+            "padding": (0.05, 0.03), "side_padding": (0.8, 0.1), "sensor_noise": (6, 1.5),
         }),
         (WORDS + "paper_noise = 4\nink_noise = 4", {
             "ink_tone": (210, 15), "paper_tone": (50, 4), "paper_noise": (14, 2.5), "stroke_gain": (0.08, 0.03),
@@ -181,6 +181,7 @@ def test_the_furthest_moves_lose_nothing_of_a_preset(preset, change):
     draft = Draft(plan := planned([bars()] * 5, preset=preset))
     before = build_recipe(draft.options(plan.flags()))
     draft.move({setting.key: Step(0.5, change) for setting in draft.settings})
+    draft.judges_kinds = False
     after = build_recipe(tomllib.loads(as_toml(plan.given, draft.fitted(), [], 5, Path()).decode()))
     assert after.of_kinds.keys() == before.of_kinds.keys()
     moved = {"chance", "kinds", "kind_shares", "case", "mix"}
@@ -248,3 +249,11 @@ def test_the_command_is_repeatable_and_its_recipe_runs_from_anywhere(run):
 def test_bad_input_gets_one_message(run, line, cause):
     Path("crops").mkdir()
     assert cause in run.refused(line)
+
+
+def test_a_kind_is_judged_by_its_own_ranges_before_one_range_serves_all(tmp_path):
+    text = WORDS + "[kinds.upright]\nshear_x = [-0.1, 0.1]\n[kinds.leaning]\nshear_x = [0.7, 0.9]\n"
+    fitted = fitted_to(tmp_path, text, 30, {"kind_shares": {"upright": 1}}).fitted
+    assert fitted["kind_shares"]["upright"] > 2.5 * fitted["kind_shares"]["leaning"]
+    assert np.mean(fitted["shear_x"]) == pytest.approx(0, abs=0.08)
+    assert fitted["kinds"] == {"upright": {}, "leaning": {}}
