@@ -5,7 +5,7 @@ from glyphmill.drawing.span_setting import set_span, size_of
 from glyphmill.drawing.standards import SMALLEST
 from glyphmill.drawing.steps import Plan
 from glyphmill.errors import GlyphmillError
-from glyphmill.font_library.opening import open_face
+from glyphmill.font_library.opening import font_at
 from glyphmill.stages import Style
 from glyphmill.system.assets import Asset
 from glyphmill.text.spans import with_the_rest
@@ -28,7 +28,7 @@ class FontFiles(dict[str, Asset]):
     def at(self, name: str, face: int | None, weight: float, axes: str | None) -> FontAt:
         if (file := self.get(name)) is None:
             raise GlyphmillError(f"{name} is not one of this dataset's fonts.")
-        return FontAt(open_face(file.path, file.sha256, face or 0), weight, axes or "")
+        return font_at(file, face, weight, axes)
 
 
 def choose_glyph_source(style: Style, row: Row, plan: Plan) -> None:

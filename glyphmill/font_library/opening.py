@@ -8,7 +8,9 @@ from typing import Any
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.freetype_text_generator import Face
+from glyphmill.system.assets import Asset
 from glyphmill.system.user_folders import cache_folder
+from glyphmill.typesetting.glyphs import FontAt
 
 FONT_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"})
 MAX_FONT_BYTES = 512 * 2**20
@@ -59,3 +61,8 @@ def _quickly_unpacked(reader: Any) -> dict[str, bytes]:
     glyf, loca = unpack_outlines(reader.tables["glyf"].loadData(reader.transformBuffer))
     head_with_long_offsets = reader["head"][:50] + b"\0\1" + reader["head"][52:]
     return {"glyf": glyf, "loca": loca, "head": head_with_long_offsets}
+
+
+def font_at(file: Asset, face: int | None, weight: float, axes: str | None) -> FontAt:
+    """From the cells in which a row or a span names it."""
+    return FontAt(open_face(file.path, file.sha256, face or 0), weight, axes or "")

@@ -11,7 +11,7 @@ from glyphmill.font_library.families import DEFAULT_SHARES, family_key, part_of
 from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.font_library.matching.open_ended import OpenEndedMatcher
-from glyphmill.font_library.opening import open_face
+from glyphmill.font_library.opening import font_at
 from glyphmill.font_library.recipe_fonts import select_fonts
 from glyphmill.stages import Style
 from glyphmill.text.sources.kind_texts import KindTexts
@@ -50,7 +50,7 @@ def plain_width(row: Row, fonts: FontMatcher, language: str | None) -> float:
 
     def at(name: str, face: int | None, weight: float, axes: str | None) -> FontAt:
         file = fonts.named(name, face or 0).file
-        return FontAt(open_face(file.path, file.sha256, face or 0), weight, axes or "")
+        return font_at(file, face, weight, axes)
 
     font = at(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))
     spans = row.get("fallback_fonts") or ()

@@ -83,3 +83,8 @@ def spelled_in_utf8(text: str) -> str:
 def is_uncased(text: str) -> bool:
     """Scripts without letter case have many more shapes than a cased alphabet, so smaller details tell them apart."""
     return text.upper() == text.lower() and any(map(str.isalpha, text))
+
+
+def as_shown(text: str) -> str:
+    """A line may be broken at any soft hyphen."""
+    return text.replace(SOFT_HYPHEN, "-")

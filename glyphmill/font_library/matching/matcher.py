@@ -13,12 +13,11 @@ from glyphmill.font_library.findings import WITHHOLDING
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching.choice import FontChoice
 from glyphmill.font_library.matching.coverage import Coverage, members
-from glyphmill.font_library.opening import open_face
+from glyphmill.font_library.opening import font_at
 from glyphmill.randomness import Draws
-from glyphmill.text.labels import SOFT_HYPHEN, has_ink
+from glyphmill.text.labels import as_shown, has_ink
 from glyphmill.text.unicode import is_mark, pattern, script_of
 from glyphmill.typesetting.faults import asks_for_a_form, fault, in_parts
-from glyphmill.typesetting.glyphs import FontAt
 from glyphmill.values import Span, Spans
 
 _NAMING = ("font_file", "font_face", "font_weight", "font_axes")
@@ -35,7 +34,7 @@ class FontMatcher:
         """For texts made of these characters; `words` says whether any text has several."""
         visible = sorted(set(characters) - {"\n"})
         self._parts = {ord(c): parts for c in visible if not c.isascii() and (parts := in_parts(c)) != c}
-        self._everything = _as_shown("".join(visible)) + " "
+        self._everything = as_shown("".join(visible)) + " "
         self._coverage = Coverage(fonts, [self._everything, *visible] if words else visible, options.get("language"))
         self._odds = categories.odds(fonts, options["font_odds"]) if "font_odds" in options else [1.0] * len(fonts)
         self._choice, self._loyal = FontChoice(fonts, options.get("font_weight"), self._odds), "writers" in options
@@ -81,7 +80,7 @@ class FontMatcher:
         if len(text) > 1 and is_mark(text[0]):
             return "it begins with a combining mark"
         if isinstance(shares := self._shares(text), str):
-            return self._coverage.why_not(_as_shown(shares.replace("\n", "")) * 2 if len(text) > 1 else text)
+            return self._coverage.why_not(as_shown(shares.replace("\n", "")) * 2 if len(text) > 1 else text)
         if len(text) > 1 and (shaped or not self._asking.isdisjoint(text)):
             chosen = self._chosen(text, shares, self._choice.pick, 0, 0, 0)
             return chosen if isinstance(chosen, str) else ""
@@ -181,7 +180,7 @@ class FontMatcher:
             text = text.replace("\n", "") * 2
         if not text:
             return (1 << len(self._choice.fonts)) - 1
-        return self._coverage.able(text := _as_shown(text)) or self._building(text)
+        return self._coverage.able(text := as_shown(text)) or self._building(text)
 
     @cached_property
     def _coverage_of_parts(self) -> Coverage:
@@ -206,10 +205,5 @@ class FontMatcher:
 
     def _fault(self, text: str, font: int, cells: dict[str, Any]) -> str:
         file = self._choice.fonts[font].file
-        at = FontAt(open_face(file.path, file.sha256, cells["font_face"]), cells["font_weight"], cells["font_axes"])
+        at = font_at(file, cells["font_face"], cells["font_weight"], cells["font_axes"])
         return fault(text, at, self._language)
-
-
-def _as_shown(text: str) -> str:
-    """A line may be broken at any soft hyphen."""
-    return text.replace(SOFT_HYPHEN, "-")

@@ -2,43 +2,35 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, partial
-from itertools import groupby
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from glyphmill.font_library.categories import categories, styles
-from glyphmill.font_library.families import DEFAULT_SHARES, family_key, part_of
+from glyphmill.font_library.families import family_key
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.matching.choice import FontChoice, describe, weight_at
-from glyphmill.font_library.matching.coverage import Coverage, members
-from glyphmill.font_library.opening import open_face
+from glyphmill.font_library.matching.choice import describe, weight_at
+from glyphmill.font_library.matching.lenders import Lenders
+from glyphmill.font_library.matching.pool import FontPool
 from glyphmill.font_library.recipe_fonts import bundled_besides
 from glyphmill.rows import Rows
-from glyphmill.text.labels import SOFT_HYPHEN
-from glyphmill.text.own_letters import slot_of
-from glyphmill.text.spans import names_in, restyled, with_the_rest
-from glyphmill.text.unicode import grapheme_spans
-from glyphmill.typesetting.faults import fault
-from glyphmill.typesetting.glyphs import FontAt
-from glyphmill.typesetting.lending import can_be_written, suits
+from glyphmill.text.spans import names_in, with_the_rest
 from glyphmill.values import Span, Spans
 
 _CATEGORIES = {"print": ("serif", "sans-serif", "monospace"), "hand": ("handwriting",)}
 _WIDTH = re.compile("condensed|compressed|narrow|expanded|extended|wide|mono", re.IGNORECASE)
 _BOLDER, _NO_BOLDER = 200, 100  # differences of weight
-_LENDERS, _TRIES, _GOLDEN = 3, 4, 0.618034  # the fonts that one writer borrows from, and the tries for each
 
 
 class SpanFonts:
     def __init__(self, fonts: Sequence[Font], characters: Collection[str], options: Mapping[str, Any]) -> None:
         """Where the recipe may set print beside handwriting and has no fonts for one, the bundled ones join its own."""
         self.fonts, self._language = list(fonts), options.get("language")
-        self._characters = {*_as_shown("".join(characters)), " "}
+        self._characters = characters
         if makers := _makers_in(options):
-            lacking = [own for maker in makers if not self._of(maker) for own in _CATEGORIES[maker]]
+            present = set(categories(fonts))
+            lacking = [own for maker in makers if present.isdisjoint(_CATEGORIES[maker]) for own in _CATEGORIES[maker]]
             self.fonts += bundled_besides(fonts, lacking, options)
-            del self._categories
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: vars(self)[name] for name in ("fonts", "_language", "_characters")}
@@ -63,7 +55,7 @@ class SpanFonts:
         rows.columns["styles"] = list(map(names_in, spans))
 
     def _with_fonts(self, text: str, spans: Spans, main: int, weight: float, fractions: Sequence[float]) -> Spans:
-        category, bases = self._categories[main] or _CATEGORIES[_in_the_main_font(spans)][0], {}
+        category, bases = self._pool.categories[main] or _CATEGORIES[_in_the_main_font(spans)][0], {}
         spans = with_the_rest(
             Spans(Span(own.start, own.end, styles=own.styles, size=own.size) for own in spans), len(text)
         )
@@ -71,9 +63,9 @@ class SpanFonts:
             if category not in wanted and (
                 parts := [text[own.start : own.end] for own in spans if maker in own.styles]
             ):
-                bases[maker] = self._any_of(self._of(maker), "\n".join(parts), fractions)
+                bases[maker] = self._any_of(self._pool.of_categories(wanted), "\n".join(parts), fractions)
         chosen = []
-        for span, base in self._with_lenders(text, spans, main, fractions):
+        for span, base in self._lenders.shared_out(text, spans, main, fractions):
             base = next((font for maker, font in bases.items() if maker in span.styles and font is not None), base)
             own = weight if base == main else describe(self.fonts[base])["font_weight"]
             font, own = self._relative(text[span.start : span.end], span.styles, base, own)
@@ -82,39 +74,11 @@ class SpanFonts:
             chosen.append(span if font == main else named)
         return Spans(chosen)
 
-    def _with_lenders(
-        self, text: str, spans: Spans, main: int, fractions: Sequence[float]
-    ) -> Iterator[tuple[Span, int]]:
-        """Each span with the font that it starts from. Borrowed letters are shared out among the writer's lenders."""
-        lenders = cache(partial(self._lender, text, main, fractions))
-        for span in spans:
-            if "borrowed" not in span.styles:
-                yield span, main
-                continue
-            start = span.start
-            for turn, alike in groupby(_turns(text[span.start : span.end])):
-                part = span._replace(start=start, end=(start := start + len(list(alike))))
-                lender = None if turn is None else lenders(turn)
-                if lender is not None and can_be_written(self._at(lender), text[part.start : part.end]):
-                    yield part, lender
-                elif rest := restyled(part, remove=["borrowed"]):
-                    yield rest, main
-
-    def _lender(self, text: str, main: int, fractions: Sequence[float], turn: int) -> int | None:
-        """The first that suits, in a sequence of the writer's own, so that the writer's other texts get it too."""
-        if able := self._able(text, self._kin[self._kinds[main]]):
-            for step in range(turn * _TRIES, (turn + 1) * _TRIES):
-                font = self._choice.pick_loyally(able, (fractions[0] + step * _GOLDEN) % 1, fractions[1])
-                lender = self._at(font)
-                if font != main and suits(lender.face, self._at(main).face) and not fault(text, lender, self._language):
-                    return font
-        return None
-
     def _any_of(self, fonts: int, text: str, fractions: Sequence[float]) -> int | None:
-        able = self._able(text, fonts)
+        able = self._pool.able(text, fonts)
         while able:
-            font = self._choice.pick_loyally(able, *fractions)
-            if self._is_right(text, font, describe(self.fonts[font])["font_weight"]):
+            font = self._pool.choice.pick_loyally(able, *fractions)
+            if self._pool.is_right(text, font):
                 return font
             able &= ~(1 << font)
         return None
@@ -133,40 +97,17 @@ class SpanFonts:
                 found.append((-slopes, -bolder, abs(font.weight - own.weight - 300 * bolder), at))
         for _, is_bolder, _, at in sorted(found):
             its_weight = self.fonts[at].weight if is_bolder else weight_at(self.fonts[at], weight, 0)
-            if self._able(text, 1 << at) and self._is_right(text, at, its_weight):
+            if self._pool.able(text, 1 << at) and self._pool.is_right(text, at, its_weight):
                 return at, its_weight
         return base, weight
 
-    def _able(self, text: str, among: int) -> int:
-        text = _as_shown(text) * 2  # Twice over, since a character alone is judged without its shaping.
-        if self._characters.issuperset(text):
-            return among & self._coverage.able(text)
-        alone = ((at, Coverage([self.fonts[at]], [text], self._language)) for at in members(among))
-        return sum(1 << at for at, coverage in alone if coverage.able(text))
-
-    def _is_right(self, text: str, at: int, weight: float) -> bool:
-        return not fault(text, self._at(at)._replace(weight=weight), self._language)
-
-    def _at(self, at: int) -> FontAt:
-        font, cells = self.fonts[at], self._choice.cells(at, 0)
-        return FontAt(open_face(font.file.path, font.file.sha256, font.face), cells["font_weight"], cells["font_axes"])
-
-    def _of(self, maker: str) -> int:
-        return sum(1 << at for at, category in enumerate(self._categories) if category in _CATEGORIES[maker])
+    @cached_property
+    def _pool(self) -> FontPool:
+        return FontPool(self.fonts, self._characters, self._language)
 
     @cached_property
-    def _categories(self) -> list[str]:
-        return categories(self.fonts)
-
-    @cached_property
-    def _kinds(self) -> list[tuple[str, str]]:
-        """Fonts lend within their category, and within their part, so that a split by font can keep the image."""
-        parts = (part_of(family_key(font), DEFAULT_SHARES) for font in self.fonts)
-        return list(zip(self._categories, parts, strict=True))
-
-    @cached_property
-    def _kin(self) -> dict[tuple[str, str], int]:
-        return {kind: sum(1 << at for at, own in enumerate(self._kinds) if own == kind) for kind in set(self._kinds)}
+    def _lenders(self) -> Lenders:
+        return Lenders(self._pool)
 
     @cached_property
     def _places(self) -> dict[tuple[str, int], int]:
@@ -178,21 +119,6 @@ class SpanFonts:
         for at, font in enumerate(self.fonts):
             families[_family(font)].append(at)
         return families
-
-    @cached_property
-    def _coverage(self) -> Coverage:
-        return Coverage(self.fonts, ["".join(self._characters) * 2], self._language)
-
-    @cached_property
-    def _choice(self) -> FontChoice:
-        return FontChoice(self.fonts, None)
-
-
-def _turns(letters: str) -> Iterator[int | None]:
-    """Which of the lenders each comes from. A mark stays with its letter."""
-    for start, stop in grapheme_spans(letters):
-        slot = slot_of(letters[start])
-        yield from [None if slot is None else slot % _LENDERS] * (stop - start)
 
 
 def _makers_in(options: Mapping[str, Any]) -> Iterable[str]:
@@ -210,7 +136,3 @@ def _in_the_main_font(spans: Spans) -> str:
 def _family(font: Font) -> tuple[str, ...]:
     """A condensed face is no bold of a normal one."""
     return family_key(font), *_WIDTH.findall(font.postscript_name.lower())
-
-
-def _as_shown(text: str) -> str:
-    return text.replace(SOFT_HYPHEN, "-").replace("\n", " ")
