@@ -15,7 +15,7 @@ from babel import Locale, numbers
 from fontTools.ttLib import TTFont
 from fontTools.unicodedata import script_extension
 
-from glyphmill import GlyphmillError
+from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.randomness import Draws
 from glyphmill.text.sources.named.catalogue import COMPOSED
 from glyphmill.text.sources.words.lists import english_words, load_words
@@ -229,3 +229,10 @@ def test_a_guess_at_the_name_of_a_pattern_is_not_drawn_in_silence(run):
 def test_native_digits_need_a_language(run):
     run("--text 12 --native_digits 1 -c 1")
     assert "--native_digits does nothing without --language" in run.err
+
+
+@pytest.mark.parametrize("language", ["ar", "he"])
+def test_no_latin_letter_turns_the_line_of_a_receipt_from_left_to_right(language):
+    rows = Synthesizer(pattern="item", language=language, size=48, random_seed=0).source.sampler.rows(range(300))
+    texts = [row["text"] for row in rows]
+    assert any("@" in text for text in texts) and not [text for text in texts if re.match(r"[\d ]*[A-Za-z]", text)]

@@ -50,7 +50,8 @@ ANY_LANGUAGE: Definitions = {
     "field": "<key><colon>(<code>|<code>|<date>|<time>|<phone>|<person>|<small>)|<sum_label><colon><signed>",
     "goods": "<Term>|<Term>|<coinage>|<coinage>|<clipped>|<abbreviation>",
     "item": "(<small> |<code> )?<goods>( <goods>){0,2}( <quantity>)?|<goods>( <goods>)? <signed>"
-    "|<goods>( <goods>){1,3}|<small> ?[xX@*] ?<amount>",
+    "|<goods>( <goods>){1,3}|<small> ?<times> ?<amount>",
+    "times": "[×@*]",  # A Latin x would turn a line of numbers and Arabic words from left to right.
     "stop": "[.!]",
     "notice": r"<Term>( <term>){1,4}<stop>?|\*{1,3} <Term> <term> \*{1,3}",
     "contact": "<phone>",
@@ -62,6 +63,7 @@ ANY_LANGUAGE: Definitions = {
 
 LATIN_SCRIPT: Definitions = {
     "capital": "[A-HJ-NP-Z]",  # Among digits, I and O could not be told from 1 and 0.
+    "times": "[xX@*]",
     "roman": "X{0,2}(I{1,3}|IV|VI{0,3}|IX|X)",
     "contact": r"<phone>|<phone>|<web>|<coined>@<coined>\.(com|org|net)",
 }
