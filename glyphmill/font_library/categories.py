@@ -9,7 +9,7 @@ from glyphmill.errors import some, suggestion, warn
 from glyphmill.font_library.families import family_key, folded_family
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import open_face
-from glyphmill.text.unicode import script_of
+from glyphmill.text.unicode import pattern, script_of
 from glyphmill.typesetting.glyphs import regular
 from glyphmill.typesetting.kashida import tatweel_length
 from glyphmill.typesetting.line import JOIN_TESTS, is_a_joined_hand
@@ -62,6 +62,12 @@ def favours(fonts: Sequence[Font], favour: Mapping[str, float], characters: Coll
         * (stacked if stacked != 1 and "Arab" in letters and stacks(font) else 1)
         for font, category in zip(fonts, categories(fonts), strict=True)
     ]
+
+
+def capitals_in_a_row(text: str) -> str:
+    """Their script, or empty. A writer prints them, since a joined hand's are made to begin a word and tangle."""
+    capitals = pattern(r"\p{Lu}{2}").search(text)
+    return script_of(capitals[0][0]) if capitals else ""
 
 
 def joins(font: Font, script: str) -> bool:

@@ -18,7 +18,7 @@ EXAMPLES = [
     "--styles superscript=1 subscript=1",
     "--styles underline=1 strike=1",
     "--styles hand=1 --pen_width 0.12 --hand_slant 0.3",
-    "--styles borrowed=1 --pen_width 0.1 --font kalam",
+    "--styles borrowed=1 --pen_width 0.1 --font kalam.ttf indieflower patrickhand schoolbell",
 ]
 Stretch = tuple[int, int]
 _SHARES = Weights(Choice(STYLES), Number(float, 0, 1, "SHARE"), "bold=0.1 underline=0.05")

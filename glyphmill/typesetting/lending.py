@@ -12,7 +12,7 @@ from glyphmill.typesetting.looks import matching_size
 _MOST_OFF_SMALL, _MOST_OFF_TALL = 1.1, 1.25
 
 
-def suits(lender: Face, main: Face) -> bool:
+def in_proportion(lender: Face, main: Face) -> bool:
     if not (_tall(lender) and _tall(main)):
         return False
     size = matching_size(lender.metrics, main.metrics)

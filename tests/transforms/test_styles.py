@@ -7,6 +7,7 @@ import pytest
 from fontTools.ttLib import TTFont
 
 from glyphmill import Synthesizer
+from glyphmill.font_library.categories import joins
 from glyphmill.text.spans import STYLES
 from tests.support import FONTS, Dataset, edit_table
 
@@ -186,3 +187,14 @@ def test_spacing_that_a_joined_hand_ignores_leaves_its_borrowed_letters_alone():
     row = samples[0].row | {"font_file": "labelleaurore.ttf", "spans": spans}
     spaced, plain = (samples.render(row | {"letter_spacing": own}) for own in (0.2, 0))
     assert spaced.row["letter_spacing"] == 0 and spaced.image == plain.image
+
+
+@pytest.mark.parametrize("style", ["hand", "borrowed"])
+def test_no_span_has_the_swash_capitals_of_a_joined_hand_in_a_row(style):
+    def joined_fonts(text):
+        category = "serif" if style == "hand" else "handwriting"
+        sampler = Synthesizer(text=text, styles={style: 1}, font_category=category, random_seed=0).source.sampler
+        files = {own.file for row in sampler.rows(range(60)) for own in row["spans"] or () if own.file}
+        return [name for name in files if joins(sampler.span_fonts.named(name, 0), "Latn")]
+
+    assert joined_fonts("Firm: the old mill") and not joined_fonts("Firm: the OLD MILL")

@@ -8,7 +8,7 @@ import pytest
 from glyphmill import Synthesizer
 from glyphmill.font_library.families import DEFAULT_SHARES, family_key, part_of
 from glyphmill.font_library.opening import open_face
-from glyphmill.typesetting.lending import suits
+from glyphmill.typesetting.lending import in_proportion
 
 TEXT = "manual labour on a summer afternoon 1984"
 MIXED = {"styles": {"borrowed": 1}, "pen_width": 0.1, "size": 64, "random_seed": 0}
@@ -61,4 +61,4 @@ def test_a_font_without_the_letters_that_give_its_heights_neither_lends_nor_borr
     fonts = Synthesizer(text=["a", "ب"], random_seed=0).source.sampler.fonts.fonts
     faces = [open_face(font.file.path, font.file.sha256, font.face) for font in fonts]
     latin, other = (next(face for face in faces if bool(face.glyph_index("x")) is has) for has in (True, False))
-    assert suits(latin, latin) and not suits(latin, other) and not suits(other, latin)
+    assert in_proportion(latin, latin) and not in_proportion(latin, other) and not in_proportion(other, latin)

@@ -9,7 +9,7 @@ from glyphmill.font_library.matching.pool import FontPool
 from glyphmill.text.own_letters import slot_of
 from glyphmill.text.spans import restyled
 from glyphmill.text.unicode import grapheme_spans
-from glyphmill.typesetting.lending import can_be_written, suits
+from glyphmill.typesetting.lending import can_be_written, in_proportion
 from glyphmill.values import Span, Spans
 
 _LENDERS, _TRIES, _GOLDEN = 3, 4, 0.618034  # the fonts that one writer borrows from, and the tries for each
@@ -41,7 +41,7 @@ class Lenders:
             for step in range(turn * _TRIES, (turn + 1) * _TRIES):
                 font = self._pool.choice.pick_loyally(able, (fractions[0] + step * _GOLDEN) % 1, fractions[1])
                 faces = (self._pool.opened(own).face for own in (font, main))
-                if font != main and suits(*faces) and self._pool.is_right(text, font):
+                if font != main and in_proportion(*faces) and self._pool.suits(text, font):
                     return font
         return None
 

@@ -16,12 +16,11 @@ from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.font_library.opening import font_at
 from glyphmill.randomness import Draws
 from glyphmill.text.labels import as_shown, has_ink
-from glyphmill.text.unicode import is_mark, pattern, script_of
+from glyphmill.text.unicode import is_mark
 from glyphmill.typesetting.faults import asks_for_a_form, fault, in_parts
 from glyphmill.values import Span, Spans
 
 _NAMING = ("font_file", "font_face", "font_weight", "font_axes")
-_CAPITALS_IN_A_ROW = r"\p{Lu}{2}"
 Pick = Callable[[int, float, float], int]
 Favour = Mapping[str, float] | None
 Stretches = Sequence[tuple[int, int]]
@@ -121,8 +120,8 @@ class FontMatcher:
             return self._choice.cells(pick(able, family, face), weight) if able else {}
         if isinstance(shares := self._shares(text), str):
             return {}
-        if self._loyal and (capitals := pattern(_CAPITALS_IN_A_ROW).search(text)):
-            unjoined = self._unjoined(script_of(capitals[0][0]))
+        if self._loyal and (script := categories.capitals_in_a_row(text)):
+            unjoined = self._unjoined(script)
             shares = [(able & unjoined or able, spans) for able, spans in shares]
         if isinstance(chosen := self._chosen(text, shares, pick, family, face, weight), str):
             return {}
@@ -149,7 +148,6 @@ class FontMatcher:
         return chosen
 
     def _unjoined(self, script: str) -> int:
-        """A writer prints capitals in a row. Those of a joined hand are made to begin a word, and would tangle."""
         if script not in self._printing:
             fonts = self._choice.fonts
             self._printing[script] = sum(1 << at for at, own in enumerate(fonts) if not categories.joins(own, script))

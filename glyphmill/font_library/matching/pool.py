@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from glyphmill.font_library.categories import categories
+from glyphmill.font_library.categories import capitals_in_a_row, categories, joins
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching.choice import FontChoice
 from glyphmill.font_library.matching.coverage import Coverage, members
@@ -27,6 +27,10 @@ class FontPool:
 
     def is_right(self, text: str, at: int, weight: float | None = None) -> bool:
         return not fault(text, self.opened(at, weight), self._language)
+
+    def suits(self, text: str, at: int) -> bool:
+        """As a second font for the text."""
+        return not joins(self.fonts[at], capitals_in_a_row(text)) and self.is_right(text, at)
 
     def opened(self, at: int, weight: float | None = None) -> FontAt:
         """Without a weight, at its own."""

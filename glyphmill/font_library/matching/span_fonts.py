@@ -78,7 +78,7 @@ class SpanFonts:
         able = self._pool.able(text, fonts)
         while able:
             font = self._pool.choice.pick_loyally(able, *fractions)
-            if self._pool.is_right(text, font):
+            if self._pool.suits(text, font):
                 return font
             able &= ~(1 << font)
         return None
