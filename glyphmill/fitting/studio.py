@@ -14,6 +14,7 @@ from glyphmill.font_library.font import Font
 from glyphmill.recipes import kinds
 from glyphmill.recipes.recipe import Recipe, build_recipe
 from glyphmill.stages import Pixels
+from glyphmill.values import drawn_text
 
 # What a setting can be told by: ("range", flag), ("chance", name), ("kind", name) or ("text", a share in it).
 Key = tuple[str, str]
@@ -66,7 +67,7 @@ def shoot(options: Mapping[str, Any], count: int, seed: int) -> list[Shot]:
             seen.clear()
         (sample,) = source.samples([index])
         row = sample.row
-        text, kind = row.get("logical_text") or row["text"], row.get(kinds.COLUMN, "")
+        text, kind = drawn_text(row), row.get(kinds.COLUMN, "")
         chosen = {key: sum(seen) / len(seen) for key, seen in log.items() if seen}
         chosen |= {("kind", name): float(name == kind) for name in every_kind}
         chosen |= {("text", name): share for name, share in make_up(text).items()}
