@@ -3,6 +3,7 @@
 import io
 import operator
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -23,6 +24,7 @@ from glyphmill.dataset.write.folder import check_free, choose_folder
 from glyphmill.dataset.write.job import BLOCK_ROWS, block_size
 from glyphmill.dataset.write.writing import destination, write_dataset
 from glyphmill.drawing.sample import Sample
+from glyphmill.easing import EASED, warn_of
 from glyphmill.errors import GlyphmillWarning, warn
 from glyphmill.recipes.core_options import CORE_OPTIONS
 from glyphmill.recipes.keywords import TakesOptions
@@ -39,6 +41,8 @@ class Synthesizer(TakesOptions):
     >>> len(samples), samples[0].image.size, samples[0].row["alphabet"]
     (28180, (32, 32), 'arabic')
     """
+
+    _has_warned = False
 
     def _start(self, options: dict[str, Any]) -> None:
         if callable(options.get("text")):
@@ -84,7 +88,7 @@ class Synthesizer(TakesOptions):
         return self.take(index) if getattr(index, "ndim", isinstance(index, Iterable)) else self.take([index])[0]
 
     def __iter__(self) -> Iterator[Sample]:
-        return chain.from_iterable(map(self.drawn, self.blocks()))
+        return self._warning_once(chain.from_iterable(map(self.drawn, self.blocks())))
 
     def take(self, indices: Iterable[SupportsIndex]) -> list[Sample]:
         """The samples at these indices, drawn together, which is faster than one by one."""
@@ -93,7 +97,7 @@ class Synthesizer(TakesOptions):
         wanted, count = list(map(operator.index, indices)), self.source.count
         if outside := [index for index in wanted if not -count <= index < count]:
             raise IndexError(f"There is no sample {outside[0]} among {count:,}.")
-        return list(self.drawn([index % count for index in wanted]))
+        return list(self._warning_once(self.drawn([index % count for index in wanted])))
 
     __getitems__ = take  # A PyTorch DataLoader asks for its batches by this name.
 
@@ -158,6 +162,20 @@ class Synthesizer(TakesOptions):
     def changed(self, options: Mapping[str, Any]) -> "Synthesizer":
         """With these options as a later layer of the recipe."""
         return self._with_source(Synthesis(build_recipe(self._given, options), self.seed))
+
+    def _warning_once(self, samples: Iterable[Sample]) -> Iterator[Sample]:
+        """Of those that the column `eased` marks, when the last has been taken."""
+        marked, total = Counter[str](), 0
+        try:
+            for sample in samples:
+                total += 1
+                if cell := sample.row.get(EASED):
+                    marked[cell] += 1
+                yield sample
+        finally:
+            if marked and not self._has_warned:
+                self._has_warned = True
+                warn_of(marked, total)
 
     def _with_source(self, source: Synthesis) -> "Synthesizer":
         other = object.__new__(Synthesizer)  # Not a copy, which would keep what is cached of this source.

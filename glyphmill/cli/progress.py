@@ -38,8 +38,9 @@ class ProgressReport(AbstractContextManager["ProgressReport"]):
         total, fonts = written.already_there + written.new.images, len(written.new.fonts)
         eased = "would have made the text hard to read, so its values were eased. Their rows hold the values used"
         notes = [(f"{name} {eased}", images, _MOST_EASED) for name, images in sorted(written.new.eased.items())]
-        redrawn = "the text would have been too small or faint to read, so another row was drawn"
-        for what, images, most in [*notes, (redrawn, written.new.redrawn, _MOST_REDRAWN)]:
+        redrawn = "the text would not have fitted, or been too small or faint to read, so another row was drawn"
+        notes.append((redrawn, written.new.redrawn, _MOST_REDRAWN))
+        for what, images, most in () if written.new.marked else notes:  # Marked rows have had their own warning.
             if images > most * total:
                 warn(f"In {images:,} of the images, {what}.")
             elif images and not self._silent:

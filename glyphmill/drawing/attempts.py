@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from glyphmill.easing import EASED, REDRAWN, with_names
 from glyphmill.errors import GlyphmillError
 from glyphmill.stages import Lettering, Record
 from glyphmill.values import Row
@@ -34,7 +35,7 @@ class Drawing:
     """One try at a row, on its way through the stages. It goes no further once it has an outcome."""
 
     row: Row
-    is_fresh: bool = False  # Nobody has seen the row yet, so its noise may be chosen again.
+    is_fresh: bool = False  # Nobody has seen the row yet, and no other shares its noise, which may be chosen again.
     attempt: int = 0  # the unfit rows that it stands in for
     eased: tuple[str, ...] = ()  # the causes, so far
     record: Record = field(default_factory=Record)
@@ -49,7 +50,7 @@ def until_done(
     draw: Callable[[Iterable[Drawing]], None], rows: Sequence[Row], another: Another | None
 ) -> list["Sample"]:
     """`draw` gives each drawing an outcome. Only rows that are fresh from a recipe have `another`."""
-    pending, done = {at: Drawing(row, another is not None) for at, row in enumerate(rows)}, {}
+    pending, done = {at: Drawing(row, bool(another) and EASED not in row) for at, row in enumerate(rows)}, {}
     while pending:
         # A try empties the cells that did nothing, and they may do something in the next.
         given = {at: drawing.row for at, drawing in pending.items()}
@@ -60,12 +61,18 @@ def until_done(
                 case Easing(cause, changes):
                     if len(eased := (*drawing.eased, cause)) == MAX_EASINGS:
                         raise drawing.failure(f"{cause} leaves too little of the text at any value.")
-                    pending[at] = Drawing(given[at] | changes, drawing.is_fresh, drawing.attempt, eased)
+                    changed = (name for name, value in changes.items() if value != given[at].get(name))
+                    row = _marked(given[at] | changes, changed)
+                    pending[at] = Drawing(row, drawing.is_fresh, drawing.attempt, eased)
                 case Unfit(reason):
-                    if not (row := another and another(at, drawing.attempt + 1)):
+                    if not (other := another and another(at, drawing.attempt + 1)):
                         raise drawing.failure(reason)
-                    pending[at] = Drawing(row, drawing.is_fresh, drawing.attempt + 1)
+                    pending[at] = Drawing(_marked(other, [REDRAWN]), drawing.is_fresh, drawing.attempt + 1)
                 case sample:
                     assert sample
                     done[at] = sample
     return [done[at] for at in range(len(rows))]
+
+
+def _marked(row: Row, names: Iterable[str]) -> Row:
+    return row | {EASED: with_names(row[EASED], names)} if EASED in row else row

@@ -4,6 +4,7 @@ import json
 from functools import partial
 
 from glyphmill.distributions import Chance
+from glyphmill.easing import EASED
 from glyphmill.font_library.options import FONTS
 from glyphmill.options import Flag, Option
 from glyphmill.recipes import kinds
@@ -115,4 +116,5 @@ CORE_COLUMNS = {
     "look_alikes",
     "split",
     "image_split",
+    EASED,
 }

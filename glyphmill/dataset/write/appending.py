@@ -9,6 +9,7 @@ from collections.abc import Callable, Generator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from glyphmill.dataset.stores.common import Item
 from glyphmill.dataset.stores.formats import PACKED
 from glyphmill.dataset.write.folder import claimed
 from glyphmill.dataset.write.resuming import cut_back, sound_samples
+from glyphmill.easing import EASED
 from glyphmill.values import Row
 
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
@@ -33,6 +35,7 @@ class Tally:
     redrawn: int = 0
     fonts: set[str] = field(default_factory=set)
     eased: Counter[str] = field(default_factory=Counter)  # by transform, the images for which it was weakened
+    marked: Counter[str] = field(default_factory=Counter)  # the filled cells of `eased`, those from before included
     differing: Counter[str] = field(default_factory=Counter)  # by cause, the images unlike those drawn from before
 
     def add(self, other: "Tally") -> None:
@@ -40,6 +43,7 @@ class Tally:
         self.redrawn += other.redrawn
         self.fonts |= other.fonts
         self.eased += other.eased
+        self.marked += other.marked
         self.differing += other.differing
 
 
@@ -128,6 +132,9 @@ def append_blocks(
             store = stack.enter_context(PACKED[format](folder / "data", "part", rows_a_file, indices.start))
             done = store.keep(done, len(indices))
         cut_back(folder, columns, done, bool(options.get("output_boxes")))
+        if done and EASED in columns:
+            rows = tables.read_cells(folder / tables.LABELS)
+            new.marked.update(filter(None, map(itemgetter(next(rows).index(EASED)), rows)))
         for block, tally in stack.enter_context(closing(blocks(saver, indices[done:]))):
             for item in block.items:
                 store.add(item)

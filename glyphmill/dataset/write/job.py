@@ -14,6 +14,7 @@ from glyphmill.dataset.stores.formats import check_installed
 from glyphmill.dataset.write.appending import Block, Progress, Saver, Tally, Written, append_blocks
 from glyphmill.distributions import bounds
 from glyphmill.drawing.sample import Sample
+from glyphmill.easing import EASED
 from glyphmill.system.workers import in_order
 
 # A block is large enough to share out the cost of sampling, and small enough that Ctrl-C is quick.
@@ -76,6 +77,7 @@ class Job:
         tally.images, tally.fonts = len(rows), {row["font_file"] for row in rows}
         tally.redrawn = sum(sample.redrawn for sample in samples)
         tally.eased.update(name for sample in samples if sample.eased for name in set(sample.eased))
+        tally.marked.update(cell for row in rows if (cell := row.get(EASED)))
         if self._compare:
             tally.differing.update(self._compare(block[1], samples, files["image_name"]))
         return saver.save(block[0], rows, files, boxes), tally

@@ -11,6 +11,7 @@ from glyphmill.dataset.write import object_store
 from glyphmill.dataset.write.appending import Progress, Written
 from glyphmill.dataset.write.folder import check_free, choose_folder
 from glyphmill.dataset.write.job import Compare, Job, Source
+from glyphmill.easing import warn_of
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.system.workers import usable_cores
@@ -45,7 +46,13 @@ def write_dataset(
     source: Source, folder: Path, options: Mapping[str, Any], progress: Progress | None, compare: Compare | None = None
 ) -> Written:
     """Shards go into folders inside `folder`. If `output_dir` is a URL, `folder` gives only the name."""
-    job, url = Job(source, folder.name, options, compare), _url_of(options, folder.name)
+    written = _write(Job(source, folder.name, options, compare), folder, options, progress)
+    warn_of(written.new.marked, written.already_there + written.new.images)
+    return written
+
+
+def _write(job: Job, folder: Path, options: Mapping[str, Any], progress: Progress | None) -> Written:
+    source, url = job.source, _url_of(options, folder.name)
     resume, workers = options.get("resume", False), options.get("nb_processes") or usable_cores()
     if options.get("ray"):
         from glyphmill.dataset.write.cluster import write_on_ray
