@@ -13,7 +13,8 @@ from glyphmill.pixels.images import SUFFIXES
 from glyphmill.system.assets import files_under
 from glyphmill.system.text_files import read_text
 from glyphmill.text.labels import MAX_TEXT
-from glyphmill.text.table_files import NUMERIC, TITLE_ROWS, Table
+from glyphmill.text.list_tables import NUMERIC, Table
+from glyphmill.text.table_files import TITLE_ROWS
 
 _FEWEST_TEXTS = 5
 _MOST_BYTES, _MOST_COLUMNS = 32 * 2**20, 12  # The names stand in one of the first so many.

@@ -1,194 +1,129 @@
-"""Telling a user's plain list from a table of several columns, and taking the column of --text_column."""
+"""A user's table, as spreadsheets and programs save it, parted into rows of cells that are exactly as typed."""
 
 import csv
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
-from glyphmill.errors import GlyphmillError, some, warn
+from glyphmill.errors import GlyphmillError
+from glyphmill.system.text_files import MAX_FILE_BYTES, read_text
 
-WORD_TITLE = re.compile(r"(word|token|term|text|lemma|entry|name|label|word ?form|form|phrase)s?", re.IGNORECASE)
-COUNT_TITLE = re.compile(
-    r"(word|token|raw|total|rel(ative)?|abs(olute)?)?[ _]?"
-    r"(count|cnt|freq|frequency|frequencies|freqcount|weight|occurrence|probability|n)s?"
-    r"|anzahl|häufigkeit|fréquence|frecuencia|frequência|frequenza|частота|频率|频次|頻度",
-    re.IGNORECASE,
-)
-NUMERIC = re.compile(r"[-+]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*%?")
+SEPARATORS = "\t;,"
+TITLE_ROWS = 10  # The titles of the columns are in one of the first so many.
 NUMBER_MARKS = (".,", ",.")  # before decimals, and between thousands
-TITLE_ROWS = 10
-WHOLE_LINES = "0"
-KEEP_WHOLE = f"If each line is one text, add --text_column {WHOLE_LINES}."
+TOTAL = re.compile(r"(grand )?total:?|sum:?", re.IGNORECASE)
 _MAX_COUNT = 1e30
-_SAMPLE = 2000  # lines that tell what a file is
+_SAMPLE = 2000  # lines that tell the separator
+_NOT_TEXT = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".parquet")
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\t;, ]*\n', re.IGNORECASE)
+_QUOTED_AMONG_TABS = re.compile(r'(?<![^\t\n])"((?:[^"]|"")*+)"(?![^\t\n])')
+_WORTH_QUOTING = re.compile(r'["\t\n,;]|^\s|\s$|^$')
 
 
 class Row(NamedTuple):
-    number: int
+    number: int  # as a spreadsheet has it: from 1, blank rows included
     cells: list[str]
 
 
-class Grid(NamedTuple):
-    separator: str
-    first: Row  # of titles or of data. The lines above it are a heading.
+class TableFile:
+    def __init__(self, path: Path, most_bytes: int = MAX_FILE_BYTES) -> None:
+        if path.suffix.lower() in _NOT_TEXT:
+            raise GlyphmillError(f"{path} is a {path.suffix} file, which glyphmill cannot read. Save it as CSV UTF-8.")
+        # Files joined end to end have byte-order marks at the start of later lines too.
+        self.path, text = path, read_text(path, most_bytes).replace("\n\ufeff", "\n")
+        named = _SEPARATOR_LINE.match(text)
+        self._text, self.separators = (text[named.end() :], named[1]) if named else (text, SEPARATORS)
 
     @property
-    def is_titled(self) -> bool:
-        """For certain."""
-        return any(map(_is_a_title, self.first.cells)) and not any(map(NUMERIC.fullmatch, self.first.cells))
+    def separator(self) -> str:
+        """The likeliest, where no titles tell: the tab if half the lines with any have one, or else the first."""
+        lines = (re.sub('"[^"]*"(?=[\t;,])', "", line, count=1) for line in islice(self._lines(), _SAMPLE))
+        found = [own for line in lines if (own := [c for c in line if c in self.separators])]
+        if found and 2 * sum("\t" in own for own in found) >= len(found):
+            return "\t"
+        return max(self.separators, key=Counter(own[0] for own in found).__getitem__)
 
+    def top(self, separator: str) -> list[Row]:
+        """The rows that may be the titles, read quickly and without the spaces round their cells."""
+        lines = ((number, line.rstrip("\n")) for number, line in enumerate(self._lines(), 1))
+        rows = (Row(number, unquoted(line, separator) or line.split(separator)) for number, line in lines)
+        stripped = (Row(number, [cell.strip() for cell in cells]) for number, cells in rows)
+        return list(islice((row for row in stripped if any(row.cells)), TITLE_ROWS))
 
-class Table:
-    def __init__(self, lines: Iterable[str], path: Path) -> None:
-        stripped = (line.removeprefix("\ufeff").rstrip() for line in lines)
-        self.lines = {number: line for number, line in enumerate(stripped, 1) if line}
-        self.path, self._from_a_spreadsheet = path, path.suffix.lower() in (".csv", ".tsv")
-        sample = "".join(map(str.strip, islice(self.lines.values(), _SAMPLE)))
-        self.separators = [separator for separator in "\t;,|" if separator in sample]
-
-    def entries(self, column: str | None, prose: bool = False) -> list[str]:
-        """Its lines, or the cells of one column. In `prose`, commas alone do not make a table."""
-        if column == WHOLE_LINES:
-            return list(self.lines.values())
-        if column is not None and (grid := self.grid_with(column)):
-            at, rows = self.column(grid, column)
-            return [row.cells[at] for row in rows]
-        if grid := self.grid(prose):
-            self.ask_for_a_column(grid)
-        return self.plain()
-
-    def plain(self) -> list[str]:
-        """The entries of a list of one column, which a spreadsheet may have quoted, titled or padded."""
-        words = [line.strip() for line in self.lines.values()]
-        for separator in self.separators:
-            padded = len(words) > 1 and all(word.endswith(separator) for word in words)
-            if padded and self._from_a_spreadsheet:
-                words = [bare for word in words if (bare := word.strip(separator))]
-        if not self._from_a_spreadsheet:
-            return words
-        words = [cells[0] if len(cells := _unquoted(word, ",")) == 1 else word for word in words]
-        if len(words) > 1 and WORD_TITLE.fullmatch(words[0]):
-            warn(f"{self.path}: {words.pop(0)!r} is taken for the title of the column.")
-        return words
-
-    def grid(self, prose: bool = False, expected: bool = False) -> Grid | None:
-        """How it is a table, if it is one."""
-        for separator in self.separators:
-            if grid := self._parted_by(separator, prose, expected):
-                return grid
-        # Spaces part the words of any text, so only titles over a number tell.
-        top = self.rows(" ", 2)
-        if len(top) == 2 and len(top[0].cells) == len(top[1].cells) > 1 and any(map(NUMERIC.fullmatch, top[1].cells)):
-            return Grid(" ", top[0]) if all(map(_is_a_title, top[0].cells)) else None
-        return None
-
-    def _parted_by(self, separator: str, prose: bool, expected: bool) -> Grid | None:
-        rows = self.rows(separator, _SAMPLE)
-        widths = Counter(len(row.cells) for row in rows if sum(map(bool, row.cells)) > 1)
-        width = widths.most_common(1)[0][0] if widths else 0
-        if not (first := next((row for row in rows[:TITLE_ROWS] if len(row.cells) >= width > 0), None)):
-            return None
-        grid, lines = Grid(separator, first), [self.lines[row.number] for row in rows if row.number >= first.number]
-        if grid.is_titled and self._from_a_spreadsheet:
-            return grid
-        if len(lines) < 2 or 2 * widths.total() <= len(lines):
-            return None
-        if expected or separator == "\t" or (grid.is_titled and widths.total() >= 0.9 * len(lines)):
-            return grid
-        # Lists of 1,000 and 12,50, or with commas only near their end.
-        if (separator == "," and all(map(NUMERIC.fullmatch, lines))) or 2 * len(lines) < len(rows):
-            return None
-        # `Smith, John` is written for a reader, and `Smith,John` by a program.
-        is_tight = 2 * sum(f"{separator} " in line for line in lines) < len(lines)
-        is_even = widths[width] >= 0.9 * len(lines)
-        return grid if self._from_a_spreadsheet or (is_tight and is_even and not prose) else None
-
-    def grid_with(self, column: str) -> Grid | None:
-        """The table of which the user has chosen a column. None for a plain list."""
-        tops = (Grid(own, row) for own in [*self.separators, "\t", " "] for row in self.rows(own, TITLE_ROWS))
-        titled = [grid for grid in tops if _place(column, grid.first.cells) is not None]
-        if titled and not column.isdecimal():
-            return min(titled, key=lambda grid: grid.first.number)
-        if grid := self.grid(expected=column.isdecimal()):
-            if not column.isdecimal() or not 0 < int(column) <= len(grid.first.cells):
-                self.ask_for_a_column(grid, f"has no column {column}. It ")
+    def rows(self, separator: str | None = None, start: int = 1) -> Iterator[Row]:
+        """All but the blank ones, from this row on. If a space follows each separator there, it is not a cell's."""
+        separator = separator or self.separator
+        lines = (line.rstrip(f"{separator} \n") for line in islice(self._lines(), start - 1, start + TITLE_ROWS))
+        first = next((line for line in lines if separator in line), "")
+        spaced = separator != "\t" and first.count(f"{separator} ") == first.count(separator) > 0
+        if '"' in self._text and self._is_quoted(separator, spaced):
+            records: Iterator[list[str]] = self._records(separator, spaced)
         else:
-            warn(f"{self.path} is no table, so --text_column {column} does nothing there.")
-        return grid
+            records = (_cells_of(line.rstrip("\n"), separator, spaced) for line in self._lines())
+        numbered = islice(enumerate(records, 1), start - 1, None)
+        return (Row(number, cells) for number, cells in numbered if any(map(str.strip, cells)))
 
-    def column(self, grid: Grid, column: str) -> tuple[int, list[Row]]:
-        """Its place, and the rows of data that have a cell there."""
-        at = int(column) - 1 if column.isdecimal() else _place(column, grid.first.cells) or 0
-        rows = self.body(grid, grid.is_titled or not column.isdecimal())
-        width = len(_unquoted(self.lines[grid.first.number], grid.separator))  # with empty cells at its end
-        for row in rows:
-            line = self.lines[row.number]
-            if grid.separator != "\t" and '"' in line and not _unquoted(line, grid.separator):
-                self.refuse(row, "has a quoted cell that does not end on its line.")
-            if len(row.cells) > width and grid.separator != "\t":
-                self.refuse(row, "has more cells than the first row. Put quotation marks round a cell with commas.")
-        return at, [row for row in without_total(rows) if at < len(row.cells) and row.cells[at]]
+    def _lines(self) -> Iterator[str]:
+        return (found[0] for found in _LINE.finditer(self._text))
 
-    def body(self, grid: Grid, titled: bool) -> list[Row]:
-        """Files that were joined end to end repeat their titles."""
-        rows = [row for row in self.rows(grid.separator) if row.number >= grid.first.number]
-        return [row for row in rows if row.cells != grid.first.cells] if titled else rows
+    def _records(self, separator: str, spaced: bool) -> Iterator[list[str]]:
+        return csv.reader(self._lines(), delimiter=separator, skipinitialspace=spaced, strict=True)
 
-    def rows(self, separator: str, most: int | None = None) -> list[Row]:
-        rows = []
-        for number, line in islice(self.lines.items(), most):
-            cells = line.split(None if separator == " " else separator)
-            if '"' in line:
-                cells = _unquoted(line, separator) or cells
-            cells = [cell.strip() for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows.append(Row(number, cells))
-        return rows
-
-    def ask_for_a_column(self, grid: Grid, lead: str = "") -> NoReturn:
-        cells = {number: cell for number, cell in enumerate(grid.first.cells, 1) if cell}
-        named = some([f"{number} {cell[:30]!r}" for number, cell in cells.items()], 12)
-        raise GlyphmillError(
-            f"{self.path} {lead}is a table with the columns {named}. Choose one with --text_column TITLE if that row "
-            f"holds titles, or else by its number, as in --text_column {min(cells)}. {KEEP_WHOLE}"
-        )
-
-    def refuse(self, row: Row, reason: str) -> NoReturn:
-        raise GlyphmillError(f"{self.path}, line {row.number}: {self.lines[row.number][:40]!r} {reason}")
+    def _is_quoted(self, separator: str, spaced: bool) -> bool:
+        """Whether its quotation marks are those of CSV. A program that joins cells leaves them as they come."""
+        if separator == "\t" and ("\t" in self._text or self.path.suffix.lower() != ".csv"):
+            quoted = _QUOTED_AMONG_TABS.findall(self._text)
+            if sum(cell.count('"') + 2 for cell in quoted) < self._text.count('"'):
+                return False
+            if any(_holds_rows(cell, separator) or ("\n" in cell and "\t" in cell) for cell in quoted):
+                return False
+            return self._text.startswith('"') or all(map(_WORTH_QUOTING.search, quoted))
+        try:
+            records = self._records(separator, spaced)
+            return not any(_holds_rows(cell, separator) for cells in records for cell in cells if "\n" in cell)
+        except csv.Error:
+            return False
 
 
-def _is_a_title(cell: str) -> bool:
-    return bool(WORD_TITLE.fullmatch(cell) or COUNT_TITLE.fullmatch(cell))
+def _holds_rows(cell: str, separator: str) -> bool:
+    """Whether it is rather what lies between two cells that are a lone quotation mark each."""
+    return "\n" in cell and cell[0] in ("\n", separator) and cell[-1] in ("\n", separator)
 
 
-def _place(title: str, cells: Sequence[str]) -> int | None:
-    folded = [cell.casefold() for cell in cells]
-    return folded.index(wanted) if (wanted := title.strip().casefold()) in folded else None
+def _cells_of(line: str, separator: str, spaced: bool) -> list[str]:
+    """In a file with stray quotation marks. A cell with a comma in it is still quoted, if people typed the file."""
+    if '"' in line and separator != "\t" and (cells := unquoted(line, separator, spaced)):
+        return cells
+    return line.replace(f"{separator} ", separator).split(separator) if spaced else line.split(separator)
 
 
-def _unquoted(line: str, separator: str) -> list[str]:
+def unquoted(line: str, separator: str, spaced: bool = True) -> list[str]:
     """Empty where the quotation marks are not those of CSV, as in a count of the mark itself."""
     try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=spaced, strict=True))
     except csv.Error:
         return []
 
 
 def without_total(rows: Sequence[Row]) -> Sequence[Row]:
     """A last row called Total is no entry, if it holds the sum of a column."""
-    if len(rows) < 3 or not any(re.fullmatch(r"(?i)(grand )?total:?|sum:?", cell) for cell in rows[-1].cells):
+    if len(rows) < 3 or not any(map(TOTAL.fullmatch, rows[-1].cells)):
         return rows
     for at, marks in product(range(len(rows[-1].cells)), NUMBER_MARKS):
-        *parts, total = (number_in("".join(row.cells[at : at + 1]), *marks) for row in rows)
+        *parts, total = (_signed("".join(row.cells[at : at + 1]), *marks) for row in rows)
         if total and math.isclose(total, sum(filter(None, parts)), rel_tol=1e-3):
             return rows[:-1]
     return rows
+
+
+def _signed(cell: str, decimal: str, thousands: str) -> float | None:
+    size = number_in(cell.removeprefix("-"), decimal, thousands)
+    return -size if size and cell.startswith("-") else size
 
 
 def number_in(cell: str, decimal: str, thousands: str) -> float | None:

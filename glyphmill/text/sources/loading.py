@@ -21,6 +21,7 @@ from glyphmill.text.list_files import (
     read_lines,
     read_list,
 )
+from glyphmill.text.list_tables import Table
 from glyphmill.text.markup import parsed
 from glyphmill.text.options import SOURCES
 from glyphmill.text.sources.common import Bounds, Source
@@ -31,7 +32,6 @@ from glyphmill.text.sources.random_strings import LETTERS, load_random_strings
 from glyphmill.text.sources.text_list import TextList
 from glyphmill.text.sources.words.lists import built_in_name, load_words
 from glyphmill.text.spans import moved
-from glyphmill.text.table_files import Table
 from glyphmill.text.unicode import is_mark
 from glyphmill.values import Function
 

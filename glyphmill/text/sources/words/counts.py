@@ -4,20 +4,8 @@ import re
 from collections.abc import Sequence
 
 from glyphmill.errors import some, warn
-from glyphmill.text.table_files import (
-    COUNT_TITLE,
-    KEEP_WHOLE,
-    NUMBER_MARKS,
-    NUMERIC,
-    TITLE_ROWS,
-    WHOLE_LINES,
-    WORD_TITLE,
-    Grid,
-    Row,
-    Table,
-    number_in,
-    without_total,
-)
+from glyphmill.text.list_tables import COUNT_TITLE, KEEP_WHOLE, NUMERIC, WHOLE_LINES, WORD_TITLE, Grid, Table
+from glyphmill.text.table_files import NUMBER_MARKS, TITLE_ROWS, Row, number_in, without_total
 
 _LEAST_SHUFFLED_RANKS = 6
 Counted = list[tuple[str, float]]

@@ -20,11 +20,11 @@ from glyphmill.text.labeller import Labeller, well_formed
 from glyphmill.text.labels import has_ink
 from glyphmill.text.languages import is_english
 from glyphmill.text.list_files import check_not_one_line, check_something_left, own_file, set_name
+from glyphmill.text.list_tables import Table
 from glyphmill.text.sources.text_list import TextList
 from glyphmill.text.sources.words.counts import counted_words
 from glyphmill.text.sources.words.hunspell import read_dic
 from glyphmill.text.sources.words.other_languages import frequent_words
-from glyphmill.text.table_files import Table
 
 BUILT_IN = ("english", "english-common", "vocabulary", "common", "everyday", "headwords", "wordfreq")
 # They come along with text copied from a page, and would hide a count or a title.
