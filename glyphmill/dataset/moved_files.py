@@ -54,8 +54,10 @@ def is_found(file: Asset) -> bool:
     return _is_plain(file.path) and sha256_of(file.path) == file.sha256
 
 
-def find_again(wanted: Iterable[Asset], folders: Sequence[str], suffixes: Collection[str], flag: str) -> list[Asset]:
-    """Each file where it was located, or else anywhere in these folders. All that are lost are named at once."""
+def found_and_lost(
+    wanted: Iterable[Asset], folders: Sequence[str], suffixes: Collection[str]
+) -> tuple[list[Asset], list[Asset]]:
+    """Each file where it was located, or else anywhere in these folders."""
     found: list[Asset] = []
     lost: list[Asset] = []
     for file in wanted:
@@ -63,10 +65,16 @@ def find_again(wanted: Iterable[Asset], folders: Sequence[str], suffixes: Collec
     paths = [path for folder in folders for path in files_under(Path(folder).absolute(), suffixes)] if lost else []
     elsewhere = dict(zip(digests_of(paths), paths, strict=True))
     found += [file._replace(path=elsewhere[file.sha256]) for file in lost if file.sha256 in elsewhere]
-    if lost := [file for file in lost if file.sha256 not in elsewhere]:
+    return sorted(found), [file for file in lost if file.sha256 not in elsewhere]
+
+
+def find_again(wanted: Iterable[Asset], folders: Sequence[str], suffixes: Collection[str], flag: str) -> list[Asset]:
+    """All that are lost are named at once."""
+    found, lost = found_and_lost(wanted, folders, suffixes)
+    if lost:
         named = [f"{f.name} has changed ({f.path})" if _is_plain(f.path) else f"{f.name} is missing" for f in lost]
         raise GlyphmillError(f"{some(named, 20)}. Name a folder that holds the originals with {flag}.")
-    return sorted(found)
+    return found
 
 
 def check_transforms(stored: Mapping[str, Any], pipeline: Pipeline, hints: Mapping[str, str]) -> None:

@@ -54,8 +54,8 @@ def export_dataset(dataset: str | PathLike[str], progress: Progress | None = Non
     module, name = FORMATS[values["to"]].split(".")
     kind: type[Writer] = getattr(importlib.import_module(f"glyphmill.exporting.{module}"), name)
     own = _format_options(kind, values, stored)
-    shares, seed = values.get("split"), values.get("random_seed")
-    splitter = Splitter(stored, values.get("split_by"), shares, seed, own.get("label_name", "text"))
+    shares, seed, label = values.get("split"), values.get("random_seed"), own.get("label_name", "text")
+    splitter = Splitter(stored, values.get("split_by"), shares, seed, label, values.get("font_dir") or ())
     with staged(folder) as stage, ExitStack() as files:
         writer = kind(values["to"], stored, own, folder.resolve().name, splitter.by != NONE, stage, files)
         boxes: Iterable[Boxes | None] = repeat(None)

@@ -64,6 +64,9 @@ GROUPS = {
     "output": [*NEEDED, CORE_OPTIONS["silent"]],
     "parts": SPLITTING,
     "labels": OF_FORMATS,
-    "drawing the rows again, for boxes that were not stored": [*MOVED_FILES, CORE_OPTIONS["nb_processes"]],
+    "the dataset's files, for boxes that were not stored and for --split_by font": [
+        *MOVED_FILES,
+        CORE_OPTIONS["nb_processes"],
+    ],
 }
 EXPORT_OPTIONS = {option.name: option for group in GROUPS.values() for option in group}

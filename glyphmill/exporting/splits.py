@@ -7,9 +7,10 @@ from glyphmill.dataset.columns import find_column, font_spans
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.tables import whole_cell
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.font_library.families import DEFAULT_SHARES, folded_family, part_of
+from glyphmill.exporting.font_families import families_by_face, own_family
+from glyphmill.font_library.families import DEFAULT_SHARES, part_of
 from glyphmill.text.document_splits import COLUMNS, DOCUMENT, END, START, DocumentSplit
-from glyphmill.values import SPLITS, drawn_text, shows_no_font
+from glyphmill.values import SPLITS, drawn_text
 
 NONE = "none"
 _KINDS = (NONE, "image", "class", "text", "font")
@@ -20,9 +21,15 @@ Cells = Mapping[str, str]
 
 class Splitter:
     def __init__(
-        self, dataset: StoredDataset, by: str | None, shares: Sequence[float] | None, seed: int | None, label: str
+        self,
+        dataset: StoredDataset,
+        by: str | None,
+        shares: Sequence[float] | None,
+        seed: int | None,
+        label: str,
+        font_folders: Sequence[str] = (),
     ) -> None:
-        """`label` is the column of the classes."""
+        """`label` is the column of the classes. `font_folders` are searched for fonts that have moved."""
         stored = next((name for name in _STORED if name in dataset.columns), NONE)
         of_a_corpus = set(dataset.columns).issuperset(COLUMNS)
         alone = DOCUMENT if of_a_corpus else "image"
@@ -32,7 +39,7 @@ class Splitter:
         recipe = dataset.manifest["recipe"] if dataset.manifest else {}
         self._stored_shares = recipe.get(self.by, ()) if self.by in _STORED else ()
         self._dealt: dict[str, str] = {}
-        self._families: dict[str, str] = {}  # by font file
+        self._families = families_by_face(dataset, font_folders) if self.by == "font" else {}
         self._documents: DocumentSplit | None = None
         if self.by in (NONE, *_STORED):
             if shares or seed is not None:
@@ -50,7 +57,7 @@ class Splitter:
         self._group = {
             "image": lambda number, row: str(number),
             "text": lambda number, row: drawn_text(dict(row)).casefold(),
-            "font": lambda number, row: _family(row),
+            "font": lambda number, row: own_family(row),
         }.get(self.by, lambda number, row: row[column])
         if (groups := self._survey(dataset)) is not None:
             self._deal(groups)
@@ -77,9 +84,11 @@ class Splitter:
         if self._documents and (place := _place(row)) and not self._documents.part(*place):
             return "its line lies across two parts of the text"
         if self.by == "font":
-            others = filter(None, (self._families.get(span.file) for span in font_spans(row)))
-            if any(self._part_of(family) != part for family in others):
-                return "its fonts belong to different parts"
+            for span in font_spans(row):
+                if (family := self._families.get((span.file, span.face))) is None:
+                    return "one of its fonts is not found, so its family is not known; --font_dir says where to look"
+                if self._part_of(family) != part:
+                    return "its fonts belong to different parts"
         return ""
 
     def _part_of(self, group: str) -> str:
@@ -88,11 +97,9 @@ class Splitter:
     def _survey(self, dataset: StoredDataset) -> set[str] | None:
         groups = set()
         for number, row in enumerate(dataset.rows()):
-            groups.add(group := self._group(number, row))
+            groups.add(self._group(number, row))
             if self.by != "font" and len(groups) > _MOST_COUNTED:
                 return None
-            if self.by == "font" and not shows_no_font(row):
-                self._families[row.get("font_file", "")] = group
         return groups
 
     def _deal(self, groups: set[str]) -> None:
@@ -121,8 +128,3 @@ def _place(row: Cells) -> tuple[str, int, int] | None:
     """Where in a corpus its text stood."""
     start, end = whole_cell(row[START]), whole_cell(row[END])
     return (row[DOCUMENT], start, end) if row[DOCUMENT] and start is not None and end else None
-
-
-def _family(row: Cells) -> str:
-    """As --font_split spells it."""
-    return folded_family(row.get("family_name", "")) or row.get("font_file", "")

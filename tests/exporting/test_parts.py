@@ -11,7 +11,7 @@ from glyphmill.dataset.reading import open_dataset
 from glyphmill.exporting import splits, writer
 from glyphmill.exporting.export import export_dataset
 from tests.exporting.support import left_out, paddle_lines, write
-from tests.support import Dataset, tree
+from tests.support import Dataset, own_font, tree
 
 LISTS = {"train": "train.txt", "validation": "val.txt", "test": "test.txt"}
 
@@ -72,6 +72,28 @@ def test_few_fonts_fill_every_part_and_a_mixed_text_joins_none(run):
     assert "too few" in run.err
     assert left_out("to") == ["กกก ა"]
     assert len(paddle_lines(Path("to"))) == len(paddle_lines(Path("to"), "val.txt")) == 1
+
+
+@pytest.mark.filterwarnings("ignore::glyphmill.GlyphmillWarning")
+def test_a_font_that_is_only_a_fallback_is_in_one_part(run):
+    def with_thai(name, **options):
+        parts = parts_of(dataset, name, split_by="font", split="1,1", **options)
+        assert len(parts) == 2
+        return [part for part, rows in parts.items() if any(row["fallback_fonts"] for row in rows)]
+
+    Path("mine").mkdir()
+    own_font("notosansthai.ttf", Path("mine/thai.ttf"))
+    dataset = run(
+        "--text жук აბ 'жук ก' 'აბგ ก' -c 40 -s 16 -rsd 0 --font caveat.ttf notosansgeorgian.ttf mine/thai.ttf"
+    )
+    assert "thai.ttf" not in dataset.column("font_file")
+    found = [with_thai(f"seed{seed}", random_seed=seed) for seed in range(6)]
+    assert set(map(tuple, found)) == {("train",), ("validation",)}
+
+    Path("mine").rename("moved")
+    assert with_thai("lost", random_seed=0) == []
+    assert "--font_dir" in Path("lost/left_out.jsonl").read_text()
+    assert with_thai("again", random_seed=0, font_dir="moved") == found[0]
 
 
 def test_a_datasets_own_parts_are_kept(run):

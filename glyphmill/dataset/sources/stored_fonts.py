@@ -18,6 +18,7 @@ from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.font_library.recipe_fonts import select_fonts
 from glyphmill.rows import Rows
 from glyphmill.sampling.changes import FONT_FLAGS, Changes
+from glyphmill.system.assets import Asset
 from glyphmill.values import Spans, drawn_text
 
 
@@ -98,14 +99,19 @@ class StoredFonts:
     @cached_property
     def _facts(self) -> dict[tuple[str, int], Font]:
         """Only edits, and the rows of another version, need the audit."""
-        fonts = list(bundled_fonts(self._verdicts))
-        bundled = {font.file.sha256 for font in fonts}
-        if others := [file.path for file in self.files if file.sha256 not in bundled]:
-            fonts += [font for file in examine_fonts(others, self._verdicts) for font in file.faces]
-        faces = defaultdict(list)
-        for font in fonts:
-            faces[font.file.sha256].append(font)
-        return {(file.name, font.face): font for file in self.files for font in faces[file.sha256]}
+        return faces_of(self.files, self._verdicts)
+
+
+def faces_of(files: Sequence[Asset], verdicts: Path | None = None) -> dict[tuple[str, int], Font]:
+    """By the name and the face that rows give them."""
+    fonts = list(bundled_fonts(verdicts))
+    bundled = {font.file.sha256 for font in fonts}
+    if others := [file.path for file in files if file.sha256 not in bundled]:
+        fonts += [font for file in examine_fonts(others, verdicts) for font in file.faces]
+    faces = defaultdict(list)
+    for font in fonts:
+        faces[font.file.sha256].append(font)
+    return {(file.name, font.face): font for file in files for font in faces[file.sha256]}
 
 
 def _matching(fonts: Sequence[Font], texts: Sequence[str], recipe: dict[str, Any]) -> FontMatcher:
