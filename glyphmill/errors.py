@@ -1,6 +1,5 @@
 """How glyphmill speaks to its user: one error type, one warning type."""
 
-import difflib
 import re
 import unicodedata
 import warnings
@@ -36,6 +35,8 @@ def one_line(message: str) -> str:
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """' Did you mean ...?' with the closest known names, or '' when none is close."""
+    import difflib
+
     by_folded = {name.casefold(): name for name in known}
     folded = typed.casefold()
     close = difflib.get_close_matches(folded, by_folded, n=1, cutoff=0.7)

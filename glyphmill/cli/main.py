@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Images are small, so thread pools only cost: each worker is one thread.
     for variable in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(variable, "1")
-    gc.set_threshold(50_000)  # Blocks of rows are many small objects, and hold no cycles.
+    gc.set_threshold(200_000)  # Blocks of rows are many small objects, and hold no cycles.
     atexit.register(gc.freeze)  # A last collection would take a tenth of a short run.
     try:
         with warnings.catch_warnings():

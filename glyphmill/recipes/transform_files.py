@@ -30,6 +30,7 @@ from glyphmill.values import Row
 # Parameters of these types are filled in by the pipeline, and are neither flags nor columns.
 SUPPLIED = (Draws, Lettering, Noise, Photos, Record)
 DEFAULT_ORDER = 50
+_RESERVED = frozenset({*CORE_OPTIONS, *CORE_COLUMNS, "help", "version", "set", "output"})
 _HOOKS = ("sample", "reach", "row_rule", "idle_columns")
 # Never changed. A transform that came later gives way to a plug-in with one of its names, which may be older than it.
 _FIRST_RELEASE = """
@@ -121,7 +122,8 @@ def load_pipeline(plugins: Sequence[Path] = ()) -> Pipeline:
     for path in found.plugins:
         if any(path.stem == other.name and other.plugin for other in found):
             raise GlyphmillError(f"Two plug-ins are called {path.stem}. Rename {path}.")
-        plugin = _read(_import_plugin(path), [other for other in found if not other.yields_names], plugin=True)
+        taken = _RESERVED.union(*(other.names for other in found if not other.yields_names))
+        plugin = _read(_import_plugin(path), taken, plugin=True)
         for other in [other for other in found if other.yields_names and other.names & plugin.names]:
             shared = min(other.names & plugin.names)
             warn(
@@ -145,10 +147,11 @@ def _bundled() -> tuple[Transform, ...]:
             "a file in transforms/ is found without one."
         ) from None
     modules = list(map(_import_bundled, names))
-    found: list[Transform] = []
+    found, taken = list[Transform](), set(_RESERVED)
     # Files that take a place in the order go first, so that a file just dropped in cannot take their flags.
     for module in sorted(modules, key=lambda module: Path(module.__file__ or "").stem not in ORDER):
-        found.append(_read(module, found, plugin=False))
+        found.append(_read(module, taken, plugin=False))
+        taken |= found[-1].names
     return tuple(found)
 
 
@@ -175,11 +178,9 @@ def _import_plugin(path: Path) -> ModuleType:
     return module
 
 
-def _read(module: ModuleType, earlier: Sequence[Transform], plugin: bool) -> Transform:
+def _read(module: ModuleType, taken: Collection[str], plugin: bool) -> Transform:
     path = Path(module.__file__ or "")
     name = path.stem.replace("-", "_").replace(" ", "_")
-    taken = {*CORE_OPTIONS, *CORE_COLUMNS, "help", "version", "set", "output"}
-    taken.update(*(other.names for other in earlier))
     is_shipped, function = not plugin and name in ORDER, getattr(module, "transform", None)
     hooks = {hook: own for hook in _HOOKS if callable(own := getattr(module, hook, None))}
     if not is_shipped:

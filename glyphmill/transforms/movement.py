@@ -5,7 +5,6 @@ from glyphmill.options import Flag
 from glyphmill.randomness import Noise
 from glyphmill.stages import Style
 from glyphmill.typesetting.layout import Typeset
-from glyphmill.typesetting.movement.hand import Hand
 from glyphmill.values import FONT_DESCRIPTIONS, Row
 
 PER_WRITER = True
@@ -38,6 +37,8 @@ def transform(
     movement_corrections: The share of the words that have a letter gone over again, or follow a false start. That is
         scribbled out, and is no part of the label.
     """
+    from glyphmill.typesetting.movement.hand import Hand
+
     style.hand = Hand(
         movement_habits, movement_cursive, movement_haste, movement_scatter, movement_corrections, noise.seed()
     )

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from statistics import median
 
 import cv2
 import numpy as np
@@ -77,7 +76,7 @@ def _may_be_crossed(text: str, glyph: Glyph) -> bool:
 def _strike_height(marked: Sequence[Glyph]) -> float:
     """Near the middle of the letters, and off the level strokes there: a hyphen, the bar of an e, that of 三."""
     boxes = list(map(_box, marked))
-    low, high = median(box[1] for box in boxes), median(box[3] for box in boxes)
+    _, low, _, high = np.median(boxes, axis=0).tolist()
     middle, reach = (low + high) / 2, max(0.2 * (high - low), 2 * _CLEAR)
     (left, right), bottom = _ends(marked), middle - reach - _CLEAR
     whole = join([glyph.outline for glyph in marked if glyph.outline], [(glyph.x, glyph.y) for glyph in marked])

@@ -1,6 +1,5 @@
 """Telling Simplified Chinese from the other languages that are written with Han characters."""
 
-import re
 from collections.abc import Collection, Sequence
 from functools import cache
 
@@ -12,8 +11,6 @@ from glyphmill.system.text_files import read_text
 from glyphmill.text.languages import script
 from glyphmill.text.list_files import ALPHABETS
 
-_HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
-_KANA_OR_HANGUL = re.compile("[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
 # By a language's script, a letter that a design made for it has.
 _OWN_LETTERS = {"Jpan": "あ", "Kore": "가", "Hant": "這", "Hans": "这"}
 
@@ -32,7 +29,7 @@ class HanTexts:
 
     def is_simplified(self, text: str) -> bool | None:
         """None when nothing tells."""
-        if self._han.isdisjoint(text) or _KANA_OR_HANGUL.search(text):
+        if self._han.isdisjoint(text) or any(map(_is_kana_or_hangul, text)):
             return False
         if self._script in _OWN_LETTERS:
             return self._script == "Hans"
@@ -48,7 +45,14 @@ class HanTexts:
 
 
 def is_han(character: str) -> bool:
-    return bool(_HAN.match(character))
+    code = ord(character)
+    in_the_first_plane = 0x3400 <= code <= 0x4DBF or 0x4E00 <= code <= 0x9FFF or 0xF900 <= code <= 0xFAFF
+    return in_the_first_plane or 0x20000 <= code <= 0x323AF
+
+
+def _is_kana_or_hangul(character: str) -> bool:
+    code = ord(character)
+    return 0x3041 <= code <= 0x3096 or 0x30A1 <= code <= 0x30FA or 0xAC00 <= code <= 0xD7A3
 
 
 def is_only_simplified(character: str) -> bool:
@@ -57,7 +61,7 @@ def is_only_simplified(character: str) -> bool:
 
 
 def _is_never_simplified(character: str) -> bool:
-    return bool(_KANA_OR_HANGUL.match(character)) or (is_han(character) and character not in _standard())
+    return _is_kana_or_hangul(character) or (is_han(character) and character not in _standard())
 
 
 @cache

@@ -11,7 +11,6 @@ from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import checked_label, normal_form
 from glyphmill.text.languages import is_english
 from glyphmill.text.sources.common import Bounds, Columns
-from glyphmill.text.sources.named.catalogue import NAMES, adapts, named_parts
 from glyphmill.text.sources.pattern_syntax import Parser, Part
 from glyphmill.text.sources.words.lists import built_in_words
 from glyphmill.text.syllables import flaw, is_sign
@@ -21,6 +20,8 @@ _EXAMPLES = 256
 
 class Pattern:
     def __init__(self, pattern: str, language: str | None) -> None:
+        from glyphmill.text.sources.named.catalogue import NAMES, adapts
+
         self._language = language
         if pattern.replace("_", "").isalpha() and pattern not in NAMES:
             if hint := suggestion(pattern, NAMES):
@@ -69,4 +70,6 @@ def _examples(pattern: str, language: str | None) -> list[str]:
 @cache
 def _parsed(pattern: str, language: str | None) -> Part:
     """Kept out of the Pattern, as functions made here would not pickle."""
+    from glyphmill.text.sources.named.catalogue import named_parts
+
     return Parser(pattern, named_parts(language)).whole()
