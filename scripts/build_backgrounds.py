@@ -1,10 +1,13 @@
-"""Rebuild glyphmill/backgrounds/ from the photos in scikit-image's wheel.
+"""Rebuild glyphmill/backgrounds/ from the photos in scikit-image's wheel and in a Debian package.
 
-Needs scikit-image, and Debian's /usr/share/common-licenses for the text of CC0.
+Needs scikit-image, apt-get, dpkg-deb, and Debian's /usr/share/common-licenses for the text of CC0. The package is a
+download of 630 MB.
 """
 
 import importlib.metadata
-from dataclasses import dataclass
+import subprocess
+import tempfile
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image, ImageOps
@@ -13,11 +16,12 @@ OUTPUT = Path(__file__).resolve().parent.parent / "glyphmill" / "backgrounds"
 CC0_TEXT = Path("/usr/share/common-licenses/CC0-1.0")
 # The photos come from the first, and the second encodes them.
 TOOLS = {"scikit-image": "0.26.0", "pillow": "13.0.0"}
+DEBIAN = "supertuxkart-data=1.4+dfsg-2"
 
 
 @dataclass(frozen=True)
 class Photo:
-    """One photo, with the credit that the docstring of its `skimage.data` function gives."""
+    """One photo, with the credit that the docstring of its `skimage.data` function or Debian's copyright file gives."""
 
     name: str
     original: str
@@ -27,6 +31,8 @@ class Photo:
     crop: tuple[int, int, int, int] | None = None
     # The three textures are grey in the wheel: colours for their dark, middle and light tones.
     tint: tuple[str, str, str] | None = None
+    side: int = 640  # the most pixels
+    turn: int = 0  # degrees
 
 
 PHOTOS = [
@@ -80,37 +86,74 @@ PHOTOS = [
         "public domain",
     ),
 ]
+_BY_NAME = {photo.name: photo for photo in PHOTOS}
+_BOTH = "BurningWell and Jean-Manuel Clemençon"
+# Small enough that a crop of 32 pixels shows several bricks or stones.
+SURFACES = [
+    replace(_BY_NAME["brick"], name="brick_wall", side=224, turn=90),
+    replace(_BY_NAME["grass"], name="clover", side=224, crop=(0, 0, 340, 340)),
+    replace(_BY_NAME["gravel"], name="pebbles", side=224, crop=(0, 0, 400, 400)),
+    Photo(
+        "cobbles", "stklib_entranceGuardianMale_a.png", "Colorado Stark", DEBIAN, "CC0 1.0", (0, 0, 1024, 700), side=224
+    ),
+    *(
+        Photo(name, original, author, DEBIAN, "public domain", side=192)
+        for name, original, author in (
+            ("boards", "woodBridge.jpg", _BOTH),
+            ("cliff", "rockwaterfall.jpg", "BurningWell"),
+            ("crags", "blackrock.jpg", "BurningWell"),
+            ("fence", "wood_planks1.jpg", "BurningWell and Varivar"),
+            ("granite", "rock_mountain.jpg", _BOTH),
+            ("old_wood", "oldWood.png", _BOTH),
+            ("paving", "hacienda_ground.jpg", _BOTH),
+            ("rust", "lantern.jpg", _BOTH),
+            ("stone_wall", "rockwall.jpg", _BOTH),
+        )
+    ),
+]
 
 
-def convert(photo: Photo) -> None:
-    wheel = importlib.metadata.distribution("scikit-image")
-    image = Image.open(str(wheel.locate_file(f"skimage/data/{photo.original}"))).convert("RGB").crop(photo.crop)
+def convert(photo: Photo, folder: str, textures: Path) -> None:
+    wheel = Path(str(importlib.metadata.distribution("scikit-image").locate_file("skimage/data")))
+    image = Image.open((textures if photo.source == DEBIAN else wheel) / photo.original).convert("RGB")
+    image = image.crop(photo.crop).rotate(photo.turn, expand=True)
+    if folder == "surfaces":
+        image = ImageOps.autocontrast(image, 0.5, preserve_tone=True)
     if photo.tint:
         dark, middle, light = photo.tint
         image = ImageOps.colorize(image.convert("L"), dark, light, mid=middle)
-    image.thumbnail((640, 640), Image.Resampling.LANCZOS)
+    image.thumbnail((photo.side, photo.side), Image.Resampling.LANCZOS)
+    (OUTPUT / folder).mkdir(parents=True, exist_ok=True)
     # Backgrounds are small unscaled crops, which would show subsampled colour as blocks.
-    image.save(OUTPUT / "images" / f"{photo.name}.jpg", quality=88, subsampling=0, optimize=True)
+    image.save(OUTPUT / folder / f"{photo.name}.jpg", quality=88, subsampling=0, optimize=True)
+
+
+def debian_textures(work: Path) -> Path:
+    subprocess.run(["apt-get", "-qq", "download", DEBIAN], cwd=work, check=True)
+    subprocess.run(["dpkg-deb", "-x", next(work.glob("*.deb")), work], check=True)
+    return work / "usr/share/games/supertuxkart/data/textures"
 
 
 def main() -> None:
     if any(importlib.metadata.version(name) != version for name, version in TOOLS.items()):
         pins = " ".join(f"{name}=={version}" for name, version in TOOLS.items())
         raise SystemExit(f"The same bytes need the same tools: pip install {pins}")
-    (OUTPUT / "images").mkdir(parents=True, exist_ok=True)
     lines = [
         "# Licences of the background photos",
         "",
-        f"All come from `skimage/data/` in scikit-image {TOOLS['scikit-image']}.",
-        "The credits are from the docstrings of `skimage.data`.",
-        "They are re-encoded as JPEG, and some are cropped, scaled or tinted.",
-        "",
-        "| File | Original | Author | Source | Licence |",
-        "| --- | --- | --- | --- | --- |",
+        f"Those whose source is `{DEBIAN}` come from that Debian package, with the credits of its copyright file.",
+        f"The others come from `skimage/data/` in scikit-image {TOOLS['scikit-image']}, with those of its docstrings.",
+        "They are re-encoded as JPEG, and some are cropped, turned, scaled, tinted or given more contrast.",
     ]
-    for photo in PHOTOS:
-        convert(photo)
-        lines.append(f"| `{photo.name}.jpg` | `{photo.original}` | {photo.author} | {photo.source} | {photo.license} |")
+    with tempfile.TemporaryDirectory() as work:
+        textures = debian_textures(Path(work))
+        for folder, photos in (("images", PHOTOS), ("surfaces", SURFACES)):
+            lines += ["", f"## {folder}", "", "| File | Original | Author | Source | Licence |", "| --- " * 5 + "|"]
+            for photo in photos:
+                convert(photo, folder, textures)
+                lines.append(
+                    f"| `{photo.name}.jpg` | `{photo.original}` | {photo.author} | {photo.source} | {photo.license} |"
+                )
     lines += ["", "## CC0 1.0", "", "```", CC0_TEXT.read_text(encoding="utf-8").rstrip(), "```", ""]
     (OUTPUT / "LICENSES.md").write_text("\n".join(lines), encoding="utf-8", newline="\n")
 

@@ -170,18 +170,19 @@ def test_every_font_has_a_source_and_a_licence_with_its_copyright(fonts):
             assert f"{file} (unmodified)" in text
 
 
-def test_every_photo_opens_and_is_credited():
+@pytest.mark.parametrize(("folder", "least_side"), [("images", 400), ("surfaces", 128)])
+def test_every_photo_opens_and_is_credited(folder, least_side):
     credits = (BACKGROUNDS / "LICENSES.md").read_text(encoding="utf-8")
-    paths = list((BACKGROUNDS / "images").iterdir())
+    paths = list((BACKGROUNDS / folder).iterdir())
     assert len(paths) >= 6
     for path in paths:
         assert re.search(rf"`{path.name}`.*\| (CC0 1\.0|public domain) \|", credits)
         with Image.open(path) as image:
             assert image.mode == "RGB"
-            assert min(image.size) >= 400
+            assert min(image.size) >= least_side
 
 
 def test_size_budget():
     assert size(FONTS / "fonts") <= 13_200_000
     data = [path for path in PACKAGE.rglob("*") if path.is_file() and path.suffix not in (".py", ".pyi", ".pyc")]
-    assert sum(path.stat().st_size for path in data) < 15_250_000
+    assert sum(path.stat().st_size for path in data) < 15_550_000

@@ -14,7 +14,7 @@ from glyphmill.dataset.links import check_inside
 from glyphmill.dataset.moved_files import located
 from glyphmill.dataset.safe_manifest import FILE_KINDS, PLACES, as_received, safe_recipe
 from glyphmill.errors import GlyphmillError
-from glyphmill.pixels.photos import Photo, Photos
+from glyphmill.pixels.photos import NAMED_FOLDERS, Photo, Photos
 from glyphmill.recipes.output_options import FORMATS, MAX_SHARDS
 from glyphmill.recipes.recipe import Recipe, all_options
 from glyphmill.recipes.transform_files import Transform
@@ -72,7 +72,8 @@ def describe(recipe: Recipe, seed: int, count: int, texts_sha256: str, generator
 def _photos(recipe: Recipe, photos: Photos) -> dict[str, Any]:
     """In place of its folder, a photo has the options that named that folder."""
     named = [o.name for t in recipe.transforms for o in t.flags if o.is_folder and o.name in recipe.values]
-    folders, entries = {name: os.path.abspath(recipe.values[name]) for name in named}, {}
+    folders = {name: NAMED_FOLDERS.get(recipe.values[name]) or os.path.abspath(recipe.values[name]) for name in named}
+    entries = {}
     for name, (file, size, working_size) in photos.by_name.items():
         options = [own for own, folder in folders.items() if Path(os.path.abspath(file.path)).is_relative_to(folder)]
         entries[name] = _listed([file])[name] | {"size": [*size], "working_size": [*working_size], "options": options}

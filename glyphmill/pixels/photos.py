@@ -15,9 +15,11 @@ from glyphmill.errors import GlyphmillError, warn
 from glyphmill.pixels.images import SUFFIXES, USUAL_KINDS, Unusable, by_reason, decoded, in_rgb, opened
 from glyphmill.randomness import Noise
 from glyphmill.stages import Pixels, Record
-from glyphmill.system.assets import PACKAGE, Asset, files_under, name_with_hash, named_assets
+from glyphmill.system.assets import BUNDLED_PREFIX, PACKAGE, Asset, files_under, name_with_hash, named_assets
 
 BUNDLED = PACKAGE / "backgrounds" / "images"
+# Other bundled photos, by what a flag calls their folder.
+NAMED_FOLDERS = {f"{BUNDLED_PREFIX}surfaces": PACKAGE / "backgrounds" / "surfaces"}
 # A folder with more pixels than this is shrunk to fit, so that no photo is decoded twice.
 FOLDER_PIXELS = 32_000_000
 LEAST_PIXELS_A_PHOTO = 256 * 256
@@ -87,8 +89,8 @@ def _crop_columns(layer: str) -> list[str]:
 def _photos_in(folder: str | None) -> list[Photo]:
     from glyphmill.system.file_cache import examine_once, sha256_of
 
-    if folder is None or (Path(folder) == Path("images") and not Path(folder).exists()):
-        paths = files_under(BUNDLED, SUFFIXES)
+    if folder is None or folder in NAMED_FOLDERS or (Path(folder) == Path("images") and not Path(folder).exists()):
+        paths = files_under(NAMED_FOLDERS.get(folder or "", BUNDLED), SUFFIXES)
         examined = [(sha256_of(path), _examine(path)) for path in paths]
     else:
         paths = files_under(Path(folder), SUFFIXES)
