@@ -71,6 +71,7 @@ class Layers:
     # Colours that the user fixed, or left at their default. Effects on them may be faded, but they are never toned.
     fixed_text: Colour | None = None
     fixed_ground: Colour | None = None
+    toning_reach: float | None = None  # the pixels over which the ground's toning fades out; None tones all of it
     near: tuple[bytes, Pixels] | None = None  # a mask and its `surroundings`, as pixels/painting.py last found them
 
 

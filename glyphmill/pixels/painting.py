@@ -22,7 +22,10 @@ def picture_of(layers: Layers, record: Record) -> Picture:
     # In every row, since whether a layer gets a texture can depend on the image.
     record["foreground_tone"] = record["background_tone"] = _UNCHANGED
     if np.ndarray in (type(layers.foreground), type(layers.background), type(layers.outline)):
+        ground = layers.background
         _keep_apart(layers, record)
+        if layers.toning_reach is not None and layers.background is not ground:
+            layers.background = mix(ground, layers.background, _around_the_text(layers, layers.toning_reach))
     return Picture(layers.blend(layers) if layers.blend else paste(layers, layers.background), layers.mask.view)
 
 
@@ -116,6 +119,17 @@ def _fade(gain: float, fixed: Colour, layer: str, layers: Layers, record: Record
     setattr(layers, layer, cv2.addWeighted(fill, gain, as_pixels(fixed, fill.shape), 1 - gain, 0))
     record[f"{layer}_tone"] = tone = Vector((gain, round(grey(fixed) * (1 - gain), 6)))
     return tone
+
+
+def _around_the_text(layers: Layers, reach: float) -> Pixels:
+    """255 close to the text and within its hull, falling to 0 over `reach` pixels.
+
+    An untoned patch in a loop or between two strokes would look like a mark of the text's own.
+    """
+    outside = np.full(layers.mask.shape, 255, np.uint8)
+    cv2.fillConvexPoly(outside, cv2.convexHull(cv2.findNonZero(surroundings(layers))), 0)
+    distance = cv2.distanceTransform(outside, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    return 255 - cv2.convertScaleAbs(distance, alpha=255 / max(reach, 1))
 
 
 def surroundings(layers: Layers) -> Pixels:
