@@ -1,5 +1,5 @@
 
-// A filter is [column, test, value]. Cells are read as in cells.py.
+// A filter is [column, test, value]. Cells are read as in dataset/cells.py.
 const isNumber = (text) => /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(text);
 const caseless = (text) => text.toUpperCase().normalize();
 

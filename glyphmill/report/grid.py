@@ -10,11 +10,11 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from glyphmill.dataset.cells import columns_of, level
 from glyphmill.dataset.columns import font_spans
 from glyphmill.dataset.decoding import as_png, decoded, plain_file
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.stores.common import Cells
-from glyphmill.report.cells import columns_of, level
 
 MOST_BYTES = 30 * 2**20
 _MOST_PIXELS = 2**19

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from glyphmill.report.cells import COLOUR, GREY_WEIGHTS
+from glyphmill.dataset.cells import COLOUR, GREY_WEIGHTS
 
 MOST_VALUES = 5_000  # that are counted one by one
 _MOST_BARS, _MOST_NAMED_BARS, _MOST_FINE_BINS = 40, 12, 4_000

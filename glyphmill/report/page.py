@@ -12,20 +12,20 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from glyphmill.dataset.cells import ROW, columns_of, label_column, neutral_values
 from glyphmill.dataset.columns import TEXT_COLUMNS
 from glyphmill.dataset.links import check_place
 from glyphmill.dataset.manifest import assets
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.stores.common import FIELDS
+from glyphmill.dataset.subset import Subset
 from glyphmill.dataset.write.appending import Progress
 from glyphmill.errors import GlyphmillError
-from glyphmill.report.cells import ROW, columns_of, label_column, neutral_values
 from glyphmill.report.command import commands
 from glyphmill.report.coverage import Coverage
 from glyphmill.report.grid import Reservoir, examples, grid_cells, needs_of
 from glyphmill.report.histograms import Histogram
 from glyphmill.report.licences import Licences
-from glyphmill.report.subset import Subset
 from glyphmill.system.replacing import check_replaceable, drafted
 from glyphmill.values import SPAN_COLUMNS
 

@@ -1,4 +1,4 @@
-"""What a report reads into a dataset's cells. filters.js reads them in the same way."""
+"""What reports and scores read into a dataset's cells. report/filters.js reads them in the same way."""
 
 import re
 from collections.abc import Iterator

@@ -6,11 +6,11 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from glyphmill.dataset.cells import columns_of, level, neutral_values, numbered_rows
 from glyphmill.dataset.columns import TEXT_COLUMNS, find_column, is_number
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.stores.common import Cells
 from glyphmill.errors import GlyphmillError
-from glyphmill.report.cells import columns_of, level, neutral_values, numbered_rows
 
 _CONDITION = re.compile(r"\s*([^=!<>≤≥~]+?)(\s*)(==|!=|<=|>=|[=<>≤≥~])\2?(.*)", re.DOTALL)
 _ORDERS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge, "≤": operator.le, "≥": operator.ge}
