@@ -1,4 +1,4 @@
-"""--native_digits: numbers in the digits of a language."""
+"""Numbers in the digits of a language (--native_digits), and what passes for a digit beside one."""
 
 import re
 import unicodedata
@@ -15,6 +15,13 @@ _AMOUNT = re.compile(r"(?<![\d.,])\d+(?:,\d{3})*(?:\.\d+)?(?![.,]?\d)%?")
 _WORD_WITH_DIGITS = re.compile(r"(?<!\S)[^\s0-9]*[0-9]\S*")
 # Without the flag: where CLDR makes them the default, where that depends on the country, and where it never does.
 _ALWAYS, _BY_COUNTRY, _SELDOM = 1.0, 0.5, 0.2
+# Letters of Arabic, Cyrillic, Greek, Armenian, Hebrew and Myanmar.
+LIKE_DIGITS = "اهوОЗІӀΟΙՕוןסဝ"
+# A danda, and its kin in Myanmar, Tibetan and Khmer, is a 1 or a 7. A dot is the zero of Arabic digits.
+_STROKES = "[।॥၊။།។]"
+_A_FALSE_DIGIT = re.compile(rf"(?<=\d){_STROKES}|(?<=[٠-٩۰-۹])[.۔]")
+# In either case, since a text gets its case later. After a number, Latin letters are a unit, as in 5lb.
+_A_LETTER_FOR_A_DIGIT = re.compile(rf"\d[{LIKE_DIGITS}]|[{LIKE_DIGITS}ilo]\d", re.IGNORECASE)
 
 
 class NativeDigits:
@@ -40,6 +47,20 @@ class NativeDigits:
         if self._has_signs:
             word = _AMOUNT.sub(lambda amount: amount[0].translate(_ARABIC_SIGNS), word)
         return word.translate(self._digits)
+
+
+def without_false_digits(text: str) -> str:
+    """Without the signs that would read as the last digit of the number before them."""
+    return text if text.isascii() else _A_FALSE_DIGIT.sub("", text)
+
+
+def reads_as_one_number(left: str, right: str) -> bool:
+    """If the two were closed up."""
+    return right[:1].isdecimal() and (left[-1:].isdecimal() or bool(re.fullmatch(_STROKES, left[-1:])))
+
+
+def has_a_letter_for_a_digit(text: str) -> bool:
+    return bool(_A_LETTER_FOR_A_DIGIT.search(text))
 
 
 def has_own_digits(language: str) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.randomness import Draws
+from glyphmill.text.digits import reads_as_one_number, without_false_digits
 from glyphmill.text.labels import normal_form
 from glyphmill.text.languages import primary
 from glyphmill.text.sources.common import regrouped, weighted
@@ -75,7 +76,7 @@ class Lines:
             kinds[unsigned | (each_word.uniform("punctuation") >= self._share)] = -1
         if self._is_uniform:
             signs = [*self._signs[self._usual], ""]
-            signed = [word + signs[kind] for word, kind in zip(words, kinds.tolist(), strict=True)]
+            signed = [word + _after(word, signs[kind]) for word, kind in zip(words, kinds.tolist(), strict=True)]
             return [normal_form(" ".join(line)) for line in regrouped(signed, counts)]
         return list(map(self._line, regrouped(words, counts), regrouped(kinds.tolist(), counts)))
 
@@ -84,14 +85,19 @@ class Lines:
         current, line = next(filter(None, scripts), self._usual), ""
         for at, (word, kind) in enumerate(zip(words, kinds, strict=True)):
             current = scripts[at] or current
-            sign = self._signs[current][kind] if kind >= 0 else ""
+            sign = _after(word, self._signs[current][kind]) if kind >= 0 else ""
             if at == len(words) - 1:
                 line += word + sign.rstrip()
             else:
-                two_numbers = (word + sign)[-1:].isdecimal() and words[at + 1][:1].isdecimal()
-                closed_up = self._unspaced.intersection(scripts[at : at + 2]) and not two_numbers
+                is_unspaced = self._unspaced.intersection(scripts[at : at + 2])
+                closed_up = is_unspaced and not reads_as_one_number(word + sign, words[at + 1])
                 line += word + sign + ("" if sign == " " or closed_up else " ")
         return normal_form(line)
+
+
+def _after(word: str, sign: str) -> str:
+    """The word's own signs are the user's, and stay."""
+    return sign and without_false_digits(word[-1:] + sign).removeprefix(word[-1:])
 
 
 def _script_of(character: str) -> str:

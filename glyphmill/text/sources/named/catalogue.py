@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.text.digits import LIKE_DIGITS, has_a_letter_for_a_digit
 from glyphmill.text.languages import cldr, is_english, primary, region, script
 from glyphmill.text.sources.check_digits import WITH_CHECK_DIGITS
 from glyphmill.text.sources.named import names, phrases
@@ -37,7 +38,6 @@ COMPOSED = (
 NAMES = ("date", *INTERNATIONAL, "word", "web", *COMPOSED, *WITH_CHECK_DIGITS)
 
 _MARKED = r'["“]<term>|<term>["”]|<quoted>|<quoted>|\(<term>\)|<term>-<term>|<term>-|<term>\.\.\.|<term>!'
-_LIKE_DIGITS = set("اهОЗІӀΟΙՕוס")  # Arabic, Cyrillic, Greek, Armenian and Hebrew
 _NUMERIC_DATES = ("{y}-{m:02}-{d:02}", "{d:02}/{m:02}/{y}", "{m:02}/{d:02}/{y}", "{d:02}.{m:02}.{y}", "{m}/{d}/{yy:02}")
 _ENGLISH_DATES = ("{d} {month} {y}", "{month} {d}, {y}", "{d} {month:.3} {y}")
 _MONTHS = "January February March April May June July August September October November December"
@@ -63,7 +63,7 @@ def _decent(name: str, language: str | None) -> Part:
 
     def write(fractions: Fractions) -> str:
         own = iter(Random(int(next(fractions) * 2**53)).random, None)
-        while is_offensive(text := part.write(own)) or flaw(text):
+        while is_offensive(text := part.write(own)) or flaw(text) or has_a_letter_for_a_digit(text):
             pass
         return text
 
@@ -129,7 +129,7 @@ def _capital(language: str | None) -> Part:
     part = in_case(_start(_part("coined", language), 1), "upper", language)
 
     def write(fractions: Fractions) -> str:
-        while (letter := part.write(fractions)) in _LIKE_DIGITS:
+        while (letter := part.write(fractions)) in LIKE_DIGITS:
             pass
         return letter
 

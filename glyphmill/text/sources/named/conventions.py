@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from glyphmill.text.digits import without_false_digits
 from glyphmill.text.invisibles import DIRECTION_MARKS
 from glyphmill.text.languages import likely_region
 from glyphmill.text.sources.named.parts import Definitions, escaped
@@ -42,7 +43,7 @@ def conventions(locale: "Locale", language: str) -> Definitions:
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.translate(_PLAIN).split())
+    return " ".join(without_false_digits(text.translate(_PLAIN)).split())
 
 
 def day_at(fraction: float) -> datetime.date:

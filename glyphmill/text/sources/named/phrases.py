@@ -143,6 +143,7 @@ def habits(code: str, script: str) -> Definitions:
         found["loose_sign"] = r"¿<term>\?|¡<term>!|<term> [-–]"
     if script == "Arab":  # Many books set a space before a sign.
         found["loose_sign"] = found["elided"] = "<term> ([،،،،:؛-]|<stop>)"
+        found["ordinal"] = "<small>-"  # A full stop would be the zero of Arabic digits.
     if has_han:
         found |= {
             "colon": "：|：|: ",
