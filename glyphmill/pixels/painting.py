@@ -127,9 +127,18 @@ def _around_the_text(layers: Layers, reach: float) -> Pixels:
     An untoned patch in a loop or between two strokes would look like a mark of the text's own.
     """
     outside = np.full(layers.mask.shape, 255, np.uint8)
-    cv2.fillConvexPoly(outside, cv2.convexHull(cv2.findNonZero(surroundings(layers))), 0)
+    if (near := cv2.findNonZero(surroundings(layers))) is not None:
+        cv2.fillConvexPoly(outside, cv2.convexHull(near), 0)
     distance = cv2.distanceTransform(outside, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     return 255 - cv2.convertScaleAbs(distance, alpha=255 / max(reach, 1))
+
+
+def without_untoned_ground(pixels: Pixels, layers: Layers) -> Pixels:
+    """For judging the text by its own ground. What is not toned, further out, may well have the text's grey."""
+    if layers.toning_reach is None:
+        return pixels
+    toned = _around_the_text(layers, 0)
+    return mix(mean_colour(pixels, toned * (layers.mask == 0)), pixels, toned)
 
 
 def surroundings(layers: Layers) -> Pixels:

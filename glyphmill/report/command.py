@@ -13,6 +13,7 @@ from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.safe_manifest import is_path
 from glyphmill.errors import some
 from glyphmill.options import Option
+from glyphmill.pixels.photos import NAMED_FOLDERS
 from glyphmill.recipes.recipe import all_options, build_recipe
 from glyphmill.system.assets import BUNDLED_PREFIX, FOLDER, without_folders
 from glyphmill.system.file_cache import sha256_of
@@ -112,6 +113,6 @@ def _words(value: Any) -> list[str]:
 
 def _typable(path: str, option: Option) -> str:
     """No flag takes a manifest's spelling of a path into the package, but a bundled file is found by its name."""
-    if not path.startswith(BUNDLED_PREFIX):
+    if not path.startswith(BUNDLED_PREFIX) or path in NAMED_FOLDERS:
         return path
     return FOLDER if option.is_folder else path.rpartition("/")[2]
