@@ -10,6 +10,8 @@ from .errors import GlyphmillWarning as GlyphmillWarning
 from .exporting.export import export_dataset as export_dataset
 from .fitting.fit import Fit as Fit
 from .fitting.fit import fit_recipe as fit_recipe
+from .scoring.results import Score as Score
+from .scoring.score import score_predictions as score_predictions
 from .synthesizer import Synthesizer as Synthesizer
 from .synthesizer import render_dataset as render_dataset
 from .version import __version__ as __version__

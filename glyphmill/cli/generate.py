@@ -16,6 +16,7 @@ Synthesize labelled images of characters and words from fonts.
   glyphmill fit FOLDER --preset NAME         a recipe that resembles your images
   glyphmill export DATASET --to NAME         lay a dataset out for a trainer
   glyphmill report DATASET                   one HTML page of images and statistics
+  glyphmill score DATASET PREDICTIONS        a reader's accuracy, by factor, font and character
   glyphmill merge DATASET...                 join shards or datasets
   glyphmill verify DATASET                   find missing, damaged, mismatched files
   glyphmill alphabets                        list the bundled alphabets

@@ -37,7 +37,7 @@ def read_labels(dataset: str | PathLike[str], columns: Names | None = None) -> l
 
 def typed(name: str, cells: Sequence[Any]) -> list[Any]:
     """From a file's cells or a sample's values alike. A column holds numbers only if all its filled cells do."""
-    is_text = _is_text(name)
+    is_text = holds_text(name)
     if not is_text and set(map(type, cells)) <= {int, float, type(None)}:
         return list(cells)
     texts = ["" if cell is None else str(cell) for cell in cells]
@@ -49,12 +49,12 @@ def typed(name: str, cells: Sequence[Any]) -> list[Any]:
 def as_array(name: str, cells: Sequence[Any]) -> NDArray[Any]:
     """An empty cell is NaN among numbers, and '' among texts."""
     values = typed(name, cells)
-    if _is_text(name) or str in set(map(type, values)):
+    if holds_text(name) or str in set(map(type, values)):
         return np.array([value or "" for value in values], str)
     return np.array([np.nan if value is None else value for value in values])
 
 
-def _is_text(name: str) -> bool:
+def holds_text(name: str) -> bool:
     return name in _TEXT or name.endswith("_name")
 
 

@@ -16,12 +16,12 @@ from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.write.appending import Progress
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.exporting.export_folder import check_empty, staged
-from glyphmill.exporting.label_order import LOGICAL, STORED, VISUAL, label_in
 from glyphmill.exporting.options import EXPORT_OPTIONS, FORMATS, NEEDED, OF_FORMATS
 from glyphmill.exporting.redrawn_boxes import redrawn_boxes
 from glyphmill.exporting.splits import NONE, Splitter
 from glyphmill.exporting.writer import Boxes, Item, Writer
 from glyphmill.recipes.recipe import find_option
+from glyphmill.text.label_order import LOGICAL, STORED, VISUAL, label_in
 from glyphmill.values import SPLITS
 from glyphmill.version import __version__
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from glyphmill.dataset.decoding import checked
 from glyphmill.dataset.stores import common, formats
-from glyphmill.exporting.label_order import LOGICAL, VISUAL, label_in
 from glyphmill.exporting.writer import Item, Writer
+from glyphmill.text.label_order import LOGICAL, VISUAL, label_in
 
 
 class Packed(Writer):

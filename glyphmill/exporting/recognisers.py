@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.exporting.label_order import LOGICAL, VISUAL_CODE_POINTS, VISUAL_MIRRORED, is_right_to_left, label_in
 from glyphmill.exporting.writer import Item, Writer
+from glyphmill.text.label_order import LOGICAL, VISUAL_CODE_POINTS, VISUAL_MIRRORED, is_right_to_left, label_in
 
 _PANDAS_NUMBER = re.compile(r"\s*[+-]?((\d+\.?\d*|\.\d+)(e\s*[+-]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
 # PaddleOCR 2 turns its output round piece by piece, and a run of these characters is one piece.

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple, TextIO
 
 from glyphmill.dataset.decoding import ImageFile, plain_file
 from glyphmill.dataset.reading import StoredDataset
-from glyphmill.exporting.label_order import STORED
+from glyphmill.text.label_order import STORED
 
 Boxes = dict[str, Any]  # a line of boxes.jsonl
 _MOST_IN_ONE_FOLDER, _IN_A_SUBFOLDER = 100_000, 10_000

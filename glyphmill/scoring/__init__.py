@@ -1,0 +1,1 @@
+"""`glyphmill score`: a reader's guesses held against a dataset's labels."""

@@ -1,0 +1,92 @@
+"""What scoring finds. Every rate is in percent."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+
+@dataclass(slots=True)
+class Group:
+    name: str
+    images: int
+    accuracy: float
+    cer: float
+    # Where one column tells its images: their cell, or their least and greatest number or grey level.
+    value: str | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass
+class Factor:
+    name: str
+    columns: list[str]  # that it is read from
+    explains: float  # the share of the uncertainty about which images fail
+    stands_out: bool  # from chance
+    follows: str | None  # a stronger factor, beside which this one tells nothing more
+    same_as: list[str]  # the factors that part the images in the same way
+    is_ordered: bool
+    is_designed: bool  # by a grid or a tie
+    groups: list[Group]  # in order, or else the worst first
+
+    @property
+    def matters(self) -> bool:
+        return self.stands_out and not self.follows
+
+
+@dataclass
+class Tie:
+    name: str
+    groups: list[Group]  # where it held, and where it did not
+    worst_group: Group  # among those two parted by label
+
+
+@dataclass(slots=True)
+class Character:
+    character: str
+    count: int
+    accuracy: float
+
+
+@dataclass(slots=True)
+class Confusion:
+    label: str  # empty where the guess has a character too many
+    guess: str  # empty where it lacks one
+    count: int
+
+
+@dataclass(slots=True)
+class Failure:
+    row: int
+    image_name: str
+    label: str
+    guess: str | None  # None if it is missing
+    edits: int
+
+
+@dataclass
+class Score:
+    accuracy: float
+    cer: float
+    wer: float
+    images: int  # that were scored
+    missing: int
+    unknown: int
+    repeated: int
+    outside: int  # guesses for rows that `where` leaves out
+    notes: list[str] = field(repr=False)  # what was compared and counted, in sentences
+    factors: list[Factor] = field(repr=False)  # those that matter most come first
+    ties: list[Tie] = field(repr=False)
+    fonts: list[Group] = field(repr=False)  # the worst first, as are the characters
+    characters: list[Character] = field(repr=False)
+    confusions: list[Confusion] = field(repr=False)
+    failures: list[Failure] = field(repr=False)
+
+    def totals(self) -> dict[str, Any]:
+        """The last line of `glyphmill score`."""
+        totals = {name: value for name, value in vars(self).items() if not isinstance(value, list)}
+        worst = [tie.worst_group.accuracy for tie in self.ties]
+        return totals | ({"worst_group_accuracy": min(worst)} if worst else {})
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return self.totals() | asdict(self)

@@ -1,0 +1,118 @@
+"""Planted weaknesses come first, and chance is called chance."""
+
+import math
+import random
+import shutil
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from glyphmill import score_predictions
+from glyphmill.scoring import evidence as measure
+from glyphmill.scoring.gathering import Gathered, anything, colour, number
+from tests.support import Dataset, edit_table
+
+
+def scored(dataset, fails, **options):
+    """`fails` gives a row's chance of being misread."""
+    chooser = random.Random(0)
+    guesses = {row["image_name"]: row["text"] + "#" * (chooser.random() < fails(row)) for row in dataset.rows}
+    return score_predictions(dataset.folder, guesses, **options)
+
+
+def channels(row):
+    return [int(part) for part in row["stroke_fill"].strip("()").split(",")]
+
+
+WEAKNESSES = {
+    "rotation": lambda row: abs(float(row["rotation"])) > 14,
+    "jpeg": lambda row: bool(row["jpeg"]),
+    "label_length": lambda row: len(row["text"]) > 7,
+    "font_file": lambda row: row["font_file"] == "inter.ttf",
+    "stroke_fill (grey)": lambda row: np.dot(channels(row), [0.299, 0.587, 0.114]) < 70,
+    "stroke_fill (hue)": lambda row: channels(row)[2] > 40 + max(channels(row)[:2]),
+}
+
+
+@pytest.mark.parametrize("name", WEAKNESSES)
+def test_a_planted_weakness_comes_first(varied, name):
+    score = scored(varied, lambda row: 0.8 if WEAKNESSES[name](row) else 0.1)
+    assert score.factors[0].name == name and name in score.notes[-1]
+    assert {factor.columns[0] for factor in score.factors if factor.matters} == {name.split()[0]}
+
+
+@pytest.mark.parametrize("rate", [0.005, 0.3])
+def test_nothing_stands_out_by_chance(varied, rate):
+    score = scored(varied, lambda row: rate)
+    assert score.failures and not any(factor.stands_out for factor in score.factors)
+    assert "any better than chance" in score.notes[-1]
+    clutter = {"noise_seed", "image_name", "family_name", "postscript_name", "font_weight", "offset_vertical", "text"}
+    assert clutter.isdisjoint(name for factor in score.factors for name in (factor.name, *factor.same_as))
+
+
+def test_bins_hold_what_they_say(varied):
+    score = scored(varied, WEAKNESSES["jpeg"])
+    off, *bins = score.factors[0].groups
+    assert (off.name, off.images, off.accuracy) == ("(off)", varied.column("jpeg").count(""), 100)
+    values = [int(cell) for cell in varied.column("jpeg") if cell]
+    assert [own.images for own in bins] == [sum(own.low <= value <= own.high for value in values) for own in bins]
+    assert sum(own.images for own in bins) == len(values) and bins == sorted(bins, key=lambda own: own.low)
+    assert 95 < score.factors[0].explains <= 100
+
+
+def test_the_users_own_columns(varied, tmp_path):
+    chooser = random.Random(1)
+
+    def add(row):
+        desk = chooser.choice("ab")
+        row |= {"desk": desk, "desk_again": desk * 2, "batch": f"b{chooser.randrange(400)}", "id": row["image_name"]}
+
+    edit_table(folder := shutil.copytree(varied.folder, tmp_path / "own"), add)
+    score = scored(Dataset(folder), lambda row: 0.35 if row["desk"] == "a" else 0.15)
+    factors = {factor.name: factor for factor in score.factors}
+    assert [factor.name for factor in score.factors if factor.stands_out] == ["desk"] and "id" not in factors
+    assert factors["desk"].same_as == ["desk_again"] and len(factors["batch"].groups) > 300
+
+
+def test_where_all_are_wrong_the_size_of_the_errors_tells(varied):
+    guesses = {
+        row["image_name"]: "" if row["jpeg"] and int(row["jpeg"]) < 60 else row["text"] + "#" for row in varied.rows
+    }
+    score = score_predictions(varied.folder, guesses)
+    assert score.accuracy == 0 and "median" in score.notes[-1]
+    assert {factor.name for factor in score.factors if factor.matters} == {"jpeg", "label_length"}
+
+
+@pytest.mark.parametrize(("groups", "rate"), [(2, 0.5), (10, 0.02), (150, 0.3), (150, 0.01)])
+def test_chance_seldom_gives_evidence_however_many_the_groups(groups, rate):
+    chooser = np.random.default_rng(0)
+    codes = np.arange(300) % groups
+    found = [measure.evidence(codes, chooser.random(300) < rate) for _ in range(200)]
+    assert np.mean(np.array(found) > math.log(20)) <= 0.05 and np.median(found) <= 0
+
+
+def test_the_evidence_is_a_ratio_of_scipys_likelihoods(monkeypatch):
+    monkeypatch.setattr(measure, "_WEIGHTS", np.array([[8.0]]))
+    images, failures, rate = np.array([10, 20, 30]), np.array([9, 2, 4]), 0.25
+    failed = np.concatenate([np.arange(n) < k for n, k in zip(images, failures, strict=True)])
+    ratios = stats.betabinom.pmf(failures, images, 8 * rate, 8 * (1 - rate)) / stats.binom.pmf(failures, images, rate)
+    expected = math.log((ratios.prod() + (2 / 3 + ratios / 3).prod()) / 2)
+    assert measure.evidence(np.repeat([0, 1, 2], images), failed) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("last", "kind"), [("0.5", number), ("(1, 2, 3)", anything), ("n/a", anything)])
+def test_a_long_column_keeps_its_amounts(last, kind):
+    column = Gathered(is_text=False)
+    for block in ([""], [str(n) for n in range(3000)], ["", last]):
+        column.add(block)
+    assert column.cells is None and column.kind is kind
+    assert np.flatnonzero(np.isnan(column.amounts())).tolist() == [0, 3001]
+    assert kind is anything or column.amounts()[[3000, -1]].tolist() == [2999, 0.5]
+
+
+def test_colours_after_empty_cells():
+    column = Gathered(is_text=False)
+    column.add([""])
+    column.add(["(1, 2, 3)"])
+    assert column.kind is colour and column.amounts()[1] == 0x010203
