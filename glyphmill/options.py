@@ -6,10 +6,11 @@ import re
 import types
 import typing
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple
 
+from glyphmill.distribution_syntax import CHOICE, FORMS, OFF, Item, call_in, choices, of_numbers, weights_of
 from glyphmill.errors import GlyphmillError
 from glyphmill.value_types import (
     LARGEST,
@@ -30,7 +31,6 @@ from glyphmill.value_types import (
 )
 from glyphmill.values import Colour, Function, Numbers, Vector
 
-OFF = "off"
 Harm = Literal["gaps", "height", "form", "slant"]
 _PLAIN_TYPES: dict[Any, ValueType] = {
     bool: Switch(),
@@ -82,6 +82,7 @@ class Option:
     default: Any = None
     flag: Flag = Flag()
     can_be_off: bool = False
+    of_a_transform: bool = False
 
     @property
     def column(self) -> str:
@@ -98,6 +99,12 @@ class Option:
     @property
     def takes_range(self) -> bool:
         return isinstance(self.type, Range)
+
+    @property
+    def may_vary(self) -> bool:
+        """Whether it takes choice(...), so that each image has one of several values."""
+        is_one_value = not (self.is_path or isinstance(self.type, Several))
+        return self.takes_range or (self.of_a_transform and is_one_value)
 
     @property
     def is_path(self) -> bool:
@@ -132,14 +139,44 @@ class Option:
         if self.flag.bare is not None and (given is True or not words):
             return self.flag.bare
         try:
-            return self.type.parse(words)
+            return self._distribution(words) if self.may_vary else self.type.parse(words)
         except ValueError as error:
-            reason = str(error)
-            raise GlyphmillError(f"{where}: {reason}{'' if reason[-1] in '.?' else '.'}") from None
+            raise refusal(where, error) from None
 
     def read_cell(self, cell: str, where: str) -> Any:
         """A label cell always holds one value."""
-        return replace(self, can_be_off=False).read(cell, where) if cell == OFF else self.read(cell, where)
+        try:
+            return self.type.parse([cell])
+        except ValueError as error:
+            raise refusal(where, error) from None
+
+    def level(self, item: Item) -> Any:
+        """One value of a choice."""
+        if item.word.lower() == OFF and not item.is_quoted and not self.is_switch:
+            if not self.of_a_transform:
+                raise ValueError("it cannot be off for some images alone")
+            return None
+        return self.type.parse(["false" if self.is_switch and item.word.lower() == OFF else item.word])
+
+    def _distribution(self, words: Sequence[str]) -> Any:
+        """Or the plain value, if the words are no call."""
+        call = call_in(" ".join(words))
+        if call and call.name == CHOICE:
+            if list(weights := weights_of(call.arguments, self.level)) == [None]:
+                raise ValueError("a choice needs a value besides off")
+            return choices(weights)
+        if call and isinstance(self.type, Range):
+            return of_numbers(call, self.type.item)
+        if call and call.name in FORMS and not isinstance(self.type, Word):
+            if isinstance(self.type, Anything):
+                return of_numbers(call, Number(None))
+            raise ValueError(f"{call.name} is for flags that take one number. This one takes choice(...)")
+        return self.type.parse(words)
+
+
+def refusal(where: str, error: ValueError) -> GlyphmillError:
+    reason = str(error)
+    return GlyphmillError(f"{where}: {reason}{'' if reason[-1] in '.?' else '.'}")
 
 
 def switch(name: str, alias: str | None, help_text: str) -> Option:
@@ -169,7 +206,8 @@ def option_for(parameter: inspect.Parameter, docstring: str) -> Option:
         hint = int | float if type(default) is int else type(default)
     flag = next((extra for extra in extras if isinstance(extra, Flag)), Flag())
     own = next((extra for extra in extras if isinstance(extra, ValueType)), None) or _type_for(hint, flag)
-    return Option(parameter.name, own, _described(docstring).get(parameter.name, ""), default, flag, can_be_off=True)
+    help_text = _described(docstring).get(parameter.name, "")
+    return Option(parameter.name, own, help_text, default, flag, can_be_off=True, of_a_transform=True)
 
 
 @cache

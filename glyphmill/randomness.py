@@ -3,34 +3,44 @@
 import hashlib
 import math
 import struct
+from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.distributions import Distribution, Levels, Uniform
+from glyphmill.distributions import Distribution, Levels, Ramp, Uniform
 
 Floats = NDArray[np.floating]
+Given = Mapping[str, NDArray[Any]]
+PROGRESS = "progress of the run"  # the name under which the fractions of ramps are given
 _GOLDEN, _WORD = 0x9E3779B97F4A7C15, 2**64 - 1
 _SIGNED, _UNSIGNED = np.dtype("<i2"), np.dtype("<u2")
 _FEW = 16  # For so few values of one image, Python is quicker than setting up calls to NumPy.
 
 
 class Draws:
-    """Values for a block of images. Each depends on the key, the image's index and the name asked for."""
+    """Values for a block of images. Each depends on the key, the image's index and the name asked for.
 
-    def __init__(self, key: str, indices: NDArray[np.int64]) -> None:
-        self.key, self.indices = key, indices
+    A design leaves some choices nothing to chance: `given` has, under their names, the position that each image takes.
+    """
+
+    def __init__(self, key: str, indices: NDArray[np.int64], given: Given | None = None) -> None:
+        self.key, self.indices, self.given = key, indices, {} if given is None else given
         self._counter = _mix(indices.item() * _GOLDEN & _WORD) if len(indices) == 1 else None
 
     def __len__(self) -> int:
         return len(self.indices)
 
     def only(self, positions: NDArray[np.int64]) -> "Draws":
-        some = Draws(self.key, self.indices[positions])
+        some = Draws(self.key, self.indices[positions], {name: own[positions] for name, own in self.given.items()})
         some._counters = self._counters[positions]
         return some
+
+    def anew(self, key: str, indices: NDArray[np.int64] | None = None) -> "Draws":
+        """Other random values for the same images, which keep what is given."""
+        return Draws(key, self.indices if indices is None else indices, self.given)
 
     def uniform(self, name: str, *shape: int) -> Floats:
         """In [0, 1), of shape (images, *shape)."""
@@ -51,10 +61,10 @@ class Draws:
 
     def below(self, name: str, count: int | NDArray[np.int64]) -> NDArray[np.int64]:
         """Whole numbers from 0 to count - 1."""
-        return (self.uniform(name) * count).astype(np.int64)
+        return self.given[name] if name in self.given else (self.uniform(name) * count).astype(np.int64)
 
     def positions(self, name: str, among: Levels) -> NDArray[np.int64]:
-        return among.positions(self.uniform(name))
+        return self.given[name] if name in self.given else among.positions(self.uniform(name))
 
     def among(self, name: str, choices: list[Any] | tuple[Any, ...]) -> list[Any]:
         return [choices[position] for position in self.below(name, len(choices)).tolist()]
@@ -62,7 +72,17 @@ class Draws:
     def value(self, name: str, wanted: Any) -> Any:
         """A list with each image's value from a distribution, or from a pair of bounds; anything else as it is."""
         wanted = Uniform(wanted) if type(wanted) is tuple else wanted
-        return wanted.quantile(self.uniform(name)) if isinstance(wanted, Distribution) else wanted
+        if not isinstance(wanted, Distribution):
+            return wanted
+        if isinstance(wanted, Levels):
+            return wanted.at(self.positions(name, wanted))
+        is_ramp = PROGRESS in self.given and isinstance(wanted, Ramp)
+        return wanted.quantile(self.given[PROGRESS] if is_ramp else self.uniform(name))
+
+
+def progress(indices: NDArray[np.int64], count: int) -> Given:
+    """From 0 at the first of so many images to 1 at the last. Indices past the count, as in a stream, start again."""
+    return {PROGRESS: indices % count / max(count - 1, 1)}
 
 
 def each_image(chosen: Any, count: int) -> list[Any]:

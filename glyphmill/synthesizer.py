@@ -155,7 +155,8 @@ class Synthesizer(TakesOptions):
     def with_each(self, count: int) -> "Synthesizer":
         """The same recipe and seed, with this many images of each entry of its lists, in order."""
         values = self.options | {"equal_char": True, "count": count}
-        values.pop("fonts_per_text", None)  # It too lets the index decide the text.
+        for name in ("fonts_per_text", "grid", "text_shares", "long_tail"):  # They too say which text an index has.
+            values.pop(name, None)
         with warnings.catch_warnings(action="ignore", category=GlyphmillWarning):  # They have all been given.
             return self._with_source(Synthesis(replace(self.source.recipe, values=values), self.seed))
 

@@ -144,17 +144,22 @@ class NumberList(ValueType):
 
 
 class Rgb(NumberList):
-    """A colour, or one of `names`."""
+    """A colour, as numbers or as CSS spells it, or one of `names`."""
 
     def __init__(self, *names: str) -> None:
         super().__init__(Number(int, 0, 255), [3], Colour._make, "KIND" if names else "R,G,B")
         self.names, self._named = names, Choice([*names, "r,g,b"])
 
     def parse(self, words: Sequence[str]) -> Any:
-        if self.names and len(fields(words)) < 2:
+        if len(parts := fields(words)) == 1 and parts[0] not in self.names and (colour := _css_colour(parts[0])):
+            return colour
+        if self.names and len(parts) < 2:
             return self._named.parse(words)
-        if len(fields(words)) != 3:
-            raise ValueError("a colour is red,green,blue, each from 0 to 255, such as 255,0,0")
+        if len(parts) != 3:
+            raise ValueError(
+                "a colour is red,green,blue, each from 0 to 255, such as 255,0,0; or a name, such as red; or #ff0000. "
+                "Among several, each goes in brackets: choice((255,0,0),(0,0,255))"
+            )
         return super().parse(words)
 
     def describe(self) -> str:
@@ -195,7 +200,7 @@ class Several(ValueType):
 class Weights(Several):
     """A number for each of some names: words such as `example`, or a table."""
 
-    def __init__(self, key: Choice | Word, item: Number, example: str) -> None:
+    def __init__(self, key: Choice | Word, item: Number | Word, example: str) -> None:
         self.key, self.item, self.example = key, item, example
         self.metavar, self.hint = f"NAME={item.metavar}...", "str | Sequence[str] | Mapping[str, float]"
 
@@ -241,6 +246,19 @@ def shares(numbers: list[float]) -> list[float]:
     if not sum(numbers):
         raise ValueError("the three shares cannot all be 0")
     return [*numbers, 0][:3]
+
+
+def shares_of_levels(numbers: list[float]) -> list[float]:
+    if not any(numbers):
+        raise ValueError("it needs a weight above 0")
+    return numbers
+
+
+def _css_colour(word: str) -> Colour | None:
+    from PIL import ImageColor
+
+    is_known = word.lower() in ImageColor.colormap or re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", word)
+    return Colour(*ImageColor.getrgb(word)) if is_known else None
 
 
 def _one_or_list(item: ValueType) -> str:

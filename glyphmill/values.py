@@ -109,6 +109,11 @@ def is_one_object(column: Sequence[Any]) -> bool:
     return column[0] is column[-1] and all(map(is_, column, repeat(column[0])))
 
 
+def leaders(said: Mapping[str, Any]) -> dict[str, str]:
+    """For each name, the first of those that say the same as it does."""
+    return {name: next(first for first in said if said[first] == own) for name, own in said.items()}
+
+
 def drawn_text(row: Row) -> str:
     """In logical order, whichever order the label is in."""
     return str(row.get("logical_text") or row["text"])

@@ -110,6 +110,10 @@ def _by_class(samples: Synthesizer, each: int) -> Synthesizer:
         raise GlyphmillError(
             "A class is one text. Give the recipe case=None, punctuation=None and words_per_line=None."
         )
+    if "hold_out" in options:
+        raise GlyphmillError(
+            "FreshEpisodes would draw the held-out combinations too. Write the grid, and use Episodes."
+        )
     return samples.with_each(each)
 
 

@@ -3,7 +3,19 @@
 import os
 
 from glyphmill.options import Flag, Option
-from glyphmill.value_types import SHARES, Choice, File, Folder, Number, Range, Several, Weights, Word
+from glyphmill.value_types import (
+    SHARES,
+    Choice,
+    File,
+    Folder,
+    Number,
+    NumberList,
+    Range,
+    Several,
+    Weights,
+    Word,
+    shares_of_levels,
+)
 from glyphmill.values import SPLITS
 
 FIRST_FONT = "use_the_first_valid_font_from_index"
@@ -18,6 +30,11 @@ FONTS = [
         f"Font files, or names of bundled ones. {FIRST_FONT} takes one font for each alphabet. "
         "With no font flag, all bundled fonts that can draw the text.",
         flag=Flag("-ft"),
+    ),
+    Option(
+        "font_shares", NumberList(Number(float, 0, 1e12), (), shares_of_levels, "WEIGHT,..."),
+        "A weight for each file of --font, in order. --font 'choice(a.ttf:3,b.ttf:1)' gives both at once.",
+        flag=Flag(dropped_by=["font", "font=off", "font_dir", "font_pack", "font_index"]), can_be_off=True,
     ),
     Option(
         "font_dir", Several(Folder()), "Every TTF, OTF, TTC, WOFF and WOFF2 font in these folders and below.",

@@ -80,7 +80,7 @@ def _offered(recipe: Mapping[str, Any]) -> list[Font]:
         folders = [*map(installed_pack, recipe.get("font_pack", ())), *map(Path, recipe.get("font_dir", ()))]
         return load_fonts([path for folder in folders for path in _folder(folder)], verdicts)
     if recipe.get("font", [FIRST_FONT]) != [FIRST_FONT]:
-        return load_fonts([_file(Path(name)) for name in recipe["font"]], verdicts)
+        return load_fonts([font_file(Path(name)) for name in recipe["font"]], verdicts)
     return _plainest_first(bundled_fonts(verdicts))
 
 
@@ -94,7 +94,7 @@ def _folder(path: Path) -> list[Path]:
     return font_files(BUNDLED / "fonts" if in_omniprint else path)
 
 
-def _file(path: Path) -> Path:
+def font_file(path: Path) -> Path:
     if path.is_file():
         return path
     if path.is_dir():

@@ -8,6 +8,7 @@ from glyphmill.easing import EASED
 from glyphmill.font_library.options import FONTS
 from glyphmill.options import Flag, Option
 from glyphmill.recipes import kinds
+from glyphmill.recipes.design_options import DESIGN
 from glyphmill.recipes.output_options import FILES, IMAGE_MODE, RUN
 from glyphmill.system.assets import PACKAGE
 from glyphmill.text import document_splits
@@ -79,7 +80,7 @@ SPLIT = Option(
     "Shares of train, validation and test, drawn for each image. A document of --corpus goes to one of them.",
     can_be_off=True,
 )
-GROUPS = {"recipe": RECIPE, "text": [*TEXT, SPLIT], "fonts": FONTS, "output": RUN + FILES}
+GROUPS = {"recipe": RECIPE, "text": [*TEXT, SPLIT], "fonts": FONTS, "design": DESIGN, "output": RUN + FILES}
 CORE_OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
 # For the commands that draw a stored dataset again.
 MOVED_FILES = [

@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from glyphmill.distribution_syntax import OFF
 from glyphmill.errors import GlyphmillError, some, suggestion
-from glyphmill.options import OFF, Flag, Option
+from glyphmill.options import Flag, Option
 from glyphmill.text import options as text_options
 from glyphmill.value_types import Number, ValueType, Weights, Word, one_word
 

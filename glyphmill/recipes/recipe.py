@@ -8,10 +8,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from glyphmill.distributions import OneOf
+from glyphmill.distributions import Levels
 from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.options import Option
 from glyphmill.recipes.core_options import CORE_INPUTS, CORE_OPTIONS, PRESETS
+from glyphmill.recipes.design_options import TEXT, factors_of, levels_of, unfolded
 from glyphmill.recipes.kinds import KINDS, OF_A_KIND, flags_of, may_differ, shares_of
 from glyphmill.recipes.transform_files import Pipeline, Transform, load_pipeline
 from glyphmill.system.assets import BUNDLED_PREFIX
@@ -19,6 +20,7 @@ from glyphmill.system.text_files import read_text
 from glyphmill.text.list_files import own_file
 from glyphmill.text.options import MEASURES, REWRITING, SHAPING, SOURCES
 from glyphmill.text.options import OF_A_KIND as TEXT_OF_A_KIND
+from glyphmill.text.sources.loading import takes_each_entry
 
 MAX_RECIPE_BYTES = 2**20
 MAX_RECIPE_DEPTH = 16
@@ -76,6 +78,13 @@ def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = Non
     for layer in layers:
         override(values, newer := _read(layer, options), known)
         of_presets = of_presets | newer.keys() if _is_preset(layer) else of_presets - newer.keys()
+    if "grid" in values and ("count" in of_presets or "count" not in values):
+        values["count"] = 1  # A preset's is for a whole dataset or a class, not for each combination.
+    if "grid" in values and TEXT not in values["grid"] and takes_each_entry(values):
+        values["grid"] = [TEXT, *values["grid"]]
+    for name, flag in factors_of(values).items():
+        if name in options and options[name].may_vary:  # As a later layer, so that it has no rival and no chance.
+            override(values, {name: levels_of(options[name], values, flag)}, known)
     if "corpus" in values:
         _spare_corpus(values, of_presets & values.keys())
     if "pattern" in values and "pattern" not in of_presets:
@@ -194,7 +203,7 @@ def _is_idle(option: Option, values: Mapping[str, Any]) -> bool:
 
 
 def _may_be(value: Any, wanted: Any) -> bool:
-    return value is not None and wanted in (None, value, *(value if isinstance(value, OneOf) else ()))
+    return value is not None and wanted in (None, value, *(value.levels if isinstance(value, Levels) else ()))
 
 
 def _defaults(known: Sequence[Transform]) -> dict[str, Any]:
@@ -209,7 +218,7 @@ def _defaults(known: Sequence[Transform]) -> dict[str, Any]:
 
 def _read(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
     values = {}
-    for key, given in layer.given.items():
+    for key, given in unfolded(layer.given):
         name = find_option(key, options, f"{layer.file} has an unknown key," if layer.file else "There is no option")
         if name in values:
             raise GlyphmillError(f"{layer.file or 'The call'} sets {name} twice.")

@@ -197,7 +197,7 @@ def _read(module: ModuleType, taken: Collection[str], plugin: bool) -> Transform
         stage, apply = "paint" if is_shipped else "image", _NO_DRAWING
     else:
         raise GlyphmillError(f"{path} has no function called transform, nor one called sample.")
-    switch = Option(f"{name}_on" if name in taken else name, Switch(), summary)
+    switch = Option(f"{name}_on" if name in taken else name, Switch(), summary, of_a_transform=True)
     return Transform(
         name=name,
         path=path,

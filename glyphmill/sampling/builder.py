@@ -27,7 +27,7 @@ class RowBuilder:
         self._choose_span_fonts, self._users_columns = choose_span_fonts, users_columns
 
     def build(
-        self, rows: Rows, choosers: Iterable[Callable[[Rows], None]] = (), on_doubt: Callable[[str], None] = warn
+        self, rows: Rows, choosers: Iterable[Callable[[Rows], None]] = (), on_doubt: Callable[[str], None] | None = warn
     ) -> list[Row]:
         """A row that breaks a rule is refused. `on_doubt` is told of the first that is only doubtful."""
         for choose in choosers:
@@ -47,7 +47,7 @@ class RowBuilder:
         for transform in self._pipeline:
             if transform.needed and rows.must_check(transform.own_columns):
                 _check_whole(transform, built)
-        if rows.doubts:
+        if rows.doubts and on_doubt:
             on_doubt(rows.doubts[0])
         return built
 

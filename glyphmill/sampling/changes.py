@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from glyphmill.distribution_syntax import call_in
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.options import Option
 from glyphmill.pixels.photos import Photos
@@ -149,4 +150,4 @@ def _words(value: Any, option: Option) -> Any:
     """Texts and paths may hold spaces; in any other value they part its words."""
     if not isinstance(value, str) or option.name == "text" or option.is_path:
         return value
-    return (value.replace(",", " ") if option.takes_range else value).split()
+    return value if call_in(value) else (value.replace(",", " ") if option.takes_range else value).split()

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from typing import Any, TypeVar
 
@@ -16,11 +16,14 @@ from glyphmill.recipes import kinds
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.recipes.transform_files import Transform
 from glyphmill.rows import EACH_ITS_OWN, Rows
-from glyphmill.sampling.alternatives import forks_of
+from glyphmill.sampling.alternatives import forks_of, tried_positions
+from glyphmill.values import leaders
 
 Columns = dict[str, Any]
 Way = Callable[[Draws], Columns]
 Key = TypeVar("Key")
+_MOST_WAYS = 4096
+_ONE_IMAGE = Draws("", np.zeros(1, np.int64))
 
 
 class _Ways:
@@ -29,26 +32,30 @@ class _Ways:
     def __init__(
         self, transform: Transform, values: Mapping[str, Any], options: Mapping[str, Option], photos: Photos
     ) -> None:
+        self._transform, self._values, self._options, self._photos = transform, values, options, photos
         self._forks = forks_of(transform, values)
-        self._ways: dict[tuple[int, ...], Way] = {}
+        self._way = lru_cache(_MOST_WAYS)(self._find_way)
         self.empty: Columns = {}  # Rows have the same columns, whichever way they take.
-        for taken in product(*(range(len(fork.ways)) for fork in self._forks)):
-            own = dict(values)
-            for fork, at in zip(self._forks, taken, strict=True):
-                own |= fork.ways[at]
-            way = _way(transform, own, photos, transform.plugin and not self._forks)
-            if not (is_known := _is_known(transform)):
-                way = partial(_checked, way, transform, options)
-            tried = way(Draws("", np.zeros(1, np.int64)))
-            is_fixed = is_known and EACH_ITS_OWN.isdisjoint(map(type, tried.values()))
-            self._ways[taken] = partial(lambda columns, _: columns, tried) if is_fixed else way
-            self.empty |= dict.fromkeys(tried)
+        for taken in product(*(tried_positions(fork.among) for fork in self._forks)):
+            self._way(taken)
 
     def __call__(self, draws: Draws) -> Columns:
         if not self._forks:
-            return self._ways[()](draws)
+            return _taken(self._way(()), draws)
         levels = [draws.positions(fork.key, fork.among).tolist() for fork in self._forks]
-        return _each_its_way(zip(*levels, strict=True), self._ways, draws, self.empty)
+        return _each_its_way(zip(*levels, strict=True), self._way, draws, self.empty)
+
+    def _find_way(self, taken: tuple[int, ...]) -> Way | Columns:
+        """The columns themselves, where they leave nothing to chance."""
+        transform, own = self._transform, dict(self._values)
+        for fork, at in zip(self._forks, taken, strict=True):
+            own |= fork.changes(at)
+        way = _way(transform, own, self._photos, transform.plugin and not self._forks)
+        if not (is_known := _is_known(transform)):
+            way = partial(_checked, way, transform, self._options)
+        tried = way(_ONE_IMAGE)
+        self.empty |= dict.fromkeys(tried)
+        return tried if is_known and EACH_ITS_OWN.isdisjoint(map(type, tried.values())) else way
 
 
 class Chooser:
@@ -57,12 +64,12 @@ class Chooser:
         is_known = _is_known(self.transform)
         options = {} if is_known else {o.column: o for t in recipe.transforms for o in t.columns}
         # Kinds that agree about this transform are chosen for together.
-        said = {kind: _said_of(self.transform, own) for kind, own in recipe.of_kinds.items()} or {
-            "": _said_of(self.transform, recipe.values)
+        of_kinds = recipe.of_kinds or {"": recipe.values}
+        said = {kind: _said_of(self.transform, own) for kind, own in of_kinds.items()}
+        self._leaders = leaders(said)
+        self._ways = {
+            kind: _Ways(self.transform, said[kind], options, photos) for kind in dict.fromkeys(self._leaders.values())
         }
-        distinct = [own for at, own in enumerate(said.values()) if own not in list(said.values())[:at]]
-        self._way_of = {kind: distinct.index(own) for kind, own in said.items()}
-        self._ways = {at: _Ways(self.transform, own, options, photos) for at, own in enumerate(distinct)}
         self._empty = dict.fromkeys(name for own in self._ways.values() for name in own.empty)
         self.is_idle = is_known and not self._empty
         earlier = (other.own_columns for other in recipe.transforms[:position] if not self.is_idle)
@@ -77,11 +84,12 @@ class Chooser:
     def choose(self, rows: Rows) -> Columns:
         """Its cells are empty in the rows that skip it."""
         draws = rows.writers if self.transform.per_writer else rows.draws
-        if len(self._ways) == 1:
-            return self._ways[0](draws)
+        first, *others = self._ways
+        if not others:
+            return self._ways[first](draws)
         # In a merged dataset, a row may be of another recipe's kind.
-        taken = [self._way_of.get(kind, 0) for kind in rows.column(kinds.COLUMN)]
-        return _each_its_way(taken, self._ways, draws, self._empty)
+        taken = [self._leaders.get(kind, first) for kind in rows.column(kinds.COLUMN)]
+        return _each_its_way(taken, self._ways.__getitem__, draws, self._empty)
 
     def put(self, chosen: Columns, rows: Rows) -> None:
         """In the rows where it fills a column of an earlier transform, it replaces all of that transform's."""
@@ -100,17 +108,23 @@ def compiled(recipe: Recipe, photos: Photos) -> list[Chooser]:
     return [chooser for at in used if not (chooser := Chooser(recipe, at, photos)).is_idle]
 
 
-def _each_its_way(taken: Iterable[Key], ways: Mapping[Key, Way], draws: Draws, empty: Columns) -> Columns:
+def _taken(way: Way | Columns, draws: Draws, places: list[int] | None = None) -> Columns:
+    return way if isinstance(way, dict) else way(draws if places is None else draws.only(np.array(places)))
+
+
+def _each_its_way(
+    taken: Iterable[Key], way_of: Callable[[Key], Way | Columns], draws: Draws, empty: Columns
+) -> Columns:
     """`taken` says which way each image takes. The result has at least the columns of `empty`."""
     taking = defaultdict(list)
     for at, own in enumerate(taken):
         taking[own].append(at)
     if len(taking) == 1:
-        return empty | ways[own](draws)
+        return empty | _taken(way_of(own), draws)
     columns: Columns = {name: [None] * len(draws) for name in empty}
     for own, places in taking.items():
-        for name, chosen in ways[own](draws.only(np.array(places))).items():
-            column = columns.setdefault(name, [None] * len(draws))
+        for name, chosen in _taken(way_of(own), draws, places).items():
+            column = columns[name] if name in columns else columns.setdefault(name, [None] * len(draws))
             for at, value in zip(places, each_image(chosen, len(places)), strict=True):
                 column[at] = value
     return columns
@@ -134,6 +148,8 @@ def _way(transform: Transform, recipe: Mapping[str, Any], photos: Photos, must_b
         taking_draws = [name for name, kind in sample.supplied.items() if kind is Draws]
         return lambda draws: sample.call(**given, **dict.fromkeys(taking_draws, draws))
     wanted = {o.column: value for o in transform.columns if (value := recipe.get(o.name)) is not None}
+    if transform.switch and not all(wanted.values()):  # the level false of a choice
+        wanted = {}
     for option in transform.needed if wanted or must_be_on else ():
         if option.column not in wanted:
             raise GlyphmillError(f"{transform.path.name} needs a value for --{option.name}.")

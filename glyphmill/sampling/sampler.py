@@ -1,12 +1,12 @@
 """The rows of a recipe and a seed. Texts and fonts are chosen here, and the builder does the rest."""
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from glyphmill.distributions import Weighted
+from glyphmill.distributions import Choices, Weighted
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching.span_fonts import SpanFonts
@@ -14,12 +14,15 @@ from glyphmill.font_library.options import FIRST_FONT
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes import kinds
+from glyphmill.recipes.design_options import FONT, WRITER
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.rows import Rows, as_rows
 from glyphmill.sampling.alternatives import Trials
 from glyphmill.sampling.builder import RowBuilder
 from glyphmill.sampling.choosers import compiled
 from glyphmill.sampling.classes import Classes, bundled_classes, code_point
+from glyphmill.sampling.design.design import Design
+from glyphmill.sampling.design.factors import find_factors, font_levels
 from glyphmill.sampling.fonts import fonts_for, plain_width
 from glyphmill.text import look_alikes
 from glyphmill.text.options import MAX_COUNT
@@ -28,6 +31,7 @@ from glyphmill.values import SPLITS, Row
 
 _TEXT_ATTEMPTS = 50
 _ATTEMPTS_WITH_A_TEXT = 4
+_ROWS_CHECKED = 512
 
 
 class Sampler:
@@ -40,7 +44,8 @@ class Sampler:
         self.fonts = fonts_for(texts, options)
         sets = texts.sets() if texts.needs_every_text else {}
         self.look_alikes = look_alikes.groups_among(text for name, own in sets.items() if name for text in own)
-        if options.get("font") == [FIRST_FONT]:
+        self._font_levels = font_levels(recipe, texts, self.fonts)
+        if options.get("font") == [FIRST_FONT] and not self._font_levels:
             self.fonts.use_first_fonts(texts.sets())
         if (most := self.fonts.most_for_a_text()) < options.get("fonts_per_text", 0):
             warn(
@@ -50,10 +55,16 @@ class Sampler:
             )
         self.span_fonts = SpanFonts(self.fonts.fonts, texts.characters, options)
         self.photos = Photos()
-        self.count = texts.count
+        self.design = Design(recipe, find_factors(recipe, texts, self._font_levels, self.photos), texts.count)
+        self.count = self.design.count
         if self.count > MAX_COUNT:
             raise GlyphmillError(f"That makes {self.count:,} images; the limit is {MAX_COUNT:,}.")
         self._choosers = compiled(recipe, self.photos)
+        # The trials do not try every combination, and some colours cannot go together.
+        painting = (option.name for own in recipe.transforms if own.stage == "paint" for option in own.flags)
+        self._checks_each_row = any(
+            isinstance(own.get(n), Choices) for n in painting for own in kinds.tables_of(options)
+        )
         self.builder = RowBuilder(
             recipe.transforms, self._font_named, self.span_fonts.choose, Classes(self._rows_of_classes)
         )
@@ -68,22 +79,33 @@ class Sampler:
         other.texts = self.texts.for_run(other.key, other._width_of)
         return other
 
-    def rows(self, indices: Iterable[int], attempt: int = 0) -> list[Row]:
+    def rows(
+        self, indices: Iterable[int], attempt: int = 0, on_doubt: Callable[[str], None] | None = None
+    ) -> list[Row]:
         """Later attempts give other rows. A list that goes in order keeps its line for the first few."""
-        draws = Draws(self._key_of(attempt), np.fromiter(indices, np.int64))
-        columns = self._texts_and_fonts(draws, another=attempt >= _ATTEMPTS_WITH_A_TEXT)
-        return self.builder.build(self._begun(columns, draws), self._choosers)
+        draws = self.design.draws(self.key, np.fromiter(indices, np.int64), self._of_writers)
+        draws = draws.anew(self._key_of(attempt)) if attempt else draws
+        rows = self._begun(self._texts_and_fonts(draws, another=attempt >= _ATTEMPTS_WITH_A_TEXT), draws)
+        rows.edited = set() if self._checks_each_row else None
+        return self.builder.build(rows, self._choosers, on_doubt)
+
+    def check_combinations(self) -> None:
+        """Build rows from all over the run, so that levels that cannot go together are refused before it begins."""
+        if self._checks_each_row or self._font_levels:
+            anywhere = Draws(self.key, np.arange(_ROWS_CHECKED)).below("row to check", self.count)
+            self.rows(range(self.count) if self.count <= _ROWS_CHECKED else anywhere, on_doubt=warn)
 
     def trial_rows(self, attempt: int) -> list[Row]:
         """Between them they take every alternative of the recipe. The text is the longest, unless it may be skipped."""
         trials = Trials(self._key_of(attempt), self.recipe.values)
+        self.design.give_levels(trials)
         first = trials.only(np.zeros(1, np.int64))
         columns = self._with_fonts(self.texts.longest_columns(), first)
         if not columns["font_file"][0] or (attempt and not self.texts.needs_every_text):
             columns = self._texts_and_fonts(first, another=True)
         rows = self._begun({name: one * len(trials) for name, one in columns.items()}, trials)
         rows.edited = None if attempt else set()  # A recipe's values are checked here, and not in every row.
-        return self.builder.build(rows, self._choosers)
+        return self.builder.build(rows, self._choosers, None if self._checks_each_row else warn)
 
     def _font_named(self, name: str, face: int) -> Font:
         return self.span_fonts.named(name, face) or self.fonts.named(name, face)
@@ -97,9 +119,11 @@ class Sampler:
         if lost := [at for at, font in enumerate(columns["font_file"]) if font is None]:
             if attempt == _TEXT_ATTEMPTS:
                 text = _drawn_texts(columns)[lost[0]]
+                if font := self._font_levels and self._font_levels.lacking(text):
+                    raise GlyphmillError(f"{font.name} does not draw {text[:40]!r}. Add --exclude_fonts {font.name}.")
                 reason = self.fonts.why_not(text, shaped=True) or "it comes out wrong at this weight"
                 raise GlyphmillError(f"Cannot draw {text[:40]!r}: {reason}.")
-            again = self._texts_and_fonts(Draws(f"{draws.key}+", draws.indices[lost]), True, attempt + 1)
+            again = self._texts_and_fonts(draws.only(np.array(lost)).anew(f"{draws.key}+"), True, attempt + 1)
             for name, column in columns.items():
                 for at, value in zip(lost, again[name], strict=True):
                     column[at] = value
@@ -108,11 +132,13 @@ class Sampler:
     def _with_fonts(self, drawn: Mapping[str, Any], draws: Draws) -> dict[str, list[Any]]:
         columns = {name: each_image(column, len(draws)) for name, column in drawn.items()}
         texts = _drawn_texts(columns)
+        if self._font_levels and FONT in draws.given:
+            return columns | self._font_levels.choose_columns(texts, self._of_writers(draws))
         of_kinds = self.recipe.of_kinds
         favours = [of_kinds[kind].get("font_favour") for kind in self._kinds(draws)]
         if "fonts_per_text" in self.recipe.values:
             turns, entries = np.divmod(draws.indices, self.texts.entries)
-            return columns | self.fonts.choose_columns(texts, Draws(draws.key, entries), turns.tolist(), favours)
+            return columns | self.fonts.choose_columns(texts, draws.anew(draws.key, entries), turns.tolist(), favours)
         return columns | self.fonts.choose_columns(texts, self._of_writers(draws), favours=favours)
 
     def _width_of(self, text: str, draws: Draws) -> float:
@@ -124,14 +150,14 @@ class Sampler:
         """That of each image, whatever the attempt, so that the shares hold. Empty if the recipe has no kinds."""
         if not (shares := kinds.shares_of(self.recipe.values)):
             return []
-        own = draws if isinstance(draws, Trials) else self._of_writers(Draws(self.key, draws.indices))
+        own = draws if isinstance(draws, Trials) else self._of_writers(draws.anew(self.key))
         return list(map(list(shares).__getitem__, own.positions(kinds.COLUMN, Weighted(shares)).tolist()))
 
     def _of_writers(self, draws: Draws) -> Draws:
         """Its indices are the images' writers, so that what is drawn from it is the same for all of a writer's."""
         if "writers" not in self.recipe.values or isinstance(draws, Trials):
             return draws
-        return Draws(self._writers_key, Draws(self.key, draws.indices).below("writer", self.recipe.values["writers"]))
+        return draws.anew(self._writers_key, draws.anew(self.key).below(WRITER, self.recipe.values["writers"]))
 
     def _begun(self, text_columns: Mapping[str, Any], draws: Draws) -> Rows:
         """With the columns that belong to no transform."""
@@ -145,6 +171,7 @@ class Sampler:
             parts = np.searchsorted(limits[:2], draws.uniform("image_split"), "right")
             of_documents = each_image(columns.get("image_split"), len(draws))
             columns["image_split"] = [own or SPLITS[part] for own, part in zip(of_documents, parts, strict=True)]
+        columns |= self.design.columns(draws, columns.get("image_split"))
         columns |= {name: options[name] for name in ("image_mode", "language") if name in options}
         writers = self._of_writers(draws)
         if "writers" in options:

@@ -5,7 +5,18 @@ from dataclasses import replace
 from glyphmill.options import Flag, Option, switch
 from glyphmill.text.labels import MAX_TEXT
 from glyphmill.text.languages import language_tag
-from glyphmill.value_types import Choice, File, Number, Range, Several, Switch, Weights, Word
+from glyphmill.value_types import (
+    Choice,
+    File,
+    Number,
+    NumberList,
+    Range,
+    Several,
+    Switch,
+    Weights,
+    Word,
+    shares_of_levels,
+)
 
 MAX_COUNT = 10**12
 MAX_WORDS = 200
@@ -137,6 +148,17 @@ TEXT = [
     Option(
         "pattern_ignores", Several(Choice(REWRITING)),
         "Flags that leave the texts of --pattern as written. Your own pattern ignores a preset's.",
+        flag=_OF_SOURCES, can_be_off=True,
+    ),
+    Option(
+        "text_shares", NumberList(Number(float, 0, 1e12), (), shares_of_levels, "WEIGHT,..."),
+        "A weight for each entry of --text, --dict or --words, in order. --text 'choice(a:3,b:1)' gives both at once.",
+        flag=Flag(dropped_by=SOURCES, beats=["long_tail"]), can_be_off=True,
+    ),
+    Option(
+        "long_tail", Number(float, 1, metavar="RATIO"),
+        "Make each entry of the list rarer than the one before, so that the first is RATIO times as common as the "
+        "last. With --equal_char, the first has --count images.",
         flag=_OF_SOURCES, can_be_off=True,
     ),
     Option("balance", Switch(), "Favour the entries of a list that hold its rare characters.", flag=_SHAPING),

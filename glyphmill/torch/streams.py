@@ -15,7 +15,6 @@ from glyphmill.errors import GlyphmillError, whole
 from glyphmill.randomness import Draws
 from glyphmill.synthesizer import Synthesizer
 from glyphmill.text.options import MAX_COUNT
-from glyphmill.text.sources.loading import takes_each_entry
 from glyphmill.torch.processes import collector_paused, enter_worker, group_place, launcher_place
 
 MAX_WORKERS = 1024
@@ -90,13 +89,6 @@ class SampleStream(_Drawing, IterableDataset):
         super().__init__(samples, target, classes)
         self._place: tuple[int, int] | None = None
         self._size = min(_BLOCK, samples.block_size)
-        # Every position in a block has indices of its own, among which any text can come up.
-        if takes_each_entry(samples.options):
-            self._spread = samples.with_each(self._size)
-            self._choices, self._steps = self._spread.source.count // self._size, (self._size, 1)
-        else:
-            self._spread = samples
-            self._choices, self._steps = MAX_COUNT // self._size, (1, MAX_COUNT // self._size)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_place": group_place() or self._place}
@@ -111,7 +103,7 @@ class SampleStream(_Drawing, IterableDataset):
 
     @collector_paused()
     def _block(self, name: str) -> list[Item]:
-        positions = np.arange(self._size)
-        chosen = Draws(f"{self.samples.seed} {name}", positions).below("index", self._choices)
-        indices = chosen * self._steps[0] + positions * self._steps[1]
-        return self._items(list(self._spread.fresh(name).drawn(indices.tolist())))
+        # Every position in a block has indices of its own, among which any text can come up.
+        positions, each = np.arange(self._size), MAX_COUNT // self._size
+        indices = positions * each + Draws(f"{self.samples.seed} {name}", positions).below("index", each)
+        return self._items(list(self.samples.fresh(name).drawn(indices.tolist())))

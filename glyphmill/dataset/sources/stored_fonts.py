@@ -11,7 +11,7 @@ from glyphmill.dataset.moved_files import find_again
 from glyphmill.errors import GlyphmillError, some
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.loading import bundled_fonts, examine_fonts
-from glyphmill.font_library.matching.choice import describe, weight_at
+from glyphmill.font_library.matching.choice import Weight, describe, weight_at, weights_for
 from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.font_library.matching.span_fonts import SpanFonts
 from glyphmill.font_library.opening import FONT_SUFFIXES
@@ -76,13 +76,14 @@ class StoredFonts:
             rows.columns |= dict.fromkeys(rows.columns.keys() & {"font_face", "font_axes", "fallback_fonts"}) | columns
         elif "font_weight" in self._changes.flags:
             fractions = rows.writers.uniform("font_file", 3)[:, 2].tolist()
+            weights = list(weights_for(self._changes.flags["font_weight"], rows.writers, fractions))
             rows.columns["font_weight"] = list(
-                map(self._weight, rows.column("font_file"), rows.column("font_face"), fractions)
+                map(self._weight, rows.column("font_file"), rows.column("font_face"), weights)
             )
             if "fallback_fonts" in rows.columns:
                 rows.columns["fallback_fonts"] = [
-                    spans and Spans(s._replace(weight=self._weight(s.file, s.face, fraction)) for s in spans)
-                    for spans, fraction in zip(rows.column("fallback_fonts"), fractions, strict=True)
+                    spans and Spans(s._replace(weight=self._weight(s.file, s.face, weight)) for s in spans)
+                    for spans, weight in zip(rows.column("fallback_fonts"), weights, strict=True)
                 ]
 
         if "spans" in rows.columns and (self._matcher or "font_weight" in self._changes.flags):
@@ -92,9 +93,9 @@ class StoredFonts:
         assert self._of_spans
         self._of_spans.choose(rows)
 
-    def _weight(self, name: str, face: int | None, fraction: float) -> float:
-        font, wanted = self.named(name, face or 0), self._changes.flags["font_weight"]
-        return weight_at(font, wanted, fraction) if wanted else describe(font)["font_weight"]
+    def _weight(self, name: str, face: int | None, weight: Weight) -> float:
+        font = self.named(name, face or 0)
+        return weight_at(font, *weight) if weight[0] else describe(font)["font_weight"]
 
     @cached_property
     def _facts(self) -> dict[tuple[str, int], Font]:

@@ -23,6 +23,7 @@ class Synthesis:
         self.seed: int = recipe.values.get("random_seed", secrets.randbits(32) if seed is None else seed)
         self.sampler = Sampler(recipe, self.seed)
         self.count = self.sampler.count
+        self.sampler.check_combinations()
         self._trial_rows = self.sampler.trial_rows(0)
         texts, fonts = self.sampler.texts, (font.file for font in self.sampler.span_fonts.fonts)
         classes = "" if texts.has_words else "".join(sorted(texts.characters))

@@ -2,23 +2,28 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from glyphmill.distributions import Uniform, bounds
+from glyphmill.distributions import Distribution, Spelled, bounds
 from glyphmill.font_library.families import family_key
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching.coverage import members
+from glyphmill.randomness import Draws
 
 # How far a static font's strokes can be thinned and thickened, in units of weight.
 MOST_THINNING, MOST_THICKENING = 300, 500
 _LOYAL_TRIES = 100
 # Among so many families, a favour gives none a greater share. A fifth keeps it under a quarter in a small run too.
 _MANY_FAMILIES, _GREATEST_SHARE = 8, 0.2
+
+
+# What one image wants, and how far through that if it is a range.
+Weight = tuple[Any, float]
 
 
 class _Families(NamedTuple):
@@ -29,7 +34,7 @@ class _Families(NamedTuple):
 
 class FontChoice:
     def __init__(
-        self, fonts: Sequence[Font], weight: float | Uniform | None, favours: Sequence[float] | None = None
+        self, fonts: Sequence[Font], weight: float | Distribution | None, favours: Sequence[float] | None = None
     ) -> None:
         self.fonts, self.weight, self._favours = fonts, weight, favours or [1] * len(fonts)
         self._families = lru_cache(maxsize=4096)(self._by_family)
@@ -65,10 +70,11 @@ class FontChoice:
         fonts, strides = _fonts_and_strides(able)
         return fonts[(int(first * len(fonts)) + turn * strides[int(stride * len(strides))]) % len(fonts)]
 
-    def cells(self, font: int, fraction: float) -> dict[str, Any]:
+    def cells(self, font: int, weight: Weight | None = None) -> dict[str, Any]:
+        """Without a weight, at the least that the recipe allows."""
         if self.weight is None:
             return self._described[font]
-        return self._described[font] | {"font_weight": weight_at(self.fonts[font], self.weight, fraction)}
+        return self._described[font] | {"font_weight": weight_at(self.fonts[font], *(weight or (self.weight, 0)))}
 
     def _weighed(self, fonts: int) -> tuple[list[int], list[float]]:
         """With the running total of their favours."""
@@ -114,7 +120,13 @@ def describe(font: Font) -> dict[str, Any]:
     }
 
 
-def weight_at(font: Font, wanted: float | Uniform, fraction: float) -> float:
+def weights_for(wanted: Any, draws: Draws, fractions: Sequence[float]) -> Iterable[Weight]:
+    """A range is narrowed for each font. Any other distribution gives its value first."""
+    each = draws.value("font_weight", wanted) if isinstance(wanted, Spelled) else repeat(wanted)
+    return zip(each, fractions, strict=False)
+
+
+def weight_at(font: Font, wanted: float | Distribution, fraction: float) -> float:
     """This far through the range, which is first narrowed to what the font can do."""
     if "wght" in font.axes:
         least, _, most = font.axes["wght"]

@@ -11,7 +11,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.font_library import categories
 from glyphmill.font_library.findings import WITHHOLDING
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.matching.choice import FontChoice
+from glyphmill.font_library.matching.choice import FontChoice, Weight, weights_for
 from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.font_library.opening import font_at
 from glyphmill.randomness import Draws
@@ -24,6 +24,7 @@ _NAMING = ("font_file", "font_face", "font_weight", "font_axes")
 Pick = Callable[[int, float, float], int]
 Favour = Mapping[str, float] | None
 Stretches = Sequence[tuple[int, int]]
+Shares = Sequence[tuple[int, Stretches]]
 
 
 class FontMatcher:
@@ -81,7 +82,7 @@ class FontMatcher:
         if isinstance(shares := self._shares(text), str):
             return self._coverage.why_not(as_shown(shares.replace("\n", "")) * 2 if len(text) > 1 else text)
         if len(text) > 1 and (shaped or not self._asking.isdisjoint(text)):
-            chosen = self._chosen(text, shares, self._choice.pick, 0, 0, 0)
+            chosen = self._chosen(text, shares, self._choice.pick, 0, 0, None)
             return chosen if isinstance(chosen, str) else ""
         return ""
 
@@ -92,11 +93,26 @@ class FontMatcher:
 
         `favours` has each text's, in place of the recipe's.
         """
-        fractions = draws.uniform("font_file", 3).tolist()
+        families, faces, fractions = draws.uniform("font_file", 3).T.tolist()
+        weights = weights_for(self._choice.weight, draws, fractions)
         choices = list(map(self._favoured, favours)) or [self._favoured(self._favour)] * len(texts)
         picks: list[Pick] = [partial(self._choice.pick_in_turn, turn) for turn in turns]
         picks = picks or [choice.pick_loyally if self._loyal else choice.pick for choice in choices]
-        cells = [self._cells(text, pick, *own) for text, pick, own in zip(texts, picks, fractions, strict=True)]
+        return self._as_columns(list(map(self._cells, texts, picks, families, faces, weights)))
+
+    def columns_in(self, texts: Sequence[str], fonts: Sequence[Font], draws: Draws) -> dict[str, list[Any]]:
+        """`choose_columns`, where each text's font is given. `font_file` is None if that font does not draw it."""
+        weights = weights_for(self._choice.weight, draws, draws.uniform("font_file", 3)[:, 2].tolist())
+        return self._as_columns(list(map(self.cells_in, texts, fonts, weights)))
+
+    def cells_in(self, text: str, font: Font, weight: Weight | None = None) -> dict[str, Any]:
+        """Empty if the font does not draw the text."""
+        if not self._able(text) >> (at := self._positions[font]) & 1:
+            return {}
+        cells = self._choice.cells(at, weight)
+        return {} if len(text) > 1 and self._fault(text, at, cells) else cells
+
+    def _as_columns(self, cells: Sequence[dict[str, Any]]) -> dict[str, list[Any]]:
         return {name: list(map(dict.get, cells, repeat(name))) for name in self._columns}
 
     def _favoured(self, favour: Favour) -> FontChoice:
@@ -107,14 +123,18 @@ class FontMatcher:
         return self._favouring[key]
 
     @cached_property
+    def _positions(self) -> dict[Font, int]:
+        return {font: at for at, font in enumerate(self._choice.fonts)}
+
+    @cached_property
     def _columns(self) -> list[str]:
-        names = list(self._choice.cells(0, 0)) + ["fallback_fonts"] * self._may_fall_back
+        names = list(self._choice.cells(0)) + ["fallback_fonts"] * self._may_fall_back
         for name, used in (("font_face", lambda f: f.face), ("font_axes", lambda f: f.axes.keys() - {"wght"})):
             if not any(map(used, self.fonts)):
                 names.remove(name)
         return names
 
-    def _cells(self, text: str, pick: Pick, family: float, face: float, weight: float) -> dict[str, Any]:
+    def _cells(self, text: str, pick: Pick, family: float, face: float, weight: Weight) -> dict[str, Any]:
         if len(text) == 1:
             able = self._narrowed(text, self._alone[text])
             return self._choice.cells(pick(able, family, face), weight) if able else {}
@@ -131,7 +151,7 @@ class FontMatcher:
         return chosen[0][1] | {"fallback_fonts": Spans(others) if others else None}
 
     def _chosen(
-        self, text: str, shares: Sequence[tuple[int, Stretches]], pick: Pick, family: float, face: float, weight: float
+        self, text: str, shares: Shares, pick: Pick, family: float, face: float, weight: Weight | None
     ) -> list[tuple[Stretches, dict[str, Any]]] | str:
         """For each share a font in which it comes out right; or else what was wrong in the last one tried."""
         chosen = []
@@ -159,7 +179,7 @@ class FontMatcher:
         able = able & self._first.get(text, -1) or able
         return able & -able
 
-    def _shares(self, text: str) -> Sequence[tuple[int, Stretches]] | str:
+    def _shares(self, text: str) -> Shares | str:
         if not self._lacking.isdisjoint(text):
             return min(self._lacking.intersection(text), key=text.index)
         if able := self._able(text):
@@ -199,7 +219,7 @@ class FontMatcher:
 
     def _building_alone(self, character: str) -> int:
         fonts = members(self._building(character))
-        return sum(1 << at for at in fonts if not self._fault(character, at, self._choice.cells(at, 0)))
+        return sum(1 << at for at in fonts if not self._fault(character, at, self._choice.cells(at)))
 
     def _fault(self, text: str, font: int, cells: dict[str, Any]) -> str:
         file = self._choice.fonts[font].file

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from glyphmill.font_library.font import Font
+from glyphmill.font_library.matching.choice import Weight
 from glyphmill.font_library.matching.matcher import FontMatcher, Pick
 
 
@@ -22,7 +23,7 @@ class OpenEndedMatcher(FontMatcher):
     def why_not(self, text: str, shaped: bool = False) -> str:
         return self._matcher_for(text).why_not(text, shaped)
 
-    def _cells(self, text: str, pick: Pick, family: float, face: float, weight: float) -> dict[str, Any]:
+    def _cells(self, text: str, pick: Pick, family: float, face: float, weight: Weight) -> dict[str, Any]:
         return self._matcher_for(text)._cells(text, pick, family, face, weight)
 
     def _able(self, text: str) -> int:

@@ -34,7 +34,7 @@ class FontPool:
 
     def opened(self, at: int, weight: float | None = None) -> FontAt:
         """Without a weight, at its own."""
-        cells = self.choice.cells(at, 0)
+        cells = self.choice.cells(at)
         return font_at(self.fonts[at].file, cells["font_face"], weight or cells["font_weight"], cells["font_axes"])
 
     def of_categories(self, wanted: Collection[str]) -> int:

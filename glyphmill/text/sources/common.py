@@ -5,7 +5,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.distributions import Uniform
+from glyphmill.distributions import Distribution, Uniform
 from glyphmill.randomness import Draws, Floats
 
 Columns = dict[str, list[Any]]
@@ -58,5 +58,9 @@ def regrouped(parts: list[Any], counts: NDArray[np.int64]) -> list[list[Any]]:
     return [parts[stop - count : stop] for stop, count in zip(np.cumsum(counts).tolist(), counts.tolist(), strict=True)]
 
 
-def between(draws: Draws, name: str, bounds: Bounds) -> NDArray[np.int64]:
-    return np.array(draws.value(name, Uniform(bounds)), np.int64)
+def counts_of(wanted: int | Distribution) -> Distribution:
+    return wanted if isinstance(wanted, Distribution) else Uniform((wanted, wanted))
+
+
+def between(draws: Draws, name: str, wanted: Distribution) -> NDArray[np.int64]:
+    return np.array(draws.value(name, wanted), np.int64)

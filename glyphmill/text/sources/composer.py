@@ -9,6 +9,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.distributions import Distribution
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws
 from glyphmill.text.casing import Casing
@@ -36,7 +37,7 @@ class Composer:
     shares: Sequence[float]
     casing: Casing
     lines: Lines | None  # None if nothing is joined or punctuated
-    words: Bounds
+    words: Distribution
     length: Bounds | None
     labeller: Labeller
     pattern_ignores: Collection[str]  # of case and punctuation
@@ -60,7 +61,7 @@ class Composer:
             if not len(left):
                 return columns
             own = first and {name: [cells[at] for at in left] for name, cells in first.items()}
-            again = self._attempt(Draws(f"{draws.key} {attempt}", draws.indices[left]), chosen[left], own)
+            again = self._attempt(draws.only(left).anew(f"{draws.key} {attempt}"), chosen[left], own)
             fill(columns, left, again, len(draws))
             left = left[[not self.fits(text) for text in again["text"]]]
         text = columns["text"][left[0]]
@@ -87,7 +88,7 @@ class Composer:
         columns = {name: list(cells) for name, cells in first.items()} if first else self._gathered(draws, chosen)
         parts, origins, counts = columns, chosen, np.ones(len(draws), np.int64)
         given = np.array([isinstance(own, Corpus) or (isinstance(own, TextList) and own.given) for own in self.sources])
-        if self.words[1] > 1 and not given.all():
+        if self.words.bounds[1] > 1 and not given.all():
             counts = np.where(given[chosen], 1, between(draws, "words_per_line", self.words))
             each_word, starts = parts_of(draws, counts), np.cumsum(counts) - counts
             origins = self._chosen(each_word, np.where(given, 0, self.shares).tolist())

@@ -14,16 +14,17 @@ from glyphmill.text.options import OF_A_KIND
 from glyphmill.text.sources.common import Columns, WhyNot
 from glyphmill.text.sources.composer import fill
 from glyphmill.text.sources.corpus.source import WidthOf
+from glyphmill.text.sources.entries import Entries
 from glyphmill.text.sources.recipe_texts import TextSource
 from glyphmill.text.sources.spelling import ShareWith
+from glyphmill.values import leaders
 
 
 class KindTexts:
     """One TextSource for all the kinds that agree. Where all do, it gives just what that one gives."""
 
     def __init__(self, of_kinds: Mapping[str, Mapping[str, Any]]) -> None:
-        said = {kind: [options.get(name) for name in OF_A_KIND] for kind, options in of_kinds.items()}
-        self._leaders = {kind: next(first for first in said if said[first] == own) for kind, own in said.items()}
+        self._leaders = leaders({kind: list(map(options.get, OF_A_KIND)) for kind, options in of_kinds.items()})
         self._sources = {kind: TextSource(of_kinds[kind]) for kind in dict.fromkeys(self._leaders.values())}
         first, *others = sources = self._sources.values()
         hashes = json.dumps({kind: self._sources[leader].sha256 for kind, leader in self._leaders.items()})
@@ -51,6 +52,15 @@ class KindTexts:
     def needs_every_text(self) -> bool:
         return any(own.needs_every_text for own in self._sources.values())
 
+    @property
+    def classes(self) -> Entries | None:
+        """None unless every kind takes its texts from the same lists."""
+        first, *others = (own.classes for own in self._sources.values())
+        return first if first and all(own and own.texts == first.texts for own in others) else None
+
+    def measures(self, name: str) -> bool:
+        return all(own.measures(name) for own in self._sources.values())
+
     def sets(self) -> dict[str, list[str]]:
         sets: dict[str, list[str]] = defaultdict(list)
         for own in self._sources.values():
@@ -76,9 +86,9 @@ class KindTexts:
         if len(self._sources) == 1 or not kinds:
             return next(iter(self._sources.values())).choose_columns(draws, again)
         columns: Columns = {name: [None] * len(draws) for name in self._columns}
-        leaders = np.array([self._leaders[kind] for kind in kinds])
+        taken = np.array([self._leaders[kind] for kind in kinds])
         for leader, own in self._sources.items():
-            if len(places := np.flatnonzero(leaders == leader)):
+            if len(places := np.flatnonzero(taken == leader)):
                 fill(columns, places, own.choose_columns(draws.only(places), again), len(draws))
         return columns
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from glyphmill.distributions import Distribution
 from glyphmill.errors import GlyphmillError, describe_character, some, warn
 from glyphmill.system.assets import BUNDLED_PREFIX
 from glyphmill.text.labeller import Labeller, well_formed
@@ -24,7 +25,7 @@ from glyphmill.text.list_files import (
 from glyphmill.text.list_tables import Table
 from glyphmill.text.markup import parsed
 from glyphmill.text.options import SOURCES
-from glyphmill.text.sources.common import Bounds, Source
+from glyphmill.text.sources.common import Source
 from glyphmill.text.sources.corpus.source import Corpus
 from glyphmill.text.sources.functions import FunctionTexts
 from glyphmill.text.sources.patterns import Pattern
@@ -75,7 +76,7 @@ def rounds_of(options: Mapping[str, Any]) -> int:
 
 
 def load_sources(
-    options: Mapping[str, Any], word_length: Bounds | None, labeller: Labeller
+    options: Mapping[str, Any], word_length: Distribution | None, labeller: Labeller
 ) -> list[tuple[Source, float]]:
     kinds, loaded = kinds_given(options), []
     for kind, value in kinds.items():
@@ -111,7 +112,7 @@ def _other_than(lists: Sequence[str], kinds: Mapping[str, Any]) -> list[str]:
 
 
 def _load(
-    kind: str, value: Any, options: Mapping[str, Any], word_length: Bounds | None, labeller: Labeller
+    kind: str, value: Any, options: Mapping[str, Any], word_length: Distribution | None, labeller: Labeller
 ) -> Sequence[Source]:
     language, column = options.get("language"), options.get("text_column")
     if kind == "words":

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from glyphmill.distributions import Distribution, Uniform
 from glyphmill.errors import GlyphmillError, describe_character, some, suggestion, warn
 from glyphmill.randomness import Draws
 from glyphmill.system.assets import BUNDLED_PREFIX
@@ -27,7 +28,7 @@ from glyphmill.text.sources.pattern_syntax import Parser
 from glyphmill.text.syllables import belongs_on, flaw
 from glyphmill.text.unicode import grapheme_spans, is_mark
 
-USUAL_LENGTH = (2, 10)
+USUAL_LENGTH = Uniform((2, 10))
 LETTERS = "letters"
 
 
@@ -35,7 +36,7 @@ LETTERS = "letters"
 class RandomStrings:
     bases: list[str]
     marks: list[str]  # Each goes on a letter of its script, and adds nothing to the length.
-    length: Bounds
+    length: Distribution
     name: str = "random_strings"
 
     @property
@@ -45,7 +46,8 @@ class RandomStrings:
     @property
     def code_points(self) -> Bounds:
         longest = max(map(len, self.bases)) + max(map(len, self.marks), default=0)
-        return self.length[0] * min(map(len, self.bases)), self.length[1] * longest
+        least, most = self.length.bounds
+        return least * min(map(len, self.bases)), most * longest
 
     @property
     def content(self) -> str:
@@ -74,7 +76,7 @@ class RandomStrings:
 
 
 def load_random_strings(
-    alphabets: Sequence[str], length: Bounds | None, language: str | None, labeller: Labeller
+    alphabets: Sequence[str], length: Distribution | None, language: str | None, labeller: Labeller
 ) -> RandomStrings:
     labels = (labeller.label(unit, "--random_strings") for own in alphabets for unit in _units(own, language))
     # Letters and marks that were only written side by side are no syllable.

@@ -6,22 +6,22 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from glyphmill.distributions import bounds
+from glyphmill.distributions import Levels, Spelled, bounds
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.randomness import Draws
 from glyphmill.text.casing import Casing
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import MAX_TEXT, with_composites
 from glyphmill.text.languages import primary
-from glyphmill.text.sources.common import Columns, Source, WhyNot
+from glyphmill.text.sources.common import Columns, Source, WhyNot, counts_of
 from glyphmill.text.sources.composer import Composer, entries_at
 from glyphmill.text.sources.corpus.source import Corpus, WidthOf
+from glyphmill.text.sources.entries import Entries, with_shares
 from glyphmill.text.sources.filtering import Refusals, of_length
 from glyphmill.text.sources.functions import FunctionTexts
 from glyphmill.text.sources.lines import Lines
@@ -34,6 +34,11 @@ from glyphmill.text.spans import moved
 from glyphmill.text.visual_order import in_visual_order, label_direction
 
 Shares = Sequence[tuple[Source, float]]
+_ONE_WORD = counts_of(1)
+_MEASURED = {
+    "length": "single words of --words or --dict, without --punctuation; --random_strings; or --corpus alone",
+    "words_per_line": "lines of --words, --dict, --pattern or --random_strings; or --corpus alone",
+}
 
 
 class TextSource:
@@ -47,19 +52,22 @@ class TextSource:
         self._length = bounds(options["length"]) if "length" in options else None
         self._words_asked = bounds(options["words_per_line"]) if "words_per_line" in options else None
         self._width = bounds(options["line_width"]) if "line_width" in options and "corpus" in options else None
+        self._counts = {name: counts_of(options[name]) for name in ("length", "words_per_line") if name in options}
         self._words, self._punctuation = self._words_asked or (1, 1), options.get("punctuation", 0)
         self._balance = bool(options.get("balance")) and not (self._each or self._rounds)
         self._labeller, self._pattern_ignores = Labeller(options), sorted(options.get("pattern_ignores", ()))
         self._skips = bool(options.get("skip_undrawable"))
-        loaded = load_sources(options, self._length if self._words[1] == 1 else None, self._labeller)
+        loaded = load_sources(options, self._counts.get("length") if self._words[1] == 1 else None, self._labeller)
         if self._each or self._rounds:
             loaded = [(own, 1.0) for own in each_word_once(_lists(loaded))]
+        loaded = with_shares(loaded, options)
         self._spelling = Spelling(options, [source for source, _ in loaded])
         fitting = [(own, share) for source, share in loaded if (own := self._within_limits(source))]
         before = set().union(*(source.characters for source, _ in fitting))
         has_lines = self._punctuation or self._words[1] > 1
         self._lines = Lines(before, self._punctuation, options.get("language")) if has_lines else None
         self._use(fitting)
+        self._check_counts()
         self.sha256 = self._hash(fitting, options.get("language"))  # of the content, whatever the files are called
         self.characters = self._all_characters(before, fitting)  # all that a text can hold
         shortest, longest = zip(*(source.code_points for source, _ in fitting), strict=True)
@@ -75,12 +83,27 @@ class TextSource:
 
     @property
     def count(self) -> int:
-        return int(self._each * self.entries or self._count or self._rounds * self.entries)
+        return int(self._entries.images or self._count or self._rounds * self.entries)
 
     @property
     def entries(self) -> int:
         """In all its lists."""
-        return sum(len(own.texts) for own in _lists(self._shares))
+        return self._entries.size
+
+    @property
+    def classes(self) -> Entries | None:
+        """None unless all its texts come from lists."""
+        return self._entries if len(self._entries.lists) == len(self._shares) else None
+
+    def measures(self, name: str) -> bool:
+        """Whether a text has the length or number of words that its image chose, which is then no mere limit."""
+        sampled = [own for own, _ in self._shares if not (isinstance(own, TextList) and own.given)]
+        if len(sampled) < len(self._shares) or any(isinstance(own, Corpus) for own in sampled):
+            return False
+        if name == "length":
+            are_words = all(isinstance(own, TextList | RandomStrings) for own in sampled)
+            return are_words and not (self._lines or self._each or self._rounds)
+        return name == "words_per_line"
 
     @property
     def needs_every_text(self) -> bool:
@@ -126,15 +149,10 @@ class TextSource:
 
         `again` says that the first text could not be drawn: a list that goes in order then offers another line.
         """
-        if self._each:
-            return self._finished(
-                self._composer.choose(draws, entries_at(_lists(self._shares), draws.indices // self._each))
-            )
-        if self._rounds and not again:
-            entries = _shuffled(self.entries)[draws.indices % self.entries]
-            return self._finished(self._composer.choose(draws, entries_at(_lists(self._shares), entries)))
+        if (positions := self._entries.positions(draws, again)) is not None:
+            return self._finished(self._composer.choose(draws, entries_at(self._entries.lists, positions)))
         if again and not (self.needs_every_text or self._corpus):  # A corpus must know the image, to know its font.
-            draws = Draws(draws.key, draws.below("another", 2**40))
+            draws = draws.anew(draws.key, draws.below("another", 2**40))
         return self._finished(self._composer.choose(draws))
 
     def longest_columns(self) -> dict[str, Any]:
@@ -176,7 +194,7 @@ class TextSource:
     def _examples_of(self, source: Source) -> list[str]:
         length = self._length if self._words[1] == 1 else None
         return Composer(
-            [source], [1], self._casing, None, (1, 1), length, self._labeller, self._pattern_ignores, self._spelling
+            [source], [1], self._casing, None, _ONE_WORD, length, self._labeller, self._pattern_ignores, self._spelling
         ).examples()
 
     def _drawable(self, source: Source, refusals: Refusals) -> Source | None:
@@ -188,9 +206,11 @@ class TextSource:
 
     def _use(self, shares: Shares) -> None:
         self._shares = shares
-        sources = [self._balanced(own) if self._balance and isinstance(own, TextList) else own for own, _ in shares]
+        sources = [self._as_sampled(own) if isinstance(own, TextList) else own for own, _ in shares]
+        weights, lists = [share for _, share in shares], [own for own in sources if isinstance(own, TextList)]
+        self._entries = Entries(lists, weights, self._each if lists else 0, bool(self._rounds))
         self._composer = Composer(
-            sources, [share for _, share in shares], self._casing, self._lines, self._words, self._length,
+            sources, weights, self._casing, self._lines, self._counts.get("words_per_line", _ONE_WORD), self._length,
             self._labeller, self._pattern_ignores, self._spelling,
         )  # fmt: skip
         put_together = self._composer.puts_together
@@ -201,7 +221,24 @@ class TextSource:
                 f"{'Hardly any' if shares else 'No'} text is visible and fits {self._limits()}.{advice}"
             )
 
-    def _balanced(self, own: TextList) -> TextList:
+    def _check_counts(self) -> None:
+        """A range may be a mere limit, but a distribution must be followed."""
+        is_cut = all(isinstance(own, Corpus) for own, _ in self._shares)
+        for name, wanted in self._counts.items():
+            if isinstance(wanted, Spelled) and not (is_cut or self.measures(name)):
+                raise GlyphmillError(
+                    f"--{name} {wanted} needs texts that are made to measure: {_MEASURED[name]}. "
+                    "Of other texts, give two numbers as limits."
+                )
+        for own in self._entries.lists if isinstance(wanted := self._counts.get("length"), Levels) else ():
+            if absent := set(wanted.levels).difference(own.graphemes.tolist()):
+                raise GlyphmillError(f"--length: no text of {own.name} has a length of {min(absent)}.")
+
+    def _as_sampled(self, own: TextList) -> TextList:
+        if isinstance(lengths := self._counts.get("length"), Spelled):
+            own = replace(own, lengths_wanted=lengths)
+        if not self._balance:
+            return own
         # Where the case is changed, a capital in the list is no rarer than its small letter.
         texts = own.texts if "keep" in self._casing.distinct else [text.lower() for text in own.texts]
         return replace(own, weights=balanced(texts, np.ones(len(texts)) if own.weights is None else own.weights))
@@ -237,12 +274,6 @@ class TextSource:
         added = (self._lines.signs if self._lines else set()) | ({" "} if self._words[1] > 1 else set())
         uncased = with_composites(before | added | self._spelling.characters)
         return with_composites(self._casing.characters(uncased) | (uncased if self._pattern_ignores else set()))
-
-
-@lru_cache(maxsize=2)
-def _shuffled(count: int) -> NDArray[np.int64]:
-    """Lists are often sorted, and a run that stops within a round should still be a fair sample."""
-    return Draws("rounds", np.arange(count)).uniform("place").argsort(kind="stable")
 
 
 def _cased_width(casing: Casing, width_of: WidthOf, text: str, draws: Draws) -> float:

@@ -9,10 +9,12 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.distributions import Spelled
 from glyphmill.randomness import Draws, Floats
 from glyphmill.text.labels import CharacterSet
 from glyphmill.text.list_files import Entry
 from glyphmill.text.sources.common import Bounds, Columns, weighted
+from glyphmill.text.unicode import grapheme_count
 
 _BATCH = 4096  # texts
 
@@ -26,6 +28,7 @@ class TextList:
     given: bool = False  # whole lines in order, rather than words to sample
     each_is_a_class: bool = False  # so that none may be left out for want of a font
     built_in: bool = False
+    lengths_wanted: Spelled | None = None  # An image then chooses a length first.
 
     @classmethod
     def of(cls, name: str, entries: Sequence[Entry], given: bool, each_is_a_class: bool) -> "TextList":
@@ -57,9 +60,32 @@ class TextList:
         return f"{lines}\n\n{hashlib.sha256(self.weights.astype('<f8').tobytes()).hexdigest()}"
 
     def choose(self, draws: Draws) -> Columns:
+        return self.at(self.positions(draws))
+
+    def positions(self, draws: Draws) -> NDArray[np.int64]:
+        if self.lengths_wanted:
+            return self._of_lengths(np.array(draws.value("length", self.lengths_wanted)), draws.uniform("text"))
         if self.weights is not None:
-            return self.at(weighted(draws, "text", self.running_total))
-        return self.at(draws.indices % len(self.texts) if self.given else draws.below("text", len(self.texts)))
+            return weighted(draws, "text", self.running_total)
+        return draws.indices % len(self.texts) if self.given else draws.below("text", len(self.texts))
+
+    def _of_lengths(self, wanted: NDArray[np.int64], fractions: Floats) -> NDArray[np.int64]:
+        """A length that no text has gives way to the next greater one, or else to the greatest."""
+        order, lengths, totals = self._by_length
+        wanted = lengths.take(lengths.searchsorted(wanted), mode="clip")
+        start, stop = lengths.searchsorted(wanted), lengths.searchsorted(wanted, "right")
+        places = totals.searchsorted(totals[start] + fractions * (totals[stop] - totals[start]), "right") - 1
+        return order[places.clip(start, stop - 1)]
+
+    @cached_property
+    def graphemes(self) -> NDArray[np.int64]:
+        return np.fromiter(map(grapheme_count, self.texts), np.int64, len(self.texts))
+
+    @cached_property
+    def _by_length(self) -> tuple[NDArray[np.int64], NDArray[np.int64], Floats]:
+        order = self.graphemes.argsort(kind="stable")
+        weights = np.ones(len(order)) if self.weights is None else self.weights[order]
+        return order, self.graphemes[order], np.append(0, weights.cumsum())
 
     def at(self, positions: NDArray[np.int64]) -> Columns:
         places = positions.tolist()

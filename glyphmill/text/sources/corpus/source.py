@@ -14,7 +14,7 @@ import numpy as np
 
 from glyphmill.distributions import Uniform, bounds
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.randomness import Draws, each_image
+from glyphmill.randomness import Draws, each_image, progress
 from glyphmill.system.file_cache import sha256_of
 from glyphmill.text.casing import Casing
 from glyphmill.text.document_splits import COLUMNS, DocumentSplit
@@ -56,7 +56,7 @@ class Corpus:
     def __init__(self, options: Mapping[str, Any], labeller: Labeller) -> None:
         self._documents, found, sha256 = read_documents(options["corpus"])
         self._starts = list(accumulate((document.size for document in self._documents), initial=0))
-        self._language, self._key = options.get("language"), ""
+        self._language, self._key, self._count = options.get("language"), "", options.get("count", 1)
         self._width_of: WidthOf = _rough_width
         self._markup = bool(options.get("markup"))
         self._measures_in_fonts = "line_width" in options
@@ -113,7 +113,8 @@ class Corpus:
         lines: dict[int, Line] = {}
         for first, last in passages.items():
             place = 0 if first < opening else (turn + first // PASSAGE * _GOLDEN) % _CIRCLE * total // _CIRCLE
-            goals = self._goals(Draws(draws.key, np.arange(first, last + 1)))
+            passage = np.arange(first, last + 1)
+            goals = self._goals(Draws(draws.key, passage, progress(passage, self._count)))
             lines.update(enumerate(islice(self._lines_from(place, goals), len(goals)), first))
         *cells, spans = zip(*(lines.get(index, Line()) for index in indices), strict=True)
         columns = dict(zip(["text", *self.columns], map(list, cells), strict=False))

@@ -1,0 +1,72 @@
+"""Fonts as the levels of a factor. Each must draw the texts alone, since no other may stand in for it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from glyphmill.errors import GlyphmillError, counted, some, warn
+from glyphmill.font_library.font import Font
+from glyphmill.font_library.matching.coverage import drawing_all
+from glyphmill.font_library.matching.matcher import FontMatcher
+from glyphmill.font_library.options import FIRST_FONT
+from glyphmill.font_library.recipe_fonts import font_file
+from glyphmill.randomness import Draws
+
+FACTOR = "font"
+TEXTS_SHAPED = 64
+_ENOUGH = 0.9  # of texts that can give way to others
+
+
+class FontLevels:
+    def __init__(
+        self, matcher: FontMatcher, texts: Sequence[str], are_classes: bool, options: Mapping[str, Any]
+    ) -> None:
+        """`texts` are all the classes, or else examples."""
+        self._matcher, self._in_a_grid = matcher, FACTOR in options.get("grid", ())
+        shaped = texts[:: -(len(texts) // -TEXTS_SHAPED)]
+        fonts = matcher.fonts if len(shaped) == len(texts) else drawing_all(matcher.fonts, texts)
+        least = len(shaped) * (1 if are_classes else _ENOUGH)
+        self.fonts = [font for font in fonts if sum(bool(matcher.cells_in(text, font)) for text in shaped) >= least]
+        if options.get("font", [FIRST_FONT]) != [FIRST_FONT]:
+            self.weights = self._of_files(options["font"], options.get("font_shares"), texts)
+            return
+        if "font_shares" in options:
+            raise GlyphmillError("--font_shares weighs the files of --font, and none is given.")
+        if not self.fonts:
+            raise GlyphmillError("No one font draws all of these texts, as each level of the factor font must.")
+        if "font_dir" in options and (left_out := [own.name for own in matcher.fonts if own not in self.fonts]):
+            warn(f"Left out {counted(len(left_out), 'font')} that cannot draw all of the texts: {some(left_out)}.")
+        self.weights = {font.name: 1.0 for font in self.fonts}
+
+    def choose_columns(self, texts: Sequence[str], draws: Draws) -> dict[str, list[Any]]:
+        """`font_file` is None where the text must give way. In a grid it does so for all of the fonts, or for none."""
+        columns = self._matcher.columns_in(texts, [self.fonts[at] for at in draws.given[FACTOR].tolist()], draws)
+        if self._in_a_grid and (lost := set(filter(self.lacking, set(texts)))):
+            columns["font_file"] = [
+                None if text in lost else own for text, own in zip(texts, columns["font_file"], strict=True)
+            ]
+        return columns
+
+    def lacking(self, text: str) -> Font | None:
+        """The first that does not draw it."""
+        return next((font for font in self.fonts if not self._matcher.cells_in(text, font)), None)
+
+    def _of_files(
+        self, names: Sequence[str], shares: Collection[float] | None, texts: Sequence[str]
+    ) -> dict[str, float]:
+        """A font that the user names is never left out. The faces of one file divide its share."""
+        if shares and len(shares) != len(names):
+            raise GlyphmillError(
+                f"--font_shares has {counted(len(shares), 'weight')} for {counted(len(names), 'font')}."
+            )
+        weights: dict[str, float] = {}
+        for name, share in zip(names, shares or [1.0] * len(names), strict=True):
+            path = font_file(Path(name))
+            if not (faces := [font for font in self.fonts if font.file.path.samefile(path)]):
+                own = [font for font in self._matcher.fonts if font.file.path.samefile(path)]
+                text = next((text for text in texts if not (own and self._matcher.cells_in(text, own[0]))), texts[0])
+                raise GlyphmillError(f"{name} does not draw {text[:40]!r}, and each level of the factor font must.")
+            weights |= {font.name: weights.get(font.name, 0) + share / len(faces) for font in faces}
+        by_name = {font.name: font for font in self.fonts}
+        self.fonts = [by_name[name] for name in weights]
+        return weights

@@ -1,0 +1,30 @@
+"""Every combination of some factors. An image's levels follow from its index, so nothing is listed."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.recipes.design_options import TEXT
+from glyphmill.sampling.design.factors import Factor, Positions
+from glyphmill.text.options import MAX_COUNT
+
+
+class Grid:
+    """The last factor changes fastest, and a repeat is a whole grid."""
+
+    def __init__(self, factors: Sequence[Factor], repeats: int) -> None:
+        self.sizes, self.repeats = {factor.name: factor.size for factor in factors}, repeats
+        self.cells = math.prod(self.sizes.values())
+        self.count = self.cells * repeats
+        if self.count > MAX_COUNT:
+            sizes = " x ".join(f"{size:,} {name}" for name, size in (self.sizes | {"count": repeats}).items())
+            raise GlyphmillError(f"--grid makes {self.count:,} images ({sizes}); the limit is {MAX_COUNT:,}.")
+
+    def levels(self, indices: Positions) -> dict[str, Positions]:
+        return dict(zip(self.sizes, np.unravel_index(indices % self.cells, [*self.sizes.values()]), strict=True))
+
+    def groups(self, indices: Positions, levels: dict[str, Positions]) -> Positions:
+        """The same for the images of one text in one repeat. It stands for their index when the rest is chosen."""
+        return indices // self.cells * self.sizes.get(TEXT, 1) + levels.get(TEXT, 0)
