@@ -32,7 +32,7 @@ _ITEM = re.compile(
 )
 _WEIGHED = re.compile(r"(.+)[:=]\s*+([-+]?\.?\d[\d.eE+-]*+)", re.DOTALL)
 _PLAIN = re.compile(r"[\w.+#-]+")
-_WEIGHT, _ANY = Number(float, 0, 1e12), Number(float)
+_WEIGHT, _ANY = Number(float, 0, 1e9), Number(float)
 _REACH, _FARTHEST = 6, 30  # in deviations: of a normal with no bounds, and of the nearer bound of one that has them
 
 

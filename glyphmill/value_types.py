@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from glyphmill.distributions import OneOf, Uniform
-from glyphmill.errors import suggestion
+from glyphmill.errors import GlyphmillError, counted, suggestion
 from glyphmill.values import Colour
 
 LARGEST = 1e6
@@ -248,10 +248,13 @@ def shares(numbers: list[float]) -> list[float]:
     return [*numbers, 0][:3]
 
 
-def shares_of_levels(numbers: list[float]) -> list[float]:
-    if not any(numbers):
-        raise ValueError("it needs a weight above 0")
-    return numbers
+def checked_shares(weights: Sequence[float], count: int, flag: str, noun: str) -> Sequence[float]:
+    """Those that a flag of the type LEVEL_SHARES gives to so many texts or fonts."""
+    if len(weights) != count:
+        raise GlyphmillError(f"--{flag} has {counted(len(weights), 'weight')} for {counted(count, noun)}.")
+    if not any(weights):
+        raise GlyphmillError(f"--{flag}: the weights cannot all be 0.")
+    return weights
 
 
 def _css_colour(word: str) -> Colour | None:
@@ -270,3 +273,4 @@ def _spelled(bound: float) -> str:
 
 
 SHARES = NumberList(Number(None, 0), [3], shares, "X,X,X")
+LEVEL_SHARES = NumberList(Number(float, 0, 1e9), (), list, "WEIGHT,...")

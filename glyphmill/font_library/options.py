@@ -3,19 +3,7 @@
 import os
 
 from glyphmill.options import Flag, Option
-from glyphmill.value_types import (
-    SHARES,
-    Choice,
-    File,
-    Folder,
-    Number,
-    NumberList,
-    Range,
-    Several,
-    Weights,
-    Word,
-    shares_of_levels,
-)
+from glyphmill.value_types import LEVEL_SHARES, SHARES, Choice, File, Folder, Number, Range, Several, Weights, Word
 from glyphmill.values import SPLITS
 
 FIRST_FONT = "use_the_first_valid_font_from_index"
@@ -32,7 +20,7 @@ FONTS = [
         flag=Flag("-ft"),
     ),
     Option(
-        "font_shares", NumberList(Number(float, 0, 1e12), (), shares_of_levels, "WEIGHT,..."),
+        "font_shares", LEVEL_SHARES,
         "A weight for each file of --font, in order. --font 'choice(a.ttf:3,b.ttf:1)' gives both at once.",
         flag=Flag(dropped_by=["font", "font=off", "font_dir", "font_pack", "font_index"]), can_be_off=True,
     ),

@@ -10,6 +10,7 @@ from glyphmill.options import Option
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import each_image
 from glyphmill.recipes.core_options import CORE_OPTIONS
+from glyphmill.recipes.design_options import FONT, held_column, level_column, ties_of
 from glyphmill.recipes.kinds import flags_of
 from glyphmill.recipes.output_options import FILES, WRITING
 from glyphmill.recipes.recipe import Recipe, all_options, column_options, find_option, override
@@ -45,6 +46,7 @@ class Changes:
         override(self.recipe, self.flags, pipeline)
         label_direction(self.recipe)
         self._touched = self.flags.keys() | (flags_of(was) - flags_of(self.recipe))
+        self._outdated = _of_the_design({*self._touched, *self.columns}, recipe, pipeline)
         # Columns stay as they are unless set, so a rival's would be left in the rows and say something false.
         for name in (o.name for transform in pipeline if not transform.sample for o in transform.flags):
             if name in self._touched and name not in self.flags and not options[name].flag.is_dropped_by(self.flags):
@@ -87,6 +89,7 @@ class Changes:
 
     def _set_the_rest(self, rows: Rows) -> None:
         rows.update({name: rows.draws.value(name, value) for name, value in self.columns.items()})
+        rows.update(dict.fromkeys(rows.columns.keys() & self._outdated))
         if "image_mode" in self.flags:
             rows.update({"image_mode": self.recipe["image_mode"]})
         if text := self.flags.get("text"):
@@ -97,6 +100,16 @@ class Changes:
         if "logical_text" in rows.columns:  # Visual order goes by the direction too.
             labelled = [with_text(row, drawn_text(row)) for row in rows.each()]
             rows.columns |= {name: [row[name] for row in labelled] for name in ("text", "logical_text")}
+
+
+def _of_the_design(changed: set[str], recipe: Mapping[str, Any], pipeline: Pipeline) -> list[str]:
+    """The columns of a grid or a tie that would no longer be true."""
+    for transform in pipeline:  # Its `sample` may fill other columns too, such as the name of a photo.
+        changed |= {o.name for o in transform.flags if o.column in changed}
+        changed |= transform.names - {o.name for o in transform.flags} if transform.name in changed else set()
+    changed |= set() if changed.isdisjoint(FONT_FLAGS) else {FONT}
+    untied = changed | {name for name, tie in ties_of(recipe).items() if tie.source in changed}
+    return [*map(level_column, changed), *map(held_column, untied)]
 
 
 def _settable_flags(pipeline: Pipeline) -> dict[str, Option]:

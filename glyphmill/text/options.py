@@ -5,18 +5,7 @@ from dataclasses import replace
 from glyphmill.options import Flag, Option, switch
 from glyphmill.text.labels import MAX_TEXT
 from glyphmill.text.languages import language_tag
-from glyphmill.value_types import (
-    Choice,
-    File,
-    Number,
-    NumberList,
-    Range,
-    Several,
-    Switch,
-    Weights,
-    Word,
-    shares_of_levels,
-)
+from glyphmill.value_types import LEVEL_SHARES, Choice, File, Number, Range, Several, Switch, Weights, Word
 
 MAX_COUNT = 10**12
 MAX_WORDS = 200
@@ -151,7 +140,7 @@ TEXT = [
         flag=_OF_SOURCES, can_be_off=True,
     ),
     Option(
-        "text_shares", NumberList(Number(float, 0, 1e12), (), shares_of_levels, "WEIGHT,..."),
+        "text_shares", LEVEL_SHARES,
         "A weight for each entry of --text, --dict or --words, in order. --text 'choice(a:3,b:1)' gives both at once.",
         flag=Flag(dropped_by=SOURCES, beats=["long_tail"]), can_be_off=True,
     ),

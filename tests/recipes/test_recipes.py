@@ -66,7 +66,7 @@ def test_paths_in_a_recipe_are_relative_to_it(run):
         ("--size 100000", "4,096"),
         ("--margins 10", "fractions"),
         ("--margins 0.1,0.1", "1 or 4"),
-        ("--stroke_fill red", "255,0,0"),
+        ("--stroke_fill reddish", "255,0,0"),
         ("--stroke_fill 300,0,0", "255"),
         ("--pre_elastic 1", "--pre_elastic"),
         ("-pt 0,0,1,1,0,1,1,0", "convex"),

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glyphmill.data_generator import Generator
 from glyphmill.dataset import manifest as manifests
@@ -24,8 +25,9 @@ from glyphmill.dataset.write.job import BLOCK_ROWS, block_size
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import DENSEST, LEAST_EM_IN_WORDS, Standards
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.randomness import Draws
+from glyphmill.randomness import Draws, progress
 from glyphmill.recipes.core_options import CORE_OPTIONS, MOVED_FILES
+from glyphmill.recipes.design_options import GROUP
 from glyphmill.recipes.output_options import FILES, WRITING
 from glyphmill.recipes.recipe import Recipe, all_options, column_options
 from glyphmill.recipes.transform_files import load_pipeline
@@ -144,7 +146,10 @@ class Replay:
         rows, is_edited = list(map(self._rules.before_changes, alike, self.table.values(alike))), alike[0].is_edited
         if not (is_edited or self._changes):
             return rows
-        draws = Draws(self._key, np.array(list(map(self.table.number, alike))))
+        numbers = np.array(list(map(self.table.number, alike)))
+        # The cells of a grid go on sharing all but its factors.
+        indices = _numbers_in(rows, GROUP, numbers)
+        draws = Draws(self._key, indices, progress(numbers, max(self._stored["count"], 1)))
         return self._built(rows, self._rules.still_to_check(rows[0]) if is_edited else (), draws)
 
     def _kept(self) -> Iterator[StoredRow]:
@@ -160,10 +165,7 @@ class Replay:
     def _built(self, rows: list[Row], edited: Iterable[str], draws: Draws) -> list[Row]:
         writers = draws
         if "writer" in rows[0] and not isinstance(draws, Trials):
-            # In a merged dataset, a row may have none.
-            numbers = (tables.whole_cell(str(row["writer"] or "")) for row in rows)
-            own = [~at if number is None else number for number, at in zip(numbers, draws.indices, strict=True)]
-            writers = Draws(writers_key(self._key), np.array(own))
+            writers = draws.anew(writers_key(self._key), _numbers_in(rows, "writer", ~draws.indices))
         return self._rules.builder.build(Rows.given(rows, edited, draws, writers), self._choosers, self._warn_once)
 
     def _warn_once(self, doubt: str) -> None:
@@ -202,3 +204,9 @@ class Replay:
                 unfilled.difference_update(new)
                 trials.append(row)
         return count, trials
+
+
+def _numbers_in(rows: Sequence[Row], column: str, otherwise: NDArray[np.int64]) -> NDArray[np.int64]:
+    """In a merged dataset, a row may have none."""
+    numbers = (tables.whole_cell(str(row.get(column) or "")) for row in rows)
+    return np.array([other if number is None else number for number, other in zip(numbers, otherwise, strict=True)])

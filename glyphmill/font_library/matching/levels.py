@@ -1,6 +1,6 @@
 """Fonts as the levels of a factor. Each must draw the texts alone, since no other may stand in for it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.font_library.options import FIRST_FONT
 from glyphmill.font_library.recipe_fonts import font_file
 from glyphmill.randomness import Draws
+from glyphmill.value_types import checked_shares
 
 FACTOR = "font"
 TEXTS_SHAPED = 64
@@ -28,7 +29,9 @@ class FontLevels:
         least = len(shaped) * (1 if are_classes else _ENOUGH)
         self.fonts = [font for font in fonts if sum(bool(matcher.cells_in(text, font)) for text in shaped) >= least]
         if options.get("font", [FIRST_FONT]) != [FIRST_FONT]:
-            self.weights = self._of_files(options["font"], options.get("font_shares"), texts)
+            self.weights = self._of_files(
+                options["font"], options.get("font_shares", [1.0] * len(options["font"])), texts
+            )
             return
         if "font_shares" in options:
             raise GlyphmillError("--font_shares weighs the files of --font, and none is given.")
@@ -51,16 +54,10 @@ class FontLevels:
         """The first that does not draw it."""
         return next((font for font in self.fonts if not self._matcher.cells_in(text, font)), None)
 
-    def _of_files(
-        self, names: Sequence[str], shares: Collection[float] | None, texts: Sequence[str]
-    ) -> dict[str, float]:
+    def _of_files(self, names: Sequence[str], shares: Sequence[float], texts: Sequence[str]) -> dict[str, float]:
         """A font that the user names is never left out. The faces of one file divide its share."""
-        if shares and len(shares) != len(names):
-            raise GlyphmillError(
-                f"--font_shares has {counted(len(shares), 'weight')} for {counted(len(names), 'font')}."
-            )
         weights: dict[str, float] = {}
-        for name, share in zip(names, shares or [1.0] * len(names), strict=True):
+        for name, share in zip(names, checked_shares(shares, len(names), "font_shares", "font"), strict=True):
             path = font_file(Path(name))
             if not (faces := [font for font in self.fonts if font.file.path.samefile(path)]):
                 own = [font for font in self._matcher.fonts if font.file.path.samefile(path)]

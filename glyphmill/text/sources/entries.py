@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphmill.errors import GlyphmillError, counted
+from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws
 from glyphmill.text.sources.common import Source, weighted
 from glyphmill.text.sources.text_list import TextList
+from glyphmill.value_types import checked_shares
 
 Positions = NDArray[np.int64]
 FACTOR = "text"
@@ -77,8 +78,8 @@ def with_shares(loaded: list[tuple[Source, float]], options: Mapping[str, Any]) 
     if flag == "long_tail":
         # Rounded, because the last bits of a power differ between processors.
         weights = (options[flag] ** np.linspace(1, 0, len(own.texts))).round(9)
-    elif len(weights := np.array(options[flag], float)) != len(own.texts):
-        raise GlyphmillError(f"--{flag} has {counted(len(weights), 'weight')} for {counted(len(own.texts), 'text')}.")
+    else:
+        weights = np.array(checked_shares(options[flag], len(own.texts), flag, "text"))
     return [(replace(own, weights=weights), share)]
 
 
