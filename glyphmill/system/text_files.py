@@ -23,7 +23,6 @@ _DECODERS: dict[bytes, tuple[Callable[[bytes, str, bool], tuple[str, int]], int]
 class Piece(NamedTuple):
     text: str
     bytes_before: int
-    is_last: bool
 
 
 def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES, encoding: str | None = None) -> str:
@@ -54,7 +53,7 @@ def pieces_of(path: Path, bytes_before: int = 0) -> Iterator[Piece]:
                 text, used = decode(data, "strict", is_last)
                 if text.endswith("\r") and not is_last:  # A line feed may follow.
                     text, used = text[:-1], used - return_bytes
-                yield Piece(io.IncrementalNewlineDecoder(None, True).decode(text, True), at, is_last)
+                yield Piece(io.IncrementalNewlineDecoder(None, True).decode(text, True), at)
                 at += used
     except UnicodeDecodeError as error:
         encoding = error.encoding.upper()

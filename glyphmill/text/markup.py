@@ -18,7 +18,9 @@ _STYLE_OF = {
 }  # fmt: skip
 _TAG = r"<(?P<closes>/?)(?P<name>[A-Za-z]+)(?:=(?P<value>[^<>\s]{0,20}))?>"
 _ESCAPES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
-_TOKEN = re.compile(rf"{_TAG}|(?P<broken></?[A-Za-z][^<>\n]{{0,20}}>?)|{'|'.join(_ESCAPES)}|(?P<paragraph>\n\s*\n)")
+_BROKEN_TAG = r"</?[A-Za-z][^<>\n]{0,20}>?"
+PARAGRAPH_END = re.compile(r"\n\s*\n|[\f\u2029]")
+_TOKEN = re.compile("|".join([_TAG, _BROKEN_TAG, *_ESCAPES, f"(?P<paragraph>{PARAGRAPH_END.pattern})"]))
 _DEEPEST = 10
 
 
@@ -57,8 +59,7 @@ def read_markup(marked: str, source: str, language: str | None, is_whole: bool =
         elif token["paragraph"]:
             opened, done = opened if is_whole else [], at
         elif tag not in _STYLE_OF or (token["value"] is not None and (token["closes"] or tag != "size")):
-            if is_whole or done < len(marked):  # or else it was cut short
-                refuse(f"{token[0]} is no tag. The tags are {', '.join(_STYLE_OF)}. Write &lt; to draw a <", at)
+            refuse(f"{token[0]} is no tag. The tags are {', '.join(_STYLE_OF)}. Write &lt; to draw a <", at)
         elif not token["closes"]:
             if not (size := _size(token["value"]) if tag == "size" else 1):
                 refuse(f"size takes a factor from {LEAST_SIZE} to {MOST_SIZE} other than 1, as in <size=1.5>", at)

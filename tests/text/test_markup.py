@@ -8,6 +8,8 @@ import pytest
 
 from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.text.markup import parsed
+from glyphmill.text.sources.corpus.documents import read_documents
+from glyphmill.text.sources.corpus.stretches import Stretch
 
 
 def shown(text, spans):
@@ -74,8 +76,9 @@ def test_every_file_of_texts_takes_markup(tmp_path, source):
     assert set("millRACE") <= set(samples.characters)
 
 
-def test_a_corpus_is_cut_by_its_plain_text_and_a_style_goes_on_in_the_next_line(tmp_path):
-    (path := tmp_path / "book.txt").write_text("aa bb <i>cc dd ee ff gg</i> hh <b>ii\n\njj kk ll")
+@pytest.mark.parametrize("paragraph", ["\n\n", "\f", "\u2029"])
+def test_a_corpus_is_cut_by_its_plain_text_and_a_style_goes_on_in_the_next_line(tmp_path, paragraph):
+    (path := tmp_path / "book.txt").write_text(f"aa bb <i>cc dd ee ff gg</i> hh <b>ii{paragraph}jj kk ll", "utf-8")
     rows = [own.row for own in Synthesizer(corpus=path, markup=True, length=(1, 8), words_per_line=3, count=4)]
     assert [(row["text"], shown(row["text"], row["spans"])) for row in rows] == [
         ("aa bb cc", [("cc", "italic")]),
@@ -83,6 +86,15 @@ def test_a_corpus_is_cut_by_its_plain_text_and_a_style_goes_on_in_the_next_line(
         ("gg hh ii", [("gg", "italic"), ("ii", "bold")]),
         ("jj kk ll", []),
     ]
+
+
+def test_in_a_corpus_a_tag_may_be_cut_by_the_reading_but_not_by_the_end_of_the_file(tmp_path):
+    (path := tmp_path / "book.txt").write_text("<size=1.5>a</size> " * 300)
+    (document,) = read_documents([str(path)]).documents
+    assert all(set(Stretch(document, offset, None, markup=True).text) == {"a", " "} for offset in range(19))
+    path.write_text("aa bb cc when x<y")
+    with pytest.raises(GlyphmillError, match="<y is no tag"):
+        Synthesizer(corpus=path, markup=True)
 
 
 def test_a_function_gives_markup_and_its_mistakes_are_named():

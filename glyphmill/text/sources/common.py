@@ -1,12 +1,15 @@
 """What a source of text is, and the random choices that lists, random strings and patterns share."""
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.distributions import Distribution, Uniform
+from glyphmill.errors import GlyphmillError, warn
 from glyphmill.randomness import Draws, Floats
+from glyphmill.text.syllables import flaw
 
 Columns = dict[str, list[Any]]
 Bounds = tuple[int, int]
@@ -36,6 +39,15 @@ class Source(Protocol):
 
     def choose(self, draws: Draws) -> Columns:
         """`text` and `text_set` at least."""
+
+
+def report_ill_formed(examples: Sequence[str], what: str) -> None:
+    """They are drawn again. `what` is such as 'lines of --corpus'."""
+    if ill := [(text, why) for text in examples if (why := flaw(text))]:
+        example = f"such as {ill[0][0][:40]!r}: {ill[0][1]}"
+        if len(ill) == len(examples):
+            raise GlyphmillError(f"The {what} are ill-formed, {example}.")
+        warn(f"Skipped about {len(ill) / len(examples):.1%} of the {what} as ill-formed, {example}.")
 
 
 def weighted(draws: Draws, name: str, running_total: Floats) -> NDArray[np.int64]:

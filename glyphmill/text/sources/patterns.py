@@ -10,10 +10,10 @@ from glyphmill.text.invisibles import invisible_in
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import checked_label, normal_form
 from glyphmill.text.languages import is_english
-from glyphmill.text.sources.common import Bounds, Columns
+from glyphmill.text.sources.common import Bounds, Columns, report_ill_formed
 from glyphmill.text.sources.pattern_syntax import Parser, Part
 from glyphmill.text.sources.words.lists import built_in_words
-from glyphmill.text.syllables import flaw, is_sign
+from glyphmill.text.syllables import is_sign
 
 _EXAMPLES = 256
 
@@ -49,11 +49,7 @@ class Pattern:
         labels = list(map(labeller.shown, texts))
         labeller.count("".join(sorted({c for c in self.pattern if not any(c in label for label in labels)})), "")
         self.characters |= set("".join(labels))
-        if ill := [(label, why) for label in labels if (why := flaw(label))]:
-            example = f"such as {ill[0][0][:40]!r}: {ill[0][1]}"
-            if len(ill) == len(labels):
-                raise GlyphmillError(f"The texts of --pattern {self.pattern[:40]} are ill-formed, {example}.")
-            warn(f"Skipped about {len(ill) / len(labels):.1%} of the texts of --pattern as ill-formed, {example}.")
+        report_ill_formed(labels, f"texts of --pattern {self.pattern[:40]}")
 
     def choose(self, draws: Draws) -> Columns:
         return {"text": _texts(_parsed(self.pattern, self._language), draws), "text_set": [self.name] * len(draws)}

@@ -69,14 +69,19 @@ def _files(name: str) -> list[Path]:
 
 
 def _read(path: Path, characters: CharacterSet) -> tuple[str, Document]:
-    digest, size, starts, bytes_before = hashlib.sha256(), 0, [], []
-    for piece in pieces_of(path):
-        text = piece.text.rstrip() if piece.is_last else piece.text
+    """The white space at its end, which may lie in several pieces, counts for neither the hash nor the size."""
+    digest, read, starts, bytes_before = hashlib.sha256(), 0, [], []
+    sha256, size = "", 0
+    for text, before in pieces_of(path):
         if b"\0" in (data := text.encode()):
             raise GlyphmillError(f"{path} is not plain text, or is UTF-16 with no byte-order mark. Save it as UTF-8.")
-        digest.update(data)
+        blank = text[len(text.rstrip()) :]
+        digest.update(memoryview(data)[: len(data) - len(blank.encode())])
+        if blank != text:
+            sha256, size = digest.hexdigest(), read + len(text) - len(blank)
+        digest.update(blank.encode())
         characters.add(text, data)
-        starts.append(size)
-        bytes_before.append(piece.bytes_before)
-        size += len(text)
-    return digest.hexdigest(), Document(spelled_in_utf8(path.name), path, size, tuple(starts), tuple(bytes_before))
+        starts.append(read)
+        bytes_before.append(before)
+        read += len(text)
+    return sha256, Document(spelled_in_utf8(path.name), path, size, tuple(starts), tuple(bytes_before))

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from glyphmill.distributions import Uniform, bounds
-from glyphmill.errors import GlyphmillError, warn
+from glyphmill.errors import warn
 from glyphmill.randomness import Draws, each_image, progress
 from glyphmill.system.file_cache import sha256_of
 from glyphmill.text.casing import Casing
@@ -21,12 +21,11 @@ from glyphmill.text.document_splits import COLUMNS, DocumentSplit
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.labels import MAX_TEXT, SOFT_HYPHEN
 from glyphmill.text.options import MEASURES
-from glyphmill.text.sources.common import Bounds, Columns
+from glyphmill.text.sources.common import Bounds, Columns, report_ill_formed
 from glyphmill.text.sources.corpus.cutting import Cutter, Goal, Size
 from glyphmill.text.sources.corpus.documents import read_documents
 from glyphmill.text.sources.corpus.hyphenation import HYPHEN, patterns_file
 from glyphmill.text.sources.corpus.stretches import Stretch
-from glyphmill.text.syllables import flaw
 from glyphmill.values import Spans
 
 PASSAGE = 20  # lines
@@ -89,12 +88,7 @@ class Corpus:
 
     def look_over(self) -> None:
         """Report what is drawn again."""
-        lines = self.choose(Draws("examples", np.arange(_EXAMPLES)))["text"]
-        if ill := [(line, why) for line in lines if (why := flaw(line))]:
-            example = f"such as {ill[0][0][:40]!r}: {ill[0][1]}"
-            if len(ill) == len(lines):
-                raise GlyphmillError(f"The lines of --corpus are ill-formed, {example}.")
-            warn(f"Skipped about {len(ill) / len(lines):.1%} of the lines of --corpus as ill-formed, {example}.")
+        report_ill_formed(self.choose(Draws("examples", np.arange(_EXAMPLES)))["text"], "lines of --corpus")
 
     def for_run(self, key: str, width_of: WidthOf) -> "Corpus":
         """`key` is that of the run's first attempts. Any other gives lines from elsewhere."""

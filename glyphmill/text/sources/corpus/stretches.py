@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 
 from glyphmill.text.labels import MAX_TEXT, SOFT_HYPHEN
-from glyphmill.text.markup import read_markup
+from glyphmill.text.markup import PARAGRAPH_END, read_markup
 from glyphmill.text.sources.corpus.documents import Document
 from glyphmill.text.spans import moved
 from glyphmill.text.unicode import UNSPACED_SCRIPTS, is_in, line_breaks, pattern, word_spans
@@ -21,6 +21,8 @@ _NO_BREAK_SPACES = "\xa0\u2007\u202f"
 _SIGNS_OF_ANY_SCRIPT = "“”‘’—…·"
 _GAPS = re.compile(r"[\s\ufeff]{2,}|[^\S \u3000]|\ufeff")
 
+_CUT_TAG = re.compile(r"<[^<>\s]{0,30}\Z")
+
 
 class Stretch:
     """Its text has one space for each gap, and a line feed only at the end of a paragraph."""
@@ -31,6 +33,7 @@ class Stretch:
         self.is_last = first + len(raw) == document.size
         self._styles: list[Span | None] = []  # of each character, where there is markup
         if markup:
+            raw = raw if self.is_last else _CUT_TAG.sub("", raw)
             read = read_markup(raw, document.name, language, is_whole=False)
             read = [own for own in read if first + own.at >= offset - _CONTEXT]
             self.text, places = _tidied("".join(own.shown for own in read), 0)
@@ -103,7 +106,7 @@ def _tidied(raw: str, first: int) -> tuple[str, list[int]]:
 def _in_place_of(gap: str, before: str, after: str) -> str:
     if not (gap and before):
         return ""
-    if gap.count("\n") > 1 or "\u2029" in gap or "\f" in gap:
+    if PARAGRAPH_END.search(gap):
         return "\n"
     if "\n" not in gap:
         return " " if gap.strip(_NO_BREAK_SPACES) else "\xa0"

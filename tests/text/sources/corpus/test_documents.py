@@ -1,3 +1,4 @@
+import hashlib
 import os
 import textwrap
 from pathlib import Path
@@ -29,6 +30,16 @@ def test_any_range_is_read_wherever_the_pieces_end(monkeypatch, encoding, piece)
     (document,), characters, _ = read_documents([saved(text.replace("\n", "\r\n"), encoding=encoding)])
     assert characters == set(text)
     assert all(document.text(at, at + 17) == text[at : at + 17] for at in range(len(text)))
+
+
+@pytest.mark.parametrize("piece", range(8, 15))
+def test_white_space_at_the_end_makes_no_other_document_wherever_the_pieces_end(monkeypatch, piece):
+    monkeypatch.setattr(text_files, "_TEXT_PIECE", piece)
+    text = "one" + " " * 30 + "two"
+    names = [saved(text + end, f"{len(end)}.txt") for end in ("\n" * 40, "\n", "")] + [saved(" " * 40, "blank.txt")]
+    found = read_documents(names)
+    assert [document.size for document in found.documents] == [len(text)]
+    assert found.sha256 == hashlib.sha256(hashlib.sha256(text.encode()).hexdigest().encode()).hexdigest()
 
 
 def test_documents_have_names_and_no_folders():
