@@ -46,7 +46,9 @@ def run(words: list[str]) -> int:
     from glyphmill.fitting.fit import fit_recipe
     from glyphmill.fitting.recipe_file import free_paths
 
-    recipe, _ = free_paths(Path(output) if output else _first_free(Path(*given.get("output_dir", ["out"]))))
+    recipe, _ = free_paths(
+        Path(output) if output else _first_free(Path(*given.get("output_dir", ["out"])).expanduser())
+    )
     fit = fit_recipe(folder, **given)
     sheet = fit.save(recipe)
     for note in fit.notes:

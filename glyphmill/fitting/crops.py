@@ -89,7 +89,14 @@ def _loose(folder: Path) -> list[_File]:
     def is_mask(stem: str) -> bool:
         return stem.endswith(("_mask", "_clusters")) and stem.rpartition("_")[0] in stems
 
-    return [(path.relative_to(folder).as_posix(), partial(io.FileIO, path)) for path in paths if not is_mask(path.stem)]
+    return [(path.relative_to(folder).as_posix(), partial(_open, path)) for path in paths if not is_mask(path.stem)]
+
+
+def _open(path: Path) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise Unusable(f"unreadable: {error.strerror}") from None
 
 
 def _decode(name: str, source: Callable[[], IO[bytes]]) -> Crop:

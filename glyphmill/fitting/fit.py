@@ -1,7 +1,7 @@
 """From a folder of crops to a recipe whose images look like them."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -24,6 +24,7 @@ from glyphmill.fitting.studio import shoot
 from glyphmill.fitting.transcriptions import Labels
 from glyphmill.fitting.votes import Ballot
 from glyphmill.recipes.recipe import all_options, build_recipe, find_option
+from glyphmill.stages import Pixels
 
 # Kinds, lengths and tints are settled early, so that the later rounds can fit the rest round them.
 _ROUNDS, _EARLY_ROUNDS = 6, 3
@@ -77,14 +78,18 @@ def fit_recipe(
         first = draft.options(draft.fitted())
     shoot(first, 0, 0)  # What is to be said of the user's texts and fonts is said once, here.
     with warnings.catch_warnings(action="ignore", category=GlyphmillWarning):
-        area = np.mean([pixels.shape[0] * pixels.shape[1] for pixels in plan.images])
-        wanted = min(_DRAWN_FOR_A_CROP * len(plan.images), _PIXELS_A_ROUND / area)
-        _search(plan, draft, count := int(np.clip(wanted, _FEWEST_DRAWN, _MOST_DRAWN)))
+        count = _drawn_in_a_round(plan.images)
+        _search(plan, draft, count)
         fitted = draft.fitted(is_final=True)
         shots = shoot(draft.options(fitted), min(count // 3, _ON_THE_SHEET), _ROUNDS)
     notes = plan.notes + [note for own in plan.ranges.values() if (note := _shortfall(own))]
     sheet = side_by_side(plan.images, [shot.pixels for shot in shots])
     return Fit(draft.options(fitted), fitted, notes, len(plan.images), found, sheet)
+
+
+def _drawn_in_a_round(crops: Sequence[Pixels]) -> int:
+    area = np.mean([pixels.shape[0] * pixels.shape[1] for pixels in crops])
+    return int(np.clip(min(_DRAWN_FOR_A_CROP * len(crops), _PIXELS_A_ROUND / area), _FEWEST_DRAWN, _MOST_DRAWN))
 
 
 def _search(plan: Plan, draft: Draft, count: int) -> None:

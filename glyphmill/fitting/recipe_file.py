@@ -20,7 +20,7 @@ def free_paths(recipe: Path) -> tuple[Path, Path]:
     """Of the recipe and its sheet."""
     if recipe.suffix.lower() != ".toml":
         raise GlyphmillError(f"--output: the recipe is a TOML file, so {recipe} must end in .toml.")
-    paths = recipe, recipe.with_suffix(".png")
+    paths = recipe.expanduser(), recipe.expanduser().with_suffix(".png")
     if taken := next(filter(os.path.lexists, paths), None):
         raise GlyphmillError(f"{taken} exists. Name another recipe with --output.")
     return paths

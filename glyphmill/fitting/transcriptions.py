@@ -73,7 +73,9 @@ class Labels(NamedTuple):
         """The texts of the crops that have these paths, by their positions."""
         names = _Names(crops)
         if self.path.is_dir():
-            files = {names.find(path.as_posix()): path for path in files_under(self.path, [".txt"])}
+            # Beside NAME.gt.txt, NAME.txt holds what a recognizer read. The later file wins.
+            paths = sorted(files_under(self.path, [".txt"]), key=lambda path: path.name.lower().endswith(".gt.txt"))
+            files = {names.find(path.as_posix()): path for path in paths}
             found = [(at, read_text(path, _MOST_BYTES)) for at, path in files.items() if at is not None]
         else:
             found = self._in_rows(names)

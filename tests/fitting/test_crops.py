@@ -1,5 +1,8 @@
 """Crops are read as people keep them, and measured."""
 
+import errno
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import ExifTags, Image
@@ -70,6 +73,18 @@ def test_unusable_files_are_named_and_left_out(tmp_path):
     (tmp_path / "1.png").unlink()
     with pytest.raises(GlyphmillError, match=r"needs 5 crops .* has 4\. Left out: 2 blank"):
         read_crops(tmp_path)
+
+
+def test_a_file_that_may_not_be_read_is_left_out(tmp_path, monkeypatch):
+    def guarded(path, *arguments, usual=Path.open):
+        if path.name == "5.png":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return usual(path, *arguments)
+
+    saved(tmp_path, [bars()] * 6)
+    monkeypatch.setattr(Path, "open", guarded)
+    with pytest.warns(GlyphmillWarning, match=r"1 unreadable: Permission denied \(5.png\)"):
+        assert len(read_crops(tmp_path)[0]) == 5
 
 
 def test_only_a_sample_is_opened_and_it_is_from_all_through(tmp_path, monkeypatch):

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from glyphmill import Synthesizer
 from glyphmill.fitting.crops import Crop
 from glyphmill.fitting.draft import Draft
-from glyphmill.fitting.fit import fit_recipe
+from glyphmill.fitting.fit import Fit, fit_recipe
 from glyphmill.fitting.plan import Plan
 from glyphmill.fitting.recipe_file import as_toml
 from glyphmill.fitting.settings import Step
@@ -209,6 +210,14 @@ def test_the_users_options_and_their_rivals_are_not_fitted(tmp_path):
 def test_a_recipe_file_holds_the_users_words_exactly(text):
     read = tomllib.loads(as_toml({"text": [text]}, {}, [], 5, Path()).decode())
     assert build_recipe(read).values["text"] == [text]
+
+
+def test_a_recipe_is_saved_in_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    Fit({"preset": "digits"}, {}, [], 5, 5, Image.new("L", (1, 1))).save("~/mine.toml")
+    assert sorted(tree(tmp_path)) == ["home/mine.png", "home/mine.toml"]
 
 
 def test_the_command_is_repeatable_and_its_recipe_runs_from_anywhere(run):

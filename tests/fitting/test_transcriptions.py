@@ -114,3 +114,10 @@ def test_the_make_up_of_a_text():
 def test_transcriptions_in_one_case_say_nothing_of_case():
     assert told_by(["TOTAL 1", None]) == told_by(["total"]) == ["digits", "signs"]
     assert "upper" in told_by(["TOTAL", "due"]) and not told_by([None])
+
+
+def test_the_ground_truth_wins_over_a_reading_beside_it(tmp_path):
+    for at, text in enumerate(TEXTS):
+        (tmp_path / f"{at}.gt.txt").write_text(text, "utf-8")
+        (tmp_path / f"{at}.txt").write_text("misread")
+    assert Labels(tmp_path).of(CROPS) == dict(enumerate(TEXTS))
