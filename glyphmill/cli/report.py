@@ -4,21 +4,24 @@ from pathlib import Path
 
 from glyphmill.cli.parser import Parser
 from glyphmill.cli.progress import ProgressReport
+from glyphmill.errors import GlyphmillError
 from glyphmill.options import Option, switch
 from glyphmill.report.page import write_report
-from glyphmill.value_types import File, Number, Several, Word
+from glyphmill.scoring.options import SCORING, WHERE
+from glyphmill.value_types import File, Number
 
 OPTIONS = [
     Option("output", File(), "The page. Without it, DATASET.html, beside the dataset."),
-    Option(
-        "where", Several(Word("CONDITION")),
-        "Only the rows that meet these: text=7, text!=7, 'rotation<5', 'row>=1000', font_file~noto for a part in any "
-        "letter case. Of several = on one column, any will do.",
-    ),
+    WHERE,
     Option(
         "count", Number(int, 1, 50_000),
         "The most images to show. Without it, 2,000 at random and one for each class, character, font and bar.",
     ),
+    Option(
+        "predictions", File(),
+        "A reader's guesses, as for `glyphmill score`. The page then plots its scores, and shows its failures.",
+    ),
+    *SCORING,
     switch("silent", "-silt", "No progress or summary."),
 ]  # fmt: skip
 
@@ -27,10 +30,12 @@ def run(words: list[str]) -> int:
     parser = Parser("glyphmill report", __doc__, "DATASET [FLAGS]")
     parser.add_argument("dataset", metavar="DATASET", help="The folder that holds manifest.json.")
     given = parser.values(words, OPTIONS)
+    if not given["predictions"] and (idle := [option.name for option in SCORING if given[option.name]]):
+        raise GlyphmillError(f"--{idle[0]} does nothing without --predictions.")
     folder, output, silent = Path(given["dataset"]).expanduser(), given["output"], given["silent"]
     path = Path(output or f"{folder.resolve() if folder.name in ('', '..') else folder}.html").expanduser()
     with ProgressReport(bool(silent)) as progress:
-        shown, total = write_report(folder, path, given["where"] or (), given["count"], progress)
+        shown, total = write_report(folder, path, given, progress)
     if not silent:
         print(f"It shows {shown:,} of {total:,} images. The report is {path}")
     return 0

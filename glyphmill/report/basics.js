@@ -10,6 +10,20 @@ function make(tag, properties, ...children) {
   return element;
 }
 
+function drawn(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+const codePoint = (character) => `U+${character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+const codePoints = (text) => [...text].map(codePoint).join(" ");
+
+function visible(text) {
+  return /^[\p{C}\p{Z}]+$/u.test(text) ? make("small", {}, codePoints(text)) : text.replace(/^\p{M}/u, "◌$&");
+}
+
 const options = (values) => values.map((value) => new Option(value, value));
 const names = data.columns.map((column) => column.name);
 const columnCalled = (name) => data.columns[names.indexOf(name)];

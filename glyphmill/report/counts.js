@@ -68,9 +68,8 @@ function drawCharacters() {
   for (const [script, characters] of data.characters) {
     const list = make("div", { className: "characters", tabIndex: -1 });
     for (const [character, count, fonts] of characters) {
-      const code = `U+${character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
-      const title = `${code}: ${counted(count, "time")}, in ${counted(fonts, "font")}`;
-      const shown = /[\p{C}\p{Z}]/u.test(character) ? make("small", {}, code) : character.replace(/\p{M}/u, "◌$&");
+      const title = `${codePoints(character)}: ${counted(count, "time")}, in ${counted(fonts, "font")}`;
+      const shown = visible(character);
       const onclick = () => jumpTo([data.label, "contains exactly", character]);
       list.append(make("button", { className: "plain", title, onclick }, shown, make("small", {}, counted(count))));
     }

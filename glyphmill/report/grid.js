@@ -23,23 +23,23 @@ function picture(image, zoom) {
   frame.append(make("img", { src: image.image, alt: "" }));
   frame.firstChild.style.aspectRatio = `${width} / ${height}`;
   if (!image.boxes) return frame;
-  const svgElement = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
-  const svg = frame.appendChild(svgElement("svg"));
-  svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  const svg = frame.appendChild(drawn("svg", { viewBox: `0 0 ${width} ${height}` }));
   for (const kind of OVERLAYS.filter((kind) => byId(`show-${kind}`).checked)) {
     for (const points of image.boxes[kind]) {
-      const shape = svg.appendChild(svgElement(kind === "baselines" ? "polyline" : "polygon"));
-      shape.setAttribute("points", points.flat().join(" "));
-      shape.setAttribute("class", kind);
+      svg.append(drawn(kind === "baselines" ? "polyline" : "polygon", { points: points.join(" "), class: kind }));
     }
   }
   return frame;
 }
 
 function card(image) {
-  const label = cellOf(image, data.label);
+  const label = cellOf(image, !data.score || data.score.label === "text" ? data.label : data.score.label);
   const button = make("button", { className: "plain card", onclick: () => showDetails(image) });
   button.append(picture(image, +byId("zoom").value), make("bdi", {}, label));
+  if (data.score && cellOf(image, data.score.result) !== "right") {
+    const lack = cellOf(image, data.score.result) === "missing" ? "no guess" : "nothing";
+    button.append(make("bdi", { className: "guess" }, cellOf(image, data.score.guess).trim() || make("i", {}, lack)));
+  }
   const { name, numeric, neutral } = columnCalled(byId("sort").value);
   if (name !== "row" && name !== data.label) {
     const cell = cellOf(image, name) || String(neutral ?? "");

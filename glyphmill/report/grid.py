@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from glyphmill.dataset.cells import columns_of, level
+from glyphmill.dataset.cells import level
 from glyphmill.dataset.columns import font_spans
 from glyphmill.dataset.decoding import as_png, decoded, plain_file
 from glyphmill.dataset.reading import StoredDataset
@@ -82,13 +82,17 @@ def _bar(column: str, edges: list[float], row: Cells) -> list[int]:
 
 
 def grid_cells(
-    dataset: StoredDataset, examples: Mapping[int, Cells], sample: Sequence[tuple[int, Cells]], most: int | None
+    dataset: StoredDataset,
+    columns: Sequence[str],
+    examples: Mapping[int, Cells],
+    sample: Sequence[tuple[int, Cells]],
+    most: int | None,
 ) -> list[dict[str, Any]]:
     """In the dataset's order. Examples are made small enough for all to fit, and the sample fills the room left."""
     rows = dict(islice((dict(examples) | dict(sample)).items(), most))
     share = MOST_BYTES // min(len(examples), len(rows))
     # Whatever comes last in this order gives way when the page is full, so what stays of the sample is still fair.
-    order, columns, total = list(rows), columns_of(dataset), 0
+    order, total = list(rows), 0
     cells: dict[int, tuple[int, dict[str, Any]]] = {}
     for number, boxes in enumerate(dataset.boxes()) if dataset.has_boxes else ((n, None) for n in sorted(rows)):
         if number in rows:

@@ -6,7 +6,7 @@ import html
 import json
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from string import Template
@@ -26,6 +26,8 @@ from glyphmill.report.coverage import Coverage
 from glyphmill.report.grid import Reservoir, examples, grid_cells, needs_of
 from glyphmill.report.histograms import Histogram
 from glyphmill.report.licences import Licences
+from glyphmill.report.scores import WRONG, Scores
+from glyphmill.scoring.score import Scoring
 from glyphmill.system.replacing import check_replaceable, drafted
 from glyphmill.values import SPAN_COLUMNS
 
@@ -33,13 +35,12 @@ SAMPLE_SIZE = 2000
 _HERE = Path(__file__).parent
 _MARK = '<meta name="generator" content="glyphmill report">'
 _BLOCK_ROWS = 2048
+_MOST_FAILURES = 500  # that are shown besides those in the sample
 _NO_FACTORS = (ROW, *FIELDS, "noise_seed", "unicode_code_point", *SPAN_COLUMNS)
 
 
-def write_report(
-    folder: Path, path: Path, where: Sequence[str], most_images: int | None, progress: Progress
-) -> tuple[int, int]:
-    """How many images the page shows, and how many rows it counts."""
+def write_report(folder: Path, path: Path, options: Mapping[str, Any], progress: Progress) -> tuple[int, int]:
+    """How many images the page shows, and how many rows it counts. `options` are the command's flags."""
     dataset = open_dataset(folder)
     check_place(path, folder, "--output")
     if path.suffix.lower() not in (".html", ".htm"):
@@ -47,7 +48,8 @@ def write_report(
     check_replaceable(path, _MARK, "report")
     if not len(dataset):
         raise GlyphmillError(f"{folder} has no rows.")
-    data = _surveyed(dataset, where, most_images, progress)
+    scores = Scores(Scoring(dataset, options["predictions"], options)) if options["predictions"] else None
+    data = _surveyed(dataset, options["where"] or (), options["count"], scores, progress)
     data["commands"] = commands(dataset, path)
     path.parent.mkdir(parents=True, exist_ok=True)
     with drafted(path, f".{path.name}.{os.getpid()}.part") as draft:
@@ -56,14 +58,18 @@ def write_report(
 
 
 def _surveyed(
-    dataset: StoredDataset, where: Sequence[str], most_images: int | None, progress: Progress
+    dataset: StoredDataset, where: Sequence[str], most_images: int | None, scores: Scores | None, progress: Progress
 ) -> dict[str, Any]:
     label, subset, neutral = label_column(dataset), Subset(dataset, where), neutral_values(dataset)
     sample, coverage, count = Reservoir(most_images or SAMPLE_SIZE), Coverage(label), 0
-    histograms = {name: Histogram(name, is_text=name in TEXT_COLUMNS) for name in columns_of(dataset)}
-    rows = iter(subset)
+    failures = Reservoir(min((most_images or SAMPLE_SIZE) + 1, 2 * _MOST_FAILURES) // 2)
+    added, completed = (scores.columns, scores.added_to) if scores else ([], iter)
+    names = [*columns_of(dataset), *added]
+    histograms = {name: Histogram(name, is_text=name in (*TEXT_COLUMNS, *added)) for name in names}
+    rows = completed(subset)
     while block := dict(islice(rows, _BLOCK_ROWS)):
         sample.add(block.items())
+        failures.add(own for own in block.items() if scores and own[1][scores.result] == WRONG)
         for name, histogram in histograms.items():
             histogram.add([row[name] for row in block.values()])
         coverage.add(list(block.values()))
@@ -72,7 +78,7 @@ def _surveyed(
     if not count:
         raise GlyphmillError(f"No row of {dataset.folder} meets --where {shlex.join(where)}.")
     columns = [
-        histogram.described() | {"hidden": name in _NO_FACTORS, "neutral": neutral.get(name)}
+        histogram.described() | {"hidden": name in (*_NO_FACTORS, *added), "neutral": neutral.get(name)}
         for name, histogram in histograms.items()
     ]
     labels = list(histograms[label].values or ())
@@ -80,6 +86,7 @@ def _surveyed(
     classes = labels if len(labels) * 2 <= count else ()
     charts = [column for column in columns if not column["hidden"]]
     needs, drawn = needs_of(label, classes, coverage.occurrences, coverage.images, charts), sample.shuffled()
+    wanted = {**dict(failures.shuffled()), **examples(needs, chain(drawn, completed(subset)))}
     manifest, licences = dataset.manifest, Licences()
     about = [f"seed {manifest['seed']}"] if manifest and "merged_from" not in manifest else []
     files = {n: f for part in dataset.parts if part.manifest for n, f in assets(part.manifest, "fonts").items()}
@@ -89,7 +96,8 @@ def _surveyed(
         "about": about,
         "label": label,
         "columns": columns,
-        "images": grid_cells(dataset, examples(needs, chain(drawn, subset)), drawn, most_images),
+        "images": grid_cells(dataset, names, wanted, drawn, most_images),
+        "score": scores and scores.described(),
         "characters": coverage.characters(),
         "fonts": [font | licences.of(files.get(font["file"])) for font in coverage.fonts()],
         "unused_fonts": len(files.keys() - coverage.images.keys()),
@@ -100,7 +108,7 @@ def _page(name: str, data: dict[str, Any]) -> str:
     def text(file: str) -> str:
         return (_HERE / file).read_text(encoding="utf-8")
 
-    script = "".join(map(text, ("basics.js", "filters.js", "grid.js", "counts.js")))
+    script = "".join(map(text, ("basics.js", "filters.js", "grid.js", "counts.js", "scores.js")))
     return Template(text("page.html")).substitute(
         name=html.escape(name),
         style=text("page.css"),

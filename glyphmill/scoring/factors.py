@@ -29,7 +29,7 @@ _MEASURED_ON_THE_WAY = re.compile(
     r"offset_(horizontal|vertical)|original_image_\w+|perspective_params"
     r"|(foreground|background|outline|texture)_(tone|image_(crop|original|resized)_\w+)"
 )
-_MOST_LEVELS, _MOST_BINS = 12, 10
+MOST_LEVELS, _MOST_BINS = 12, 10
 _HUES = ("red", "yellow", "green", "cyan", "blue", "magenta", "grey")
 _LEAST_CHROMA = 32  # of a colour that has a hue
 
@@ -102,7 +102,7 @@ class Factors:
         return Grouping(name, [name], np.argsort(order)[codes], groups, is_ordered, name in self._levels)
 
     def _of_column(self, name: str, kept: NDArray[np.bool_]) -> Iterator[Grouping]:
-        column, plain, most = self._columns[name], self.by_value(name, kept), _MOST_LEVELS
+        column, plain, most = self._columns[name], self.by_value(name, kept), MOST_LEVELS
         if name in self._levels:
             most = max(most, len(self._columns[self._levels[name]].cells or ()))
         amounts, empty = column.amounts()[kept], self._empty(name)

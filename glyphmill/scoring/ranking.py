@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from glyphmill.scoring.comparing import Marks
 from glyphmill.scoring.evidence import evidence, uncertainty
-from glyphmill.scoring.factors import FONT, Grouping
+from glyphmill.scoring.factors import FONT, MOST_LEVELS, Grouping
 from glyphmill.scoring.results import Factor, Group
 
 _ODDS = 20  # against any factor standing out by chance
@@ -22,13 +22,15 @@ def percent(part: float, whole: float) -> float:
 
 
 def scored_groups(grouping: Grouping, marks: Marks) -> list[Group]:
-    """In the grouping's order, or the worst first if it has none."""
+    """Numbers, and the few levels of a design, stay in order. Of others, the worst come first."""
     sums = (np.bincount(grouping.codes, own).tolist() for own in (None, marks.right, marks.edits, marks.lengths))
     groups = [
         Group(images=images, accuracy=percent(right, images), cer=percent(edits, length), **about)
         for about, images, right, edits, length in zip(grouping.groups, *sums, strict=True)
     ]
-    return groups if grouping.is_ordered or grouping.is_designed else worst_first(groups)
+    return (
+        groups if grouping.is_ordered or (grouping.is_designed and len(groups) <= MOST_LEVELS) else worst_first(groups)
+    )
 
 
 def worst_first(groups: Iterable[Group]) -> list[Group]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from glyphmill.errors import counted, describe_character, some
 from glyphmill.scoring.results import Factor, Group, Score
 
-_MOST_FACTORS, _MOST_ROWS, _MOST_IN_ORDER = 6, 10, 50
+_MOST_FACTORS, _MOST_ROWS, _MOST_IN_ORDER = 6, 12, 50
 _LONGEST_TEXT, _WIDTH = 80, 120
 
 
@@ -31,8 +31,7 @@ def _lines(score: Score, in_full: bool) -> Iterator[str]:
     shown = [f for at, f in enumerate(score.factors) if few or f.is_designed or (f.matters and at < _MOST_FACTORS)]
     for factor in shown:
         yield from ("", *_wrapped(_heading(factor)))
-        is_in_order = factor.is_ordered or factor.is_designed
-        yield from _table(factor.groups, None if in_full else _MOST_IN_ORDER if is_in_order else _MOST_ROWS)
+        yield from _table(factor.groups, None if in_full else _MOST_IN_ORDER if factor.is_ordered else _MOST_ROWS)
     rest = [factor for factor in score.factors if factor not in shown]
     for lead, stand_out in (("Also beyond chance", True), ("Within chance", False)):
         if names := [
@@ -56,7 +55,7 @@ def _heading(factor: Factor) -> str:
     name = factor.name + "".join(f" = {other}" for other in factor.same_as)
     if not factor.stands_out:
         return f"{name}: within chance"
-    return f"{name}: explains {factor.explains:.1f}%" + f", but only as {factor.follows} does" * bool(factor.follows)
+    return f"{name}: goes with {factor.follows}" if factor.follows else f"{name}: explains {factor.explains:.1f}%"
 
 
 def _table(groups: Sequence[Group], most: int | None) -> Iterator[str]:
