@@ -11,8 +11,10 @@ const onlyWrong = () => [data.score.result, "is", "wrong"];
 
 // The filters that choose a group's images, or none if no column tells them.
 function filtersFor(column, { value, low, high }) {
+  if (!column) return [];
   if (value !== null) return [value === "" ? [column, "is empty", ""] : [column, "is", value]];
-  return low === null ? [] : [[column, "≥", String(low)], [column, "≤", String(high)], [column, "is not empty", ""]];
+  if (low === null) return [];
+  return [[column, "≥", String(low)], [column, "≤", String(high)], [column, "is not empty", ""]];
 }
 
 function groupButton(className, column, group, ...children) {
@@ -85,7 +87,8 @@ function chart(title, note, parts) {
 function factorChart(factor) {
   const { name, same_as, explains, stands_out, follows, groups, columns, distinct } = factor;
   const note = follows ? `goes with ${follows}` : stands_out ? `explains ${percent(explains)}` : "within chance";
-  const parts = factor.is_ordered ? curves(columns[0], groups) : accuracies(columns[0], groups, distinct);
+  const column = columns.length === 1 && columns[0];
+  const parts = factor.is_ordered ? curves(column, groups) : accuracies(column, groups, distinct);
   return chart([name, ...same_as].join(" = "), note, parts);
 }
 
@@ -117,9 +120,9 @@ function drawScores(score) {
     byId("totals").append(make("div", {}, make("b", {}, `${score[key].toFixed(2)}%`), name));
   }
   byId("score-notes").append(...score.notes.map((note) => make("p", {}, note)));
-  for (const { name, groups, worst_group } of score.ties) {
+  for (const { name, source, groups, worst_group } of score.ties) {
     const parts = accuracies(`${name}_tie_held`, [...groups, { ...worst_group, name: `worst: ${worst_group.name}` }]);
-    byId("main-plots").append(chart(`The tie of ${name}`, "", parts));
+    byId("main-plots").append(chart(`The tie of ${name} to ${source}`, "", parts));
   }
   const isMain = (factor) => score.factors.length <= 6 || factor.is_designed || (factor.stands_out && !factor.follows);
   for (const factor of score.factors) byId(isMain(factor) ? "main-plots" : "other-plots").append(factorChart(factor));

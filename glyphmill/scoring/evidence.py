@@ -14,16 +14,23 @@ from numpy.typing import NDArray
 # How near the common rate is, as the number of images that it weighs as much as. All are equally likely.
 _WEIGHTS = np.array([0.05, 0.5, 2, 8, 32, 128, 512, 2048, 8192])[:, None]
 _log_gamma = np.vectorize(math.lgamma, otypes=[float])
-Codes = NDArray[np.intp]
+Codes, Failed = NDArray[np.intp], NDArray[np.bool_]
 
 
-def uncertainty(failed: NDArray[np.bool_]) -> float:
+def uncertainty(failed: Failed) -> float:
     """What a grouping could save at most."""
     return -sum(count * math.log(count / len(failed)) for count in np.bincount(failed).tolist() if count)
 
 
-def evidence(codes: Codes, failed: NDArray[np.bool_], within: Codes | None = None) -> float:
-    """`codes` gives each image's group. `within` is another grouping, and what that tells is taken as known."""
+def worth_of_each(clusters: Codes, failed: Failed) -> float:
+    """As a share of an independent image, by how much more than chance the clusters differ in their failures."""
+    rate = failed.mean()
+    spread = np.square(np.bincount(clusters, failed - rate)).sum()
+    return min(1.0, len(failed) * rate * (1 - rate) / spread) if spread else 1.0
+
+
+def evidence(codes: Codes, failed: Failed, worth: float = 1, within: Codes | None = None) -> float:
+    """`codes` gives each image's group, and each counts as `worth` of one. What `within` tells is taken as known."""
     if within is None:
         rates = np.full(codes.max() + 1, failed.mean())
     else:
@@ -33,7 +40,7 @@ def evidence(codes: Codes, failed: NDArray[np.bool_], within: Codes | None = Non
     if not len(groups):
         return 0
     alike, counts = np.unique(groups, axis=0, return_counts=True)
-    images, failures, rate = alike.T
+    images, failures, rate = (alike * [worth, worth, 1]).T
     bad, good = _WEIGHTS * rate, _WEIGHTS * (1 - rate)
     own = _log_beta(bad + failures, good + images - failures) - _log_beta(bad, good)
     gains = own - failures * np.log(rate) - (images - failures) * np.log1p(-rate)

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glyphmill.scoring.comparing import Marks
-from glyphmill.scoring.evidence import evidence, uncertainty
-from glyphmill.scoring.factors import FONT, MOST_LEVELS, Grouping
+from glyphmill.scoring.design import FONT
+from glyphmill.scoring.evidence import Codes, Failed, evidence, uncertainty, worth_of_each
+from glyphmill.scoring.groupings import MOST_LEVELS, Grouping
 from glyphmill.scoring.results import Factor, Group
 
 _ODDS = 20  # against any factor standing out by chance
@@ -28,16 +28,15 @@ def scored_groups(grouping: Grouping, marks: Marks) -> list[Group]:
         Group(images=images, accuracy=percent(right, images), cer=percent(edits, length), **about)
         for about, images, right, edits, length in zip(grouping.groups, *sums, strict=True)
     ]
-    return (
-        groups if grouping.is_ordered or (grouping.is_designed and len(groups) <= MOST_LEVELS) else worst_first(groups)
-    )
+    keeps_order = grouping.is_ordered or (grouping.is_designed and len(groups) <= MOST_LEVELS)
+    return groups if keeps_order else worst_first(groups)
 
 
 def worst_first(groups: Iterable[Group]) -> list[Group]:
     return sorted(groups, key=lambda group: (group.accuracy, -group.cer, -group.images))
 
 
-def failures_among(marks: Marks) -> tuple[NDArray[np.bool_], str]:
+def failures_among(marks: Marks) -> tuple[Failed, str]:
     """And what a failure is. Where nearly all are wrong, as long lines can be, how wrong they are tells more."""
     shares = marks.edits / np.maximum(marks.lengths, 1)
     if marks.right.mean() < _FEWEST_RIGHT and (worse := shares > np.median(shares)).any():
@@ -45,20 +44,32 @@ def failures_among(marks: Marks) -> tuple[NDArray[np.bool_], str]:
     return ~marks.right, "are read wrongly"
 
 
-def ranked(groupings: Iterable[Grouping], marks: Marks, failed: NDArray[np.bool_]) -> list[Factor]:
+def ranked(groupings: Iterable[Grouping], marks: Marks, failed: Failed, siblings: Codes | None) -> list[Factor]:
+    """`siblings` are alike for the images that differ only in a grid's factors."""
     distinct = _without_repeats(groupings)
-    found = sorted(((evidence(own.codes, failed), own) for own in distinct), key=lambda both: -both[0])
-    enough, most = math.log(_ODDS * max(len(found), 1)), uncertainty(failed)
+    enough, most = math.log(_ODDS * max(len(distinct), 1)), uncertainty(failed)
+    # Siblings tend to fail together, so they count as fewer images, except for the factors that part them.
+    of_siblings = 1.0 if siblings is None else worth_of_each(siblings, failed)
+    weighed, switches = [], set()
+    for own in distinct:
+        worth = 1.0 if siblings is None or (own.is_designed and not own.is_decided_by(siblings)) else of_siblings
+        rank = saved = evidence(own.codes, failed, worth)
+        # An effect's first column gets the credit for its being on, and its angle only for the rest.
+        if (is_off := own.is_empty()).any():
+            if (switch := np.packbits(is_off).tobytes()) in switches:
+                rank = evidence(own.codes, failed, worth, is_off.astype(np.intp))
+            switches.add(switch)
+        weighed.append((rank, saved, worth, own))
     leaders: list[Grouping] = []
     factors = []
-    for saved, own in found:
-        stronger = leaders[:_MOST_LEADERS] if saved > enough else ()
-        follows = next((other.name for other in stronger if evidence(own.codes, failed, other.codes) < _LITTLE), None)
-        if saved > enough and not follows and len(own.groups) * _FEWEST_IN_A_GROUP <= len(failed):
+    for _, saved, worth, own in sorted(weighed, key=lambda each: -each[0]):
+        stronger = leaders[:_MOST_LEADERS] if (stands_out := saved > enough) else ()
+        follows = next((one.name for one in stronger if evidence(own.codes, failed, worth, one.codes) < _LITTLE), None)
+        if stands_out and not follows and len(own.groups) * _FEWEST_IN_A_GROUP <= len(failed):
             leaders.append(own)
-        about = own.same_as, own.is_ordered, own.is_designed, scored_groups(own, marks)
-        factors.append(Factor(own.name, [*own.columns], percent(max(saved, 0), most), saved > enough, follows, *about))
-    return sorted(factors, key=lambda factor: not factor.matters)
+        about = follows, own.same_as, own.is_ordered, own.is_designed, scored_groups(own, marks)
+        factors.append(Factor(own.name, [*own.columns], percent(max(saved, 0), most * worth), stands_out, *about))
+    return sorted(factors, key=lambda factor: (not factor.matters, -factor.explains))
 
 
 def _without_repeats(groupings: Iterable[Grouping]) -> list[Grouping]:
@@ -66,14 +77,9 @@ def _without_repeats(groupings: Iterable[Grouping]) -> list[Grouping]:
     distinct: dict[bytes, Grouping] = {}
     fonts = None
     for own in groupings:
+        describes_the_font = fonts and own.name.startswith("font_") and own.is_decided_by(fonts.codes)
+        if len(own.groups) > 1 and (own.is_designed or not describes_the_font):
+            first = distinct.setdefault(own.fingerprint(), own)
+            first.same_as += [own.name] * (first is not own)
         fonts = own if own.name == FONT else fonts
-        if len(own.groups) < 2 or (fonts and own.name.startswith("font_") and _only_describes(own, fonts)):
-            continue
-        if (first := distinct.setdefault(own.fingerprint(), own)) is not own:
-            first.same_as.append(own.name)
     return list(distinct.values())
-
-
-def _only_describes(own: Grouping, fonts: Grouping) -> bool:
-    pairs = np.unique(fonts.codes * len(own.groups) + own.codes)
-    return own is not fonts and not own.is_designed and len(pairs) == len(fonts.groups)

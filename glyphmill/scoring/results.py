@@ -10,7 +10,7 @@ class Group:
     images: int
     accuracy: float
     cer: float
-    # Where one column tells its images: their cell, or their least and greatest number or grey level.
+    # Of its images: their one cell, or their least and greatest number or grey level.
     value: str | None = None
     low: float | None = None
     high: float | None = None
@@ -36,8 +36,9 @@ class Factor:
 @dataclass
 class Tie:
     name: str
+    source: str  # the factor that it is tied to
     groups: list[Group]  # where it held, and where it did not
-    worst_group: Group  # among those two parted by label
+    worst_group: Group  # among those two parted by the levels of the source
 
 
 @dataclass(slots=True)

@@ -16,9 +16,12 @@ from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.subset import Subset
 from glyphmill.dataset.write.appending import Progress
 from glyphmill.errors import GlyphmillError, counted, some, warn
+from glyphmill.recipes.design_options import held_column
 from glyphmill.recipes.recipe import find_option
 from glyphmill.scoring.comparing import Comparison, Marks
-from glyphmill.scoring.factors import FONT, Factors, Grouping
+from glyphmill.scoring.design import FONT, tie_sources
+from glyphmill.scoring.factors import Factors
+from glyphmill.scoring.groupings import Grouping
 from glyphmill.scoring.names import Names
 from glyphmill.scoring.options import ORDERS, SCORING, WHERE
 from glyphmill.scoring.predictions import PredictionsFile, entries_of, matched
@@ -29,7 +32,7 @@ from glyphmill.text.label_order import is_right_to_left, label_in
 Predictions = str | PathLike[str] | Mapping[Any, Any]
 _OPTIONS = {option.name: option for option in (WHERE, *SCORING)}
 _BLOCK_ROWS = 2048
-_TIE_HELD = "_tie_held"
+_SIDES = {"True": "held", "False": "broken"}  # of a tie
 _IGNORED = {
     "ignore_case": "letter case",
     "ignore_spaces": "white space",
@@ -96,7 +99,7 @@ class Scoring:
     def score(self) -> Score:
         marks, given = self.marks, self._given
         failed, meaning = failures_among(marks)
-        factors = ranked(self._factors.groupings(self._kept), marks, failed)
+        factors = ranked(self._factors.groupings(self._kept), marks, failed, self._factors.siblings(self._kept))
         fonts = self._factors.by_value(FONT, self._kept)
         characters = [Character(own, n, percent(n - marks.misread[own], n)) for own, n in marks.occurrences.items()]
         wrong = np.flatnonzero(~marks.right).tolist()
@@ -128,16 +131,13 @@ class Scoring:
         )
 
     def _ties(self) -> Iterator[Tie]:
-        for column in self.dataset.columns:
-            if not column.endswith(_TIE_HELD) or not (held := self._factors.by_value(column, self._kept)):
-                continue
-            sides = [{"True": "held", "False": "broken"}.get(own["name"], own["name"]) for own in held.groups]
-            pairs: dict[tuple[str, int], int] = {}
-            codes = [pairs.setdefault(pair, len(pairs)) for pair in zip(self.labels, held.codes.tolist(), strict=True)]
-            parted = Grouping(column, [], np.array(codes), [{"name": f"{own}, {sides[side]}"} for own, side in pairs])
-            held.groups = [own | {"name": side} for own, side in zip(held.groups, sides, strict=True)]
-            groups = scored_groups(held, self.marks)
-            yield Tie(column.removesuffix(_TIE_HELD), groups, scored_groups(parted, self.marks)[0])
+        designed = self._factors.designed(self._kept)
+        for name, source in tie_sources(self.dataset).items():
+            if (held := self._factors.by_value(held_column(name), self._kept)) and (levels := designed.get(source)):
+                held.groups = [own | {"name": _SIDES.get(own["value"], own["name"])} for own in held.groups]
+                parts = [{"name": f"{a['name']}, {b['name']}"} for a in levels.groups for b in held.groups]
+                parted = Grouping(name, [], levels.codes * len(held.groups) + held.codes, parts)
+                yield Tie(name, source, scored_groups(held, self.marks), scored_groups(parted, self.marks)[0])
 
     def _how_compared(self) -> str:
         if self._comparison.of_classes:

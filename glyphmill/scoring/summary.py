@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from glyphmill.errors import counted, describe_character, some
 from glyphmill.scoring.results import Factor, Group, Score
@@ -25,8 +26,11 @@ def _lines(score: Score, in_full: bool) -> Iterator[str]:
         yield from _wrapped(note)
     for tie in score.ties:
         worst = tie.worst_group
-        yield from ("", f"The tie of {tie.name}. Its worst group has an accuracy of {worst.accuracy:.2f}%.")
-        yield from _table([*tie.groups, worst], None)
+        yield from (
+            "",
+            f"The tie of {tie.name} to {tie.source}. Its worst group has an accuracy of {worst.accuracy:.2f}%.",
+        )
+        yield from _table([*tie.groups, replace(worst, name=f"worst: {worst.name}")], None)
     few = in_full or len(score.factors) <= _MOST_FACTORS
     shown = [f for at, f in enumerate(score.factors) if few or f.is_designed or (f.matters and at < _MOST_FACTORS)]
     for factor in shown:

@@ -195,3 +195,28 @@ def test_the_audit_on_a_phone_and_its_lines_pasted(page, tmp_path):
     with pytest.warns(match="plain.ttf"):
         (font,) = load_fonts([caps, plain])
     assert (font.file.path, font.findings) == (caps, ())
+
+
+def test_scores_and_failures(page, dataset, tmp_path):
+    hostile = "</script><img src=x onerror=alert(2)>"
+    wrong = [row for row in dataset.rows if angle(row) > 8]
+    lines = (f"{row['image_name']}\t{hostile if row in wrong else row['text']}\n" for row in dataset.rows)
+    (guesses := tmp_path / "guesses.tsv").write_text("".join(lines), encoding="utf-8")
+    path = tmp_path / "scored.html"
+    assert main(["report", str(dataset.folder), "--predictions", str(guesses), "--output", str(path)]) == 0
+    page.goto(path.as_uri())
+    assert page.text_content("#totals b") == f"{100 - len(wrong) / 3:.2f}%"
+    captions = [text for row in wrong for text in (row["text"], hostile)]
+    assert page.locator("#failed .card > bdi").all_text_contents() == captions
+    plot = page.locator("#main-plots > div").first
+    assert plot.locator("h3 bdi").text_content() == "rotation"
+    heights = plot.locator("circle.accuracy").evaluate_all("(all) => all.map((dot) => dot.cy.baseVal.value)")
+    assert heights == sorted(heights) and heights[0] < heights[-1]
+    (last := plot.locator(".plot button").last).click()
+    assert last.get_attribute("title").endswith(f", {page.text_content('#matches')}")
+    page.click("#all-failures")
+    assert page.locator("#grid .card > bdi").all_text_contents() == captions
+    page.locator("#reading-plots .more").last.click()
+    assert page.locator("#reading-plots > div").last.locator(".named").count() > 13
+    page.set_viewport_size(PHONE)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

@@ -53,7 +53,7 @@ def test_nothing_stands_out_by_chance(varied, rate):
 
 def test_bins_hold_what_they_say(varied):
     score = scored(varied, WEAKNESSES["jpeg"])
-    off, *bins = score.factors[0].groups
+    *bins, off = score.factors[0].groups
     assert (off.name, off.images, off.accuracy) == ("(off)", varied.column("jpeg").count(""), 100)
     values = [int(cell) for cell in varied.column("jpeg") if cell]
     assert [own.images for own in bins] == [sum(own.low <= value <= own.high for value in values) for own in bins]
@@ -116,3 +116,42 @@ def test_colours_after_empty_cells():
     column.add([""])
     column.add(["(1, 2, 3)"])
     assert column.kind is colour and column.amounts()[1] == 0x010203
+
+
+def test_an_effect_goes_before_its_angle(run):
+    dataset = run("-c 400 -rsd 0 --shadow 0.02 0.06 --shadow_angle 0 360 --chance shadow=0.5")
+    first, *others = scored(dataset, lambda row: 0.7 if row["shadow"] else 0.1).factors
+    assert first.name == "shadow" and not any(other.matters for other in others)
+    assert next(other for other in others if other.name == "shadow_angle").follows == "shadow"
+
+
+def test_a_grids_levels_are_shown_by_value_and_in_order(run):
+    grid = "text rotation=steps(28,0,15) background=yellow,white margins=0.2,0.1"
+    dataset = run(f"--text b a --grid {grid} -rsd 0")
+    score = scored(dataset, lambda row: float(row["rotation"] or 0) > 15)
+    names = {factor.name: [own.name for own in factor.groups] for factor in score.factors if factor.is_designed}
+    assert names == {
+        "rotation": [str(angle) for angle in range(0, 30, 2)],
+        "text": ["b", "a"],
+        "background": ["255,255,0", "255,255,255"],
+        "margins": ["(0.2,0.2,0.2,0.2)", "(0.1,0.1,0.1,0.1)"],
+    }
+    assert [own.accuracy for own in score.factors[0].groups] == [100] * 8 + [0] * 7
+    assert not [n for factor in score.factors for n in (factor.name, *factor.same_as) if "level" in n or "grid" in n]
+
+
+def test_what_a_grids_siblings_share_does_not_stand_out_with_them(run):
+    dataset = run("--text a --grid rotation=steps(0,19,20) --shear_x -0.3 0.3 --scale_x 0.8 1.2 -c 40 -rsd 0")
+    score = scored(dataset, lambda row: int(row["noise_seed"]) % 3 == 0)
+    assert len(score.factors) > 3 and not any(factor.stands_out for factor in score.factors)
+
+
+def test_a_tie_gives_the_worst_group(run):
+    dataset = run("--text 0 1 --stroke_fill choice(red,blue) --tie stroke_fill=text:0.8 -c 200 -rsd 0")
+    group = [row["text"] == "1" and row["stroke_fill_tie_held"] == "False" for row in dataset.rows]
+    lost = [row for row, is_in in zip(dataset.rows, group, strict=True) if is_in][3:]
+    score = scored(dataset, lost.__contains__)
+    (tie,) = score.ties
+    assert (tie.source, tie.worst_group.name, tie.worst_group.images) == ("text", "1, broken", sum(group))
+    assert score.totals()["worst_group_accuracy"] == pytest.approx(300 / sum(group), abs=1e-4)
+    assert [own.name for own in tie.groups] == ["broken", "held"] and tie.groups[1].accuracy == 100
