@@ -10,7 +10,6 @@ from glyphmill.errors import GlyphmillError, GlyphmillWarning, counted
 from glyphmill.font_library.families import DEFAULT_SHARES, family_key, part_of
 from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.font_library.matching.matcher import FontMatcher
-from glyphmill.font_library.matching.open_ended import OpenEndedMatcher
 from glyphmill.font_library.opening import font_at
 from glyphmill.font_library.recipe_fonts import select_fonts
 from glyphmill.stages import Style
@@ -59,8 +58,7 @@ def plain_width(row: Row, fonts: FontMatcher, language: str | None) -> float:
 
 
 def _matched(texts: KindTexts, options: Mapping[str, Any]) -> FontMatcher:
-    matcher = OpenEndedMatcher if texts.is_open_ended else FontMatcher
-    fonts = matcher(select_fonts(options), texts.characters, texts.has_words, options)
+    fonts = FontMatcher(select_fonts(options), texts.characters, texts.has_words, options, texts.is_open_ended)
     texts.heed_fonts(fonts.share_with)
     texts.keep_drawable(fonts.why_not, fonts.draws_everything)
     return fonts

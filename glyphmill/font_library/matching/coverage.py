@@ -1,7 +1,8 @@
 """Which fonts can truly draw which texts. A set of fonts is an int with one bit for each."""
 
+import copy
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import and_
 
@@ -12,7 +13,7 @@ from glyphmill.errors import describe_character
 from glyphmill.font_library.audit.verdict_files import HOW_TO_OVERRULE
 from glyphmill.font_library.findings import BEYOND_APPEAL
 from glyphmill.font_library.font import Font
-from glyphmill.font_library.matching.han_texts import HanTexts, is_han
+from glyphmill.font_library.matching.han_texts import HanTexts, is_han, regional_designs
 from glyphmill.text.labels import code_points
 from glyphmill.text.unicode import is_ignorable, opentype_tags, script_of
 
@@ -21,30 +22,37 @@ _SHAPED_SCRIPTS = frozenset([
     "Adlm", "Arab", "Bali", "Beng", "Deva", "Gujr", "Guru", "Java", "Khmr", "Knda", "Lana", "Mand",
     "Mlym", "Mong", "Mymr", "Nkoo", "Orya", "Phag", "Rohg", "Sinh", "Syrc", "Taml", "Telu", "Tibt",
 ])  # fmt: skip
+_PAGE = 256  # code points. To ask a font about so many takes hardly longer than to ask about one.
+_Test = Callable[[Font, NDArray[np.int64]], NDArray[np.bool_]]
 
 
 class Coverage:
     def __init__(self, fonts: Sequence[Font], texts: Sequence[str], language: str | None = None) -> None:
-        self.fonts = fonts
-        needed = np.array(code_points(texts))
-        self._alone = _sets_of_fonts(needed, [font.draws(needed) for font in fonts])
-        han = np.array([code for code in needed[needed >= 0x3400].tolist() if is_han(chr(code))], np.int64)
-        self._simplified = _sets_of_fonts(han, [font.suits_simplified(han) for font in fonts]) if len(han) else {}
-        self._han_texts = HanTexts(self._alone, language) if self._simplified else None
-        self._regional = self._han_texts.regional_designs(fonts) if self._han_texts else 0
-        self._rules: dict[str, int] = {}
-        joined = np.array(code_points(text for text in texts if len(text) > 1), np.int64)
-        suited = _sets_of_fonts(joined, [font.suits_words(joined) for font in fonts]) if len(joined) else {}
-        self._in_a_word = {c: self._able_in_a_word(c, own) for c, own in suited.items()}
+        self.fonts, self._language = fonts, language
+        # These depend on the fonts alone, so `of` shares them and adds to them.
+        self._alone, self._simplified, self._suited = dict[str, int](), dict[str, int](), dict[str, int]()
+        self._in_a_word, self._rules, self._regional_by_letter = dict[str, int](), dict[str, int](), dict[str, int]()
+        self._look_up(code_points(texts), _joined(texts))
+        self._settle(texts)
 
-    def able(self, text: str) -> int:
+    def of(self, texts: Sequence[str]) -> "Coverage":
+        """As a new one for these texts would be, but quickly."""
+        if pages := {ord(character) // _PAGE for character in "".join(texts) if character not in self._suited}:
+            codes = [page * _PAGE + at for page in pages for at in range(_PAGE)]
+            self._look_up(codes, codes)
+        other = copy.copy(self)
+        other._settle(texts)
+        return other
+
+    def able(self, text: str, prefers: bool = True) -> int:
+        """If it `prefers`, fonts that are made for the text's kind of Han characters push out those that would do."""
         able = self._alone[text] if len(text) == 1 else reduce(and_, map(self._in_a_word.__getitem__, text))
         if self._han_texts is None or self._simplified.keys().isdisjoint(text):
             return able
         if (simplified := self._han_texts.is_simplified(text)) is False:
-            return able & self._regional or able
+            return (prefers and able & self._regional) or able
         suited = reduce(and_, (self._simplified.get(character, -1) for character in text), able)
-        return suited if suited or simplified else able
+        return suited if simplified or (prefers and suited) else able
 
     def why_not(self, text: str) -> str:
         """For a text that no font can draw."""
@@ -70,6 +78,23 @@ class Coverage:
             return reason + self._audit_note(character, able)
         raise AssertionError(f"{text!r} can be drawn")
 
+    def _look_up(self, codes: Sequence[int], in_words: Sequence[int]) -> None:
+        self._alone |= _sets_of_fonts(self.fonts, Font.draws, codes)
+        han = [code for code in codes if code >= 0x3400 and is_han(chr(code))]
+        self._simplified |= _sets_of_fonts(self.fonts, Font.suits_simplified, han)
+        self._suited |= _sets_of_fonts(self.fonts, Font.suits_words, in_words)
+
+    def _settle(self, texts: Sequence[str]) -> None:
+        """The language of Han characters is told from these texts alone."""
+        self._han_texts: HanTexts | None = None
+        characters, self._regional = set("".join(texts)), 0
+        self._in_a_word |= {c: self._able_in_a_word(c) for c in map(chr, _joined(texts)) if c not in self._in_a_word}
+        if not self._simplified.keys().isdisjoint(characters):
+            self._han_texts = HanTexts(characters, self._language)
+            if (letter := self._han_texts.own_letter) not in self._regional_by_letter:
+                self._regional_by_letter[letter] = regional_designs(self.fonts, letter)
+            self._regional = self._regional_by_letter[letter]
+
     def _audit_note(self, character: str, among: int) -> str:
         for position, font in enumerate(self.fonts):
             for finding in font.findings:
@@ -80,20 +105,27 @@ class Coverage:
                     return f"; in {font.name} the audit found: {finding.reason}{advice}"
         return ""
 
-    def _able_in_a_word(self, character: str, suited: int) -> int:
+    def _able_in_a_word(self, character: str) -> int:
         if is_ignorable(character):
             return (1 << len(self.fonts)) - 1
         if character.isdigit() or (own := script_of(character)) not in _SHAPED_SCRIPTS:
-            return suited
+            return self._suited[character]
         if own not in self._rules:
             tags = set(opentype_tags(own))
             self._rules[own] = sum(1 << i for i, f in enumerate(self.fonts) if tags.intersection(f.layout_scripts))
-        return suited & self._rules[own]
+        return self._suited[character] & self._rules[own]
 
 
-def _sets_of_fonts(code_points: NDArray[np.int64], by_font: Sequence[NDArray[np.bool_]]) -> dict[str, int]:
-    table = np.packbits(np.array(by_font).T, axis=1, bitorder="little")
-    return {chr(c): int.from_bytes(bits.tobytes(), "little") for c, bits in zip(code_points, table, strict=True)}
+def _joined(texts: Sequence[str]) -> list[int]:
+    return code_points(text for text in texts if len(text) > 1)
+
+
+def _sets_of_fonts(fonts: Sequence[Font], test: _Test, codes: Sequence[int]) -> dict[str, int]:
+    if not codes:
+        return {}
+    asked = np.array(codes)
+    table = np.packbits(np.array([test(font, asked) for font in fonts]).T, axis=1, bitorder="little")
+    return {chr(code): int.from_bytes(bits.tobytes(), "little") for code, bits in zip(codes, table, strict=True)}
 
 
 def members(fonts: int) -> list[int]:

@@ -20,7 +20,7 @@ class HanTexts:
 
     def __init__(self, characters: Collection[str], language: str | None = None) -> None:
         self._script = script(language) if language else ""
-        self._own_letter = _OWN_LETTERS.get(self._script, "あ" if any("ぁ" <= c <= "ヺ" for c in characters) else "這")
+        self.own_letter = _OWN_LETTERS.get(self._script, "あ" if any("ぁ" <= c <= "ヺ" for c in characters) else "這")
         self._han = set(filter(is_han, characters))
         self._only = set(filter(is_only_simplified, self._han))
         self._never = set(filter(_is_never_simplified, characters))
@@ -37,11 +37,12 @@ class HanTexts:
             return True
         return self._never.isdisjoint(text) and self._around
 
-    def regional_designs(self, fonts: Sequence[Font]) -> int:
-        """The fonts that come first for a text that is not Simplified Chinese."""
-        letter = np.array(ord(self._own_letter))
-        foreign = (any(finding.kind == NOT_SIMPLIFIED for finding in font.findings) for font in fonts)
-        return sum(1 << at for at, is_so in enumerate(foreign) if is_so and fonts[at].draws(letter))
+
+def regional_designs(fonts: Sequence[Font], own_letter: str) -> int:
+    """The fonts that come first for a text that is not Simplified Chinese."""
+    letter = np.array(ord(own_letter))
+    foreign = (any(finding.kind == NOT_SIMPLIFIED for finding in font.findings) for font in fonts)
+    return sum(1 << at for at, is_so in enumerate(foreign) if is_so and fonts[at].draws(letter))
 
 
 def is_han(character: str) -> bool:

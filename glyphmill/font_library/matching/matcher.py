@@ -1,6 +1,5 @@
 """Fonts for texts: one font where one has all of a text, and fallback fonts where none has."""
 
-import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, partial, reduce
 from itertools import repeat
@@ -9,46 +8,43 @@ from typing import Any
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library import categories
-from glyphmill.font_library.findings import WITHHOLDING
 from glyphmill.font_library.font import Font
+from glyphmill.font_library.matching.abilities import Abilities, Shares, Stretches, fault_in
 from glyphmill.font_library.matching.choice import FontChoice, Weight, weights_for
-from glyphmill.font_library.matching.coverage import Coverage, members
-from glyphmill.font_library.opening import font_at
+from glyphmill.font_library.matching.coverage import members
 from glyphmill.randomness import Draws
 from glyphmill.text.labels import as_shown, has_ink
 from glyphmill.text.unicode import is_mark
-from glyphmill.typesetting.faults import asks_for_a_form, fault, in_parts
 from glyphmill.values import Span, Spans
 
 _NAMING = ("font_file", "font_face", "font_weight", "font_axes")
 Pick = Callable[[int, float, float], int]
 Favour = Mapping[str, float] | None
-Stretches = Sequence[tuple[int, int]]
-Shares = Sequence[tuple[int, Stretches]]
 
 
 class FontMatcher:
     def __init__(
-        self, fonts: Sequence[Font], characters: Collection[str], words: bool, options: Mapping[str, Any]
+        self,
+        fonts: Sequence[Font],
+        characters: Collection[str],
+        words: bool,
+        options: Mapping[str, Any],
+        is_open_ended: bool = False,
     ) -> None:
-        """For texts made of these characters; `words` says whether any text has several."""
-        visible = sorted(set(characters) - {"\n"})
-        self._parts = {ord(c): parts for c in visible if not c.isascii() and (parts := in_parts(c)) != c}
-        self._everything = as_shown("".join(visible)) + " "
-        self._coverage = Coverage(fonts, [self._everything, *visible] if words else visible, options.get("language"))
+        """For texts made of these characters or, if `is_open_ended`, of any. `words` says whether any has several."""
         self._odds = categories.odds(fonts, options["font_odds"]) if "font_odds" in options else [1.0] * len(fonts)
         self._choice, self._loyal = FontChoice(fonts, options.get("font_weight"), self._odds), "writers" in options
         self._favour = options.get("font_favour")
         self._favouring: dict[tuple[Any, ...], FontChoice] = {(): self._choice}
         self._printing: dict[str, int] = {}
         self._language = options.get("language")
-        self._alone = {c: self._coverage.able(c) or self._building_alone(c) for c in visible}
-        self._lacking = {c for c in visible if words and not self._alone[c] and not self._able(c * 2)}
-        self._asking = {c for c in visible if words and not c.isascii() and asks_for_a_form(c)}
+        self._known = known = Abilities(self._choice, characters, words, self._language)
+        self._alone, self._is_open_ended = known.alone, is_open_ended
         self._first: dict[str, int] | None = None
-        self.draws_everything = bool(self._able("".join(visible) * 2)) if words else all(self._alone.values())
+        self.draws_everything = bool(known.able("".join(known.alone) * 2)) if words else all(known.alone.values())
         self.fonts = [fonts[at] for at in members(reduce(or_, self._alone.values(), 0))] if not words else list(fonts)
-        self._may_fall_back = words and not self.draws_everything and options.get("font_fallback") != "none"
+        needs_several = is_open_ended or (words and not self.draws_everything)
+        self._may_fall_back = needs_several and options.get("font_fallback") != "none"
 
     def use_first_fonts(self, sets: Mapping[str, Sequence[str]]) -> None:
         """For each text the first font that draws its whole set, or else the first that draws it."""
@@ -56,7 +52,7 @@ class FontMatcher:
         for texts in sets.values():
             whole = reduce(and_, map(self._able, texts), -1)
             self._first.update((text, whole) for text in texts if whole and text not in self._first)
-        if self._first and all(len(text) == 1 for text in self._first):
+        if self._first and not self._is_open_ended and all(len(text) == 1 for text in self._first):
             used = {fonts & -fonts for fonts in (self._first.get(c, own) for c, own in self._alone.items())}
             self.fonts = [self._choice.fonts[at] for at in members(sum(used))]
 
@@ -79,9 +75,10 @@ class FontMatcher:
         """Empty if it can be drawn. Unless `shaped`, which takes longer, it is judged mostly by its characters."""
         if len(text) > 1 and is_mark(text[0]):
             return "it begins with a combining mark"
-        if isinstance(shares := self._shares(text), str):
-            return self._coverage.why_not(as_shown(shares.replace("\n", "")) * 2 if len(text) > 1 else text)
-        if len(text) > 1 and (shaped or not self._asking.isdisjoint(text)):
+        abilities = self._abilities(text)
+        if isinstance(shares := abilities.shares(text, self._may_fall_back), str):
+            return abilities.coverage.why_not(as_shown(shares.replace("\n", "")) * 2 if len(text) > 1 else text)
+        if len(text) > 1 and (shaped or not abilities.asking.isdisjoint(text)):
             chosen = self._chosen(text, shares, self._choice.pick, 0, 0, None)
             return chosen if isinstance(chosen, str) else ""
         return ""
@@ -136,9 +133,9 @@ class FontMatcher:
 
     def _cells(self, text: str, pick: Pick, family: float, face: float, weight: Weight) -> dict[str, Any]:
         if len(text) == 1:
-            able = self._narrowed(text, self._alone[text])
+            able = self._narrowed(text, self._abilities(text).alone[text])
             return self._choice.cells(pick(able, family, face), weight) if able else {}
-        if isinstance(shares := self._shares(text), str):
+        if isinstance(shares := self._abilities(text).shares(text, self._may_fall_back), str):
             return {}
         if self._loyal and (script := categories.capitals_in_a_row(text)):
             unjoined = self._unjoined(script)
@@ -179,49 +176,14 @@ class FontMatcher:
         able = able & self._first.get(text, -1) or able
         return able & -able
 
-    def _shares(self, text: str) -> Shares | str:
-        if not self._lacking.isdisjoint(text):
-            return min(self._lacking.intersection(text), key=text.index)
-        if able := self._able(text):
-            return [(able, [(0, len(text))])]
-        if len(text) == 1 or not self._may_fall_back:
-            return text
-        from glyphmill.font_library.matching.fallback import share_out
-
-        # Twice over, since a character alone is judged without its shaping.
-        return share_out(text, lambda piece: self._able(piece * 2 if len(piece) == 1 else piece))
+    def _abilities(self, text: str) -> Abilities:
+        """A text with a new character is judged among its own alone, so that its font depends on no earlier text."""
+        if not self._is_open_ended or self._alone.keys() >= set(text) - {"\n"}:
+            return self._known
+        return Abilities(self._choice, text, True, self._language, self._known.coverage)
 
     def _able(self, text: str) -> int:
-        if len(text) == 1:
-            return self._alone[text]
-        if "\n" in text:
-            text = text.replace("\n", "") * 2
-        if not text:
-            return (1 << len(self._choice.fonts)) - 1
-        return self._coverage.able(text := as_shown(text)) or self._building(text)
-
-    @cached_property
-    def _coverage_of_parts(self) -> Coverage:
-        return Coverage(self._choice.fonts, [self._everything.translate(self._parts)], self._language)
-
-    def _building(self, text: str) -> int:
-        """The fonts in which HarfBuzz builds its letters from bases and marks, and finds no false one ready-made."""
-        if (spelled := text.translate(self._parts)) == text or not (able := self._coverage_of_parts.able(spelled)):
-            return 0
-        parts = [self._parts[code] for code in set(map(ord, text)) if code in self._parts]
-        stages = {
-            ord(c) for own in parts for end in range(len(own)) for c in unicodedata.normalize("NFC", own[: end + 1])
-        }
-        for at in members(able):
-            findings = (finding for finding in self._choice.fonts[at].findings if finding.kind not in WITHHOLDING)
-            able &= ~(any(finding.covers(code) for finding in findings for code in stages) << at)
-        return able
-
-    def _building_alone(self, character: str) -> int:
-        fonts = members(self._building(character))
-        return sum(1 << at for at in fonts if not self._fault(character, at, self._choice.cells(at)))
+        return self._abilities(text).able(text)
 
     def _fault(self, text: str, font: int, cells: dict[str, Any]) -> str:
-        file = self._choice.fonts[font].file
-        at = font_at(file, cells["font_face"], cells["font_weight"], cells["font_axes"])
-        return fault(text, at, self._language)
+        return fault_in(self._choice.fonts[font], cells, text, self._language)

@@ -6,7 +6,7 @@ from functools import cached_property
 from glyphmill.font_library.categories import capitals_in_a_row, categories, joins
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.matching.choice import FontChoice
-from glyphmill.font_library.matching.coverage import Coverage, members
+from glyphmill.font_library.matching.coverage import Coverage
 from glyphmill.font_library.opening import font_at
 from glyphmill.text.labels import as_shown
 from glyphmill.typesetting.faults import fault
@@ -22,8 +22,7 @@ class FontPool:
         text = _in_one_line(text) * 2  # Twice over, since a character alone is judged without its shaping.
         if self._characters.issuperset(text):
             return among & self._coverage.able(text)
-        alone = ((at, Coverage([self.fonts[at]], [text], self._language)) for at in members(among))
-        return sum(1 << at for at, coverage in alone if coverage.able(text))
+        return among & self._coverage.of([text]).able(text, prefers=False)
 
     def is_right(self, text: str, at: int, weight: float | None = None) -> bool:
         return not fault(text, self.opened(at, weight), self._language)
