@@ -6,11 +6,10 @@ import shlex
 from itertools import count
 from pathlib import Path
 
-from glyphmill.cli.flags import grouped_options
+from glyphmill.cli.flags import grouped_options, transforms_named
 from glyphmill.cli.parser import Parser, add_options
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.fitting import SUITED_PRESETS
-from glyphmill.recipes.recipe import transforms_for
 
 
 def run(words: list[str]) -> int:
@@ -32,7 +31,7 @@ def run(words: list[str]) -> int:
         "of NAME.gt.txt files. Only their lengths and their shares of capitals, digits and signs reach the recipe.",
     )
     parser.add_argument("--labels_column", metavar="TITLE|N", help="The column of the texts, where that is not plain.")
-    options = [option for group in grouped_options(transforms_for({})).values() for option in group]
+    options = [option for group in grouped_options(transforms_named(words, parser.prog)).values() for option in group]
     add_options(parser, options)
     for option in options:
         if option.name not in ("preset", "config"):

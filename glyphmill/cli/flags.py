@@ -37,12 +37,16 @@ def grouped_options(pipeline: Pipeline) -> dict[str, list[Option]]:
     return groups
 
 
-def recipe_parser(arguments: Sequence[str], prog: str, description: str | None) -> Parser:
+def transforms_named(arguments: Sequence[str], prog: str) -> Pipeline:
     """Plug-ins add flags, so the flags that can name one are read first."""
     early = Parser(prog, add_help=False)
     add_options(early, RECIPE[:3])
     known, _ = early.parse_known_args(arguments)
+    return transforms_for(vars(known))
+
+
+def recipe_parser(arguments: Sequence[str], prog: str, description: str | None) -> Parser:
     parser = Parser(prog, f"{description}\n\n{HOW_TO_READ}", "[FLAGS]")
-    for title, options in grouped_options(transforms_for(vars(known))).items():
+    for title, options in grouped_options(transforms_named(arguments, prog)).items():
         add_options(parser.add_argument_group(title), options)
     return parser

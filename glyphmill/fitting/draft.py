@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from glyphmill.distributions import bounds
+from glyphmill.distributions import Spelled, bounds
 from glyphmill.fitting.measures import Plane
 from glyphmill.fitting.plan import Plan
 from glyphmill.fitting.settings import KindShare, LineLength, OpenRange, Setting, Step, settings_in
@@ -89,7 +89,8 @@ class Draft:
         odds = dict(before.get("font_odds", {}))
         odds |= {name: round(max(odds.get(name, 1) * own, 0.01), 2) for name, own in self.font_odds.items()}
         unequal = {name: odds[name] for name in sorted(odds, key=lambda name: (-odds[name], name)) if odds[name] != 1}
-        return wanted | ({"font_odds": unequal} if unequal and self._plan.is_free("font_odds") else {})
+        is_free = self._plan.is_free("font_odds") and "font_shares" not in before  # Shares leave nothing to odds.
+        return wanted | ({"font_odds": unequal} if unequal and is_free else {})
 
 
 def _spelled(value: Any) -> Any:
@@ -98,4 +99,6 @@ def _spelled(value: Any) -> Any:
         return {name: _spelled(own) for name, own in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_spelled, value))
+    if isinstance(value, Spelled):
+        return str(value)
     return float(value) if isinstance(value, float) else False if value is None else value

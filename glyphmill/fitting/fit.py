@@ -23,6 +23,8 @@ from glyphmill.fitting.sheet import side_by_side
 from glyphmill.fitting.studio import shoot
 from glyphmill.fitting.transcriptions import Labels
 from glyphmill.fitting.votes import Ballot
+from glyphmill.recipes import kinds
+from glyphmill.recipes.design_options import DESIGN, unfolded
 from glyphmill.recipes.recipe import all_options, build_recipe, find_option
 from glyphmill.stages import Pixels
 
@@ -30,6 +32,7 @@ from glyphmill.stages import Pixels
 _ROUNDS, _EARLY_ROUNDS = 6, 3
 _FEWEST_DRAWN, _MOST_DRAWN, _DRAWN_FOR_A_CROP, _PIXELS_A_ROUND = 50, 900, 2.5, 10_000_000
 _ON_THE_SHEET = 200
+_DESIGNS = ("table", *(option.name for option in DESIGN))
 
 
 @dataclass(frozen=True)
@@ -118,8 +121,16 @@ def _shortfall(own: OpenRange) -> str | None:
 
 def _under_proper_names(options: Mapping[str, Any]) -> dict[str, Any]:
     """Bad options are refused here, before any crop is read."""
-    known = all_options(build_recipe(options).transforms)
-    given = {find_option(name, known, "There is no option"): value for name, value in options.items()}
+    known = all_options((recipe := build_recipe(options)).transforms)
+    if designs := [name for name in _DESIGNS if name in recipe.values]:
+        raise GlyphmillError(
+            f"A fit draws its own images, so it takes no --{designs[0]}. Give that with the fitted recipe, or if a "
+            f"--config has it, add --{designs[0]} off."
+        )
+    named = dict(options)
+    if kinds.COLUMN in named:  # It stands for `kind_shares`.
+        named.update(unfolded({kinds.COLUMN: named.pop(kinds.COLUMN)}))
+    given = {find_option(name, known, "There is no option"): value for name, value in named.items()}
     if not (given.get("preset") or given.get("config")):
         raise GlyphmillError(f"Name the recipe to adapt: --preset {SUITED_PRESETS}.")
     if "chance" in given:

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 import tomlkit
 
+from glyphmill.distribution_syntax import choices
 from glyphmill.errors import GlyphmillError
+from glyphmill.recipes.design_options import FONT, unfolded
 from glyphmill.recipes.recipe import all_options, transforms_for
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
@@ -35,6 +37,9 @@ def as_toml(
         name: _plain(_from(folder, value) if name == "config" or options[name].is_path else value)
         for name, value in given.items()
     }
+    fonts = dict(unfolded({FONT: given.get(FONT)}))
+    if shares := fonts.get("font_shares"):  # Its paths stand within a choice(...).
+        own[FONT] = choices(dict(zip(_from(folder, fonts[FONT]), shares, strict=True)))
     comments = "".join(f"# {line}\n" for line in (f"Fitted to {crops:,} crops by `glyphmill fit`.", *notes))
     try:
         return f"{tomlkit.dumps(own)}\n{comments}{tomlkit.dumps(_with_short_tables(fitted))}".encode()

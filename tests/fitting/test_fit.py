@@ -7,18 +7,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tomlkit
 from PIL import Image
 
 from glyphmill import Synthesizer
 from glyphmill.fitting.crops import Crop
 from glyphmill.fitting.draft import Draft
-from glyphmill.fitting.fit import Fit, fit_recipe
+from glyphmill.fitting.fit import Fit, _under_proper_names, fit_recipe
 from glyphmill.fitting.plan import Plan
 from glyphmill.fitting.recipe_file import as_toml
 from glyphmill.fitting.settings import Step
 from glyphmill.recipes.recipe import build_recipe
 from tests.fitting.support import bars, drawn, saved
-from tests.support import tree
+from tests.support import own_font, tree
 
 pytestmark = pytest.mark.filterwarnings("ignore:--fonts_per_text")
 
@@ -212,6 +213,39 @@ def test_a_recipe_file_holds_the_users_words_exactly(text):
     assert build_recipe(read).values["text"] == [text]
 
 
+def test_distributions_stay_as_they_were_spelled_unless_they_are_fitted(run):
+    stay = {"rotation": "normal(0,2)", "scale_x": "loguniform(0.9,1.1)", "length": "choice(4:3,6:1)"}
+    in_a_kind = {"brightness": "ramp(0.9,1.1)", "contrast": "steps(0.8,1,3)", "jpeg": "choice(off,80)"}
+    fitted = {"blur": "choice(off,0.5)", "shear_x": "normal(0,0.1)", "paper_tone": "ramp(200,250)"}
+    kinds = {"plain": {"blur": "loguniform(0.2,0.6)"}, "worn": in_a_kind}
+    Path("mine.toml").write_text(tomlkit.dumps({"words": "common", **stay, **fitted, "kinds": kinds}))
+    own_font("comicneue.otf", "own.otf")
+    saved("crops", [bars(0.3, height=24)] * 5)
+    given = "--sensor_noise 'normal(3,1)' --size 'steps(22,26,3)' --font 'choice(own.otf:3,notosans:1)'"
+    assert run.status(f"fit crops --config mine.toml {given}") == 0, run.err
+
+    written = tomllib.loads(Path("out/fitted.toml").read_text())
+    assert (written["sensor_noise"], written["size"]) == ("normal(3,1)", "steps(22,26,3)")
+    assert written["font"] == 'choice("../own.otf":3,notosans:1)' and "font_odds" not in written
+    assert written["kinds"] == {"plain": {}, "worn": in_a_kind}
+    assert np.mean(written["paper_tone"]) == pytest.approx(220, abs=4)
+    assert np.mean(written["shear_x"]) == pytest.approx(0.3, abs=0.15)
+    os.chdir("crops")
+    values = build_recipe({"config": "../out/fitted.toml"}).values
+    assert {name: values[name] for name in stay} == stay
+    assert set(run("--config ../out/fitted.toml -c 30 -rsd 0").column("font_file")) == {"own.otf", "notosans.ttf"}
+
+
+def test_a_choice_of_kinds_is_the_users_own_shares(tmp_path):
+    given = _under_proper_names({"config": recipe(tmp_path, KINDS), "recipe_kind": "choice(plain:3,dotted)"})
+    assert given["kind_shares"] == {"plain": 3, "dotted": 1}
+
+
+def test_the_command_takes_a_plugins_flags(run):
+    Path("veil.py").write_text("def transform(image, mask, veil=0.5):\n    return image, mask\n")
+    assert "--veil: 'much' is not a number" in run.refused("fit crops --preset digits --plugin veil.py --veil much")
+
+
 def test_a_recipe_is_saved_in_the_home_folder(tmp_path, monkeypatch):
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(tmp_path / "home"))
@@ -252,6 +286,8 @@ def test_the_command_is_repeatable_and_its_recipe_runs_from_anywhere(run):
         ("fit nowhere --preset digits", "There is no folder nowhere"),
         ("fit crops --preset digits --output sheet.png", "must end in .toml"),
         ("fit crops --preset digits --labels_column 2", "--labels_column needs --labels"),
+        ("fit crops --preset digits --grid rotation=0,9", "takes no --grid"),
+        ("fit crops --preset digits --rotation 'choice(0,9)' --tie rotation=text", "takes no --tie"),
         ("fit crops --preset digits --blur much", "--blur: 'much' is not a number"),
     ],
 )
