@@ -10,6 +10,7 @@ from glyphmill.drawing.inking import inked, placed
 from glyphmill.drawing.keeping_identity import keeping_identity
 from glyphmill.drawing.legibility import keeping_visible
 from glyphmill.drawing.lettering import lettering
+from glyphmill.drawing.measuring import measure
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import Standards
 from glyphmill.drawing.steps import Plan, Plans, through
@@ -55,5 +56,6 @@ class Generator:
 
         pictures = keeping_visible(through(plan.image, painted), painted, layers, inks, plan)
         for d, picture in pictures.items():
+            measure(d, picture, layers[d].coverage, frames[d], places[d])
             truth = partial(ground_truth, plan.outline, d.row, texts[d], outlines[d], places[d].matrix, layers[d].mask)
             d.outcome = Sample(d, picture, layers[d].coverage, truth)

@@ -1,6 +1,7 @@
-"""The column `eased`, which names the cells of a row that do not hold what was asked for.
+"""The columns that forbid easing, and that tell of it.
 
-Only the rows of a design have it, since there the user has asked for exact values.
+`eased` names the cells of a row that do not hold what was asked for. Only the rows of a design have it, since there the
+user has asked for exact values.
 """
 
 from collections import Counter
@@ -8,7 +9,7 @@ from collections.abc import Iterable
 
 from glyphmill.errors import counted, some, warn
 
-EASED = "eased"
+AS_ASKED, LEGIBILITY, EASED = "as_asked", "legibility", "eased"
 REDRAWN = "redrawn"  # among its names: another row has taken the place of the first
 
 

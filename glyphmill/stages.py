@@ -51,6 +51,10 @@ class Frame:
     line_room: float = 0  # 0 to 1 of the room that missing ascenders and descenders would take
     by_mass: bool = False  # the ink's centre of mass goes to the middle, as far as there is room
     corners: tuple[float, ...] | None = None  # where the corners of the unit square land
+    em_size: float | None = None  # final pixels in an em; None fits the text to the image
+    position_x: float | None = None  # of the text's centre, 0 to 1 across the image; it overrules a translation
+    position_y: float | None = None
+    records_ink_box: bool = False
 
 
 class Ink(NamedTuple):
@@ -163,8 +167,19 @@ class TextLost(Exception):
     """A transform's values would leave too little of the text for its label to be true.
 
     The image is drawn again with the columns given here, or with none, values halfway to the transform's
-    defaults. Its row holds the values that were used.
+    defaults. Its row holds the values that were used. Raised directly, and not by a `Guard`, it eases even a row that
+    is to be drawn as asked.
     """
 
     def __init__(self, **instead: Any) -> None:
         self.instead = instead
+
+
+class Guard(NamedTuple):
+    """For a transform that could go on after it has found its values too strong."""
+
+    is_on: bool = True  # It is off in a row that is drawn as asked.
+
+    def text_lost(self, **instead: Any) -> None:
+        if self.is_on:
+            raise TextLost(**instead)

@@ -12,6 +12,7 @@ Row = dict[str, Any]
 # They follow from `font_file`, and are empty in a row whose picture shows no font.
 FONT_DESCRIPTIONS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
 SPAN_COLUMNS = ("fallback_fonts", "spans")
+INK_BOX = ("ink_left", "ink_top", "ink_right", "ink_bottom")
 SPLITS = ("train", "validation", "test")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from glyphmill.easing import EASED, REDRAWN, with_names
+from glyphmill.easing import AS_ASKED, EASED, REDRAWN, with_names
 from glyphmill.errors import GlyphmillError
 from glyphmill.stages import Lettering, Record
 from glyphmill.values import Row
@@ -42,6 +42,11 @@ class Drawing:
     lettering: Lettering | None = None  # once it is inked
     outcome: "Sample | Easing | Unfit | None" = None
 
+    @property
+    def is_guarded(self) -> bool:
+        """Or else it is drawn as asked, however little of its text is left."""
+        return not self.row.get(AS_ASKED)
+
     def failure(self, reason: object) -> GlyphmillError:
         return GlyphmillError(f"Cannot draw {self.row['text'][:40]!r} in {self.row['font_file']}: {reason}")
 
@@ -65,7 +70,7 @@ def until_done(
                     row = _marked(given[at] | changes, changed)
                     pending[at] = Drawing(row, drawing.is_fresh, drawing.attempt, eased)
                 case Unfit(reason):
-                    if not (other := another and another(at, drawing.attempt + 1)):
+                    if not (other := drawing.is_guarded and another and another(at, drawing.attempt + 1)):
                         raise drawing.failure(reason)
                     pending[at] = Drawing(_marked(other, [REDRAWN]), drawing.is_fresh, drawing.attempt + 1)
                 case sample:

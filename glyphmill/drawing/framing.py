@@ -3,6 +3,7 @@
 It works on a batch, so most numbers here are columns, with a value for each outline.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -30,6 +31,7 @@ _ASCENDERS, _DESCENDERS = 2.0, 0.9  # from the baseline, in heights of the small
 _CLEAR_PIXELS = 1.06  # one, and what FreeType may round by
 _SQUARE = (0, 0, 1, 0, 0, 1, 1, 1)
 _TINY = 1e-6
+_LEAST_OFFERED = 0.5  # pixels an em
 
 Sides = Sequence[Column]  # top, left, bottom, right, in final pixels
 Texts = Sequence[tuple[Outline, Frame]]
@@ -63,6 +65,7 @@ class _Fit(NamedTuple):
     height: Column
     margins: Sides  # what unmoved text keeps clear of
     room: Sides  # what moved text does
+    share: Column  # of the size that its frame asks for; under 1, the text does not fit
 
 
 def place(
@@ -70,32 +73,37 @@ def place(
     frames: Sequence[Frame],
     reaches: Sequence[Reach],
     records: Sequence[Record],
-    least_em: float,
+    least_ems: Sequence[float],
 ) -> list[Place | Unfit]:
-    """`least_em` is the smallest size of a word, in pixels. What is measured goes into the records."""
+    """`least_ems` are the least sizes of a word in pixels, or 0 for any. What is measured goes into the records."""
     count, batch, texts = len(outlines), OutlineBatch(outlines), list(zip(outlines, frames, strict=True))
     left, low, right, high = box = _with_line_room(batch.bounds(range(count)), texts)
     box_width, box_height = larger(right - left, LEAST_BOX_EM), larger(high - low, LEAST_BOX_EM)
-    (canvas_em,) = columns([(frame.font_size * outline.zoom,) for outline, frame in texts])
-    em, width, height, _, _ = fit = _fit(box_width, box_height, canvas_em, frames, reaches)
+    canvas_em, asked_em = columns([(f.font_size * own.zoom, (f.em_size or 0) * own.zoom) for own, f in texts])
+    em, width, height, *_ = fit = _fit(box_width, box_height, canvas_em, asked_em, frames, reaches)
     box_width, box_height, to_canvas = box_width * em, box_height * em, canvas_em / em
-    x, y = _position(box, width - box_width, height - box_height, fit, texts)
+    x, y, share = _position(box, box_width, box_height, fit, texts)
     _record(records, rows(count, x * to_canvas, y * to_canvas, width * to_canvas, height * to_canvas, width))
 
     origin = x + (box_width - (left + right) * em) / 2, y + (box_height + (low + high) * em) / 2
     warp = homography.to_corners(columns([frame.corners or _SQUARE for frame in frames]), width, height)
     batch.project(matrices := table(count, *homography.after_placing(warp, em, *origin)).reshape(-1, 3, 3))
+    shrink = 1.0
     if tilted := [at for at, frame in enumerate(frames) if frame.corners is not None]:
-        batch.scale_and_shift(*(move := _back_inside(batch.bounds(tilted), fit, frames)))
+        shrink, _, _ = move = _back_inside(batch.bounds(tilted), fit, frames)
+        batch.scale_and_shift(*move)
         warp = homography.then_moved(warp, *move)
         matrices = table(count, *homography.after_placing(warp, em, *origin)).reshape(-1, 3, 3)
         for_pillow = rows(count, *homography.inverse(warp, to_canvas))  # as Image.transform takes it
         for at in tilted:
             records[at]["perspective_params"] = Vector(for_pillow[at])
-    return [
-        _checked(Place(int(wide), int(high), size, scale, matrices[at], batch, at), outlines[at], least_em)
-        for at, (wide, high, size, scale) in enumerate(rows(count, width, height, em, 1 / to_canvas))
-    ]
+    places: list[Place | Unfit] = []
+    for at, (wide, high, size, scale, fits, kept) in enumerate(
+        rows(count, width, height, em, 1 / to_canvas, share, shrink)
+    ):
+        own = Place(int(wide), int(high), size, scale, matrices[at], batch, at)
+        places.append(_misfit(own, *texts[at], fits, kept) or _checked(own, outlines[at], least_ems[at]))
+    return places
 
 
 def _with_line_room(box: Sequence[Column], texts: Texts) -> Sequence[Column]:
@@ -108,8 +116,14 @@ def _with_line_room(box: Sequence[Column], texts: Texts) -> Sequence[Column]:
 
 
 def _fit(
-    box_width: Column, box_height: Column, canvas_em: Column, frames: Sequence[Frame], reaches: Sequence[Reach]
+    box_width: Column,
+    box_height: Column,
+    canvas_em: Column,
+    asked_em: Column,
+    frames: Sequence[Frame],
+    reaches: Sequence[Reach],
 ) -> _Fit:
+    """The text takes all the room there is or, where `asked_em` is not 0, up to that size."""
     height, fixed_width = columns([(frame.height, frame.width or 0) for frame in frames])
     top, left, bottom, right = columns([frame.margins for frame in frames])
     pad_top, pad_left, pad_bottom, pad_right = columns([frame.padding for frame in frames])
@@ -120,6 +134,7 @@ def _fit(
     least = [final_reach + _CLEAR_PIXELS * (side > 0) for side in asked]
     spread = (canvas_reach + 1) / canvas_em * (canvas_reach != 0) + em_reach
     em = _largest_em(height, box_height, spread, (above, below), least[::2])
+    em = either(asked_em > 0, smaller(em, asked_em), em)
     width = either(has_width, fixed_width, (box_width * em + (pad_left + pad_right) * height) / (1 - left - right))
     before, after = left * width + pad_left * height, right * width + pad_right * height
     em = either(has_width, smaller(em, _largest_em(width, box_width, spread, (before, after), least[1::2])), em)
@@ -130,7 +145,8 @@ def _fit(
     room = list(map(_between, room, repeat(_BLUR_SIGMAS * blur + (final_reach + spread * em)), margins))
     width = either(has_width, width, applied(np.ceil, box_width * em + margins[1] + margins[3] - _TINY))
     # Text for which there is no room goes along with its batch, and is found unfit in the end.
-    return _Fit(larger(em, _TINY), larger(width, 1.0), height, margins, room)
+    share = either(asked_em > 0, em / larger(asked_em, _TINY), 1.0)
+    return _Fit(larger(em, _TINY), larger(width, 1.0), height, margins, room, share)
 
 
 def _largest_em(length: Column, box: Column, spread: Column, margins: Sides, least: Sides) -> Column:
@@ -144,18 +160,36 @@ def _largest_em(length: Column, box: Column, spread: Column, margins: Sides, lea
     ])  # fmt: skip
 
 
-def _position(box: Sequence[Column], free_x: Column, free_y: Column, fit: _Fit, texts: Texts) -> tuple[Column, Column]:
-    """Of the box's top left corner in the image."""
-    (left, low, right, high), (em, _, _, margins, room) = box, fit
-    x = _offset(free_x, margins[1::2], room[1::2], [(frame.anchor, frame.translation_x) for _, frame in texts])
-    y = _offset(free_y, margins[::2], room[::2], [(0.5, frame.translation_y) for _, frame in texts])
-    if not any(frame.by_mass for _, frame in texts):
-        return x, y
-    masses = [(1, *_centre_of_mass(outline)) if frame.by_mass else (0, 0, 0) for outline, frame in texts]
-    by_mass, mass_x, mass_y = columns(masses)
-    centred_x = _between(room[1], free_x / 2 + ((left + right) / 2 - mass_x) * em, free_x - room[3])
-    centred_y = _between(room[0], free_y / 2 - ((low + high) / 2 - mass_y) * em, free_y - room[2])
-    return either(by_mass, centred_x, x), either(by_mass, centred_y, y)
+def _position(
+    box: Sequence[Column], box_width: Column, box_height: Column, fit: _Fit, texts: Texts
+) -> tuple[Column, Column, Column]:
+    """Of the box's top left corner in the image, and the share of the size asked for that fits there."""
+    (left, low, right, high), (em, width, height, margins, room, share) = box, fit
+    free_x, free_y, frames = width - box_width, height - box_height, [frame for _, frame in texts]
+    x = _offset(free_x, margins[1::2], room[1::2], [(frame.anchor, frame.translation_x) for frame in frames])
+    y = _offset(free_y, margins[::2], room[::2], [(0.5, frame.translation_y) for frame in frames])
+    off_x = off_y = 0.0  # from the text's centre to the middle of its box
+    if any(frame.by_mass for frame in frames):
+        masses = [(1, *_centre_of_mass(outline)) if frame.by_mass else (0, 0, 0) for outline, frame in texts]
+        by_mass, mass_x, mass_y = columns(masses)
+        off_x, off_y = by_mass * ((left + right) / 2 - mass_x) * em, by_mass * (mass_y - (low + high) / 2) * em
+        x = either(by_mass, _between(room[1], free_x / 2 + off_x, free_x - room[3]), x)
+        y = either(by_mass, _between(room[0], free_y / 2 + off_y, free_y - room[2]), y)
+    if all(frame.position_x is frame.position_y is None for frame in frames):
+        return x, y, share
+    x, across = _pinned(x, width, box_width, off_x, room[1::2], [frame.position_x for frame in frames])
+    y, down = _pinned(y, height, box_height, off_y, room[::2], [frame.position_y for frame in frames])
+    return x, y, share * smaller(smaller(across, down), 1.0)
+
+
+def _pinned(
+    offset: Column, length: Column, box: Column, off: Column, room: Sides, wanted: Sequence[float | None]
+) -> tuple[Column, Column]:
+    """Along one axis: the offset that puts each text's centre at its place, and the share of it that fits there."""
+    is_pinned, place = columns([(0, 0) if own is None else (1, own) for own in wanted])
+    centre, before, after = place * length, larger(box / 2 - off, _TINY), larger(box / 2 + off, _TINY)
+    share = smaller((centre - room[0]) / before, (length - room[1] - centre) / after)
+    return either(is_pinned, centre - before, offset), either(is_pinned, share, 1.0)
 
 
 def _offset(free: Column, margins: Sides, room: Sides, wanted: Sequence[tuple[float, float | None]]) -> Column:
@@ -167,7 +201,7 @@ def _offset(free: Column, margins: Sides, room: Sides, wanted: Sequence[tuple[fl
 
 def _back_inside(box: Sequence[Column], fit: _Fit, frames: Sequence[Frame]) -> tuple[Column, Column, Column]:
     """The scaling and the shift that bring back text which perspective has pushed past its room."""
-    (left, top, right, bottom), (_, width, height, _, room) = box, fit
+    (left, top, right, bottom), (_, width, height, _, room, _) = box, fit
     least_x, least_y, most_x, most_y = room[1], room[0], width - room[3], height - room[2]
     across, down = (most_x - least_x) / larger(right - left, _TINY), (most_y - least_y) / larger(bottom - top, _TINY)
     shrink = _between(_TINY, smaller(across, down), 1.0)
@@ -189,12 +223,34 @@ def _record(records: Sequence[Record], measures: Sequence[Sequence[float]]) -> N
         record["image_width_resolution"] = round(width)
 
 
+def _misfit(place: Place, outline: Outline, frame: Frame, share: float, shrink: float) -> Unfit | None:
+    """Text of a given size or place is never made smaller, neither to this `share` nor by perspective's `shrink`."""
+    if share < 1 - _TINY:
+        size = frame.em_size or place.em / outline.zoom
+        if size * share < _LEAST_OFFERED:
+            return Unfit("the margins, the effects and its position leave the text no room. Raise --size, or move it.")
+        offer = f"--em_size {math.floor(10 * size * share) / 10:g} or less"
+        if frame.em_size and frame.width:
+            offer += f", or in an image of {math.ceil(frame.width / share)} x {math.ceil(frame.height / share)} pixels"
+        elif frame.position_x is not None and not frame.width:
+            return Unfit("the image is too narrow for the text at this --position_x. Give it a --width.")
+        elif frame.em_size:
+            offer += f", or at --size {math.ceil(frame.height / share)}"
+        return Unfit(f"the text does not fit its image at {size:.4g} pixels an em. It would at {offer}.")
+    if frame.em_size and shrink < 1 - _TINY:
+        return Unfit(
+            f"in perspective the text is {1 / shrink - 1:.1%} too large for its image. Lower --em_size or the "
+            "perspective, or give it room with --width or --margins."
+        )
+    return None
+
+
 def _checked(place: Place, outline: Outline, least_em: float) -> Place | Unfit:
     width, height, em = place.width, place.height, place.em
-    if _is_too_small(outline, em, least_em):
+    if least_em and _is_too_small(outline, em, least_em):
         return Unfit(
             f"the text would be too small to read, at {em:.1f} pixels an em. Raise --size, which is the height of the "
-            "whole image, or --width; or lower the margins and the rotation."
+            "whole image, --width or any --em_size; or lower the margins and the rotation."
         )
     if width > MAX_WIDTH or width * height > MAX_PIXELS:
         return Unfit(

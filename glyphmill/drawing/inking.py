@@ -20,7 +20,8 @@ def placed(
     if not frames:
         return {}
     texts, reaches, records = [outlines[d] for d in frames], plan.reaches(frames), [d.record for d in frames]
-    found, places = place(texts, list(frames.values()), reaches, records, standards.least_em), {}
+    least_ems = [standards.least_em * d.is_guarded for d in frames]
+    found, places = place(texts, list(frames.values()), reaches, records, least_ems), {}
     for drawing, own in zip(frames, found, strict=True):
         if isinstance(own, Unfit):
             drawing.outcome = own
@@ -48,7 +49,7 @@ def _on_canvas(place: Place, plan: Plan, drawing: Drawing) -> Pixels:
     canvas = Ink(rasterize(outline.moved(outline.points * (wide / width, high / height)), wide, high), scale * zoom)
     for step in plan.ink:
         before, canvas = canvas, step.run(canvas, drawing)
-        if not keeps_some_text(before.coverage, canvas.coverage):
+        if drawing.is_guarded and not keeps_some_text(before.coverage, canvas.coverage):
             step.ease(drawing)
         if drawing.outcome:
             break

@@ -6,7 +6,7 @@ from glyphmill.drawing.attempts import Drawing, Easing
 from glyphmill.drawing.identity.check import harm_done
 from glyphmill.drawing.identity.rivals import MOST_CLASSES
 from glyphmill.drawing.standards import Standards
-from glyphmill.drawing.steps import Plan, Step, still_going
+from glyphmill.drawing.steps import Plan, Step, guarded, still_going
 from glyphmill.options import Harm
 from glyphmill.outline import Outline
 from glyphmill.randomness import Noise
@@ -22,7 +22,7 @@ def keeping_identity(
     if not (plan.risky and standards.judges_identity):
         return outlines
     classes = standards.classes if len(standards.classes) <= MOST_CLASSES else ""
-    for drawing, outline in outlines.items():
+    for drawing, outline in guarded(outlines).items():
         row = drawing.row
         risked = {harm for step in plan.risky for column, risk in step.risks if row[column] for harm in risk.harms}
         if risked and (harm := _harm(texts[drawing], outline, classes, risked)):

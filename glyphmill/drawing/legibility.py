@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from glyphmill.drawing.attempts import Drawing, Unfit
-from glyphmill.drawing.steps import Plan, Step, still_going
+from glyphmill.drawing.steps import Plan, Step, guarded, still_going
 from glyphmill.pixels.measures import all_local_contrasts, clarities_of, contrast, local_contrasts
+from glyphmill.pixels.painting import without_untoned_ground
 from glyphmill.stages import Layers, Picture, Pixels
 from glyphmill.values import Colour, Row
 
@@ -31,7 +32,7 @@ def keeping_visible(
 ) -> dict[Drawing, Picture]:
     """Where a step on the finished image has hidden the text, ease it. `inks` are the coverages before any paint."""
     peaks = {}
-    for drawing, picture in finished.items():
+    for drawing, picture in guarded(finished).items():
         if _is_plain(own := layers[drawing]) and _plainly_visible(picture.pixels, own.coverage):
             continue
         if (peak := cv2.minMaxLoc(own.coverage)[1]) < _STRONG_ENOUGH_INK:
@@ -64,6 +65,7 @@ def _ease_the_first_to_hide(steps: Sequence[Step], picture: Picture, drawing: Dr
 
 def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> _Test:
     """What the user's own colours leave is all that can be asked for. Most pictures pass without it."""
+    painted = without_untoned_ground(painted, layers)
 
     def test(measure: Callable[[Pixels], Any], least: float, unasked: float = 0) -> _Test:
         @cache
@@ -77,7 +79,7 @@ def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> _Test:
         test(partial(local_contrasts, coverage=layers.coverage), LEAST_LOCAL_CONTRAST, LEAST_LOCAL_CONTRAST),
         test(partial(contrast, coverage=layers.coverage), LEAST_CONTRAST),
     )
-    return lambda pixels: all(own(pixels) for own in tests)
+    return lambda pixels: all(own(without_untoned_ground(pixels, layers)) for own in tests)
 
 
 def _strongest(step: Step, picture: Picture, drawing: Drawing, shows_the_text: _Test) -> Row:

@@ -14,10 +14,11 @@ from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Noise
 from glyphmill.recipes.plugin_guard import failure
 from glyphmill.recipes.transform_files import Transform
-from glyphmill.stages import STAGES, Lettering, Reach, Record, TextLost
+from glyphmill.stages import STAGES, Guard, Lettering, Reach, Record, TextLost
 from glyphmill.values import Row
 
 Subject = TypeVar("Subject")
+_GUARDS = Guard(is_on=False), Guard(is_on=True)
 
 
 class Step:
@@ -53,6 +54,8 @@ class Step:
             for parameter, kind in self._supplied:
                 if kind is Noise:
                     arguments[parameter] = Noise(drawing.row["noise_seed"], name)
+                elif kind is Guard:
+                    arguments[parameter] = _GUARDS[drawing.is_guarded]
                 elif kind is Photos:
                     arguments[parameter] = self._photos
                 else:
@@ -109,6 +112,10 @@ def through(steps: Sequence[Step], subjects: dict[Drawing, Subject]) -> dict[Dra
 
 def still_going(subjects: dict[Drawing, Subject]) -> dict[Drawing, Subject]:
     return {drawing: own for drawing, own in subjects.items() if not drawing.outcome}
+
+
+def guarded(subjects: dict[Drawing, Subject]) -> dict[Drawing, Subject]:
+    return {drawing: own for drawing, own in subjects.items() if drawing.is_guarded}
 
 
 def through_alone(steps: Sequence[Step], subject: Subject, row: Row) -> Subject:

@@ -4,9 +4,9 @@ import json
 from functools import partial
 
 from glyphmill.distributions import Chance
-from glyphmill.easing import EASED
+from glyphmill.easing import AS_ASKED, EASED, LEGIBILITY
 from glyphmill.font_library.options import FONTS
-from glyphmill.options import Flag, Option
+from glyphmill.options import Flag, Option, switch
 from glyphmill.recipes import kinds
 from glyphmill.recipes.design_options import DESIGN
 from glyphmill.recipes.output_options import FILES, IMAGE_MODE, RUN
@@ -14,8 +14,8 @@ from glyphmill.system.assets import PACKAGE
 from glyphmill.text import document_splits
 from glyphmill.text.options import TEXT
 from glyphmill.text.spans import checked
-from glyphmill.value_types import SHARES, Choice, File, Folder, Number, Several, ValueType, Weights, Word
-from glyphmill.values import FONT_DESCRIPTIONS, Span, Spans
+from glyphmill.value_types import SHARES, Choice, File, Folder, Number, Several, Switch, ValueType, Weights, Word
+from glyphmill.values import FONT_DESCRIPTIONS, INK_BOX, Span, Spans
 
 PRESETS = PACKAGE / "presets"
 PRESET_NAMES = sorted(path.stem for path in PRESETS.glob("*.toml"))
@@ -67,6 +67,11 @@ RECIPE = [
         "Apply a transform, or one flag, to this share of the images only: blur=0.3 outline=0.2.",
         can_be_off=True,
     ),
+    switch(
+        AS_ASKED, None,
+        "Never weaken a value or draw another row to keep the text readable, even if the image ends up blank. "
+        "Each row gets a measured legibility from 0 to 1.",
+    ),
     kinds.KINDS,
     kinds.KIND_SHARES,
     Option(
@@ -100,6 +105,7 @@ CORE_INPUTS: dict[str, ValueType] = {
     "font_weight": Number(None, 0, 10000),
     "image_mode": IMAGE_MODE,
     "noise_seed": _SEED,
+    AS_ASKED: Switch(),
 }
 FIRST_COLUMNS = ("image_name", "text", "unicode_code_point", "font_file")
 LAST_COLUMNS = FONT_DESCRIPTIONS
@@ -118,4 +124,6 @@ CORE_COLUMNS = {
     "split",
     "image_split",
     EASED,
+    LEGIBILITY,
+    *INK_BOX,
 }

@@ -21,14 +21,14 @@ from glyphmill.recipes.kinds import flags_of
 from glyphmill.recipes.plugin_guard import guarded, naming_failures
 from glyphmill.recipes.transform_order import ORDER
 from glyphmill.rows import Rows
-from glyphmill.stages import STAGES, Lettering, Reach, Record
+from glyphmill.stages import STAGES, Guard, Lettering, Reach, Record
 from glyphmill.system.assets import PACKAGE
 from glyphmill.typesetting.layout import Typeset
 from glyphmill.value_types import Switch
 from glyphmill.values import Row
 
 # Parameters of these types are filled in by the pipeline, and are neither flags nor columns.
-SUPPLIED = (Draws, Lettering, Noise, Photos, Record)
+SUPPLIED = (Draws, Guard, Lettering, Noise, Photos, Record)
 DEFAULT_ORDER = 50
 _RESERVED = frozenset({*CORE_OPTIONS, *CORE_COLUMNS, "help", "version", "set", "output"})
 _HOOKS = ("sample", "reach", "row_rule", "idle_columns")

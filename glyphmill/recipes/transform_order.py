@@ -30,9 +30,12 @@ ORDER = {
     # The frame stage
     "canvas": 10,
     "fixed_width": 12,
+    "em_size": 13,
+    "ink_box": 14,
     "padding": 15,
     "line_room": 16,
     "translation": 20,
+    "position": 22,
     "centre_of_mass": 30,
     "perspective": 30,
     # The ink stage
@@ -72,6 +75,7 @@ ORDER = {
     "plaque": 64,
     "pencil": 78,  # after the effects that copy the text
     "dropouts": 80,  # after the effects that copy the text
+    "toning": 85,
     "blending": 90,
     "relief": 92,  # after blending.py, whose result it carves
     # The image stage

@@ -12,7 +12,7 @@ from glyphmill.distributions import Uniform
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag
 from glyphmill.randomness import Draws
-from glyphmill.stages import Ink, Pixels, Reach, TextLost
+from glyphmill.stages import Guard, Ink, Pixels, Reach
 from glyphmill.value_types import Choice, Number, ValueType, describe_parts, fields
 
 MAX_SIZE, MAX_PASSES = 255, 100
@@ -64,10 +64,10 @@ def hooks(name: str, alias: str, operation: int, care: Callable[..., Ink] | None
         chosen = {column: draws.value(column, Uniform((0, columns[column]))) for column in counts}
         return chosen | {shape: draws.among(shape, get_args(Shape))}
 
-    def transform(ink: Ink, **columns: Any) -> Ink:
+    def transform(ink: Ink, *, guard: Guard, **columns: Any) -> Ink:
         size, *passes = (columns[column] for column in counts)
         kernel: tuple[Any, ...] = operation, size, columns[shape], *passes
-        return care(ink, name, *kernel) if care else morph(ink, *kernel)
+        return care(ink, name, guard, *kernel) if care else morph(ink, *kernel)
 
     sample.__doc__ = f"""
     {name}: {"N passes of a" if has_passes else "A"} kernel K canvas pixels wide. Without SHAPE, a rectangle.
@@ -82,9 +82,9 @@ def hooks(name: str, alias: str, operation: int, care: Callable[..., Ink] | None
 
 def _taking(function: Any, types: Mapping[str, Any], default: Any) -> Any:
     """With these keywords in its signature, which is where the loader looks."""
-    first = next(iter(signature(function).parameters.values()))
+    named = [own for own in signature(function).parameters.values() if own.kind != own.VAR_KEYWORD]
     keywords = (Parameter(name, Parameter.KEYWORD_ONLY, annotation=own, default=default) for name, own in types.items())
-    function.__signature__ = Signature([first, *keywords])
+    function.__signature__ = Signature([*named, *keywords])
     return function
 
 
@@ -131,30 +131,30 @@ def _with_a_disc(coverage: Pixels, operation: int, radius: int) -> Pixels:
     }[operation]()
 
 
-def thin(ink: Ink, name: str, operation: int, size: int, shape: Shape, passes: int | None = None) -> Ink:
+def thin(ink: Ink, name: str, guard: Guard, operation: int, size: int, shape: Shape, passes: int | None = None) -> Ink:
     """For an operation that can remove strokes: it may, as long as the character stays itself."""
     for tried_size, tried_passes in _weaker(size, 1 if passes is None else passes):
         thinned = morph(ink, operation, tried_size, shape, tried_passes)
         depth = tried_passes * (tried_size // 2) * ink.scale if operation == cv2.MORPH_ERODE else 0
-        if _keeps_every_stroke(ink.coverage, thinned.coverage, depth):
+        if not guard.is_on or _keeps_every_stroke(ink.coverage, thinned.coverage, depth):
             break
-    if tried_size == size and passes in (None, tried_passes):
-        return thinned
-    instead = {f"{name}_kernel_size": tried_size} | ({} if passes is None else {f"{name}_iterations": tried_passes})
-    raise TextLost(**instead)
+    if tried_size != size or passes not in (None, tried_passes):
+        fewer = {} if passes is None else {f"{name}_iterations": tried_passes}
+        guard.text_lost(**{f"{name}_kernel_size": tried_size}, **fewer)
+    return thinned
 
 
-def residue(ink: Ink, name: str, operation: int, size: int, shape: Shape) -> Ink:
+def residue(ink: Ink, name: str, guard: Guard, operation: int, size: int, shape: Shape) -> Ink:
     """For a difference of two images, which a small kernel leaves all but empty: the kernel grows until it is not."""
-    if not size:
-        return ink
+    if not (size and guard.is_on):
+        return morph(ink, operation, size, shape)
     needed, tried = _LEAST_RESIDUE * cv2.sumElems(ink.coverage)[0], size
     while cv2.sumElems((left := morph(ink, operation, tried, shape)).coverage)[0] < needed:
         tried += 1 + tried // 4
         if tried > MAX_SIZE or tried * ink.scale > len(ink.coverage) / 2:
-            raise TextLost(**{f"{name}_kernel_size": 0})
+            guard.text_lost(**{f"{name}_kernel_size": 0})
     if tried != size:
-        raise TextLost(**{f"{name}_kernel_size": tried})
+        guard.text_lost(**{f"{name}_kernel_size": tried})
     return left
 
 

@@ -2,7 +2,7 @@ from functools import partial
 from typing import Annotated
 
 from glyphmill.options import Flag
-from glyphmill.stages import Lettering, Picture, Reach, TextLost
+from glyphmill.stages import Guard, Lettering, Picture, Reach
 from glyphmill.transforms._gaussian import gaussian
 from glyphmill.transforms._lens import too_much
 
@@ -14,6 +14,7 @@ def transform(
     *,
     blur: Annotated[int | float, Flag("-bl", 0, 100, column="blur_radius")] = 0,
     lettering: Lettering,
+    guard: Guard,
 ) -> Picture:
     """Gaussian blur of the finished image and its mask.
 
@@ -21,7 +22,7 @@ def transform(
     """
     # A character alone takes the blur that was asked for, since OmniPrint's datasets are defined by it.
     if len(lettering.text) > 1 and (most := too_much(blur, picture, lettering)) is not None:
-        raise TextLost(blur_radius=most)
+        guard.text_lost(blur_radius=most)
     return picture.filtered(partial(gaussian, sigma=blur), blur)
 
 

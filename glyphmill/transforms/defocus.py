@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.stages import Lettering, Picture, TextLost
+from glyphmill.stages import Guard, Lettering, Picture
 from glyphmill.transforms._lens import Kernel, convolution, too_much
 
 EXAMPLES = ["--defocus 0.05"]
@@ -13,7 +13,7 @@ _STEPS_A_PIXEL = 16
 
 
 def transform(
-    picture: Picture, *, defocus: Annotated[float, Flag(least=0, most=0.2)] = 0, lettering: Lettering
+    picture: Picture, *, defocus: Annotated[float, Flag(least=0, most=0.2)] = 0, lettering: Lettering, guard: Guard
 ) -> Picture:
     """A lens out of focus, which spreads each point to a disc.
 
@@ -21,7 +21,7 @@ def transform(
     """
     radius = defocus * lettering.line_height
     if (most := too_much(smear := radius / 2, picture, lettering)) is not None:
-        raise TextLost(defocus=defocus * most / smear)
+        guard.text_lost(defocus=defocus * most / smear)
     return picture.filtered(convolution(_disc(round(radius * _STEPS_A_PIXEL))), smear)
 
 

@@ -9,7 +9,7 @@ from glyphmill.freetype_text_generator import rasterize
 from glyphmill.options import Flag
 from glyphmill.outline import Complex, Outline, Points, as_complex, as_points, paired
 from glyphmill.randomness import Noise
-from glyphmill.stages import Pixels, TextLost
+from glyphmill.stages import Guard, Pixels, TextLost
 from glyphmill.transforms._printing import COARSEST, density, keeps_shapes, ridges
 
 PER_WRITER = True
@@ -32,6 +32,7 @@ def transform(
     dot_size: Annotated[float, _Setting(least=0.7, most=1.5)] = 1,
     dot_wear: Annotated[float, _Setting(least=0, most=1)] = 0,
     noise: Noise,
+    guard: Guard,
 ) -> Outline:
     """A column of pins that strike through a ribbon. Each glyph is fitted to the grid, and so always has the same dots.
 
@@ -42,8 +43,8 @@ def transform(
     """
     if dot_matrix is None:
         return outline
-    pitch = min(dot_matrix, max(round(COARSEST / density(outline), 4), FINEST))
-    while (found := _dots(outline, pitch)) is None:
+    pitch = min(dot_matrix, max(round(COARSEST / density(outline), 4), FINEST)) if guard.is_on else dot_matrix
+    while (found := _dots(outline, pitch, guard)) is None:
         if pitch == FINEST or outline.traced:
             raise TextLost(dot_matrix=None, dot_size=None, dot_wear=None)
         pitch = max(round(pitch * _FINER, 4), FINEST)
@@ -70,7 +71,7 @@ def _taken(values: float | Points, sources: Indices) -> float | Points:
     return values[sources] if isinstance(values, np.ndarray) else values
 
 
-def _dots(outline: Outline, pitch: float) -> tuple[Complex, Indices, Indices] | None:
+def _dots(outline: Outline, pitch: float, guard: Guard) -> tuple[Complex, Indices, Indices] | None:
     """Each dot's centre, pin and glyph, in the order of the glyphs. None if the grid is too coarse for them."""
     starts, points = outline.glyph_starts, as_complex(outline.ink_points)
     counts = np.diff([*starts, len(points)])
@@ -92,8 +93,10 @@ def _dots(outline: Outline, pitch: float) -> tuple[Complex, Indices, Indices] | 
     printed = cv2.resize(cv2.dilate(struck, np.ones((1, 2), np.uint8)), size, interpolation=cv2.INTER_NEAREST)
     steps, pins = np.nonzero(_spaced(struck).T)
     glyphs = np.searchsorted(2 * (lefts - 1), steps, "right") - 1
+    if len(np.unique(glyphs)) < len(starts):
+        return None
     # Among few dots, one that is out of place makes 8 of 6.
-    if len(np.unique(glyphs)) < len(starts) or not keeps_shapes(strip, printed, _PIXELS_A_DOT / pitch, pitch > _FEW):
+    if guard.is_on and not keeps_shapes(strip, printed, _PIXELS_A_DOT / pitch, pitch > _FEW):
         return None
     shifts = origins + (wide - columns) / 2 - lefts + (0.5 + 1j * (floor + 0.5))
     return (shifts[glyphs] + steps / 2 + 1j * pins) * pitch, pins, glyphs

@@ -5,7 +5,7 @@ import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Lettering, Pixels, Reach, TextLost
+from glyphmill.stages import Guard, Layers, Lettering, Pixels, Reach
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
 from glyphmill.transforms._gaussian import gaussian
 from glyphmill.transforms._printing import SQUEEZE, fine_em, keeps_shapes, print_on, reinked, strikes
@@ -24,6 +24,7 @@ def transform(
     letterpress_ink: Annotated[float, Flag(least=-1, most=1, dropped_by=["letterpress=off"])] = 0,
     noise: Noise,
     lettering: Lettering,
+    guard: Guard,
 ) -> Layers:
     """Metal type pressed into paper. Ink is squeezed to the rims of the strokes, and pale specks show inside them.
 
@@ -37,7 +38,7 @@ def transform(
     level = cv2.addWeighted(level, 1, smooth(noise, plain.shape, _ROLLER * em), gain, -MIDDLE * gain)
     shape = reinked(plain, em, level, _RAGGED * letterpress, noise)
     if not keeps_shapes(plain, shape, lettering.em):
-        raise TextLost
+        guard.text_lost()
     salt = cv2.addWeighted(smooth(noise, plain.shape, _SALT * em), 3.5, level, 1.2, -4.7 * MIDDLE + 10)
     inside = cv2.addWeighted(soft := gaussian(shape, SQUEEZE * em), 2, soft, 0, -255)
     lost: Pixels = cv2.multiply(salt, inside, scale=1.5 * letterpress / 255)

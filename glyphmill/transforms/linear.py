@@ -1,5 +1,5 @@
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,7 +8,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag
 from glyphmill.outline import Outline
 from glyphmill.rows import Rows
-from glyphmill.stages import TextLost
+from glyphmill.stages import Guard
 from glyphmill.value_types import Number, NumberList
 from glyphmill.values import Numbers
 
@@ -43,14 +43,15 @@ def transform(
     gamma: Annotated[float, Flag("-gamma")] = 0,
     delta: Annotated[float, Flag("-delta")] = 1,
     linear_transform: Annotated[Numbers | None, _MATRIX, Flag("-lt", beats=_FACTORS)] = None,
+    guard: Guard,
 ) -> Outline:
     """The map R(rotation) [[1, shear_x], [shear_y, 1]] [[alpha, beta], [gamma, delta]] diag(scale_x, scale_y), y up.
 
     rotation: Degrees, counter-clockwise.
     shear_x: A slope; positive leans right.
     shear_y: A slope; positive lifts the right side.
-    scale_x: A factor. Only its ratio to scale_y shows, since the text is fitted to the image.
-    scale_y: A factor. Given both, the row holds them without the common factor, which does not show.
+    scale_x: A factor. Without --em_size only its ratio to scale_y shows, since the text is fitted to the image.
+    scale_y: A factor. The row holds no factor common to both where it does not show.
     alpha: Top left of the free matrix.
     beta: Top right of the free matrix.
     gamma: Bottom left of the free matrix.
@@ -71,19 +72,25 @@ def transform(
     if area * _MOST_SQUEEZE <= a * a + b * b + d * d + e * e:
         if area < 1e-12 or linear_transform or math.hypot(a, b, d, e) > _LARGEST_EASED:
             raise GlyphmillError(f"the matrix [[{a:.3g}, {b:.3g}], [{d:.3g}, {e:.3g}]] flattens the text to a line.")
-        raise TextLost
+        guard.text_lost()
     zoom = math.sqrt(area)
     return outline.moved(outline.points.dot(np.array([[a / zoom, d / zoom], [b / zoom, e / zoom]])), zoom)
 
 
 def row_rule(rows: Rows) -> None:
-    """Text is fitted to its image, which undoes a factor common to both directions, so a row does not claim one."""
+    """Fitting text to its image undoes a factor common to both directions, so only a row with an em_size has one."""
+
+    def settled(cells: Iterable[Any], settle: Callable[[Any], Any]) -> list[Any]:
+        return [
+            own if size or not own else settle(own) for own, size in zip(cells, rows.column("em_size"), strict=True)
+        ]
+
     for names in _MATRICES:
         if names[0] in rows.columns and names[-1] in rows.columns and not rows.chosen.isdisjoint(names):
-            settled = zip(*map(_keeping_the_area, zip(*map(rows.column, names), strict=True)), strict=True)
-            rows.update({name: list(own) for name, own in zip(names, settled, strict=True) if name in rows.columns})
+            columns = zip(*settled(zip(*map(rows.column, names), strict=True), _keeping_the_area), strict=True)
+            rows.update({name: list(own) for name, own in zip(names, columns, strict=True) if name in rows.columns})
     if "linear_transform" in rows.chosen:
-        rows.update({"linear_transform": [own and _in_one_cell(own) for own in rows.column("linear_transform")]})
+        rows.update({"linear_transform": settled(rows.column("linear_transform"), _in_one_cell)})
 
 
 def _in_one_cell(numbers: Numbers) -> Numbers:

@@ -4,14 +4,18 @@ from typing import Annotated
 import cv2
 
 from glyphmill.options import Flag
-from glyphmill.stages import Lettering, Picture, Pixels, TextLost
+from glyphmill.stages import Guard, Lettering, Picture, Pixels
 from glyphmill.transforms._lens import too_much
 
 EXAMPLES = ["--low_resolution 0.4"]
 
 
 def transform(
-    picture: Picture, *, low_resolution: Annotated[float, Flag(least=0.05, most=1)] = 1, lettering: Lettering
+    picture: Picture,
+    *,
+    low_resolution: Annotated[float, Flag(least=0.05, most=1)] = 1,
+    lettering: Lettering,
+    guard: Guard,
 ) -> Picture:
     """A small or distant picture, enlarged to the image's size.
 
@@ -21,7 +25,7 @@ def transform(
     small = max(1, round(width * low_resolution)), max(1, round(height * low_resolution))
     # Averaging down and interpolating up again spread a point by half a pixel of the small picture.
     if (most := too_much(smear := math.sqrt(low_resolution**-2 - 1) / 2, picture, lettering)) is not None:
-        raise TextLost(low_resolution=1 / math.hypot(1, 2 * most))
+        guard.text_lost(low_resolution=1 / math.hypot(1, 2 * most))
 
     def resample(pixels: Pixels) -> Pixels:
         return cv2.resize(cv2.resize(pixels, small, interpolation=cv2.INTER_AREA), (width, height))

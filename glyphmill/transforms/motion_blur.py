@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.stages import Lettering, Picture, TextLost
+from glyphmill.stages import Guard, Lettering, Picture
 from glyphmill.transforms._lens import Kernel, convolution, too_much
 
 EXAMPLES = ["--motion_blur 0.12", "--motion_blur 0.12 --motion_angle 60"]
@@ -18,6 +18,7 @@ def transform(
     motion_blur: Annotated[float, Flag(least=0, most=0.4)] = 0,
     motion_angle: Annotated[float, Flag(least=-360, most=360)] = 0,
     lettering: Lettering,
+    guard: Guard,
 ) -> Picture:
     """A camera that moved, which draws each point out to a streak centred on it.
 
@@ -26,7 +27,7 @@ def transform(
     """
     length = motion_blur * lettering.line_height
     if (most := too_much(smear := length / math.sqrt(12), picture, lettering)) is not None:
-        raise TextLost(motion_blur=motion_blur * most / smear)
+        guard.text_lost(motion_blur=motion_blur * most / smear)
     kernel = _streak(round(length * _STEPS_A_PIXEL), round(motion_angle % 180 / _DEGREES_A_STEP))
     return picture.filtered(convolution(kernel), smear)
 

@@ -6,7 +6,7 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.pixels.painting import clearance, mean_colour, mix
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Lettering, Pixels, TextLost
+from glyphmill.stages import Guard, Layers, Lettering, Pixels
 from glyphmill.transforms._other_text import would_join
 
 EXAMPLES = ["--neighbours 1 --padding 0.12"]
@@ -22,6 +22,7 @@ def transform(
     neighbours_beside: Annotated[float | None, Flag(least=0, most=1, dropped_by=["neighbours=off"])] = None,
     noise: Noise,
     lettering: Lettering,
+    guard: Guard,
 ) -> Layers:
     """Slivers of other words above, below and beside, cut by the image's edge.
 
@@ -30,7 +31,7 @@ def transform(
     neighbours_beside: Another chance for the left and right, where a piece of a joined script can pass for a letter.
     """
     if would_join(lettering):
-        raise TextLost(neighbours=None, neighbours_beside=None)
+        guard.text_lost(neighbours=None, neighbours_beside=None)
     draws = noise.fractions(10)
     chances = neighbours, neighbours if neighbours_beside is None else neighbours_beside
     if lettering.vertical:  # Its next lines are at the sides, and what is above and below it would be read.

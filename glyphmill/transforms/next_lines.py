@@ -7,7 +7,7 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.pixels.painting import mean_colour, mix, surroundings
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Lettering, Pixels, TextLost
+from glyphmill.stages import Guard, Layers, Lettering, Pixels
 from glyphmill.transforms._other_text import would_join
 
 EXAMPLES = ["--next_lines 1 --shear_y 0.25", "--next_lines 1 --arc 90"]
@@ -17,7 +17,12 @@ _A_SPECK = 0.33  # of that
 
 
 def transform(
-    layers: Layers, *, next_lines: Annotated[float, Flag(least=0, most=1)] = 0, noise: Noise, lettering: Lettering
+    layers: Layers,
+    *,
+    next_lines: Annotated[float, Flag(least=0, most=1)] = 0,
+    noise: Noise,
+    lettering: Lettering,
+    guard: Guard,
 ) -> Layers:
     """The lines above and below, which follow the text's slope and curve into the corners of its crop.
 
@@ -25,7 +30,7 @@ def transform(
         more. Vertical text, a character alone and a bar get none.
     """
     if lettering.vertical or would_join(lettering):
-        raise TextLost(next_lines=None)
+        guard.text_lost(next_lines=None)
     above, below, gap = noise.fractions(3)
     flips = [flip for flip, fraction in ((1, above), (-1, below)) if fraction < next_lines]
     if not flips or not cv2.hasNonZero(other := lettering.other_text):

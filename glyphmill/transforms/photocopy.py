@@ -5,7 +5,7 @@ import cv2
 from glyphmill.options import Flag
 from glyphmill.pixels.painting import mean_colour, mix
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Lettering, Reach, TextLost
+from glyphmill.stages import Guard, Layers, Lettering, Reach
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
 from glyphmill.transforms._printing import SQUEEZE, fine_em, keeps_shapes, print_on, reinked
 
@@ -24,6 +24,7 @@ def transform(
     photocopy_dirt: Annotated[float, Flag(least=0, most=1, dropped_by=["photocopy=off"])] = 0,
     noise: Noise,
     lettering: Lettering,
+    guard: Guard,
 ) -> Layers:
     """A copy of a copy: hard, lumpy edges, rounded corners, and bands from the drum.
 
@@ -39,7 +40,7 @@ def transform(
     level = cv2.addWeighted(bands, -gain, bands, 0, MIDDLE * (1 + gain) - _TONER_LEVELS * photocopy_toner)
     shape = reinked(layers.coverage, em * _coarseness(photocopy), level, _RAGGED * photocopy, noise)
     if not keeps_shapes(layers.coverage, shape, lettering.em):
-        raise TextLost
+        guard.text_lost()
     if photocopy_dirt:
         dust = cv2.addWeighted(smooth(noise, shape.shape, _DUST * em), 4, bands, 1.2, 130 * photocopy_dirt - 900)
         toner = mean_colour(layers.foreground, shape)

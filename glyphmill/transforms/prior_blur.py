@@ -1,7 +1,7 @@
 from typing import Annotated
 
 from glyphmill.options import Flag
-from glyphmill.stages import Ink, Reach, TextLost
+from glyphmill.stages import Guard, Ink, Reach
 from glyphmill.transforms._gaussian import gaussian
 
 ANY_SCALE = True
@@ -9,7 +9,7 @@ EXAMPLES = ["--gaussian_prior_resizing 4"]
 _HARMLESS_SIGMA = 1
 
 
-def transform(ink: Ink, *, gaussian_prior_resizing: Annotated[float, Flag("-gpr", 0, 100)] = 0) -> Ink:
+def transform(ink: Ink, *, gaussian_prior_resizing: Annotated[float, Flag("-gpr", 0, 100)] = 0, guard: Guard) -> Ink:
     """Blur the ink alone, before it is painted.
 
     gaussian_prior_resizing: Sigma in canvas pixels.
@@ -17,7 +17,7 @@ def transform(ink: Ink, *, gaussian_prior_resizing: Annotated[float, Flag("-gpr"
     sigma = gaussian_prior_resizing * ink.scale
     blurred = gaussian(ink.coverage, sigma)
     if sigma > _HARMLESS_SIGMA and blurred.max() < ink.coverage.max() / 3:
-        raise TextLost
+        guard.text_lost()
     return Ink(blurred, ink.scale)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.outline import Outline, Points
-from glyphmill.stages import TextLost
+from glyphmill.stages import Guard
 
 EXAMPLES = ["--stretch_ascender 300", "--stretch_ascender -120", "--stretch_descender 300"]
 _ASCENDER_EM = 0.2
@@ -16,6 +16,7 @@ def transform(
     *,
     stretch_ascender: Annotated[int, Flag("-ascender", -10_000, 10_000)] = 0,
     stretch_descender: Annotated[int, Flag("-descender", -10_000, 10_000)] = 0,
+    guard: Guard,
 ) -> Outline:
     """Lengthen or shorten what rises above the small letters or hangs below them.
 
@@ -28,7 +29,7 @@ def transform(
     least = -round(_ASCENDER_EM * _MOST_SHORTENING / unit)
     asked = {"stretch_ascender": stretch_ascender, "stretch_descender": stretch_descender}
     if too_short := [name for name, amount in asked.items() if amount < least]:
-        raise TextLost(**dict.fromkeys(too_short, least))
+        guard.text_lost(**dict.fromkeys(too_short, least))
     points = outline.points.copy()
     heights = outline.points[:, 1] - outline.baseline
     points[:, 1] += _shift(heights - top, stretch_ascender * unit)

@@ -5,7 +5,7 @@ import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Lettering, Pixels, Reach, TextLost
+from glyphmill.stages import Guard, Layers, Lettering, Pixels, Reach
 from glyphmill.text.unicode import pattern
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth, white
 from glyphmill.transforms._gaussian import gaussian
@@ -29,6 +29,7 @@ def transform(
     thermal_streaks: Annotated[float, Flag(least=0, most=1, dropped_by=["thermal=off"])] = 0,
     noise: Noise,
     lettering: Lettering,
+    guard: Guard,
 ) -> Layers:
     """A till's printer or a fax: square dots on a grid, from a row of heaters that wear unevenly.
 
@@ -40,7 +41,7 @@ def transform(
     height, width = plain.shape
     most = _AMONG_DOTS if pattern(_COUNTING_DOTS).search(lettering.text) else COARSEST
     if thermal > (coarsest := round(min(most, COARSEST * fine_em(lettering) / em), 4)):
-        raise TextLost(thermal=coarsest)
+        guard.text_lost(thermal=coarsest)
     side = max(thermal * em, 1)
     columns, rows = max(round(width / side), 1), max(round(height / side), 1)
     covered = cv2.resize(plain, (columns, rows), interpolation=cv2.INTER_AREA)
@@ -51,7 +52,7 @@ def transform(
         dots = cv2.max(dots, ridges(covered, _LEAST_RIDGE))
     shape = cv2.resize(dots, (width, height), interpolation=cv2.INTER_AREA)
     if not keeps_shapes(plain, shape, lettering.em):
-        raise TextLost
+        guard.text_lost()
     shape = gaussian(shape, _ROUNDING * (side - 1))
     if not thermal_streaks:
         return print_on(layers, shape)

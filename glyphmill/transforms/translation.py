@@ -4,7 +4,10 @@ from glyphmill.options import Flag
 from glyphmill.randomness import Draws
 from glyphmill.stages import Frame
 
-EXAMPLES = ["--margins 0.25 --random_translation_x --random_translation_y"]
+EXAMPLES = [
+    "--margins 0.25 --random_translation_x --random_translation_y",
+    "--margins 0.25 --translation_x 0 --translation_y 1",
+]
 
 Position = Annotated[float | None, Flag(least=0, most=1)]
 
@@ -12,15 +15,22 @@ Position = Annotated[float | None, Flag(least=0, most=1)]
 def sample(
     draws: Draws,
     *,
-    random_translation_x: Annotated[bool, Flag("-rtslnx")] = False,
-    random_translation_y: Annotated[bool, Flag("-rtslny")] = False,
+    translation_x: Annotated[float | None, Flag(least=0, most=1, beats=["random_translation_x"])] = None,
+    translation_y: Annotated[float | None, Flag(least=0, most=1, beats=["random_translation_y"])] = None,
+    random_translation_x: Annotated[bool, Flag("-rtslnx", dropped_by=["translation_x=off"])] = False,
+    random_translation_y: Annotated[bool, Flag("-rtslny", dropped_by=["translation_y=off"])] = False,
 ) -> dict[str, Any]:
     """
-    random_translation_x: Put the text anywhere across the free room: the margins and any square padding.
+    translation_x: Where the text lies across the free room, which is the margins and any square padding: 0 is far
+        left, and 1 far right. For a place that does not depend on the text's size, see --position_x.
+    translation_y: The same, from 0 at the top to 1 at the bottom.
+    random_translation_x: Put the text anywhere across the free room.
     random_translation_y: The same, up and down.
     """
-    wanted = {"translation_x": random_translation_x, "translation_y": random_translation_y}
-    return {column: draws.below(column, 1001) / 1000 for column, on in wanted.items() if on}
+    at_random = {"translation_x": random_translation_x, "translation_y": random_translation_y}
+    given = {"translation_x": translation_x, "translation_y": translation_y}
+    columns = {column: draws.below(column, 1001) / 1000 for column, on in at_random.items() if on}
+    return columns | {column: draws.value(column, wanted) for column, wanted in given.items() if wanted is not None}
 
 
 def transform(frame: Frame, *, translation_x: Position = None, translation_y: Position = None) -> Frame:

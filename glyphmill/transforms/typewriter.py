@@ -5,7 +5,7 @@ import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Lettering, Pixels, Reach, TextLost
+from glyphmill.stages import Guard, Layers, Lettering, Pixels, Reach
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
 from glyphmill.transforms._printing import SQUEEZE, fine_em, keeps_shapes, print_on, reinked, strikes
 
@@ -25,6 +25,7 @@ def transform(
     typewriter_clog: Annotated[float, Flag(least=0, most=1, dropped_by=["typewriter=off"])] = 0,
     noise: Noise,
     lettering: Lettering,
+    guard: Guard,
 ) -> Layers:
     """Type bars that strike through a cloth ribbon. --fixed_pitch gives any font a typewriter's even steps.
 
@@ -42,7 +43,7 @@ def transform(
     level = (MIDDLE - _FORCE_LEVELS * (force + 0.3 * typewriter)).astype(np.uint8).take(owners)
     shape = reinked(plain, em, level, _RAGGED * typewriter, noise)
     if not keeps_shapes(layers.coverage, shape, lettering.em):
-        raise TextLost
+        guard.text_lost()
     gain = 34 * typewriter / SIGMA
     darkness: Pixels = (255 + 60 * (force - typewriter)).astype(np.uint8).take(owners)
     darkness = cv2.addWeighted(darkness, 1, smooth(noise, owners.shape, _WEAVE * em), gain, 20 - MIDDLE * gain)

@@ -23,7 +23,7 @@ SQUARE, WIDE = box(0, 0, 1, 1), box(1, -0.5, 3, 0.5)
 
 def placed(outline, reach=Reach(), record=None, **frame):  # noqa: B008
     record = Record() if record is None else record
-    return place([outline], [Frame(**{"height": 100} | frame)], [reach], [record], least_em=8)[0]
+    return place([outline], [Frame(**{"height": 100} | frame)], [reach], [record], least_ems=[8])[0]
 
 
 def points(found):
@@ -261,10 +261,10 @@ def test_each_outline_of_a_batch_is_placed_as_it_is_alone_to_the_bit():
         )
         reach = Reach(*(sometimes(random.uniform(0, 3), 0) for _ in range(4)))
         cases.append((glyph(random.uniform(-1, 2, (random.integers(3, 9), 2))), frame, reach, Record()))
-    together = place(*zip(*cases, strict=True), 8)
+    together = place(*zip(*cases, strict=True), [8] * len(cases))
     assert 10 < sum(isinstance(found, Unfit) for found in together) < 75
     for (outline, frame, reach, record), found in zip(cases, together, strict=True):
-        (alone,) = place([outline], [frame], [reach], [own := Record()], 8)
+        (alone,) = place([outline], [frame], [reach], [own := Record()], [8])
         assert own == record
         if isinstance(alone, Unfit):
             assert alone == found

@@ -10,7 +10,7 @@ from scipy import ndimage
 import glyphmill
 from glyphmill.pixels.colours import GREY_FLOOR
 from glyphmill.randomness import Draws, Noise
-from glyphmill.stages import Layers, Lettering, Picture
+from glyphmill.stages import Guard, Layers, Lettering, Picture
 from glyphmill.transforms import _fields, defocus, jpeg, low_resolution, motion_blur, neighbours, palette
 from tests.support import border, grey, ink, ink_box, one
 
@@ -225,7 +225,7 @@ def test_slivers_touch_the_edge_and_keep_clear_of_the_text(text):
 def with_slivers(coverage, seed):
     """Between copies of itself."""
     given = {"noise": Noise(seed, ""), "lettering": lettering_of(coverage)}
-    return neighbours.transform(Layers(coverage, coverage), neighbours=1, **given)
+    return neighbours.transform(Layers(coverage, coverage), neighbours=1, guard=Guard(), **given)
 
 
 def test_slivers_show_under_half_of_a_letter_and_no_dot():

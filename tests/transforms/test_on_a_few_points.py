@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from glyphmill.randomness import Noise
-from glyphmill.stages import TextLost
+from glyphmill.stages import Guard, TextLost
 from glyphmill.transforms import arc, hand_shape, hand_stride, linear, pen, stretch, stroke_gain, wave
 from glyphmill.typesetting.centre_lines.nibs import nibs_of
 from tests.test_outline import glyph
@@ -49,12 +49,12 @@ def written(line, **settings):
     ],
 )
 def test_a_linear_map_sends_the_axes_to_the_columns_of_its_matrix(factors, right, up):
-    assert linear.transform(glyph(AXES), **factors).points == near([right, up, (0, 0)])
+    assert linear.transform(glyph(AXES), guard=Guard(), **factors).points == near([right, up, (0, 0)])
 
 
 def test_a_linear_map_keeps_the_area_and_leaves_the_rest_to_the_zoom():
     # The area grows 8 * 2 = 16 times, so the zoom is 4.
-    mapped = linear.transform(glyph(AXES), scale_x=8, scale_y=2)
+    mapped = linear.transform(glyph(AXES), guard=Guard(), scale_x=8, scale_y=2)
     assert (mapped.points, mapped.zoom) == (near([(2, 0), (0, 0.5), (0, 0)]), 4)
 
 
@@ -62,13 +62,13 @@ def test_a_linear_map_keeps_the_area_and_leaves_the_rest_to_the_zoom():
 def test_a_stretch_builds_up_over_a_fifth_of_an_em_past_the_small_letters(baseline):
     # Those reach from 0 to 0.5, so 0.6 and -0.1 get half of 0.1 and 0.2 em, and 0.8 and -0.3 get all.
     stem = glyph([(1, baseline + y) for y in (-0.3, -0.1, 0.25, 0.6, 0.8)], baseline=baseline)
-    stretched = stretch.transform(stem, stretch_ascender=100, stretch_descender=200)
+    stretched = stretch.transform(stem, guard=Guard(), stretch_ascender=100, stretch_descender=200)
     assert stretched.points == near([(1, baseline + y) for y in (-0.5, -0.2, 0.25, 0.65, 0.9)])
 
 
 def test_an_ascender_loses_at_most_two_thirds():
     with pytest.raises(TextLost) as lost:
-        stretch.transform(glyph(AXES), stretch_ascender=-134)
+        stretch.transform(glyph(AXES), guard=Guard(), stretch_ascender=-134)
     assert lost.value.instead == {"stretch_ascender": -133}  # of 200 units
 
 

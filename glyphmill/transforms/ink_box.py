@@ -1,0 +1,9 @@
+from glyphmill.stages import Frame
+
+EXAMPLES: list[str] = []  # It changes no picture.
+
+
+def transform(frame: Frame) -> Frame:
+    """Measure the box of the mask in pixels, in the columns ink_left, ink_top, ink_right and ink_bottom."""
+    frame.records_ink_box = True
+    return frame
