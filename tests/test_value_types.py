@@ -66,7 +66,9 @@ def test_numbers_are_taken_within_their_described_bounds_and_no_further():
         assert is_whole == ("float" not in option.type.hint), option.name
         inside = [(chance.randint if is_whole else chance.uniform)(least, most) for _ in range(5)]
         assert not any(complaint(option, part, value) for value in (least, most, *inside)), option.name
-        outside = [least - 1, most + 1] if is_whole else [math.nextafter(least, -1e9), math.nextafter(most, 1e9)]
+        outside = (
+            [least - 1, most + 1] if is_whole else [math.nextafter(least, -math.inf), math.nextafter(most, math.inf)]
+        )
         for value in (*outside, math.inf, math.nan):
             assert "is not between" in complaint(option, part, value), option.name
     assert {"count", "rotation", "chance", "margins", "morph_erosion", "stroke_fill"} < {o.name for o, *_ in found}

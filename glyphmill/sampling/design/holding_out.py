@@ -47,7 +47,7 @@ class HoldOut:
     def _limit(self, share: float) -> float:
         counted = min(self._cells, _COUNTED_CELLS)
         if not 0 < (held := round(share * counted)) < counted:
-            raise ValueError(f"{share:g} of {self._cells:,} combinations leaves {'no' if held else 'only'} others")
+            raise ValueError(f"{share:g} of {self._cells:,} combinations holds out {'all' if held else 'none'}")
         return float(np.sort(_places(np.arange(counted)))[held])
 
 
