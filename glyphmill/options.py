@@ -139,7 +139,7 @@ class Option:
         if self.flag.bare is not None and (given is True or not words):
             return self.flag.bare
         try:
-            return self._distribution(words) if self.may_vary else self.type.parse(words)
+            return self._distribution(words)
         except ValueError as error:
             raise refusal(where, error) from None
 
@@ -161,6 +161,10 @@ class Option:
     def _distribution(self, words: Sequence[str]) -> Any:
         """Or the plain value, if the words are no call."""
         call = call_in(" ".join(words))
+        if not self.may_vary:
+            if call and call.name in FORMS and not isinstance(self._item, Word):
+                raise ValueError(f"it takes no distribution, only {self.metavar}")
+            return self.type.parse(words)
         if call and call.name == CHOICE:
             if list(weights := weights_of(call.arguments, self.level)) == [None]:
                 raise ValueError("a choice needs a value besides off")

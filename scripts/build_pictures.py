@@ -76,7 +76,8 @@ def flags_page() -> str:
     lines = [GENERATED, "", "# Flags", ""]
     lines += [
         "Each flag is also a key of a TOML recipe and a keyword of `Synthesizer`. `X [X]` is a number, or the",
-        "bounds of a uniform draw for each image. Where no bound is named, it is a million.",
+        "bounds of a uniform draw for each image, or a [distribution](designs.md#distributions).",
+        "Where no bound is named, it is a million.",
         "[Recipes](recipes.md) has the other rules.",
     ]
     for title, options in grouped_options(load_pipeline()).items():
@@ -100,7 +101,8 @@ def keywords_stub() -> str:
     lines = []
     for option in (option for group in grouped_options(load_pipeline()).values() for option in group):
         off = " | Literal[False]" * (not option.is_switch) + " | Literal['off']" * option.can_be_off
-        lines.append(f"        {option.name}: {option.type.hint}{off} | None = ...,")
+        spelled = " | str" * (option.may_vary and "str" not in option.type.hint.split())  # a distribution
+        lines.append(f"        {option.name}: {option.type.hint}{spelled}{off} | None = ...,")
     return STUB_TEXT.format(keywords="\n".join(lines))
 
 

@@ -176,6 +176,7 @@ def test_any_levels_are_read_back_from_their_spelling():
         ("--stroke_fill 'choice(255,0,0)'", "goes in brackets"),
         ("--stroke_fill 'normal(0,1)'", "This one takes choice"),
         ("--stroke_fill 'choice(red,blue)' --background 'choice(white,red)' -c 50 -rsd 0", "invisible"),
+        ("--punctuation 'normal(0.5,1)'", "no distribution, only SHARE"),
         ("--text a b --text_shares 1", "1 weight for 2 texts"),
         ("--text a b --text_shares 0 0", "cannot all be 0"),
         ("--pattern date --long_tail 10", "one list"),

@@ -18,10 +18,12 @@ STAGE_TITLES = {
     "image": "finished image",
 }
 HOW_TO_READ = """\
-X [X] is a number, or the bounds of a uniform draw for each image. Canvas pixels are
-those of an em of --font_size; final pixels are those of the image. Where no bound is named,
-it is a million. To turn off what a preset turns on, give the value `off`, or
---no_NAME for a switch."""
+X [X] is a number, the bounds of a uniform draw for each image, or a distribution in quotes:
+'normal(0,10)', 'normal(0,10,-20,20)', 'loguniform(0.5,4)', 'ramp(0,45)', 'steps(0,90,7)' or
+'choice(0:3,15,30)', where 3 is a weight. Colours, names, --text and --font take choice too.
+Canvas pixels are those of an em of --font_size; final pixels are those of the image.
+Where no bound is named, it is a million. To turn off what a preset turns on, give the value
+`off`, or --no_NAME for a switch."""
 
 
 def grouped_options(pipeline: Pipeline) -> dict[str, list[Option]]:

@@ -110,6 +110,12 @@ def unfolded(given: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
+def check_factors(values: Mapping[str, Any], options: Mapping[str, Option]) -> None:
+    for name, flag in factors_of(values).items():
+        if name in options and not (options[name].may_vary or name in (TEXT, FONT)):
+            raise GlyphmillError(f"{flag}: {name} cannot be a factor, since it takes no choice(...) of values.")
+
+
 def levels_of(option: Option, values: Mapping[str, Any], flag: str) -> Choices:
     """Of a flag that is a factor, as a choice in which each stands once."""
     name, value = option.name, values.get(option.name)

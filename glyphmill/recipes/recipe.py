@@ -12,7 +12,7 @@ from glyphmill.distributions import Levels
 from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.options import Option
 from glyphmill.recipes.core_options import CORE_INPUTS, CORE_OPTIONS, PRESETS
-from glyphmill.recipes.design_options import TEXT, factors_of, levels_of, unfolded
+from glyphmill.recipes.design_options import TEXT, check_factors, factors_of, levels_of, unfolded
 from glyphmill.recipes.kinds import KINDS, OF_A_KIND, flags_of, may_differ, shares_of
 from glyphmill.recipes.transform_files import Pipeline, Transform, load_pipeline
 from glyphmill.system.assets import BUNDLED_PREFIX
@@ -20,7 +20,6 @@ from glyphmill.system.text_files import read_text
 from glyphmill.text.list_files import own_file
 from glyphmill.text.options import MEASURES, REWRITING, SHAPING, SOURCES
 from glyphmill.text.options import OF_A_KIND as TEXT_OF_A_KIND
-from glyphmill.text.sources.loading import takes_each_entry
 
 MAX_RECIPE_BYTES = 2**20
 MAX_RECIPE_DEPTH = 16
@@ -78,10 +77,8 @@ def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = Non
     for layer in layers:
         override(values, newer := _read(layer, options), known)
         of_presets = of_presets | newer.keys() if _is_preset(layer) else of_presets - newer.keys()
-    if "grid" in values and ("count" in of_presets or "count" not in values):
-        values["count"] = 1  # A preset's is for a whole dataset or a class, not for each combination.
-    if "grid" in values and TEXT not in values["grid"] and takes_each_entry(values):
-        values["grid"] = [TEXT, *values["grid"]]
+    if "grid" in values:
+        _settle_grid(values, of_presets)
     for name, flag in factors_of(values).items():
         if name in options and options[name].may_vary:  # As a later layer, so that it has no rival and no chance.
             override(values, {name: levels_of(options[name], values, flag)}, known)
@@ -177,6 +174,15 @@ def find_option(typed: str, options: Mapping[str, Any], where: str) -> str:
     raise GlyphmillError(f"{where} {typed}.{suggestion(typed.replace('-', '_'), options)}")
 
 
+def _settle_grid(values: dict[str, Any], of_presets: set[str]) -> None:
+    from glyphmill.text.sources.loading import takes_each_entry
+
+    if "count" in of_presets or "count" not in values:
+        values["count"] = 1  # A preset's is for a whole dataset or a class, not for each combination.
+    if TEXT not in values["grid"] and takes_each_entry(values):
+        values["grid"] = [TEXT, *values["grid"]]
+
+
 def _spare_corpus(values: dict[str, Any], of_presets: set[str]) -> None:
     """Prose is drawn as it is written. A preset may say how long its lines are, unless the user does."""
     kept = () if (values.keys() - of_presets).intersection(MEASURES) else MEASURES
@@ -226,6 +232,7 @@ def _read(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
         if layer.file and options[name].is_path and value is not None:
             value = _beside(layer.file, value, name)
         values[name] = value
+        check_factors({name: value} if value else {}, options)
     return values
 
 

@@ -8,8 +8,8 @@ PROGRAM = """\
 from pathlib import Path
 from glyphmill.synthesizer import Synthesizer
 Synthesizer(preset="meta3", rotation=(-10, 10), blur="off", size=None, font_dir=[Path()], chance={"blur": 0.5})
-Synthesizer(plugin="ripple.py", ripple=0.03)
-Synthesizer(rotation="much")  # wrong
+Synthesizer(plugin="ripple.py", ripple=0.03, shear_x="normal(0,1)", grid={"blur": [0, 1]}, tie="font=text")
+Synthesizer(rotation={"much": 1})  # wrong
 Synthesizer(count=2.5)  # wrong
 Synthesizer(plugin="ripple.py", ripple=0.03, output_mask="yes")  # wrong
 """

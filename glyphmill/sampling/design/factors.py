@@ -83,12 +83,10 @@ def _factor(name: str, recipe: Recipe, texts: KindTexts, photos: Photos) -> Fact
     if name in MEASURES and not texts.measures(name):
         raise LookupError(f"{name} is a factor only of words from lists, or random strings, that are made to measure.")
     options, owner = all_options(recipe.transforms), next((own for own in recipe.transforms if name in own.names), None)
-    if name in options and options[name].may_vary:
+    if name in options:
         return _drawn(name, values[name].weights, not owner or owner.per_writer, owner)
     if owner and name.endswith(_PHOTO):
         return _drawn(name, dict.fromkeys(_photos_of(owner, name, recipe, photos), 1.0), owner.per_writer, owner)
-    if name in options or owner:
-        raise LookupError(f"{name} cannot be a factor, since it takes no choice(...) of values.")
     known = [TEXT, FONT, "kind", WRITER, *(own.name for own in options.values() if own.may_vary)]
     raise LookupError(f"there is no factor {name}.{suggestion(name, known)}")
 

@@ -12,7 +12,7 @@ from glyphmill.dataset.reading import open_dataset
 from glyphmill.report.command import commands
 from tests.support import Dataset, tree
 
-FONT_COLUMNS = {"font_file", "font_weight", "font_axes", "family_name", "style_name", "postscript_name"}
+FONT_COLUMNS = {"font_file", "family_name", "style_name", "postscript_name"}
 GRID = "--text a b --font notosans oswald --grid text font rotation=0,15,30 shear_x=0,0.3 --pre_elastic 0.02 -rsd 0"
 
 
@@ -34,8 +34,9 @@ def differing(rows):
 def test_each_combination_comes_count_times_in_order_with_its_levels(run):
     made = run(f"{GRID} --count 2")
     levels = [["a", "b"], ["notosans.ttf", "oswald.ttf"], ["0.0", "15.0", "30.0"], ["0.0", "0.3"]]
-    assert list(zip(*map(made.column, ["text", "font_file", "rotation", "shear_x"]), strict=False)) == 2 * list(product(*levels))
-    numbers = zip(*(map(int, made.column(f"{name}_level")) for name in ("text", "font", "rotation", "shear_x")), strict=False)
+    assert [(r["text"], r["font_file"], r["rotation"], r["shear_x"]) for r in made.rows] == 2 * list(product(*levels))
+    factors = ("text", "font", "rotation", "shear_x")
+    numbers = [tuple(int(row[f"{name}_level"]) for name in factors) for row in made.rows]
     assert list(numbers) == 2 * list(product(*(range(len(own)) for own in levels)))
     assert made.column("grid_group") == [str(group) for group in range(4) for _ in range(12)]
     assert len(set(made.column("noise_seed"))) == 4 and len(set(made.image_bytes())) == 48
@@ -169,7 +170,7 @@ def test_a_share_holds_out_the_same_combinations_in_every_repeat_and_seed():
 
 def test_exports_keep_the_held_out_split(run):
     run(f"{GRID} --hold_out rotation=30", "set")
-    assert run.status("export out/set --to imagefolder --output classes") == 0, run.err
+    assert run.status("export out/set --to imagefolder --output_dir classes") == 0, run.err
     assert Counter(path.parts[1] for path in Path("classes").rglob("*.png")) == {"train": 16, "test": 8}
 
 
@@ -178,7 +179,7 @@ def test_set_keeps_the_cells_alike_and_empties_levels_that_are_no_longer_true(ru
     changed = run("render out/set --set rotation=5 'scale_x=0.8 1.2'")
     assert set(changed.column("rotation_level") + changed.column("blur_tie_held")) == {""}
     assert changed.column("blur_level") == Dataset("out/set").column("blur_level")
-    assert len(set(changed.column("scale_x"))) == len(set(zip(changed.column("scale_x"), changed.column("text"), strict=False))) == 2
+    assert len(set(changed.column("scale_x"))) == len({(row["scale_x"], row["text"]) for row in changed.rows}) == 2
 
 
 def test_episodes_and_streams_take_a_grid(run):
@@ -186,9 +187,9 @@ def test_episodes_and_streams_take_a_grid(run):
 
     options = {"text": list("abxy"), "grid": "text rotation=0,10,20", "ensure_square_layout": True, "random_seed": 0}
     samples = Synthesizer(count=2, **options)
-    episode = Episodes(samples, 2, 1, 1, split=None, apart="rotation_level")[0]
+    episode = Episodes(samples, 2, 1, 1, split="all", apart="rotation_level")[0]
     assert (episode.support_columns["rotation_level"] != episode.query_columns["rotation_level"]).all()
-    assert set(FreshEpisodes(samples, 4, 3, 1, split=None, columns="rotation")[0].support_columns["rotation"]) == {
+    assert set(FreshEpisodes(samples, 4, 9, 1, split="all", columns="rotation")[0].support_columns["rotation"]) == {
         0,
         10,
         20,
@@ -196,7 +197,7 @@ def test_episodes_and_streams_take_a_grid(run):
     cells = [cell for _, cell in islice(SampleStream(samples, lambda own: (own.row["text"], own.row["rotation"])), 200)]
     assert set(cells) == set(product("abxy", [0, 10, 20]))
     with pytest.raises(GlyphmillError, match="held-out"):
-        FreshEpisodes(Synthesizer(hold_out="rotation=0", **options), 2, 1, 1, split=None)
+        FreshEpisodes(Synthesizer(hold_out="rotation=0", **options), 2, 1, 1, split="all")
 
 
 @pytest.mark.parametrize(
@@ -219,7 +220,7 @@ def test_episodes_and_streams_take_a_grid(run):
         ("--grid language=fr,de", "language cannot be a factor"),
         ("--grid noise_seed", "no factor"),
         ("--grid text --pattern date", "come from lists"),
-        ("--grid length=3,4 --pattern date", "made to measure"),
+        ("--grid length=8,10 --pattern date", "made to measure"),
         ("--grid kind", "no kinds"),
         ("--grid writer", "--writers"),
         ("--grid background_image_name", "every image has such a photo"),
