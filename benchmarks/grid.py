@@ -20,8 +20,8 @@ def levels(rotations: int) -> dict[str, str]:
     return {
         "em_size": "steps(12,20,5)",
         "rotation": f"steps(-60,60,{rotations})",
-        "translation_x": "steps(0.35,0.65,10)",
-        "translation_y": "steps(0.35,0.65,10)",
+        "position_x": "steps(0.4,0.6,10)",
+        "position_y": "steps(0.4,0.6,10)",
     }
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from glyphmill.distributions import Choices, LogUniform, Normal, Ramp
 from glyphmill.errors import suggestion
 from glyphmill.value_types import Number, Range
+from glyphmill.values import Numbers
 
 OFF = "off"
 CHOICE = "choice"
@@ -81,10 +82,15 @@ def weights_of(arguments: str, read: Callable[[Item], Any]) -> dict[Any, float]:
     """Of a choice, by level. A level that is named twice weighs as both do."""
     weights: Counter[Any] = Counter()
     for item in items_of(arguments):
-        weights.update({read(item): 1.0 if item.weight is None else item.weight})
+        weights.update({as_level(read(item)): 1.0 if item.weight is None else item.weight})
     if not any(weights.values()):
         raise ValueError("the weights cannot all be 0")
     return dict(weights)
+
+
+def as_level(value: Any) -> Any:
+    """A level must hash, and a list would be taken for a value for each image."""
+    return Numbers(value) if type(value) is list else value
 
 
 def choices(weights: Mapping[Any, float]) -> Choices:

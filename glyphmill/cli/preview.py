@@ -29,7 +29,8 @@ def run(words: list[str]) -> int:
 
     source = Synthesis(recipe)
     # The default count is too few to judge a recipe by.
-    sheet = preview_sheet(source, source.count if "count" in given or options.get("equal_char") else None)
+    is_counted = "count" in given or options.get("equal_char") or "grid" in options
+    sheet = preview_sheet(source, source.count if is_counted else None)
     note = PngInfo()
     note.add_text("Software", _MARK)
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from glyphmill.distribution_syntax import (
     FORMS,
     MAX_LEVELS,
     OFF,
+    as_level,
     call_in,
     choices,
     spelled_level,
@@ -136,7 +137,7 @@ def levels_of(option: Option, values: Mapping[str, Any], flag: str) -> Choices:
         raise GlyphmillError(f"{flag} needs factors with a few levels, and {name} is continuous. {advice}.")
     if value is None:
         raise GlyphmillError(f"{flag}: {name} has no levels. {advice}.")
-    return choices({value: 1})
+    return choices({as_level(value): 1})
 
 
 def _is(value: Any, word: str) -> bool:

@@ -171,7 +171,7 @@ class Sampler:
             parts = np.searchsorted(limits[:2], draws.uniform("image_split"), "right")
             of_documents = each_image(columns.get("image_split"), len(draws))
             columns["image_split"] = [own or SPLITS[part] for own, part in zip(of_documents, parts, strict=True)]
-        columns |= self.design.columns(draws, columns.get("image_split"))
+        columns |= self.design.columns(draws, columns)
         columns |= {name: options[name] for name in ("image_mode", "language") if name in options}
         writers = self._of_writers(draws)
         if "writers" in options:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from glyphmill.distributions import Ramp
+from glyphmill.easing import EASED
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws, progress
 from glyphmill.recipes import kinds
@@ -28,7 +29,7 @@ from glyphmill.sampling.design.holding_out import HoldOut
 from glyphmill.text.sources.loading import takes_each_entry
 from glyphmill.values import SPLITS
 
-_IS_HELD_OUT = "is held out"
+_IS_HELD_OUT, _WEIGHT = "is held out", "font_weight"
 
 
 class Design:
@@ -75,16 +76,20 @@ class Design:
             given[name] = ties.tried_levels(self.factors[name], tie.share, self._own(name, given), given[name])
         trials.given = given | self._taken_chances(len(trials))
 
-    def columns(self, draws: Draws, splits: list[str] | None) -> dict[str, Any]:
-        """`splits` are those that --image_split has chosen."""
+    def columns(self, draws: Draws, chosen: Mapping[str, Any]) -> dict[str, Any]:
+        """`chosen` has the columns of the texts and the fonts, and what --image_split says."""
         given = draws.given
         columns: dict[str, Any] = {level_column(name): given[name] for name in self._recorded}
         columns |= {held_column(name): given[name] == self._own(name, given) for name in self._ties}
+        columns |= {EASED: None} if self._recorded else {}
+        if _WEIGHT in self._recorded:  # A font may not reach the level.
+            pairs = zip(self.factors[_WEIGHT].among.at(given[_WEIGHT]), chosen[_WEIGHT], strict=True)
+            columns[EASED] = [None if asked == own else _WEIGHT for asked, own in pairs]
         if self._grid:
             columns[GROUP] = draws.indices
         if self._hold_out:
             held = given.get(_IS_HELD_OUT, np.zeros(len(draws), bool))
-            columns["image_split"] = np.where(held, SPLITS[2], splits or SPLITS[0])
+            columns["image_split"] = np.where(held, SPLITS[2], chosen.get("image_split", SPLITS[0]))
         return columns
 
     def _own(self, name: str, given: Mapping[str, Positions]) -> Positions:

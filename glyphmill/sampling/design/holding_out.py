@@ -27,7 +27,7 @@ class HoldOut:
     ) -> None:
         self._cells, self._sets, self._below = grid.cells, [], 0.0
         try:
-            if len(words) == 1 and "=" not in words[0]:
+            if len(words) == 1 and not words[0][:1].isalpha():
                 self._below = self._limit(Number(float, 0, 1).parse(words))
             else:
                 of_grid = {name: factors[name] for name in grid.sizes}

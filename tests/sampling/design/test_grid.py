@@ -87,6 +87,8 @@ def test_a_factor_is_in_every_image_whatever_its_rivals_kinds_and_chances():
             "background",
             ["image", "plain_white"],
         ),
+        ({"grid": "morph_erosion=(3,1),(2,1,ellipse),off"}, "morph_erosion_kernel_size", [3, 2, None]),
+        ({"grid": "morph_closing", "morph_closing": 2}, "morph_closing_kernel_size", [2]),
         ({"grid": "kind", "kinds": {"b": {"blur": 1}, "a": {}}}, "recipe_kind", ["a", "b"]),
         ({"grid": "writer", "writers": 3}, "writer", [0, 1, 2]),
         ({"grid": "length=2,5", "text": None, "random_strings": "a"}, "text", ["aa", "aaaaa"]),
@@ -133,6 +135,16 @@ def test_workers_shards_and_resuming_give_the_same_grid(run):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"complete": False}))
     run(f"{line} --resume", "whole")
     assert tree("out/whole") == before
+
+
+def test_no_cell_is_eased_in_silence_and_as_asked_eases_none(run):
+    made = run("--text e --font notosans --grid blur=0,20 -rsd 0 --silent")
+    assert made.column("eased") == ["", "blur_radius"] and float(made.column("blur_radius")[1]) < 20
+    assert "--as_asked" in run.err and made.column("blur_level") == ["0", "1"]
+    made = run("--text e --font notosans --grid blur=0,20 -rsd 0 --silent --as_asked")
+    assert made.column("eased") == ["", ""] and made.column("blur_radius") == ["0", "20"] and not run.err
+    assert run("--text e --font oswald --grid font_weight=400,900").column("eased") == ["", "font_weight"]
+    assert "font_weight" in run.err
 
 
 def test_a_trillion_cells_are_never_listed():
