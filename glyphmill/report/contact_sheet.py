@@ -1,6 +1,7 @@
 """Many samples on one picture, each above its label."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -18,6 +19,7 @@ from glyphmill.rows import as_rows
 from glyphmill.values import Row, drawn_text
 
 SHEET_WIDTH, CELL_HEIGHT, CAPTION_HEIGHT, GAP = 1100, 64, 16, 6
+_GOLDEN = 0.618034
 _PAPER = (228, 228, 232)
 _BOX_COLOURS = {"lines": (0, 90, 255), "words": (0, 190, 0), "clusters": (255, 40, 40)}
 _BASELINE_COLOUR = (255, 160, 0)
@@ -86,7 +88,9 @@ def preview_sheet(source: Synthesis, count: int | None, most: int = 120) -> Imag
     cells = [enlarged(sample, with_boxes) for sample in source.samples(range(min(8, count or 8)))]
     area = sum((cell.width + GAP) * (cell.height + CAPTION_HEIGHT + GAP) for cell in cells) // len(cells)
     shown = min(most, count or most, max(12, SHEET_WIDTH * 700 // area))
-    indices = [number * (count or shown) // shown for number in range(shown)]
+    # One from each stretch, but not at even steps, which would meet the same levels of a grid every time.
+    starts = [number * (count or shown) // shown for number in range(shown + 1)]
+    indices = [start + int(at * _GOLDEN % 1 * (stop - start)) for at, (start, stop) in enumerate(pairwise(starts))]
     samples = source.samples(indices)
     pictures = [enlarged(sample, with_boxes) for sample in samples]
     return contact_sheet(list(zip(pictures, captions(samples, source.generator), strict=True)))
