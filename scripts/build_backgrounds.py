@@ -111,6 +111,23 @@ SURFACES = [
         )
     ),
 ]
+# Stone and wood are grey or brown, and grounds of so few hues would be easier than plain ones of any colour.
+PAINTS = {
+    "boards": ("blue", ("#000830", "#1040d0", "#90c8ff")),
+    "brick_wall": ("teal", ("#005050", "#20c8b0", "#f0fff8")),
+    "cliff": ("red", ("#200000", "#c01020", "#ff9080")),
+    "cobbles": ("green", ("#001c08", "#109838", "#a0ffa0")),
+    "crags": ("violet", ("#100030", "#7020d8", "#e8b0ff")),
+    "fence": ("cyan", ("#003868", "#20b8f0", "#d0ffff")),
+    "old_wood": ("pink", ("#500028", "#f040a0", "#ffd8f0")),
+    "paving": ("purple", ("#200018", "#a01890", "#ff90f0")),
+    "stone_wall": ("navy", ("#000010", "#182080", "#7888ff")),
+}
+SURFACES += [
+    replace(photo, name=f"{photo.name}_{paint[0]}", tint=paint[1], side=160)
+    for photo in SURFACES
+    if (paint := PAINTS.get(photo.name))
+]
 
 
 def convert(photo: Photo, folder: str, textures: Path) -> None:
