@@ -5,7 +5,7 @@ import numbers
 import re
 import types
 import typing
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple
@@ -63,6 +63,7 @@ class Flag:
     bare: Any = None  # the value when the flag is given with none
     risk: Risk | None = None
     or_needs: tuple[str, Any] | None = None  # what serves as well as `needs`
+    implies: Callable[[Any], Mapping[str, Any]] | None = None  # of a column: the flags that a table's cell of it sets
 
     @property
     def needs_one_of(self) -> list[tuple[str, Any]]:

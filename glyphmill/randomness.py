@@ -1,11 +1,12 @@
 """Random values as hashes of a key and a counter, so that none depends on what was drawn before."""
 
+import copy
 import hashlib
 import math
 import struct
 from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +42,12 @@ class Draws:
     def anew(self, key: str, indices: NDArray[np.int64] | None = None) -> "Draws":
         """Other random values for the same images, which keep what is given."""
         return Draws(key, self.indices if indices is None else indices, self.given)
+
+    def giving(self, given: Given) -> Self:
+        """The same values, but for these choices too."""
+        other = copy.copy(self)
+        other.given = {**self.given, **given}
+        return other
 
     def uniform(self, name: str, *shape: int) -> Floats:
         """In [0, 1), of shape (images, *shape)."""

@@ -6,18 +6,18 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any, SupportsIndex, overload
+from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
 
 from glyphmill.dataset.arrangement import Arrangement, choose_arrangement, file_endings
 from glyphmill.dataset.encoding import LOSSY, encode_images, encode_masks
 from glyphmill.dataset.manifest import stored_recipe
-from glyphmill.dataset.sources.synthesis import Synthesis
+from glyphmill.dataset.sources.synthesis import Synthesis, synthesis_of
 from glyphmill.dataset.tables import ordered
 from glyphmill.dataset.write.appending import Progress, Written
 from glyphmill.dataset.write.folder import check_free, choose_folder
@@ -25,13 +25,14 @@ from glyphmill.dataset.write.job import BLOCK_ROWS, block_size
 from glyphmill.dataset.write.writing import destination, write_dataset
 from glyphmill.drawing.sample import Sample
 from glyphmill.easing import EASED, warn_of
-from glyphmill.errors import GlyphmillWarning, warn
+from glyphmill.errors import GlyphmillError, GlyphmillWarning, warn
 from glyphmill.recipes.core_options import CORE_OPTIONS
 from glyphmill.recipes.keywords import TakesOptions
 from glyphmill.recipes.recipe import build_recipe, find_option
 from glyphmill.rows import Rows
 from glyphmill.sampling.cells import CellReader
-from glyphmill.values import Function
+from glyphmill.text.titled_tables import table_of
+from glyphmill.values import Function, Row
 
 
 class Synthesizer(TakesOptions):
@@ -47,8 +48,23 @@ class Synthesizer(TakesOptions):
     def _start(self, options: dict[str, Any]) -> None:
         if callable(options.get("text")):
             options = options | {"text": Function(options["text"])}
+        if not isinstance(rows := options.get("table"), str | PathLike | bool | Function | None):
+            options = options | {
+                "table": Function(partial(table_of, list(rows) if isinstance(rows, Iterator) else rows))
+            }
         self._given, recipe = options, build_recipe(options)
-        self.source = Synthesis(recipe, destination(recipe)[1] if recipe.values.get("resume") else None)
+        self.source = synthesis_of(recipe, destination(recipe)[1] if recipe.values.get("resume") else None)
+
+    @classmethod
+    def from_rows(cls, rows: Any, **options: Any) -> Self:
+        """A sample for each dict of a list, or each row of a DataFrame. The recipe draws what a row leaves out.
+
+        >>> [sample.row["rotation"] for sample in Synthesizer.from_rows([{"text": "a", "rotation": 30}])]
+        [30.0]
+        """
+        if rows is None or "table" in options:
+            raise GlyphmillError("from_rows takes a list of dicts or a DataFrame, and no other table.")
+        return cls(table=rows, **options)
 
     def __repr__(self) -> str:
         return f"<Synthesizer of {len(self):,} samples, seed {self.seed}>"
@@ -100,6 +116,10 @@ class Synthesizer(TakesOptions):
         return list(self._warning_once(self.drawn([index % count for index in wanted])))
 
     __getitems__ = take  # A PyTorch DataLoader asks for its batches by this name.
+
+    def rows(self) -> Iterator[Row]:
+        """The label table without drawing, and so without the names of files and all that drawing measures or eases."""
+        return chain.from_iterable(self.source.rows(block) for _, block in self.source.blocks(0, BLOCK_ROWS))
 
     @overload
     def render(self, row: Mapping[str, Any]) -> Sample: ...
@@ -158,11 +178,11 @@ class Synthesizer(TakesOptions):
         for name in ("fonts_per_text", "grid", "text_shares", "long_tail"):  # They too say which text an index has.
             values.pop(name, None)
         with warnings.catch_warnings(action="ignore", category=GlyphmillWarning):  # They have all been given.
-            return self._with_source(Synthesis(replace(self.source.recipe, values=values), self.seed))
+            return self._with_source(synthesis_of(replace(self.source.recipe, values=values), self.seed))
 
     def changed(self, options: Mapping[str, Any]) -> "Synthesizer":
         """With these options as a later layer of the recipe."""
-        return self._with_source(Synthesis(build_recipe(self._given, options), self.seed))
+        return self._with_source(synthesis_of(build_recipe(self._given, options), self.seed))
 
     def _warning_once(self, samples: Iterable[Sample]) -> Iterator[Sample]:
         """Of those that the column `eased` marks, when the last has been taken."""

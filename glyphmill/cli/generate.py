@@ -12,6 +12,7 @@ Synthesize labelled images of characters and words from fonts.
   glyphmill --preset meta3                   a few-shot dataset of 28,180 images
   glyphmill --dict hiragana --count 1000 --rotation -30 30
   glyphmill preview FLAGS                    one contact sheet, to try flags out
+  glyphmill labels FLAGS                     the rows alone, to edit for --table
   glyphmill render DATASET --set rotation=0  draw a dataset again from its rows
   glyphmill fit FOLDER --preset NAME         a recipe that resembles your images
   glyphmill export DATASET --to NAME         lay a dataset out for a trainer
@@ -29,16 +30,16 @@ def generate(arguments: Sequence[str]) -> int:
     recipe = build_recipe(vars(parser.read(arguments)))
 
     from glyphmill.cli.progress import ProgressReport
-    from glyphmill.dataset.sources.synthesis import Synthesis
+    from glyphmill.dataset.sources.synthesis import synthesis_of
     from glyphmill.dataset.write.writing import destination, write_dataset
     from glyphmill.sampling.classes import bundled_classes
     from glyphmill.text.look_alikes import summary
 
     with ProgressReport(recipe.values.get("silent", False)) as report:
         folder, seed = destination(recipe)
-        source = Synthesis(recipe, seed)
+        source = synthesis_of(recipe, seed)
         written = write_dataset(source, folder, recipe.values, report)
-    if (groups := source.sampler.look_alikes) and not recipe.values.get("silent"):
+    if (groups := source.sampler.look_alikes) and not (recipe.values.get("silent") or "table" in recipe.values):
         print(summary(groups, {own["text"]: own["split"] for own in bundled_classes([recipe.values])}))
     report.finish(written, f", seed {source.seed}")
     return 0

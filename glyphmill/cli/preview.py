@@ -24,12 +24,12 @@ def run(words: list[str]) -> int:
 
     from PIL.PngImagePlugin import PngInfo
 
-    from glyphmill.dataset.sources.synthesis import Synthesis
+    from glyphmill.dataset.sources.synthesis import synthesis_of
     from glyphmill.report.contact_sheet import preview_sheet
 
-    source = Synthesis(recipe)
+    source = synthesis_of(recipe)
     # The default count is too few to judge a recipe by.
-    is_counted = "count" in given or options.get("equal_char") or "grid" in options
+    is_counted = "count" in given or options.get("equal_char") or options.keys() & {"grid", "table"}
     sheet = preview_sheet(source, source.count if is_counted else None)
     note = PngInfo()
     note.add_text("Software", _MARK)

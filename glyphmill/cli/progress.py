@@ -16,8 +16,8 @@ _MOST_EASED, _MOST_REDRAWN = 0.75, 0.05
 class ProgressReport(AbstractContextManager["ProgressReport"]):
     """Call it with the images done and in all. A bar appears once the run has lasted a second."""
 
-    def __init__(self, silent: bool) -> None:
-        self._silent, self._started = silent, time.monotonic()
+    def __init__(self, silent: bool, unit: str = "images") -> None:
+        self._silent, self._unit, self._started = silent, f" {unit}", time.monotonic()
         self._bar: Any = None
 
     def __exit__(self, *_: object) -> None:
@@ -32,7 +32,7 @@ class ProgressReport(AbstractContextManager["ProgressReport"]):
         elif not self._silent and done < total and time.monotonic() - self._started > _QUIET_SECONDS:
             from tqdm import tqdm
 
-            self._bar = tqdm(total=total, initial=done, unit=" images", mininterval=0.2 if sys.stderr.isatty() else 10)
+            self._bar = tqdm(total=total, initial=done, unit=self._unit, mininterval=0.2 if sys.stderr.isatty() else 10)
 
     def finish(self, written: Written, details: str = "") -> None:
         total, fonts = written.already_there + written.new.images, len(written.new.fonts)

@@ -166,6 +166,8 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
         return found
     if old.get("merged_from") != new.get("merged_from"):
         found.append("the datasets to merge have changed")
+    if old.get("table") != new.get("table"):
+        found.append("the table has changed")
     if old["texts_sha256"] != new["texts_sha256"]:
         found.append("the list of texts has changed")
     if old.get("rendered_from") != new.get("rendered_from"):

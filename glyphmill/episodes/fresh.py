@@ -118,4 +118,4 @@ def _by_class(samples: Synthesizer, each: int) -> Synthesizer:
 
 
 def _entries(samples: Synthesizer, each: int) -> dict[str, list[Any]]:
-    return samples.source.sampler.texts.choose_columns(Draws("classes", np.arange(0, samples.source.count, each)))
+    return samples.source.sampler.class_columns(np.arange(0, samples.source.count, each))

@@ -77,6 +77,8 @@ def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = Non
     for layer in layers:
         override(values, newer := _read(layer, options), known)
         of_presets = of_presets | newer.keys() if _is_preset(layer) else of_presets - newer.keys()
+    if "table" in values:
+        _make_way_for_table(values, of_presets)
     if "grid" in values:
         _settle_grid(values, of_presets)
     for name, flag in factors_of(values).items():
@@ -89,8 +91,8 @@ def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = Non
     if absent := [kind for kind, weight in (newer.get("mix") or {}).items() if weight and kind not in values]:
         warn(f"--mix names {absent[0]}, and no --{absent[0]} is given.")
     of_kinds = Recipe(values, known).of_kinds.values() or [values]
-    for name in values.keys() & newer.keys():
-        if all(_is_idle(options[name], own) for own in of_kinds):
+    for name in values.keys() & newer.keys() if "table" not in values else ():  # Its rows may give what is needed.
+        if all(is_idle(options[name], own) for own in of_kinds):
             needed = (" ".join(filter(None, own)) for own in options[name].flag.needs_one_of)
             warn(f"--{name} does nothing without --{' or --'.join(needed)}.")
     always = [
@@ -99,7 +101,7 @@ def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = Non
     ]
     defaults = {option.name: option.default for option in always if option.default not in (None, False)}
     defaults = {
-        name: value for name, value in defaults.items() if not all(_is_idle(options[name], own) for own in of_kinds)
+        name: value for name, value in defaults.items() if not all(is_idle(options[name], own) for own in of_kinds)
     }
     if "fonts_per_text" in values:
         if "writers" in values:
@@ -183,6 +185,19 @@ def _settle_grid(values: dict[str, Any], of_presets: set[str]) -> None:
         values["grid"] = [TEXT, *values["grid"]]
 
 
+def _make_way_for_table(values: dict[str, Any], of_presets: set[str]) -> None:
+    """Its rows say which images there are, and how many."""
+    if designs := [name for name in ("grid", "tie", "hold_out") if name in values]:
+        raise GlyphmillError(
+            f"--table cannot go with --{designs[0]}. `glyphmill labels` writes such a design as a table, to add to."
+        )
+    for name in ("equal_char", "fonts_per_text"):
+        if values.pop(name, None) and name not in of_presets:
+            warn(f"--{name} is ignored, since --table says which images there are.")
+    if "count" in of_presets or "count" not in values:
+        values["count"] = 1
+
+
 def _spare_corpus(values: dict[str, Any], of_presets: set[str]) -> None:
     """Prose is drawn as it is written. A preset may say how long its lines are, unless the user does."""
     kept = () if (values.keys() - of_presets).intersection(MEASURES) else MEASURES
@@ -203,7 +218,7 @@ def _is_preset(layer: Layer) -> bool:
     return layer.file is not None and layer.file.parent == PRESETS
 
 
-def _is_idle(option: Option, values: Mapping[str, Any]) -> bool:
+def is_idle(option: Option, values: Mapping[str, Any]) -> bool:
     needs = option.flag.needs_one_of
     return bool(needs) and not any(_may_be(values.get(name), wanted) for name, wanted in needs)
 

@@ -33,6 +33,8 @@ def commands(dataset: StoredDataset, page: Path) -> list[dict[str, Any]]:
         past = "It was drawn from the rows of another dataset."
     elif "text_function" in manifest:
         past = f"Its texts came from the Python function {manifest['text_function']}."
+    elif "table" in manifest and "table" not in manifest["recipe"]:
+        past = "It was drawn from rows that were given in Python."
     elif not all(part.as_written for part in dataset.parts):
         past = "Its table was changed after it was made."
     else:
@@ -43,7 +45,8 @@ def commands(dataset: StoredDataset, page: Path) -> list[dict[str, Any]]:
                 f"{arrangement.shard}/{arrangement.shards}",
                 f"--output_subdir={manifest['name']}-again",
             ]
-        return [_entry("From its recipe, with the same fonts, photos and texts", words), render]
+        made_of = "its recipe and its table" if "table" in manifest else "its recipe"
+        return [_entry(f"From {made_of}, with the same fonts, photos and texts", words), render]
     return [render | {"note": f"{past} {render['note']}"}]
 
 

@@ -1,6 +1,6 @@
 """The one way in which rows are made: given values in, the rest chosen, every rule applied.
 
-A recipe's rows, `render --set`, edited tables, `Synthesizer.render` and the queries of episodes all come through here.
+A recipe's rows, `--table`, `render`, `Synthesizer.render` and the queries of episodes all come through here.
 """
 
 from collections.abc import Callable, Collection, Iterable
@@ -30,11 +30,7 @@ class RowBuilder:
         self, rows: Rows, choosers: Iterable[Callable[[Rows], None]] = (), on_doubt: Callable[[str], None] | None = warn
     ) -> list[Row]:
         """A row that breaks a rule is refused. `on_doubt` is told of the first that is only doubtful."""
-        for choose in choosers:
-            choose(rows)
-        for rule in self._pipeline.row_rules:
-            rule(rows)
-        if "spans" in rows.chosen:
+        if "spans" in self.with_rules(rows, choosers).chosen:
             self._choose_span_fonts(rows)
         built = rows.each()
         if rows.edited is None:
@@ -50,6 +46,18 @@ class RowBuilder:
         if rows.doubts and on_doubt:
             on_doubt(rows.doubts[0])
         return built
+
+    def with_rules(self, rows: Rows, choosers: Iterable[Callable[[Rows], None]] = ()) -> Rows:
+        """The first half of `build`, which is all there is to do where the labels are known to be right."""
+        for choose in choosers:
+            choose(rows)
+        for rule in self._pipeline.row_rules:
+            rule(rows)
+        return rows
+
+    def check_whole(self, rows: Collection[Row]) -> None:
+        for transform in self._pipeline:
+            _check_whole(transform, rows if transform.needed else ())
 
     def _with_a_true_label(self, row: Row, may_be_another_class: bool) -> Row:
         ours = {name: value for name, value in row.items() if name not in self._users_columns}

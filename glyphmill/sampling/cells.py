@@ -10,7 +10,12 @@ from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.sampling.label_rules import check_seed
 from glyphmill.values import Row
 
-_EMPTY = ("None", "nan", "<NA>")  # as Python, NumPy and pandas hold an empty cell
+_EMPTY = ("None", "nan", "<NA>", "NaT")  # as Python, NumPy and pandas hold an empty cell
+
+
+def as_text(cell: Any) -> str:
+    """As a file would hold it."""
+    return cell if type(cell) is str else "" if (text := str(cell)) in _EMPTY and not isinstance(cell, str) else text
 
 
 class CellReader:
@@ -28,8 +33,8 @@ class CellReader:
         }
         check_seed(str(row.get("noise_seed")), "The row")
         for name, value in row.items():
-            if not isinstance(value, str) and str(value) in _EMPTY:
+            if (cell := as_text(value)) and name in self._options:
+                row[name] = self._options[name].read_cell(cell, f"Column {name}")
+            elif not cell and (not isinstance(value, str) or name in self._options.keys() - CORE_COLUMNS):
                 row[name] = None
-            elif name in self._options and (str(value) or name not in CORE_COLUMNS):
-                row[name] = self._options[name].read_cell(str(value), f"Column {name}") if str(value) else None
         return row

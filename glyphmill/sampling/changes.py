@@ -16,7 +16,7 @@ from glyphmill.recipes.output_options import FILES, WRITING
 from glyphmill.recipes.recipe import Recipe, all_options, column_options, find_option, override
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.rows import Rows
-from glyphmill.sampling.choosers import Chooser
+from glyphmill.sampling.choosers import Chooser, put
 from glyphmill.sampling.label_rules import with_text
 from glyphmill.text.labeller import typed_label
 from glyphmill.text.markup import parsed
@@ -80,12 +80,12 @@ class Changes:
         # A flag that is itself a column changes only that.
         if not transform.sample or all(option.takes_range and option.column in chosen for option in own):
             names = [o.column for o in own if o.column in chosen or o.column in old]
-            return chooser.put({name: chosen.get(name) for name in names}, rows)
+            return put({name: chosen.get(name) for name in names}, rows, chooser.replacing)
         for option in transform.flags:
             if option not in own and option.takes_range and option.column in chosen.keys() & old.keys():
                 pairs = zip(rows.column(option.column), each_image(chosen[option.column], len(rows)), strict=True)
                 chosen[option.column] = [new if None in (was, new) else was for was, new in pairs]
-        chooser.put({column: None for column in transform.own_columns if column in old} | chosen, rows)
+        put({column: None for column in transform.own_columns if column in old} | chosen, rows, chooser.replacing)
 
     def _set_the_rest(self, rows: Rows) -> None:
         rows.update({name: rows.draws.value(name, value) for name, value in self.columns.items()})

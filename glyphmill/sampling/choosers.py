@@ -1,7 +1,7 @@
 """A recipe compiled: for each transform that it uses, a chooser of that transform's columns."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import product
 from typing import Any, TypeVar
@@ -73,13 +73,13 @@ class Chooser:
         self._empty = dict.fromkeys(name for own in self._ways.values() for name in own.empty)
         self.is_idle = is_known and not self._empty
         earlier = (other.own_columns for other in recipe.transforms[:position] if not self.is_idle)
-        self._replacing = [own for own in earlier if not (is_known and self._empty.keys().isdisjoint(own))]
+        self.replacing = [own for own in earlier if not (is_known and self._empty.keys().isdisjoint(own))]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Chooser, self._made_of
 
     def __call__(self, rows: Rows) -> None:
-        self.put(self.choose(rows), rows)
+        put(self.choose(rows), rows, self.replacing)
 
     def choose(self, rows: Rows) -> Columns:
         """Its cells are empty in the rows that skip it."""
@@ -91,21 +91,23 @@ class Chooser:
         taken = [self._leaders.get(kind, first) for kind in rows.column(kinds.COLUMN)]
         return _each_its_way(taken, self._ways.__getitem__, draws, self._empty)
 
-    def put(self, chosen: Columns, rows: Rows) -> None:
-        """In the rows where it fills a column of an earlier transform, it replaces all of that transform's."""
-        replaced, count = {}, len(rows)
-        for own in self._replacing:
-            if shared := next((name for name in own if name in chosen), None):
-                fills = [value is not None for value in each_image(chosen[shared], count)]
-                for name in rows.columns.keys() & own:
-                    both = zip(rows.column(name), each_image(chosen.get(name), count), fills, strict=True)
-                    replaced[name] = [new if is_filled else old for old, new, is_filled in both]
-        rows.update(chosen | replaced if replaced else chosen)
+
+def put(chosen: Columns, rows: Rows, replacing: Iterable[Sequence[str]]) -> None:
+    """In the rows where it fills a column of an earlier transform, it replaces all of that transform's."""
+    replaced, count = {}, len(rows)
+    for own in replacing:
+        if shared := next((name for name in own if name in chosen), None):
+            fills = [value is not None for value in each_image(chosen[shared], count)]
+            for name in rows.columns.keys() & own:
+                both = zip(rows.column(name), each_image(chosen.get(name), count), fills, strict=True)
+                replaced[name] = [new if is_filled else old for old, new, is_filled in both]
+    rows.update(chosen | replaced if replaced else chosen)
 
 
-def compiled(recipe: Recipe, photos: Photos) -> list[Chooser]:
+def compiled(recipe: Recipe, photos: Photos, but: Container[int] = ()) -> list[Chooser]:
+    """`but` holds the positions of transforms that are chosen for in another way."""
     used = [at for at, transform in enumerate(recipe.transforms) if transform.plugin or transform.is_on(recipe.values)]
-    return [chooser for at in used if not (chooser := Chooser(recipe, at, photos)).is_idle]
+    return [chooser for at in used if at not in but and not (chooser := Chooser(recipe, at, photos)).is_idle]
 
 
 def _taken(way: Way | Columns, draws: Draws, places: list[int] | None = None) -> Columns:

@@ -31,8 +31,12 @@ class Classes:
         """For a row that may have been another text's. A text that is in several sets stays in the row's own."""
         if sets := self._known.get(text):
             return sets.get(row.get("text_set")) or next(iter(sets.values()))
-        was_this_text = str(row.get("unicode_code_point")).removesuffix(".0") == str(code_point(text))
-        return {} if was_this_text and not row.get("alphabet") else _NO_CLASS
+        return {} if was_of(text, row) and not row.get("alphabet") else _NO_CLASS
+
+
+def was_of(text: str, row: Row) -> bool:
+    """Whether the row was made for this text, as far as its code point tells."""
+    return str(row.get("unicode_code_point")).removesuffix(".0") == str(code_point(text))
 
 
 def bundled_classes(recipes: Iterable[Mapping[str, Any]]) -> Iterator[Row]:

@@ -29,17 +29,21 @@ def made_consistent(row: Row, find_font: FindFont, classes: Classes | None) -> R
     """`classes` are needed where the text may be another one."""
     if empty := [name for name in NEEDED if row.get(name) is None]:
         raise GlyphmillError(f"The row has no {empty[0]}.")
-    text = checked_label(drawn_text(row), "The row's text")
-    if row.get("logical_text") and row["text"] != with_text(row, text)["text"]:
-        raise GlyphmillError(f"The text {row['text']!r} is not its logical_text {text!r} in visual order. Edit both.")
-    given, row = row, with_label(row, text := Labeller(row).typed(text, "The text"))
-    check_fonts(text, row, find_font)
+    given, row = row, with_true_text(row, Labeller(row))
+    check_fonts(text := drawn_text(row), row, find_font)
     described = describe(font := find_font(row["font_file"], row.get("font_face") or 0))
     following = {name: described[name] for name in FONT_DESCRIPTIONS}
     following |= classes.cells_of(text, given) if classes else {}
     if (weight := weight_at(font, row["font_weight"], 0)) != row["font_weight"]:
         following["font_weight"] = weight
     return row | {name: value for name, value in following.items() if name in row}
+
+
+def with_true_text(row: Row, labeller: Labeller) -> Row:
+    text = checked_label(drawn_text(row), "The row's text")
+    if row.get("logical_text") and row["text"] != with_text(row, text)["text"]:
+        raise GlyphmillError(f"The text {row['text']!r} is not its logical_text {text!r} in visual order. Edit both.")
+    return with_label(row, labeller.typed(text, "The text"))
 
 
 def with_label(row: Row, label: str) -> Row:

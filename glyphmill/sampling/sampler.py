@@ -1,10 +1,11 @@
 """The rows of a recipe and a seed. Texts and fonts are chosen here, and the builder does the rest."""
 
 import copy
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glyphmill.distributions import Choices, Weighted
 from glyphmill.errors import GlyphmillError, warn
@@ -29,15 +30,15 @@ from glyphmill.text.options import MAX_COUNT
 from glyphmill.text.sources.kind_texts import KindTexts
 from glyphmill.values import SPLITS, Row
 
-_TEXT_ATTEMPTS = 50
-_ATTEMPTS_WITH_A_TEXT = 4
 _ROWS_CHECKED = 512
 
 
 class Sampler:
+    _text_attempts, _attempts_with_a_text = 50, 4
+
     def __init__(self, recipe: Recipe, seed: int) -> None:
         self.recipe, options = recipe, recipe.values
-        self.texts = texts = KindTexts(recipe.of_kinds or {"": options})
+        self.texts = texts = self._texts_of(recipe)
         # With the texts in the key, runs over different alphabets share no sequence of values.
         self.key = run_key(seed, texts.sha256)
         self._writers_key = writers_key(self.key)  # Streams extend the key, and a writer must stay the same.
@@ -53,13 +54,13 @@ class Sampler:
                 "texts, so fonts repeat. `glyphmill fonts download handwriting` fetches over 100 hands; then add "
                 "--font_pack handwriting."
             )
-        self.span_fonts = SpanFonts(self.fonts.fonts, texts.characters, options)
+        self.span_fonts = self._span_fonts_of(options)
         self.photos = Photos()
         self.design = Design(recipe, find_factors(recipe, texts, self._font_levels, self.photos), texts.count)
         self.count = self.design.count
         if self.count > MAX_COUNT:
             raise GlyphmillError(f"That makes {self.count:,} images; the limit is {MAX_COUNT:,}.")
-        self._choosers = compiled(recipe, self.photos)
+        self._choosers = self._compiled(recipe)
         # The trials do not try every combination, and some colours cannot go together.
         painting = (option.name for own in recipe.transforms if own.stage == "paint" for option in own.flags)
         self._checks_each_row = any(
@@ -75,7 +76,7 @@ class Sampler:
         other = copy.copy(self)
         other.key += f" ({stream})" if stream else ""
         if recipe:
-            other.recipe, other._choosers = recipe, compiled(recipe, self.photos)
+            other.recipe, other._choosers = recipe, self._compiled(recipe)
         other.texts = self.texts.for_run(other.key, other._width_of)
         return other
 
@@ -85,7 +86,7 @@ class Sampler:
         """Later attempts give other rows. A list that goes in order keeps its line for the first few."""
         draws = self.design.draws(self.key, np.fromiter(indices, np.int64), self._of_writers)
         draws = draws.anew(self._key_of(attempt)) if attempt else draws
-        rows = self._begun(self._texts_and_fonts(draws, another=attempt >= _ATTEMPTS_WITH_A_TEXT), draws)
+        rows = self._begun(self._texts_and_fonts(draws, another=attempt >= self._attempts_with_a_text), draws)
         rows.edited = set() if self._checks_each_row else None
         return self.builder.build(rows, self._choosers, on_doubt)
 
@@ -107,6 +108,19 @@ class Sampler:
         rows.edited = None if attempt else set()  # A recipe's values are checked here, and not in every row.
         return self.builder.build(rows, self._choosers, None if self._checks_each_row else warn)
 
+    def class_columns(self, indices: NDArray[np.int64]) -> dict[str, list[Any]]:
+        """The texts of these images, with the columns of their classes. It is for recipes with --equal_char."""
+        return self.texts.choose_columns(Draws("classes", indices))
+
+    def _texts_of(self, recipe: Recipe) -> KindTexts:
+        return KindTexts(recipe.of_kinds or {"": recipe.values})
+
+    def _span_fonts_of(self, options: Mapping[str, Any]) -> SpanFonts:
+        return SpanFonts(self.fonts.fonts, self.texts.characters, options)
+
+    def _compiled(self, recipe: Recipe) -> Sequence[Callable[[Rows], None]]:
+        return compiled(recipe, self.photos)
+
     def _font_named(self, name: str, face: int) -> Font:
         return self.span_fonts.named(name, face) or self.fonts.named(name, face)
 
@@ -117,17 +131,20 @@ class Sampler:
         """A text that no font draws once it is put together and shaped gives way to another."""
         columns = self._with_fonts(self.texts.choose_columns(draws, another, self._kinds(draws)), draws)
         if lost := [at for at, font in enumerate(columns["font_file"]) if font is None]:
-            if attempt == _TEXT_ATTEMPTS:
+            if attempt == self._text_attempts:
                 text = _drawn_texts(columns)[lost[0]]
                 if font := self._font_levels and self._font_levels.lacking(text):
                     raise GlyphmillError(f"{font.name} does not draw {text[:40]!r}. Add --exclude_fonts {font.name}.")
-                reason = self.fonts.why_not(text, shaped=True) or "it comes out wrong at this weight"
+                reason = self._why_not(text, draws.only(np.array(lost[:1])))
                 raise GlyphmillError(f"Cannot draw {text[:40]!r}: {reason}.")
             again = self._texts_and_fonts(draws.only(np.array(lost)).anew(f"{draws.key}+"), True, attempt + 1)
             for name, column in columns.items():
                 for at, value in zip(lost, again[name], strict=True):
                     column[at] = value
         return columns
+
+    def _why_not(self, text: str, draws: Draws) -> str:
+        return self.fonts.why_not(text, shaped=True) or "it comes out wrong at this weight"
 
     def _with_fonts(self, drawn: Mapping[str, Any], draws: Draws) -> dict[str, list[Any]]:
         columns = {name: each_image(column, len(draws)) for name, column in drawn.items()}
@@ -172,7 +189,7 @@ class Sampler:
             of_documents = each_image(columns.get("image_split"), len(draws))
             columns["image_split"] = [own or SPLITS[part] for own, part in zip(of_documents, parts, strict=True)]
         columns |= self.design.columns(draws, columns)
-        columns |= {name: options[name] for name in ("image_mode", "language") if name in options}
+        columns |= {name: options[name] for name in ("image_mode", "language", "as_asked") if name in options}
         writers = self._of_writers(draws)
         if "writers" in options:
             columns["writer"] = writers.indices.tolist()

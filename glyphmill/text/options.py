@@ -22,12 +22,23 @@ _OF_SOURCES = Flag(dropped_by=SOURCES)
 # What a preset says of its own words must not change texts and classes that the user spells out.
 _SHAPING = Flag(dropped_by=["text", "textfile", "dict"])
 _OF_CORPUS = Flag(needs=("corpus", None))
+_TABLE = File()
+_TABLE.hint += " | object"
 _TEXTS = Several(Word())
 _TEXTS.hint += " | Callable[..., str]"
 
 
 TEXT = [
-    Option("count", Number(int, 1, MAX_COUNT), "The number of images.", 10, Flag("-c", dropped_by=["fonts_per_text"])),
+    Option(
+        "count", Number(int, 1, MAX_COUNT), "The number of images.", 10,
+        Flag("-c", dropped_by=["fonts_per_text", "table"]),
+    ),
+    Option(
+        "table", _TABLE,
+        "A CSV or TSV file with a row for each image, or for --count images. Its columns are named as flags or label "
+        "columns are, and the recipe draws what they leave empty. Other columns are kept.",
+        can_be_off=True,
+    ),
     switch("equal_char", "-eqchr", "Make --count images of each entry of --dict, --words or --text, in order."),
     Option(
         "dict", Several(File("NAME|FILE")),

@@ -1,4 +1,5 @@
 import math
+import re
 from typing import Annotated, Any
 
 import cv2
@@ -8,6 +9,7 @@ from glyphmill.options import Flag
 from glyphmill.pixels.painting import as_pixels
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
+from glyphmill.rows import Rows
 from glyphmill.stages import WHITE, Layers, Pixels, Record
 from glyphmill.transforms._colours import RandomColour, keep_apart
 from glyphmill.transforms._gaussian import gaussian
@@ -24,7 +26,16 @@ KINDS = (
 )
 EXAMPLES = ["--background 250,230,160", *(f"--background {kind}" for kind in KINDS[1:])]
 _WHOLE_IMAGE = Vector((0.5, 0.5, 1, 0))
-row_rule = keep_apart
+_OF_A_SQUARE = Flag(implies=lambda _: {"background": "random_color_composition"})
+
+
+def row_rule(rows: Rows) -> None:
+    keep_apart(rows)
+    if rows.must_check(["background", "background_color", "image_mode"]):
+        for kind, colour in set(zip(rows.column("background"), rows.column("background_color"), strict=True)):
+            named = WHITE if kind == "plain_white" else tuple(map(int, re.findall(r"\d+", kind or "")))
+            if named and named != (colour or WHITE):
+                rows.doubts.append(f"The background is {kind}, but background_color decides, and is {colour or WHITE}.")
 
 
 def sample(
@@ -61,11 +72,11 @@ def transform(
     layers: Layers,
     *,
     background: str,
-    background_color: Colour = WHITE,
-    background_image_name: str = "",
-    background_polygon_fill_color: Colour = WHITE,
-    background_polygon_outline_color: Colour = WHITE,
-    background_random_color_composition_params: Vector = _WHOLE_IMAGE,
+    background_color: Annotated[Colour, Flag(implies=lambda colour: {"background": colour})] = WHITE,
+    background_image_name: Annotated[str, Flag(implies=lambda _: {"background": "image"})] = "",
+    background_polygon_fill_color: Annotated[Colour, _OF_A_SQUARE] = WHITE,
+    background_polygon_outline_color: Annotated[Colour, _OF_A_SQUARE] = WHITE,
+    background_random_color_composition_params: Annotated[Vector, _OF_A_SQUARE] = _WHOLE_IMAGE,
     photos: Photos,
     noise: Noise,
     record: Record,

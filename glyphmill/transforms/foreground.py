@@ -9,6 +9,11 @@ from glyphmill.value_types import Folder
 from glyphmill.values import Colour
 
 EXAMPLES = ["--stroke_fill 200,30,30", "--random_stroke_fill", "--foreground_image"]
+_FLAGS: dict[str, dict[str, Any]] = {
+    "others": {"stroke_fill": BLACK},
+    "random_color": {"random_stroke_fill": True},
+    "image": {"foreground_image": True},
+}
 
 
 def sample(
@@ -37,9 +42,9 @@ def sample(
 def transform(
     layers: Layers,
     *,
-    foreground: Literal["others", "random_color", "image"],
+    foreground: Annotated[Literal["others", "random_color", "image"], Flag(implies=_FLAGS.__getitem__)],
     stroke_fill: Colour = BLACK,
-    foreground_image_name: str = "",
+    foreground_image_name: Annotated[str, Flag(implies=lambda _: _FLAGS["image"])] = "",
     photos: Photos,
     noise: Noise,
     record: Record,

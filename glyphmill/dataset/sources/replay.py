@@ -176,8 +176,8 @@ class Replay:
     def _survey(self) -> tuple[set[str], str, set[str], set[str]]:
         """Gather the texts for new fonts, the classes if all are characters, the fonts and the photos."""
         texts, fonts, photos, has_words = set[str](), set[str](), set[str](), False
-        photo_columns = [name for name in self.table.header if name.endswith("_image_name")]
         options = column_options(self.recipe.transforms)
+        photo_columns = [name for name in self.table.header if name.endswith("_image_name") and name in options]
         for stored in self.table:
             row = self.table.cells(stored)
             has_words = has_words or len(drawn_text(row)) > 1

@@ -17,17 +17,26 @@ from glyphmill.values import Row
 _TRIAL_ATTEMPTS, _ATTEMPTS = 20, 400
 
 
+def synthesis_of(recipe: Recipe, seed: int | None = None) -> "Synthesis":
+    if "table" not in recipe.values:
+        return Synthesis(recipe, seed)
+    from glyphmill.dataset.sources.table_synthesis import TableSynthesis
+
+    return TableSynthesis(recipe, seed)
+
+
 class Synthesis:
+    _sampler_type = Sampler
+
     def __init__(self, recipe: Recipe, seed: int | None = None) -> None:
         self.recipe = recipe
         self.seed: int = recipe.values.get("random_seed", secrets.randbits(32) if seed is None else seed)
-        self.sampler = Sampler(recipe, self.seed)
+        self.sampler = self._sampler_type(recipe, self.seed)
         self.count = self.sampler.count
         self.sampler.check_combinations()
         self._trial_rows = self.sampler.trial_rows(0)
-        texts, fonts = self.sampler.texts, (font.file for font in self.sampler.span_fonts.fonts)
-        classes = "" if texts.has_words else "".join(sorted(texts.characters))
-        self.generator = Generator(recipe.transforms, fonts, self.sampler.photos, Standards(classes))
+        fonts = (font.file for font in self.sampler.span_fonts.fonts)
+        self.generator = Generator(recipe.transforms, fonts, self.sampler.photos, self._standards())
 
     def variant(self, stream: str = "", recipe: Recipe | None = None) -> "Synthesis":
         """See `Sampler.variant`. It costs next to nothing to make."""
@@ -62,10 +71,20 @@ class Synthesis:
         stop = self.count if stop is None else stop
         return ((first, range(first, min(first + size, stop))) for first in range(start, stop, size))
 
+    def rows(self, indices: Sequence[int]) -> list[Row]:
+        """As they are before they are drawn."""
+        return self.sampler.rows(indices)
+
     def samples(self, indices: Sequence[int]) -> list[Sample]:
         """A row whose text does not fit its image gives way to another."""
+        return self.generator.samples(self._to_draw(indices), lambda at, attempt: self._another(indices[at], attempt))
 
-        def another(position: int, attempt: int) -> Row | None:
-            return self.sampler.rows([indices[position]], attempt)[0] if attempt < _ATTEMPTS else None
+    def _to_draw(self, indices: Sequence[int]) -> list[Row]:
+        return self.sampler.rows(indices)
 
-        return self.generator.samples(self.sampler.rows(indices), another)
+    def _another(self, index: int, attempt: int) -> Row | None:
+        return self.sampler.rows([index], attempt)[0] if attempt < _ATTEMPTS else None
+
+    def _standards(self) -> Standards:
+        texts = self.sampler.texts
+        return Standards("" if texts.has_words else "".join(sorted(texts.characters)))

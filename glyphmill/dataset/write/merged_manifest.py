@@ -28,11 +28,12 @@ def of_datasets(parts: Sequence[Part], counts: Sequence[int]) -> tuple[Manifest,
     """Where recipes differ, the earliest value stands: `render --set` draws with it."""
     merged: Manifest = of_job(parts[0].manifest or _BLANK) | {"count": sum(counts), "recipe": {}}
     merged |= {"fonts": {}, "photos": {}, "plugins": {}, "transforms": {}, "merged_from": []}
-    merged.pop("rendered_from", None)
+    merged = {key: value for key, value in merged.items() if key not in ("rendered_from", "table")}
     renamed = []
     for part, count in zip(parts, counts, strict=True):
         own = part.manifest or _BLANK
         origin = {"name": own.get("name", part.folder.name), "count": count, "labels_sha256": part.labels_sha256}
+        origin |= {"table": own["table"]} if "table" in own else {}
         merged["merged_from"].append(origin | {key: own[key] for key in ("glyphmill_version", "seed", "recipe")})
         merged["recipe"] = own["recipe"] | merged["recipe"]
         merged["measured_columns"] = sorted({*merged["measured_columns"], *own["measured_columns"]})

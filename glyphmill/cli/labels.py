@@ -1,0 +1,46 @@
+"""Write the rows that these flags would draw, without drawing them, as a table to edit and give to --table."""
+
+import os
+from itertools import chain
+from pathlib import Path
+
+from glyphmill.cli.flags import recipe_parser
+from glyphmill.errors import GlyphmillError, counted, warn
+from glyphmill.recipes.recipe import build_recipe
+from glyphmill.system.replacing import drafted
+
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+
+
+def run(words: list[str]) -> int:
+    parser = recipe_parser(words, "glyphmill labels", __doc__)
+    parser.add_argument("--output", metavar="FILE", help="A new .csv or .tsv file. Default: OUTPUT_DIR/labels.csv.")
+    given = vars(parser.read(words))
+    output = given.pop("output")
+    recipe = build_recipe(given)
+    options = recipe.values
+    path = Path(output or Path(options["output_dir"], f"{options.get('output_subdir', 'labels')}.csv"))
+    if path.suffix.lower() not in _SEPARATORS:
+        raise GlyphmillError(f"--output: the table is a CSV or TSV file, so {path} must end in .csv or .tsv.")
+    if os.path.lexists(path):  # It may hold hours of edits.
+        raise GlyphmillError(f"{path} exists. Delete it, or name another file with --output.")
+
+    from glyphmill.cli.progress import ProgressReport
+    from glyphmill.dataset.sources.synthesis import synthesis_of
+    from glyphmill.dataset.tables import ordered
+    from glyphmill.dataset.write.job import BLOCK_ROWS
+    from glyphmill.text.titled_tables import write_table
+
+    source = synthesis_of(recipe)
+    trials = source.trials()
+    if any(trial.redrawn for trial in trials):
+        warn("Some texts may not fit their images. A run would draw other rows for them, but --table stops at one.")
+    columns = ordered(name for trial in trials for name in trial.row.keys() - trial.measured.keys())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with ProgressReport(options.get("silent", False), "rows") as report, drafted(path, f".{path.name}.part") as draft:
+        blocks = (report(first, source.count) or source.rows(own) for first, own in source.blocks(0, BLOCK_ROWS))
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            write_table(file, columns, chain.from_iterable(blocks), _SEPARATORS[path.suffix.lower()])
+    if not options.get("silent"):
+        print(f"{counted(source.count, 'row')}, seed {source.seed}. The table is {path}")
+    return 0
