@@ -1,4 +1,4 @@
-"""Mutates recipes, patterns, label rows and URL lists. Each must work or be refused in one line. Linux only.
+"""Mutates recipes, designs, patterns, label rows and URL lists. Each must work or be refused in one line. Linux only.
 
 python benchmarks/parser_fuzz.py [--cases N] [--seed N] [--first N] [KIND...]
 
@@ -27,11 +27,12 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from mutations import mutated, mutated_bytes, odd_value, odd_word
+from mutations import NUMBERS, mutated, mutated_bytes, odd_value, odd_word
 
 from glyphmill import Synthesizer
 from glyphmill.cli.main import main as command_line
 from glyphmill.dataset import tables
+from glyphmill.distribution_syntax import CHOICE, FORMS
 from glyphmill.errors import LONGEST_MESSAGE, GlyphmillError, GlyphmillWarning
 from glyphmill.font_library.downloads.urls import public_form, read_url_list, request_for
 from glyphmill.recipes.core_options import PRESETS
@@ -40,10 +41,11 @@ from glyphmill.recipes.recipe import all_options, column_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.text.sources.named.catalogue import INTERNATIONAL
 
-MOST_SECONDS, MOST_BYTES = 10, 2 * 2**30
+MOST_SECONDS, MOST_BYTES, MOST_WRITTEN = 10, 2 * 2**30, 12
 # Not those that say where to write or connect.
 FLAGS = sorted(all_options(load_pipeline()).keys() - {option.name for option in RUN})
 OPTIONS = column_options(load_pipeline()) | all_options(load_pipeline())
+VARYING = [name for name in FLAGS if OPTIONS[name].may_vary]
 FONT = "notosans.ttf"
 DATASETS = (
     f"--preset meta5 --text R 7 --font {FONT} --no_equal_char --morph_erosion 3,1 --post_elastic 2 --output_mask",
@@ -61,6 +63,27 @@ URLS = (
     "# fonts\nhttps://example.com/a%20b/é.ttf  # one\n\n<http://me:secret@example.org:8080/f.zip?family=A&key=1#x>\n"
     '"https://[2001:db8::1]/download;v=2",\n'
 )
+LEVELS = (
+    "0", "1", "2", "3", "0.1", "0.5", "-0.2", "20", "64", "off", "true", "red", "onum", "(0,0,90)", "(3,1)",
+    "(1,0.2,0,1)", "(0,0,1,0,0,1,1,0.9)",
+)  # fmt: skip
+FACTORS = {
+    "text": "a b mill", "font": f"{FONT} caveat.ttf", "rotation": "0 15 30", "shear_x": "0 0.3", "blur": "off 1",
+    "size": "24 32", "stroke_fill": "red (0,0,90)", "background": "plain_white image", "words_per_line": "1 2",
+    "length": "2 4", "font_weight": "300 700", "pen_width": "off 0.15", "direction": "ltr vertical",
+    "random_translation_x": "false true",
+}  # fmt: skip
+# Factors whose levels follow from other options.
+MADE_FACTORS = {
+    "writer": {"writers": 3},
+    "kind": {"kinds": {"sharp": {}, "soft": {"blur": 1}}},
+    "background_image_name": {"background": "image"},
+}
+BASES = (
+    *[{}] * 6, {"equal_char": True}, {"long_tail": 5}, {"image_split": "80,20,0"}, {"writers": 2},
+    {"words": False, "corpus": "words.txt"}, {"words": False, "random_strings": "[a-f]"},
+    *({"preset": path.stem} for path in sorted(PRESETS.glob("*.toml"))),
+)  # fmt: skip
 Case = tuple[str, Callable[[], object]]  # what is given, and the call
 
 
@@ -86,6 +109,37 @@ def pattern(chance: random.Random) -> Case:
     name, typed = ("pattern", chance.choice(PATTERNS)) if chance.random() < 0.9 else ("random_strings", r"[A-F\d\-é]")
     given = {name: mutated(chance, typed)}
     return repr(given), partial(_draw, font=FONT, **given)
+
+
+def distribution(chance: random.Random) -> Case:
+    names = chance.sample(VARYING, chance.choice((1, 1, 2)))
+    given = {name: _for(name, chance, partial(_call, name)) for name in names}
+    if chance.random() < 0.15:
+        name = chance.choice(("text", "font"))
+        given[name] = _seldom_odd(chance, f"{CHOICE}({FACTORS[name].replace(' ', ':3,')})", 0.5)
+    return _with_a_base(chance, given)
+
+
+def design(chance: random.Random) -> Case:
+    """A grid, what is held out of it, and ties, in any mix."""
+    given: dict[str, Any] = {}
+    levels = {name: FACTORS.get(name, "").split() for name in chance.sample([*FACTORS, *MADE_FACTORS], 4)}
+    if chance.random() < 0.4:
+        name = chance.choice(VARYING)
+        levels = {name: [_level(name, chance) for _ in range(2)]} | levels
+    names = list(levels)[: chance.randint(1, 4)]
+    grid = names[: chance.randint(0, len(names))]
+    words = {"grid": [f"{name}={','.join(levels[name])}".removesuffix("=") for name in grid], "tie": []}
+    for at, name in enumerate(names):
+        given |= MADE_FACTORS.get(name, {})
+        if name not in grid:
+            given |= {name: f"{CHOICE}({','.join(levels[name])})"} if levels[name] else {}
+            words["tie"].append(f"{name}={chance.choice(names[:at] or ['text'])}:{chance.choice((0, 0.9, 1))}")
+    if grid and chance.random() < 0.5:
+        one, other = (f"{name}={chance.choice(levels[name] or ['0'])}" for name in (grid[0], grid[-1]))
+        words["hold_out"] = chance.choice((["0.3"], [one], [one, other], [one, "or", other]))
+    given |= {flag: [_seldom_odd(chance, word, 0.08) for word in own] for flag, own in words.items() if own}
+    return _with_a_base(chance, given)
 
 
 def rows(chance: random.Random) -> Case:
@@ -122,7 +176,7 @@ def urls(chance: random.Random) -> Case:
     return repr(data), lambda: [(public_form(url), request_for(url)) for url in read_url_list(Path("urls.txt"))]
 
 
-KINDS = {kind.__name__: kind for kind in (recipe, pattern, rows, settings, urls)}
+KINDS = {kind.__name__: kind for kind in (recipe, distribution, design, pattern, rows, settings, urls)}
 
 
 def _for(name: str, chance: random.Random, make: Callable[[random.Random], Any]) -> Any:
@@ -133,6 +187,36 @@ def _for(name: str, chance: random.Random, make: Callable[[random.Random], Any])
                 OPTIONS[name].read(value, name)
             return value
     return make(chance)
+
+
+def _level(name: str, chance: random.Random) -> str:
+    usual = [*LEVELS, *re.findall(r"'(\w+)'", OPTIONS[name].type.hint)]
+    return str(_for(name, chance, lambda own: own.choice(own.choice((usual, usual, NUMBERS)))))
+
+
+def _call(name: str, chance: random.Random) -> str:
+    form = chance.choice([*FORMS, CHOICE, CHOICE]) if OPTIONS[name].takes_range else CHOICE
+    count = {"normal": chance.choice((2, 4)), CHOICE: chance.randint(1, 4)}.get(form, 2)
+    values = [_level(name, chance) for _ in range(count)]
+    if form == "steps":
+        values.append(str(chance.choice((2, 3, 7, chance.choice(NUMBERS)))))
+    if form == CHOICE and chance.random() < 0.4:
+        values = [f"{own}:{chance.choice((1, 3, 0, chance.choice(NUMBERS)))}" for own in values]
+    return _seldom_odd(chance, f"{form}({','.join(values)})", 0.2)
+
+
+def _seldom_odd(chance: random.Random, word: str, share: float) -> str:
+    return mutated(chance, word) if chance.random() < share else word
+
+
+def _with_a_base(chance: random.Random, given: dict[str, Any]) -> Case:
+    """The words and the fonts are few, unless the case has its own."""
+    given = {"count": chance.choice((1, 2, 50))} | chance.choice(BASES) | given
+    own = {*given, *(word.partition("=")[0] for word in given.get("grid", ()))}
+    few = {"words": "text" not in own and "words.txt", "font": FACTORS["font"].split(), "font_category": False}
+    return repr(given), partial(
+        _draw_and_verify, {name: value for name, value in few.items() if name not in own} | given
+    )
 
 
 def _in_toml(value: Any) -> str:
@@ -155,13 +239,26 @@ def _draw(**options: Any) -> None:
     samples.take([0, len(samples) - 1])
 
 
-def _command(arguments: list[str]) -> None:
+def _draw_and_verify(options: dict[str, Any]) -> None:
+    """A small dataset is written too, and must be what its rows draw."""
+    if len(samples := Synthesizer(random_seed=0, **options)) > MOST_WRITTEN:
+        samples.take([0, len(samples) - 1])
+        return
+    folder = samples.write(output_dir="case", nb_processes=1)
+    try:
+        assert not _command(["verify", str(folder), "-p", "1", "--redraw"]), "verify finds faults"
+    except _Refusal as refusal:
+        raise AssertionError(f"verify refuses it: {refusal}") from None
+
+
+def _command(arguments: list[str]) -> int:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(errors := io.StringIO()):
         status = command_line(arguments)
     if "error: Out of memory" in errors.getvalue():
         raise MemoryError
     if status == 2:
         raise _Refusal(errors.getvalue().partition("glyphmill: error: ")[2].removesuffix("\n"))
+    return status
 
 
 def _outcome(call: Callable[[], object]) -> str:

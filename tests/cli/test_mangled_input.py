@@ -19,7 +19,16 @@ SMALL = "--text ab --font kalam.ttf -c 2 -rsd 0"
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses fork and resource limits")
 @pytest.mark.parametrize(
-    ("kind", "cases"), [("recipe", 25), ("pattern", 30), ("rows", 20), ("settings", 20), ("urls", 200)]
+    ("kind", "cases"),
+    [
+        ("recipe", 25),
+        ("distribution", 20),
+        ("design", 20),
+        ("pattern", 30),
+        ("rows", 20),
+        ("settings", 20),
+        ("urls", 200),
+    ],
 )
 def test_mutated_input_works_or_is_refused_in_one_line(kind, cases):
     from parser_fuzz import outcomes
