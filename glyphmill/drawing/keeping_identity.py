@@ -3,8 +3,6 @@
 from collections.abc import Collection, Sequence
 
 from glyphmill.drawing.attempts import Drawing, Easing
-from glyphmill.drawing.identity.check import harm_done
-from glyphmill.drawing.identity.rivals import MOST_CLASSES
 from glyphmill.drawing.standards import Standards
 from glyphmill.drawing.steps import Plan, Step, guarded, still_going
 from glyphmill.options import Harm
@@ -21,6 +19,8 @@ def keeping_identity(
 ) -> dict[Drawing, Outline]:
     if not (plan.risky and standards.judges_identity):
         return outlines
+    from glyphmill.drawing.identity.rivals import MOST_CLASSES
+
     classes = standards.classes if len(standards.classes) <= MOST_CLASSES else ""
     for drawing, outline in guarded(outlines).items():
         row = drawing.row
@@ -32,6 +32,8 @@ def keeping_identity(
 
 def _harm(text: Typeset, outline: Outline, classes: str, risked: Collection[Harm]) -> Harm | None:
     """Printed spans have come to none."""
+    from glyphmill.drawing.identity.check import harm_done
+
     if PIECES not in outline.notes:
         return harm_done(text, outline, classes, risked)
     harms = (

@@ -7,7 +7,8 @@ def test_a_default_run_loads_no_library_that_it_does_not_use(tmp_path):
         "import sys; from glyphmill.cli.main import main\n"
         "assert main(['--count', '2', '-p', '1', '--silent']) == 0\n"
         "unused = {'PIL.Image', 'fontTools', 'wordfreq', 'torch', 'pyarrow', 'cachetools', 'tomlkit'}\n"
-        "unused |= {'difflib', 'glyphmill.text.sources.named', 'glyphmill.typesetting.movement'}\n"
+        "unused |= {'difflib', 'statistics', 'glyphmill.drawing.identity'}\n"
+        "unused |= {'glyphmill.text.sources.named', 'glyphmill.typesetting.movement'}\n"
         "print(sorted(unused & sys.modules.keys()))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True, cwd=tmp_path).strip() == "[]"

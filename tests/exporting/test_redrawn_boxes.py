@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 from glyphmill.dataset import manifest
-from glyphmill.drawing import keeping_identity, lettering
+from glyphmill.drawing import lettering
+from glyphmill.drawing.identity import check
 
 LINES = "--text 'Riverside Mill' 'hidden gem' -c 4 --size 48 --margins 0 --padding 0.2 --neighbours 1 -rsd 1"
 
@@ -26,7 +27,7 @@ def test_other_slivers_round_the_text_cost_no_image_its_boxes(run, monkeypatch):
 
 def test_a_hand_that_would_be_eased_today_keeps_its_boxes_and_is_eased_by_render(run, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(keeping_identity, "harm_done", lambda *_: None)
+        earlier.setattr(check, "harm_done", lambda *_: None)
         earlier.setattr(manifest, "__version__", "0.3.0")
         stored = run("--preset digits --font notosans.ttf -c 20 -rsd 1")
     assert len(boxes_of(run, stored, "found")) == 20
