@@ -74,12 +74,12 @@ FACTORS = {
     "random_translation_x": "false true",
 }  # fmt: skip
 # Factors whose levels follow from other options.
-MADE_FACTORS = {
+MADE_FACTORS: dict[str, dict[str, Any]] = {
     "writer": {"writers": 3},
     "kind": {"kinds": {"sharp": {}, "soft": {"blur": 1}}},
     "background_image_name": {"background": "image"},
 }
-BASES = (
+BASES: tuple[dict[str, Any], ...] = (
     *[{}] * 6, {"equal_char": True}, {"long_tail": 5}, {"image_split": "80,20,0"}, {"writers": 2},
     {"words": False, "corpus": "words.txt"}, {"words": False, "random_strings": "[a-f]"},
     *({"preset": path.stem} for path in sorted(PRESETS.glob("*.toml"))),
