@@ -63,7 +63,9 @@ class Plan:
         """The open ranges that suit the recipe: of two ways to the same end, the one that it already takes."""
         values = build_recipe(self.flags() | dict(self.given)).values
         used = kinds.flags_of(values)
-        names = [*_TONES, "padding", "blur", *(["ink_noise"] if "ink_noise" in used else [])]
+        names = [*_TONES, "blur", *(used & {"ink_noise"})]
+        if "em_size" not in used:  # Round text of a given size, more padding would only turn tall words away.
+            names.append("padding")
         for first, second in (("pen_width", "stroke_gain"), ("hand_slant", "shear_x"), ("paper_noise", "sensor_noise")):
             names.append(first if first in used else second)
         if not (values.get("ensure_square_layout") or "width" in values):

@@ -153,6 +153,11 @@ def test_sizes_follow_the_crops_within_limits():
     assert len(planned([bars()] * 5, preset="iiit-hws", size=24).images[0]) == 24
 
 
+def test_padding_is_not_fitted_round_text_of_a_given_size():
+    free, given = (planned([bars()] * 5, preset="iiit-hws", em_size=size).ranges.keys() for size in (False, 20))
+    assert free - given == {"padding"}
+
+
 def test_crops_of_both_polarities():
     images = [bars()] * 6 + [255 - bars()] * 4
     hand, scene = planned(images, preset="handwriting"), planned(images, preset="scene")
