@@ -292,6 +292,7 @@ def test_the_command_is_repeatable_and_its_recipe_runs_from_anywhere(run):
         ("fit crops --preset digits --output sheet.png", "must end in .toml"),
         ("fit crops --preset digits --labels_column 2", "--labels_column needs --labels"),
         ("fit crops --preset digits --grid rotation=0,9", "takes no --grid"),
+        ("fit crops --preset digits --table rows.csv", "takes no --table"),
         ("fit crops --preset digits --rotation 'choice(0,9)' --tie rotation=text", "takes no --tie"),
         ("fit crops --preset digits --blur much", "--blur: 'much' is not a number"),
     ],
