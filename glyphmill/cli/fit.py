@@ -10,6 +10,9 @@ from glyphmill.cli.flags import grouped_options, transforms_named
 from glyphmill.cli.parser import Parser, add_options
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.fitting import SUITED_PRESETS
+from glyphmill.recipes.transform_files import Pipeline
+
+_FOLDER_FIRST = "Name the folder of crops first: glyphmill fit FOLDER --preset NAME."
 
 
 def run(words: list[str]) -> int:
@@ -31,7 +34,7 @@ def run(words: list[str]) -> int:
         "of NAME.gt.txt files. Only their lengths and their shares of capitals, digits and signs reach the recipe.",
     )
     parser.add_argument("--labels_column", metavar="TITLE|N", help="The column of the texts, where that is not plain.")
-    options = [option for group in grouped_options(transforms_named(words, parser.prog)).values() for option in group]
+    options = [option for group in grouped_options(_transforms(words, parser.prog)).values() for option in group]
     add_options(parser, options)
     for option in options:
         if option.name not in ("preset", "config"):
@@ -40,7 +43,7 @@ def run(words: list[str]) -> int:
     given = vars(parser.read(words))
     folder, output, silent = given.pop("folder"), given.pop("output"), given.pop("silent", False)
     if folder is None:
-        raise GlyphmillError("Name the folder of crops first: glyphmill fit FOLDER --preset NAME.")
+        raise GlyphmillError(_FOLDER_FIRST)
 
     from glyphmill.fitting.fit import fit_recipe
     from glyphmill.fitting.recipe_file import free_paths
@@ -56,6 +59,15 @@ def run(words: list[str]) -> int:
         print(f"Fitted to {fit.measured:,} of {fit.found:,} images. Compare real and synthetic in {sheet}")
         print(f"Then run: glyphmill --config {shlex.quote(str(recipe))}")
     return 0
+
+
+def _transforms(words: list[str], prog: str) -> Pipeline:
+    try:
+        return transforms_named(words, prog)
+    except GlyphmillError as error:
+        if words and words[0].startswith("-"):  # A flag may have taken the folder for one of its values.
+            raise GlyphmillError(f"{error} {_FOLDER_FIRST}") from None
+        raise
 
 
 def _first_free(folder: Path) -> Path:
