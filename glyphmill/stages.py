@@ -14,6 +14,7 @@ from glyphmill.values import Colour
 Pixels = NDArray[Any]  # of uint8: (height, width), or (height, width, 3) in RGB
 Fill = Colour | Pixels
 BLACK, WHITE = Colour(0, 0, 0), Colour(255, 255, 255)
+GREY_FLOOR = 72  # grey levels between the text and its surroundings, unless the row says otherwise
 
 
 @dataclass(slots=True)
@@ -75,6 +76,7 @@ class Layers:
     # Colours that the user fixed, or left at their default. Effects on them may be faded, but they are never toned.
     fixed_text: Colour | None = None
     fixed_ground: Colour | None = None
+    least_contrast: float = GREY_FLOOR  # in grey levels
     toning_reach: float | None = None  # the pixels over which the ground's toning fades out; None tones all of it
     near: tuple[bytes, Pixels] | None = None  # a mask and its `surroundings`, as pixels/painting.py last found them
 

@@ -31,7 +31,7 @@ _ASCENDERS, _DESCENDERS = 2.0, 0.9  # from the baseline, in heights of the small
 _CLEAR_PIXELS = 1.06  # one, and what FreeType may round by
 _SQUARE = (0, 0, 1, 0, 0, 1, 1, 1)
 _TINY = 1e-6
-_LEAST_OFFERED = 0.5  # pixels an em
+_LEAST_OFFERED, _NO_SIZE = 0.5, 0.01  # pixels an em
 
 Sides = Sequence[Column]  # top, left, bottom, right, in final pixels
 Texts = Sequence[tuple[Outline, Frame]]
@@ -247,7 +247,7 @@ def _misfit(place: Place, outline: Outline, frame: Frame, share: float, shrink: 
 
 def _checked(place: Place, outline: Outline, least_em: float) -> Place | Unfit:
     width, height, em = place.width, place.height, place.em
-    if least_em and _is_too_small(outline, em, least_em):
+    if em < _NO_SIZE or (least_em and _is_too_small(outline, em, least_em)):
         return Unfit(
             f"the text would be too small to read, at {em:.1f} pixels an em. Raise --size, which is the height of the "
             "whole image, --width or any --em_size; or lower the margins and the rotation."

@@ -11,9 +11,10 @@ from glyphmill.drawing.attempts import Drawing, Unfit
 from glyphmill.drawing.steps import Plan, Step, guarded, still_going
 from glyphmill.pixels.measures import all_local_contrasts, clarities_of, contrast, local_contrasts
 from glyphmill.pixels.painting import without_untoned_ground
-from glyphmill.stages import Layers, Picture, Pixels
+from glyphmill.stages import GREY_FLOOR, Layers, Picture, Pixels
 from glyphmill.values import Colour, Row
 
+# These hold at the usual floor of contrast, and move with a row's own.
 LEAST_CONTRAST = 20  # levels, between the heart of the strokes and the ground
 LEAST_LOCAL_CONTRAST = 14  # grey levels, in each part of the text
 LEAST_CLARITY = 6  # of each piece
@@ -33,7 +34,7 @@ def keeping_visible(
     """Where a step on the finished image has hidden the text, ease it. `inks` are the coverages before any paint."""
     peaks = {}
     for drawing, picture in guarded(finished).items():
-        if _is_plain(own := layers[drawing]) and _plainly_visible(picture.pixels, own.coverage):
+        if _is_plain(own := layers[drawing]) and _plainly_visible(picture.pixels, own):
             continue
         if (peak := cv2.minMaxLoc(own.coverage)[1]) < _STRONG_ENOUGH_INK:
             drawing.outcome = Unfit("its strokes would be too faint to see. Raise --size or --font_weight.")
@@ -42,18 +43,22 @@ def keeping_visible(
     if doubtful := [d for d in peaks if finished[d] is not painted[d]]:
         pixels, coverages = [finished[d].pixels for d in doubtful], [layers[d].coverage for d in doubtful]
         contrasts, owners = all_local_contrasts(pixels, coverages, [peaks[d] for d in doubtful])
-        faint = set(owners[contrasts < LEAST_CONTRAST].tolist())
+        least = LEAST_CONTRAST * np.array([_strictness(layers[d]) for d in doubtful])
+        faint = set(owners[contrasts < least[owners]].tolist())
         for at, d in enumerate(doubtful):
-            if at in faint or _has_a_faint_piece(d.row["text"], finished[d].pixels, inks[d], layers[d].mask):
+            if at in faint or _has_a_faint_piece(d.row["text"], finished[d].pixels, inks[d], layers[d]):
                 shows_the_text = _test_for(painted[d].pixels, inks[d], layers[d])
                 if not shows_the_text(finished[d].pixels):
                     _ease_the_first_to_hide(plan.image, painted[d], d, shows_the_text)
     return still_going(finished)
 
 
-def _has_a_faint_piece(text: str, pixels: Pixels, ink: Pixels, mask: Pixels) -> bool:
+def _has_a_faint_piece(text: str, pixels: Pixels, ink: Pixels, layers: Layers) -> bool:
     """A character alone is large, and its parts stand or fall with it."""
-    return len(text) > 1 and clarities_of(ink, mask)(pixels).min(initial=np.inf) < LEAST_CLARITY
+    return (
+        len(text) > 1
+        and clarities_of(ink, layers.mask, _strictness(layers))(pixels).min(initial=np.inf) < LEAST_CLARITY
+    )
 
 
 def _ease_the_first_to_hide(steps: Sequence[Step], picture: Picture, drawing: Drawing, shows_the_text: _Test) -> None:
@@ -65,7 +70,8 @@ def _ease_the_first_to_hide(steps: Sequence[Step], picture: Picture, drawing: Dr
 
 def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> _Test:
     """What the user's own colours leave is all that can be asked for. Most pictures pass without it."""
-    painted = without_untoned_ground(painted, layers)
+    painted, strictness = without_untoned_ground(painted, layers), _strictness(layers)
+    locally = strictness * LEAST_LOCAL_CONTRAST
 
     def test(measure: Callable[[Pixels], Any], least: float, unasked: float = 0) -> _Test:
         @cache
@@ -75,9 +81,9 @@ def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> _Test:
         return lambda pixels: bool(np.all((own := measure(pixels)) >= least) or np.all(own >= asked()))
 
     tests = (
-        test(clarities_of(ink, layers.mask), LEAST_CLARITY),
-        test(partial(local_contrasts, coverage=layers.coverage), LEAST_LOCAL_CONTRAST, LEAST_LOCAL_CONTRAST),
-        test(partial(contrast, coverage=layers.coverage), LEAST_CONTRAST),
+        test(clarities_of(ink, layers.mask, strictness), LEAST_CLARITY),
+        test(partial(local_contrasts, coverage=layers.coverage), locally, locally),
+        test(partial(contrast, coverage=layers.coverage), strictness * LEAST_CONTRAST),
     )
     return lambda pixels: all(own(without_untoned_ground(pixels, layers)) for own in tests)
 
@@ -95,12 +101,16 @@ def _strongest(step: Step, picture: Picture, drawing: Drawing, shows_the_text: _
     return step.weakened(drawing.row, fine or too_strong / 2)
 
 
+def _strictness(layers: Layers) -> float:
+    return layers.least_contrast / GREY_FLOOR
+
+
 def _is_plain(layers: Layers) -> bool:
     """About one character, in one colour on another: if it shows as a whole, it shows everywhere."""
     height, width = layers.coverage.shape
     return type(layers.foreground) is type(layers.background) is Colour and width <= 1.5 * height
 
 
-def _plainly_visible(pixels: Pixels, coverage: Pixels) -> bool:
+def _plainly_visible(pixels: Pixels, layers: Layers) -> bool:
     """A quick lower bound on `contrast`."""
-    return abs(cv2.mean(pixels, coverage)[1] - cv2.mean(pixels)[1]) >= LEAST_CONTRAST
+    return abs(cv2.mean(pixels, layers.coverage)[1] - cv2.mean(pixels)[1]) >= _strictness(layers) * LEAST_CONTRAST

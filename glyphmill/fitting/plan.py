@@ -9,9 +9,9 @@ from glyphmill.distributions import bounds, middle
 from glyphmill.fitting.crops import Crop
 from glyphmill.fitting.measures import Table, has_light_ink, measure_all
 from glyphmill.fitting.settings import OPEN, OpenRange
-from glyphmill.pixels.colours import GREY_FLOOR
 from glyphmill.recipes import kinds
 from glyphmill.recipes.recipe import all_options, build_recipe
+from glyphmill.stages import GREY_FLOOR
 
 LEAST_SIZE, MOST_SIZE = 16, 96
 _HIDDEN_BY_A_THRESHOLD = {"blur", "sensor_noise", "paper_noise", "ink_noise"}

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from glyphmill.randomness import Floats
 from glyphmill.values import Colour
 
-GREY_FLOOR = 72  # grey levels between the text and its surroundings
 GREY_MODES = ("L", "1", "LA", "I", "I;16", "F")  # of Pillow
 GREY_WEIGHTS = np.array([0.299, 0.587, 0.114])
 _SRGB_TO_XYZ = np.array(
@@ -22,7 +21,7 @@ def grey(colour: Colour) -> float:
     return 0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2]
 
 
-def parted(light: Floats, dark: Floats, gap: float) -> tuple[Floats, Floats]:
+def parted(light: Floats, dark: Floats, gap: float | Floats) -> tuple[Floats, Floats]:
     """Each gives way by half of what is missing from the gap, or by more where the other has no room to."""
     high, low = (light * GREY_WEIGHTS).sum(1, keepdims=True), (dark * GREY_WEIGHTS).sum(1, keepdims=True)
     missing = np.maximum(gap - (high - low), 0)

@@ -15,14 +15,16 @@ from glyphmill.stages import Pixels
 LEAST_INK_KEPT = 0.05
 _A_TRACE = 0.2  # of the strongest ink: no more than this does not join two pieces
 _AROUND, _LEAST_GRAIN, _A_SPECK = (9, 9), 3, 0.04  # pixels, grey levels, and pixels of full ink
+_ROUNDING = 0.3  # the grain of whole grey levels
 _STACK_BYTES = 40_000  # Larger arrays leave the processor's caches, and cost fresh pages of memory.
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def clarities_of(ink: Pixels, mask: Pixels) -> Callable[[Pixels], NDArray[Any]]:
+def clarities_of(ink: Pixels, mask: Pixels, strictness: float = 1) -> Callable[[Pixels], NDArray[Any]]:
     """Given a picture: how far each piece of ink, down to a dot, stands out from the ground near it, in its grains.
 
-    A piece is seen by all its pixels together, so a long stroke may be fainter than a full stop.
+    A piece is seen by all its pixels together, so a long stroke may be fainter than a full stop. Even a clean ground
+    counts as having some grain, in proportion to the `strictness`.
     """
     bare = cv2.threshold(cv2.dilate(mask, _NEIGHBOURS), 0, 255, cv2.THRESH_BINARY_INV)[1]
     around = cv2.blur(bare, _AROUND)
@@ -38,7 +40,9 @@ def clarities_of(ink: Pixels, mask: Pixels) -> Callable[[Pixels], NDArray[Any]]:
         grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
         ground = cv2.divide(cv2.blur(cv2.min(grey, bare), _AROUND), around, scale=255)
         difference = cv2.subtract(grey, ground, dtype=cv2.CV_16S)
-        grain = math.hypot(cv2.mean(cv2.absdiff(grey, ground), bare)[0] * 1.25, _LEAST_GRAIN)
+        grain = math.hypot(
+            cv2.mean(cv2.absdiff(grey, ground), bare)[0] * 1.25, max(strictness * _LEAST_GRAIN, _ROUNDING)
+        )
         signal = np.bincount(pieces, weights * difference.take(places))
         return np.asarray(abs(signal[counts]) / (np.sqrt(size[counts]) * grain))
 

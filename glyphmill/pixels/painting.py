@@ -5,7 +5,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from glyphmill.pixels.colours import GREY_FLOOR, grey
+from glyphmill.pixels.colours import grey
 from glyphmill.stages import Fill, Layers, Picture, Pixels, Record
 from glyphmill.values import Colour, Vector
 
@@ -13,7 +13,6 @@ Tones = tuple[float, float]  # the darkest and lightest grey
 _UNCHANGED = Vector((1, 0))
 # A texture keeps at least this many grey levels to vary in, where there is a choice.
 _ROOM = 48
-_LEAST_GAP = GREY_FLOOR / 4
 _EVERY_COVERAGE = np.arange(256, dtype=np.uint8)[:, None]
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -21,7 +20,7 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 def picture_of(layers: Layers, record: Record) -> Picture:
     # In every row, since whether a layer gets a texture can depend on the image.
     record["foreground_tone"] = record["background_tone"] = _UNCHANGED
-    if np.ndarray in (type(layers.foreground), type(layers.background), type(layers.outline)):
+    if layers.least_contrast and np.ndarray in (type(layers.foreground), type(layers.background), type(layers.outline)):
         ground = layers.background
         _keep_apart(layers, record)
         if layers.toning_reach is not None and layers.background is not ground:
@@ -59,56 +58,57 @@ def mean_colour(fill: Fill, where: Pixels) -> Colour:
 
 
 def clear_of_the_text(colour: Colour, layers: Layers) -> Colour:
-    """The colour, dimmed or veiled until it is GREY_FLOOR from the text on the same side as the ground.
+    """The colour, dimmed or veiled until it has the least contrast with the text, on the same side as the ground.
 
     On the other side, its soft edge would pass through the text's own grey.
     """
     text, ground = tones(layers.foreground, layers.coverage), grey(mean_colour(layers.background, layers.mask))
     own = grey(colour), grey(colour)
     if ground < sum(text) / 2:
-        gain, bias = _below(max(text[0] - GREY_FLOOR - 1, 0), own)
+        gain, bias = _below(max(text[0] - layers.least_contrast - 1, 0), own)
     else:
-        gain, bias = _above(min(text[1] + GREY_FLOOR + 1, 255), own)
+        gain, bias = _above(min(text[1] + layers.least_contrast + 1, 255), own)
     return Colour(*(round(level * gain + bias) for level in colour))
 
 
 def _keep_apart(layers: Layers, record: Record) -> None:
-    """Tone the textured layers until the text is GREY_FLOOR from all that is near it.
+    """Tone the textured layers until the text has the least contrast with all that is near it.
 
     Flat colours stay exact. So does a fixed colour under effects: it is the effects that fade.
     """
-    near = surroundings(layers)
+    near, floor = surroundings(layers), layers.least_contrast
     fills = {"outline": layers.outline, "background": layers.background}
     around = {name: tones(fill, near) for name, fill in fills.items() if fill is not None}
     text = tones(layers.foreground, layers.coverage)
     if not isinstance(layers.foreground, Colour):
         flat = next((fill for fill in (*fills.values(), layers.fixed_ground) if isinstance(fill, Colour)), None)
         if ink := layers.fixed_text:
-            gain = _fading(ink, text, (grey(flat),) * 2) if flat else 1
+            gain = _fading(ink, text, (grey(flat),) * 2, floor) if flat else 1
             if np.ndarray in map(type, fills.values()):  # A texture needs greys to move to.
                 gain = min(gain, 2 * _ROOM / max(text[1] - text[0], 1))
             tone = _fade(gain, ink, "foreground", layers, record)
         else:
-            tone = _away_from((grey(flat),) * 2, text) if flat else _sharing_the_gap(text, around["background"])
+            behind = (grey(flat),) * 2 if flat else around["background"]
+            tone = _away_from(behind, text, floor) if flat else _sharing_the_gap(text, behind, floor)
             _apply(tone, "foreground", layers, record)
         text = text[0] * tone[0] + tone[1], text[1] * tone[0] + tone[1]
     for name, own in around.items():
         if isinstance(fills[name], Colour):
             continue
         if name == "background" and (ground := layers.fixed_ground):
-            _fade(_fading(ground, own, text), ground, name, layers, record)
+            _fade(_fading(ground, own, text, floor), ground, name, layers, record)
         else:
-            _apply(_away_from(text, own), name, layers, record)
+            _apply(_away_from(text, own, floor), name, layers, record)
 
 
-def _fading(fixed: Colour, own: Tones, other: Tones) -> float:
+def _fading(fixed: Colour, own: Tones, other: Tones, floor: float) -> float:
     """How much of the effects on a fixed colour can stay. They may take a third of its gap to the other layer."""
     base = grey(fixed)
     gap, reach = (base - other[1], base - own[0]) if base > other[1] else (other[0] - base, own[1] - base)
     # With hardly any gap, it is hue or an outline that shows the text.
-    if gap < _LEAST_GAP or max(own[0] - other[1], other[0] - own[1]) >= GREY_FLOOR:
+    if gap < floor / 4 or max(own[0] - other[1], other[0] - own[1]) >= floor:
         return 1
-    spare = max(gap - GREY_FLOOR, gap / 3)
+    spare = max(gap - floor, gap / 3)
     return spare / max(reach, spare)
 
 
@@ -165,18 +165,20 @@ def _apply(tone: Vector, layer: str, layers: Layers, record: Record) -> None:
         setattr(layers, layer, cv2.convertScaleAbs(getattr(layers, layer), alpha=tone[0], beta=tone[1]))
 
 
-def _away_from(fixed: Tones, own: Tones) -> Vector:
+def _away_from(fixed: Tones, own: Tones, floor: float) -> Vector:
     """The gain and bias that take `own` clear of `fixed`, on the side that costs less of the texture."""
-    darker, lighter = fixed[0] - GREY_FLOOR, fixed[1] + GREY_FLOOR
+    darker, lighter = fixed[0] - floor, fixed[1] + floor
+    if darker < 0 and lighter > 255:  # Neither side has that much room.
+        return _below(0, own) if sum(fixed) > 255 else _above(255, own)
     sides = [_below(darker, own)] if darker >= 0 else []
     return max([*sides, _above(lighter, own)] if lighter <= 255 else sides)
 
 
-def _sharing_the_gap(text: Tones, ground: Tones) -> Vector:
+def _sharing_the_gap(text: Tones, ground: Tones, floor: float) -> Vector:
     """Two textures each give way by half."""
     if sum(text) < sum(ground):
-        return _below(min(max((text[1] + ground[0] - GREY_FLOOR) / 2, _ROOM), 255 - GREY_FLOOR - _ROOM), text)
-    return _above(max(min((text[0] + ground[1] + GREY_FLOOR) / 2, 255 - _ROOM), GREY_FLOOR + _ROOM), text)
+        return _below(min(max((text[1] + ground[0] - floor) / 2, _ROOM), 255 - floor - _ROOM), text)
+    return _above(max(min((text[0] + ground[1] + floor) / 2, 255 - _ROOM), floor + _ROOM), text)
 
 
 def _below(limit: float, own: Tones) -> Vector:

@@ -50,6 +50,7 @@ ORDER = {
     "ink_spread": 60,
     "prior_blur": 90,
     # The paint stage
+    "min_contrast": 1,
     "thermal": 2,  # The ways of printing reshape the letters, so they come before all that copies those.
     "typewriter": 3,
     "letterpress": 4,

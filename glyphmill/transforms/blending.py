@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.options import Flag
-from glyphmill.pixels.colours import GREY_FLOOR
 from glyphmill.pixels.painting import as_pixels, paste, surroundings, tones
 from glyphmill.stages import Layers, Pixels
 from glyphmill.values import Colour
@@ -58,7 +57,7 @@ def _with_the_text_kept(blended: Pixels, pasted: Pixels, layers: Layers) -> Pixe
         return low - text_high, text_low - high
 
     plain, got = max(zip(gaps(pasted), gaps(blended), strict=True))
-    if plain <= 0 or got >= (wanted := min(plain, GREY_FLOOR) * 2 / 3):
+    if plain <= 0 or got >= (wanted := min(plain, layers.least_contrast) * 2 / 3):
         return blended
     share = (wanted - got) / (plain - got)
     return cv2.addWeighted(pasted, share, blended, 1 - share, 0)

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.pixels.colours import GREY_FLOOR, from_hsv, parted
+from glyphmill.pixels.colours import from_hsv
 from glyphmill.randomness import Draws, Floats
-from glyphmill.values import Colour
+from glyphmill.transforms._colours import OfAPair
 
 PER_WRITER = True
 EXAMPLES = ["--palette signs", "--palette paper"]
@@ -19,8 +19,7 @@ Name = Annotated[
     Literal["signs", "paper"] | None,
     Flag(beats=["stroke_fill", "random_stroke_fill", "foreground_image", "background"]),
 ]
-# More than the floor, so that texture and blur have something to take.
-_GAP = GREY_FLOOR + 16
+_SPARE = 16  # grey levels past the floor, so that texture and blur have something to take
 
 
 class _Palette(NamedTuple):
@@ -81,15 +80,17 @@ def sample(draws: Draws, *, palette: Name = None) -> dict[str, Any]:
         return {}
     families = _PALETTES[palette]
     light, dark = _colours(draws, "light", families.light), _colours(draws, "dark", families.dark)
-    light, dark = parted(light, dark, _GAP)
-    inverse = draws.uniform("palette light text", 1) < families.light_text
-    text, ground = (np.rint(np.where(inverse, *pair)).astype(int).tolist() for pair in ((light, dark), (dark, light)))
+    inverse = draws.uniform("palette light text", 1)[:, 0] < families.light_text
+    text, ground = (
+        [OfAPair(*own, _SPARE) for own in zip(light.tolist(), dark.tolist(), is_light.tolist(), strict=True)]
+        for is_light in (inverse, ~inverse)
+    )
     return {
         "palette": palette,
         "foreground": "random_color",
-        "stroke_fill": [Colour(*colour) for colour in text],
+        "stroke_fill": text,
         "background": "random_plain_color",
-        "background_color": [Colour(*colour) for colour in ground],
+        "background_color": ground,
     }
 
 

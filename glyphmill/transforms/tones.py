@@ -9,9 +9,10 @@ import numpy as np
 
 from glyphmill.distributions import middle
 from glyphmill.options import Flag
-from glyphmill.pixels.colours import GREY_FLOOR, grey, parted
+from glyphmill.pixels.colours import grey
 from glyphmill.randomness import Draws, Floats, each_image
 from glyphmill.stages import BLACK
+from glyphmill.transforms._colours import OfAPair
 from glyphmill.values import Colour
 
 PER_WRITER = True
@@ -28,8 +29,8 @@ def sample(
     paper_tint: Annotated[Colour, Flag(needs=("paper_tone", None))] = BLACK,
 ) -> dict[str, Any]:
     """
-    ink_tone: The grey level of the text, in place of --stroke_fill. Where it comes within 72 of --paper_tone, both
-        give way.
+    ink_tone: The grey level of the text, in place of --stroke_fill. Where it comes within --min_contrast of
+        --paper_tone, both give way.
     paper_tone: The grey level of the ground, in place of --background.
     ink_tint: A colour whose cast the text takes, at whatever tone.
     paper_tint: The same for the ground.
@@ -39,14 +40,22 @@ def sample(
         return columns
     ink = _tinted(draws, "ink_tone", ink_tone or 0, ink_tint)
     paper = _tinted(draws, "paper_tone", 255 if paper_tone is None else paper_tone, paper_tint)
-    if ink_tone is not None and paper_tone is not None:
+    text: list[Any]
+    ground: list[Any]
+    if ink_tone is None or paper_tone is None:
+        text, ground = _colours(ink), _colours(paper)
+    else:
         # For the whole recipe, so that overlapping ranges do not turn some images into negatives.
         light_text = middle(ink_tone) > middle(paper_tone)
-        ink, paper = parted(ink, paper, GREY_FLOOR + 1) if light_text else parted(paper, ink, GREY_FLOOR + 1)[::-1]
+        pairs = np.stack([ink, paper] if light_text else [paper, ink], axis=1).tolist()
+        text, ground = (
+            [OfAPair(light, dark, is_light, 1, True, isinstance(tone, int | float)) for light, dark in pairs]
+            for is_light, tone in ((light_text, ink_tone), (not light_text, paper_tone))
+        )
     if ink_tone is not None:
-        columns |= {"foreground": "random_color", "stroke_fill": _colours(ink)}
+        columns |= {"foreground": "random_color", "stroke_fill": text}
     if paper_tone is not None:
-        columns |= {"background": "random_plain_color", "background_color": _colours(paper)}
+        columns |= {"background": "random_plain_color", "background_color": ground}
     return columns | {"tones": True}
 
 

@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 from glyphmill.outline import Metrics, Outline
 from glyphmill.pixels.painting import surroundings
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers, Lettering, Picture
+from glyphmill.stages import Guard, Layers, Lettering, Picture
 from glyphmill.transforms import next_lines, soft_focus, view
 from tests.support import border, grey, one
 
@@ -64,7 +64,9 @@ def test_a_steep_next_line_of_joined_letters_shows_half_of_its_thickness():
     for column in range(100):
         band[column * 4 // 5 :][:20, column] = 255
     lettering = Lettering("ab", band, 20, 100, False, lambda: band)
-    layers = next_lines.transform(Layers(band, band), next_lines=1, noise=Noise(0, ""), lettering=lettering)
+    layers = next_lines.transform(
+        Layers(band, band), next_lines=1, noise=Noise(0, ""), lettering=lettering, guard=Guard()
+    )
     assert (layers.background[..., 0] < 255).sum(axis=0).max() == pytest.approx(10, abs=1)
 
 

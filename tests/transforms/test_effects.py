@@ -8,10 +8,11 @@ from PIL import Image
 from scipy import ndimage
 
 import glyphmill
-from glyphmill.pixels.colours import GREY_FLOOR
 from glyphmill.randomness import Draws, Noise
-from glyphmill.stages import Guard, Layers, Lettering, Picture
+from glyphmill.rows import Rows
+from glyphmill.stages import GREY_FLOOR, Guard, Layers, Lettering, Picture
 from glyphmill.transforms import _fields, defocus, jpeg, low_resolution, motion_blur, neighbours, palette
+from glyphmill.transforms._colours import keep_apart
 from tests.support import border, grey, ink, ink_box, one
 
 EIGHT = np.ones((3, 3))
@@ -36,7 +37,7 @@ def lettering_of(coverage):
 def through(effect, levels, **values):
     """Under strokes so broad that no blur is too much."""
     broad = lettering_of(np.full(np.shape(levels), 255, np.uint8))
-    return effect.transform(picture_of(levels), lettering=broad, **values).pixels
+    return effect.transform(picture_of(levels), lettering=broad, guard=Guard(), **values).pixels
 
 
 def spread_of_a_point(effect, **values):
@@ -200,8 +201,9 @@ def test_a_palette_paints_the_colours_that_the_row_gives(name):
 
 @pytest.mark.parametrize(("name", "light_text"), [("signs", 0.48), ("paper", 0)])
 def test_palettes_are_apart_in_grey_and_mostly_sober(name, light_text):
-    columns = palette.sample(Draws("", np.arange(50_000)), palette=name)
-    text, ground = np.array(columns["stroke_fill"]), np.array(columns["background_color"])
+    rows = Rows(palette.sample(draws := Draws("", np.arange(50_000)), palette=name), draws)
+    keep_apart(rows)
+    text, ground = np.array(rows.column("stroke_fill")), np.array(rows.column("background_color"))
     assert min(text.min(), ground.min()) >= 0 and max(text.max(), ground.max()) <= 255
     gaps = (text - ground) @ [0.299, 0.587, 0.114]
     assert abs(gaps).min() >= GREY_FLOOR

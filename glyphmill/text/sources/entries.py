@@ -74,7 +74,9 @@ def with_shares(loaded: list[tuple[Source, float]], options: Mapping[str, Any]) 
         return loaded
     (own, share), *others = loaded
     if others or not isinstance(own, TextList):
-        raise GlyphmillError("Only texts of one list take weights. Give --text, --dict or --words, and no other source.")
+        raise GlyphmillError(
+            "Only texts of one list take weights. Give --text, --dict or --words, and no other source."
+        )
     if flag == "long_tail":
         # Rounded, because the last bits of a power differ between processors.
         weights = (options[flag] ** np.linspace(1, 0, len(own.texts))).round(9)
