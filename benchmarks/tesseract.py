@@ -43,18 +43,20 @@ def lines_in(code: str, font: str) -> list[str]:
     return [("" if code in ("ja", "th") else " ").join(chooser.sample(words, WORDS_A_LINE)) for _ in range(LINES)]
 
 
-def error_rate(masks: list[Image.Image], truths: list[str], language: str) -> float:
+def readings(images: list[Image.Image], language: str) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
-        paths = [f"{scratch}/{index}.png" for index in range(len(masks))]
-        for mask, path in zip(masks, paths, strict=True):
-            ImageOps.invert(ImageOps.expand(mask, BORDER)).save(path)
+        paths = [f"{scratch}/{index}.png" for index in range(len(images))]
+        for image, path in zip(images, paths, strict=True):
+            image.save(path)
         Path(scratch, "list.txt").write_text("\n".join(paths))
         command = ["tesseract", f"{scratch}/list.txt", "-", "-l", language, "--psm", "7"]
         read = subprocess.run(command, check=True, capture_output=True, env=os.environ | {"OMP_THREAD_LIMIT": "1"})
-    pairs = [
-        (_letters(guess), _letters(truth))
-        for guess, truth in zip(read.stdout.decode().split("\f"), truths, strict=False)
-    ]
+    return [guess.strip() for guess in read.stdout.decode().split("\f")[: len(images)]]
+
+
+def error_rate(masks: list[Image.Image], truths: list[str], language: str) -> float:
+    guesses = readings([ImageOps.invert(ImageOps.expand(mask, BORDER)) for mask in masks], language)
+    pairs = [(_letters(guess), _letters(truth)) for guess, truth in zip(guesses, truths, strict=True)]
     return 100 * sum(_distance(*pair) for pair in pairs) / sum(len(truth) for _, truth in pairs)
 
 
