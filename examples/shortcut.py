@@ -14,11 +14,10 @@ COLOURS = "choice(red,orange,yellow,lime,cyan,dodgerblue,magenta,white,tan,mediu
 Images = tuple[torch.Tensor, torch.Tensor]
 
 
-def digits(share: float, count: int, seed: int) -> Images:
+def coloured_digits(share: float, count: int, seed: int) -> glyphmill.Synthesizer:
     """Each digit has its own colour in this share of the images. At 0.1, colour says nothing about the digit."""
-    samples = glyphmill.Synthesizer(
+    return glyphmill.Synthesizer(
         preset="digits",
-        equal_char=False,
         count=count,
         image_mode="RGB",
         background="black",
@@ -26,6 +25,9 @@ def digits(share: float, count: int, seed: int) -> Images:
         tie=f"stroke_fill=text:{share}",
         random_seed=seed,
     )
+
+
+def tensors(samples: glyphmill.Synthesizer) -> Images:
     arrays = glyphmill.load_arrays(samples, ["text_level"])
     return torch.from_numpy(arrays.images).permute(0, 3, 1, 2) / 255, torch.from_numpy(arrays["text_level"])
 
@@ -48,10 +50,10 @@ def trained(images: torch.Tensor, labels: torch.Tensor, epochs: int) -> nn.Modul
 
 def main(count: int = 5000, epochs: int = 8) -> dict[tuple[float, float], float]:
     """The accuracy in percent, by the tie's share in training and in the test."""
-    tests = {share: digits(share, count // 5, seed=1) for share in (1, 0)}
+    tests = {share: tensors(coloured_digits(share, count // 5, seed=1)) for share in (1, 0)}
     accuracy = {}
     for in_training in (1, 0.99, 0.1):
-        network = trained(*digits(in_training, count, seed=0), epochs)
+        network = trained(*tensors(coloured_digits(in_training, count, seed=0)), epochs)
         for in_test, (images, labels) in tests.items():
             accuracy[in_training, in_test] = right = 100 * (network(images).argmax(1) == labels).float().mean().item()
             print(f"tie of {in_training} in training and {in_test} in the test: {right:.1f}%")
