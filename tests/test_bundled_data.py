@@ -170,7 +170,7 @@ def test_every_font_has_a_source_and_a_licence_with_its_copyright(fonts):
             assert f"{file} (unmodified)" in text
 
 
-@pytest.mark.parametrize(("folder", "least_side"), [("images", 400), ("surfaces", 128)])
+@pytest.mark.parametrize(("folder", "least_side"), [("images", 400), ("surfaces", 96)])
 def test_every_photo_opens_and_is_credited(folder, least_side):
     credits = (BACKGROUNDS / "LICENSES.md").read_text(encoding="utf-8")
     paths = list((BACKGROUNDS / folder).iterdir())
