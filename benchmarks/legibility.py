@@ -3,9 +3,8 @@
 Needs `tesseract` with English, and wordfreq.
 """
 
-import functools
 import itertools
-import operator
+from typing import Any
 
 import numpy as np
 from tesseract import lines_in, readings
@@ -15,7 +14,7 @@ from glyphmill.drawing.sample import Sample
 
 IMAGES_A_SWEEP, THRESHOLD, BANDS = 200, 0.6, (0, 0.2, 0.4, 0.6, 0.8, 1)
 FONTS = ["notosans.ttf", "notoserif.ttf", "comicneue"]
-SWEEPS = {
+SWEEPS: dict[str, dict[str, Any]] = {
     "Blur": {"blur": (0.0, 6.0)},
     "Motion blur": {"motion_blur": (0, 0.4), "motion_angle": (0, 180)},
     "Low resolution": {"low_resolution": (0.08, 0.5)},
@@ -48,7 +47,8 @@ def main() -> None:
             (own.row["legibility"], guess == own.row["text"], would_be_eased(samples, own))
             for own, guess in zip(drawn, guesses, strict=True)
         ]
-    for name, own in (found | {"All": functools.reduce(operator.iadd, found.values(), [])}).items():
+    found["All"] = [image for own in found.values() for image in own]
+    for name, own in found.items():
         legibility, is_read, is_eased = np.array(own).T
         band, is_under = np.digitize(legibility, BANDS[1:-1]), legibility < THRESHOLD
         groups = [is_read[band == at] for at in range(len(bands))] + [is_eased[is_under], is_eased[~is_under]]

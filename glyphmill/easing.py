@@ -26,5 +26,6 @@ def warn_of(cells: Counter[str], total: int) -> None:
         causes = some([f"{name} in {images:,}" for name, images in names.most_common()])
         warn(
             f"To keep the labels true, {cells.total():,} of {counted(total, 'image')} were eased or drawn from another "
-            f"row: {causes}. The column `{EASED}` marks them, and --as_asked draws them as they were asked for."
+            f"row: {causes}. The column `{EASED}` marks them, and --as_asked draws them as asked, where that can "
+            "be done."
         )

@@ -3,7 +3,6 @@
 It works on a batch, so most numbers here are columns, with a value for each outline.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -18,20 +17,17 @@ from glyphmill.drawing import homography
 from glyphmill.drawing.attempts import Unfit
 from glyphmill.drawing.columns import Column, applied, columns, either, larger, rows, smaller, table
 from glyphmill.drawing.outline_batch import OutlineBatch
-from glyphmill.drawing.standards import DENSEST, LEAST_EM, SMALLEST
+from glyphmill.drawing.unfit import out_of_bounds, without_room
 from glyphmill.freetype_text_generator import rasterize
 from glyphmill.outline import LEAST_BOX_EM, Outline, corners
 from glyphmill.stages import Frame, Pixels, Reach, Record
 from glyphmill.values import Vector
 
-MAX_WIDTH, MAX_PIXELS = 65_000, 64_000_000
-_A_PERIMETER = 4  # of a Latin letter, in em
 _BLUR_SIGMAS = 2
 _ASCENDERS, _DESCENDERS = 2.0, 0.9  # from the baseline, in heights of the small letters
 _CLEAR_PIXELS = 1.06  # one, and what FreeType may round by
 _SQUARE = (0, 0, 1, 0, 0, 1, 1, 1)
 _TINY = 1e-6
-_LEAST_OFFERED, _NO_SIZE = 0.5, 0.01  # pixels an em
 
 Sides = Sequence[Column]  # top, left, bottom, right, in final pixels
 Texts = Sequence[tuple[Outline, Frame]]
@@ -98,11 +94,12 @@ def place(
         for at in tilted:
             records[at]["perspective_params"] = Vector(for_pillow[at])
     places: list[Place | Unfit] = []
-    for at, (wide, high, size, scale, fits, kept) in enumerate(
+    for at, (wide, high, size, scale, *shares) in enumerate(
         rows(count, width, height, em, 1 / to_canvas, share, shrink)
     ):
         own = Place(int(wide), int(high), size, scale, matrices[at], batch, at)
-        places.append(_misfit(own, *texts[at], fits, kept) or _checked(own, outlines[at], least_ems[at]))
+        unfit = without_room(*texts[at], size, *shares)
+        places.append(unfit or out_of_bounds(outlines[at], size, own.width, own.height, least_ems[at]) or own)
     return places
 
 
@@ -221,51 +218,6 @@ def _record(records: Sequence[Record], measures: Sequence[Sequence[float]]) -> N
         record["original_image_width_resolution"] = round(wide)
         record["original_image_height_resolution"] = round(high)
         record["image_width_resolution"] = round(width)
-
-
-def _misfit(place: Place, outline: Outline, frame: Frame, share: float, shrink: float) -> Unfit | None:
-    """Text of a given size or place is never made smaller, neither to this `share` nor by perspective's `shrink`."""
-    if share < 1 - _TINY:
-        size = frame.em_size or place.em / outline.zoom
-        if size * share < _LEAST_OFFERED:
-            return Unfit("the margins, the effects and its position leave the text no room. Raise --size, or move it.")
-        offer = f"--em_size {math.floor(10 * size * share) / 10:g} or less"
-        if frame.em_size and frame.width:
-            offer += f", or in an image of {math.ceil(frame.width / share)} x {math.ceil(frame.height / share)} pixels"
-        elif frame.position_x is not None and not frame.width:
-            return Unfit("the image is too narrow for the text at this --position_x. Give it a --width.")
-        elif frame.em_size:
-            offer += f", or at --size {math.ceil(frame.height / share)}"
-        return Unfit(f"the text does not fit its image at {size:.4g} pixels an em. It would at {offer}.")
-    if frame.em_size and shrink < 1 - _TINY:
-        return Unfit(
-            f"in perspective the text is {1 / shrink - 1:.1%} too large for its image. Lower --em_size or the "
-            "perspective, or give it room with --width or --margins."
-        )
-    return None
-
-
-def _checked(place: Place, outline: Outline, least_em: float) -> Place | Unfit:
-    width, height, em = place.width, place.height, place.em
-    if em < _NO_SIZE or (least_em and _is_too_small(outline, em, least_em)):
-        return Unfit(
-            f"the text would be too small to read, at {em:.1f} pixels an em. Raise --size, which is the height of the "
-            "whole image, --width or any --em_size; or lower the margins and the rotation."
-        )
-    if width > MAX_WIDTH or width * height > MAX_PIXELS:
-        return Unfit(
-            f"the image would be {width:,} x {height:,} pixels; the limits are {MAX_WIDTH:,} wide and "
-            f"{MAX_PIXELS:,} in all. Lower --size or shorten the text."
-        )
-    return place
-
-
-def _is_too_small(outline: Outline, em: float, in_words: float) -> bool:
-    """Glyphs of many strokes, such as 警, need more pixels than Latin letters."""
-    if (glyphs := len(outline.glyph_starts)) == 1:
-        return em < LEAST_EM
-    em *= outline.notes.get(SMALLEST, 1)
-    return em < in_words * DENSEST and em < in_words * max((outline.edges.sum() / glyphs / _A_PERIMETER) ** 0.75, 1)
 
 
 def _centre_of_mass(outline: Outline) -> list[float]:

@@ -86,10 +86,10 @@ def row_rule(rows: Rows) -> None:
         ]
 
     for names in _MATRICES:
-        if names[0] in rows.columns and names[-1] in rows.columns and not rows.chosen.isdisjoint(names):
+        if names[0] in rows.columns and names[-1] in rows.columns and not rows.chosen.isdisjoint([*names, "em_size"]):
             columns = zip(*settled(zip(*map(rows.column, names), strict=True), _keeping_the_area), strict=True)
             rows.update({name: list(own) for name, own in zip(names, columns, strict=True) if name in rows.columns})
-    if "linear_transform" in rows.chosen:
+    if "linear_transform" in rows.columns and not rows.chosen.isdisjoint(["linear_transform", "em_size"]):
         rows.update({"linear_transform": settled(rows.column("linear_transform"), _in_one_cell)})
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from glyphmill import GlyphmillError, Synthesizer
 from tests.support import grey, one
+from tests.test_docs import blocks
 
 THRESHOLD = 0.6  # as docs/hard-images.md gives it
 WORD = {"text": "minimum 68", "font": "notoserif.ttf", "size": 40, "margins": 0.1, "random_seed": 0}
@@ -77,7 +78,7 @@ def test_hue_counts_only_where_the_image_keeps_it():
 
 
 def test_text_that_cannot_lie_in_its_image_is_refused_and_not_swapped():
-    with pytest.raises(GlyphmillError, match="It would at --em_size"):
+    with pytest.raises(GlyphmillError, match="It would fit at --em_size"):
         Synthesizer(text="R", em_size=(10, 100), as_asked=True, random_seed=0)[:20]
 
 
@@ -138,3 +139,8 @@ def test_a_plugin_goes_on_if_it_asks_the_guard(tmp_path, line, dim):
     (path := tmp_path / "dimming.py").write_text(PLUGIN.format(line))
     assert one(plugin=path, dim=1, as_asked=True).row["dim"] == dim
     assert one(plugin=path, dim=1).row["dim"] == 0.5
+
+
+def test_the_commands_in_the_docs_run(run):
+    for block in blocks("docs/hard-images.md", "sh"):
+        assert len(run(block.strip().removeprefix("glyphmill ")).rows) >= 12

@@ -62,6 +62,11 @@ def test_a_common_factor_stays_only_in_the_rows_that_show_it():
     assert {(own.row["em_size"], own.row["scale_x"]) for own in samples[:10]} == {(20, 2), (None, 1)}
 
 
+def test_a_common_factor_goes_when_the_size_does(run):
+    run("--text R -c 1 --em_size 10 --scale_x 2 --scale_y 2", "first")
+    assert run("render out/first --set em_size=off").column("scale_x") == ["1.0"]
+
+
 @pytest.mark.parametrize(
     "more", [{"em_size": (8, 14)}, {"em_size": 12, "outline": "200,0,0", "blur": 1}, {"ink_box": True}]
 )
@@ -135,7 +140,7 @@ def test_perspective_makes_no_text_of_a_given_size_smaller():
 
 
 def test_a_position_needs_room():
-    with pytest.raises(GlyphmillError, match="It would at --em_size"):
+    with pytest.raises(GlyphmillError, match="It would fit at --em_size"):
         one(position_y=0.2)
     with pytest.raises(GlyphmillError, match="Give it a --width"):
         one(em_size=20, position_x=0.1)
