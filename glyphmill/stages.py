@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from glyphmill.outline import Outline, Points
+from glyphmill.sheet import Sheet as Sheet
 from glyphmill.values import Colour
 
 Pixels = NDArray[Any]  # of uint8: (height, width), or (height, width, 3) in RGB
@@ -137,6 +138,7 @@ class Lettering:
     vertical: bool
     draw_other_text: Callable[[], Pixels]
     find_outlines: Callable[[], tuple[Outline, Setting]] | None = None
+    sheet: Sheet | None = None  # of a page, as it lies in the end. There `em` is that of the body text.
     _measures: dict[Callable[[Pixels], float], float] = field(default_factory=dict)
 
     def measured(self, measure: Callable[[Pixels], float]) -> float:

@@ -3,6 +3,7 @@
 import json
 from functools import partial
 
+from glyphmill import page
 from glyphmill.distributions import Chance
 from glyphmill.easing import AS_ASKED, EASED, LEGIBILITY
 from glyphmill.font_library.options import FONTS
@@ -106,6 +107,9 @@ CORE_INPUTS: dict[str, ValueType] = {
     "image_mode": IMAGE_MODE,
     "noise_seed": _SEED,
     AS_ASKED: Switch(),
+    **dict.fromkeys([page.WIDTH, page.HEIGHT], Number(int, page.LEAST_SIDE, page.MAX_SIDE)),
+    page.TEXTS: Word(convert=page.parse_texts),
+    page.BLOCKS: Word(convert=page.parse_blocks),
 }
 FIRST_COLUMNS = ("image_name", "text", "unicode_code_point", "font_file")
 LAST_COLUMNS = FONT_DESCRIPTIONS

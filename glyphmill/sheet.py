@@ -1,0 +1,86 @@
+"""How the flat sheet of a page lies in its image: what the transforms of the sheet stage work on."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.outline import Points, as_complex, as_points
+
+Map = Callable[[Points], Points]  # from (N, 2) to (N, 2)
+Finish = Callable[[NDArray[Any], "Sheet"], NDArray[Any]]
+_NODE = 8  # pixels between the points at which the way back is worked out
+_STEPS, _CLOSE, _NUDGE = 12, 0.01, 0.25  # of Newton's method; the last two in pixels
+
+
+@dataclass
+class Sheet:
+    """Lengths are in pixels, y down. A transform changes the sheet that it is given, and returns it.
+
+    Outlines and boxes go through the maps before anything is rasterized, so a map costs little and blurs nothing. Where
+    the maps would take text out of the image, the sheet is afterwards moved, and made smaller if it must be.
+    """
+
+    width: int  # of the flat sheet
+    height: int
+    em: float  # of its body text
+    image_size: tuple[int, int]  # width and height; at first those of the sheet
+    text_boxes: Points  # (texts, 4): left, top, right and bottom of each text's ink on the flat sheet
+    # One after the other, they take a point of the flat sheet to the image. Each must be smooth and one to one, also
+    # somewhat beyond the sheet, and must move a point in the same way whichever others it is given.
+    maps: list[Map] = field(default_factory=list)
+    # Polygons on the flat sheet whose text cannot be read, as in a hole. Words there are marked `ignore`.
+    hidden: list[Points] = field(default_factory=list)
+    # Called in turn on the painted RGB pixels, before the image stage, with the sheet as it lies in the end: for the
+    # shade of a fold, a hole, or the table. Until then the paper fills the image. They may change the pixels in place.
+    finishes: list[Finish] = field(default_factory=list)
+
+    def to_image(self, points: Points) -> Points:
+        points = np.asarray(points, float)
+        for own in self.maps:
+            points = own(points)
+        return points
+
+    def to_flat(self, points: Points) -> Points:
+        """The reverse, by Newton's method. It is meant for a grid of points, and not for every pixel."""
+        wanted = as_complex(points)
+
+        def moved(flat: NDArray[Any]) -> NDArray[Any]:
+            return as_complex(self.to_image(as_points(flat)))
+
+        flat = np.full(len(wanted), complex(self.width, self.height) / 2)
+        longest = math.hypot(self.width, self.height)
+        for _ in range(_STEPS):
+            if np.abs(miss := wanted - (here := moved(flat))).max(initial=0) < _CLOSE:
+                break
+            across, down = ((moved(flat + nudge) - here) / _NUDGE for nudge in (_NUDGE, _NUDGE * 1j))
+            area = (across.conj() * down).imag
+            step = ((miss.conj() * down).imag + 1j * (across.conj() * miss).imag) / np.where(area, area, np.inf)
+            flat = flat + step / np.maximum(np.abs(step) / longest, 1)
+        return as_points(flat)
+
+    def edge(self, count: int = 32) -> Points:
+        """The sheet's edge in the image, clockwise from its top left corner, with so many points on each side."""
+        corners = np.array([0, self.width, complex(self.width, self.height), self.height * 1j, 0])
+        return self.to_image(as_points(np.linspace(corners[:-1], corners[1:], count, endpoint=False).T.ravel()))
+
+    def in_image(self, flat: NDArray[Any], size: tuple[int, int] | None = None) -> NDArray[Any]:
+        """A picture of the whole flat sheet, of any resolution, as it lies in the image. Its edges go on beyond it.
+
+        With `size`, the result has that many pixels in place of the image's, which is enough for a smooth shade.
+        """
+        size, (wide, high) = size or self.image_size, self.image_size
+        if not self.maps and (wide, high) == (self.width, self.height):
+            return flat if flat.shape[1::-1] == size else cv2.resize(flat, size)
+        # Enlarged, the nodes become the centres of the pixels. The rim of nodes keeps the outermost pixels exact.
+        columns, rows = (math.ceil(side / _NODE) + 2 for side in size)
+        x, y = np.meshgrid((np.arange(columns) - 0.5) * _NODE, (np.arange(rows) - 0.5) * _NODE)
+        nodes = self.to_flat(np.stack([x.ravel() * wide / size[0], y.ravel() * high / size[1]], axis=1))
+        nodes = nodes * (flat.shape[1] / self.width, flat.shape[0] / self.height) - 0.5
+        sources = cv2.resize(nodes.astype(np.float32).reshape(rows, columns, 2), None, fx=_NODE, fy=_NODE)
+        sources = sources[_NODE : _NODE + size[1], _NODE : _NODE + size[0]]
+        return cv2.remap(flat, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return]
