@@ -10,7 +10,7 @@ import zlib
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from network_training import save, train
 
 from glyphmill.font_library.audit import letter_reader as reader
 from glyphmill.font_library.audit.lone import outlines
@@ -25,7 +25,7 @@ from glyphmill.system.file_cache import sha256_of
 PACKS = ("handwriting", "print", "world")  # not `special`, whose segments and blackletter are no plain letters
 ASCII = reader.CLASSES[:62]
 UNLIKE_LATIN = "ΓΔΘΛΞΠΣΦΨΩδζθλξπσφψБДЖИЛЦШЩЮЯджлфщюя"
-VARIANTS, STRANGERS_A_FONT, HIDDEN, EPOCHS, BATCH = 6, 90, 224, 16, 256
+VARIANTS, STRANGERS_A_FONT, HIDDEN, EPOCHS = 6, 90, 224, 16
 
 
 def training_faces() -> list[Face]:
@@ -77,27 +77,6 @@ def distorted(glyph: Outline, random: np.random.Generator) -> Floats:
     return ink
 
 
-def train(inputs: NDArray[np.float16], labels: NDArray[np.int64], random: np.random.Generator) -> list[Floats]:
-    """Adam, with dropout and a falling rate."""
-    shapes = (inputs.shape[1], HIDDEN), (HIDDEN, len(reader.CLASSES))
-    layers = [random.normal(0, shape[0] ** -0.5, shape).astype(np.float32) for shape in shapes]
-    means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    order = np.concatenate([random.permutation(len(inputs)) for _ in range(EPOCHS)])
-    for start in range(0, len(order) - BATCH, BATCH):
-        batch = order[start : start + BATCH]
-        seen = inputs[batch].astype(np.float32)
-        gate = ((scores := seen @ layers[0]) > 0) * (random.random(scores.shape) < 0.9) / np.float32(0.9)
-        error = reader.softmax((hidden := scores * gate) @ layers[1])
-        error[np.arange(BATCH), labels[batch]] -= 1
-        rate = 0.002 * (1 - start / len(order))
-        slopes = seen.T @ (error @ layers[1].T * gate), hidden.T @ error
-        for layer, slope, mean, square in zip(layers, slopes, means, squares, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.005 * (slope**2 - square)
-            layer -= rate * (mean / (np.sqrt(square) + 1e-6) + 0.05 * layer)
-    return layers
-
-
 def main() -> None:
     random = np.random.default_rng(0)
     inputs, labels = [], []
@@ -106,11 +85,8 @@ def main() -> None:
             inks = [distorted(glyph, random) if n else picture(glyph) for _, glyph in found for n in range(VARIANTS)]
             inputs.append(reader.features(np.array(inks, np.float32)).astype(np.float16))
             labels += [reader.CLASSES.index(name) for name, _ in found for _ in range(VARIANTS)]
-    stored = {}
-    for name, layer in zip(("hidden", "output"), train(np.vstack(inputs), np.array(labels), random), strict=True):
-        stored[f"{name}_scale"] = scale = np.abs(layer).max(0) / 63
-        stored[name] = np.round(layer / scale).astype(np.int8)
-    np.savez_compressed(reader.WEIGHTS, allow_pickle=False, **stored)
+    one_group = np.zeros(len(reader.CLASSES), int)
+    save(train(np.vstack(inputs), np.array(labels), one_group, HIDDEN, EPOCHS, random), reader.WEIGHTS)
     print(f"Trained on {len(labels):,} pictures from {len(inputs):,} fonts.")
 
 

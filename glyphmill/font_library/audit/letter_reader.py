@@ -3,12 +3,12 @@
 scripts/train_letter_reader.py makes its weights.
 """
 
-from functools import cache
 from string import ascii_lowercase, ascii_uppercase, digits
 
 import numpy as np
 
 from glyphmill.font_library.audit.pictures import Floats, density, edges
+from glyphmill.font_library.audit.small_network import scores, softmax
 from glyphmill.system.assets import PACKAGE
 
 WEIGHTS = PACKAGE / "fonts" / "metadata" / "letter_reader.npz"
@@ -24,18 +24,5 @@ def features(inks: Floats) -> Floats:
     return np.hstack([10 * (part - part.mean(1, keepdims=True)) for part in parts] + [np.ones_like(parts[0][:, :1])])
 
 
-def softmax(scores: Floats) -> Floats:
-    odds = np.exp(scores - scores.max(1, keepdims=True))
-    return odds / odds.sum(1, keepdims=True)
-
-
 def read(inks: Floats) -> list[Reading]:
-    hidden, output = _layers()
-    probabilities = softmax(np.maximum(features(inks) @ hidden, 0) @ output)
-    return [dict(zip(CLASSES, row, strict=True)) for row in probabilities.tolist()]
-
-
-@cache
-def _layers() -> list[Floats]:
-    with np.load(WEIGHTS) as stored:
-        return [stored[layer] * stored[f"{layer}_scale"] for layer in ("hidden", "output")]
+    return [dict(zip(CLASSES, row, strict=True)) for row in softmax(scores(features(inks), WEIGHTS)).tolist()]

@@ -1,6 +1,7 @@
 """Glyphs as small pictures, and pictures as vectors that lie close together when the shapes are alike."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,9 +38,10 @@ def pictures(glyphs: Iterable[Outline]) -> Floats:
 
 def edges(inks: Floats, blur: float = 1.0, cells: int = 5) -> Floats:
     """For each picture a unit vector: how much edge faces in each of 8 directions, in each cell of a grid."""
-    smooth = _gaussians(SIDE, blur)
+    side = inks.shape[-1]
+    smooth = _gaussians(side, blur, side)
     down, across = np.gradient(smooth @ inks @ smooth.T, axis=(1, 2))
-    pool, floor = _gaussians(cells, SIDE / cells / 2), 0.7 * np.hypot(across, down)
+    pool, floor = _gaussians(cells, side / cells / 2, side), 0.7 * np.hypot(across, down)
     facing = (across * float(d.real) + down * float(d.imag) - floor for d in _DIRECTIONS)
     pooled = np.stack([pool @ np.maximum(strength, 0) @ pool.T for strength in facing], axis=1)
     return unit(np.sqrt(pooled.reshape(len(inks), 8 * cells * cells)))
@@ -65,7 +67,8 @@ def unit(vectors: Floats) -> Floats:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)
 
 
-def _gaussians(count: int, sigma: float) -> Floats:
-    centres = (np.arange(count) + 0.5) * SIDE / count - 0.5
-    weights = np.exp(-0.5 * ((np.arange(SIDE) - centres[:, None]) / sigma) ** 2)
+@cache
+def _gaussians(count: int, sigma: float, side: int = SIDE) -> Floats:
+    centres = (np.arange(count) + 0.5) * side / count - 0.5
+    weights = np.exp(-0.5 * ((np.arange(side) - centres[:, None]) / sigma) ** 2)
     return (weights / weights.sum(1, keepdims=True)).astype(np.float32)
