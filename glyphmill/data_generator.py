@@ -12,6 +12,7 @@ from glyphmill.drawing.legibility import keeping_visible
 from glyphmill.drawing.lettering import lettering
 from glyphmill.drawing.measuring import measure
 from glyphmill.drawing.sample import Sample
+from glyphmill.drawing.small_signs import keeping_small_signs
 from glyphmill.drawing.standards import Standards
 from glyphmill.drawing.steps import Plan, Plans, through
 from glyphmill.drawing.text_setting import FontFiles, set_text
@@ -55,6 +56,11 @@ class Generator:
         painted = {d: picture_of(own, d.record) for d, own in layers.items()}
 
         pictures = keeping_visible(through(plan.image, painted), painted, layers, inks, plan)
+        pictures = keeping_small_signs(pictures, painted, layers, texts, places, plan)
+        if plan.risky:
+            from glyphmill.drawing.keeping_digits import keeping_digits
+
+            pictures = keeping_digits(pictures, layers, outlines, texts, plan, self._standards.classes)
         for d, picture in pictures.items():
             measure(d, picture, layers[d].coverage, frames[d], places[d])
             truth = partial(ground_truth, plan.outline, d.row, texts[d], outlines[d], places[d].matrix, layers[d].mask)

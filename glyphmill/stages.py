@@ -183,6 +183,7 @@ class Guard(NamedTuple):
     """For a transform that could go on after it has found its values too strong."""
 
     is_on: bool = True  # It is off in a row that is drawn as asked.
+    minds_marks: bool = False  # The row is new, and its text has vowel or tone marks, which bear less than letters do.
 
     def text_lost(self, **instead: Any) -> None:
         if self.is_on:

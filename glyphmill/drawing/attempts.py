@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from glyphmill.easing import AS_ASKED, EASED, REDRAWN, with_names
 from glyphmill.errors import GlyphmillError
 from glyphmill.stages import Lettering, Record
+from glyphmill.text.labels import has_small_marks
 from glyphmill.values import Row
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class Drawing:
     """One try at a row, on its way through the stages. It goes no further once it has an outcome."""
 
     row: Row
-    is_fresh: bool = False  # Nobody has seen the row yet, and no other shares its noise, which may be chosen again.
+    is_new: bool = False  # Nobody has seen the row yet.
     attempt: int = 0  # the unfit rows that it stands in for
     eased: tuple[str, ...] = ()  # the causes, so far
     record: Record = field(default_factory=Record)
@@ -47,6 +48,20 @@ class Drawing:
         """Or else it is drawn as asked, however little of its text is left."""
         return not self.row.get(AS_ASKED)
 
+    @property
+    def is_fresh(self) -> bool:
+        """It is new, and no other row shares its noise, which may be chosen again."""
+        return self.is_new and EASED not in self.row
+
+    @property
+    def is_strict(self) -> bool:
+        """Some limits hold only for new rows, so that every stored row draws as it did."""
+        return self.is_new and self.is_guarded
+
+    @property
+    def minds_marks(self) -> bool:
+        return self.is_strict and has_small_marks(self.row["text"])
+
     def failure(self, reason: object) -> GlyphmillError:
         return GlyphmillError(f"Cannot draw {self.row['text'][:40]!r} in {self.row['font_file']}: {reason}")
 
@@ -55,7 +70,7 @@ def until_done(
     draw: Callable[[Iterable[Drawing]], None], rows: Sequence[Row], another: Another | None
 ) -> list["Sample"]:
     """`draw` gives each drawing an outcome. Only rows that are fresh from a recipe have `another`."""
-    pending, done = {at: Drawing(row, bool(another) and EASED not in row) for at, row in enumerate(rows)}, {}
+    pending, done = {at: Drawing(row, bool(another)) for at, row in enumerate(rows)}, {}
     while pending:
         # A try empties the cells that did nothing, and they may do something in the next.
         given = {at: drawing.row for at, drawing in pending.items()}
@@ -68,11 +83,11 @@ def until_done(
                         raise drawing.failure(f"{cause} leaves too little of the text at any value.")
                     changed = (name for name, value in changes.items() if value != given[at].get(name))
                     row = _marked(given[at] | changes, changed)
-                    pending[at] = Drawing(row, drawing.is_fresh, drawing.attempt, eased)
+                    pending[at] = Drawing(row, drawing.is_new, drawing.attempt, eased)
                 case Unfit(reason):
                     if not (other := drawing.is_guarded and another and another(at, drawing.attempt + 1)):
                         raise drawing.failure(reason)
-                    pending[at] = Drawing(_marked(other, [REDRAWN]), drawing.is_fresh, drawing.attempt + 1)
+                    pending[at] = Drawing(_marked(other, [REDRAWN]), drawing.is_new, drawing.attempt + 1)
                 case sample:
                     assert sample
                     done[at] = sample

@@ -12,16 +12,17 @@ from glyphmill.drawing.steps import Plan, Step, guarded, still_going
 from glyphmill.pixels.measures import all_local_contrasts, clarities_of, contrast, local_contrasts
 from glyphmill.pixels.painting import without_untoned_ground
 from glyphmill.stages import GREY_FLOOR, Layers, Picture, Pixels
+from glyphmill.text.labels import is_uncased
 from glyphmill.values import Colour, Row
 
 # These hold at the usual floor of contrast, and move with a row's own.
 LEAST_CONTRAST = 20  # levels, between the heart of the strokes and the ground
 LEAST_LOCAL_CONTRAST = 14  # grey levels, in each part of the text
-LEAST_CLARITY = 6  # of each piece
+LEAST_CLARITY, _OF_UNCASED = 6, 10  # of each piece. In a script without letter case, a dot can make another letter.
 _OF_THE_PAINTED = 0.6
 _STRONG_ENOUGH_INK = 32
 _HALVINGS = 4
-_Test = Callable[[Pixels], bool]
+_Test = Callable[[Picture], bool]
 
 
 def keeping_visible(
@@ -46,34 +47,33 @@ def keeping_visible(
         least = LEAST_CONTRAST * np.array([_strictness(layers[d]) for d in doubtful])
         faint = set(owners[contrasts < least[owners]].tolist())
         for at, d in enumerate(doubtful):
-            if at in faint or _has_a_faint_piece(d.row["text"], finished[d].pixels, inks[d], layers[d]):
-                shows_the_text = _test_for(painted[d].pixels, inks[d], layers[d])
-                if not shows_the_text(finished[d].pixels):
-                    _ease_the_first_to_hide(plan.image, painted[d], d, shows_the_text)
+            text = d.row["text"]
+            clarity = _OF_UNCASED if d.is_strict and is_uncased(text) else LEAST_CLARITY
+            # A character alone is large, and its parts stand or fall with it.
+            if at in faint or (len(text) > 1 and _faintest(finished[d].pixels, inks[d], layers[d]) < clarity):
+                shows_the_text = _test_for(painted[d].pixels, inks[d], layers[d], clarity)
+                if not shows_the_text(finished[d]):
+                    ease_the_first_to_hide(plan.image, painted[d], d, shows_the_text)
     return still_going(finished)
 
 
-def _has_a_faint_piece(text: str, pixels: Pixels, ink: Pixels, layers: Layers) -> bool:
-    """A character alone is large, and its parts stand or fall with it."""
-    return (
-        len(text) > 1
-        and clarities_of(ink, layers.mask, _strictness(layers))(pixels).min(initial=np.inf) < LEAST_CLARITY
-    )
+def _faintest(pixels: Pixels, ink: Pixels, layers: Layers) -> float:
+    return float(clarities_of(ink, layers.mask, _strictness(layers))(pixels).min(initial=np.inf))
 
 
-def _ease_the_first_to_hide(steps: Sequence[Step], picture: Picture, drawing: Drawing, shows_the_text: _Test) -> None:
+def ease_the_first_to_hide(steps: Sequence[Step], picture: Picture, drawing: Drawing, shows_the_text: _Test) -> None:
     for step in steps:
-        if (after := step.run(picture, drawing)) is not picture and not shows_the_text(after.pixels):
+        if (after := step.run(picture, drawing)) is not picture and not shows_the_text(after):
             return step.ease(drawing, _strongest(step, picture, drawing, shows_the_text))
         picture = after
 
 
-def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> _Test:
+def _test_for(painted: Pixels, ink: Pixels, layers: Layers, clarity: float) -> _Test:
     """What the user's own colours leave is all that can be asked for. Most pictures pass without it."""
     painted, strictness = without_untoned_ground(painted, layers), _strictness(layers)
     locally = strictness * LEAST_LOCAL_CONTRAST
 
-    def test(measure: Callable[[Pixels], Any], least: float, unasked: float = 0) -> _Test:
+    def test(measure: Callable[[Pixels], Any], least: float, unasked: float = 0) -> Callable[[Pixels], bool]:
         @cache
         def asked() -> Any:
             return np.where((own := measure(painted)) < unasked, 0, np.minimum(least, _OF_THE_PAINTED * own))
@@ -81,11 +81,11 @@ def _test_for(painted: Pixels, ink: Pixels, layers: Layers) -> _Test:
         return lambda pixels: bool(np.all((own := measure(pixels)) >= least) or np.all(own >= asked()))
 
     tests = (
-        test(clarities_of(ink, layers.mask, strictness), LEAST_CLARITY),
+        test(clarities_of(ink, layers.mask, strictness), clarity),
         test(partial(local_contrasts, coverage=layers.coverage), locally, locally),
         test(partial(contrast, coverage=layers.coverage), strictness * LEAST_CONTRAST),
     )
-    return lambda pixels: all(own(without_untoned_ground(pixels, layers)) for own in tests)
+    return lambda picture: all(own(without_untoned_ground(picture.pixels, layers)) for own in tests)
 
 
 def _strongest(step: Step, picture: Picture, drawing: Drawing, shows_the_text: _Test) -> Row:
@@ -94,7 +94,7 @@ def _strongest(step: Step, picture: Picture, drawing: Drawing, shows_the_text: _
     for _ in range(_HALVINGS):
         share = (fine + too_strong) / 2
         trial = Drawing(drawing.row | step.weakened(drawing.row, share), lettering=drawing.lettering)
-        if shows_the_text(step.run(picture, trial).pixels):
+        if shows_the_text(step.run(picture, trial)):
             fine = share
         else:
             too_strong = share

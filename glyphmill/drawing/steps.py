@@ -18,7 +18,6 @@ from glyphmill.stages import STAGES, Guard, Lettering, Reach, Record, TextLost
 from glyphmill.values import Row
 
 Subject = TypeVar("Subject")
-_GUARDS = Guard(is_on=False), Guard(is_on=True)
 
 
 class Step:
@@ -55,7 +54,7 @@ class Step:
                 if kind is Noise:
                     arguments[parameter] = Noise(drawing.row["noise_seed"], name)
                 elif kind is Guard:
-                    arguments[parameter] = _GUARDS[drawing.is_guarded]
+                    arguments[parameter] = Guard(drawing.is_guarded, drawing.minds_marks)
                 elif kind is Photos:
                     arguments[parameter] = self._photos
                 else:

@@ -55,7 +55,7 @@ class Variation:
             with suppress(GlyphmillError):  # Values are chosen to suit each other, so one from another row may not.
                 (row,) = sampler.builder.build(given, on_doubt=doubts.append)
                 if not doubts and all(row[name] != model.get(name) for name in self.names):
-                    drawings[at] = Drawing(row)
+                    drawings[at] = Drawing(row, is_new=True)
         samples.source.generator.draw(drawings.values())
         outcomes = (drawings[at].outcome if at in drawings else None for at in range(len(models)))
         return [samples.as_saved(own) if isinstance(own, Sample) else None for own in outcomes]

@@ -85,6 +85,11 @@ def is_uncased(text: str) -> bool:
     return text.upper() == text.lower() and any(map(str.isalpha, text))
 
 
+def has_small_marks(text: str) -> bool:
+    """Vowel and tone marks, as in Thai or Arabic. They are finer than their letters, and differ by a hook or a tick."""
+    return len(text) > 1 and not text.isascii() and "Mn" in map(unicodedata.category, text)
+
+
 def as_shown(text: str) -> str:
     """A line may be broken at any soft hyphen."""
     return text.replace(SOFT_HYPHEN, "-")

@@ -15,6 +15,7 @@ from glyphmill.transforms._printing import COARSEST, density, keeps_shapes, ridg
 PER_WRITER = True
 EXAMPLES = ["--dot_matrix 0.1", "--dot_matrix 0.06 --dot_size 1.3 --dot_wear 0.8"]
 FINEST, _FINER, _FEW = 0.025, 0.85, 0.065
+_AMONG_MARKS = 0.048  # em. On a coarser grid, the vowel and tone marks of Thai come out alike.
 _PIXELS_A_DOT = 4
 _SLIGHT = 0.4  # of a dot
 _ROUND_MARK, _ROUNDNESS = 2.2, 1.35  # its length at most: in dots, and in its own widths
@@ -44,6 +45,7 @@ def transform(
     if dot_matrix is None:
         return outline
     pitch = min(dot_matrix, max(round(COARSEST / density(outline), 4), FINEST)) if guard.is_on else dot_matrix
+    pitch = min(pitch, _AMONG_MARKS) if guard.minds_marks else pitch
     while (found := _dots(outline, pitch, guard)) is None:
         if pitch == FINEST or outline.traced:
             raise TextLost(dot_matrix=None, dot_size=None, dot_wear=None)

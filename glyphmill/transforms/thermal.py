@@ -39,7 +39,7 @@ def transform(
     """
     plain, em = layers.coverage, lettering.em
     height, width = plain.shape
-    most = _AMONG_DOTS if pattern(_COUNTING_DOTS).search(lettering.text) else COARSEST
+    most = _AMONG_DOTS if guard.minds_marks or pattern(_COUNTING_DOTS).search(lettering.text) else COARSEST
     if thermal > (coarsest := round(min(most, COARSEST * fine_em(lettering) / em), 4)):
         guard.text_lost(thermal=coarsest)
     side = max(thermal * em, 1)

@@ -263,7 +263,7 @@ def test_slivers_beside_the_text_have_a_chance_of_their_own():
 
 def test_room_before_a_stop_keeps_it_off_the_last_stroke():
     def pieces(**room):
-        mask = ink(one("dawn,", font="satisfy.ttf", pen_width=0.3, hand_stride=0.4, **room))
+        mask = ink(one("dawn,", font="satisfy.ttf", pen_width=0.19, hand_stride=0.4, **room))
         return cv2.connectedComponents((mask > 0.3).view(np.uint8))[0]
 
     assert pieces(stop_spacing=0.12) == pieces() + 1

@@ -9,6 +9,7 @@ from typing import get_args
 import numpy as np
 
 from glyphmill.drawing.identity import plain
+from glyphmill.drawing.identity.dots import has_become_a_dash
 from glyphmill.drawing.identity.forms import form_of, is_near
 from glyphmill.drawing.identity.heights import has_small_letters, keeps_heights
 from glyphmill.drawing.identity.rivals import is_nearest_its_own
@@ -25,22 +26,35 @@ _MOST_TURNED, _MOST_FLATTENED = math.radians(45), 0.6
 _MOST_SLANTED, _MOST_SLANTED_UNCASED = 0.75, 0.5
 
 
-def harm_done(text: Typeset, outline: Outline, classes: str, risked: Collection[Harm] = get_args(Harm)) -> Harm | None:
+def harm_done(
+    text: Typeset, outline: Outline, classes: str, risked: Collection[Harm] = get_args(Harm), is_strict: bool = False
+) -> Harm | None:
     """`outline` is what became of the text's own. A character alone must be told from the other `classes`."""
     if len(outline.tags) != len(text.outline.tags):  # A plug-in has made other contours.
         return None
     along, across = _axes(text.outline, outline)
-    upright = abs(cmath.phase(along)) <= _MOST_TURNED and abs(across) < _MOST_FLATTENED * abs(along)
-    if text.is_by_hand:  # No plain glyph has its gaps. Its bounds, and the room that it leaves the pen, keep them.
+    upright = _is_as_set(along, across)
+    if text.is_by_hand:  # No plain glyph has its gaps. Its bounds and the pen's room keep them, and a digit is read.
         harm = None
     elif len(text.text) == 1:
         # A centre line can stray from its glyph with nothing at risk.
         harm = _harm_alone(text, outline, classes if upright and (outline.traced or "form" in risked) else "")
     else:
-        harm = _harm_in_a_word(text, outline, upright and "form" in risked and is_uncased(text.text))
+        is_fine = upright and is_uncased(text.text)
+        harm = _harm_in_a_word(text, outline, is_fine and "form" in risked, is_fine and is_strict)
     if not harm and upright and ("height" in risked or "slant" in risked):
         return _out_of_proportion(text, outline, along, across)
     return harm
+
+
+def is_upright(text: Typeset, outline: Outline) -> bool:
+    """Neither turned by the recipe, nor leaning further than a number may."""
+    axes = _axes(text.outline, outline)
+    return _is_as_set(*axes) and not _leans(*axes, _MOST_SLANTED)
+
+
+def _is_as_set(along: complex, across: complex) -> bool:
+    return abs(cmath.phase(along)) <= _MOST_TURNED and abs(across) < _MOST_FLATTENED * abs(along)
 
 
 def _harm_alone(text: Typeset, outline: Outline, classes: str) -> Harm | None:
@@ -55,11 +69,14 @@ def _harm_alone(text: Typeset, outline: Outline, classes: str) -> Harm | None:
     return "form" if classes and not is_nearest_its_own(strip.coverage, loops, text.text, font.face, classes) else None
 
 
-def _harm_in_a_word(text: Typeset, outline: Outline, forms_count: bool) -> Harm | None:
+def _harm_in_a_word(text: Typeset, outline: Outline, forms_count: bool, dots_count: bool) -> Harm | None:
     strip = in_a_strip(outline, outline.body, clusters := _clusters(text))
     parts = [plain.parts_of([text.glyphs[at] for at in own]) for own in clusters]
     for own, shape in zip(parts, strip.shapes(), strict=True):
         if not plain.demands_in_a_word(own).met_by(shape, IN_A_WORD, outline.traced):
+            return "gaps"
+    for own, cell in zip(parts, strip.cells(), strict=True) if dots_count else ():
+        if (dot := plain.dot_in_a_word(own)) and has_become_a_dash(cell, dot):
             return "gaps"
     if forms_count and not all(map(is_near, map(form_of, strip.cells()), map(plain.form_in_a_word, parts))):
         return "form"
@@ -69,9 +86,13 @@ def _harm_in_a_word(text: Typeset, outline: Outline, forms_count: bool) -> Harm 
 def _out_of_proportion(text: Typeset, outline: Outline, along: complex, across: complex) -> Harm | None:
     if not keeps_heights(text, outline, along + across):
         return "height"
-    stem = 1j * (along - across) / (along + across)
     most = _MOST_SLANTED_UNCASED if is_uncased(text.text) else _MOST_SLANTED
-    return "slant" if abs(stem.real) > most * stem.imag and not has_small_letters(text.text) else None
+    return "slant" if _leans(along, across, most) and not has_small_letters(text.text) else None
+
+
+def _leans(along: complex, across: complex, most: float) -> bool:
+    stem = 1j * (along - across) / (along + across)
+    return abs(stem.real) > most * stem.imag
 
 
 def _clusters(text: Typeset) -> list[list[int]]:

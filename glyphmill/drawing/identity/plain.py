@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from glyphmill.drawing.identity.dots import lone_dot
 from glyphmill.drawing.identity.forms import Form, form_of
 from glyphmill.drawing.identity.shapes import ALONE, IN_A_WORD, Demands, Strip, demands_of, in_a_strip
 from glyphmill.outline import join
@@ -52,3 +53,8 @@ def demands_in_a_word(parts: Parts) -> Demands:
 @lru_cache(maxsize=_MEASURES)
 def form_in_a_word(parts: Parts) -> Form:
     return form_of(_in_a_word(parts).coverage)
+
+
+@lru_cache(maxsize=_MEASURES)
+def dot_in_a_word(parts: Parts) -> float:
+    return lone_dot(_in_a_word(parts).coverage)
