@@ -19,6 +19,7 @@ MIXED = {"chance": {"perspective": 0.5, "blur": 0.7, "pre_elastic": 0.6}, "size"
 @pytest.mark.parametrize(
     "recipe",
     [{"preset": name} for name in ("meta3", "meta5", "digits", "scene", "handwriting", "iiit-hws")]
+    + [{"preset": "meta5", "chance": {"foreground_image": 0.5, "outline": 0.5}}]
     + [{"preset": "meta3", **MIXED}, {"preset": "meta3", "gaussian_prior_resizing": (10, 60)}],
 )
 def test_samples_drawn_together_are_those_drawn_alone(recipe):

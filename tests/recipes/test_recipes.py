@@ -128,8 +128,8 @@ def test_python_gives_what_the_command_writes(run):
     for index in (61, 0, 17, -2):
         sample = pickle.loads(pickle.dumps(samples[index]))
         assert np.array_equal(sample.image, images[index]) and np.array_equal(sample.mask, masks[index])
-        cells = {name: "" if value is None else str(value) for name, value in sample.row.items()}
-        assert cells == {name: cell for name, cell in dataset.rows[index].items() if name}
+        cells = {name: str(value) for name, value in sample.row.items() if value not in (None, "")}
+        assert cells == {name: cell for name, cell in dataset.rows[index].items() if name and cell}
     assert [sample.row for sample in samples][17] == samples[17].row
     with pytest.raises(IndexError):
         samples[62]

@@ -24,6 +24,7 @@ def labels_of(folder):
 
 MORE = ["--font_weight 100 900", "--preset meta5 -c 1", "-morphero 30,3 -rmorphero", "--defocus 0.2 --size 64"]
 MORE += ["--preset scene --no_ensure_square_layout -c 4", "--outline image --chance outline=0.001 --blur 1"]
+MORE += ["--preset meta5 -c 1 --foreground_image --outline image"]
 
 
 @pytest.mark.parametrize(("shown_on", "flags"), EXAMPLES + [("", flags) for flags in MORE])
