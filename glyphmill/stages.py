@@ -99,6 +99,7 @@ class Picture(NamedTuple):
 STAGES: dict[type, str] = {
     Style: "layout",
     Outline: "outline",
+    Sheet: "sheet",
     Frame: "frame",
     Ink: "ink",
     Layers: "paint",

@@ -13,6 +13,7 @@ STAGE_TITLES = {
     "layout": "setting words and lines",
     "frame": "size and position",
     "outline": "shape, on the anchor points",
+    "sheet": "how the sheet of a page lies",
     "ink": "ink",
     "paint": "colours, textures and backgrounds",
     "image": "finished image",

@@ -130,7 +130,7 @@ class Plan:
     def __init__(self, transforms: Sequence[Transform], present: Collection[str], photos: Photos) -> None:
         steps = [Step(t, present, photos) for t in transforms if any(o.column in present for o in t.columns)]
         by_stage = [[step for step in steps if step.transform.stage == stage] for stage in STAGES.values()]
-        self.layout, self.outline, self.frame, self.ink, self.paint, self.image = by_stage
+        self.layout, self.outline, self.sheet, self.frame, self.ink, self.paint, self.image = by_stage
         self.idle_columns = [step.transform.idle_columns for step in self.layout if step.transform.idle_columns]
         self.risky = [step for step in self.outline if step.risks]
         self.on_centre_lines = [step for step in self.outline if step.transform.centre_lines]
