@@ -2,17 +2,14 @@
 
 import json
 
-from glyphmill.cli.parser import Parser
+from glyphmill.cli.parser import Parser, add_options
 from glyphmill.cli.progress import ProgressReport
-from glyphmill.dataset.reading import open_dataset
 from glyphmill.options import switch
-from glyphmill.scoring.options import SCORING, WHERE
-from glyphmill.scoring.score import Scoring
+from glyphmill.scoring.options import FRESH_ROWS, SCORING, WHERE
+from glyphmill.scoring.score import score_predictions
 from glyphmill.scoring.summary import summary
 
-OPTIONS = [
-    WHERE,
-    *SCORING,
+_PRINTING = [
     switch("all", None, "Show every factor, group, character and confusion."),
     switch("json", None, "Print only the whole result, as one line of JSON."),
     switch("silent", "-silt", "Print only the last line, a JSON object with accuracy and cer in percent."),
@@ -25,10 +22,12 @@ def run(words: list[str]) -> int:
     parser.add_argument(
         "predictions", metavar="PREDICTIONS", help="A TSV or CSV file with an image's name and its guess in each row."
     )
-    given = parser.values(words, OPTIONS)
-    with ProgressReport(bool(given["silent"])) as progress:
-        score = Scoring(open_dataset(given["dataset"]), given["predictions"], given, progress).score()
-    if not (given["silent"] or given["json"]):
-        print(*summary(score, bool(given["all"])), sep="\n")
-    print(json.dumps(score.as_dict() if given["json"] else score.totals()))
+    add_options(parser, [WHERE, *SCORING, *FRESH_ROWS, *_PRINTING])
+    options = vars(parser.read(words))
+    in_full, as_json, silent = (options.pop(option.name, False) for option in _PRINTING)
+    with ProgressReport(silent) as progress:
+        score = score_predictions(progress=progress, **options)
+    if not (silent or as_json):
+        print(*summary(score, in_full), sep="\n")
+    print(json.dumps(score.as_dict() if as_json else score.totals()))
     return 0

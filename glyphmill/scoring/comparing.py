@@ -60,9 +60,9 @@ class Marks:
             return
         given = comparison.characters(guess) if guess else ""
         self.word_edits += Levenshtein.distance(words, (guess or "").split())
-        self.edits[at] = len(edits := Levenshtein.editops(wanted, given).as_list())
-        for kind, source, target in edits:
-            pair = "" if kind == "insert" else wanted[source], "" if kind == "delete" else given[target]
-            self.misread[pair[0]] += 1
+        self.edits[at] = len(edits := Levenshtein.editops(wanted, given))
+        for edit in edits:
+            lost = "" if edit.tag == "insert" else wanted[edit.src_pos]
+            self.misread[lost] += 1
             if guess is not None:
-                self.confusions[pair] += 1
+                self.confusions[lost, "" if edit.tag == "delete" else given[edit.dest_pos]] += 1

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from glyphmill.dataset.reading import StoredDataset
-from glyphmill.distribution_syntax import CHOICE, call_in, items_of
+from glyphmill.distribution_syntax import call_in
+from glyphmill.distributions import Choices
 from glyphmill.recipes import design_options
 from glyphmill.recipes.design_options import factors_of, held_column, level_column, ties_of
 from glyphmill.recipes.recipe import all_options
@@ -19,7 +20,7 @@ class Designed(NamedTuple):
     name: str
     levels: str  # the column of its level numbers
     values: str  # the column that would hold its values; some flags have none
-    spelled: list[str] | None  # its levels, where one recipe gave all rows theirs
+    asked: list[Any]  # its levels, where one recipe gave all rows theirs
 
 
 def designed_factors(dataset: StoredDataset) -> list[Designed]:
@@ -27,9 +28,10 @@ def designed_factors(dataset: StoredDataset) -> list[Designed]:
     for name in dict.fromkeys(name for recipe in recipes for name in factors_of(recipe)):
         values = FONT if name == design_options.FONT else options[name].column if name in options else name
         given = {str(recipe.get(name)) for recipe in recipes}
-        call = call_in(given.pop()) if len(given) == 1 else None
-        spelled = [item.word for item in items_of(call.arguments)] if call and call.name == CHOICE else None
-        found.append(Designed(name, level_column(name), values, spelled))
+        is_told = len(given) == 1 and name in options and options[name].may_vary and call_in(call := given.pop())
+        levels = options[name].read(call, f"The manifest's {name}") if is_told else None
+        asked = list(levels.weights) if isinstance(levels, Choices) else []
+        found.append(Designed(name, level_column(name), values, asked))
     return [own for own in found if own.levels in dataset.columns]
 
 

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 # How near the common rate is, as the number of images that it weighs as much as. All are equally likely.
 _WEIGHTS = np.array([0.05, 0.5, 2, 8, 32, 128, 512, 2048, 8192])[:, None]
 _log_gamma = np.vectorize(math.lgamma, otypes=[float])
-Codes, Failed = NDArray[np.intp], NDArray[np.bool_]
+Codes = NDArray[np.intp]
+Failed = NDArray[np.bool_]
 
 
 def uncertainty(failed: Failed) -> float:

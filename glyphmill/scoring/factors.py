@@ -12,13 +12,16 @@ from glyphmill.dataset.cells import LENGTH, neutral_values
 from glyphmill.dataset.columns import holds_text
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.stores.common import FIELDS, Cells
+from glyphmill.distribution_syntax import spelled_level
+from glyphmill.easing import EASED
+from glyphmill.recipes import kinds
 from glyphmill.recipes.design_options import GROUP, WRITER
 from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.scoring.design import FONT, Designed, designed_factors
 from glyphmill.scoring.evidence import Codes
 from glyphmill.scoring.gathering import Gathered, anything, colour, number
-from glyphmill.scoring.groupings import MOST_LEVELS, Grouping, binned, by_hue, greys
+from glyphmill.scoring.groupings import MOST_LEVELS, Grouping, binned, by_hue, greys, spelled_apart
 from glyphmill.text.document_splits import END, START
 from glyphmill.values import FONT_DESCRIPTIONS
 
@@ -36,7 +39,9 @@ class Factors:
 
     def __init__(self, dataset: StoredDataset) -> None:
         # Of columns that repeat each other, the first in this order is shown.
-        order = dict.fromkeys(["text", FONT, LENGTH, *column_options(load_pipeline()), *dataset.columns])
+        order = dict.fromkeys(
+            ["text", WRITER, FONT, kinds.COLUMN, LENGTH, *column_options(load_pipeline()), *dataset.columns]
+        )
         names = (name for name in order if name == LENGTH or name in dataset.columns)
         self._columns = {
             name: Gathered(holds_text(name) or name == WRITER)
@@ -44,6 +49,7 @@ class Factors:
             if name not in _NO_FACTORS and not _MEASURED_ON_THE_WAY.fullmatch(name)
         }
         self._neutral, self._known = neutral_values(dataset), dataset.parts[0].known_columns
+        self._measured = {n for part in dataset.parts if part.manifest for n in part.manifest["measured_columns"]}
         self._designed = designed_factors(dataset)
 
     def add(self, rows: Sequence[Cells]) -> None:
@@ -54,8 +60,10 @@ class Factors:
         designed = self.designed(kept).values()
         yield from designed
         taken = {GROUP, *(own.levels for own in self._designed), *(own.columns[0] for own in designed)}
-        for name in self._columns:
-            yield from self._of_column(name, kept) if name not in taken else ()
+        for name in (name for name in self._columns if name not in taken):
+            for own in self._of_column(name, kept):
+                own.is_measured = name in self._measured or name == EASED
+                yield own
         if all(name in self._columns and self._columns[name].kind is colour for name in COLOURS):
             text, ground = (greys(self._columns[name].amounts()[kept]) for name in COLOURS)
             yield binned(f"{TEXT_COLOUR} less {GROUND_COLOUR} (grey)", COLOURS, text - ground, "(empty)")
@@ -68,37 +76,42 @@ class Factors:
     def siblings(self, kept: Kept) -> Codes | None:
         """The same code for images that differ only in a grid's factors."""
         column = self._columns.get(GROUP)
-        return column and np.unique(column.amounts()[kept], return_inverse=True, equal_nan=False)[1]
+        return np.unique(column.amounts()[kept], return_inverse=True, equal_nan=False)[1] if column else None
 
     def by_value(self, name: str, kept: Kept) -> Grouping | None:
         """A group for each value. None if there is no such column, or its values are too many to have been kept."""
         if (column := self._columns.get(name)) is None or column.cells is None:
             return None
-        codes, cells = column.codes()[kept], list(column.cells)
-        if is_number := column.kind is number:  # 7 and 7.0 are one.
-            values, codes = np.unique(column.amounts()[kept], return_inverse=True)
-            cells = ["" if math.isnan(value) else str(value).removesuffix(".0") for value in values.tolist()]
-        groups = [{"name": cell or self._empty(name), "value": cell} for cell in cells]
-        grouping, neutral = Grouping(name, [name], codes, groups, is_number), self._neutral.get(name, -math.inf)
-        ranks = [float(own["value"] or neutral) if is_number else own["name"] for own in grouping.groups]
-        return grouping.sorted_by(np.array(ranks, object))
+        if column.kind is not number:
+            groups = [{"name": cell or self._empty(name), "value": cell} for cell in column.cells]
+            grouping = Grouping(name, [name], column.codes()[kept], groups)
+            return grouping.sorted_by(np.array([own["name"] for own in grouping.groups], object))
+        values, codes = np.unique(column.amounts()[kept], return_inverse=True)  # 7 and 7.0 are one, and NaN is last.
+        filled = values[~np.isnan(values)].tolist()
+        groups = [{"name": own, "value": str(value)} for own, value in zip(spelled_apart(filled), filled, strict=True)]
+        grouping = Grouping(name, [name], codes, [*groups, {"name": self._empty(name), "value": ""}], is_ordered=True)
+        return grouping.sorted_by(np.nan_to_num(values, nan=self._neutral.get(name, -math.inf)))
 
     def _by_level(self, factor: Designed, kept: Kept) -> Grouping | None:
         levels, values = self.by_value(factor.levels, kept), self.by_value(factor.values, kept)
         if not (levels and levels.is_ordered):
             return None
-        if values and (not factor.spelled or values.fingerprint() == levels.fingerprint()):
+        if values and values.fingerprint() == levels.fingerprint():
             return values if values.is_ordered else values.sorted_by(levels.codes[values.firsts])
+        if not factor.asked:  # In a merged dataset, one level number may stand for several values.
+            return None if factor.values in self._columns else levels
         # No one column holds its values, or some of them were eased.
-        spelled = {str(at): word for at, word in enumerate(factor.spelled or ())}
-        groups = [own | {"name": spelled.get(own["value"], own["name"])} for own in levels.groups]
-        return replace(levels, name=factor.name if spelled else factor.levels, groups=groups)
+        numbers = [level for level in factor.asked if type(level) in (int, float)]
+        brief = dict(zip(numbers, spelled_apart(numbers), strict=True)) | {None: "(off)"}
+        named = {str(at): brief.get(level) or spelled_level(level) for at, level in enumerate(factor.asked)}
+        groups = [own | {"name": named.get(own["name"], own["name"])} for own in levels.groups]
+        return replace(levels, name=factor.name, groups=groups)
 
     def _of_column(self, name: str, kept: Kept) -> Iterator[Grouping]:
         column, plain, most = self._columns[name], self.by_value(name, kept), MOST_LEVELS
         amounts, empty = column.amounts()[kept], self._empty(name)
         if column.kind is anything:  # Values that hardly recur, as lines of text do, are no groups.
-            most = len(amounts) if name == FONT else max(most, np.count_nonzero(~np.isnan(amounts)) // 2)
+            most = len(amounts) if name == FONT else max(most, int((~np.isnan(amounts)).sum()) // 2)
         if plain and len(plain.groups) <= most:
             yield plain
         elif column.kind is number:

@@ -27,6 +27,7 @@ class Grouping:
     groups: list[dict[str, Any]]  # Each has a `name`; and `value`, or `low` and `high`, where those tell its cells.
     is_ordered: bool = False  # by number
     is_designed: bool = False  # by a grid or a tie
+    is_measured: bool = False  # while drawing, and so an outcome of other factors
     same_as: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -64,17 +65,20 @@ def binned(name: str, columns: Sequence[str], amounts: Floats, empty: str, neutr
     bins = min(max(round(math.sqrt(len(filled) / 5)), 2), _MOST_BINS)
     cuts = filled[np.arange(1, bins) * len(filled) // bins] if len(filled) else filled
     common = cuts[1:][cuts[1:] == cuts[:-1]]  # Such a value gets a bin to itself.
-    places = [[0], np.searchsorted(filled, cuts), np.searchsorted(filled, common, "right"), [len(filled)]]
-    ends = np.unique(np.concatenate(places))
+    ends = np.unique([0, *np.searchsorted(filled, cuts), *np.searchsorted(filled, common, "right"), len(filled)])
     lows, highs = filled[ends[:-1]].tolist(), filled[ends[1:] - 1].tolist()
-    digits = next(n for n in count(3) if len({_spelled(low, n) for low in lows}) == len(lows))
     groups: list[dict[str, Any]] = [{"name": empty, "value": ""}]
-    for low, high in zip(lows, highs, strict=True):
-        spelled = " to ".join(dict.fromkeys([_spelled(low, digits), _spelled(high, digits)]))
-        groups.append({"name": spelled, "low": low, "high": high})
+    for low, high, *spelled in zip(lows, highs, spelled_apart(lows), spelled_apart(highs), strict=True):
+        groups.append({"name": " to ".join(dict.fromkeys(spelled)), "low": low, "high": high})
     codes = np.where(np.isnan(amounts), 0, np.searchsorted(lows, amounts, "right"))
     grouping = Grouping(name, columns, codes, groups, is_ordered=True)
     return grouping.sorted_by([(own["low"] + own["high"]) / 2 if "low" in own else neutral for own in grouping.groups])
+
+
+def spelled_apart(amounts: Sequence[float]) -> list[str]:
+    """To three digits, or as many as tell them apart."""
+    spellings = ([_spelled(float(amount), digits) for amount in amounts] for digits in count(3))
+    return next(own for own in spellings if len(set(own)) >= len(set(amounts)))
 
 
 def _spelled(amount: float, digits: int) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.pixels.images import SUFFIXES
@@ -14,7 +14,8 @@ _EXPORTED = re.compile(r"(image-)?(\d{9})")  # by its row from 0, or as LMDB's k
 class Names:
     """Folders, the suffix and letter case make no difference."""
 
-    def __init__(self, image_names: Iterable[str]) -> None:
+    def __init__(self, image_names: Sequence[str]) -> None:
+        self.example = image_names[0]
         self._rows: dict[str, int] = {}
         for row, name in enumerate(image_names):
             if self._rows.setdefault(_stem(name), row) != row:
@@ -36,8 +37,9 @@ def is_a_key(name: str) -> bool:
     return bool(_EXPORTED.fullmatch(_base(name)))
 
 
-def is_a_file(name: str) -> bool:
-    return _stem(name) != _base(name)
+def looks_like_a_name(cell: str) -> bool:
+    """Of any dataset's image."""
+    return _stem(cell) != _base(cell) or bool(re.search(r"_\d+$", cell))
 
 
 def _base(name: str) -> str:

@@ -1,9 +1,10 @@
-"""The flags that `score` and `report --predictions` share."""
+"""The flags of `score`. `report --predictions` has them too, but for the last group."""
 
 from glyphmill.options import Option, switch
 from glyphmill.text.label_order import LOGICAL, VISUAL, VISUAL_CODE_POINTS, VISUAL_MIRRORED
-from glyphmill.value_types import Choice, Several, Word
+from glyphmill.value_types import Choice, File, Number, Several, Word
 
+DEFAULT_ROWS = 1000
 ORDERS = {"logical": LOGICAL, "visual": VISUAL, "paddleocr": VISUAL_CODE_POINTS, "easyocr": VISUAL_MIRRORED}
 WHERE = Option(
     "where", Several(Word("CONDITION")),
@@ -23,4 +24,12 @@ SCORING = [
     switch("ignore_punctuation", None, "Leave punctuation and symbols out of labels and guesses."),
     switch("graphemes", None, "Count a letter with its marks as one character, and not each code point."),
     switch("skip_missing", None, "Leave out the images that have no guess. Without it, they count as read wrongly."),
+]  # fmt: skip
+FRESH_ROWS = [
+    Option(
+        "like_failures", File(),
+        "Write a .csv or .tsv table of fresh rows like the failures, for --table, and beside it a recipe for them.",
+    ),
+    Option("count", Number(int, 1, 200_000), f"The number of those rows. Without it, {DEFAULT_ROWS:,}."),
+    Option("random_seed", Number(int, 0, 2**64 - 1), "Another seed gives other rows and images."),
 ]  # fmt: skip

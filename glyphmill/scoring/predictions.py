@@ -4,18 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from numbers import Real
+from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from glyphmill.errors import GlyphmillError, some, warn
-from glyphmill.scoring.names import Names, is_a_file, is_a_key
+from glyphmill.scoring.names import Names, is_a_key, looks_like_a_name
 from glyphmill.text.list_tables import NUMERIC
 from glyphmill.text.table_files import Row, TableFile
-from glyphmill.text.titled_tables import folded
+from glyphmill.text.titled_tables import MAX_COLUMNS, folded
 
-MAX_COLUMNS = 1000
+Predictions = str | PathLike[str] | Mapping[Any, Any]
 _SAMPLE = 2000  # rows that tell the columns apart
 _GUESS_TITLE = re.compile(r"(^|_)(guess|pred|hyp|ocr|output|result|recogni[sz]|rec_text|answer)")
 _OTHER_TITLE = re.compile(
@@ -25,7 +26,7 @@ _OTHER_TITLE = re.compile(
 
 
 class Entry(NamedTuple):
-    place: str | int  # for messages
+    place: int  # its row, for messages
     name: str
     guess: str
 
@@ -37,8 +38,7 @@ class Guesses:
     repeated: int = 0
 
 
-def matched(entries: Iterable[Entry], names: Names, source: str, example: str) -> Guesses:
-    """`example` is one of the dataset's own names."""
+def matched(entries: Iterable[Entry], names: Names, source: str) -> Guesses:
     guesses, keys = Guesses(), 0
     for place, name, guess in entries:
         if (row := names.row_of(name)) is None:
@@ -53,7 +53,7 @@ def matched(entries: Iterable[Entry], names: Names, source: str, example: str) -
                 "Keep one guess for each image."
             )
     if not guesses.by_row:
-        _no_match(source, guesses.unknown[:2], example)
+        _no_match(source, guesses.unknown[:2], names.example)
     if keys == max(guesses.by_row) + 1 < len(names):
         warn(
             f"{source} names its images by keys, which are taken for the dataset's first {keys:,} rows. The keys of a "
@@ -64,44 +64,61 @@ def matched(entries: Iterable[Entry], names: Names, source: str, example: str) -
 
 def _no_match(source: str, found: Sequence[str], example: str) -> NoReturn:
     has = f"It has {some([repr(cell[:60]) for cell in found])}" if found else "It is empty"
-    raise GlyphmillError(f"{source} names no image of the dataset. {has}, and the dataset has names such as {example}.")
+    hint = " Put a tab or a comma between a name and its guess." * (len(found) == 1 and " " in found[0])
+    raise GlyphmillError(
+        f"{source} names no image of the dataset. {has}, and the dataset has names such as {example}.{hint}"
+    )
 
 
-def entries_of(guesses: Mapping[Any, Any]) -> Iterator[Entry]:
-    """Of a dict or a pandas Series. None and NaN are empty guesses."""
-    for place, (name, guess) in enumerate(guesses.items()):
-        if not isinstance(guess, str | Real | None):
-            raise GlyphmillError(f"The guess for {name} is a {type(guess).__name__}, not a text or a number.")
-        yield Entry(place, str(name), "" if guess is None or guess != guess else str(guess))
+def open_predictions(given: Predictions) -> "PredictionsFile | PredictionsDict":
+    if isinstance(given, str | PathLike):
+        return PredictionsFile(Path(given).expanduser())
+    if not hasattr(given, "items"):
+        raise GlyphmillError(f"The predictions are a file or a dict, not a {type(given).__name__}.")
+    return PredictionsDict(given)
+
+
+class PredictionsDict(NamedTuple):
+    """Or a pandas Series. None, NaN and NA are empty guesses."""
+
+    guesses: Mapping[Any, Any]
+    name: str = "The dict"
+
+    def entries(self, *_: object) -> Iterator[Entry]:
+        for place, (name, guess) in enumerate(self.guesses.items()):
+            is_empty = not isinstance(guess, str) and str(guess) in ("None", "nan", "<NA>")
+            if not (is_empty or isinstance(guess, str | Real)):
+                raise GlyphmillError(f"The guess for {name} is a {type(guess).__name__}, not a text or a number.")
+            yield Entry(place, str(name), "" if is_empty else str(guess))
 
 
 class PredictionsFile:
     """Its names tell which column holds them, and where its rows of data begin."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._file = path, TableFile(path)
+        self.name, self._file = str(path), TableFile(path)
 
-    def entries(self, names: Names, labels: Mapping[int, str], column: str | None, example: str) -> Iterator[Entry]:
-        separator, at, first = self._names_in(names, example)
+    def entries(self, names: Names, labels: Mapping[int, str], column: str | None) -> Iterator[Entry]:
+        separator, at, first = self._names_in(names)
         titles, start = self._titles(separator, at, first)
         rows = (row for row in self._file.rows(separator, start) if row.cells != titles)  # Joined files repeat them.
         sample = list(islice(rows, _SAMPLE))
-        width = Counter(len(row.cells) for row in sample).most_common(1)[0][0]
+        widths = Counter(len(row.cells) for row in sample if len(row.cells) > 1)
+        # Guesses seldom hold a tab, but most may hold a comma.
+        width = max(widths, key=widths.__getitem__, default=2) if separator == "\t" else min(widths, default=2)
         if titles and len(titles) == width - 1 and at and not NUMERIC.fullmatch(sample[0].cells[at]):
             titles = ["", *titles]  # R gives its column of row names no title.
-        width = len(titles) or max(width, 2)
-        if len(titles) == 1 or not (titles or any(len(row.cells) > 1 for row in sample)):
-            raise GlyphmillError(f"{self._path} has only names. Put a tab or a comma, and the guess, after each.")
-        columns = _Columns(self._path, titles, sample, width, at)
-        truths = [labels.get(row) if (row := names.row_of(name)) is not None else None for name in columns.cells(at)]
+        width = len(titles) or width
+        if not (titles or widths):
+            raise GlyphmillError(f"{self.name} has only names. Put a tab or a comma, and the guess, after each.")
+        columns = _Columns(self.name, titles, sample, width, at)
+        truths = [None if own is None else labels.get(own) for own in map(names.row_of, columns.cells(at))]
         guess_at = columns.named(column) if column else columns.of_guesses(truths)
-        for part in (sample, rows):
-            for row in part:
-                if len(row.cells) != width:
-                    row = columns.evened(row)
-                yield Entry(row.number, row.cells[at], row.cells[guess_at])
+        for row in chain(sample, rows):
+            cells = row.cells if len(row.cells) == width else columns.evened(row)
+            yield Entry(row.number, cells[at], cells[guess_at])
 
-    def _names_in(self, names: Names, example: str) -> tuple[str, int, int]:
+    def _names_in(self, names: Names) -> tuple[str, int, int]:
         """The separator, the column of the names, and the first row that has one."""
         for separator in dict.fromkeys([self._file.separator, *self._file.separators]):
             found = (
@@ -114,21 +131,21 @@ class PredictionsFile:
                 at = Counter(at for at, _ in places).most_common(1)[0][0]
                 return separator, at, next(number for own, number in places if own == at)
         top = self._file.top(self._file.separator)
-        _no_match(str(self._path), top[-1].cells[:4] if top else (), example)
+        _no_match(self.name, top[-1].cells[:4] if top else (), names.example)
 
     def _titles(self, separator: str, at: int, first: int) -> tuple[list[str], int]:
         """They are the row above the first name, known or not. Also the number of that name's row."""
         above: list[str] = []
         for number, cells in self._file.rows(separator):
-            if number == first or is_a_file("".join(cells[at : at + 1])):
-                return (above if sum(map(bool, above)) > 1 else []), number
+            if number == first or looks_like_a_name("".join(cells[at : at + 1])):
+                break
             above = cells
-        raise AssertionError
+        return (above if sum(map(bool, above)) > 1 else []), number
 
 
 @dataclass
 class _Columns:
-    path: Path
+    path: str
     titles: list[str]  # empty if it has none
     sample: list[Row]
     width: int
@@ -137,13 +154,13 @@ class _Columns:
     def cells(self, at: int) -> list[str]:
         return ["".join(row.cells[at : at + 1]).strip() for row in self.sample]
 
-    def evened(self, row: Row) -> Row:
+    def evened(self, row: Row) -> list[str]:
         if any(map(str.strip, row.cells[self.width :])):
             raise GlyphmillError(
                 f"{self.path}, row {row.number}, has more cells than the other rows. Put quotation marks round a guess "
                 "that holds the separator, or write the table with tabs."
             )
-        return Row(row.number, row.cells + [""] * (self.width - len(row.cells)))
+        return row.cells + [""] * (self.width - len(row.cells))
 
     def named(self, column: str) -> int:
         titles = list(map(folded, self.titles))
@@ -170,7 +187,7 @@ class _Columns:
         return [at for at in range(min(self.width, MAX_COLUMNS)) if at != self.of_names]
 
     def _ask(self, fault: str, among: Sequence[int]) -> NoReturn:
-        shown = self.titles or self.evened(self.sample[0]).cells
+        shown = self.titles or self.evened(self.sample[0])
         columns = some([f"{at + 1} ({shown[at].strip()[:30]!r})" for at in among], 12)
         raise GlyphmillError(f"{self.path} {fault}. Give --guess_column with one of these: {columns}.")
 

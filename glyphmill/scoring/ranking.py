@@ -62,7 +62,7 @@ def ranked(groupings: Iterable[Grouping], marks: Marks, failed: Failed, siblings
         weighed.append((rank, saved, worth, own))
     leaders: list[Grouping] = []
     factors = []
-    for _, saved, worth, own in sorted(weighed, key=lambda each: -each[0]):
+    for _, saved, worth, own in sorted(weighed, key=lambda each: (each[-1].is_measured, -each[0])):
         stronger = leaders[:_MOST_LEADERS] if (stands_out := saved > enough) else ()
         follows = next((one.name for one in stronger if evidence(own.codes, failed, worth, one.codes) < _LITTLE), None)
         if stands_out and not follows and len(own.groups) * _FEWEST_IN_A_GROUP <= len(failed):

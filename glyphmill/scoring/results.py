@@ -81,10 +81,11 @@ class Score:
     characters: list[Character] = field(repr=False)
     confusions: list[Confusion] = field(repr=False)
     failures: list[Failure] = field(repr=False)
+    command: str | None = field(default=None, repr=False)  # that draws the table of `like_failures`
 
     def totals(self) -> dict[str, Any]:
         """The last line of `glyphmill score`."""
-        totals = {name: value for name, value in vars(self).items() if not isinstance(value, list)}
+        totals = {name: value for name, value in vars(self).items() if not isinstance(value, list | None)}
         worst = [tie.worst_group.accuracy for tie in self.ties]
         return totals | ({"worst_group_accuracy": min(worst)} if worst else {})
 

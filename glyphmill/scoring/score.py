@@ -15,22 +15,23 @@ from glyphmill.dataset.columns import TEXT_COLUMNS, find_column, is_number
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.subset import Subset
 from glyphmill.dataset.write.appending import Progress
+from glyphmill.easing import EASED
 from glyphmill.errors import GlyphmillError, counted, some, warn
 from glyphmill.recipes.design_options import held_column
 from glyphmill.recipes.recipe import find_option
 from glyphmill.scoring.comparing import Comparison, Marks
-from glyphmill.scoring.design import FONT, tie_sources
+from glyphmill.scoring.design import FONT, designed_factors, tie_sources
 from glyphmill.scoring.factors import Factors
 from glyphmill.scoring.groupings import Grouping
+from glyphmill.scoring.like_failures import LikeFailures
 from glyphmill.scoring.names import Names
-from glyphmill.scoring.options import ORDERS, SCORING, WHERE
-from glyphmill.scoring.predictions import PredictionsFile, entries_of, matched
+from glyphmill.scoring.options import DEFAULT_ROWS, FRESH_ROWS, ORDERS, SCORING, WHERE
+from glyphmill.scoring.predictions import Predictions, matched, open_predictions
 from glyphmill.scoring.ranking import failures_among, percent, ranked, scored_groups, worst_first
 from glyphmill.scoring.results import Character, Confusion, Factor, Failure, Score, Tie
 from glyphmill.text.label_order import is_right_to_left, label_in
 
-Predictions = str | PathLike[str] | Mapping[Any, Any]
-_OPTIONS = {option.name: option for option in (WHERE, *SCORING)}
+_OPTIONS = {option.name: option for option in (WHERE, *SCORING, *FRESH_ROWS)}
 _BLOCK_ROWS = 2048
 _SIDES = {"True": "held", "False": "broken"}  # of a tie
 _IGNORED = {
@@ -40,11 +41,23 @@ _IGNORED = {
 }
 
 
-def score_predictions(dataset: str | PathLike[str], predictions: Predictions, **options: Any) -> Score:
+def score_predictions(
+    dataset: str | PathLike[str], predictions: Predictions, progress: Progress | None = None, **options: Any
+) -> Score:
     """`glyphmill score`, of a file or a dict of guesses by name. Options are named as its flags are."""
     given = {find_option(name, _OPTIONS, "score has no option"): value for name, value in options.items()}
     values = {name: option.read(given.get(name), f"--{name}") for name, option in _OPTIONS.items()}
-    return Scoring(open_dataset(dataset), predictions, values).score()
+    stored, table = open_dataset(dataset), values["like_failures"]
+    if not table and (idle := [option.name for option in FRESH_ROWS if values[option.name] is not None]):
+        raise GlyphmillError(f"--{idle[0]} does nothing without --like_failures.")
+    like_failures = table and LikeFailures(stored, Path(table).expanduser())
+    score = (scoring := Scoring(stored, predictions, values, progress)).score()
+    if like_failures and score.failures:
+        count, seed = values["count"] or DEFAULT_ROWS, values["random_seed"] or 0
+        score.command = like_failures.write(score, scoring.label_column, count, seed)
+    elif like_failures:
+        warn(f"No image failed, so {table} is not written.")
+    return score
 
 
 class Scoring:
@@ -62,15 +75,14 @@ class Scoring:
         is_text = self.label_column in TEXT_COLUMNS
         if idle := [name for name in ("label_order", "graphemes") if options[name] and not is_text]:
             raise GlyphmillError(f"--{idle[0]} is for texts, and does not go with --label_name {self.label_column}.")
-        self._comparison = Comparison(*(bool(options[name]) for name in (*_IGNORED, "graphemes")), not is_text)
-        if not hasattr(predictions, "items") and not isinstance(predictions, str | PathLike):
-            raise GlyphmillError(f"The predictions are a file or a dict, not a {type(predictions).__name__}.")
-        file = PredictionsFile(Path(predictions).expanduser()) if isinstance(predictions, str | PathLike) else None
+        self._comparison = Comparison(
+            of_classes=not is_text, **{name: bool(options[name]) for name in (*_IGNORED, "graphemes")}
+        )
+        source = open_predictions(predictions)
         self._factors, self._image_names = Factors(dataset), list[str]()
         labels = self._gather(progress)
-        names, example = Names(self._image_names), self._image_names[0]
-        entries = file.entries(names, labels, options["guess_column"], example) if file else entries_of(predictions)
-        self._given = given = matched(entries, names, str(predictions) if file else "The dict", example)
+        names = Names(self._image_names)
+        self._given = given = matched(source.entries(names, labels, options["guess_column"]), names, source.name)
         self._answered = answered = np.array([row in given.by_row for row in labels])
         if not answered.any():
             raise GlyphmillError(f"None of the guesses is for a row that meets --where {shlex.join(options['where'])}.")
@@ -82,7 +94,7 @@ class Scoring:
     def _gather(self, progress: Progress | None) -> dict[int, str]:
         """The labels of the chosen rows."""
         where, order = self._options["where"] or (), ORDERS.get(self._options["label_order"])
-        subset, rows, labels = Subset(self.dataset, where), numbered_rows(self.dataset), {}
+        subset, rows, labels = Subset(self.dataset, where), numbered_rows(self.dataset), dict[int, str]()
         total = sum(len(part.indices) for part in self.dataset.parts)
         while block := list(islice(rows, _BLOCK_ROWS)):
             self._image_names += [row["image_name"] for _, row in block]
@@ -119,7 +131,7 @@ class Scoring:
             unknown=len(given.unknown),
             repeated=given.repeated,
             outside=len(given.by_row) - int(self._answered.sum()),
-            notes=[self._how_compared(), *self._how_counted(), _verdict(factors, failed, meaning)],
+            notes=[self._how_compared(), *self._how_counted(), *self._of_easing(), _verdict(factors, failed, meaning)],
             factors=factors,
             ties=list(self._ties()),
             fonts=worst_first(scored_groups(fonts, marks)) if fonts else [],
@@ -167,6 +179,15 @@ class Scoring:
             yield f"Left out as repeats of an earlier name and guess: {counted(given.repeated, 'row')}."
         if outside := len(given.by_row) - answered:
             yield f"Left out by --where: {counted(outside, 'guess', 'guesses')}."
+
+    def _of_easing(self) -> Iterator[str]:
+        """Only for a design, whose levels are shown as they were asked for."""
+        eased = self._factors.by_value(EASED, self._kept)
+        if eased and designed_factors(self.dataset) and (count := int((~eased.is_empty()).sum())):
+            yield (
+                f"{count:,} of the images were eased to keep their labels true, and may be easier than their levels "
+                "say. --where eased= leaves them out, and a dataset made with --as_asked has none."
+            )
 
     def _split_that_was_read(self) -> str:
         for column in ("image_split", "split"):

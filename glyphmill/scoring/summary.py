@@ -52,6 +52,8 @@ def _lines(score: Score, in_full: bool) -> Iterator[str]:
         yield from ("", "Confusions, the commonest first", "      count  label -> guess")
         yield from (f"{own.count:11,}  {_named(own.label)} -> {_named(own.guess)}" for own in score.confusions[:most])
         yield from _more(score.confusions, most)
+    if score.command:
+        yield from ("", "This draws the fresh rows like the failures:", score.command)
     yield ""
 
 

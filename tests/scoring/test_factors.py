@@ -155,3 +155,11 @@ def test_a_tie_gives_the_worst_group(run):
     assert (tie.source, tie.worst_group.name, tie.worst_group.images) == ("text", "1, broken", sum(group))
     assert score.totals()["worst_group_accuracy"] == pytest.approx(300 / sum(group), abs=1e-4)
     assert [own.name for own in tie.groups] == ["broken", "held"] and tie.groups[1].accuracy == 100
+
+
+def test_eased_images_stay_with_their_level(run):
+    dataset = run("--words english --size 40 --grid blur=steps(0,4,7) -c 5 -rsd 0")
+    score = scored(dataset, lambda row: int(row["blur_level"]) > 4)
+    expected = zip(["0", "0.667", "1.33", "2", "2.67", "3.33", "4"], [100] * 5 + [0] * 2, strict=True)
+    assert [(own.name, own.accuracy) for own in score.factors[0].groups] == list(expected)
+    assert score.notes[1].startswith(f"{sum(map(bool, dataset.column('eased')))} of the images were eased")

@@ -74,7 +74,9 @@ def test_every_form_gives_the_same_score(awkward, tmp_path, form):
 
 def test_a_series_with_empty_cells(awkward):
     series = frame(pairs_of(awkward)).set_index("image_name").prediction
-    assert score_predictions(awkward.folder, series.mask(series == "")) == score_predictions(awkward.folder, series)
+    assert score_predictions(awkward.folder, series.astype("string").mask(series == "")) == score_predictions(
+        awkward.folder, series
+    )
 
 
 def test_the_names_of_an_export(awkward, tmp_path):
@@ -128,6 +130,8 @@ def test_digits_beside_an_index_or_a_confidence(run, tmp_path):
         ("set_0.png,a\nset_1.png,b\nset_0.png,c\n", "row 3: set_0.png is guessed again, as 'c' after 'a'"),
         ("name,guess\nset_0.png,a\nset_1.png,a, b\n", "row 3, has more cells"),
         ("set_0.png,a\nset_1.png,a, b\nset_2.png,c\n", "row 2, has more cells"),
+        ("set_0.png,a, b\nset_1.png,c, d\nset_2.png,e\n", "row 1, has more cells"),
+        ("set_0.png a\nset_1.png b\n", "Put a tab or a comma between"),
         ("set_0.png,a,b\nset_1.png,c,d\n", r"--guess_column with one of these: 2 \('a'\), 3 \('b'\)"),
         ("name,pred_a,pred_b\nset_0.png,a,b\n", r"2 \('pred_a'\), 3 \('pred_b'\)"),
         ("name,label,text\nset_0.png,a,b\n", "does not say which column"),

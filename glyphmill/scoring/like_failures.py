@@ -1,0 +1,69 @@
+"""`--like_failures`: a table of fresh rows, the recipe beside it, and the command that draws them."""
+
+import os
+import random
+import shlex
+from pathlib import Path
+
+import tomlkit
+
+from glyphmill.dataset.columns import font_spans
+from glyphmill.dataset.links import check_place
+from glyphmill.dataset.manifest import MANIFEST
+from glyphmill.dataset.reading import StoredDataset
+from glyphmill.errors import GlyphmillError
+from glyphmill.scoring.fresh_recipe import plugins_of, recipe_for_a_table
+from glyphmill.scoring.fresh_rows import FreshRows
+from glyphmill.scoring.results import Score
+from glyphmill.system.replacing import drafted
+from glyphmill.text.titled_tables import write_table
+
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_NOT_OF_ONE_RECIPE = ("merged_from", "rendered_from", "table")  # keys of a manifest
+
+
+class LikeFailures:
+    """It refuses at once what it could not write later."""
+
+    def __init__(self, dataset: StoredDataset, path: Path) -> None:
+        if path.suffix.lower() not in _SEPARATORS:
+            raise GlyphmillError(f"--like_failures: {path} must end in .csv or .tsv.")
+        if not dataset.manifest:
+            raise GlyphmillError(f"--like_failures needs a dataset with one {MANIFEST}, which holds its recipe.")
+        self._dataset, self._manifest, self._table, self._recipe = (
+            dataset,
+            dataset.manifest,
+            path,
+            path.with_suffix(".toml"),
+        )
+        check_place(path, dataset.folder, "--like_failures")
+        if taken := next(filter(os.path.lexists, (self._table, self._recipe)), None):
+            raise GlyphmillError(f"--like_failures: {taken} exists. Delete it, or name another table.")
+
+    def write(self, score: Score, label_column: str, count: int, seed: int) -> str:
+        """The command that draws them."""
+        chooser = random.Random(f"{self._manifest['seed']} {seed}")
+        wanted = {failure.row for failure in chooser.sample(score.failures, min(count, len(score.failures)))}
+        failures = [row for number, row in enumerate(self._dataset.rows()) if number in wanted]
+        chooser.shuffle(failures)
+        causes = {label_column}.union(*([*own.columns, *own.same_as] for own in score.factors if own.stands_out))
+        has_a_recipe = self._manifest.keys().isdisjoint(_NOT_OF_ONE_RECIPE)
+        fresh = FreshRows(self._dataset, causes, keeps_all=not has_a_recipe)
+        fonts = {name for row in failures for name in (row["font_file"], *(span.file for span in font_spans(row)))}
+        recipe = {"random_seed": chooser.getrandbits(32)} | recipe_for_a_table(self._manifest, fonts, has_a_recipe)
+        self._table.parent.mkdir(parents=True, exist_ok=True)
+        with (
+            drafted(self._table, f".{self._table.name}.{os.getpid()}.part") as table,
+            drafted(self._recipe, f".{self._recipe.name}.{os.getpid()}.part") as toml,
+            table.open("w", encoding="utf-8", newline="") as file,
+        ):
+            write_table(
+                file, fresh.columns, fresh.like(failures, count, chooser), _SEPARATORS[self._table.suffix.lower()]
+            )
+            toml.write_bytes(tomlkit.dumps(recipe).encode(errors="backslashreplace"))
+        plugins = ["--plugin", *own] if (own := plugins_of(self._manifest)) else []
+        return shlex.join(["glyphmill", "--config", _typable(self._recipe), "--table", _typable(self._table), *plugins])
+
+
+def _typable(path: Path) -> str:
+    return f"./{path}" if str(path).startswith("-") else str(path)
