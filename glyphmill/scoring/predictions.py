@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from glyphmill.errors import GlyphmillError, some, warn
+from glyphmill.sampling.cells import as_text
 from glyphmill.scoring.names import Names, is_a_key, looks_like_a_name
 from glyphmill.text.list_tables import NUMERIC
 from glyphmill.text.table_files import Row, TableFile
@@ -86,10 +87,9 @@ class PredictionsDict(NamedTuple):
 
     def entries(self, *_: object) -> Iterator[Entry]:
         for place, (name, guess) in enumerate(self.guesses.items()):
-            is_empty = not isinstance(guess, str) and str(guess) in ("None", "nan", "<NA>")
-            if not (is_empty or isinstance(guess, str | Real)):
+            if (text := as_text(guess)) and not isinstance(guess, str | Real):
                 raise GlyphmillError(f"The guess for {name} is a {type(guess).__name__}, not a text or a number.")
-            yield Entry(place, str(name), "" if is_empty else str(guess))
+            yield Entry(place, str(name), text)
 
 
 class PredictionsFile:

@@ -1,24 +1,24 @@
 """A dataset and a reader's guesses, each read once, to a `Score`."""
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import compress, islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glyphmill.dataset.cells import numbered_rows
-from glyphmill.dataset.columns import TEXT_COLUMNS, find_column, is_number
+from glyphmill.dataset.columns import TEXT_COLUMNS, find_column
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.subset import Subset
 from glyphmill.dataset.write.appending import Progress
 from glyphmill.easing import EASED
-from glyphmill.errors import GlyphmillError, counted, some, warn
+from glyphmill.errors import GlyphmillError, warn
 from glyphmill.recipes.design_options import held_column
 from glyphmill.recipes.recipe import find_option
+from glyphmill.scoring import notes
 from glyphmill.scoring.comparing import Comparison, Marks
 from glyphmill.scoring.design import FONT, designed_factors, tie_sources
 from glyphmill.scoring.factors import Factors
@@ -28,17 +28,12 @@ from glyphmill.scoring.names import Names
 from glyphmill.scoring.options import DEFAULT_ROWS, FRESH_ROWS, ORDERS, SCORING, WHERE
 from glyphmill.scoring.predictions import Predictions, matched, open_predictions
 from glyphmill.scoring.ranking import failures_among, percent, ranked, scored_groups, worst_first
-from glyphmill.scoring.results import Character, Confusion, Factor, Failure, Score, Tie
-from glyphmill.text.label_order import is_right_to_left, label_in
+from glyphmill.scoring.results import Character, Confusion, Failure, Score, Tie
+from glyphmill.text.label_order import label_in
 
 _OPTIONS = {option.name: option for option in (WHERE, *SCORING, *FRESH_ROWS)}
 _BLOCK_ROWS = 2048
 _SIDES = {"True": "held", "False": "broken"}  # of a tie
-_IGNORED = {
-    "ignore_case": "letter case",
-    "ignore_spaces": "white space",
-    "ignore_punctuation": "punctuation and symbols",
-}
 
 
 def score_predictions(
@@ -76,7 +71,7 @@ class Scoring:
         if idle := [name for name in ("label_order", "graphemes") if options[name] and not is_text]:
             raise GlyphmillError(f"--{idle[0]} is for texts, and does not go with --label_name {self.label_column}.")
         self._comparison = Comparison(
-            of_classes=not is_text, **{name: bool(options[name]) for name in (*_IGNORED, "graphemes")}
+            of_classes=not is_text, **{name: bool(options[name]) for name in (*notes.IGNORED, "graphemes")}
         )
         source = open_predictions(predictions)
         self._factors, self._image_names = Factors(dataset), list[str]()
@@ -114,14 +109,9 @@ class Scoring:
         factors = ranked(self._factors.groupings(self._kept), marks, failed, self._factors.siblings(self._kept))
         fonts = self._factors.by_value(FONT, self._kept)
         characters = [Character(own, n, percent(n - marks.misread[own], n)) for own, n in marks.occurrences.items()]
-        wrong = np.flatnonzero(~marks.right).tolist()
-        failures = [
-            Failure(
-                row := self.rows[at], self._image_names[row], self.labels[at], self.guesses[at], int(marks.edits[at])
-            )
-            for at in wrong
-        ]
-        self._warn_of_slips(failures)
+        wrong = compress(zip(self.rows, self.labels, self.guesses, marks.edits.tolist(), strict=True), ~marks.right)
+        failures = [Failure(row, self._image_names[row], label, guess, n) for row, label, guess, n in wrong]
+        notes.warn_of_slips(failures)
         return Score(
             accuracy=percent(marks.right.sum(), len(self.rows)),
             cer=percent(marks.edits.sum(), marks.lengths.sum()),
@@ -131,7 +121,7 @@ class Scoring:
             unknown=len(given.unknown),
             repeated=given.repeated,
             outside=len(given.by_row) - int(self._answered.sum()),
-            notes=[self._how_compared(), *self._how_counted(), *self._of_easing(), _verdict(factors, failed, meaning)],
+            notes=[*self._how_it_was_done(), notes.verdict(factors, failed, meaning)],
             factors=factors,
             ties=list(self._ties()),
             fonts=worst_first(scored_groups(fonts, marks)) if fonts else [],
@@ -151,70 +141,13 @@ class Scoring:
                 parted = Grouping(name, [], levels.codes * len(held.groups) + held.codes, parts)
                 yield Tie(name, source, scored_groups(held, self.marks), scored_groups(parted, self.marks)[0])
 
-    def _how_compared(self) -> str:
-        if self._comparison.of_classes:
-            how = f"Guesses are compared whole with the column {self.label_column}, and numbers as numbers."
-        else:
-            unit = "grapheme" if self._comparison.graphemes else "code point"
-            how = f"Texts are compared in NFC, without white space at their ends, by {unit}."
-        ignored = [what for name, what in _IGNORED.items() if self._options[name]]
-        return how + (f" Ignored: {'; '.join(ignored)}." if ignored else "")
-
-    def _how_counted(self) -> Iterator[str]:
-        given, answered = self._given, int(self._answered.sum())
-        if missing := len(self._answered) - answered:
-            lead = f"No guess is given for {counted(missing, 'image')}"
-            if self._options["skip_missing"]:
-                yield f"{lead}. They are left out."
-            else:
-                yield (
-                    f"{lead}. They count as wrong, with all their characters. --skip_missing scores the other "
-                    f"{answered:,} alone, of which {percent(self.marks.right.sum(), answered):.2f}% are right."
-                    f"{self._split_that_was_read()}"
-                )
-        if unknown := given.unknown:
-            listed = some([repr(name[:60]) for name in unknown], 3)
-            yield f"The dataset has no image for {counted(len(unknown), 'name')}, whose guesses are left out: {listed}."
-        if given.repeated:
-            yield f"Left out as repeats of an earlier name and guess: {counted(given.repeated, 'row')}."
-        if outside := len(given.by_row) - answered:
-            yield f"Left out by --where: {counted(outside, 'guess', 'guesses')}."
-
-    def _of_easing(self) -> Iterator[str]:
-        """Only for a design, whose levels are shown as they were asked for."""
-        eased = self._factors.by_value(EASED, self._kept)
-        if eased and designed_factors(self.dataset) and (count := int((~eased.is_empty()).sum())):
-            yield (
-                f"{count:,} of the images were eased to keep their labels true, and may be easier than their levels "
-                "say. --where eased= leaves them out, and a dataset made with --as_asked has none."
-            )
-
-    def _split_that_was_read(self) -> str:
-        for column in ("image_split", "split"):
-            read = self._factors.by_value(column, self._answered)
-            rest = self._factors.by_value(column, ~self._answered)
-            if read and rest and len(read.groups) == 1 and read.groups[0] not in rest.groups:
-                condition = shlex.quote(f"{column}={read.groups[0]['value']}")
-                return f" The guesses are for one split, which --where {condition} chooses."
-        return ""
-
-    def _warn_of_slips(self, failures: Sequence[Failure]) -> None:
-        """Failures that are more likely the file's than the reader's."""
-        pairs = [(own.label, own.guess.strip()) for own in failures if own.guess]
-        turned = sum(any(map(is_right_to_left, label)) and sorted(label) == sorted(guess) for label, guess in pairs)
-        if turned > 1 and 4 * turned > len(pairs):
-            warn(f"{turned:,} guesses have the right characters in another order. See --label_order.")
-        respelled = [(a, b) for a, b in pairs if is_number(a) and is_number(b) and float(a) == float(b)]
-        if len(respelled) > 1 and 4 * len(respelled) > len(pairs):
-            warn(
-                f"{len(respelled):,} guesses count as wrong but are the same number as their label, as "
-                f"{respelled[0][1]} for {respelled[0][0]}. A spreadsheet or pandas may have taken them for numbers."
-            )
-
-
-def _verdict(factors: Sequence[Factor], failed: NDArray[np.bool_], meaning: str) -> str:
-    if failed.all() or not failed.any():
-        return "All images fare alike, so no factor can stand out."
-    if mattering := [factor.name for factor in factors if factor.matters]:
-        return f"These factors tell most about which images {meaning}: {some(mattering, 8)}."
-    return f"No factor tells which images {meaning} any better than chance could, in {counted(len(failed), 'image')}."
+    def _how_it_was_done(self) -> Iterator[str]:
+        yield notes.of_comparing(self._comparison, self.label_column)
+        if not self._answered.all():
+            right = None if self._options["skip_missing"] else int(self.marks.right.sum())
+            yield notes.of_missing(self._answered, right, self._factors)
+        yield from notes.of_others(self._given, int(self._answered.sum()))
+        # A design's levels are shown as they were asked for.
+        eased = self._factors.by_value(EASED, self._kept) if designed_factors(self.dataset) else None
+        if eased and (count := int((~eased.is_empty()).sum())):
+            yield notes.of_easing(count)

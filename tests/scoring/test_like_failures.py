@@ -32,7 +32,7 @@ def test_a_reader_with_a_weakness_fails_far_more(run):
         return {row["image_name"]: "" if own else row["text"] for row, own in zip(dataset.rows, light, strict=True)}
 
     test = run(
-        "--random_strings abcdefgh --length 3 6 --size 24 --random_stroke_fill --rotation -8 8 --jpeg 60 90 -c 300 -rsd 0",
+        "--random_strings abcdef --size 24 --random_stroke_fill --rotation -8 8 --jpeg 60 90 -c 300 -rsd 0",
         "test",
     )
     Path("guesses.tsv").write_text("".join(f"{name}\t{guess}\n" for name, guess in reader(test).items()))
