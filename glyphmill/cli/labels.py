@@ -1,13 +1,15 @@
 """Write the rows that these flags would draw, without drawing them, as a table to edit and give to --table."""
 
 import os
-from itertools import chain
+from collections.abc import Iterator
 from pathlib import Path
 
 from glyphmill.cli.flags import recipe_parser
 from glyphmill.errors import GlyphmillError, counted, warn
 from glyphmill.recipes.recipe import build_recipe
 from glyphmill.system.replacing import drafted
+from glyphmill.system.text_files import MAX_FILE_BYTES
+from glyphmill.values import Row
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
@@ -36,11 +38,21 @@ def run(words: list[str]) -> int:
     if any(trial.redrawn for trial in trials):
         warn("Some texts may not fit their images. A run would draw other rows for them, but --table stops at one.")
     columns = ordered(name for trial in trials for name in trial.row.keys() - trial.measured.keys())
+
+    def rows(report: ProgressReport) -> Iterator[Row]:
+        for _, block in source.blocks(0, BLOCK_ROWS):
+            yield from source.rows(block)
+            report(block.stop, source.count)
+
     path.parent.mkdir(parents=True, exist_ok=True)
-    with ProgressReport(options.get("silent", False), "rows") as report, drafted(path, f".{path.name}.part") as draft:
-        blocks = (report(first, source.count) or source.rows(own) for first, own in source.blocks(0, BLOCK_ROWS))
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            write_table(file, columns, chain.from_iterable(blocks), _SEPARATORS[path.suffix.lower()])
+    with (
+        ProgressReport(options.get("silent", False), "rows") as report,
+        drafted(path, f".{path.name}.part") as draft,
+        draft.open("w", encoding="utf-8", newline="") as file,
+    ):
+        write_table(file, columns, rows(report), _SEPARATORS[path.suffix.lower()])
+    if path.stat().st_size > MAX_FILE_BYTES:
+        warn(f"{path} is larger than the {MAX_FILE_BYTES // 2**20} MB that --table reads.")
     if not options.get("silent"):
         print(f"{counted(source.count, 'row')}, seed {source.seed}. The table is {path}")
     return 0

@@ -129,7 +129,7 @@ def why_not_settable(name: str) -> str:
         return ""
     if name == "count":
         return (
-            " render draws one image for each row. For fewer, delete rows from label/raw_labels.csv; "
+            " render draws one image for each row. For some of them, give a copy with those rows to --table; "
             "for more, run the dataset's recipe with --count. `glyphmill report` shows its command."
         )
     if CORE_OPTIONS[name] in (*WRITING, *FILES):

@@ -12,6 +12,7 @@ from glyphmill.font_library.matching.coverage import Coverage, members
 from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.font_library.opening import font_at
 from glyphmill.font_library.recipe_fonts import select_fonts
+from glyphmill.sampling.label_rules import FindFont
 from glyphmill.stages import Style
 from glyphmill.text.sources.kind_texts import KindTexts
 from glyphmill.typesetting.glyphs import FontAt
@@ -19,7 +20,7 @@ from glyphmill.typesetting.paragraphs import set_block
 from glyphmill.typesetting.runs import SetSpan
 from glyphmill.values import SPLITS, Row
 
-_NARROWING = ("font_split", "font_category", "exclude_fonts")
+NARROWING = ("font_split", "font_category", "exclude_fonts")
 _SHARES_TRIED = 3
 Shares = tuple[int, int, int]
 
@@ -29,7 +30,7 @@ def fonts_for(texts: KindTexts, options: Mapping[str, Any]) -> FontMatcher:
     try:
         return _matched(texts, options)
     except GlyphmillError:
-        if not (narrowing := [name for name in _NARROWING if name in options]):
+        if not (narrowing := [name for name in NARROWING if name in options]):
             raise
         select_fonts(_without(options, ["font_split"]))  # A mistyped name has its own message.
         for names in [*([name] for name in narrowing), narrowing]:
@@ -44,11 +45,11 @@ def fonts_for(texts: KindTexts, options: Mapping[str, Any]) -> FontMatcher:
     raise GlyphmillError(f"{lead} {_another_split(texts, options, wider)}")
 
 
-def plain_width(row: Row, fonts: FontMatcher, language: str | None) -> float:
+def plain_width(row: Row, find_font: FindFont, language: str | None) -> float:
     """In ems, of the row's one line in the row's fonts."""
 
     def at(name: str, face: int | None, weight: float, axes: str | None) -> FontAt:
-        file = fonts.named(name, face or 0).file
+        file = find_font(name, face or 0).file
         return font_at(file, face, weight, axes)
 
     font = at(row["font_file"], row.get("font_face"), row["font_weight"], row.get("font_axes"))

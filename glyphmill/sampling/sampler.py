@@ -161,7 +161,8 @@ class Sampler:
     def _width_of(self, text: str, draws: Draws) -> float:
         """In the font that the one image would take for it. A text that no font draws gives way to another later."""
         (row,) = as_rows(self._with_fonts({"text": [text]}, draws), 1)
-        return plain_width(row, self.fonts, self.recipe.values.get("language")) if row["font_file"] else len(text) / 2
+        language = self.recipe.values.get("language")
+        return plain_width(row, self._font_named, language) if row["font_file"] else len(text) / 2
 
     def _kinds(self, draws: Draws) -> list[str]:
         """That of each image, whatever the attempt, so that the shares hold. Empty if the recipe has no kinds."""

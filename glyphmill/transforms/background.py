@@ -31,7 +31,7 @@ _OF_A_SQUARE = Flag(implies=lambda _: {"background": "random_color_composition"}
 
 def row_rule(rows: Rows) -> None:
     keep_apart(rows)
-    if rows.must_check(["background", "background_color", "image_mode"]):
+    if rows.must_check(["background", "background_color"]):
         for kind, colour in set(zip(rows.column("background"), rows.column("background_color"), strict=True)):
             named = WHITE if kind == "plain_white" else tuple(map(int, re.findall(r"\d+", kind or "")))
             if named and named != (colour or WHITE):

@@ -11,8 +11,10 @@ from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import DENSEST, LEAST_EM_IN_WORDS, Standards
 from glyphmill.easing import EASED
 from glyphmill.errors import GlyphmillError
+from glyphmill.recipes.recipe import Recipe
 from glyphmill.sampling.table.checks import naming_the_row
 from glyphmill.sampling.table.columns import Positions
+from glyphmill.sampling.table.marks import Marks
 from glyphmill.sampling.table.sampler import TableSampler
 from glyphmill.values import Row
 
@@ -22,6 +24,10 @@ _TRIAL_ATTEMPTS = 100
 class TableSynthesis(Synthesis):
     sampler: TableSampler
     _sampler_type = TableSampler
+
+    def __init__(self, recipe: Recipe, seed: int | None = None) -> None:
+        super().__init__(recipe, seed)
+        self._marks = Marks(self.sampler.table, recipe.transforms, self.sampler.texts.is_changed)
 
     def _standards(self) -> Standards:
         """The rows of a stored dataset are drawn as `render` draws edited ones."""
@@ -46,7 +52,7 @@ class TableSynthesis(Synthesis):
         return naming_the_row(self.sampler.table, self.sampler.tried, drawn) + super().trials()
 
     def rows(self, indices: Sequence[int]) -> list[Row]:
-        self.sampler.mark(indices, rows := super().rows(indices))
+        self._marks.put(rows := super().rows(indices), self.sampler.places(indices))
         return rows
 
     def samples(self, indices: Sequence[int]) -> list[Sample]:
@@ -57,7 +63,7 @@ class TableSynthesis(Synthesis):
                 with self.sampler.table.naming(place):
                     super().samples([index])
             raise
-        self.sampler.mark(indices, [sample.row for sample in samples])
+        self._marks.put([sample.row for sample in samples], self.sampler.places(indices))
         return samples
 
     def _to_draw(self, indices: Sequence[int]) -> list[Row]:

@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
 from itertools import accumulate
@@ -25,6 +25,12 @@ class ParquetStore(NumberedFiles):
         self._open = lru_cache(_OPEN_FILES)(_open)
         self._groups: dict[str, tuple[int, Any]] = {}  # by column, the last group read and its first position
 
+    @staticmethod
+    def check_columns(columns: Sequence[str], has_boxes: bool) -> None:
+        ours = [*(FIELDS[name] for name in columns if name in FIELDS), *["boxes"] * has_boxes]
+        if taken := [name for name in ours if name in columns]:
+            raise GlyphmillError(f"Parquet keeps the column {taken[0]} for itself. Give yours another title.")
+
     def _is_whole(self, path: Path) -> bool:
         with suppress(Missing, Damaged), _reading(path):
             return bool(extra("pyarrow.parquet").read_metadata(path).num_rows)
@@ -35,8 +41,7 @@ class ParquetStore(NumberedFiles):
         arrow = extra("pyarrow")
         images = [FIELDS[column] for column in first.files]
         texts = [*first.row, *(["boxes"] if first.boxes is not None else [])]
-        if len({*images, *texts}) < len(images) + len(texts):
-            raise GlyphmillError("Parquet keeps the columns image, mask, cluster_mask and boxes for itself.")
+        self.check_columns(list(first.row), first.boxes is not None)
         features = {name: {"_type": "Image"} for name in images}
         features |= {name: {"dtype": "string", "_type": "Value"} for name in texts}
         image = arrow.struct([("bytes", arrow.binary()), ("path", arrow.string())])

@@ -11,6 +11,7 @@ from glyphmill.dataset.arrangement import choose_arrangement, file_endings
 from glyphmill.dataset.encoding import ENCODERS
 from glyphmill.dataset.manifest import Manifest, with_arrangement
 from glyphmill.dataset.stores.formats import check_installed
+from glyphmill.dataset.stores.parquet_store import ParquetStore
 from glyphmill.dataset.write.appending import Block, Progress, Saver, Tally, Written, append_blocks
 from glyphmill.distributions import bounds
 from glyphmill.drawing.sample import Sample
@@ -49,6 +50,8 @@ class Job:
         self.source, self.options, self.block_size = source, options, block_size(trials, options)
         self._compare = compare
         columns = tables.ordered([*files, *(column for trial in trials for column in trial.row)])
+        if format == "parquet":
+            ParquetStore.check_columns(columns, bool(options.get("output_boxes")))
         self.arrangement = choose_arrangement(format, source.count * len(files), self.block_size)
         measured = sorted({column for trial in trials for column in trial.measured})
         self._manifest = {"name": name} | source.manifest() | {"columns": columns, "measured_columns": measured}

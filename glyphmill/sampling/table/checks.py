@@ -5,18 +5,20 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from glyphmill.distributions import Levels
+from glyphmill.easing import AS_ASKED
 from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.pixels.photos import NAMED_FOLDERS, Photos
-from glyphmill.recipes.core_options import CORE_INPUTS
+from glyphmill.recipes import kinds
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.rows import Rows
 from glyphmill.sampling.builder import RowBuilder
-from glyphmill.sampling.label_rules import LABEL_COLUMNS
-from glyphmill.sampling.table.columns import GIVEN, Positions
+from glyphmill.sampling.table.columns import GIVEN, Column, Positions, combinations
+from glyphmill.sampling.table.flags import GivenChooser
 from glyphmill.sampling.table.given import GivenTable
 
 T = TypeVar("T")
-_BLOCK_ROWS = 4096
+_BLOCK_ROWS, _MOST_NAMES_TRIED, _MOST_FRAMES_TRIED = 4096, 32, 64
 
 
 def naming_the_row(table: GivenTable, places: Positions, work: Callable[[Positions], T]) -> T:
@@ -32,30 +34,45 @@ def naming_the_row(table: GivenTable, places: Positions, work: Callable[[Positio
         raise
 
 
-def painters(choosers: Iterable[Any]) -> list[Any]:
-    """Those that choose colours and photos."""
-    return [own for own in choosers if (t := getattr(own, "transform", None)) and t.stage == "paint" and t.sample]
+def rows_to_try(table: GivenTable, recipe: Recipe, labels: Column, fonts: Column, choosers: Iterable[Any]) -> Positions:
+    """Each way of filling a transform's cells, extreme numbers, and each size's longest text."""
+    ways = [table.is_whole, labels.has_value, fonts.has_value, fonts.positions * ~labels.has_value]
+    found = [combinations(ways, table.size)[0], *(table.combinations([own])[0] for own in ("language", "image_mode"))]
+    found += [own.first_rows for own in choosers if isinstance(own, GivenChooser)]
+    for transform in recipe.transforms if table.is_whole.any() else ():
+        found.append(combinations([table.is_whole, *map(table.has, transform.own_columns)], table.size)[0])
+    for column in table.flags.values():  # Each name too, such as that of a kind of background.
+        names = [at for at, level in enumerate(column.levels) if isinstance(level, str)][:_MOST_NAMES_TRIED]
+        found += [np.flatnonzero(column.positions == at)[:1] for at in names]
+    longest_first = np.array([-len(own or "") for own in labels.levels])[labels.positions].argsort(kind="stable")
+    _, frames = table.combinations([name for own in recipe.transforms if own.stage == "frame" for name in own.names])
+    found.append(longest_first[combinations([frames[longest_first]], table.size)[0][:_MOST_FRAMES_TRIED]])
+    for column in table.cells.values():
+        if column.has_value.any() and set(map(type, column.levels)) <= {int, float, type(None)}:
+            numbers = np.array(column.levels, float)[column.positions]
+            found.append(np.array([np.nanargmin(numbers), np.nanargmax(numbers)]))
+    return np.unique(np.concatenate(found))
 
 
 def check_painting(
-    table: GivenTable,
-    recipe: Recipe,
-    choosers: Sequence[Callable[[Rows], None]],
-    begin: Callable[[Positions], Rows],
-    builder: RowBuilder,
+    table: GivenTable, recipe: Recipe, choosers: Sequence[Any], begin: Callable[[Positions], Rows], builder: RowBuilder
 ) -> None:
-    """Each combination of colours that the table gives is held to the rules."""
-    painting = [own for own in recipe.transforms if own.stage == "paint" and (own.sample or own.row_rule)]
-    names = {name for own in painting for name in own.names} | CORE_INPUTS.keys() - {*LABEL_COLUMNS, "noise_seed"}
-    firsts, _ = table.combinations(sorted(names - {"font_axes"}), table.is_whole)
+    """Each combination of colours is held to the rules: those of the table, with any that the recipe picks among."""
+    painting = [own for own in recipe.transforms if own.stage == "paint"]
+    names = {"image_mode", AS_ASKED, *(name for own in painting for name in own.names)}
+    choosers = [own for own in choosers if not hasattr(own, "transform") or own.transform in painting]
+    firsts, _ = table.combinations(sorted(names), table.is_whole)
+    picked = (values.get(name) for values in kinds.tables_of(recipe.values) for name in names)
+    if len(firsts) > 1 and any(isinstance(own, Levels) for own in picked):
+        firsts = np.arange(table.size)
     doubted: list[Positions] = []
 
     def check(places: Positions) -> list[str]:
         rows = begin(places)
+        rows.edited = names
         if is_whole := table.is_whole[places[0]]:
             rows.columns |= {name: table.column(name, places) for name in names & table.cells.keys()}
-        rows.edited = {"image_mode"}
-        return builder.with_rules(rows, [] if is_whole else [*painters(choosers), choosers[-1]]).doubts
+        return builder.with_rules(rows, () if is_whole else choosers).doubts
 
     for alike in filter(len, (firsts[table.is_whole[firsts]], firsts[~table.is_whole[firsts]])):
         blocks = np.array_split(alike, -(len(alike) // -_BLOCK_ROWS))

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from operator import attrgetter
@@ -15,17 +15,19 @@ from glyphmill.font_library.font import Font
 from glyphmill.font_library.loading import bundled_fonts, load_fonts
 from glyphmill.font_library.matching.choice import describe, weight_at, weights_for
 from glyphmill.font_library.matching.matcher import FontMatcher
+from glyphmill.font_library.options import FIRST_FONT
 from glyphmill.font_library.recipe_fonts import select_fonts
 from glyphmill.randomness import Draws
-from glyphmill.sampling.label_rules import check_fonts
+from glyphmill.sampling.fonts import NARROWING
+from glyphmill.sampling.label_rules import FindFont, check_fonts
 from glyphmill.sampling.table.columns import GIVEN, Column, Positions
 from glyphmill.sampling.table.flags import ROW
 from glyphmill.sampling.table.given import GivenTable
 from glyphmill.sampling.table.texts import TableTexts
 from glyphmill.system.assets import name_with_hash
+from glyphmill.text.sources.common import Columns
 from glyphmill.values import SPAN_COLUMNS, Row, Spans
 
-_NARROWING = ("font_split", "font_category", "exclude_fonts")
 _NAMING = ("font_file", "postscript_name", "family_name")  # The first that a row has counts.
 
 
@@ -48,7 +50,7 @@ class _Finder:
 
     @cached_property
     def _all(self) -> list[Font]:
-        offered = select_fonts({name: value for name, value in self._values.items() if name not in _NARROWING})
+        offered = select_fonts({name: value for name, value in self._values.items() if name not in NARROWING})
         names = {font.file.name for font in offered}
         return [*offered, *(font for font in bundled_fonts(self._verdicts) if font.file.name not in names)]
 
@@ -101,6 +103,8 @@ class TableFonts:
             fonts = self.fonts if of_named else self._matchers[False, values.get("language")].fonts
             options = {"language": language} if of_named else {**values, "language": language}
             self._matchers[key] = FontMatcher(fonts, texts.characters, texts.has_words, options, texts.is_open_ended)
+            if not of_named and values.get("font") == [FIRST_FONT]:
+                self._matchers[key].use_first_fonts(texts.sets())
         return self._matchers[key]
 
     def languages(self, rows: Positions) -> list[str | None]:
@@ -130,26 +134,48 @@ class TableFonts:
         spans = self._texts.spans and self.named.cell(row) and self._texts.spans.cell(row)
         return spans if spans and (self._table.is_whole[row] or any(span.file for span in spans)) else None
 
-    def named_cells(self, texts: Sequence[str], draws: Draws) -> Iterator[Row]:
-        """For rows that name a font. They are empty where it does not draw a text that the recipe has given."""
-        rows, wanted = draws.given[ROW], self._values.get("font_weight")
+    def choose_columns(self, texts: Sequence[str], draws: Draws) -> Columns:
+        """For rows that name a font. `font_file` is None where it does not draw a text that the recipe has given."""
+        rows, wanted, found = draws.given[ROW], self._values.get("font_weight"), list[Row]()
         weights = weights_for(wanted, draws, draws.uniform("font_file", 3)[:, 2].tolist())
         is_checked = (self._texts.labels.positions[rows] >= GIVEN).tolist()
-        each = zip(texts, self.named.at(rows), self.languages(rows), is_checked, weights, strict=True)
-        for text, fonts, language, checked, weight in each:
+        given = (self._table.column(name, rows) for name in ("font_axes", "fallback_fonts"))
+        each = zip(texts, self.named.at(rows), self.languages(rows), is_checked, weights, *given, strict=True)
+        for text, fonts, language, checked, weight, axes, others in each:
             font = None if checked and len(fonts) == 1 else self._drawing(text, fonts, language)
-            if font := font or (fonts[0] if checked else None):
-                yield self._described[font] | ({} if wanted is None else {"font_weight": weight_at(font, *weight)})
-            else:
-                yield {}
+            if not (font := font or (fonts[0] if checked else None)):
+                found.append({})
+                continue
+            found.append(cells := self._described[font] | {"fallback_fonts": others})
+            cells |= {} if wanted is None else {"font_weight": weight_at(font, *weight)}
+            # Those of a font that the row had before it was edited are no use.
+            cells |= {"font_axes": axes} if axes and _tags(axes) <= _tags(cells["font_axes"]) else {}
+        return {name: [cells.get(name) for cells in found] for name in self._columns}
+
+    def give_weights(self, columns: Columns, rows: Positions, find_font: FindFont) -> None:
+        """To each font, as far as it goes. Fallback fonts that the table gives have their own."""
+        faces = columns.get("font_face") or [None] * len(rows)
+        given = zip(self._table.column("font_weight", rows), self.named.at(rows), columns["font_file"], strict=True)
+        for at, (weight, is_named, file) in enumerate(given):
+            if weight is None or not file:
+                continue
+            reached = weight_at(find_font(file, faces[at] or 0), weight, 0)
+            columns["font_weight"][at] = weight if reached == weight else reached
+            if not is_named and "fallback_fonts" in columns and (spans := columns["fallback_fonts"][at]):
+                columns["fallback_fonts"][at] = Spans(
+                    own._replace(weight=weight_at(find_font(own.file, own.face), weight, 0)) for own in spans
+                )
 
     @cached_property
     def _described(self) -> dict[Font, Row]:
-        """Without the columns that none of these fonts has a use for, unless the table has them."""
-        cells = {font: describe(font) for font in self.fonts}
-        idle = {name for name in ("font_face", "font_axes") if not any(own[name] for own in cells.values())}
-        idle -= self._table.cells.keys()
-        return {font: {name: cell for name, cell in own.items() if name not in idle} for font, own in cells.items()}
+        return {font: describe(font) for font in self.fonts}
+
+    @cached_property
+    def _columns(self) -> list[str]:
+        """Without those that none of these fonts has a use for, unless the table has them."""
+        cells, optional = self._described.values(), ("font_face", "font_axes", "fallback_fonts")
+        idle = {name for name in optional if name not in self._table.cells and not any(own.get(name) for own in cells)}
+        return [name for name in (*describe(self.fonts[0]), "fallback_fonts") if name not in idle]
 
     def _drawing(self, text: str, fonts: Sequence[Font], language: str | None) -> Font | None:
         matcher = self.matcher(language, of_named=True)
@@ -175,6 +201,10 @@ def _font_of(known: Mapping[tuple[str, int], Font], name: str, face: int) -> Fon
     if (name, face) not in known:
         raise GlyphmillError(f"There is no font file {name} with the face {face}.")
     return known[name, face]
+
+
+def _tags(axes: str) -> set[str]:
+    return {setting.partition("=")[0] for setting in axes.split()}
 
 
 def _folded(name: str) -> str:

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +25,7 @@ from glyphmill.sampling.cells import as_text
 from glyphmill.sampling.label_rules import NEEDED, check_seed
 from glyphmill.sampling.table.columns import EMPTY, GIVEN, OFF, Column, Mask, Positions, combinations
 from glyphmill.text.titled_tables import TitledTable, as_truth, folded, read_table
-from glyphmill.value_types import Choice, Number, Range, Weights
+from glyphmill.value_types import Choice, Number, NumberList, Range, Weights
 from glyphmill.values import INK_BOX, SPLITS
 
 MAX_CELL = 100_000  # characters. Python's csv module reads few more.
@@ -39,7 +38,11 @@ MEASURED = re.compile(
 _FILES = ("image_name", "mask_name", "cluster_mask_name")
 _FONT = {"font": "font_file"}
 _AS_TYPED = ("text", "logical_text")
-_CHECKED = {"image_split": Option("image_split", Choice(SPLITS)), "language": CORE_OPTIONS["language"]}
+_CHECKED = {  # besides those that drawing reads
+    "image_split": Option("image_split", Choice(SPLITS)),
+    WRITER: Option(WRITER, Number(int, 0, 10**17)),
+    "language": CORE_OPTIONS["language"],
+}
 _LIKENESS = 0.75
 
 
@@ -74,8 +77,7 @@ class GivenTable:
         self.flags = {name: own.only(~self.is_whole) for name, own in self.flags.items()}
         for name in ["text", "font", WRITER, kinds.COLUMN, *flags] if self.is_whole.any() else ():
             self._check_levels(name, flags[name].column if name in flags else _FONT.get(name, name), table)
-        if not self.is_whole.all():
-            self._advise(table, {*flags, *columns, "font"}, set(all_options(pipeline)))
+        self._advise(table, {*flags, *columns, "font"}, set(all_options(pipeline)))
         self.sha256 = self._hash()
 
     def where(self, row: int, column: str = "") -> str:
@@ -111,28 +113,28 @@ class GivenTable:
         flag = flags.get(title) or next((own for own in flags.values() if own.column == title), None)
         name = flag.column if flag else _FONT.get(title, title)
         if flag:
-            as_flag = self._parsed(typed, partial(_value, table, flag))
+            as_flag = self._parsed(typed, _reader(table, flag))
             self.flags[flag.name] = self._joined(as_flag, self.flags.get(flag.name))
-        if name in _AS_TYPED:
+        if name in _AS_TYPED or not (flag or name in columns):
             column = typed
         elif name not in columns:
-            column = as_flag if flag and name not in transforms else self._parsed(typed, _word if flag else str)
+            column = as_flag if name not in transforms else self._parsed(typed, str)
         elif flag and type(flag.type) is type(columns[name].type):
             column = as_flag
         else:
-            column = self._parsed(typed, partial(_value, table, columns[name]))
+            column = self._parsed(typed, _reader(table, columns[name]))
         self.cells[name] = self._joined(column, self.cells.get(name))
 
     def _parsed(self, typed: Column, parse: Callable[[str], Any]) -> Column:
-        """`parse` gives None for `off`. Each distinct cell is read once."""
+        """Each distinct cell is read once. `parse` may give None, for a switch that is off."""
         levels, moves = typed.levels[:GIVEN], [EMPTY, OFF]
-        for at, cell in enumerate(typed.levels[GIVEN:], GIVEN):
+        for at, word in enumerate(map(str.strip, typed.levels[GIVEN:]), GIVEN):
             try:
-                value = parse(cell) if (is_filled := not cell.isspace()) else None
+                value = parse(word) if word and word.casefold() != OFF_WORD else None
             except ValueError as error:
                 where = self._places.where(int((typed.positions == at).argmax()), typed.title)
                 raise GlyphmillError(f"{where}: {str(error).removeprefix(': ').removesuffix('.')}.") from None
-            moves.append(len(levels) if value is not None else OFF if is_filled else EMPTY)
+            moves.append(len(levels) if value is not None else OFF if word else EMPTY)
             levels += [value] * (value is not None)
         return Column(typed.title, levels, np.array(moves, np.int32)[typed.positions])
 
@@ -150,9 +152,14 @@ class GivenTable:
         self.own[title] = [cell if text else None for cell, text in zip(cells, texts, strict=True)]
 
     def _whole_rows(self, pipeline: Pipeline) -> Mask:
-        """Those with all that every picture needs."""
+        """Those with all that every picture needs, none of which can be off."""
         always = (own for own in pipeline if set(NEEDED).intersection(own.own_columns))
         needed = [*NEEDED, *(option.column for own in always for option in own.needed)]
+        for name in filter(self.cells.__contains__, needed):
+            if (rows := self.cells[name].positions == OFF).any():
+                raise GlyphmillError(
+                    f"{self.where(int(rows.argmax()), name)}: every image has one, so it cannot be off."
+                )
         return np.logical_and.reduce(list(map(self.has, needed)))
 
     def _check_whole_rows(self) -> None:
@@ -184,7 +191,7 @@ class GivenTable:
 
     def _advise(self, table: TitledTable, factors: set[str], options: set[str]) -> None:
         name = table.name
-        if remade := [title for title in _FILES if title in table.columns]:
+        if not self.is_whole.all() and (remade := [title for title in _FILES if title in table.columns]):
             warn(f"{name}: files get new names, so {some(remade)} is replaced. To keep it, give it another title.")
         for title in list(self.own)[:100]:
             if folded(title) in options:
@@ -209,24 +216,25 @@ def _flags_of(pipeline: Pipeline) -> dict[str, Option]:
     return {option.name: option for transform in pipeline for option in transform.flags if not option.is_path}
 
 
-def _word(cell: str) -> str | None:
-    return None if cell.strip().casefold() == OFF_WORD else cell.strip()
-
-
-def _value(table: TitledTable, option: Option, cell: str) -> Any:
-    if (word := _word(cell)) is None:
-        if option.column in NEEDED:
-            raise ValueError("it cannot be off")
-        return None
-    if option.name == "noise_seed":
-        check_seed(word, "")
+def _reader(table: TitledTable, option: Option) -> Callable[[str], Any]:
+    """Of a cell that is neither empty nor `off`."""
     kind = option.type.item if isinstance(option.type, Range) else option.type
-    if isinstance(kind, Number):
-        return kind.parse([table.as_number(word)])
+
+    def seed(word: str) -> Any:
+        check_seed(word, "")
+        return kind.parse([word])
+
+    def one_value(word: str) -> Any:
+        if isinstance(value := option.read(word, ""), Distribution):
+            raise ValueError(f"a cell holds one value, not {word}. Give that to --{option.name}, and empty the cell")
+        return value
+
+    if option.name == "noise_seed":
+        return seed
+    if isinstance(kind, Number) or (isinstance(kind, NumberList) and 1 in kind.counts):
+        return lambda word: kind.parse([table.as_number(word)])
     if option.is_switch:
-        return kind.parse([as_truth(word)]) or None
-    if isinstance(kind, Weights):
-        return option.read([own if "=" in own else f"{own}=1" for own in word.split()], "")
-    if isinstance(value := option.read(word, ""), Distribution):
-        raise ValueError(f"a cell holds one value, not {word}. Give that to --{option.name}, and leave the cell empty")
-    return value
+        return lambda word: kind.parse([as_truth(word)]) or None
+    if isinstance(kind, Weights):  # A label column lists the names alone.
+        return lambda word: kind.parse([own if "=" in own else f"{own}=1" for own in word.split()])
+    return one_value

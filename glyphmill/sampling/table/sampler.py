@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from glyphmill.easing import EASED, with_names
-from glyphmill.errors import GlyphmillError, some
-from glyphmill.font_library.matching.choice import weight_at
+from glyphmill.easing import EASED
+from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.font_library.matching.span_fonts import SpanFonts
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes import kinds
@@ -22,8 +21,8 @@ from glyphmill.sampling.alternatives import Trials
 from glyphmill.sampling.label_rules import LABEL_COLUMNS, with_text
 from glyphmill.sampling.sampler import Sampler
 from glyphmill.sampling.table import checks
-from glyphmill.sampling.table.columns import EMPTY, GIVEN, Column, Positions, combinations
-from glyphmill.sampling.table.flags import ROW, GivenFlags
+from glyphmill.sampling.table.columns import GIVEN, Column, Positions
+from glyphmill.sampling.table.flags import ROW, GivenChooser, GivenFlags
 from glyphmill.sampling.table.fonts import TableFonts
 from glyphmill.sampling.table.given import GivenTable
 from glyphmill.sampling.table.texts import TableTexts
@@ -31,11 +30,11 @@ from glyphmill.text import look_alikes
 from glyphmill.text.sources.composer import fill
 from glyphmill.text.spans import names_in
 from glyphmill.text.visual_order import label_direction
-from glyphmill.values import FONT_DESCRIPTIONS, Row, Spans
+from glyphmill.values import FONT_DESCRIPTIONS, Row
 
 # The table's cells of these are not simply copied, since each follows from a text or a font, or must suit it.
 _FOLLOWING = {*LABEL_COLUMNS, *FONT_DESCRIPTIONS, *classes.COLUMNS, "unicode_code_point", "font_axes"} - {"language"}
-_MOST_PAINTINGS_TRIED, _MOST_NAMES_TRIED = 8, 32
+_MOST_PAINTINGS_TRIED = 8
 
 
 class TableSampler(Sampler):
@@ -48,19 +47,14 @@ class TableSampler(Sampler):
         super().__init__(recipe, seed)
         self._is_visual = bool(label_direction(values)) or "logical_text" in table.cells
         self._factors = {name: own for name in (WRITER, kinds.COLUMN) if (own := self._levels_of(name))}
-        self._filled_by = {
-            name: [table.flags[option.name] for option in transform.flags if option.name in table.only_flags]
-            for transform in recipe.transforms
-            for name in transform.own_columns
-        }
+        if values["count"] > 1 and table.is_whole.any() and "equal_char" not in values:
+            warn(f"With --count {values['count']}, each whole row gives the same picture so many times.")
         self._blank: Row = {}
         checks.find_photos(table, recipe, self.photos)
         self._named.check()
-        self.tried = self._rows_to_try()
+        self.tried = checks.rows_to_try(table, recipe, self.texts.labels, self._named.named, self._choosers)
         checks.naming_the_row(table, self.tried, self._find_columns)
-        drawn_by = (column_options(recipe.transforms).keys() | table.flags.keys()) - (LABEL_COLUMNS - {"font_weight"})
-        self._compared = table.cells.keys() & drawn_by - table.only_flags
-        self._blank |= dict.fromkeys(sorted(self._compared))
+        self._blank |= {name: None for name in column_options(recipe.transforms) if name in table.cells}
 
     def _texts_of(self, recipe: Recipe) -> TableTexts:
         return TableTexts(self.table, recipe)
@@ -79,21 +73,6 @@ class TableSampler(Sampler):
     ) -> list[Row]:
         return self._rows_of(self._draws(indices, attempt), attempt)
 
-    def mark(self, indices: Sequence[int], rows: Sequence[Row]) -> None:
-        """Leave in each row's `eased` the cells that do not hold what the table gave, and no others."""
-        places, table = self.places(indices), self.table
-        changed = [(at, "text") for at in np.flatnonzero(self.texts.is_changed[places]).tolist()]
-        for name in self._compared:
-            if (given := table.column(name, places)) != (found := [row[name] for row in rows]):
-                pairs = enumerate(zip(given, found, strict=True))
-                changed += [(at, name) for at, (was, now) in pairs if was not in (None, now) and not _word(was, now)]
-        for at, row in enumerate(rows):
-            for name in (row.get(EASED) or "").split():
-                changed += [(at, name) for flag in self._filled_by.get(name, ()) if flag.cell(places[at]) is not None]
-            row[EASED] = None
-        for at, name in changed:
-            rows[at][EASED] = with_names(rows[at][EASED], [name])
-
     def places(self, indices: Iterable[int]) -> Positions:
         """The table's row for each image."""
         return self.texts.places(Draws(self.key, np.fromiter(indices, np.int64)))
@@ -107,7 +86,8 @@ class TableSampler(Sampler):
     def trial_rows(self, attempt: int) -> list[Row]:
         """The recipe's alternatives, in a row of each way of painting."""
         rows = []
-        painting = [own.first_rows for own in checks.painters(self._choosers) if hasattr(own, "first_rows")]
+        given = (own for own in self._choosers if isinstance(own, GivenChooser))
+        painting = [own.first_rows for own in given if own.transform.stage == "paint" and own.transform.sample]
         partial = np.flatnonzero(~self.table.is_whole)
         bases = np.intersect1d(np.concatenate([partial[:1], *painting]), partial)[:_MOST_PAINTINGS_TRIED]
         for row in bases.tolist():
@@ -118,7 +98,7 @@ class TableSampler(Sampler):
             with self.table.naming(row):
                 columns = self._texts_and_fonts(first, another=True)
                 begun = self._begun({name: one * len(trials) for name, one in columns.items()}, trials)
-                rows += self._finished(self._built(begun), trials)
+                rows += self._finished(self._built(begun, checked=not attempt), trials)
         return rows
 
     def _draws(self, indices: Iterable[int], attempt: int = 0, places: Positions | None = None) -> Draws:
@@ -151,8 +131,9 @@ class TableSampler(Sampler):
         self.builder.check_whole(rows := self.rows_at(places))
         self._blank |= dict.fromkeys(chain.from_iterable(rows))
 
-    def _built(self, rows: Rows) -> list[Row]:
-        built = self.builder.build(rows, self._choosers)
+    def _built(self, rows: Rows, checked: bool = False) -> list[Row]:
+        rows.edited = set() if checked or self._checks_each_row else None
+        built = self.builder.build(rows, self._choosers, None)
         if "spans" in self.table.cells:
             for row, at in zip(built, rows.draws.given[ROW].tolist(), strict=True):
                 if spans := self._named.given_spans(at):
@@ -198,48 +179,15 @@ class TableSampler(Sampler):
         places, count, texts = draws.given[ROW], len(draws), columns["text"]
         is_named = self._named.named.positions[places] >= GIVEN
         if len(among := np.flatnonzero(is_named)):
-            own = self._of_writers(draws.only(among))
-            cells = list(self._named.named_cells([texts[at] for at in among.tolist()], own))
-            names = dict.fromkeys(["font_file", *max(cells, key=len)])
-            fill(columns, among, {name: [one.get(name) for one in cells] for name in names}, count)
+            part = self._named.choose_columns([texts[at] for at in among.tolist()], self._of_writers(draws.only(among)))
+            fill(columns, among, part, count)
         languages = np.array(self._named.languages(places), object)
         for language in dict.fromkeys(languages[~is_named]):
             among, other = np.flatnonzero(~is_named & (languages == language)), copy.copy(self)
             other.fonts, part = self._named.matcher(language), {"text": [texts[at] for at in among.tolist()]}
             fill(columns, among, Sampler._with_fonts(other, part, draws.only(among)), count)
-        self._set_font_cells(columns, places, is_named.tolist())
+        self._named.give_weights(columns, places, self._font_named)
         return columns
-
-    def _set_font_cells(self, columns: dict[str, list[Any]], places: Positions, is_named: Sequence[bool]) -> None:
-        """A weight suits any font, as far as that goes. Axes and fallback fonts go with a font that the row names."""
-        for name in self.table.cells.keys() & {"font_axes", "fallback_fonts", "font_weight"}:
-            columns.setdefault(name, [None] * len(places))
-        faces = columns.get("font_face") or [None] * len(places)
-        given = (self.table.column(name, places) for name in ("font_weight", "font_axes", "fallback_fonts"))
-        for at, (file, face, weight, axes, others) in enumerate(zip(columns["font_file"], faces, *given, strict=True)):
-            if not file or (weight is None and not is_named[at]):
-                continue
-            font = self._font_named(file, face or 0)
-            if weight is not None:
-                columns["font_weight"][at] = weight if (own := weight_at(font, weight, 0)) == weight else own
-                if spans := columns.get("fallback_fonts", faces)[at] if "fallback_fonts" in columns else None:
-                    columns["fallback_fonts"][at] = Spans(
-                        one._replace(weight=weight_at(self._font_named(one.file, one.face), weight, 0)) for one in spans
-                    )
-            if (
-                is_named[at]
-                and axes
-                and {own.partition("=")[0] for own in axes.split()} <= set(map(str.strip, font.axes))
-            ):
-                columns["font_axes"][at] = axes
-            if is_named[at] and others:
-                columns["fallback_fonts"][at] = others
-
-    def _width_of(self, text: str, draws: Draws) -> float:
-        other = copy.copy(self)
-        if ROW in draws.given and self._named.named.cell(draws.given[ROW][0]):
-            other.fonts = self._named.matcher(None, of_named=True)
-        return Sampler._width_of(other, text, draws)
 
     def _why_not(self, text: str, draws: Draws) -> str:
         fonts = self._named.named.cell(draws.given[ROW][0])
@@ -247,43 +195,16 @@ class TableSampler(Sampler):
 
     def _levels_of(self, name: str) -> Column | None:
         """The writers or kinds that the table names, as the recipe numbers them. None if it has none."""
-        values, column = self.recipe.values, self.table.cells.get(name)
-        shares = list(kinds.shares_of(values))
-        if not column or not ("writers" in values if name == WRITER else shares) or self.table.is_whole.all():
+        table, shares = self.table, list(kinds.shares_of(self.recipe.values))
+        if name not in table.cells or not ("writers" in self.recipe.values if name == WRITER else shares):
             return None
-        column = column._replace(positions=np.where(column.has_value & ~self.table.is_whole, column.positions, EMPTY))
-        number = _writer if name == WRITER else lambda cell: shares.index(cell) if cell in shares else None
-        numbers = [None, None, *map(number, column.levels[GIVEN:])]
-        if len(rows := np.flatnonzero(np.equal(numbers, None)[column.positions] & column.has_value)):  # type: ignore[call-overload]
-            wanted = "a whole number" if name == WRITER else f"one of the recipe's kinds: {some(shares, 20)}"
-            raise GlyphmillError(f"{self.table.where(rows[0], name)}: {column.cell(rows[0])!r} is not {wanted}.")
+        column = table.cells[name].only(table.has(name) & ~table.is_whole)
+        if name == WRITER:
+            return column
+        numbers = [shares.index(own) if own in shares else None for own in column.levels]
+        if (rows := np.array([own is None for own in numbers])[column.positions] & column.has_value).any():
+            raise GlyphmillError(
+                f"{table.where(at := int(rows.argmax()), name)}: {column.cell(at)!r} is not one of the recipe's "
+                f"kinds, which are {some(shares, 20)}."
+            )
         return column._replace(levels=numbers)
-
-    def _rows_to_try(self) -> Positions:
-        """Each way of filling a transform's cells, the ends of each column of numbers, and the longest text."""
-        table, labels = self.table, self.texts.labels
-        filled = [table.is_whole, labels.has_value, self._named.named.has_value]
-        found = [combinations([*filled, self._named.named.positions * ~labels.has_value], table.size)[0]]
-        found += [table.combinations([name])[0] for name in ("language", "image_mode")]
-        found += [own.first_rows for own in self._choosers if hasattr(own, "first_rows")]
-        for column in self._flags.flags.values():  # Each name, such as that of a kind of background.
-            names = [at for at, level in enumerate(column.levels) if isinstance(level, str)][:_MOST_NAMES_TRIED]
-            found += [np.flatnonzero(column.positions == at)[:1] for at in names]
-        for transform in self.recipe.transforms if table.is_whole.any() else ():
-            found.append(combinations([table.is_whole, *map(table.has, transform.own_columns)], table.size)[0])
-        lengths = labels._replace(levels=[own and len(own) for own in labels.levels])
-        for column in (lengths, *table.cells.values()):
-            if column.has_value.any() and {type(own) for own in column.levels} <= {int, float, type(None)}:
-                numbers = np.array(column.levels, float)[column.positions]
-                found.append(np.array([np.nanargmin(numbers), np.nanargmax(numbers)]))
-        return np.unique(np.concatenate(found))
-
-
-def _writer(cell: str) -> int | None:
-    digits = cell.removesuffix(".0")
-    return int(digits) if digits.isdecimal() and len(digits) < 18 else None
-
-
-def _word(given: Any, found: Any) -> bool:
-    """No word is eased, but one may be respelled, as a colour is."""
-    return type(given) is str and found is not None

@@ -12,7 +12,7 @@ from glyphmill.randomness import Draws
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.sampling import classes
 from glyphmill.sampling.label_rules import with_text, with_true_text
-from glyphmill.sampling.table.columns import GIVEN, Column, Positions
+from glyphmill.sampling.table.columns import GIVEN, Column, Mask, Positions
 from glyphmill.sampling.table.flags import ROW
 from glyphmill.sampling.table.given import GivenTable
 from glyphmill.text.labeller import Labeller
@@ -155,7 +155,7 @@ class TableTexts(KindTexts):
                 yield from (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
 
 
-def _labels(table: GivenTable, values: Mapping[str, Any]) -> tuple[Column, Column | None, Positions]:
+def _labels(table: GivenTable, values: Mapping[str, Any]) -> tuple[Column, Column | None, Mask]:
     """Each row's label and spans, and whether the label has lost something of the cell."""
     firsts, which = table.combinations([*_OF_A_LABEL, *_OF_ITS_SETTING], table.is_whole)
     labellers: dict[tuple[Any, ...], Labeller] = {}

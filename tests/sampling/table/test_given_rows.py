@@ -3,6 +3,7 @@
 import pickle
 import random
 import shlex
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -173,11 +174,12 @@ def test_what_is_changed_is_marked_and_nothing_else():
         {"text": "word ", "font": "kalam.ttf", "font_weight": 1000},
         {"text": "word", "scale_x": 2, "scale_y": 4},
         {"text": "a", "letter_spacing": 0.2},
+        {"text": "word", "ink_tone": 150, "paper_tone": 160},
         {"text": "word", "rotation": 3},
     ]
     samples = Synthesizer.from_rows(cells, random_seed=0, motion_blur=0.4)[:]
     assert [own.row["eased"] for own in samples] == [
-        "blur_radius", "font_weight text", "scale_x scale_y", "letter_spacing", None
+        "blur_radius", "font_weight text", "scale_x scale_y", "letter_spacing", "background_color stroke_fill", None
     ]  # fmt: skip
     assert samples[-1].row["motion_blur"] < 0.4
 
@@ -194,6 +196,40 @@ def test_it_survives_pickling_and_gives_the_same_alone_or_in_a_block():
     for at, sample in enumerate(samples):
         assert copied[at].row == sample.row
         assert np.array_equal(samples.render(sample.row).pixels, sample.pixels)
+
+
+def test_colours_are_checked_with_those_that_the_recipe_picks_and_its_least_contrast():
+    cells = [{"stroke_fill": "0,0,90"}, *[{"stroke_fill": "255,0,0"}] * 20]
+    with pytest.raises(GlyphmillError, match=r"row \d+: Text in \(255, 0, 0\) on \(255, 0, 0\)"):
+        rows_of(cells, background=["plain_white"] * 5 + ["255,0,0"])
+    cells = [{"text": "a"}, {"stroke_fill": "230,230,230"}]
+    with pytest.warns(GlyphmillWarning, match="row 1: .* has little contrast"):
+        rows_of(cells)
+    with warnings.catch_warnings(action="error"):
+        rows_of(cells, min_contrast=10)
+
+
+def test_a_plug_in_may_get_its_values_from_the_table_alone(tmp_path):
+    (tmp_path / "dim.py").write_text(
+        "def transform(image, mask, dim: float):\n    return image.point(lambda level: level * dim), mask\n"
+    )
+    dimmed, plain = Synthesizer.from_rows([{"dim": 0.5}, {}], plugin=tmp_path / "dim.py", margins=0.2)
+    assert (round(dimmed.pixels.max(), -1), plain.pixels.max(), plain.row["dim"]) == (130, 255, None)
+
+
+def test_a_corpus_is_cut_to_the_width_of_a_font_that_the_recipe_lacks(tmp_path):
+    (tmp_path / "prose.txt").write_text("the quick brown fox jumps over the lazy dog " * 50)
+    rows = rows_of([{"font": "kalam.ttf"}, {}], corpus=tmp_path / "prose.txt", line_width=9, font="notosans.ttf")
+    assert [row["font_file"] for row in rows] == ["kalam.ttf", "notosans.ttf"] and all(
+        " " in row["text"] for row in rows
+    )
+
+
+def test_the_longest_text_of_each_size_is_tried_first(tmp_path):
+    cells = [("a", 32), ("a", 40), ("a long line " * 9, 2000), ("a long line " * 8, 40)]
+    with pytest.raises(GlyphmillError, match="row 3: Cannot draw"):
+        Synthesizer.from_rows([{"text": text, "width": width} for text, width in cells]).write(output_dir=tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 def test_hints_for_columns_that_are_kept():
@@ -214,6 +250,8 @@ def test_all_that_drawing_measures_is_known():
     ("cells", "cause"),
     [
         ({"size": 2}, "row 1, column size: 2 is not between 4 and 4,096"),
+        ({"size": "off"}, "row 1, column size: every image has one"),
+        ({"writer": "Ann"}, "row 1, column writer: 'Ann' is not a number"),
         ({"rotation": "a lot"}, "row 1, column rotation: 'a lot' is not a number"),
         ({"background": "choice(red,blue)"}, "row 1, column background: a cell holds one value"),
         ({"ensure_square_layout": "perhaps"}, "row 1, column ensure_square_layout: 'perhaps' is not one of"),

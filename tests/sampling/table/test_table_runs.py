@@ -5,6 +5,7 @@ import html
 import json
 import re
 import shutil
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ import pytest
 
 from glyphmill import Episodes, FreshEpisodes, Synthesizer
 from tests.support import Dataset, edit_table, tree
+from tests.test_docs import blocks
 
 CLEAN = (
     "text,rotation,ensure_square_layout,stroke_fill,source_image_name,My note\n"
@@ -54,6 +56,7 @@ def test_an_error_has_the_row_as_the_spreadsheet_numbers_it(run):
     write('Title\n\ntext,size\n"a\nb",32\n\nc,2\n')
     assert "rows.csv, row 6, column size: 2 is not between" in run.refused("--table rows.csv")
     assert "Save it as CSV" in run.refused(f"--table {write('PK', 'rows.xlsx')}")
+    assert "Parquet keeps the column image" in run.refused("--format parquet --table " + write("text,image\na,b"))
     assert "--table cannot go with --grid" in run.refused("--table rows.csv --grid text")
 
 
@@ -107,6 +110,15 @@ def test_own_columns_survive(run):
     assert "table" not in manifest_of(Dataset("out/both"))
     assert run.status(f"verify {made.folder} --redraw -p 1") == 0
     assert run.status("preview --table rows.csv") == 0
+    assert run.status(f"export {made.folder} --to webdataset --split_by none --output_dir tars") == 0
+    assert b'"My note": "=1+1"' in next(Path("tars").rglob("*.tar")).read_bytes()
+
+
+def test_a_stream_goes_round_the_table_with_new_values():
+    streams = pytest.importorskip("glyphmill.torch")
+    samples = Synthesizer.from_rows([{"text": "a", "id": 1}, {"text": "b", "id": 2}], preset="meta3")
+    items = list(islice(streams.SampleStream(samples, "id"), 30))
+    assert {label for _, label in items} == {1, 2} and len({image.numpy().tobytes() for image, _ in items}) == 30
 
 
 def test_episodes(run):
@@ -159,6 +171,7 @@ def test_a_whole_row_takes_no_flag_and_without_its_seed_is_filled(run):
     assert "row 2, column padding: the row is whole" in run.refused(f"--table {made.folder}/label/raw_labels.csv")
     edit_table(made.folder, lambda row: row.update(noise_seed=""))
     again = run(f"--table {made.folder}/label/raw_labels.csv --rotation 5")
+    assert "files get new names" in run.err
     assert (again.column("rotation"), again.column("font_file")) == (["5.0"] * 2, made.column("font_file"))
 
 
@@ -190,3 +203,14 @@ def test_rows_are_those_of_the_samples_and_come_at_once_from_a_huge_grid():
     samples = Synthesizer(preset="meta4", dict="greek", count=1, random_seed=0)
     assert all(row.items() <= sample.row.items() for row, sample in zip(samples.rows(), samples, strict=True))
     assert next(Synthesizer(grid={"rotation": range(1000), "shear_x": [0, 0.1]}, count=10**6).rows())["rotation"] == 0
+
+
+def test_the_examples_in_the_docs_run(run):
+    write(blocks("docs/tables.md", "csv")[0])
+    for line in "".join(blocks("docs/tables.md", "sh")).splitlines():
+        if line.startswith("cp "):
+            shutil.copy(*line.split()[1:])
+        else:
+            assert run.status(f"{line.removeprefix('glyphmill ')} --random_seed 0 -p 1") == 0, run.err
+    exec(blocks("docs/tables.md", "python")[0], {})
+    assert run.capsys.readouterr().out == "9 30.0 3\n"
