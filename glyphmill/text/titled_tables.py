@@ -24,7 +24,7 @@ _TRUTHS = {
 # What a spreadsheet would run, or turn into a number, a date or a truth value, and what begins as an escaped cell does.
 _SPOILED = re.compile(
     r"(?!(0|-?[1-9][0-9]{0,10})$)"
-    r"(\s*([-+=@'#]|[($€£¥.,\s]*\d)|[\t\r]|(true|false)$|[a-z]{3,9}[-/. ]*\d[-/.,\d\s]*$)",
+    r"(\s*+([-+=@'#]|[($€£¥.,\s]*+\d)|[\t\r]|(true|false)$|[a-z]{3,9}[-/. ]*\d[-/.,\d\s]*$)",
     re.IGNORECASE,
 )
 _LONGEST_NUMBER = 10**11  # A spreadsheet saves a longer one as 1.2E+11.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Positions = NDArray[np.integer]
+Positions = NDArray[Any]  # of whole numbers, where a mask may stand for 0 and 1
 Mask = NDArray[np.bool_]
 EMPTY, OFF, GIVEN = 0, 1, 2  # positions. The first two levels are None, and the values follow.
 

@@ -39,13 +39,13 @@ class GivenFlags:
                 self._beat(self.flags[name], options[rival], table, pipeline)
         on = recipe.values | {name: OneOf(own.levels) for name, own in self.flags.items()}
         for name, column in table.flags.items():
-            if column.has_value.any() and all(is_idle(options[name], own | on) for own in kinds.tables_of(on)):
+            if column.has_value.any() and all(is_idle(options[name], {**own, **on}) for own in kinds.tables_of(on)):
                 needed = (" ".join(filter(None, own)) for own in options[name].flag.needs_one_of)
                 warn(f"{table.where(int(column.has_value.argmax()), name)} does nothing without {' or '.join(needed)}.")
 
     def choosers(self, recipe: Recipe, photos: Photos) -> list[Callable[[Rows], None]]:
         touched = {at: own for at in range(len(recipe.transforms)) if (own := self._chooser(recipe, at, photos))}
-        found = [*compiled(recipe, photos, but=touched), *touched.values()]
+        found: list[Chooser | GivenChooser] = [*compiled(recipe, photos, but=touched), *touched.values()]
         return [*sorted(found, key=lambda own: recipe.transforms.index(own.transform)), self.lay]
 
     def lay(self, rows: Rows) -> None:
@@ -75,8 +75,8 @@ class GivenFlags:
             self.laid[option.column] = column = table.cells[option.column].only(~table.is_whole)
             if option.flag.implies:
                 self._must_be_chosen.add(option.column)
-                for name, own in _implied(option.flag.implies, column):
-                    implied[name] = own.over(implied.get(name))
+                for name, flag in _implied(option.flag.implies, column):
+                    implied[name] = flag.over(implied.get(name))
             if transform.sample and (option.flag.implies or option in transform.needed):
                 turned_off |= column.positions == OFF
         if transform.name in table.flags:  # As with a chance, its name stands for all of its flags.
@@ -84,7 +84,7 @@ class GivenFlags:
         for option in transform.flags:
             own = Column(option.name, [None, None], turned_off * OFF) if turned_off.any() else None
             for stronger in filter(None, (implied.get(option.name), table.flags.get(option.name))):
-                self.flags[option.name] = own = stronger.over(own)
+                own = stronger.over(own)
             if own:
                 self.flags[option.name] = own
 

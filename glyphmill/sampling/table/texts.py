@@ -108,7 +108,9 @@ class TableTexts(KindTexts):
         rows = draws.given[ROW] if ROW in draws.given else self.places(draws)
         columns = {name: [None] * len(rows) for name in self._columns}
         if len(places := np.flatnonzero(self.labels.positions[rows] < GIVEN)):
-            drawn = super().choose_columns(draws.only(places), again, [kinds[at] for at in places] if kinds else ())
+            drawn = super().choose_columns(
+                draws.only(places), again, [kinds[at] for at in places.tolist()] if kinds else ()
+            )
             fill(columns, places, drawn | {"text": drawn.get("logical_text", drawn["text"])}, len(rows))
         given = self._classes | {"text": self.labels} | ({"spans": self.spans} if self.spans else {})
         columns.pop("logical_text", None)
