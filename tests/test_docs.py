@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from glyphmill import score_predictions
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -57,3 +59,24 @@ def test_the_example_transform_works(run):
     assert run("--plugin ripple.py --ripple 0.01 0.06 -rsd 0").image_bytes() != run("-rsd 0").image_bytes()
     for line in blocks("docs/writing-a-transform.md", "sh")[0].splitlines():
         assert run.status(f"{line.removeprefix('glyphmill ')} -p 1") == 0, run.err
+
+
+def test_the_examples_of_designs_run(run):
+    sprites = blocks("docs/worked-examples.md", "sh")[0].replace("\\\n", "").strip()
+    for line in [*"".join(blocks("docs/designs.md", "sh")).splitlines(), f"{sprites} --shard 0/9000"]:
+        assert run.status(f"{line.split('  #')[0].removeprefix('glyphmill ')} -p 1 -rsd 0") == 0, run.err
+    exec(blocks("docs/designs.md", "python")[0], {})
+
+
+def test_a_network_takes_the_shortcut():
+    accuracy = runpy.run_path(ROOT / "examples/shortcut.py")["main"](500, 4)
+    assert accuracy[1, 1] - accuracy[1, 0] > 40 and abs(accuracy[0.1, 1] - accuracy[0.1, 0]) < 20
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
+def test_tesseract_reads_the_blur_sweep_down_to_failure(tmp_path):
+    example = runpy.run_path(ROOT / "examples/blur_sweep.py")
+    dataset = example["sweep"](3).write(output_dir=tmp_path, nb_processes=1)
+    guesses = example["read"](dataset)
+    sharp, blurred = (score_predictions(dataset, guesses, where=f"blur_level={level}") for level in (0, 8))
+    assert sharp.cer < 10 and blurred.cer > 50

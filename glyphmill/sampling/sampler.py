@@ -93,8 +93,12 @@ class Sampler:
     def check_combinations(self) -> None:
         """Build rows from all over the run, so that levels that cannot go together are refused before it begins."""
         if self._checks_each_row or self._font_levels:
-            anywhere = Draws(self.key, np.arange(_ROWS_CHECKED)).below("row to check", self.count)
-            self.rows(range(self.count) if self.count <= _ROWS_CHECKED else anywhere, on_doubt=warn)
+            self.rows(self.anywhere(_ROWS_CHECKED), on_doubt=warn)
+
+    def anywhere(self, most: int) -> Sequence[int]:
+        """All indices of a short run, or else so many at random."""
+        at_random = Draws(self.key, np.arange(most)).below("row to check", self.count)
+        return range(self.count) if self.count <= most else at_random.tolist()
 
     def trial_rows(self, attempt: int) -> list[Row]:
         """Between them they take every alternative of the recipe. The text is the longest, unless it may be skipped."""

@@ -15,6 +15,7 @@ from glyphmill.values import Row
 
 # A run tries far longer than its trials did, so that one that has begun can finish.
 _TRIAL_ATTEMPTS, _ATTEMPTS = 20, 400
+_CELLS_TRIED, _PIXELS_TRIED = 256, 2**20
 
 
 def synthesis_of(recipe: Recipe, seed: int | None = None) -> "Synthesis":
@@ -59,6 +60,8 @@ class Synthesis:
             return self.generator.samples(attempts[0], instead)
 
         trials = drawn()
+        if "grid" in self.recipe.values and (cells := _PIXELS_TRIED // trials[0].mask_pixels.size):
+            self.samples(self.sampler.anywhere(min(cells, _CELLS_TRIED)))  # No other row can stand in for a cell.
         plugins = [transform.path.name for transform in self.recipe.transforms if transform.plugin]
         if plugins and [one.pixels.tobytes() for one in trials] != [one.pixels.tobytes() for one in drawn()]:
             warn(

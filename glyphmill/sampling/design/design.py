@@ -45,6 +45,9 @@ class Design:
         decided = {*values.get("grid", ()), *self._ties}
         self._left_to_chance = sorted(factors.keys() - decided, key=WRITER.__ne__)  # Others may go by the writer.
         self._recorded = list(factors_of(values))
+        # Of a tie's factors, only numbers can be eased.
+        levels = (level for name in self._recorded for level in factors[name].among.levels[:2] if name != WRITER)
+        self._marks_easing = bool(self._grid) or any(type(level) in (int, float) for level in levels)
         self._has_ramps = any(isinstance(own, Ramp) for table in kinds.tables_of(values) for own in table.values())
         self._hold_out = None
         if "hold_out" in values:
@@ -81,7 +84,7 @@ class Design:
         given = draws.given
         columns: dict[str, Any] = {level_column(name): given[name] for name in self._recorded}
         columns |= {held_column(name): given[name] == self._own(name, given) for name in self._ties}
-        columns |= {EASED: None} if self._recorded else {}
+        columns |= {EASED: None} if self._marks_easing else {}
         if _WEIGHT in self._recorded:  # A font may not reach the level.
             pairs = zip(self.factors[_WEIGHT].among.at(given[_WEIGHT]), chosen[_WEIGHT], strict=True)
             columns[EASED] = [None if asked == own else _WEIGHT for asked, own in pairs]

@@ -239,6 +239,7 @@ def test_episodes_and_streams_take_a_grid(run):
         ("--grid text font --text あ ب", "No one font"),
         ("--grid font --fonts_per_text 2", "--fonts_per_text off"),
         ("--grid stroke_fill=red,blue background=white,blue", "invisible"),
+        ("--text H --font inter -esl --em_size 40 --grid rotation=0,45,90", "does not fit"),
         ("--hold_out 0.2", "none is given"),
         ("--grid text --hold_out 0.001", "holds out none"),
         ("--grid text --hold_out rotation=3", "factors of the grid, text"),
