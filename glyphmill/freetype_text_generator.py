@@ -6,7 +6,7 @@ freetype-py copies points and pixels into Python lists, so this calls its C func
 import ctypes
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from ctypes import addressof, byref, c_char, c_char_p, c_int, c_long, c_short, c_ubyte, c_ushort, c_void_p, string_at
 from functools import cached_property
 from itertools import pairwise
@@ -223,6 +223,35 @@ def rasterize_apart(outline: Outline, glyphs: Iterable[int], width: int, height:
         parts.append(contours(fixed[start:stop].tobytes(), tags[start:stop], ends[firsts[at] : firsts[at + 1]] - start))
     coverage = _filled_in_turn(parts, width, height)
     return rasterize(outline, width, height) if coverage is None else coverage
+
+
+def rasterize_each(
+    points: Points,
+    tags: NDArray[np.uint8],
+    is_end: NDArray[np.bool_],
+    counts: NDArray[np.intp],
+    widths: NDArray[np.intp],
+    heights: NDArray[np.intp],
+    otherwise: Callable[[int], NDArray[np.uint8]],
+) -> NDArray[np.uint8]:
+    """Many small shapes of `counts` points each, whose images lie end to end. `is_end` marks where contours close.
+
+    `otherwise` gives the image of a shape that is too much for one call.
+    """
+    stops, ends, areas = counts.cumsum(), np.flatnonzero(is_end), widths * heights
+    starts, offsets = stops - counts, areas.cumsum() - areas
+    first_ends = ends.searchsorted(starts)
+    end_counts = ends.searchsorted(stops) - first_ends
+    fixed, own_ends = for_filling(points).astype(FT_POS), (ends - starts.repeat(end_counts)).astype(np.int16)
+    pixels = np.zeros(areas.sum(), np.uint8)
+    places = (address(fixed) + fixed.strides[0] * starts, address(tags) + starts, address(own_ends) + 2 * first_ends)
+    shapes = map(Contours, *(column.tolist() for column in (end_counts, counts, *places)))
+    images = np.stack([heights, widths, -widths, address(pixels) + offsets], axis=1).tolist()
+    for at, (shape, image, count) in enumerate(zip(shapes, images, counts.tolist(), strict=True)):
+        bitmap = _Bitmap(*image, 256, _GREY_PIXELS)
+        if count > MOST_POINTS or raw.FT_Outline_Get_Bitmap(_LIBRARY, byref(shape), byref(bitmap)):
+            pixels[offsets[at] :][: areas[at]] = otherwise(at).ravel()
+    return pixels
 
 
 def _filled_in_turn(parts: Iterable[Contours], width: int, height: int) -> NDArray[np.uint8] | None:

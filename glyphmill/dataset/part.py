@@ -21,6 +21,7 @@ from glyphmill.dataset.stores.common import FIELDS, Cells, Missing, Store
 from glyphmill.dataset.stores.formats import PACKED
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.core_options import CORE_COLUMNS
+from glyphmill.recipes.output_options import BOX_LEVELS
 from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.system.file_cache import sha256_of
@@ -106,6 +107,12 @@ class Part:
     @property
     def has_boxes(self) -> bool:
         return (self.folder / tables.BOXES).is_file()
+
+    @property
+    def box_levels(self) -> frozenset[str]:
+        """Those that are stored."""
+        recipe = (self.manifest or {}).get("recipe", {})
+        return frozenset(recipe.get("box_levels") or BOX_LEVELS if self.has_boxes else ())
 
     def with_boxes(self, rows: Iterator[Cells]) -> Iterator[tuple[Cells, dict[str, Any]]]:
         """Boxes go by the image's name, since rows may have been deleted or sorted."""

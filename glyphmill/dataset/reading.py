@@ -50,6 +50,7 @@ class StoredDataset:
         self.columns = list(dict.fromkeys(name for part in parts for name in part.header if name))
         self.file_columns = [name for name in FIELDS if all(name in part.header for part in parts)]
         self.has_boxes = all(part.has_boxes for part in parts)
+        self.box_levels = frozenset.intersection(*(part.box_levels for part in parts))
         for part in parts:
             _check_table(part)
 

@@ -1,14 +1,16 @@
 """One finished image with its label row and its ground truth."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from itertools import islice
+from typing import TYPE_CHECKING
 
 import cv2
 
 from glyphmill.drawing.attempts import Drawing
-from glyphmill.drawing.boxes import GroundTruth
+from glyphmill.drawing.boxes import Boxes, GroundTruth, cluster_mask, find_boxes
 from glyphmill.pixels.measures import black_and_white
+from glyphmill.recipes.output_options import BOX_LEVELS
 from glyphmill.stages import Picture, Pixels
 from glyphmill.values import Row
 
@@ -30,7 +32,8 @@ class Sample:
         return f"<Sample {self.row['text'][:40]!r} in {self.row['font_file']}, {self._rgb.shape[1]} x {len(self._rgb)}>"
 
     def __getstate__(self) -> dict[str, object]:
-        return self.__dict__ | {"_mask": self.mask_pixels.view, "_truth": self._truth, "_find_truth": None}
+        found = {"_mask": self.mask_pixels.view, "boxes": self.boxes, "cluster_mask": self.cluster_mask}
+        return self.__dict__ | found | {"_find_truth": None}
 
     @property
     def pixels(self) -> Pixels:
@@ -55,16 +58,19 @@ class Sample:
 
         return Image.fromarray(self.mask_pixels)
 
-    @property
-    def boxes(self) -> dict[str, list[dict[str, Any]]]:
+    @cached_property
+    def boxes(self) -> Boxes:
         """`clusters`, `words` and `lines`, as in `boxes.jsonl`."""
-        return self._truth.boxes
-
-    @property
-    def cluster_mask(self) -> Pixels:
-        """A uint16 array: 0 where there is no ink, else 1 + the position in `boxes["clusters"]`."""
-        return self._truth.cluster_mask
+        return boxes_of([self])[0]
 
     @cached_property
-    def _truth(self) -> GroundTruth:
-        return self._find_truth()
+    def cluster_mask(self) -> Pixels:
+        """A uint16 array: 0 where there is no ink, else 1 + the position in `boxes["clusters"]`."""
+        return cluster_mask(self._find_truth().texts, self._rgb.shape[1], len(self._rgb))
+
+
+def boxes_of(samples: Sequence[Sample], levels: Collection[str] = BOX_LEVELS) -> list[Boxes]:
+    """Several times as quick as asking each. A level that is not asked for is an empty list."""
+    truths = [sample._find_truth() for sample in samples]
+    found = iter(find_boxes([text for truth in truths for text in truth.texts], levels))
+    return [truth.gather(list(islice(found, len(truth.texts)))) for truth in truths]

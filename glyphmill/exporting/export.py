@@ -59,7 +59,8 @@ def export_dataset(dataset: str | PathLike[str], progress: Progress | None = Non
     with staged(folder) as stage, ExitStack() as files:
         writer = kind(values["to"], stored, own, folder.resolve().name, splitter.by != NONE, stage, files)
         boxes: Iterable[Boxes | None] = repeat(None)
-        if stored.has_boxes and (writer.KEEPS_BOXES or writer.needs_boxes):
+        levels = {own["boxes"]} if "boxes" in own else {"lines", "words"}
+        if levels <= stored.box_levels if writer.needs_boxes else stored.has_boxes and writer.KEEPS_BOXES:
             boxes = stored.boxes()
         elif writer.needs_boxes:
             boxes = files.enter_context(closing(redrawn_boxes(stored, values)))

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 
 from glyphmill.options import Flag, Option, switch
-from glyphmill.value_types import Choice, File, Number, ValueType, Word
+from glyphmill.value_types import Choice, File, Number, Several, ValueType, Word
 
 EXTENSIONS = ("png", "jpg", "jpeg", "bmp", "tif", "tiff", "webp", "gif", "ppm", "pgm")
 FORMATS = ("folder", "lmdb", "parquet", "webdataset")
+BOX_LEVELS = ("clusters", "words", "lines", "spans")
 MAX_SHARDS = 99_999
 IMAGE_MODE = Choice(["RGB", "L", "1", "RGBA", "LA", "P", "CMYK", "I", "F"], "MODE")
 
@@ -61,5 +62,9 @@ FILES = [
     Option("image_mode", IMAGE_MODE, "Pillow's mode.", "RGB", Flag("-im")),
     switch("output_mask", "-om", "Save a grey mask beside each image: text and outline 255 on 0."),
     switch("output_boxes", None, "Write label/boxes.jsonl: polygons of clusters, words and lines, and baselines."),
+    Option(
+        "box_levels", Several(Choice(BOX_LEVELS, "LEVEL")), "Find only these boxes, which is quicker. Without it, all.",
+        flag=Flag(needs=("output_boxes", True)),
+    ),
     switch("output_cluster_mask", None, "Save a 16-bit PNG beside each image, whose pixels number the clusters."),
-]
+]  # fmt: skip

@@ -1,12 +1,15 @@
 """Polygons and cluster masks stay right under every geometric transform."""
 
 import json
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
 from glyphmill import Synthesizer
+from glyphmill.drawing.boxes import cluster_mask, find_boxes
+from glyphmill.drawing.sample import boxes_of
 from tests.support import ink, one, tree
 
 TEXTS = ["Hi - l", "Typography fjord", "غرفة 25 USB", "स्थिति ठीक है", "水車は回る。", "two\nlines here"]
@@ -107,3 +110,62 @@ def test_preview_draws_the_boxes(run):
 
     assert run.status("preview --text 'ab cd' --output_boxes -c 2") == 0
     assert (np.asarray(Image.open("out/preview.png")) == (255, 40, 40)).all(axis=2).sum() > 500
+
+
+def test_a_batch_has_the_boxes_that_each_image_has_alone(monkeypatch):
+    monkeypatch.setattr("glyphmill.drawing.boxes._BATCH_PIXELS", 20_000)
+    samples = [
+        sample
+        for warp in (WARPS[1], WARPS[6], WARPS[8], {"markup": True, "text": "a <u>bc</u> <b>d</b>"})
+        for sample in Synthesizer(**{"text": TEXTS, "count": 3, "random_seed": 2, "size": 40} | warp)
+    ]
+    assert boxes_of(samples) == [sample.boxes for sample in samples]
+    assert boxes_of(samples, ["words"]) == [
+        {level: own if level == "words" else [] for level, own in sample.boxes.items()} for sample in samples
+    ]
+    assert not any(boxes_of(samples[:1], ["spans"])[0].values())
+
+
+def test_a_bent_band_holds_the_middle_of_a_long_stroke():
+    for sample in Synthesizer(text=["E", "TL", "一二"], count=9, size=128, arc=(-200, 200), random_seed=1):
+        assert distances(sample.boxes["lines"][0]["polygon"], centres(ink(sample) > 0.2)).max() < 0.5
+
+
+def test_texts_in_their_own_rectangles_have_boxes_and_numbers_in_the_whole_image():
+    samples = [one(text, size=24, markup=True, margins=0.1) for text in ("<u>ab</u> c", "de")]
+    corners = (30, 5), (2, 40)
+    texts = [
+        sample._find_truth().texts[0]._replace(corner=corner, image_size=(200, 70))
+        for sample, corner in zip(samples, corners, strict=True)
+    ]
+    expected, count = np.zeros((70, 200), int), 0
+    for sample, (x, y), boxes in zip(samples, corners, find_boxes(texts), strict=True):
+        for level, own in sample.boxes.items():
+            moved = np.add([box["polygon"] for box in own], (x, y))
+            assert np.array([box["polygon"] for box in boxes[level]]) == pytest.approx(moved, abs=0.011)
+        own = sample.cluster_mask
+        expected[y : y + 24, x : x + own.shape[1]] = np.where(own, own + count, 0)
+        count += len(boxes["clusters"])
+    assert count == 5 and np.array_equal(cluster_mask(texts, 200, 70), expected)
+
+
+def test_a_cluster_of_too_many_points_for_one_call_is_filled_in_parts(monkeypatch):
+    expected = one("aq̈b", size=48).boxes
+    monkeypatch.setattr("glyphmill.freetype_text_generator.MOST_POINTS", 20)
+    for box, same in zip(one("aq̈b", size=48).boxes["clusters"], expected["clusters"], strict=True):
+        assert np.array(box["polygon"]) == pytest.approx(np.array(same["polygon"]), abs=0.1)
+
+
+def test_only_the_levels_asked_for_are_stored_and_the_others_can_still_be_exported(run):
+    def stored(dataset):
+        return json.loads((dataset.folder / "label/boxes.jsonl").read_text().splitlines()[0])
+
+    flags = "--text 'ab cd' --count 2 -rsd 0 --output_boxes"
+    whole, lines = run(flags, name="whole"), run(f"{flags} --box_levels lines", name="lines")
+    assert stored(lines) == stored(whole) | {"image_name": "lines_0.png", "clusters": [], "words": []}
+    assert run.status(f"verify {lines.folder} --redraw") == 0
+    assert run.status(f"export {lines.folder} --to coco --boxes words --output_dir exported") == 0
+    (annotations,) = Path("exported").rglob("*train*.json")
+    assert len(json.loads(annotations.read_text())["annotations"]) == 4
+    assert "differ in --box_levels" in run.refused(f"merge {whole.folder} {lines.folder} --output_subdir both")
+    assert "--output_boxes" in run.refused("--text a --box_levels lines")

@@ -3,11 +3,33 @@
 import numpy as np
 import pytest
 
-from glyphmill.drawing.polygons import band_round, inside, straightened
+from glyphmill.drawing import polygons
+from glyphmill.outline import as_complex, as_points
 
 
 def points(*pairs):
     return np.array(pairs, float)
+
+
+def straightened(*rails):
+    kept, _ = polygons.straightened(np.array([as_complex(rail) for rail in rails]), np.array([len(rails[0])]))
+    return [as_points(rail.copy()) for rail in kept]
+
+
+def band_round(pixels, top, bottom):
+    """It is found between two other bands, which must not bear on it."""
+    other = points((50.5, 50.5)), points((40, 40), (60, 40)), points((40, 60), (60, 60))
+    joined = [
+        as_complex(np.concatenate([one, own, one])) for one, own in zip(other, (pixels, top, bottom), strict=True)
+    ]
+    top, bottom = polygons.bands_round(
+        joined[0], np.array([1, len(pixels), 1]), *joined[1:], np.array([2, len(top), 2])
+    )
+    return as_points(np.concatenate([top[2:-2], bottom[2:-2][::-1]]))
+
+
+def inside(polygon, width, height):
+    return np.array(polygons.inside(polygon.tolist(), width, height))
 
 
 def test_rails_are_straight_within_three_quarters_of_a_pixel():

@@ -42,7 +42,7 @@ from glyphmill.version import __version__
 RENDER_OPTIONS = {option.name: option for option in WRITING} | {
     "format": replace(CORE_OPTIONS["format"], help="Another format than the dataset's."),
     "extension": replace(CORE_OPTIONS["extension"], default=None, help="Another file type than the dataset's."),
-    **{option.name: option for option in FILES if option.name.startswith("output_")},
+    **{option.name: option for option in FILES if option.name.startswith(("output_", "box_"))},
     **{option.name: option for option in MOVED_FILES},
     "font_verdicts": replace(CORE_OPTIONS["font_verdicts"], help="A file that overrules the audit of the fonts."),
 }

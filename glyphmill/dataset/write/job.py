@@ -14,8 +14,9 @@ from glyphmill.dataset.stores.formats import check_installed
 from glyphmill.dataset.stores.parquet_store import ParquetStore
 from glyphmill.dataset.write.appending import Block, Progress, Saver, Tally, Written, append_blocks
 from glyphmill.distributions import bounds
-from glyphmill.drawing.sample import Sample
+from glyphmill.drawing.sample import Sample, boxes_of
 from glyphmill.easing import EASED
+from glyphmill.recipes.output_options import BOX_LEVELS
 from glyphmill.system.workers import in_order
 
 # A block is large enough to share out the cost of sampling, and small enough that Ctrl-C is quick.
@@ -76,7 +77,8 @@ class Job:
         samples, tally = self.source.samples(block[1]), Tally()
         rows = [sample.row for sample in samples]
         files = {column: ENCODERS[column](samples, self.options["extension"]) for column in saver.endings}
-        boxes = [sample.boxes for sample in samples] if self.options.get("output_boxes") else []
+        levels = self.options.get("box_levels") or BOX_LEVELS
+        boxes = boxes_of(samples, levels) if self.options.get("output_boxes") else []
         tally.images, tally.fonts = len(rows), {row["font_file"] for row in rows}
         tally.redrawn = sum(sample.redrawn for sample in samples)
         tally.eased.update(name for sample in samples if sample.eased for name in set(sample.eased))

@@ -34,6 +34,7 @@ def merge(
     check_installed(format := format or parts[0].arrangement.format)
     check_free(folder, resume)
     files = _the_same(parts, _files_of)
+    _the_same(parts, lambda part: {"box_levels": part.box_levels})
     opened = [StoredDataset(part.folder, [part]) for part in parts]
     _the_same(parts, lambda part: {"label_order": "visual" if "logical_text" in part.header else "logical"})
     if (foreign := [part for part in parts if not part.manifest]) and format != "folder":
