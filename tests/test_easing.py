@@ -5,20 +5,13 @@ import warnings
 import pytest
 
 from glyphmill import GlyphmillWarning, Synthesizer
-from glyphmill.sampling.sampler import Sampler
 
-BLURRED = {"text": "minimum", "font": "notosans.ttf", "blur": (0.0, 4.0), "count": 12, "random_seed": 0}
-FLAGS = "--text minimum --font notosans.ttf --blur 0.0 4.0 --count 12 --random_seed 0"
-
-
-@pytest.fixture(autouse=True)
-def rows_have_the_column(monkeypatch):
-    begun = Sampler._begun
-    monkeypatch.setattr(Sampler, "_begun", lambda self, texts, draws: begun(self, {**texts, "eased": None}, draws))
+BLURRED = {"text": "minimum", "font": "notosans.ttf", "blur": (0.0, 4.0), "count": 6, "random_seed": 0}
+FLAGS = "--text minimum --font notosans.ttf --blur 0.0 4.0 --grid rotation=0,1 --count 6 --random_seed 0"
 
 
 def asked_and_drawn(**options):
-    samples = Synthesizer(**options)
+    samples = Synthesizer(**options, grid="rotation=0,1")
     with pytest.warns(GlyphmillWarning, match="`eased` marks them"):
         return samples.source.sampler.rows(range(len(samples))), [sample.row for sample in samples]
 
@@ -31,7 +24,7 @@ def test_the_cell_names_the_columns_that_were_changed():
 
 
 def test_the_noise_is_kept_when_the_hand_is_eased():
-    asked, drawn = asked_and_drawn(preset="digits", count=20, random_seed=0)
+    asked, drawn = asked_and_drawn(preset="digits", count=12, random_seed=0)
     assert [row["noise_seed"] for row in asked] == [row["noise_seed"] for row in drawn]
     assert all(was[n] != now[n] for was, now in zip(asked, drawn, strict=True) for n in (now["eased"] or "").split())
 
@@ -61,12 +54,12 @@ def test_a_resumed_run_counts_the_rows_from_before(run):
 
 
 def test_nothing_is_said_when_nothing_was_eased(run):
-    assert set(run("--text minimum --count 3").column("eased")) == {""}
+    assert set(run("--text minimum --grid rotation=0,1 --count 3").column("eased")) == {""}
     assert not run.err
 
 
 def test_python_is_warned_once_by_iterating_and_by_each_write(tmp_path):
-    samples = Synthesizer(**BLURRED)
+    samples = Synthesizer(**BLURRED, grid="rotation=0,1")
     with warnings.catch_warnings(record=True, action="always") as caught:
         assert len([*samples, *samples, *samples[:]]) == 36
         assert len(caught) == 1
