@@ -64,7 +64,7 @@ FILES = [
     switch("output_boxes", None, "Write label/boxes.jsonl: polygons of clusters, words and lines, and baselines."),
     Option(
         "box_levels", Several(Choice(BOX_LEVELS, "LEVEL")), "Find only these boxes, which is quicker. Without it, all.",
-        flag=Flag(needs=("output_boxes", True)),
+        flag=Flag(needs=("output_boxes", None)),
     ),
     switch("output_cluster_mask", None, "Save a 16-bit PNG beside each image, whose pixels number the clusters."),
 ]  # fmt: skip

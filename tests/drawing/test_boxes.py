@@ -168,4 +168,4 @@ def test_only_the_levels_asked_for_are_stored_and_the_others_can_still_be_export
     (annotations,) = Path("exported").rglob("*train*.json")
     assert len(json.loads(annotations.read_text())["annotations"]) == 4
     assert "differ in --box_levels" in run.refused(f"merge {whole.folder} {lines.folder} --output_subdir both")
-    assert "--output_boxes" in run.refused("--text a --box_levels lines")
+    assert run("--text a -c 1 --box_levels lines") and "does nothing without --output_boxes" in run.err
