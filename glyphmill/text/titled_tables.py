@@ -13,7 +13,7 @@ from glyphmill.errors import GlyphmillError, some, suggestion, warn
 from glyphmill.text.table_files import TOTAL, Row, TableFile, without_total
 
 MAX_COLUMNS = 1000
-ESCAPED = "escaped_cells"  # the column that names those cells of its row to which an apostrophe was added
+ESCAPED = "escaped_cells"  # the column that names those cells of its row that were guarded against a spreadsheet
 _INDEX_TITLE = re.compile(r"(Unnamed: \d+(\.\d+)?)?")  # as pandas saves an index, and saves it again
 _NUMBER = re.compile(r"[-+]?\d*([.,])\d+([eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -115,13 +115,22 @@ def write_table(file: TextIO, columns: Sequence[str], rows: Iterable[Mapping[str
     """So that a spreadsheet keeps every cell, and `read_table` gives them back. Open the file with newline=''."""
     writer = csv.writer(file, delimiter=separator, lineterminator="\n")
     file.write("\ufeff")  # Excel takes a file for UTF-8 only with it.
-    writer.writerow([*(f"'{name}" if name[0] in "-+=@'" else name for name in columns), ESCAPED])
+    writer.writerow([*(_escaped(name) if name[0] in "-+=@'" else name for name in columns), ESCAPED])
     for row in rows:
         cells = list(map(row.get, columns))
         spoiled = [at for at, cell in enumerate(cells) if _would_be_spoiled(cell)]
         for at in spoiled:
-            cells[at] = f"'{cells[at]}"
+            cells[at] = _escaped(str(cells[at]))
         writer.writerow([*cells, " ".join(folded(columns[at]) for at in spoiled)])
+
+
+def _escaped(cell: str) -> str:
+    """Some spreadsheets drop one apostrophe, so a second could not be told from the cell's own."""
+    return f"\\{cell}" if cell.startswith("'") else f"'{cell}"
+
+
+def _plain(cell: str) -> str:
+    return cell[1:] if cell.startswith(("'", "\\'")) else cell
 
 
 def _would_be_spoiled(cell: Any) -> bool:
@@ -131,13 +140,13 @@ def _would_be_spoiled(cell: Any) -> bool:
 def _unescaped(table: TitledTable) -> TitledTable:
     if (escaped := table.columns.pop(ESCAPED, None)) is None:
         return table
-    table.columns = {name.removeprefix("'"): cells for name, cells in table.columns.items()}
+    table.columns = {_plain(name): cells for name, cells in table.columns.items()}
     named = {cell: set(str(cell).split()) for cell in set(escaped)}
     for name, cells in table.columns.items():
         if having := {cell for cell, own in named.items() if folded(name) in own}:
             both = zip(cells, escaped, strict=True)
             table.columns[name] = [
-                cell.removeprefix("'") if own in having and isinstance(cell, str) else cell for cell, own in both
+                _plain(cell) if own in having and isinstance(cell, str) else cell for cell, own in both
             ]
     return table
 

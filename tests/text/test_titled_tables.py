@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 
 import pytest
 
@@ -110,6 +111,9 @@ def test_a_written_table_holds_no_formula_and_comes_back(tmp_path, separator):
         write_table(file, ["text", "=my note"], [{"text": cell, "=my note": "'b"} for cell in cells], separator)
     with open(tmp_path / "rows.csv", newline="", encoding="utf-8-sig") as file:
         written = [row[0] for row in csv.reader(file, delimiter=separator)]
-    assert written[1:] == [f"'{cell}" if cell in spoiled else str(cell) for cell in cells]
-    table = read_table(tmp_path / "rows.csv", KNOWN)
-    assert table.columns == {"text": list(map(str, cells)), "=my note": ["'b"] * len(cells)}
+    assert written[1:] == ["\\'a" if cell == "'a" else f"'{cell}" if cell in spoiled else str(cell) for cell in cells]
+    wanted = {"text": list(map(str, cells)), "=my note": ["'b"] * len(cells)}
+    assert read_table(tmp_path / "rows.csv", KNOWN).columns == wanted
+    # Gnumeric takes a first apostrophe for its own mark, and saves the cell without it.
+    (tmp_path / "rows.csv").write_text(re.sub("(?m)^'", "", (tmp_path / "rows.csv").read_text("utf-8")), "utf-8")
+    assert read_table(tmp_path / "rows.csv", KNOWN).columns == wanted
