@@ -35,7 +35,7 @@ def run(words: list[str]) -> int:
 
     source = synthesis_of(recipe)
     trials = source.trials()
-    if any(trial.redrawn for trial in trials):
+    if 4 * sum(trial.redrawn for trial in trials) > len(trials):
         warn("Some texts may not fit their images. A run would draw other rows for them, but --table stops at one.")
     columns = ordered(name for trial in trials for name in trial.row.keys() - trial.measured.keys())
 

@@ -39,6 +39,7 @@ class Drawing:
     is_new: bool = False  # Nobody has seen the row yet.
     attempt: int = 0  # the unfit rows that it stands in for
     eased: tuple[str, ...] = ()  # the causes, so far
+    shares_noise: bool = False  # with other rows, as in a grid, or it has been given its noise
     record: Record = field(default_factory=Record)
     lettering: Lettering | None = None  # once it is inked
     outcome: "Sample | Easing | Unfit | None" = None
@@ -51,7 +52,7 @@ class Drawing:
     @property
     def is_fresh(self) -> bool:
         """It is new, and no other row shares its noise, which may be chosen again."""
-        return self.is_new and EASED not in self.row
+        return self.is_new and not self.shares_noise
 
     @property
     def is_strict(self) -> bool:
@@ -70,7 +71,14 @@ def until_done(
     draw: Callable[[Iterable[Drawing]], None], rows: Sequence[Row], another: Another | None
 ) -> list["Sample"]:
     """`draw` gives each drawing an outcome. Only rows that are fresh from a recipe have `another`."""
-    pending, done = {at: Drawing(row, bool(another)) for at, row in enumerate(rows)}, {}
+    return samples_of(draw, [Drawing(row, bool(another), shares_noise=EASED in row) for row in rows], another)
+
+
+def samples_of(
+    draw: Callable[[Iterable[Drawing]], None], drawings: Sequence[Drawing], another: Another | None
+) -> list["Sample"]:
+    """`until_done`, for rows of which some are new and some are not."""
+    pending, done = dict(enumerate(drawings)), {}
     while pending:
         # A try empties the cells that did nothing, and they may do something in the next.
         given = {at: drawing.row for at, drawing in pending.items()}
@@ -83,15 +91,16 @@ def until_done(
                         raise drawing.failure(f"{cause} leaves too little of the text at any value.")
                     changed = (name for name, value in changes.items() if value != given[at].get(name))
                     row = _marked(given[at] | changes, changed)
-                    pending[at] = Drawing(row, drawing.is_new, drawing.attempt, eased)
+                    pending[at] = Drawing(row, drawing.is_new, drawing.attempt, eased, drawing.shares_noise)
                 case Unfit(reason):
                     if not (other := drawing.is_guarded and another and another(at, drawing.attempt + 1)):
                         raise drawing.failure(reason)
-                    pending[at] = Drawing(_marked(other, [REDRAWN]), drawing.is_new, drawing.attempt + 1)
+                    row = _marked(other, [REDRAWN])
+                    pending[at] = Drawing(row, drawing.is_new, drawing.attempt + 1, (), drawing.shares_noise)
                 case sample:
                     assert sample
                     done[at] = sample
-    return [done[at] for at in range(len(rows))]
+    return [done[at] for at in range(len(drawings))]
 
 
 def _marked(row: Row, names: Iterable[str]) -> Row:

@@ -80,10 +80,8 @@ class Synthesis:
 
     def samples(self, indices: Sequence[int]) -> list[Sample]:
         """A row whose text does not fit its image gives way to another."""
-        return self.generator.samples(self._to_draw(indices), lambda at, attempt: self._another(indices[at], attempt))
-
-    def _to_draw(self, indices: Sequence[int]) -> list[Row]:
-        return self.sampler.rows(indices)
+        rows = self.sampler.rows(indices)
+        return self.generator.samples(rows, lambda at, attempt: self._another(indices[at], attempt))
 
     def _another(self, index: int, attempt: int) -> Row | None:
         return self.sampler.rows([index], attempt)[0] if attempt < _ATTEMPTS else None

@@ -7,10 +7,11 @@ import numpy as np
 
 from glyphmill.dataset.manifest import Manifest
 from glyphmill.dataset.sources.synthesis import Synthesis
+from glyphmill.drawing.attempts import Another, Drawing, samples_of
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import DENSEST, LEAST_EM_IN_WORDS, Standards
-from glyphmill.easing import EASED
 from glyphmill.errors import GlyphmillError
+from glyphmill.randomness import Noise
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.sampling.table.checks import naming_the_row
 from glyphmill.sampling.table.columns import Positions
@@ -18,7 +19,7 @@ from glyphmill.sampling.table.marks import Marks
 from glyphmill.sampling.table.sampler import TableSampler
 from glyphmill.values import Row
 
-_TRIAL_ATTEMPTS = 100
+_TRIAL_ATTEMPTS, _OTHER_NOISES = 100, 8
 
 
 class TableSynthesis(Synthesis):
@@ -43,11 +44,10 @@ class TableSynthesis(Synthesis):
 
     def trials(self) -> list[Sample]:
         def drawn(places: Positions) -> list[Sample]:
-            def instead(position: int, attempt: int) -> Row | None:
-                is_left = attempt < _TRIAL_ATTEMPTS and not self.sampler.table.is_whole[places[position]]
-                return self.sampler.rows_at(places[[position]], attempt)[0] if is_left else None
+            def instead(at: int, attempt: int) -> Row | None:
+                return self.sampler.rows_at(places[[at]], attempt)[0] if attempt < _TRIAL_ATTEMPTS else None
 
-            return self.generator.samples(self.sampler.rows_at(places), instead)
+            return self._drawn(self.sampler.rows_at(places), places, instead)
 
         return naming_the_row(self.sampler.table, self.sampler.tried, drawn) + super().trials()
 
@@ -56,24 +56,33 @@ class TableSynthesis(Synthesis):
         return rows
 
     def samples(self, indices: Sequence[int]) -> list[Sample]:
+        places = self.sampler.places(indices)
         try:
-            samples = super().samples(indices)
+            rows = self.sampler.rows(indices)
+            samples = self._drawn(rows, places, lambda at, attempt: self._another(indices[at], attempt))
         except GlyphmillError:
-            for index, place in zip(indices, self.sampler.places(indices).tolist(), strict=True):
-                with self.sampler.table.naming(place):
-                    super().samples([index])
+            if len(indices) == 1:
+                with self.sampler.table.naming(places[0]):
+                    raise
+            for index in indices:
+                self.samples([index])
             raise
-        self._marks.put([sample.row for sample in samples], self.sampler.places(indices))
+        self._marks.put([sample.row for sample in samples], places)
         return samples
 
-    def _to_draw(self, indices: Sequence[int]) -> list[Row]:
-        """A plain recipe's labels that were never drawn are eased as its own run eases them, noise and all."""
-        rows, table = super()._to_draw(indices), self.sampler.table
-        if not (table.was_drawn or table.has_eased):
-            for at in np.flatnonzero(table.is_whole[self.sampler.places(indices)]).tolist():
-                del rows[at][EASED]
-        return rows
+    def _drawn(self, rows: Sequence[Row], places: Positions, another: Another) -> list[Sample]:
+        """The rows of a stored dataset are drawn as `render` draws them, and others as a recipe's own run would."""
+        table = self.sampler.table
+        is_whole, has_noise = table.is_whole[places], [own is not None for own in table.column("noise_seed", places)]
+        is_new, keeps_noise = ~(is_whole & table.was_drawn), np.where(is_whole, table.is_of_a_design, has_noise)
+        each = zip(rows, is_new.tolist(), keeps_noise.tolist(), strict=True)
+        drawings = [Drawing(row, new, shares_noise=keeps) for row, new, keeps in each]
 
-    def _another(self, index: int, attempt: int) -> Row | None:
-        is_whole = self.sampler.table.is_whole[self.sampler.places([index])[0]]
-        return None if is_whole else super()._another(index, attempt)
+        def instead(at: int, attempt: int) -> Row | None:
+            """All that a whole row can give up is its noise."""
+            if not is_whole[at]:
+                return another(at, attempt)
+            seed = Noise(rows[at]["noise_seed"], f"attempt {attempt}").seed()
+            return rows[at] | {"noise_seed": seed} if drawings[at].is_fresh and attempt <= _OTHER_NOISES else None
+
+        return samples_of(self.generator.draw, drawings, instead)

@@ -69,8 +69,8 @@ class GivenTable:
             elif title not in known and not MEASURED.fullmatch(folded(title)):
                 self._keep(title, cells)
         self.is_whole = self._whole_rows(pipeline)
-        # As in the labels of a stored dataset, and as in those of a design.
-        self.was_drawn, self.has_eased = _FILES[0] in table.columns, EASED in table.columns
+        self.was_drawn = _FILES[0] in table.columns  # It is a copy of a dataset's labels.
+        self.is_of_a_design = EASED in table.columns and any(title.endswith(level_column("")) for title in self.own)
         label_columns = {name for transform in pipeline for name in transform.own_columns}
         self.only_flags = {name for name in self.flags if flags[name].column not in label_columns}
         self._check_whole_rows()
@@ -202,7 +202,7 @@ class GivenTable:
 
     def _hash(self) -> str:
         """Of the values, so that saving the table in another way does not change it."""
-        digest, rows = hashlib.sha256(repr((self.was_drawn, self.has_eased)).encode()), np.arange(self.size)
+        digest, rows = hashlib.sha256(repr((self.was_drawn, self.is_of_a_design)).encode()), np.arange(self.size)
         for name, column in sorted(self.cells.items()):
             states = column.positions.clip(max=GIVEN).astype(np.uint8).tobytes()
             digest.update(repr((name, column.at(rows))).encode() + states)
