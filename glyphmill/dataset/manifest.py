@@ -168,6 +168,10 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
         found.append("the datasets to merge have changed")
     if old.get("table") != new.get("table"):
         found.append("the table has changed")
+    if old.get("templates") != new.get("templates"):
+        found.append("the template has changed")
+    if old.get("records") != new.get("records"):
+        found.append("the records have changed")
     if old["texts_sha256"] != new["texts_sha256"]:
         found.append("the list of texts has changed")
     if old.get("rendered_from") != new.get("rendered_from"):

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from glyphmill.options import Option
+from glyphmill.recipes.kinds import KINDS
 from glyphmill.recipes.output_options import RUN
 from glyphmill.recipes.recipe import all_options
 from glyphmill.recipes.transform_files import load_pipeline
@@ -27,11 +28,13 @@ def is_path(option: Option) -> bool:
 
 def safe_recipe(values: Mapping[str, Any], options: Mapping[str, Option]) -> dict[str, Any]:
     kept = {name: value for name, value in values.items() if name not in _NOT_IN_RECIPE and not callable(value)}
+    if isinstance(tables := kept.get(KINDS.name), Mapping):  # A kind may name a template.
+        kept[KINDS.name] = {kind: safe_recipe(own, options) for kind, own in tables.items()}
     return {name: safe_value(value, options.get(name)) for name, value in kept.items()}
 
 
 def safe_value(value: Any, option: Option | None) -> Any:
-    if option is None or not is_path(option):
+    if option is None or value is None or not is_path(option):
         return value
     if isinstance(value, list):
         return [without_folders(path, option.is_folder) for path in value]

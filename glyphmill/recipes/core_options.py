@@ -11,6 +11,7 @@ from glyphmill.options import Flag, Option, switch
 from glyphmill.recipes import kinds
 from glyphmill.recipes.design_options import DESIGN
 from glyphmill.recipes.output_options import FILES, IMAGE_MODE, RUN
+from glyphmill.recipes.page_options import PAGES
 from glyphmill.system.assets import PACKAGE
 from glyphmill.text import document_splits
 from glyphmill.text.options import TEXT
@@ -86,7 +87,14 @@ SPLIT = Option(
     "Shares of train, validation and test, drawn for each image. A document of --corpus goes to one of them.",
     can_be_off=True,
 )
-GROUPS = {"recipe": RECIPE, "text": [*TEXT, SPLIT], "fonts": FONTS, "design": DESIGN, "output": RUN + FILES}
+GROUPS = {
+    "recipe": RECIPE,
+    "text": [*TEXT, SPLIT],
+    "fonts": FONTS,
+    "pages": PAGES,
+    "design": DESIGN,
+    "output": RUN + FILES,
+}
 CORE_OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
 # For the commands that draw a stored dataset again.
 MOVED_FILES = [

@@ -8,11 +8,13 @@ from typing import Any
 from glyphmill.distribution_syntax import OFF
 from glyphmill.errors import GlyphmillError, some, suggestion
 from glyphmill.options import Flag, Option
+from glyphmill.recipes import page_options
 from glyphmill.text import options as text_options
 from glyphmill.value_types import Number, ValueType, Weights, Word, one_word
 
 COLUMN = "recipe_kind"
-OF_A_KIND = ("chance", "font_favour", *text_options.OF_A_KIND)  # besides the flags of transforms
+# Besides the flags of transforms.
+OF_A_KIND = ("chance", "font_favour", *text_options.OF_A_KIND, *page_options.OF_A_KIND)
 Tables = dict[str, dict[str, Any]]  # for each kind, its values. None turns one off.
 
 
@@ -46,8 +48,8 @@ class Kinds(Option):
 
 KINDS = Kinds(
     "kinds", _Tables(),
-    "Kinds of image, each with values of its own for transforms, --chance, --font_favour and how texts are put "
-    "together. Each image, or each writer, is of one kind. A later flag applies to all kinds.",
+    "Kinds of image, each with values of its own for transforms, --chance, --font_favour, --template and how "
+    "texts are put together. Each image, or each writer, is of one kind. A later flag applies to all kinds.",
     can_be_off=True,
 )  # fmt: skip
 KIND_SHARES = Option(

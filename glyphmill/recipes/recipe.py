@@ -14,6 +14,7 @@ from glyphmill.options import Option
 from glyphmill.recipes.core_options import CORE_INPUTS, CORE_OPTIONS, PRESETS
 from glyphmill.recipes.design_options import TEXT, check_factors, factors_of, levels_of, unfolded
 from glyphmill.recipes.kinds import KINDS, OF_A_KIND, flags_of, may_differ, shares_of
+from glyphmill.recipes.page_options import TEMPLATE, bundled_templates, settle_pages
 from glyphmill.recipes.transform_files import Pipeline, Transform, load_pipeline
 from glyphmill.system.assets import BUNDLED_PREFIX
 from glyphmill.system.text_files import read_text
@@ -75,8 +76,13 @@ def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = Non
     values = _defaults(known)
     of_presets: set[str] = set()
     for layer in layers:
-        override(values, newer := _read(layer, options), known)
+        newer = read_layer(layer, options)
+        if TEMPLATE in flags_of(newer) - flags_of(values):  # The size of a preset's crops is not that of a page.
+            override(values, dict.fromkeys(of_presets & {"size", "width"}), known)
+        override(values, newer, known)
         of_presets = of_presets | newer.keys() if _is_preset(layer) else of_presets - newer.keys()
+    if has_pages := TEMPLATE in flags_of(values):
+        settle_pages(values, of_presets)
     if "table" in values:
         _make_way_for_table(values, of_presets)
     if "grid" in values:
@@ -103,6 +109,8 @@ def build_recipe(given: Mapping[str, Any], later: Mapping[str, Any] | None = Non
     defaults = {
         name: value for name, value in defaults.items() if not all(is_idle(options[name], own) for own in of_kinds)
     }
+    if has_pages:
+        del defaults["size"]  # It follows from the template.
     if "fonts_per_text" in values:
         if "writers" in values:
             raise GlyphmillError("--fonts_per_text and --writers each decide the fonts. Give one of them.")
@@ -237,7 +245,7 @@ def _defaults(known: Sequence[Transform]) -> dict[str, Any]:
     return values
 
 
-def _read(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
+def read_layer(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
     values = {}
     for key, given in unfolded(layer.given):
         name = find_option(key, options, f"{layer.file} has an unknown key," if layer.file else "There is no option")
@@ -246,6 +254,8 @@ def _read(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
         value = options[name].read(given, f"{layer.file}, key {name}" if layer.file else f"--{name}")
         if layer.file and options[name].is_path and value is not None:
             value = _beside(layer.file, value, name)
+        for table in value.values() if layer.file and name == KINDS.name and value else ():
+            table |= {TEMPLATE: _beside(layer.file, table[TEMPLATE], TEMPLATE)} if table.get(TEMPLATE) else {}
         values[name] = value
         check_factors({name: value} if value else {}, options)
     return values
@@ -265,6 +275,8 @@ def _beside(file: Path, value: str | list[str], option: str) -> str | list[str]:
     """A path in a recipe file is relative to that file. A file in the working folder hides no bundled list."""
     if isinstance(value, list):
         return [str(_beside(file, item, option)) for item in value]
+    if option == TEMPLATE and value in bundled_templates():
+        return value
     path = file.parent / os.path.expanduser(value)
     if os.path.exists(path) or os.path.exists(f"{path}.txt"):
         return str(path)
@@ -277,7 +289,7 @@ def _beside(file: Path, value: str | list[str], option: str) -> str | list[str]:
 
 def _core(layer: Layer, name: str) -> Any:
     wanted = {key: value for key, value in layer.given.items() if key.lower() == name}
-    return _read(Layer(wanted, layer.file), CORE_OPTIONS).get(name)
+    return read_layer(Layer(wanted, layer.file), CORE_OPTIONS).get(name)
 
 
 def _transforms(layers: Sequence[Layer]) -> Pipeline:
@@ -298,13 +310,18 @@ def _layers(top: Layer, depth: int = 0) -> list[Layer]:
 
 
 def _load(path: Path) -> Layer:
+    return Layer(load_toml(path, "recipe")[0], path)
+
+
+def load_toml(path: Path, noun: str) -> tuple[dict[str, Any], str]:
+    """With its text."""
     text = read_text(path, MAX_RECIPE_BYTES)
     try:
         given = tomllib.loads(text)
     except ValueError as error:  # Not only TOMLDecodeError: Python refuses a number of 5,000 digits.
         raise GlyphmillError(f"{path} is not valid TOML: {error}.") from None
     except RecursionError:
-        raise GlyphmillError(f"{path} is nested too deeply to be a recipe.") from None
+        raise GlyphmillError(f"{path} is nested too deeply to be a {noun}.") from None
     if not given:
         raise GlyphmillError(f"{path} sets nothing.")
-    return Layer(given, path)
+    return given, text

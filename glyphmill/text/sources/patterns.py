@@ -1,5 +1,6 @@
 """--pattern: dates, prices, names and the user's own."""
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -53,6 +54,9 @@ class Pattern:
 
     def choose(self, draws: Draws) -> Columns:
         return {"text": _texts(_parsed(self.pattern, self._language), draws), "text_set": [self.name] * len(draws)}
+
+    def text_from(self, fractions: Iterator[float]) -> str:
+        return normal_form(_parsed(self.pattern, self._language).write(fractions))
 
 
 def _texts(part: Part, draws: Draws) -> list[str]:

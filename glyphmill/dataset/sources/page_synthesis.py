@@ -1,0 +1,17 @@
+"""A recipe with --template as a source of samples."""
+
+from glyphmill.dataset.manifest import Manifest
+from glyphmill.dataset.sources.synthesis import Synthesis
+from glyphmill.page_layout.sampler import PageSampler
+
+
+class PageSynthesis(Synthesis):
+    sampler: PageSampler
+    _sampler_type = PageSampler
+
+    def manifest(self) -> Manifest:
+        templates = [{"name": own.name, "sha256": own.sha256} for own in self.sampler.templates.values()]
+        manifest = super().manifest() | {"templates": templates}
+        if records := self.sampler.records:
+            manifest["records"] = {"name": records.path.name, "sha256": records.sha256, "count": len(records)}
+        return manifest

@@ -1,0 +1,1 @@
+"""The kinds of block. Every file here is imported, and names its kinds with `@kind`."""

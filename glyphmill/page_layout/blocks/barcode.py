@@ -1,0 +1,85 @@
+"""Barcodes and QR codes that a scanner reads."""
+
+import math
+import re
+from dataclasses import replace
+
+from glyphmill.page import Mark
+from glyphmill.page_layout import keys
+from glyphmill.page_layout.block import Block
+from glyphmill.page_layout.box import Box, NoRoom, Room
+from glyphmill.page_layout.content import SOURCE_KEYS, Content, Origin, content_of
+from glyphmill.page_layout.keys import TEXT_KEYS, word
+from glyphmill.page_layout.kinds import kind
+from glyphmill.page_layout.marks import ink_of
+from glyphmill.page_layout.setting import needed_by, text_box
+
+QR = "qr"
+# What each can hold, and how that is said.
+_HOLDS = {
+    "code128": ("[ -~]{1,80}", "up to 80 ASCII characters"),
+    "ean13": ("[0-9]{12,13}", "12 digits, or 13 that end in their check digit"),
+    "code39": (r"[0-9A-Z \-.$/+%]{1,60}", "up to 60 capitals, digits and - . $ / + %"),
+    QR: ("(?s).{1,500}", "up to 500 characters"),
+}
+_QUIET, _QUIET_ROUND_A_QR = 10, 4  # modules
+_FINEST = 0.07  # ems in a module
+
+
+@kind("barcode", {"symbology": "code128", "caption": True}, **TEXT_KEYS, symbology=word(*_HOLDS), caption=keys.switch)
+def barcode(block: Block, room: Room) -> Box | None:
+    symbology, dice = block["symbology"], block.page.dice
+    if any(key in block for key in SOURCE_KEYS) and not (content := content_of(block)):
+        return None
+    if not any(key in block for key in SOURCE_KEYS):
+        content = Content("")
+    assert content
+    if not (encoded := _encoded(content.text, symbology)):
+        if content.origin == Origin.USERS:
+            raise block.page.mistake(
+                block.node.place, f"{symbology} takes {_HOLDS[symbology][1]}, and not {content.text[:40]!r}"
+            )
+        encoded = _encoded("".join(str(dice.between(0, 9)) for _ in range(12)), symbology)
+        assert encoded
+    text, rows = encoded
+    quiet = _QUIET_ROUND_A_QR if symbology == QR else _QUIET
+    modules, is_sized = len(rows[0]) + 2 * quiet, "height" in block and room.height != math.inf
+    usual = block.look.size * (
+        0.16 + 0.1 * dice.held("module") if symbology == QR else 0.09 + 0.05 * dice.held("module")
+    )
+    module = min(math.inf if "width" in block and not room.is_snug else usual, room.width / modules)
+    module = min(module, room.height / modules) if symbology == QR else module
+    if module < _FINEST:
+        raise NoRoom(needed_by(block, content))
+    width, caption = module * modules, None
+    if block["caption"] and symbology != QR:
+        centred = replace(block, look=block.look._replace(align="center"), memo={})
+        caption = text_box(centred, Room(width), content._replace(text=text), "")
+    below = caption.height if caption else 0
+    height = width if symbology == QR else room.height - below if is_sized else 2 + 1.5 * dice.held("bars")
+    if height <= 0:
+        raise NoRoom(needed_by(block, content))
+    top = quiet * module if symbology == QR else 0
+    bars = quiet * module, top, width - quiet * module, height - top
+    whole = Box("barcode", width, height + below, marks=[Mark("bars", bars, 0, ink_of(block), pattern=" ".join(rows))])
+    if caption:
+        caption.y = height
+        whole.children.append(caption)
+    return whole
+
+
+def _encoded(text: str, symbology: str) -> tuple[str, list[str]] | None:
+    """What a scanner will read, and the rows of modules. None if the code cannot hold the text."""
+    if not re.fullmatch(_HOLDS[symbology][0], text):
+        return None
+    if symbology == QR:
+        import segno
+
+        # To try all eight masks would take longer than the rest of a receipt's layout, and any of them is read.
+        code = segno.make_qr(text, error="m", mask=len(text) % 8, encoding=None if text.isascii() else "utf-8")
+        return text, ["".join(map(str, row)) for row in code.matrix]
+    import barcode as library
+
+    code = library.get(symbology, text, options={"add_checksum": False} if symbology == "code39" else None)
+    whole = code.get_fullcode()
+    return (whole, [code.build()[0].replace("G", "1")]) if whole.startswith(text) else None

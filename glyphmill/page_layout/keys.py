@@ -1,0 +1,135 @@
+"""The types of a block's keys. Each reads what a template gives, or says what is wrong with it and where."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from glyphmill.distributions import Chance
+from glyphmill.errors import GlyphmillError
+from glyphmill.options import Option
+from glyphmill.value_types import Alternatives, Choice, Number, Range, Switch, ValueType
+
+if TYPE_CHECKING:
+    from glyphmill.page_layout.template import Reader
+
+FILL, FIT = "fill", "fit"
+LONGEST = 2_000  # ems
+# From what is given, the template's reader, and the key's place, such as blocks.title.size.
+Key = Callable[[Any, "Reader", str], Any]
+
+
+class Wanted(NamedTuple):
+    """What is left to chance. Those with the same name are chosen together."""
+
+    value: Any  # or a distribution
+    name: str
+    is_percent: bool = False
+
+
+def chosen(own: ValueType, *words: str, may_be_percent: bool = False) -> Key:
+    """A value of this type or a distribution of them, as a flag takes it; or one of these words."""
+    option = Option("", own, of_a_transform=True)
+
+    def read(given: Any, reader: "Reader", place: str) -> Wanted:
+        given, name = reader.value(given, place)
+        if given in words:
+            return Wanted(given, name)
+        parts = given if isinstance(given, list) else [given]
+        if is_percent := may_be_percent and any(isinstance(part, str) and "%" in part for part in parts):
+            given = [part.replace("%", "") if isinstance(part, str) else part for part in parts]
+        return Wanted(option.read(given, reader.where(place)), name, is_percent)
+
+    return read
+
+
+def number(kind: type, least: float, most: float, *words: str) -> Key:
+    return chosen(Range(Number(kind, least, most)), *words)
+
+
+def length(least: float = 0, *words: str) -> Key:
+    """In ems, or in per cent of the room."""
+    return chosen(Range(Number(float, least, LONGEST)), *words, may_be_percent=True)
+
+
+def word(*choices: str) -> Key:
+    return chosen(Alternatives(Choice(choices)))
+
+
+def switch(given: Any, reader: "Reader", place: str) -> Wanted:
+    """A number is the chance that it is on."""
+    plain, name = reader.value(given, place)
+    if type(plain) in (int, float):
+        return Wanted(Option("", Number(Chance, 0, 1)).read(plain, reader.where(place)), name)
+    return Wanted(*chosen(Switch())(given, reader, place))
+
+
+def strings(given: Any, reader: "Reader", place: str) -> list[str]:
+    """One, or a list from which one is chosen."""
+    listed = given if isinstance(given, list) else [given]
+    if not listed or not all(isinstance(own, str) for own in listed):
+        raise GlyphmillError(f"{reader.where(place)}: it takes a text in quotes, or a list of them.")
+    return listed
+
+
+def name(given: Any, reader: "Reader", place: str) -> str:
+    """Of a field."""
+    if not isinstance(given, str) or not re.fullmatch(r"[^\0-\x1f\x7f\x85\u2028\u2029]{1,100}", given):
+        raise GlyphmillError(f"{reader.where(place)}: it takes a name in quotes, of up to 100 characters.")
+    return given
+
+
+def label(given: Any, reader: "Reader", place: str) -> str:
+    if not isinstance(given, str) or not re.fullmatch("[a-z][a-z_]{0,39}", given):
+        raise GlyphmillError(f"{reader.where(place)}: it takes a word of small letters and _, such as footnote.")
+    return given
+
+
+def condition(given: Any, reader: "Reader", place: str) -> dict[str, list[str] | None]:
+    """For each name, the values that it may have, or None for any that is not empty or false."""
+    if not isinstance(given, dict):
+        return {name(given, reader, place).removeprefix("$"): None}
+    return {key: list(map(spelled, own if isinstance(own, list) else [own])) for key, own in given.items()}
+
+
+def spelled(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def block(given: Any, reader: "Reader", place: str) -> Any:
+    return reader.block(given, place)
+
+
+def text_or_block(given: Any, reader: "Reader", place: str) -> Any:
+    return reader.block(given if isinstance(given, dict) else {"text": given}, place)
+
+
+def blocks(given: Any, reader: "Reader", place: str) -> list[Any]:
+    if not isinstance(given, list):
+        raise GlyphmillError(f"{reader.where(place)}: it takes a list of blocks, in square brackets.")
+    return [reader.block(own, f"{place}[{at + 1}]") for at, own in enumerate(given)]
+
+
+def style(given: Any, reader: "Reader", place: str) -> Any:
+    return reader.style(given, place)
+
+
+def texts(given: Any, reader: "Reader", place: str) -> Any:
+    return reader.texts(strings(given, reader, place), place)
+
+
+def patterns(given: Any, reader: "Reader", place: str) -> Any:
+    return reader.patterns(strings(given, reader, place), place)
+
+
+def source(given: Any, reader: "Reader", place: str) -> Any:
+    return reader.source(name(given, reader, place), place)
+
+
+SIDES = {"start": 0.0, "center": 0.5, "end": 1.0}
+TEXT_KEYS: dict[str, Key] = {
+    "text": texts,
+    "pattern": patterns,
+    "source": source,
+    "words": number(int, 1, 2_000),
+    "max_lines": number(int, 1, 1_000),
+}

@@ -1,0 +1,117 @@
+"""A text with its fonts, measured once by the code that will set it, so that any part's width is then known."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import NamedTuple
+
+from glyphmill.drawing.span_setting import set_span
+from glyphmill.drawing.steps import through_alone
+from glyphmill.drawing.text_setting import choose_glyph_source
+from glyphmill.page_layout.draft import Draft
+from glyphmill.page_layout.fonts import NAMING
+from glyphmill.page_layout.styles import Look
+from glyphmill.rows import Rows
+from glyphmill.stages import Style
+from glyphmill.text.spans import restyled
+from glyphmill.typesetting.glyphs import Glyph
+from glyphmill.typesetting.line import set_line
+from glyphmill.typesetting.runs import paragraph_runs
+from glyphmill.values import SPAN_COLUMNS, Row, Spans, all_spans
+
+_UPRIGHT = 0.88, 0.14  # the reach of ideographs above and below the line
+
+
+class Passage(NamedTuple):
+    """Lengths are in its own ems."""
+
+    text: str
+    cells: Row
+    reached: Sequence[float]  # at the start of each character, and at the end
+    ascent: float
+    descent: float
+    is_right_to_left: bool
+    is_in_cells: bool  # All its characters have one width.
+
+    @property
+    def width(self) -> float:
+        return self.reached[-1]
+
+    def cells_of(self, start: int, stop: int) -> Row:
+        """For a line that is this part of it."""
+        cells = dict(self.cells)
+        for name in cells.keys() & SPAN_COLUMNS:
+            inside = (own for own in cells.pop(name) if own.start < stop and own.end > start)
+            if spans := [o._replace(start=max(o.start, start) - start, end=min(o.end, stop) - start) for o in inside]:
+                cells[name] = Spans(spans)
+        return cells
+
+
+def measured(page: Draft, look: Look, text: str, spans: Spans | None = None) -> Passage | None:
+    """None if no font draws it. The text has no line break."""
+    page.spend(len(text))
+    if (fonts := page.fonts.cells(text, look)) is None:
+        return None
+    cells = look.cells | fonts | _styled(page, look, text, spans, fonts)
+    style, scale_x, scale_y = _setting(page, look)
+    files = page.workshop.files
+    main = files.main(cells)
+    own = all_spans(cells.get("fallback_fonts"), cells.get("spans"))
+    others = [set_span(span, files.of_span(span) or main, main, bool(style.glyph_source)) for span in own]
+    if not (style.hand and style.glyph_source and not (others or style.pitch) and style.hand.writes(text)):
+        style = replace(style, hand=None, glyph_source=None) if style.hand or style.glyph_source else style
+    runs, level = paragraph_runs(text, 0, len(text), main, others, style.direction)
+    advances, glyphs = [0.0] * len(text), set_line(text, runs, style)
+    for glyph in glyphs:
+        advances[glyph.cluster] += glyph.advance * scale_x
+    ascent, descent = _UPRIGHT if page.is_vertical else _reach(glyphs, page)
+    if all(page.row.get(name) == cells[name] or not (page.row.get(name) or cells[name]) for name in NAMING):
+        cells = {name: value for name, value in cells.items() if name not in NAMING}
+    cells = {name: value for name, value in cells.items() if value or name not in NAMING}
+    reached = list(accumulate(advances, initial=0.0))
+    is_in_cells = bool(style.pitch) and len(glyphs) == len(text) and all(glyph.celled for glyph in glyphs)
+    return Passage(text, cells, reached, ascent * scale_y, descent * scale_y, level == 1, is_in_cells)
+
+
+def _styled(page: Draft, look: Look, text: str, spans: Spans | None, fonts: Row) -> Row:
+    if whole := [name for name in ("bold", "italic", "underline") if getattr(look, name)]:
+        each = spans.by_character(len(text)) if spans else None
+        own = restyled(None, whole)
+        spans = (
+            Spans.gathered(restyled(one, whole) for one in each)
+            if each
+            else own and Spans([own._replace(end=len(text))])
+        )
+    if not spans:
+        return {}
+    if "fallback_fonts" not in fonts:  # Or else the family's own bold might lack some of the text.
+        rows = Rows({"text": text, "spans": [spans], **fonts}, page.draws("spans"))
+        page.workshop.span_fonts.choose(rows)
+        (spans,) = rows.column("spans")
+    return {"spans": spans} if spans else {}
+
+
+def _setting(page: Draft, look: Look) -> tuple[Style, float, float]:
+    """What the layout stage makes of the text's row, and how much longer and taller later stages make it."""
+    if (key := ("setting", *look.cells.items())) not in page.memo:
+        row = page.row | look.cells
+        plan = page.workshop.plans[tuple(row)]
+        style = through_alone(plan.layout, Style(page.language), row)
+        choose_glyph_source(style, row, plan)
+        scales = [abs(row.get(name) or 1) for name in ("scale_x", "scale_y")]
+        page.memo[key] = style, *(scales[::-1] if page.is_vertical else scales)
+    found: tuple[Style, float, float] = page.memo[key]
+    return found
+
+
+def _reach(glyphs: Sequence[Glyph], page: Draft) -> tuple[float, float]:
+    """Of the ink, above and below the baseline."""
+    known, ascent, descent = page.memo.setdefault("heights of glyphs", {}), 0.0, 0.0
+    for (key, y), outline in {(id(own.outline), own.y): own.outline for own in glyphs}.items():
+        if outline:
+            if key not in known:
+                heights = outline.points[:, 1]
+                known[key] = float(heights.max()), float(heights.min()), outline  # It is kept, so that its id is.
+            high, low, _ = known[key]
+            ascent, descent = max(ascent, y + high), max(descent, -y - low)
+    return ascent, descent

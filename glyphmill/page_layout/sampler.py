@@ -1,0 +1,152 @@
+"""The rows of a recipe that has a template. The page's own columns are chosen as any row's are, and then its layout."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from glyphmill.distributions import Levels
+from glyphmill.drawing.steps import Plans
+from glyphmill.drawing.text_setting import FontFiles
+from glyphmill.errors import GlyphmillError, warn
+from glyphmill.font_library.categories import categories
+from glyphmill.font_library.matching.span_fonts import SpanFonts
+from glyphmill.font_library.options import CATEGORIES
+from glyphmill.font_library.recipe_fonts import bundled_besides
+from glyphmill.page import Block as PageBlock
+from glyphmill.page import PageText, page_cells
+from glyphmill.page_layout.block import Block
+from glyphmill.page_layout.blocks.page import pixels_of
+from glyphmill.page_layout.box import NoRoom, Room
+from glyphmill.page_layout.checking import hardest_records
+from glyphmill.page_layout.dice import Dice
+from glyphmill.page_layout.draft import Draft, Workshop
+from glyphmill.page_layout.flattening import Flat
+from glyphmill.page_layout.fonts import Library
+from glyphmill.page_layout.kinds import all_kinds
+from glyphmill.page_layout.phrases import Patterns
+from glyphmill.page_layout.prose import word_ends
+from glyphmill.page_layout.records import Records, Scope
+from glyphmill.page_layout.stock import Stock, for_pages
+from glyphmill.page_layout.styles import OF_THE_LAYOUT
+from glyphmill.page_layout.template import Reader
+from glyphmill.randomness import PROGRESS, Draws, progress
+from glyphmill.recipes import kinds
+from glyphmill.recipes.recipe import Recipe
+from glyphmill.sampling.choosers import Chooser
+from glyphmill.sampling.sampler import Sampler
+from glyphmill.text import look_alikes
+from glyphmill.text.sources.kind_texts import KindTexts
+from glyphmill.values import SPAN_COLUMNS, Row
+
+_ATTEMPTS, _ROWS_CHECKED = 40, 512
+_STYLES = "styles"
+_OF_ONE_TEXT = (*SPAN_COLUMNS, *OF_THE_LAYOUT, _STYLES, "unicode_code_point", look_alikes.COLUMN)
+_TRIAL_EM = 24
+
+
+class PageSampler(Sampler):
+    def __init__(self, recipe: Recipe, seed: int) -> None:
+        super().__init__(recipe, seed)
+        options, of_kinds = recipe.values, recipe.of_kinds or {"": recipe.values}
+        if lacking := [kind for kind, own in of_kinds.items() if "template" not in own]:
+            raise GlyphmillError(f"The kind {lacking[0]} has no template, though others have. Give it one too.")
+        patterns = Patterns(options)
+        names = dict.fromkeys(own["template"] for own in of_kinds.values())
+        self.templates = {name: Reader(name, recipe, self.photos, patterns).read() for name in names}
+        self.records = Records(Path(options["records"])) if "records" in options else None
+
+        fonts = [*self.span_fonts.fonts]
+        fonts += bundled_besides(fonts, sorted(self._kinds_of_font() - set(categories(fonts))), options)
+        self.span_fonts = SpanFonts(fonts, self.texts.characters, {"language": options.get("language")})
+        library = Library(fonts, len(self.fonts.fonts), self.texts.characters, options)
+        files, plans = FontFiles({font.file.name: font.file for font in fonts}), Plans(recipe.transforms, self.photos)
+        self._workshops = {}
+        for kind, own in of_kinds.items():
+            template, stock = self.templates[own["template"]], Stock(self.texts, kind, own, library.draws)
+            self._workshops[kind] = Workshop(
+                kind, own, template, template.page(own.get("template_part")), stock, library,
+                library.choice(own, stock.specimen), files, self.span_fonts, plans, patterns, self.photos,
+            )  # fmt: skip
+
+    def rows(
+        self, indices: Iterable[int], attempt: int = 0, on_doubt: Callable[[str], None] | None = None
+    ) -> list[Row]:
+        """Pages that a grid sets side by side have one layout and one record."""
+        rows = super().rows(indices := list(indices), attempt, on_doubt)
+        numbers = self.design.draws(self.key, np.array(indices, np.int64), self._of_writers).indices.tolist()
+        return [self._page(row, number, self._key_of(attempt)) for row, number in zip(rows, numbers, strict=True)]
+
+    def check_combinations(self) -> None:
+        """Also lay out a page of each kind, and the records that are the likeliest not to fit."""
+        if self._checks_each_row or self._font_levels:
+            super().rows(self.anywhere(_ROWS_CHECKED), on_doubt=warn)
+        trials = {row.get(kinds.COLUMN): row for row in reversed(super().trial_rows(0))}
+        numbers = hardest_records(self.records, self._workshops.values()) if self.records else [0]
+        for row in trials.values():
+            for number in numbers:
+                self._page(row, number, self.key)
+
+    def trial_rows(self, attempt: int) -> list[Row]:
+        """One whole page. The recipe's alternatives are tried on a slip with a word or two, which is far quicker."""
+        rows = super().trial_rows(attempt)
+        return [self._page(rows[0], 0, self._key_of(attempt)), *map(self._slip, rows)]
+
+    def _texts_of(self, recipe: Recipe) -> KindTexts:
+        return KindTexts({kind: for_pages(own) for kind, own in (recipe.of_kinds or {"": recipe.values}).items()})
+
+    def _with_fonts(self, drawn: Mapping[str, Any], draws: Draws) -> dict[str, list[Any]]:
+        """The main font is one that draws the common letters of the page's script."""
+        taken = self._kinds(draws) or [""] * len(draws)
+        return super()._with_fonts({"text": [self._workshops[kind].stock.specimen for kind in taken]}, draws)
+
+    def _kinds_of_font(self) -> set[str]:
+        styles = (style for template in self.templates.values() for style in template.styles)
+        named = (style.keys["font"].value for style in styles if "font" in style.keys)
+        return {kind for own in named for kind in (own.levels if isinstance(own, Levels) else [own])} & {*CATEGORIES}
+
+    @cached_property
+    def _styling(self) -> list[Any]:
+        return [own for own in self._choosers if isinstance(own, Chooser) and _STYLES in own.transform.own_columns]
+
+    def _page(self, row: Row, number: int, key: str) -> Row:
+        workshop, records = self._workshops[row.get(kinds.COLUMN) or ""], self.records
+        record, where = (records.record(at := number % len(records)), records.where(at)) if records else (None, "")
+        share = progress(np.array([number]), self.count)[PROGRESS].item()
+        for attempt in range(_ATTEMPTS):
+            dice = Dice(f"{key} page {number} {attempt}", share)
+            page = Draft(workshop, self.builder, self._styling, _bare(row), dice, attempt, record, where)
+            try:
+                return _laid_out(page)
+            except NoRoom as lack:
+                place = lack.needed_by or workshop.root.place
+        raise page.mistake(place, "the text does not fit. Give the block or the page more room, or shorten the text")
+
+    def _slip(self, row: Row) -> Row:
+        text = row["text"][: word_ends(row["text"], row.get("language"))[:2][-1]]
+        spans = [own._replace(end=min(own.end, len(text))) for own in row.get("fallback_fonts") or ()]
+        kept = [own for own in spans if own.start < own.end]
+        cells = {"fallback_fonts": type(row["fallback_fonts"])(kept)} if kept else {}
+        long, short = _TRIAL_EM * (len(text) + 4), _TRIAL_EM * 4
+        width, height = (short, long) if row.get("direction") == "vertical" else (long, short)
+        texts = [PageText(text, width / 2, height / 2, _TRIAL_EM, anchor=0.5, cells=cells)]
+        return _bare(row) | page_cells(width, height, texts, [PageBlock("page", (0, 0, width, height))])
+
+
+def _bare(row: Row) -> Row:
+    return {name: value for name, value in row.items() if name not in _OF_ONE_TEXT}
+
+
+def _laid_out(page: Draft) -> Row:
+    root = page.workshop.root
+    block = next(Block(root, page, Scope(page.record or {}, True)).uses(root), None)
+    if block is None or block.more:
+        raise page.mistake(root.place, "a page must be there once, so it takes no chance, when or repeat")
+    sheet = all_kinds()[block.node.kind].lay_out(block, Room(np.inf))
+    flat = Flat(sheet, page)
+    try:
+        return page.row | page_cells(*pixels_of(sheet.width, sheet.height, block), flat.texts, flat.blocks)
+    except GlyphmillError as error:
+        raise page.mistake(block.node.place, str(error).partition(": ")[2].rstrip(".")) from None
