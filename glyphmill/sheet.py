@@ -76,11 +76,19 @@ class Sheet:
         size, (wide, high) = size or self.image_size, self.image_size
         if not self.maps and (wide, high) == (self.width, self.height):
             return flat if flat.shape[1::-1] == size else cv2.resize(flat, size)
+        scale = flat.shape[1] / self.width, flat.shape[0] / self.height
+        sources = self.sources((0, 0, wide, high), lambda points: points * scale, size)
+        return cv2.remap(flat, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return]
+
+    def sources(self, part: tuple[int, int, int, int], then: Map, size: tuple[int, int] | None = None) -> NDArray[Any]:
+        """For `cv2.remap`: whence each pixel comes in a part of the image, given as left, top, width and height.
+
+        `then` leads on from the flat sheet to the picture that is to be warped.
+        """
+        (left, top, wide, high), size = part, size or part[2:]
         # Enlarged, the nodes become the centres of the pixels. The rim of nodes keeps the outermost pixels exact.
         columns, rows = (math.ceil(side / _NODE) + 2 for side in size)
         x, y = np.meshgrid((np.arange(columns) - 0.5) * _NODE, (np.arange(rows) - 0.5) * _NODE)
-        nodes = self.to_flat(np.stack([x.ravel() * wide / size[0], y.ravel() * high / size[1]], axis=1))
-        nodes = nodes * (flat.shape[1] / self.width, flat.shape[0] / self.height) - 0.5
-        sources = cv2.resize(nodes.astype(np.float32).reshape(rows, columns, 2), None, fx=_NODE, fy=_NODE)
-        sources = sources[_NODE : _NODE + size[1], _NODE : _NODE + size[0]]
-        return cv2.remap(flat, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return]
+        nodes = np.stack([left + x.ravel() * wide / size[0], top + y.ravel() * high / size[1]], axis=1)
+        nodes = (then(self.to_flat(nodes)) - 0.5).astype(np.float32).reshape(rows, columns, 2)
+        return cv2.resize(nodes, None, fx=_NODE, fy=_NODE)[_NODE : _NODE + size[1], _NODE : _NODE + size[0]]

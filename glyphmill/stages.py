@@ -140,12 +140,13 @@ class Lettering:
     draw_other_text: Callable[[], Pixels]
     find_outlines: Callable[[], tuple[Outline, Setting]] | None = None
     sheet: Sheet | None = None  # of a page, as it lies in the end. There `em` is that of the body text.
+    small_print: Pixels | None = None  # the coverage of a page's smallest texts
     _measures: dict[Callable[[Pixels], float], float] = field(default_factory=dict)
 
     def measured(self, measure: Callable[[Pixels], float]) -> float:
-        """Of the coverage, and only once for all the transforms that ask."""
+        """Of the coverage or a page's small print, and only once for all the transforms that ask."""
         if measure not in self._measures:
-            self._measures[measure] = measure(self.coverage)
+            self._measures[measure] = measure(self.coverage if self.small_print is None else self.small_print)
         return self._measures[measure]
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from glyphmill.easing import AS_ASKED, EASED, REDRAWN, with_names
 from glyphmill.errors import GlyphmillError
@@ -42,7 +42,7 @@ class Drawing:
     shares_noise: bool = False  # with other rows, as in a grid, or it has been given its noise
     record: Record = field(default_factory=Record)
     lettering: Lettering | None = None  # once it is inked
-    outcome: "Sample | Easing | Unfit | None" = None
+    outcome: Any = None  # an `Easing`, an `Unfit`, or what was to be made of it: in the end a `Sample`
 
     @property
     def is_guarded(self) -> bool:
@@ -78,6 +78,13 @@ def samples_of(
     draw: Callable[[Iterable[Drawing]], None], drawings: Sequence[Drawing], another: Another | None
 ) -> list["Sample"]:
     """`until_done`, for rows of which some are new and some are not."""
+    return [done.outcome for done in settled(draw, drawings, another)]
+
+
+def settled(
+    draw: Callable[[Iterable[Drawing]], None], drawings: Sequence[Drawing], another: Another | None = None
+) -> list[Drawing]:
+    """The last try at each. A page also settles single stages in this way."""
     pending, done = dict(enumerate(drawings)), {}
     while pending:
         # A try empties the cells that did nothing, and they may do something in the next.
@@ -90,18 +97,18 @@ def samples_of(
                     if len(eased := (*drawing.eased, cause)) == MAX_EASINGS:
                         raise drawing.failure(f"{cause} leaves too little of the text at any value.")
                     changed = (name for name, value in changes.items() if value != given[at].get(name))
-                    row = _marked(given[at] | changes, changed)
+                    row = marked(given[at] | changes, changed)
                     pending[at] = Drawing(row, drawing.is_new, drawing.attempt, eased, drawing.shares_noise)
                 case Unfit(reason):
                     if not (other := drawing.is_guarded and another and another(at, drawing.attempt + 1)):
                         raise drawing.failure(reason)
-                    row = _marked(other, [REDRAWN])
+                    row = marked(other, [REDRAWN])
                     pending[at] = Drawing(row, drawing.is_new, drawing.attempt + 1, (), drawing.shares_noise)
-                case sample:
-                    assert sample
-                    done[at] = sample
+                case made:
+                    assert made
+                    done[at] = drawing
     return [done[at] for at in range(len(drawings))]
 
 
-def _marked(row: Row, names: Iterable[str]) -> Row:
+def marked(row: Row, names: Iterable[str]) -> Row:
     return row | {EASED: with_names(row[EASED], names)} if EASED in row else row

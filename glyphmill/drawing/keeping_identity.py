@@ -14,7 +14,7 @@ from glyphmill.typesetting.layout import PIECES, Typeset
 from glyphmill.values import Row
 
 _FIRST_STEP = 0.25  # of the way to safety. Later steps are longer, so that a hopeless row costs few tries.
-_OTHER_ROWS = 3  # If they are no better, the user has asked for this text in this font.
+OTHER_ROWS = 3  # If they are no better, the user has asked for this text in this font.
 
 
 def keeping_identity(
@@ -41,7 +41,7 @@ def is_handwritten(row: Row, text: Typeset, outline: Outline, plan: Plan) -> boo
 
 def give_way(drawing: Drawing, reason: str) -> None:
     """For a fault that no easing mends, such as the font's own shape."""
-    if drawing.is_fresh and drawing.attempt < _OTHER_ROWS and not drawing.outcome:
+    if drawing.is_fresh and drawing.attempt < OTHER_ROWS and not drawing.outcome:
         drawing.outcome = Unfit(reason)
 
 

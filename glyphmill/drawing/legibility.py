@@ -19,7 +19,7 @@ from glyphmill.values import Colour, Row
 LEAST_CONTRAST = 20  # levels, between the heart of the strokes and the ground
 LEAST_LOCAL_CONTRAST = 14  # grey levels, in each part of the text
 LEAST_CLARITY, _OF_UNCASED = 6, 10  # of each piece. In a script without letter case, a dot can make another letter.
-_OF_THE_PAINTED = 0.6
+OF_THE_PAINTED = 0.6
 _STRONG_ENOUGH_INK = 32
 _HALVINGS = 4
 _Test = Callable[[Picture], bool]
@@ -44,7 +44,7 @@ def keeping_visible(
     if doubtful := [d for d in peaks if finished[d] is not painted[d]]:
         pixels, coverages = [finished[d].pixels for d in doubtful], [layers[d].coverage for d in doubtful]
         contrasts, owners = all_local_contrasts(pixels, coverages, [peaks[d] for d in doubtful])
-        least = LEAST_CONTRAST * np.array([_strictness(layers[d]) for d in doubtful])
+        least = LEAST_CONTRAST * np.array([strictness_of(layers[d]) for d in doubtful])
         faint = set(owners[contrasts < least[owners]].tolist())
         for at, d in enumerate(doubtful):
             text = d.row["text"]
@@ -58,7 +58,7 @@ def keeping_visible(
 
 
 def _faintest(pixels: Pixels, ink: Pixels, layers: Layers) -> float:
-    return float(clarities_of(ink, layers.mask, _strictness(layers))(pixels).min(initial=np.inf))
+    return float(clarities_of(ink, layers.mask, strictness_of(layers))(pixels).min(initial=np.inf))
 
 
 def ease_the_first_to_hide(steps: Sequence[Step], picture: Picture, drawing: Drawing, shows_the_text: _Test) -> None:
@@ -70,13 +70,13 @@ def ease_the_first_to_hide(steps: Sequence[Step], picture: Picture, drawing: Dra
 
 def _test_for(painted: Pixels, ink: Pixels, layers: Layers, clarity: float) -> _Test:
     """What the user's own colours leave is all that can be asked for. Most pictures pass without it."""
-    painted, strictness = without_untoned_ground(painted, layers), _strictness(layers)
+    painted, strictness = without_untoned_ground(painted, layers), strictness_of(layers)
     locally = strictness * LEAST_LOCAL_CONTRAST
 
     def test(measure: Callable[[Pixels], Any], least: float, unasked: float = 0) -> Callable[[Pixels], bool]:
         @cache
         def asked() -> Any:
-            return np.where((own := measure(painted)) < unasked, 0, np.minimum(least, _OF_THE_PAINTED * own))
+            return np.where((own := measure(painted)) < unasked, 0, np.minimum(least, OF_THE_PAINTED * own))
 
         return lambda pixels: bool(np.all((own := measure(pixels)) >= least) or np.all(own >= asked()))
 
@@ -101,7 +101,7 @@ def _strongest(step: Step, picture: Picture, drawing: Drawing, shows_the_text: _
     return step.weakened(drawing.row, fine or too_strong / 2)
 
 
-def _strictness(layers: Layers) -> float:
+def strictness_of(layers: Layers) -> float:
     return layers.least_contrast / GREY_FLOOR
 
 
@@ -113,4 +113,4 @@ def _is_plain(layers: Layers) -> bool:
 
 def _plainly_visible(pixels: Pixels, layers: Layers) -> bool:
     """A quick lower bound on `contrast`."""
-    return abs(cv2.mean(pixels, layers.coverage)[1] - cv2.mean(pixels)[1]) >= _strictness(layers) * LEAST_CONTRAST
+    return abs(cv2.mean(pixels, layers.coverage)[1] - cv2.mean(pixels)[1]) >= strictness_of(layers) * LEAST_CONTRAST

@@ -23,15 +23,20 @@ _FINE, _COARSE = 1, 2  # sigmas in pixels: detail is the difference of two such 
 _FAINT = 12 / 255  # Text of this contrast, and perfect otherwise, has a legibility of a half.
 
 
-def measure(drawing: Drawing, picture: Picture, coverage: Pixels, frame: Frame, place: Place) -> None:
-    """A row that brings such cells from another picture has them renewed."""
+def measure(
+    drawing: Drawing, picture: Picture, coverage: Pixels, frame: Frame, place: Place | None, window: Any = np.s_[:, :]
+) -> None:
+    """A row that brings such cells from another picture has them renewed.
+
+    A page is as legible as its smallest text, which has this `place` in a `window` of the picture.
+    """
     row, record = drawing.row, drawing.record
     if frame.records_ink_box or INK_BOX[0] in row:
         left, top, wide, high = cv2.boundingRect(picture.mask())
         record.update(zip(INK_BOX, (left, top, left + wide, top + high) if wide else [None] * 4, strict=True))
-    if not drawing.is_guarded:
+    if place and not drawing.is_guarded:
         seen = _as_seen(picture, coverage, row["image_mode"])
-        record[LEGIBILITY] = round(_legibility(*_side_by_side(seen, coverage, place)), 3)
+        record[LEGIBILITY] = round(_legibility(*_side_by_side(seen[window], coverage[window], place)), 3)
     elif AS_ASKED in row:
         record[LEGIBILITY] = None
 

@@ -34,8 +34,12 @@ def keeping_small_signs(
     return still_going(finished)
 
 
+def blurs_marks(picture: Picture, em: float) -> bool:
+    return picture.smear > max(_BLUR_OF_MARKS * em, _HARMLESS)
+
+
 def _shows(stops: list[Points], has_marks: bool, em: float, mask: Pixels, painted: Pixels, picture: Picture) -> bool:
-    if has_marks and picture.smear > max(_BLUR_OF_MARKS * em, _HARMLESS):
+    if has_marks and blurs_marks(picture, em):
         return False
     return all(
         (left := strength(own, mask, picture.pixels)) >= _LEAST_STOP * em

@@ -36,7 +36,7 @@ def without_room(outline: Outline, frame: Frame, em: float, share: float, shrink
 
 
 def out_of_bounds(outline: Outline, em: float, width: int, height: int, least_em: float) -> Unfit | None:
-    if em < _NO_SIZE or (least_em and _is_too_small(outline, em, least_em)):
+    if em < _NO_SIZE or (least_em and is_too_small(outline, em, least_em)):
         return Unfit(
             f"the text would be too small to read, at {em:.1f} pixels an em. Raise --size, which is the height of the "
             "whole image, --width or any --em_size; or lower the margins and the rotation."
@@ -49,7 +49,7 @@ def out_of_bounds(outline: Outline, em: float, width: int, height: int, least_em
     return None
 
 
-def _is_too_small(outline: Outline, em: float, in_words: float) -> bool:
+def is_too_small(outline: Outline, em: float, in_words: float) -> bool:
     """Glyphs of many strokes, such as 警, need more pixels than Latin letters."""
     if (glyphs := len(outline.glyph_starts)) == 1:
         return em < LEAST_EM

@@ -25,7 +25,11 @@ def picture_of(layers: Layers, record: Record) -> Picture:
         _keep_apart(layers, record)
         if layers.toning_reach is not None and layers.background is not ground:
             layers.background = mix(ground, layers.background, _around_the_text(layers, layers.toning_reach))
-    return Picture(layers.blend(layers) if layers.blend else paste(layers, layers.background), layers.mask.view)
+    return Picture(blended(layers), layers.mask.view)
+
+
+def blended(layers: Layers) -> Pixels:
+    return layers.blend(layers) if layers.blend else paste(layers, layers.background)
 
 
 def paste(layers: Layers, background: Fill) -> Pixels:

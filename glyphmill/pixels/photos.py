@@ -54,11 +54,23 @@ class Photos:
             self._folders[folder] = [self._add(photo) for photo in _photos_in(folder)]
         return self._folders[folder]
 
-    def crop(self, layer: str, name: str, shape: tuple[int, ...], noise: Noise, record: Record) -> Pixels:
-        """A random window of this shape, from a photo that is enlarged only if it is too small."""
+    def pixels(self, name: str) -> Pixels:
+        """At its working size. They are shared, and must stay as they are."""
         if name not in self.by_name:
             raise GlyphmillError(f"The photo {name} is not one of this dataset's.")
-        pixels = self._decoded(self.by_name[name])
+        return self._decoded(self.by_name[name])
+
+    def part(self, name: str, box: tuple[float, float, float, float], width: int, height: int) -> Pixels:
+        """What lies between these left, top, right and bottom fractions of a photo, at this size."""
+        high, wide = (pixels := self.pixels(name)).shape[:2]
+        left, top = min(round(box[0] * wide), wide - 1), min(round(box[1] * high), high - 1)
+        pixels = pixels[top : max(round(box[3] * high), top + 1), left : max(round(box[2] * wide), left + 1)]
+        way = cv2.INTER_AREA if pixels.shape[1] > width else cv2.INTER_LINEAR
+        return cv2.resize(pixels, (width, height), interpolation=way)
+
+    def crop(self, layer: str, name: str, shape: tuple[int, ...], noise: Noise, record: Record) -> Pixels:
+        """A random window of this shape, from a photo that is enlarged only if it is too small."""
+        pixels = self.pixels(name)
         height, width = shape
         full_height, full_width = pixels.shape[:2]
         if (zoom := max(height / full_height, width / full_width)) > 1:

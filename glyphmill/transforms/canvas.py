@@ -2,6 +2,7 @@ from typing import Annotated, Any
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag
+from glyphmill.page import MAX_SIDE
 from glyphmill.randomness import Draws
 from glyphmill.stages import Frame
 from glyphmill.value_types import Number, NumberList
@@ -10,6 +11,7 @@ from glyphmill.values import Numbers
 EXAMPLES = ["--margins 0 --no_ensure_square_layout", "--margins 0.3,0.05,0.05,0.3", "--size 16"]
 
 Size = Annotated[int, Flag("-s", 4, 4096, column="image_height_resolution")]
+Height = Annotated[int, Flag("-s", 4, MAX_SIDE, column="image_height_resolution")]  # A page may be higher.
 FontSize = Annotated[int, Flag("-fsz", 4, 4096)]
 Margin = Annotated[int | float, Flag(least=0, most=1)]
 
@@ -49,7 +51,7 @@ def sample(
 def transform(
     frame: Frame,
     *,
-    image_height_resolution: Size,
+    image_height_resolution: Height,
     font_size: FontSize,
     margin_top: Margin,
     margin_left: Margin,

@@ -49,6 +49,7 @@ class Typeset(NamedTuple):
     is_justified: bool = False  # some line was drawn out
     has_kashida: bool = False
     is_by_hand: bool = False  # A model of movement wrote it, and no font.
+    length: float = 0  # of its longest line, in em; a character alone is not set on one
 
 
 def lay_out(text: str, font: FontAt, others: Sequence[SetSpan], style: Style) -> Typeset:
@@ -75,7 +76,8 @@ def _set(text: str, font: FontAt, others: Sequence[SetSpan], style: Style) -> Ty
     starts = sorted({glyph.cluster for line in lines for glyph in line.glyphs} - {RULE})
     spans = [LineSpan(line.start, line.stop, line.y + MIDDLE * vertical) for line in lines]
     is_justified, has_kashida = any(line.is_justified for line in lines), any(line.has_kashida for line in lines)
-    return Typeset(outline, text, glyphs, starts, spans, bool(spaced), is_justified, has_kashida)
+    length = max(line.width for line in lines)
+    return Typeset(outline, text, glyphs, starts, spans, bool(spaced), is_justified, has_kashida, length=length)
 
 
 def _written(
