@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from glyphmill.cli.parser import Parser, add_options
 from glyphmill.options import Option
 from glyphmill.recipes.core_options import GROUPS, RECIPE
-from glyphmill.recipes.recipe import transforms_for
+from glyphmill.recipes.recipe import Recipe, build_recipe, transforms_for
 from glyphmill.recipes.transform_files import Pipeline
 
 STAGE_TITLES = {
@@ -53,3 +55,15 @@ def recipe_parser(arguments: Sequence[str], prog: str, description: str | None) 
     for title, options in grouped_options(transforms_named(arguments, prog)).items():
         add_options(parser.add_argument_group(title), options)
     return parser
+
+
+def recipe_and_file(
+    words: Sequence[str], command: str, description: str | None, what: str, suffix: str
+) -> tuple[dict[str, Any], Recipe, Path]:
+    """For a command that writes one file: the flags that were given, their recipe, and that file."""
+    parser = recipe_parser(words, f"glyphmill {command}", description)
+    parser.add_argument("--output", metavar="FILE", help=f"{what} Default: OUTPUT_DIR/{command}{suffix}.")
+    given = vars(parser.read(words))
+    output, recipe = given.pop("output"), build_recipe(given)
+    name = recipe.values.get("output_subdir", command) + suffix
+    return given, recipe, Path(output or Path(recipe.values["output_dir"], name))

@@ -2,11 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 
-from glyphmill.cli.flags import recipe_parser
+from glyphmill.cli.flags import recipe_and_file
 from glyphmill.errors import GlyphmillError, counted, warn
-from glyphmill.recipes.recipe import build_recipe
 from glyphmill.system.replacing import drafted
 from glyphmill.system.text_files import MAX_FILE_BYTES
 from glyphmill.values import Row
@@ -15,13 +13,8 @@ _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
 
 def run(words: list[str]) -> int:
-    parser = recipe_parser(words, "glyphmill labels", __doc__)
-    parser.add_argument("--output", metavar="FILE", help="A new .csv or .tsv file. Default: OUTPUT_DIR/labels.csv.")
-    given = vars(parser.read(words))
-    output = given.pop("output")
-    recipe = build_recipe(given)
+    _, recipe, path = recipe_and_file(words, "labels", __doc__, "A new .csv or .tsv file.", ".csv")
     options = recipe.values
-    path = Path(output or Path(options["output_dir"], f"{options.get('output_subdir', 'labels')}.csv"))
     if path.suffix.lower() not in _SEPARATORS:
         raise GlyphmillError(f"--output: the table is a CSV or TSV file, so {path} must end in .csv or .tsv.")
     if os.path.lexists(path):  # It may hold hours of edits.

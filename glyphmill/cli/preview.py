@@ -1,23 +1,15 @@
 """Write one contact sheet of the images that these flags would make, each above its label."""
 
-from pathlib import Path
-
-from glyphmill.cli.flags import recipe_parser
+from glyphmill.cli.flags import recipe_and_file
 from glyphmill.errors import GlyphmillError
-from glyphmill.recipes.recipe import build_recipe
 from glyphmill.system.replacing import check_replaceable
 
 _MARK = "glyphmill preview"
 
 
 def run(words: list[str]) -> int:
-    parser = recipe_parser(words, "glyphmill preview", __doc__)
-    parser.add_argument("--output", metavar="FILE", help="The sheet, a PNG file. Default: OUTPUT_DIR/preview.png.")
-    given = vars(parser.read(words))
-    output = given.pop("output")
-    recipe = build_recipe(given)
+    given, recipe, path = recipe_and_file(words, "preview", __doc__, "The sheet, a PNG file.", ".png")
     options = recipe.values
-    path = Path(output or Path(options["output_dir"], f"{options.get('output_subdir', 'preview')}.png"))
     if path.suffix.lower() != ".png":
         raise GlyphmillError(f"--output: the sheet is a PNG file, so {path} must end in .png.")
     check_replaceable(path, f"Software\0{_MARK}", "preview")

@@ -19,6 +19,7 @@ from glyphmill.sampling.alternatives import key_of_chance
 from glyphmill.sampling.choosers import Chooser, Columns, compiled, put
 from glyphmill.sampling.table.columns import EMPTY, GIVEN, OFF, Column, Mask, Positions, combinations
 from glyphmill.sampling.table.given import GivenTable
+from glyphmill.text.sources.composer import fill
 
 ROW = "row of the table"  # in Draws.given
 _MOST_COMPILED = 4096
@@ -118,7 +119,7 @@ class GivenChooser:
         return GivenChooser, self._made_of
 
     def __call__(self, rows: Rows) -> None:
-        places = rows.draws.given[ROW]
+        places, kind = rows.draws.given[ROW], rows.column(kinds.COLUMN)
         ways, columns, replacing = self._ways[places], Columns(), []
         for way in (taken := np.unique(ways).tolist()):
             chooser, sure = self._compiled(way)
@@ -127,7 +128,6 @@ class GivenChooser:
             given = {name: column.positions[own] - GIVEN for name, column in self._flags.items()}
             given = {name: positions for name, positions in given.items() if positions[0] >= 0}
             given |= dict.fromkeys(sure, np.zeros(len(own), np.int64))
-            kind = rows.column(kinds.COLUMN)
             part = Rows(
                 {kinds.COLUMN: kind if among is None else [kind[at] for at in among.tolist()]},
                 _giving(rows.draws, among, given),
@@ -137,11 +137,8 @@ class GivenChooser:
             replacing += [names for names in (chooser.replacing if chooser else ()) if names not in replacing]
             if among is None:
                 columns = chosen
-                continue
-            for name, cells in chosen.items():
-                column = columns[name] if name in columns else columns.setdefault(name, [None] * len(rows))
-                for at, value in zip(among.tolist(), each_image(cells, len(among)), strict=True):
-                    column[at] = value
+            else:
+                fill(columns, among, {name: each_image(cells, len(among)) for name, cells in chosen.items()}, len(rows))
         put(columns, rows, replacing)
 
     def _compile(self, way: int) -> tuple[Chooser | None, list[str]]:

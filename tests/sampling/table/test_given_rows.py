@@ -112,6 +112,14 @@ def test_one_label_column_is_laid_over_what_its_flag_chose():
     assert row["morph_dilation_kernel_shape"]
 
 
+@pytest.mark.parametrize("preset", ["meta5", "scene", "document", "handwriting"])
+def test_every_label_column_is_taken_as_given_in_a_row_that_is_not_whole(preset):
+    drawn = Synthesizer(preset=preset, random_seed=2)[:40]
+    again = Synthesizer.from_rows([sample.row | {"font_size": None} for sample in drawn])
+    for first, second in zip(drawn, again, strict=True):
+        assert second.row["eased"] is None and np.array_equal(first.pixels, second.pixels), first.row
+
+
 def test_editing_one_row_changes_no_other():
     cells = [{"text": text, "rotation": 5} for text in "abcd"]
     first, second = rows_of(cells, preset="meta3"), rows_of([{"text": "ж"}, *cells[1:]], preset="meta3")
