@@ -1,8 +1,9 @@
 """Row to Sample: the stages in order. Nothing here takes a random value that the row does not fix."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from glyphmill.drawing.attempts import Another, Drawing, until_done
 from glyphmill.drawing.boxes import ground_truth
@@ -12,16 +13,21 @@ from glyphmill.drawing.legibility import keeping_visible
 from glyphmill.drawing.lettering import lettering
 from glyphmill.drawing.measuring import measure
 from glyphmill.drawing.sample import Sample
+from glyphmill.drawing.shaping import shaped
 from glyphmill.drawing.small_signs import keeping_small_signs
 from glyphmill.drawing.standards import Standards
 from glyphmill.drawing.steps import Plan, Plans, through
-from glyphmill.drawing.text_setting import FontFiles, set_text
+from glyphmill.drawing.text_setting import FontFiles
+from glyphmill.page import WIDTH, is_page
 from glyphmill.pixels.painting import picture_of
 from glyphmill.pixels.photos import Photos
 from glyphmill.recipes.transform_files import Pipeline
-from glyphmill.stages import Frame, Layers, Style
+from glyphmill.stages import Frame, Layers
 from glyphmill.system.assets import Asset
 from glyphmill.values import Row
+
+if TYPE_CHECKING:
+    from glyphmill.drawing.pages.stages import PageStages
 
 
 class Generator:
@@ -36,13 +42,29 @@ class Generator:
     def draw(self, drawings: Iterable[Drawing]) -> None:
         """One try at each. A row that is eased or unfit drops out at that stage."""
         for columns, alike in groupby(drawings, lambda drawing: tuple(drawing.row)):
-            self._stages(alike, self._plans[columns])
+            plan, batch = self._plans[columns], list(alike)
+            self._stages(self._without_pages(batch, plan) if WIDTH in columns or plan.sheet else batch, plan)
+
+    def _without_pages(self, drawings: Iterable[Drawing], plan: Plan) -> list[Drawing]:
+        """Those are drawn here, one at a time, since the texts of each are a batch."""
+        others = []
+        for d in drawings:
+            if is_page(d.row):
+                self._pages.draw(d, plan)
+            elif step := next((step for step in plan.sheet if step.is_on(d.row)), None):
+                raise d.failure(f"{step.transform.name} acts on the sheet of a page, and this is a single text.")
+            else:
+                others.append(d)
+        return others
+
+    @cached_property
+    def _pages(self) -> "PageStages":
+        from glyphmill.drawing.pages.stages import PageStages
+
+        return PageStages(self.transforms, self._plans, self.fonts, self.photos, self._standards)
 
     def _stages(self, drawings: Iterable[Drawing], plan: Plan) -> None:
-        styles = through(plan.layout, {d: Style(d.row.get("language")) for d in drawings})
-        texts = {d: set_text(d, style, plan, self.fonts) for d, style in styles.items()}
-
-        outlines = through(plan.outline, {d: text.outline for d, text in texts.items()})
+        texts, outlines = shaped(drawings, plan, self.fonts)
         outlines = keeping_identity(outlines, texts, plan, self._standards)
 
         frames = through(plan.frame, {d: Frame() for d in outlines})
