@@ -15,7 +15,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from glyphmill.errors import GlyphmillError, suggestion
-from glyphmill.values import Colour, Row
+from glyphmill.values import PHOTO_COLUMN, Colour, Row
 
 WIDTH, HEIGHT, TEXTS, BLOCKS = PAGE_COLUMNS = ("page_width", "page_height", "page_texts", "page_blocks")
 LEAST_SIDE, MAX_SIDE, MAX_PIXELS = 16, 20_000, 40_000_000  # A4 at 600 dpi has 35 million.
@@ -130,7 +130,29 @@ class Page(NamedTuple):
 
     @property
     def photos(self) -> set[str]:
-        return {mark.photo for block in self.blocks for mark in block.marks if mark.photo}
+        """Those of its pictures, and those that fill its texts."""
+        filling = {str(cell) for own in self.texts for name, cell in own.cells.items() if cell and _is_photo(name)}
+        return filling | {mark.photo for block in self.blocks for mark in block.marks if mark.photo}
+
+    @property
+    def cells(self) -> Row:
+        return dict(zip(PAGE_COLUMNS, self, strict=True))
+
+    def with_photos(self, names: Mapping[str, str]) -> "Page":
+        """With these new names for them."""
+        texts = (
+            own._replace(cells={name: names.get(c, c) if _is_photo(name) else c for name, c in own.cells.items()})
+            for own in self.texts
+        )
+        blocks = (
+            own._replace(marks=tuple(mark._replace(photo=names.get(mark.photo, mark.photo)) for mark in own.marks))
+            for own in self.blocks
+        )
+        return self._replace(texts=PageTexts(texts), blocks=PageBlocks(blocks))
+
+
+def _is_photo(column: str) -> bool:
+    return column.endswith(PHOTO_COLUMN)
 
 
 def is_page(row: Mapping[str, Any]) -> bool:
@@ -144,23 +166,29 @@ def page_of(row: Mapping[str, Any]) -> Page:
         if empty := [name for name in PAGE_COLUMNS if row.get(name) in (None, "")]:
             raise ValueError(f"it has no {empty[0]}")
         width, height = (_whole(LEAST_SIDE, MAX_SIDE)(float(row[name])) for name in (WIDTH, HEIGHT))
-        texts = row[TEXTS] if isinstance(row[TEXTS], PageTexts) else parse_texts(row[TEXTS])
-        blocks = row[BLOCKS] if isinstance(row[BLOCKS], PageBlocks) else parse_blocks(row[BLOCKS])
+        texts, blocks = _parsed(row, TEXTS, parse_texts), _parsed(row, BLOCKS, parse_blocks)
         if width * height > MAX_PIXELS:
             raise ValueError(f"it has {width:,} x {height:,} pixels, and the limit is {MAX_PIXELS:,} in all")
         for own in texts:
             if own.block >= len(blocks):
                 raise ValueError(f"the text {own.text[:40]!r} names block {own.block}, which is not in {BLOCKS}")
     except ValueError as error:
-        raise GlyphmillError(f"The page cannot be drawn: {error}.") from None
+        raise GlyphmillError(f"A page cannot be drawn: {error}.") from None
     return Page(width, height, texts, blocks)
+
+
+def _parsed(row: Mapping[str, Any], column: str, parse: Callable[[str], Entry]) -> Any:
+    try:
+        return row[column] if isinstance(row[column], _Cell) else parse(row[column])
+    except ValueError as error:
+        raise ValueError(f"{column}: {error}") from None
 
 
 def page_cells(width: int, height: int, texts: Iterable[PageText], blocks: Iterable[Block]) -> Row:
     """The row's `text` and its four cells: rounded to keep them short, and checked as stored ones are."""
     spelled = [json.dumps([_spelled(own, _rounded) for own in entries]) for entries in (texts, blocks)]
     page = page_of(dict(zip(PAGE_COLUMNS, (width, height, *spelled), strict=True)))
-    return {"text": page.transcription, **dict(zip(PAGE_COLUMNS, page, strict=True))}
+    return {"text": page.transcription, **page.cells}
 
 
 def parse_texts(cell: str) -> PageTexts:

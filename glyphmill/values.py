@@ -12,6 +12,7 @@ Row = dict[str, Any]
 # They follow from `font_file`, and are empty in a row whose picture shows no font.
 FONT_DESCRIPTIONS = ("family_name", "style_name", "postscript_name", "variable_font_weight")
 SPAN_COLUMNS = ("fallback_fonts", "spans")
+PHOTO_COLUMN = "_image_name"  # how the name of a column ends that names a photo
 INK_BOX = ("ink_left", "ink_top", "ink_right", "ink_bottom")
 SPLITS = ("train", "validation", "test")
 
@@ -116,8 +117,8 @@ def leaders(said: Mapping[str, Any]) -> dict[str, str]:
 
 
 def drawn_text(row: Row) -> str:
-    """In logical order, whichever order the label is in."""
-    return str(row.get("logical_text") or row["text"])
+    """In logical order, whichever order the label is in. A page may have none."""
+    return str(row.get("logical_text") or row["text"] or "")
 
 
 def shows_no_font(row: Mapping[str, Any]) -> bool:

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.errors import GlyphmillError, some, suggestion
+from glyphmill.page import is_page
 from glyphmill.recipes.core_options import CORE_INPUTS
 from glyphmill.recipes.recipe import find_option
+from glyphmill.sampling.page_rows import page_spans
 from glyphmill.values import SPAN_COLUMNS, Row, Span, Spans, all_spans
 
 Names = str | Iterable[str]
@@ -92,6 +94,8 @@ def spans_in(row: Mapping[str, str], column: str) -> Spans | None:
 
 def font_spans(row: Mapping[str, str]) -> list[Span]:
     """The parts of a stored row's text that are not in its own font."""
+    if is_page(row):
+        return page_spans(row)
     return [span for span in all_spans(*(spans_in(row, column) for column in SPAN_COLUMNS)) if span.file]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from glyphmill.errors import GlyphmillError
+from glyphmill.page import MAX_CELL
 from glyphmill.recipes.core_options import FIRST_COLUMNS, LAST_COLUMNS
 from glyphmill.values import Row, is_one_object
 
@@ -78,6 +79,7 @@ def whole_cell(cell: str) -> int | None:
 
 def read_cells(path: Path) -> Iterator[list[str]]:
     """The header, then each row, as text. A row has a cell for each column."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))  # The limit is the whole process's.
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             lines = (cells for cells in csv.reader(file, delimiter="\t", strict=True) if any(map(str.strip, cells)))

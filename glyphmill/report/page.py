@@ -21,6 +21,7 @@ from glyphmill.dataset.stores.common import FIELDS
 from glyphmill.dataset.subset import Subset
 from glyphmill.dataset.write.appending import Progress
 from glyphmill.errors import GlyphmillError
+from glyphmill.page import BLOCKS, TEXTS
 from glyphmill.report.command import commands
 from glyphmill.report.coverage import Coverage
 from glyphmill.report.grid import Reservoir, examples, grid_cells, needs_of
@@ -64,7 +65,7 @@ def _surveyed(
     sample, coverage, count = Reservoir(most_images or SAMPLE_SIZE), Coverage(label), 0
     failures = Reservoir(min((most_images or SAMPLE_SIZE) + 1, 2 * _MOST_FAILURES) // 2)
     added, completed = (scores.columns, scores.added_to) if scores else ([], iter)
-    names = [*columns_of(dataset), *added]
+    names = [name for name in (*columns_of(dataset), *added) if name not in (TEXTS, BLOCKS)]
     histograms = {name: Histogram(name, is_text=name in (*TEXT_COLUMNS, *added)) for name in names}
     rows = completed(subset)
     while block := dict(islice(rows, _BLOCK_ROWS)):

@@ -6,10 +6,12 @@ A recipe's rows, `--table`, `render`, `Synthesizer.render` and the queries of ep
 from collections.abc import Callable, Collection, Iterable
 
 from glyphmill.errors import GlyphmillError, warn
+from glyphmill.page import is_page
 from glyphmill.recipes.transform_files import Pipeline, Transform
 from glyphmill.rows import Rows
 from glyphmill.sampling.classes import Classes
 from glyphmill.sampling.label_rules import LABEL_COLUMNS, FindFont, made_consistent
+from glyphmill.sampling.page_rules import consistent_page
 from glyphmill.values import Row, shows_no_font
 
 
@@ -61,6 +63,8 @@ class RowBuilder:
 
     def _with_a_true_label(self, row: Row, may_be_another_class: bool) -> Row:
         ours = {name: value for name, value in row.items() if name not in self._users_columns}
+        if is_page(row):
+            return row | consistent_page(ours, self._find_font)
         return row | made_consistent(ours, self._find_font, self._classes if may_be_another_class else None)
 
 

@@ -1,6 +1,6 @@
 """`render --set`: one factor changed in every row, and the rest left as it was."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -17,14 +17,16 @@ from glyphmill.recipes.recipe import Recipe, all_options, column_options, find_o
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.rows import Rows
 from glyphmill.sampling.choosers import Chooser, put
-from glyphmill.sampling.label_rules import with_text
+from glyphmill.sampling.label_rules import LABEL_COLUMNS, with_text
+from glyphmill.sampling.page_rows import for_every_text
 from glyphmill.text.labeller import typed_label
 from glyphmill.text.markup import parsed
 from glyphmill.text.spans import moved
 from glyphmill.text.visual_order import label_direction
-from glyphmill.values import drawn_text
+from glyphmill.values import Row, drawn_text
 
 FONT_FLAGS = ("font", "font_dir", "font_pack", "font_index")
+_OF_ANY_IMAGE = {"font_size", "ink_box"}
 
 
 class Changes:
@@ -67,6 +69,20 @@ class Changes:
     def may_choose_spans(self) -> bool:
         """Or their fonts."""
         return not self._touched.isdisjoint([*FONT_FLAGS, "font_weight", "text", "styles"])
+
+    def check_for_pages(self) -> None:
+        """A page's texts, their styles and its size are what its layout has decided."""
+        fixed = {"text", "styles"}.union(*(t.names for t in self._pipeline if t.stage == "frame"))
+        if names := sorted(fixed.intersection([*self.flags, *self.columns]) - _OF_ANY_IMAGE):
+            raise GlyphmillError(f"--set cannot change the {names[0]} of a page. Edit its row, or make new pages.")
+
+    def in_every_text(self, page_row: Row, chosen: Collection[str]) -> Row:
+        """What is set holds for the texts that have a value of their own, too. `chosen` are the page's new cells."""
+        names = {name for name in chosen if page_row.get(name) is not None} | self.columns.keys()
+        for transform in self._pipeline:
+            off = [o for o in transform.flags if o.name in self._touched and self.recipe.get(o.name) in (None, False)]
+            names.update(transform.own_columns if off and transform.sample else (o.column for o in off))
+        return for_every_text(page_row, names - LABEL_COLUMNS)
 
     def choosers(self, photos: Photos) -> list[Callable[[Rows], None]]:
         """For all but the fonts."""

@@ -27,16 +27,25 @@ FindFont = Callable[[str, int], Font]
 
 def made_consistent(row: Row, find_font: FindFont, classes: Classes | None) -> Row:
     """`classes` are needed where the text may be another one."""
-    if empty := [name for name in NEEDED if row.get(name) is None]:
-        raise GlyphmillError(f"The row has no {empty[0]}.")
+    check_needed(row)
     given, row = row, with_true_text(row, Labeller(row))
     check_fonts(text := drawn_text(row), row, find_font)
+    following = classes.cells_of(text, given) if classes else {}
+    return with_its_font(row, find_font) | {name: value for name, value in following.items() if name in row}
+
+
+def check_needed(row: Row) -> None:
+    if empty := [name for name in NEEDED if row.get(name) is None]:
+        raise GlyphmillError(f"The row has no {empty[0]}.")
+
+
+def with_its_font(row: Row, find_font: FindFont) -> Row:
+    """Its descriptions, and a weight that it has."""
     described = describe(font := find_font(row["font_file"], row.get("font_face") or 0))
-    following = {name: described[name] for name in FONT_DESCRIPTIONS}
-    following |= classes.cells_of(text, given) if classes else {}
+    following = {name: described[name] for name in FONT_DESCRIPTIONS if name in row}
     if (weight := weight_at(font, row["font_weight"], 0)) != row["font_weight"]:
         following["font_weight"] = weight
-    return row | {name: value for name, value in following.items() if name in row}
+    return row | following
 
 
 def with_true_text(row: Row, labeller: Labeller) -> Row:

@@ -21,10 +21,12 @@ from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
 from glyphmill.dataset.sources.stored_photos import StoredFolder, StoredPhotos
 from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
 from glyphmill.dataset.sources.true_rows import TrueRows
+from glyphmill.dataset.stores.common import Cells
 from glyphmill.dataset.write.job import BLOCK_ROWS, block_size
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import DENSEST, LEAST_EM_IN_WORDS, Standards
 from glyphmill.errors import GlyphmillError, warn
+from glyphmill.page import is_page, page_of
 from glyphmill.randomness import Draws, progress
 from glyphmill.recipes.core_options import CORE_OPTIONS, MOVED_FILES
 from glyphmill.recipes.design_options import GROUP
@@ -34,9 +36,10 @@ from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.rows import Rows
 from glyphmill.sampling.alternatives import Trials
 from glyphmill.sampling.changes import Changes
+from glyphmill.sampling.page_rows import page_spans
 from glyphmill.sampling.sampler import run_key, writers_key
 from glyphmill.system.workers import in_order, usable_cores
-from glyphmill.values import SPAN_COLUMNS, Row, drawn_text
+from glyphmill.values import PHOTO_COLUMN, SPAN_COLUMNS, Row, drawn_text
 from glyphmill.version import __version__
 
 RENDER_OPTIONS = {option.name: option for option in WRITING} | {
@@ -166,7 +169,9 @@ class Replay:
         writers = draws
         if "writer" in rows[0] and not isinstance(draws, Trials):
             writers = draws.anew(writers_key(self._key), _numbers_in(rows, "writer", ~draws.indices))
-        return self._rules.builder.build(Rows.given(rows, edited, draws, writers), self._choosers, self._warn_once)
+        given = Rows.given(rows, edited, draws, writers)
+        built = self._rules.builder.build(given, self._choosers, self._warn_once)
+        return [self._changes.in_every_text(row, given.chosen) if is_page(row) else row for row in built]
 
     def _warn_once(self, doubt: str) -> None:
         if not self._has_warned:
@@ -177,13 +182,15 @@ class Replay:
         """Gather the texts for new fonts, the classes if all are characters, the fonts and the photos."""
         texts, fonts, photos, has_words = set[str](), set[str](), set[str](), False
         options = column_options(self.recipe.transforms)
-        photo_columns = [name for name in self.table.header if name.endswith("_image_name") and name in options]
+        photo_columns = [name for name in self.table.header if name.endswith(PHOTO_COLUMN) and name in options]
         for stored in self.table:
             row = self.table.cells(stored)
-            has_words = has_words or len(drawn_text(row)) > 1
-            if not has_words or replaces_fonts(self._changes):
-                texts.add(drawn_text(row))
             fonts.add(row["font_file"])
+            has_words = has_words or len(drawn_text(row)) > 1 or is_page(row)
+            if is_page(row):
+                self._survey_page(row, self.table.where(stored.position), texts, fonts, photos)
+            elif not has_words or replaces_fonts(self._changes):
+                texts.add(drawn_text(row))
             for column in filter(row.get, SPAN_COLUMNS):
                 spans = options[column].read_cell(row[column], f"{self.table.where(stored.position)}, {column}")
                 fonts.update(span.file for span in spans if span.file)
@@ -194,6 +201,17 @@ class Replay:
             if unknown := sorted(names - self._stored[kind].keys()):
                 raise GlyphmillError(f"{self.table.path} names {unknown[0]}, which is not among the manifest's {kind}.")
         return texts, "" if has_words else "".join(sorted(texts)), fonts, photos
+
+    def _survey_page(self, row: Cells, where: str, texts: set[str], fonts: set[str], photos: set[str]) -> None:
+        self._changes.check_for_pages()
+        try:
+            page = page_of(row)
+            fonts.update(span.file for span in page_spans(row | page.cells))
+        except GlyphmillError as error:
+            raise GlyphmillError(f"{where}: {error}") from None
+        if self._changes.may_choose_spans:
+            texts.update(own.text for own in page.texts)
+        photos.update(page.photos)
 
     def _count_and_trials(self) -> tuple[int, list[StoredRow]]:
         """The first row to fill a column is tried before anything is written."""

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from glyphmill.dataset.manifest import Manifest, assets
 from glyphmill.dataset.moved_files import find_again
 from glyphmill.errors import GlyphmillError, some
@@ -16,10 +18,15 @@ from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.font_library.matching.span_fonts import SpanFonts
 from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.font_library.recipe_fonts import select_fonts
+from glyphmill.page import is_page
+from glyphmill.randomness import Draws
 from glyphmill.rows import Rows
 from glyphmill.sampling.changes import FONT_FLAGS, Changes
+from glyphmill.sampling.page_rows import label_rows, with_label_rows
 from glyphmill.system.assets import Asset
-from glyphmill.values import Spans, drawn_text
+from glyphmill.values import Row, Spans, drawn_text
+
+_BOLDER = 200
 
 
 def replaces_fonts(changes: Changes) -> dict[str, Any]:
@@ -32,6 +39,7 @@ class StoredFonts:
     ) -> None:
         """`folders` are searched for fonts that have moved. New fonts must draw all of `texts`."""
         self._changes, self._matcher = changes, None
+        self._any_text = min(texts, default="0")
         verdicts = changes.recipe.get("font_verdicts")
         self._verdicts = Path(verdicts) if verdicts else None
         wanted = replaces_fonts(changes)
@@ -43,7 +51,9 @@ class StoredFonts:
             paths = {file.name: str(file.path) for file in self.files}
             wanted |= {"font": [paths.get(name, name) for name in wanted["font"]]} if "font" in wanted else {}
             fonts = select_fonts(wanted | ({"font_verdicts": verdicts} if self._verdicts else {}))
-            self._matcher = _matching(fonts, changes.flags.get("text") or sorted(texts), changes.recipe)
+            self._matcher = _matching(
+                fonts, changes.flags.get("text") or sorted(texts) or [self._any_text], changes.recipe
+            )
             self.files = [font.file for font in fonts]
         self._of_spans = None
         if changes.may_choose_spans:
@@ -68,13 +78,44 @@ class StoredFonts:
 
     def choose(self, rows: Rows) -> None:
         """What the matcher chooses is known to draw its text, so no rule has to look at it."""
+        if not (self._matcher or "font_weight" in self._changes.flags):
+            return
+        before = rows.each()
+        self._choose(rows)
+        if any(map(is_page, before)):
+            both = enumerate(zip(before, rows.each(), strict=True))
+            after = [self._for_texts(was, now, rows.writers, at) if is_page(was) else now for at, (was, now) in both]
+            rows.columns |= {name: [row[name] for row in after] for name in after[0]}
+
+    def _for_texts(self, was: Row, now: Row, writers: Draws, at: int) -> Row:
+        """The page's new font is that of all its texts, and those that were bolder stay so."""
+        if texts := label_rows(was):
+            draws = writers.only(np.full(len(texts), at))
+            if self._matcher:
+                fallback, start = (now.get("fallback_fonts") or Spans()).by_character(len(drawn_text(was))), 0
+                for own in texts:
+                    is_bold = own["font_weight"] >= was["font_weight"] + _BOLDER
+                    bold = self._weight(now["font_file"], now.get("font_face"), (own["font_weight"], 0))
+                    own |= {name: now.get(name) for name in ("font_file", "font_face", "font_axes", "font_weight")}
+                    own["font_weight"] = bold if is_bold else own["font_weight"]
+                    own["fallback_fonts"] = Spans.gathered(fallback[start : start + len(own["text"])]) or None
+                    start += len(own["text"]) + 1
+            rows = Rows.given(texts, (), draws)
+            if not self._matcher:
+                self._choose(rows)
+            self.choose_for_spans(rows)
+            texts = rows.each()
+        return with_label_rows(now | dict.fromkeys(now.keys() & {"fallback_fonts"}), texts)
+
+    def _choose(self, rows: Rows) -> None:
         if self._matcher:
-            texts = list(map(drawn_text, rows.each()))
+            # A page without text names a font all the same.
+            texts = [drawn_text(row) or self._any_text for row in rows.each()]
             columns = self._matcher.choose_columns(texts, rows.writers)
             if None in columns["font_file"]:
                 raise GlyphmillError(f"--set: no font draws {texts[columns['font_file'].index(None)]!r} once shaped.")
             rows.columns |= dict.fromkeys(rows.columns.keys() & {"font_face", "font_axes", "fallback_fonts"}) | columns
-        elif "font_weight" in self._changes.flags:
+        else:
             fractions = rows.writers.uniform("font_file", 3)[:, 2].tolist()
             weights = list(weights_for(self._changes.flags["font_weight"], rows.writers, fractions))
             rows.columns["font_weight"] = list(
@@ -85,8 +126,7 @@ class StoredFonts:
                     spans and Spans(s._replace(weight=self._weight(s.file, s.face, weight)) for s in spans)
                     for spans, weight in zip(rows.column("fallback_fonts"), weights, strict=True)
                 ]
-
-        if "spans" in rows.columns and (self._matcher or "font_weight" in self._changes.flags):
+        if "spans" in rows.columns:
             rows.chosen.add("spans")
 
     def choose_for_spans(self, rows: Rows) -> None:

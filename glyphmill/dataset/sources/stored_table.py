@@ -11,6 +11,7 @@ from glyphmill.dataset.edited_rows import Edits
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.stores.common import FIELDS, Cells
 from glyphmill.errors import GlyphmillError
+from glyphmill.page import is_page
 from glyphmill.recipes.core_options import CORE_COLUMNS
 from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import Pipeline
@@ -70,7 +71,7 @@ class StoredTable:
     def cells(self, row: StoredRow) -> Cells:
         """By column. Those that every picture needs are checked."""
         cells = dict(zip(self.header, row.cells, strict=True))
-        if empty := [name for name in NEEDED if not cells[name]]:
+        if empty := [name for name in NEEDED if not (cells[name] or (name == "text" and is_page(cells)))]:
             raise GlyphmillError(f"{self.where(row.position)}, has no {empty[0]}.")
         if row.is_edited:
             check_seed(cells["noise_seed"], self.where(row.position))
@@ -89,7 +90,7 @@ class StoredTable:
                     where = f"{self.where(own.position)}, column {name}"
                     parsed[cell] = options[name].read_cell(cell, where) if name in options else cell
                 row[name] = parsed[cell]
-        return rows
+        return [row | {"text": ""} if row["text"] is None else row for row in rows]
 
     def number(self, row: StoredRow) -> int:
         """By its own number, a row draws the same whichever others were deleted."""

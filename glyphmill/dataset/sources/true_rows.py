@@ -15,6 +15,7 @@ from glyphmill.sampling.builder import RowBuilder
 from glyphmill.sampling.changes import Changes
 from glyphmill.sampling.classes import Classes, bundled_classes
 from glyphmill.sampling.label_rules import LABEL_COLUMNS, check_fonts, with_label
+from glyphmill.sampling.page_rules import each_text
 from glyphmill.text.labeller import Labeller
 from glyphmill.text.syllables import flaw
 from glyphmill.values import Row, drawn_text
@@ -70,7 +71,7 @@ class TrueRows:
                     reasons += [f"Row {stored.position}: {reason}"] * (len(reasons) < _REASONS_GIVEN)
                     continue
                 row = self.before_changes(stored, given)
-                notes[_CLEANED] += row["text"] != given["text"]
+                notes[_CLEANED] += bool(given["text"]) and row["text"] != given["text"]
                 notes[_ILL_FORMED] += bool(flaw(drawn_text(row)))
                 same_text = str(given.get("unicode_code_point")) == str(row.get("unicode_code_point"))
                 notes[_MOVED] += same_text and row.get("split") != given.get("split")
@@ -89,12 +90,15 @@ class TrueRows:
 
     def _why_not(self, row: Row) -> str:
         try:
-            row = _cleaned(row)
-            if not (self._new_fonts or flaw(drawn_text(row))):
-                check_fonts(drawn_text(row), row, self._fonts.named)
+            each_text(_cleaned(row), self._checked)
         except GlyphmillError as error:
             return str(error)
         return ""
+
+    def _checked(self, row: Row) -> Row:
+        if not (self._new_fonts or flaw(drawn_text(row))):
+            check_fonts(drawn_text(row), row, self._fonts.named)
+        return row
 
     def _rows_of_classes(self) -> Iterator[Row]:
         """Of the texts that rows were given: from the rows that were not edited, and from the bundled alphabets."""
@@ -106,4 +110,4 @@ class TrueRows:
 
 
 def _cleaned(row: Row) -> Row:
-    return with_label(row, Labeller(row).shown(drawn_text(row)))
+    return each_text(row, lambda own: with_label(own, Labeller(row).shown(drawn_text(own))))

@@ -20,7 +20,8 @@ from glyphmill.dataset.write.appending import Block, Progress, Saver, Tally, Wri
 from glyphmill.dataset.write.folder import check_free
 from glyphmill.dataset.write.merged_manifest import Renamed
 from glyphmill.errors import GlyphmillError, some, warn
-from glyphmill.values import SPAN_COLUMNS
+from glyphmill.page import BLOCKS, TEXTS, PageTexts, is_page, page_of
+from glyphmill.values import PHOTO_COLUMN, SPAN_COLUMNS
 
 _BLOCK_BYTES, _BLOCK_ROWS = 2**23, 512
 _SWITCHES = {"mask_name": "output_mask", "cluster_mask_name": "output_cluster_mask"}
@@ -135,14 +136,21 @@ def _items(dataset: StoredDataset, renamed: Renamed, first_writer: int) -> Itera
 
 def _with_names(row: Cells, renamed: Renamed) -> Cells:
     fonts, photos = renamed["fonts"], renamed["photos"]
-    row = row | {name: photos.get(cell, cell) for name, cell in row.items() if name.endswith("_image_name")}
-    row["font_file"] = fonts.get(row["font_file"], row["font_file"])
-    for column in filter(row.get, SPAN_COLUMNS):
-        named = [
-            own | {"file": fonts[own["file"]]} if own.get("file") in fonts else own for own in json.loads(row[column])
-        ]
-        row[column] = json.dumps(named, ensure_ascii=False)
-    return row
+    row = row | {name: photos.get(cell, cell) for name, cell in row.items() if name.endswith(PHOTO_COLUMN)}
+    if is_page(row):
+        page = page_of(row).with_photos(photos)
+        texts = PageTexts(own._replace(cells=_with_fonts(own.cells, fonts)) for own in page.texts)
+        row |= {TEXTS: str(texts), BLOCKS: str(page.blocks)}
+    return _with_fonts(row, fonts)
+
+
+def _with_fonts(given: Mapping[str, Any], fonts: Mapping[str, str]) -> dict[str, Any]:
+    cells = {name: fonts.get(cell, cell) if name == "font_file" else cell for name, cell in given.items()}
+    for column in filter(cells.get, SPAN_COLUMNS):
+        spans = json.loads(cells[column])
+        named = [own | {"file": fonts[own["file"]]} if own.get("file") in fonts else own for own in spans]
+        cells[column] = json.dumps(named, ensure_ascii=False)
+    return cells
 
 
 def _blocks(items: Iterator[Item], first: int) -> Iterator[tuple[int, list[Item]]]:

@@ -1,6 +1,6 @@
 """A page up to its ink: the texts are shaped, put on the sheet, bent with it, and rasterized in their rectangles."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -18,8 +18,8 @@ from glyphmill.drawing.steps import Plan, Plans, Step, through
 from glyphmill.drawing.text_setting import FontFiles
 from glyphmill.drawing.unfit import is_too_small
 from glyphmill.errors import GlyphmillError
-from glyphmill.page import MAX_PIXELS, MAX_SIDE, TEXTS, PageText, PageTexts, as_cell
-from glyphmill.sampling.label_rules import with_text
+from glyphmill.page import MAX_PIXELS, MAX_SIDE, TEXTS, PageText
+from glyphmill.sampling.page_rows import with_cells
 from glyphmill.sheet import Sheet
 from glyphmill.stages import Pixels, Reach
 from glyphmill.values import Row
@@ -40,7 +40,7 @@ class InkedText(NamedTuple):
 
 
 def shaped_texts(
-    page: Drawing, texts: PageTexts, rows: Sequence[Row], plan: Plan, fonts: FontFiles, standards: Standards
+    page: Drawing, rows: Sequence[Row], plan: Plan, fonts: FontFiles, standards: Standards
 ) -> list[ShapedText]:
     """Each is eased by itself. The page's row takes what has changed."""
 
@@ -65,25 +65,15 @@ def shaped_texts(
         if d.outcome.row is not row
     }
     if changes:
-        page.row = marked(page.row | with_cells(page.row, texts, changes), [TEXTS])
+        page.row = marked(page.row | with_cells(page.row, changes), [TEXTS])
         page.eased += tuple(dict.fromkeys(cause for d in done for cause in d.eased if cause not in page.eased))
     return [d.outcome for d in done]
-
-
-def with_cells(row: Row, texts: PageTexts, changes: Mapping[int, Row]) -> Row:
-    """The cells of the page that change when some of its texts do."""
-    new = list(texts)
-    for at, own in changes.items():
-        cells = {name: as_cell(value) for name, value in own.items() if name != "text"}
-        new[at] = new[at]._replace(text=own.get("text", new[at].text), cells={**new[at].cells, **cells})
-    labelled = with_text(row, "\n".join(own.text for own in new))
-    return {TEXTS: PageTexts(new)} | {name: labelled[name] for name in ("text", "logical_text") if name in labelled}
 
 
 def passing_on_easings(page: Drawing, drawings: Sequence[Drawing]) -> None:
     """Where any of these, one for each text, is to be eased, the page is drawn again with those cells."""
     if eased := {at: d.outcome for at, d in enumerate(drawings) if isinstance(d.outcome, Easing)}:
-        changes = with_cells(page.row, page.row[TEXTS], {at: own.changes for at, own in eased.items()})
+        changes = with_cells(page.row, {at: own.changes for at, own in eased.items()})
         page.outcome = Easing(next(iter(eased.values())).cause, changes)
 
 

@@ -1,5 +1,6 @@
 """What the effects on a whole page know of its text."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,7 +13,7 @@ from glyphmill.outline import Metrics, Outline, Points, moved_by
 from glyphmill.sheet import Sheet
 from glyphmill.stages import Lettering, Pixels, Setting
 
-_A_LINE = 1.5  # em
+_A_LINE, _A_STEM = 1.5, 0.1  # em
 _ENOUGH = 120  # characters, by which to measure the small print
 _LINES_APART = 7.4  # between a line and the one that shows through behind it
 _A_POINT = Outline(np.zeros((1, 2)), b"\1", np.zeros(1, int), (0,), 1.0, Metrics(0.55, 0, 0.001))
@@ -23,7 +24,7 @@ def page_lettering(text: str, texts: Sequence[InkedText], coverage: Pixels, shee
     vertical = 2 * sum(own.shaped.outline.vertical for own in texts) > len(texts)
     other = partial(np.roll, coverage, round(_LINES_APART * _A_LINE * em), int(vertical))
     outlines = partial(_outlines, texts, sheet)
-    return Lettering(text, coverage, em, _A_LINE * em, vertical, other, outlines, sheet, _stacked(small_print(texts)))
+    return Lettering(text, coverage, em, _A_LINE * em, vertical, other, outlines, sheet, _stacked(small_print(texts), em))
 
 
 def small_print(texts: Sequence[InkedText]) -> list[InkedText]:
@@ -37,10 +38,12 @@ def small_print(texts: Sequence[InkedText]) -> list[InkedText]:
     return chosen
 
 
-def _stacked(texts: Sequence[InkedText]) -> Pixels | None:
+def _stacked(texts: Sequence[InkedText], em: float) -> Pixels:
+    """With nothing to read, stems stand in for it. Or else only the pages that have text would ever be blurred."""
     inks = [own.ink if own.place.width >= own.place.height else cv2.transpose(own.ink) for own in texts]
     if not inks:
-        return None
+        stem = math.ceil(_A_STEM * em)
+        return np.kron(np.pad([[255, 0, 0] * 4] * 5, 1), np.ones((stem, stem))).astype(np.uint8)
     widest = max(own.shape[1] for own in inks)
     return np.vstack([cv2.copyMakeBorder(own, 0, 0, 0, widest - own.shape[1], cv2.BORDER_CONSTANT) for own in inks])
 

@@ -26,6 +26,7 @@ from glyphmill.page import BLOCKS, TEXTS, page_of
 from glyphmill.pixels.photos import Photos
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.sampling.page_rows import TextRows
+from glyphmill.sampling.page_rules import with_its_transcription
 from glyphmill.sheet import Sheet
 from glyphmill.stages import Frame, Layers, Picture, Pixels
 from glyphmill.values import drawn_text
@@ -41,12 +42,10 @@ class PageStages:
     def draw(self, d: Drawing, plan: Plan) -> None:
         """One try. Most easing is done within it, so that a weaker blur does not set all texts again."""
         page = page_of(d.row)
-        d.row = d.row | {"text": d.row.get("text") or "", TEXTS: page.texts, BLOCKS: page.blocks}
-        if drawn_text(d.row) != page.transcription:
-            raise d.failure(f"its text is not that of its {TEXTS}, with a line for each. Edit both.")
+        d.row = with_its_transcription(d.row | {TEXTS: page.texts, BLOCKS: page.blocks})
         rows = self._rows.of_page(d.row, page.texts)
         of_texts = self._plans[tuple(rows[0] if rows else ())]
-        shaped = shaped_texts(d, page.texts, rows, of_texts, self._fonts, self._standards)
+        shaped = shaped_texts(d, rows, of_texts, self._fonts, self._standards)
         frame = through(plan.frame, {d: Frame()}).get(d, Frame())
         try:
             flat = [on_the_sheet(*own, page.width, page.height) for own in zip(shaped, page.texts, strict=True)]
