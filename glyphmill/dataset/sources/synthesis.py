@@ -9,6 +9,8 @@ from glyphmill.dataset.manifest import Manifest, describe
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import Standards
 from glyphmill.errors import warn
+from glyphmill.recipes.kinds import flags_of
+from glyphmill.recipes.page_options import TEMPLATE
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.sampling.sampler import Sampler
 from glyphmill.values import Row
@@ -19,6 +21,10 @@ _CELLS_TRIED, _PIXELS_TRIED = 256, 2**20
 
 
 def synthesis_of(recipe: Recipe, seed: int | None = None) -> "Synthesis":
+    if TEMPLATE in flags_of(recipe.values):
+        from glyphmill.dataset.sources.page_synthesis import PageSynthesis
+
+        return PageSynthesis(recipe, seed)
     if "table" not in recipe.values:
         return Synthesis(recipe, seed)
     from glyphmill.dataset.sources.table_synthesis import TableSynthesis
