@@ -13,7 +13,6 @@ _STOP, _SIGNS = ".", re.compile("[.,،]")
 _SPECK, _SHORTEST_TICK, _LONGEST_DOT = 0.045, 0.14, 0.2  # em. Between the last two, a tick may be either sign.
 _ROUND = 1.9  # a dot's length at most, in its own widths
 _AROUND, _INKED = 4, 50  # pixels, and coverage
-_LUMA = np.array([0.299, 0.587, 0.114])
 
 
 def stops_in(text: Typeset, outline: Outline) -> list[tuple[str, Points]]:
@@ -37,9 +36,14 @@ def keeps_its_shape(sign: str, points: Points) -> bool:
 
 def strength(points: Points, mask: Pixels, pixels: Pixels) -> float:
     """Its grey levels from the ground near it, times the root of its area. The points are in pixels."""
-    left, top, wide, high = cv2.boundingRect(points.astype(np.float32))
-    near = np.s_[max(top - _AROUND, 0) : top + high + _AROUND, max(left - _AROUND, 0) : left + wide + _AROUND]
-    own = np.s_[max(top, 0) : top + high, max(left, 0) : left + wide]
-    if not len(ground := pixels[near][mask[near] == 0]):  # A ring or a shadow fills the place, and shows the sign.
+    left, top, wide, high = cv2.boundingRect(np.maximum(points, 0, dtype=np.float32))
+    x, y = min(left, _AROUND), min(top, _AROUND)  # of its box, in the window around it
+    near, own = (
+        np.s_[top - y : top + high + _AROUND, left - x : left + wide + _AROUND],
+        np.s_[y : y + high, x : x + wide],
+    )
+    if not (bare := mask[near] == 0).any():  # A ring or a shadow fills the place, and shows the sign.
         return np.inf
-    return float(np.linalg.norm((pixels[own][mask[own] > _INKED] - ground.mean(axis=0)) @ _LUMA))
+    grey = cv2.cvtColor(pixels[near], cv2.COLOR_RGB2GRAY)
+    levels = grey[own][mask[near][own] > _INKED] - cv2.mean(grey, bare.view(np.uint8))[0]
+    return float(levels.dot(levels) ** 0.5)
