@@ -23,6 +23,7 @@ class Block:
     keys: Mapping[str, Any] = field(default_factory=dict)
     turn: str = ""  # added to the names of its values, where they are not the whole page's
     more: Callable[[], list["Block"]] | None = None  # of one that stands for as many as there is room for
+    is_spare: bool = False  # It is one of those, so the page can do without it.
     position: int | None = None  # of its entry, if it is used for each of a list
     memo: dict[str, Any] = field(default_factory=dict)  # what it has chosen, should it be laid out again
 

@@ -54,6 +54,7 @@ class Box:
     column: int | None = None
     baseline: float | None = None  # of its first line, by which boxes side by side are aligned
     after: float = 0  # the space that it wants below it
+    needed_by: str = ""  # as of a text, where its marks show a field
     rest: Any = None  # a `Block` with what did not fit, for the next column
 
     @property
@@ -68,7 +69,8 @@ class Box:
 
     def check_height(self, most: float) -> None:
         if self.y + self.height > most + SLACK:
-            raise NoRoom(next((own.needed_by for box in self.walk() for own in box.texts if own.needed_by), ""))
+            needs = (need for box in self.walk() for need in (box.needed_by, *(own.needed_by for own in box.texts)))
+            raise NoRoom(next(filter(None, needs), ""))
 
 
 class NoRoom(Exception):

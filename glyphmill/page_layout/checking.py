@@ -1,60 +1,82 @@
-"""What can be found wrong with the user's records before anything is written."""
+"""What can be found wrong with the user's texts, in a template or in records, before anything is written."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from glyphmill.errors import GlyphmillError, describe_character, some, warn
 from glyphmill.page_layout.content import tidied
-from glyphmill.page_layout.draft import Workshop
 from glyphmill.page_layout.records import ENTRY, Records
-from glyphmill.page_layout.template import Node
+from glyphmill.page_layout.template import Node, Template
+from glyphmill.recipes import kinds
 from glyphmill.text.syllables import flaw
 
 _MOST_TRIED = 24
-_OWN_TEXT = {"text", "pattern", "source", "words", "blocks"}
+_STANDING_IN = {"text", "pattern", "source", "words", "blocks", "rows"}  # for a field that a record lacks
+CanDraw = Callable[[str], bool]
 
 
-def hardest_records(records: Records, workshops: Iterable[Workshop]) -> list[int]:
-    """It checks every field that is shown, and gives the records in which one is longest or has another type."""
-    workshops = list(workshops)
-    nodes = [
-        node for template in {id(own.template): own.template for own in workshops}.values() for node in template.nodes
-    ]
-    shown = {name for node in nodes for name in _names(node)} - {ENTRY}
-    endings, draws = tuple(f".{name}" for name in shown), workshops[0].library.draws
-    longest: dict[tuple[str, type], tuple[int, int]] = {}
-    present = set()
-    for at in range(len(records)):
-        total = 0
-        for name, value in records.fields(at):
-            present.add(name)
-            if name in shown or name.endswith(endings):
-                size = len(value) if isinstance(value, str | list) else 0
-                longest[name, type(value)] = max(longest.get((name, type(value)), (0, 0)), (size, -at))
-                total += size
-                if isinstance(value, str):
-                    _check(tidied(value), f"{records.where(at)}, {name}", draws)
-        longest["", dict] = max(longest.get(("", dict), (0, 0)), (total, -at))
-    if len(longest) == 1:
-        raise GlyphmillError(
-            f"No field of {records.path} is in the template. The records have {some(sorted(present), 8) or 'none'}, "
-            f"and the template shows {some(sorted(shown), 8) or 'none'}."
-        )
-    needed = {node.keys["field"] for node in nodes if "field" in node.keys and len(node.keys.keys() & _OWN_TEXT) == 0}
-    absent = [name for name in sorted(needed - {ENTRY}) if not any(f".{name}." in f".{own}." for own in present)]
-    if absent and not all(own.template.is_bundled for own in workshops):
-        warn(f"No record of {records.path} has {some(absent)}, so those blocks stay empty.")
-    hardest = sorted(longest.values(), reverse=True)
-    return list(dict.fromkeys(-at for _, at in hardest))[:_MOST_TRIED]
+class Survey:
+    """Of every field that the templates show, in every record."""
+
+    def __init__(self, templates: Sequence[Template], records: Records | None, draws: CanDraw) -> None:
+        self.characters, self._present = set[str](), set[str]()
+        self._longest: dict[tuple[str, type], tuple[int, int]] = {}
+        self._draws = draws
+        for template in templates:
+            for node in template.nodes:
+                for text in (text for phrase in node.keys.get("text", ()) for text in phrase[::2]):
+                    self._note(text, "" if template.is_bundled else f"{template.name}, {node.place}")
+        shown = {name for template in templates for node in template.nodes for name in _names(node)} - {ENTRY}
+        if records:
+            self._read(records, shown)
+        for template in templates:
+            self._warn_of_absent_fields(template, records)
+
+    def hardest(self) -> list[int]:
+        """The records in which some field is longest, or is of another type."""
+        return list(dict.fromkeys(-at for _, at in sorted(self._longest.values(), reverse=True)))[:_MOST_TRIED] or [0]
+
+    def _read(self, records: Records, shown: Collection[str]) -> None:
+        endings, longest = tuple(f".{name}" for name in shown), self._longest
+        for at in range(len(records)):
+            total = 0
+            for name, value in records.fields(at):
+                self._present.add(name)
+                if name in shown or name.endswith(endings):
+                    total += (size := len(value) if isinstance(value, str | list) else 0)
+                    longest[name, type(value)] = max(longest.get((name, type(value)), (0, -at)), (size, -at))
+                    if isinstance(value, str):
+                        self._note(value, f"{records.where(at)}, {name}")
+            longest["", dict] = max(longest.get(("", dict), (0, -at)), (total, -at))
+        if len(longest) == 1:
+            has, shows = (some(sorted(names), 8) or "none" for names in (self._present, shown))
+            raise GlyphmillError(f"{records.path} has none of the template's fields. It has {has}; they are {shows}.")
+
+    def _note(self, text: str, where: str) -> None:
+        """With a place, it is the user's and must be drawn."""
+        self.characters.update(text := tidied(text))
+        if where and not self._draws(text):
+            lacking = next(own for own in text if not self._draws(own))
+            raise GlyphmillError(f"{where}: no font draws {describe_character(lacking)}, in {text[:40]!r}.")
+        if where and (why := flaw(text)):
+            raise GlyphmillError(f"{where}: {text[:40]!r} is ill-formed: {why}. Correct its spelling.")
+
+    def _warn_of_absent_fields(self, template: Template, records: Records | None) -> None:
+        if template.is_bundled or any("records" in node.keys for node in template.nodes):
+            return
+        needed = {name for node in template.nodes for name in _names(node, are_needed=True)}
+        absent = [
+            name
+            for name in sorted(needed - {ENTRY, kinds.COLUMN, *template.values})
+            if not any(f".{name}." in f".{own}." for own in self._present)
+        ]
+        if absent:
+            cause = f"no record of {records.path} has" if records else "no --records is given for"
+            warn(f"Some blocks of {template.name} are left out, since {cause} {some(absent)}.")
 
 
-def _names(node: Node) -> Iterator[str]:
-    yield from (node.keys[key] for key in ("field", "each") if key in node.keys)
+def _names(node: Node, are_needed: bool = False) -> Iterator[str]:
+    """Of the fields that it shows, or of those without which it is left out."""
+    if not are_needed or _STANDING_IN.isdisjoint(node.keys):
+        yield from (node.keys[key] for key in ("field", "each") if key in node.keys)
+    yield from node.keys.get("when", ()) if are_needed else ()
     yield from (name for phrase in node.keys.get("text", ()) for name in phrase[1::2])
-
-
-def _check(text: str, where: str, draws: Callable[[str], bool]) -> None:
-    if not draws(text):
-        lacking = next(own for own in text if not draws(own))
-        raise GlyphmillError(f"{where}: no font draws {describe_character(lacking)}, in {text[:40]!r}.")
-    if why := flaw(text):
-        raise GlyphmillError(f"{where}: {text[:40]!r} is ill-formed: {why}. Correct its spelling.")

@@ -14,7 +14,7 @@ from glyphmill.text.labels import SOFT_HYPHEN, has_ink, normal_form
 from glyphmill.text.syllables import flaw
 from glyphmill.values import Spans
 
-SOURCE_KEYS = ("field", "text", "pattern", "source", "words")
+_SOURCE_KEYS = ("field", "text", "pattern", "source", "words")
 _BREAKS, _GAPS = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]"), re.compile(r"[^\S\n]+")
 _LABELLER = Labeller({})
 _TRIES = 8
@@ -38,6 +38,10 @@ def content_of(block: Block, words: tuple[int, int] = (1, 3)) -> Content | None:
         block.memo["content"] = _given(block) or _chosen(block, words)
     found: Content | None = block.memo["content"]
     return found
+
+
+def names_its_text(block: Block) -> bool:
+    return any(key in block for key in _SOURCE_KEYS)
 
 
 def tidied(text: str) -> str:
@@ -84,7 +88,7 @@ def _field_text(found: Scope, block: Block) -> str:
 
 def _chosen(block: Block, words: tuple[int, int]) -> Content | None:
     page = block.page
-    if not any(key in block for key in SOURCE_KEYS[2:]) and ("field" in block or "text" in block):
+    if not any(key in block for key in _SOURCE_KEYS[2:]) and ("field" in block or "text" in block):
         return None
     for _ in range(_TRIES):
         if "pattern" in block:
@@ -92,7 +96,7 @@ def _chosen(block: Block, words: tuple[int, int]) -> Content | None:
         elif "source" in block:
             text = page.from_source(block["source"])
         else:
-            text = page.words.words(block.anew("words") or page.dice.between(*words))
+            text = page.words.take(block.anew("words") or page.dice.between(*words))
         if (text := tidied(cased(text, block))) and page.workshop.library.draws(text) and not flaw(text):
             return Content(text)
     return None

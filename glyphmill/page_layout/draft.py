@@ -16,13 +16,14 @@ from glyphmill.page import MAX_BLOCKS, MAX_CHARACTERS
 from glyphmill.page_layout.dice import Dice
 from glyphmill.page_layout.fonts import Library, PageFonts
 from glyphmill.page_layout.phrases import Patterns
-from glyphmill.page_layout.prose import Prose
+from glyphmill.page_layout.prose import Batch, Prose, Words
 from glyphmill.page_layout.records import Record
 from glyphmill.page_layout.stock import Stock
 from glyphmill.page_layout.supply import Supply
 from glyphmill.page_layout.template import Node, Template
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws
+from glyphmill.recipes import kinds
 from glyphmill.rows import Rows
 from glyphmill.sampling.builder import RowBuilder
 from glyphmill.values import Row
@@ -86,17 +87,17 @@ class Draft:
     @cached_property
     def prose(self) -> Prose:
         """For paragraphs."""
-        return self._prose("prose", self._styled if self.styling else None)
+        return Prose(self._batch("prose", self._styled if self.styling else None), self.language)
 
     @cached_property
-    def words(self) -> Prose:
+    def words(self) -> Words:
         """For all else, so that the prose runs on unbroken."""
-        return self._prose("words", None)
+        return Words(self._batch("words", None), self.language)
 
     @cached_property
     def supply(self) -> Supply:
         own = self.workshop
-        return Supply(self.language, own.kind, self.dice, self.words.words, own.library.draws, own.patterns)
+        return Supply(self.language, own.kind, self.dice, self.words.take, own.library.draws, own.patterns)
 
     def draws(self, name: str, count: int = 1) -> Draws:
         """The same values for each of so many rows."""
@@ -124,10 +125,9 @@ class Draft:
         record = f"{self.where}, in " if self.where else ""
         return GlyphmillError(f"{record}{self.workshop.template.name}, {place}: {what}.")
 
-    def _prose(self, name: str, styled: Callable[[dict[str, Any], Draws], Rows] | None) -> Prose:
-        batch = partial(self.workshop.stock.batch, f"{self.dice.key} {name}", self.row.get("image_split"), styled)
-        return Prose(batch, self.language)
+    def _batch(self, name: str, styled: Callable[[dict[str, Any], Draws], Rows] | None) -> Batch:
+        return partial(self.workshop.stock.batch, f"{self.dice.key} {name}", self.row.get("image_split"), styled)
 
     def _styled(self, columns: dict[str, Any], draws: Draws) -> Rows:
-        columns = columns | {"recipe_kind": self.workshop.kind}
+        columns = columns | {kinds.COLUMN: self.workshop.kind}
         return self.builder.with_rules(Rows(columns, draws, self.draws("writer", len(draws))), self.styling)

@@ -102,7 +102,7 @@ class PageFonts:
 
     def _suits(self, text: str, at: int) -> bool:
         weight = self._main_cells["font_weight"] if at == self._main else None
-        is_able = self._pool.able("".join(set(text)), 1 << at)
+        is_able = self._pool.able("".join(dict.fromkeys(text)), 1 << at)
         return bool(is_able) and (not has_ink(text) or self._pool.is_right(text, at, weight))
 
     def _cells(self, at: int) -> Row:

@@ -25,6 +25,17 @@ def lay_whole(block: Block, room: Room) -> Box | None:
     """Raises NoRoom."""
     if block.more:  # Only a stack repeats.
         return next(filter(None, (lay_whole(own, room) for own in block.more())), None)
+    try:
+        return _laid(block, room)
+    except NoRoom as lack:
+        # It may have given up before it came to a text that the page needs.
+        may_be_needed = block.node.has_given_text and not (lack.needed_by or block.is_spare)
+        if may_be_needed and room.height != math.inf and (whole := _laid(block, room._replace(height=math.inf))):
+            whole.check_height(-1)
+        raise
+
+
+def _laid(block: Block, room: Room) -> Box | None:
     border, shade, before = block["border"], block["shade"], block.length("before", room.height)
     padding = block.length("padding", room.width, _PADDING if border or shade else 0)
     width = block.length("width", room.width, None)

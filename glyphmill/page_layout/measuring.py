@@ -40,7 +40,7 @@ class Passage(NamedTuple):
     def cells_of(self, start: int, stop: int) -> Row:
         """For a line that is this part of it."""
         cells = dict(self.cells)
-        for name in cells.keys() & SPAN_COLUMNS:
+        for name in filter(self.cells.__contains__, SPAN_COLUMNS):
             inside = (own for own in cells.pop(name) if own.start < stop and own.end > start)
             if spans := [o._replace(start=max(o.start, start) - start, end=min(o.end, stop) - start) for o in inside]:
                 cells[name] = Spans(spans)

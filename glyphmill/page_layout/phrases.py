@@ -34,6 +34,10 @@ class Patterns:
         has_digits = self._language and share != 0 and has_own_digits(self._language)
         self._digits = NativeDigits(str(self._language), share) if has_digits else None
 
+    @property
+    def characters(self) -> set[str]:
+        return set[str]().union(*(own.characters for own in self._known.values()))
+
     def parsed(self, pattern: str) -> Pattern:
         if pattern not in self._known:
             self._known[pattern] = Pattern(pattern, self._language)

@@ -10,7 +10,7 @@ from glyphmill.text.unicode import is_in, pattern, word_spans
 from glyphmill.values import Span, Spans
 
 _LOOSE_SIGNS = r"[\s,.;:!?،؛؟、。，：；！？।۔]+"
-_LONGEST_WORD = 30
+_LONGEST_WORD, _WORTH_KEEPING, _BATCH = 30, 100, 1_500  # characters
 
 
 class Piece(NamedTuple):
@@ -18,16 +18,18 @@ class Piece(NamedTuple):
     spans: Spans | None = None
 
 
+Batch = Callable[[int, int], list[Piece]]  # by its number, and how many characters are wanted
+
+
 class Prose:
-    def __init__(self, batch: Callable[[int, int], list[Piece]], language: str | None) -> None:
-        """`batch` is given its number, and how many characters are wanted of it."""
+    def __init__(self, batch: Batch, language: str | None) -> None:
         self._batch, self._language, self._batches = batch, language, 0
         self._text, self._styles = "", list[Span | None]()
 
     def peek(self, length: int) -> Piece:
         """At least so many characters, up to the end of a word."""
         while len(self._text) <= length + _LONGEST_WORD:
-            for piece in self._batch(self._batches, length + _LONGEST_WORD - len(self._text)):
+            for piece in self._batch(self._batches, max(length, _BATCH)):
                 gap = _gap(self._text[-8:], piece.text)
                 self._text += gap + piece.text
                 self._styles += [None] * len(gap) + (piece.spans or Spans()).by_character(len(piece.text))
@@ -42,13 +44,27 @@ class Prose:
         length = len(self._text) - len(self._text[length:].lstrip())
         self._text, self._styles = self._text[length:], self._styles[length:]
 
-    def words(self, count: int) -> str:
+
+class Words:
+    """For short texts, each of which begins with one of the recipe's own."""
+
+    def __init__(self, batch: Batch, language: str | None) -> None:
+        self._batch, self._language, self._batches = batch, language, 0
+        self._waiting: list[str] = []
+
+    def take(self, count: int) -> str:
         """Without the signs at their ends."""
-        length = 8 * count
-        while len(ends := word_ends(text := self.peek(length).text, self._language)) <= count and length < 200 * count:
-            length *= 2
-        self.take(end := ends[:count][-1])
-        return pattern(f"^{_LOOSE_SIGNS}|{_LOOSE_SIGNS}$").sub("", text[:end]) or text[:end]
+        taken = ""
+        while count > 0:
+            if not self._waiting:
+                self._waiting = [own.text for own in reversed(self._batch(self._batches, _BATCH))]
+                self._batches += 1
+            ends = word_ends(text := self._waiting.pop(), self._language)[:count]
+            if len(rest := text[ends[-1] :]) > _WORTH_KEEPING:
+                self._waiting.append(pattern(f"^{_LOOSE_SIGNS}").sub("", rest) or rest)
+            part = pattern(f"{_LOOSE_SIGNS}$").sub("", text[: ends[-1]]) or text[: ends[-1]]
+            taken, count = taken + _gap(taken[-8:], part) + part, count - len(ends)
+        return taken
 
 
 def word_ends(text: str, language: str | None) -> list[int]:

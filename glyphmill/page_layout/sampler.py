@@ -1,7 +1,6 @@
 """The rows of a recipe that has a template. The page's own columns are chosen as any row's are, and then its layout."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,7 @@ from glyphmill.page import PageText, page_cells
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.blocks.page import pixels_of
 from glyphmill.page_layout.box import NoRoom, Room
-from glyphmill.page_layout.checking import hardest_records
+from glyphmill.page_layout.checking import Survey
 from glyphmill.page_layout.dice import Dice
 from glyphmill.page_layout.draft import Draft, Workshop
 from glyphmill.page_layout.flattening import Flat
@@ -63,6 +62,10 @@ class PageSampler(Sampler):
         self.span_fonts = SpanFonts(fonts, self.texts.characters, {"language": options.get("language")})
         library = Library(fonts, len(self.fonts.fonts), self.texts.characters, options)
         files, plans = FontFiles({font.file.name: font.file for font in fonts}), Plans(recipe.transforms, self.photos)
+        survey = Survey(list(self.templates.values()), self.records, library.draws)
+        sources = (source for own in self.templates.values() for source in own.sources.values())
+        added = survey.characters.union(patterns.characters, *(own.characters for own in sources))
+        self._hardest, self.texts.characters = survey.hardest(), self.texts.characters | added | {"\n"}
         self._workshops = {}
         for kind, own in of_kinds.items():
             template, stock = self.templates[own["template"]], Stock(self.texts, kind, own, library.draws)
@@ -84,9 +87,8 @@ class PageSampler(Sampler):
         if self._checks_each_row or self._font_levels:
             super().rows(self.anywhere(_ROWS_CHECKED), on_doubt=warn)
         trials = {row.get(kinds.COLUMN): row for row in reversed(super().trial_rows(0))}
-        numbers = hardest_records(self.records, self._workshops.values()) if self.records else [0]
         for row in trials.values():
-            for number in numbers:
+            for number in self._hardest:
                 self._page(row, number, self.key)
 
     def trial_rows(self, attempt: int) -> list[Row]:
@@ -107,7 +109,7 @@ class PageSampler(Sampler):
         named = (style.keys["font"].value for style in styles if "font" in style.keys)
         return {kind for own in named for kind in (own.levels if isinstance(own, Levels) else [own])} & {*CATEGORIES}
 
-    @cached_property
+    @property
     def _styling(self) -> list[Any]:
         return [own for own in self._choosers if isinstance(own, Chooser) and _STYLES in own.transform.own_columns]
 

@@ -60,7 +60,7 @@ class Flags:
                 raise GlyphmillError(f"{where}: {name} is for the whole page. Give it as a flag, or in the recipe.")
             read[name] = options[name].read(value, f"{where}.{name}")
         self._emptied: Row = {}
-        for name in (name for name in read.keys() & owners.keys() if read[name] is None or read[name] is False):
+        for name in (name for name in read if name in owners and (read[name] is None or read[name] is False)):
             own = owners[name]
             is_whole = own.sample or own.centre_lines or options[name] in own.needed
             self._emptied |= dict.fromkeys(own.own_columns if is_whole else [options[name].column])

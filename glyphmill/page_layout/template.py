@@ -66,6 +66,11 @@ class Template:
     nodes: list[Node] = field(default_factory=list)
     styles: list[Style] = field(default_factory=list)
 
+    def described(self) -> dict[str, Any]:
+        """For a manifest."""
+        sources = {name: own.sha256 for name, own in self.sources.items()}
+        return {"name": self.name, "sha256": self.sha256} | ({"sources": sources} if sources else {})
+
     def page(self, part: str | None) -> Node:
         if (part or "") not in self.pages:
             known = some([name for name in self.pages if name], 20) or "none"
@@ -183,7 +188,8 @@ class Reader:
         given = self._with_its_likes(table, place)
         kind = self._kind_of(given, place)
         own = all_kinds().get(kind)
-        known = {**USE_KEYS, **PLACE_KEYS, **(own.keys if own else {ONE_OF: _alternatives})}
+        common = {"vary": keys.switch, "label": keys.label} if kind == PAGE else USE_KEYS | PLACE_KEYS
+        known = {**common, **(own.keys if own else {ONE_OF: _alternatives})}
         defaults = {key: (value, f"{place}.{key}") for key, value in (own.defaults if own else {}).items()}
         read, style = {}, Style({})
         for layer in (defaults, given):

@@ -10,7 +10,7 @@ class PageSynthesis(Synthesis):
     _sampler_type = PageSampler
 
     def manifest(self) -> Manifest:
-        templates = [{"name": own.name, "sha256": own.sha256} for own in self.sampler.templates.values()]
+        templates = [own.described() for own in self.sampler.templates.values()]
         manifest = super().manifest() | {"templates": templates}
         if records := self.sampler.records:
             manifest["records"] = {"name": records.path.name, "sha256": records.sha256, "count": len(records)}

@@ -8,7 +8,7 @@ from glyphmill.page import Mark
 from glyphmill.page_layout import keys
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.box import Box, NoRoom, Room
-from glyphmill.page_layout.content import SOURCE_KEYS, Content, Origin, content_of
+from glyphmill.page_layout.content import Content, Origin, content_of, names_its_text
 from glyphmill.page_layout.keys import TEXT_KEYS, word
 from glyphmill.page_layout.kinds import kind
 from glyphmill.page_layout.marks import ink_of
@@ -23,17 +23,14 @@ _HOLDS = {
     QR: ("(?s).{1,500}", "up to 500 characters"),
 }
 _QUIET, _QUIET_ROUND_A_QR = 10, 4  # modules
-_FINEST = 0.07  # ems in a module
+_FINEST, _FINEST_PIXELS = 0.07, 1.7  # of a module: in ems, and in pixels where those are known by now
 
 
 @kind("barcode", {"symbology": "code128", "caption": True}, **TEXT_KEYS, symbology=word(*_HOLDS), caption=keys.switch)
 def barcode(block: Block, room: Room) -> Box | None:
     symbology, dice = block["symbology"], block.page.dice
-    if any(key in block for key in SOURCE_KEYS) and not (content := content_of(block)):
+    if not (content := content_of(block) if names_its_text(block) else Content("")):
         return None
-    if not any(key in block for key in SOURCE_KEYS):
-        content = Content("")
-    assert content
     if not (encoded := _encoded(content.text, symbology)):
         if content.origin == Origin.USERS:
             raise block.page.mistake(
@@ -47,9 +44,10 @@ def barcode(block: Block, room: Room) -> Box | None:
     usual = block.look.size * (
         0.16 + 0.1 * dice.held("module") if symbology == QR else 0.09 + 0.05 * dice.held("module")
     )
+    usual = max(usual, 2 / (block.page.em or math.inf))
     module = min(math.inf if "width" in block and not room.is_snug else usual, room.width / modules)
     module = min(module, room.height / modules) if symbology == QR else module
-    if module < _FINEST:
+    if module < max(_FINEST, _FINEST_PIXELS / (block.page.em or math.inf)):
         raise NoRoom(needed_by(block, content))
     width, caption = module * modules, None
     if block["caption"] and symbology != QR:
@@ -62,6 +60,7 @@ def barcode(block: Block, room: Room) -> Box | None:
     top = quiet * module if symbology == QR else 0
     bars = quiet * module, top, width - quiet * module, height - top
     whole = Box("barcode", width, height + below, marks=[Mark("bars", bars, 0, ink_of(block), pattern=" ".join(rows))])
+    whole.needed_by = needed_by(block, content)
     if caption:
         caption.y = height
         whole.children.append(caption)

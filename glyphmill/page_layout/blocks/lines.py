@@ -2,7 +2,7 @@
 
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.box import Box, Room
-from glyphmill.page_layout.content import SOURCE_KEYS, Content, content_of
+from glyphmill.page_layout.content import Content, content_of, names_its_text
 from glyphmill.page_layout.keys import TEXT_KEYS
 from glyphmill.page_layout.kinds import kind
 from glyphmill.page_layout.setting import text_box
@@ -22,9 +22,7 @@ def heading(block: Block, room: Room) -> Box | None:
 def page_number(block: Block, room: Room) -> Box | None:
     page = block.page
     number = Content(page.supply.digits(str(int(500 ** page.dice.held("page number")))))
-    return text_box(
-        block, room, content_of(block) if any(key in block for key in SOURCE_KEYS) else number, "page_number"
-    )
+    return text_box(block, room, content_of(block) if names_its_text(block) else number, "page_number")
 
 
 @kind(

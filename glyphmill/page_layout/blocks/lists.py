@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from glyphmill.page_layout import keys
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.box import Box, NoRoom, Room
-from glyphmill.page_layout.content import SOURCE_KEYS, content_of
+from glyphmill.page_layout.content import content_of, names_its_text
 from glyphmill.page_layout.keys import TEXT_KEYS, length, number
 from glyphmill.page_layout.kinds import kind
 from glyphmill.page_layout.records import ENTRY, Scope
@@ -32,7 +32,7 @@ def listing(block: Block, room: Room) -> Box | None:
     whole = Box("list", room.width, 0)
     for scope in entries_of(block, (2, 6)):
         item = replace(block, scope=scope, memo={})
-        if scope.data is not None and not any(key in block for key in SOURCE_KEYS):
+        if scope.data is not None and not names_its_text(block):
             item.keys = {**block.keys, "field": ENTRY}
         if not (content := content_of(item, (2, 12))):
             continue
@@ -44,7 +44,7 @@ def listing(block: Block, room: Room) -> Box | None:
         except NoRoom as lack:
             if lack.needed_by or not whole.children:
                 raise
-            break
+            continue
         if box:
             box.y, box.row, whole.height = y, scope.position, y + box.height
             whole.children.append(box)

@@ -6,7 +6,7 @@ from glyphmill.page_layout.blocks.stacks import levelled
 from glyphmill.page_layout.box import Box, Room
 from glyphmill.page_layout.keys import length, word
 from glyphmill.page_layout.kinds import kind
-from glyphmill.page_layout.laying import lay_whole
+from glyphmill.page_layout.laying import lay, lay_whole
 from glyphmill.page_layout.marks import line
 
 _KEY_SHARE = 0.65  # the most of the room that a key takes from a long value
@@ -31,7 +31,7 @@ def pair(block: Block, room: Room) -> Box | None:
         if (value := lay_whole(value_block, Room(max(room.width - least - gap, 0), room.height, True))) is None:
             return None
     most = room.width - gap - value.width if value else _KEY_SHARE * room.width
-    key = key_block and lay_whole(key_block, Room(max(min(key_width or most, most), 0), room.height, not key_width))
+    key = key_block and lay(key_block, Room(max(min(key_width or most, most), 0), room.height, not key_width))
     start = key.width + gap if key else 0
     value = value or lay_whole(value_block, Room(max(room.width - start, 0), room.height, room.is_snug))
     if value is None:

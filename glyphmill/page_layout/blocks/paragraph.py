@@ -6,7 +6,7 @@ from dataclasses import replace
 from glyphmill.page_layout import keys
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.box import Box, NoRoom, Room
-from glyphmill.page_layout.content import SOURCE_KEYS, cased, content_of
+from glyphmill.page_layout.content import cased, content_of, names_its_text
 from glyphmill.page_layout.keys import FILL, TEXT_KEYS, Key, length, number
 from glyphmill.page_layout.kinds import kind
 from glyphmill.page_layout.measuring import Passage, measured
@@ -28,7 +28,7 @@ _SENTENCE_END = r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*(?= |$)|[。！？][\p{
 @kind("paragraph", {"lines": [3, 8]}, **PARAGRAPH_KEYS)
 def paragraph(block: Block, room: Room) -> Box | None:
     indent = 0 if "goes on" in block.memo else block.length("indent", room.width) / block.look.size
-    if not any(key in block for key in SOURCE_KEYS):
+    if not names_its_text(block):
         return _of_prose(block, room, indent)
     if not ((content := content_of(block)) and (passages := passages_of(block, content))):
         return None

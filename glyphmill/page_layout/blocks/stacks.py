@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 
 from glyphmill.page_layout import keys
 from glyphmill.page_layout.block import Block
@@ -24,13 +25,14 @@ def stack(block: Block, room: Room, is_full: bool | None = None) -> Box | None:
     children, gap = block.children(), block.length("gap", room.height)
     room = room._replace(may_split=False)
     laid: dict[int, list[Box]] = {}
-    left, lack = room.height, None
+    left, is_short = room.height, False
     # What fills comes last, to take what the others leave. After a failure, chosen text yields to given text too.
     yields = room.height != math.inf and block.page.attempt > 0
     order = [(own.node.fills, yields and not own.node.has_given_text, at) for at, own in enumerate(children)]
     for *_, at in sorted(order):
         if not floats(children[at]):
-            laid[at], lack = poured(deque([children[at]]), room._replace(height=left), gap, lack)
+            laid[at], lacks = poured(deque([children[at]]), room._replace(height=left), gap)
+            is_short |= lacks
             left -= sum(box.foot + gap for box in laid[at])
     boxes = [box for at in sorted(laid) for box in laid[at]]
     used = _one_below_another(boxes, gap)
@@ -46,44 +48,38 @@ def stack(block: Block, room: Room, is_full: bool | None = None) -> Box | None:
             laid[at] = list(filter(None, [floated(own, width, height)]))
     whole = Box("", width, height, children=[box for at in sorted(laid) for box in laid[at]])
     whole.baseline = boxes[0].y + boxes[0].baseline if boxes and boxes[0].baseline is not None else None
-    if lack and not whole.children:
-        raise lack
+    if is_short and not whole.children:
+        raise NoRoom
     return whole if whole.children or is_full else None
 
 
-def poured(
-    waiting: deque[Block], room: Room, gap: float, lack: NoRoom | None = None
-) -> tuple[list[Box], NoRoom | None]:
-    """The boxes of the first blocks, up to one that does not fit, and why it did not. That one stays waiting."""
+def poured(waiting: deque[Block], room: Room, gap: float) -> tuple[list[Box], bool]:
+    """The boxes of those that fit, and whether any did not. Where the room may be split, that one stays waiting."""
     boxes: list[Box] = []
-    left, rounds, idle = room.height, 0, 0
+    left, rounds, idle, is_short = room.height, 0, 0, False
     while waiting:
         block = waiting.popleft()
         if block.more:
             rounds, idle = rounds + 1, idle + 1
             if idle <= _IDLE_ROUNDS and (left != math.inf or rounds <= _ROUNDS_WITHOUT_A_FOOT):
-                waiting.extendleft([block, *reversed(block.more())])
+                waiting.extendleft([block, *(replace(own, is_spare=True) for own in reversed(block.more()))])
             continue
         try:
             box = None if floats(block) else lay_whole(block, room._replace(height=left))
-        except NoRoom as error:
-            is_spare = any(own.more for own in waiting)
-            if error.needed_by and not (is_spare or room.may_split):
-                raise
+        except NoRoom as lack:
             if boxes and room.may_split:
                 waiting.appendleft(block)
-            elif room.may_split and error.needed_by and not is_spare:
+                break
+            if lack.needed_by and not block.is_spare:
                 raise
-            elif room.may_split or (is_spare and left > 3 * block.look.size * block.look.leading):
-                continue  # It is this block that is too large, and the next may fit.
-            return boxes, NoRoom()
+            box, idle, is_short = None, idle + _IDLE_ROUNDS // 3, True
         if box:
             boxes.append(box)
             left, idle = left - box.foot - gap, idle * (box.foot + gap <= 0)
             if box.rest:
                 waiting.appendleft(box.rest)
                 break
-    return boxes, lack
+    return boxes, is_short
 
 
 @kind("row", {"gap": 1}, **STACK_KEYS)
@@ -160,8 +156,9 @@ def columns(block: Block, room: Room) -> Box | None:
             column = Box("column", width, _one_below_another(boxes, gap), at * (width + gutter), children=boxes)
             whole.children.append(column)
             whole.height = max(whole.height, column.height)
-    for own_block in waiting if not any(own.more for own in waiting) else ():
-        lay(own_block, Room(width, 0))  # It raises if the page needs it.
+    for left_over in waiting:
+        if not (left_over.more or left_over.is_spare or floats(left_over)):
+            lay(left_over, Room(width, 0))  # It raises if the page needs it.
     if divider := block["divider"]:
         places = (column.x - gutter / 2 for column in whole.children[1:])
         whole.marks += [line(block, (x, 0), (x, whole.height), divider) for x in places]

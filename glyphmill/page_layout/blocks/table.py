@@ -58,14 +58,14 @@ def table(block: Block, room: Room) -> Box | None:
         made = []
         for at, box in enumerate(boxes):
             cell = Box("cell", borders[at + 1] - borders[at], height, borders[at], whole.height)
-            cell.row, cell.column = number_of_row, at
+            cell.row, cell.column = len(tops) - 1, at
             made.append(_holding(cell, box, starts[at] - borders[at], clear / 2))
         try:
             Box("", width, height, y=whole.height, children=made).check_height(room.height)
         except NoRoom as lack:
             if lack.needed_by or number_of_row <= has_head:
                 raise
-            break
+            continue
         whole.children += made
         whole.height += height
         tops.append(whole.height)
