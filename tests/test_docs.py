@@ -69,7 +69,7 @@ def test_the_examples_of_designs_run(run):
 
 
 def test_a_network_takes_the_shortcut():
-    accuracy = runpy.run_path(ROOT / "examples/shortcut.py")["main"](500, 4)
+    accuracy = runpy.run_path(str(ROOT / "examples/shortcut.py"))["main"](500, 4)
     assert accuracy[1, 1] - accuracy[1, 0] > 40 and abs(accuracy[0.1, 1] - accuracy[0.1, 0]) < 20
 
 
