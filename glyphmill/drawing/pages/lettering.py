@@ -24,7 +24,9 @@ def page_lettering(text: str, texts: Sequence[InkedText], coverage: Pixels, shee
     vertical = 2 * sum(own.shaped.outline.vertical for own in texts) > len(texts)
     other = partial(np.roll, coverage, round(_LINES_APART * _A_LINE * em), int(vertical))
     outlines = partial(_outlines, texts, sheet)
-    return Lettering(text, coverage, em, _A_LINE * em, vertical, other, outlines, sheet, _stacked(small_print(texts), em))
+    return Lettering(
+        text, coverage, em, _A_LINE * em, vertical, other, outlines, sheet, _stacked(small_print(texts), em)
+    )
 
 
 def small_print(texts: Sequence[InkedText]) -> list[InkedText]:
