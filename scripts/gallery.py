@@ -53,6 +53,7 @@ _SHOWN_ON = {
     ),
     "centre_of_mass": "--text L 7 J T P 6 --count 6 --ensure_square_layout --margins 0.2",
 }
+_ON_A_PAGE = "--template slip --text 'The mill turns by day and by night.' --font notoserif.ttf --count 2 --size 360"
 
 
 class Entry(NamedTuple):
@@ -68,4 +69,5 @@ def entry_of(transform: Transform) -> Entry:
     default = [] if first.default is None else [f"--{first.name} {first.default}"]
     default = [f"--{first.name}"] if first.is_switch else default
     shown_on = next((flags for names, flags in _SHOWN_ON.items() if transform.name in names.split()), "")
+    shown_on = _ON_A_PAGE if transform.stage == "sheet" else shown_on
     return Entry(transform.name, transform.summary, getattr(module, "EXAMPLES", default), shown_on)

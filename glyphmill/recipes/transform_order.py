@@ -27,6 +27,19 @@ ORDER = {
     "linear": 90,
     "view": 92,  # after all that is done on the wall
     "pen": 95,  # after the warps, which would else make the strokes uneven
+    # The sheet stage
+    "dust": 5,
+    "crumple": 10,  # The paper's own shape comes first, from its smallest bends to its largest.
+    "folds": 12,
+    "curl": 14,
+    "tilt": 30,
+    "skew": 32,
+    "punch_holes": 50,  # after the paper's shade, which does not fall on what shows through them
+    "torn_edge": 52,
+    "desk": 60,  # after all that moves the sheet
+    "staples": 62,
+    "scanner_border": 70,
+    "cast_shadow": 80,
     # The frame stage
     "canvas": 10,
     "fixed_width": 12,

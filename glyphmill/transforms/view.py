@@ -2,10 +2,10 @@ import math
 from typing import Annotated
 
 import cv2
-import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.outline import Outline, corners
+from glyphmill.transforms._pinhole import pinhole
 
 EXAMPLES = ["--view_side 55 --view_distance 1.5", "--view_side -45 --view_below 25"]
 
@@ -26,11 +26,5 @@ def transform(
     view_distance: From the camera to the text, in diagonals of the text. From near, the far end is smaller.
     """
     low, high = corners(outline.ink_points)
-    side, below = math.radians(view_side), math.radians(view_below)
-    zoom, distance = math.sqrt(math.cos(side) * math.cos(below)), view_distance * max(math.dist(low, high), 1e-6)
-    seen = [
-        [math.cos(side) / zoom, 0, 0],
-        [-math.sin(side) * math.sin(below) / zoom, math.cos(below) / zoom, 0],
-        [math.sin(side) * math.cos(below) / distance, math.sin(below) / distance, 1],
-    ]
-    return outline.moved(cv2.perspectiveTransform((outline.points - (low + high) / 2)[None], np.array(seen))[0], zoom)
+    seen, zoom = pinhole(view_side, view_below, view_distance * max(math.dist(low, high), 1e-6))
+    return outline.moved(cv2.perspectiveTransform((outline.points - (low + high) / 2)[None], seen)[0], zoom)

@@ -1,0 +1,64 @@
+import cmath
+import math
+from typing import Annotated, Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphmill.options import Flag
+from glyphmill.outline import Points, as_complex, as_points
+from glyphmill.randomness import Noise
+from glyphmill.stages import Sheet
+from glyphmill.transforms._fields import smooth
+from glyphmill.transforms._laying import lay
+from glyphmill.transforms._sheet_light import Shade, cell_of, in_cells, shared
+
+EXAMPLES = ["--crumple 0.8 --background 235,235,230"]
+_FACETS = ((11, 1.0), (5, -0.7), (2.4, 0.45))  # their size in em, and their slope
+_PATCH, _KNOT = 12, 1.5  # em
+_SHADE, _SHIFT = 0.085, 0.1  # for a slope of 1
+
+
+def transform(sheet: Sheet, *, crumple: Annotated[float, Flag(least=0, most=1)] = 0, noise: Noise) -> Sheet:
+    """A page that has been in a pocket: creases in all directions, and lines that waver with them.
+
+    crumple: How deep the creases are. They hide nothing.
+    """
+    shade, cell = shared(sheet, Shade), cell_of(sheet)
+    shape, em = shade.light.shape, sheet.em / cell
+    heights = sum(slope * _facets(shape, max(size * em, 2), noise) for size, slope in _FACETS)
+    lamp, lean = (cmath.rect(1, 2 * math.pi * turn) for turn in noise.fractions(2))
+    towards_the_lamp = np.array([[0, -lamp.imag, 0], [-lamp.real, 0, lamp.real], [0, lamp.imag, 0]]) / 2
+    slopes = cv2.filter2D(heights, -1, towards_the_lamp, borderType=cv2.BORDER_REPLICATE)
+    patches = (smooth(noise, shape, _PATCH * em).astype(np.float32) - 60).clip(10, 110) / 70
+    shade.light *= 1 + crumple * _SHADE * (slopes * patches - 0.5)
+
+    size = in_cells(shape[::-1], max(_KNOT * em, 1))
+    knots = cv2.blur(cv2.resize(heights, size, interpolation=cv2.INTER_AREA), (3, 3))
+    knots = np.pad((knots - knots.mean()) * (cell * crumple * _SHIFT * 2), (0, 1), "edge").astype(float)
+    scale = size[0] / sheet.width, size[1] / sheet.height
+
+    def wavering(points: Points) -> Points:
+        x, y = ((points[:, axis] * scale[axis] - 0.5).clip(0, size[axis] - 1) for axis in (0, 1))
+        return as_points(as_complex(points) + lean * _between(knots, x, y))
+
+    return lay(sheet, wavering)
+
+
+def _facets(shape: tuple[int, ...], size: float, noise: Noise) -> NDArray[Any]:
+    """The distance to the nearest of some short lines: planes and cones that meet in straight ridges, as paper's do."""
+    count = math.ceil(shape[0] * shape[1] / size**2)
+    middles, halves = (noise.signed(count, 1, 2) + 1) * (shape[1] / 2, shape[0] / 2), noise.signed(count, 1, 2)
+    lines = np.concatenate([middles - 0.6 * size * halves, middles + 0.6 * size * halves], axis=1).astype(np.int32)
+    bare = cv2.polylines(np.ones(shape, np.uint8), list(lines), False, 0)
+    bare[int(middles[0, 0, 1]), int(middles[0, 0, 0])] = 0
+    return cv2.GaussianBlur(cv2.distanceTransform(bare, cv2.DIST_L2, cv2.DIST_MASK_5), (3, 3), 0.6)
+
+
+def _between(knots: NDArray[Any], x: Points, y: Points) -> Points:
+    """Bilinear. OpenCV's `remap` would round the places, and leave steps."""
+    left, top, wide = x.astype(np.intp), y.astype(np.intp), knots.shape[1]
+    at, x, y = top * wide + left, x - left, y - top
+    upper, lower = (knots.take(row) * (1 - x) + knots.take(row + 1) * x for row in (at, at + wide))
+    return upper + (lower - upper) * y

@@ -1,0 +1,52 @@
+from typing import Annotated, Literal
+
+import numpy as np
+
+from glyphmill.options import Flag
+from glyphmill.randomness import Floats, Noise
+from glyphmill.stages import Sheet
+from glyphmill.transforms._beneath import cut_out
+from glyphmill.transforms._laying import Side
+
+EXAMPLES = [f"--torn_edge 1.5 --torn_shape {shape} --desk 1" for shape in ("ragged", "teeth", "cut")]
+_TOOTH, _CLEAR = 0.55, 0.25  # em
+_ROUGHNESS = ((9, 0.28), (2.5, 0.13), (0.7, 0.06), (0.2, 0.03))  # lengths in em, and shares of the depth
+_BEYOND = 2  # pixels, so that no hair of paper stays outside
+
+
+def transform(
+    sheet: Sheet,
+    *,
+    torn_edge: Annotated[float, Flag(least=0, most=8)] = 0,
+    torn_shape: Annotated[Literal["ragged", "teeth", "cut"], Flag(needs=("torn_edge", None))] = "ragged",
+    noise: Noise,
+) -> Sheet:
+    """Paper that is missing along a page's edge. The desk shows there, or else black. It stops short of all text.
+
+    torn_edge: How deep it goes at most, in em.
+    torn_shape: Torn by hand along one edge, or at the top and bottom by a till's teeth or cut askew.
+    """
+    (which,) = noise.fractions(1)
+    strips = []
+    for side in (Side.of(sheet, number) for number in ([int(4 * which)] if torn_shape == "ragged" else [0, 2])):
+        depth = min(torn_edge * sheet.em, side.room - _CLEAR * sheet.em - _BEYOND)
+        if depth > 0:
+            step = max(_TOOTH * sheet.em / (6 if torn_shape == "ragged" else 2), 1.5)
+            along = np.arange(-_BEYOND, side.length + _BEYOND + step, step)
+            inward = _profile(torn_shape, along / sheet.em, depth / sheet.em, noise).clip(0, 1) * depth
+            strips.append(side.points(np.concatenate([along + 1j * inward, along[::-1] - 1j * _BEYOND])))
+    return cut_out(sheet, strips) if strips else sheet
+
+
+def _profile(shape: str, ems: Floats, depth: float, noise: Noise) -> Floats:
+    """In shares of the depth."""
+    slant = np.linspace(*(0.5 + noise.signed(2, bound=0.5)), len(ems))
+    if shape == "cut":
+        return slant
+    if shape == "teeth":
+        tooth = min(_TOOTH / 2 / depth, 1)
+        return 0.4 * slant * (1 - tooth) + tooth * (np.arange(len(ems)) % 2)
+    for length, share in _ROUGHNESS:
+        knots = noise.signed(2 + int(ems[-1] / length), bound=share)
+        slant += 2 * np.interp(ems / length, np.arange(len(knots)), knots)
+    return (slant - slant.min()) / np.ptp(slant)
