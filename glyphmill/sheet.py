@@ -80,15 +80,24 @@ class Sheet:
         sources = self.sources((0, 0, wide, high), lambda points: points * scale, size)
         return cv2.remap(flat, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return]
 
+    def on_the_flat(self, image: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:
+        """The reverse: from a picture of the image's size, one of the whole flat sheet that has this size."""
+        scale = self.width / size[0], self.height / size[1]
+        return cv2.remap(image, _sources(lambda nodes: self.to_image(nodes * scale), size), None, cv2.INTER_LINEAR)  # type: ignore[call-overload, no-any-return]
+
     def sources(self, part: tuple[int, int, int, int], then: Map, size: tuple[int, int] | None = None) -> NDArray[Any]:
         """For `cv2.remap`: whence each pixel comes in a part of the image, given as left, top, width and height.
 
         `then` leads on from the flat sheet to the picture that is to be warped.
         """
         (left, top, wide, high), size = part, size or part[2:]
-        # Enlarged, the nodes become the centres of the pixels. The rim of nodes keeps the outermost pixels exact.
-        columns, rows = (math.ceil(side / _NODE) + 2 for side in size)
-        x, y = np.meshgrid((np.arange(columns) - 0.5) * _NODE, (np.arange(rows) - 0.5) * _NODE)
-        nodes = np.stack([left + x.ravel() * wide / size[0], top + y.ravel() * high / size[1]], axis=1)
-        nodes = (then(self.to_flat(nodes)) - 0.5).astype(np.float32).reshape(rows, columns, 2)
-        return cv2.resize(nodes, None, fx=_NODE, fy=_NODE)[_NODE : _NODE + size[1], _NODE : _NODE + size[0]]
+        scale = wide / size[0], high / size[1]
+        return _sources(lambda nodes: then(self.to_flat(nodes * scale + (left, top))), size)
+
+
+def _sources(whence: Map, size: tuple[int, int]) -> NDArray[Any]:
+    # Enlarged, the nodes become the centres of the pixels. The rim of nodes keeps the outermost pixels exact.
+    columns, rows = (math.ceil(side / _NODE) + 2 for side in size)
+    x, y = np.meshgrid((np.arange(columns) - 0.5) * _NODE, (np.arange(rows) - 0.5) * _NODE)
+    nodes = (whence(np.stack([x.ravel(), y.ravel()], axis=1)) - 0.5).astype(np.float32).reshape(rows, columns, 2)
+    return cv2.resize(nodes, None, fx=_NODE, fy=_NODE)[_NODE : _NODE + size[1], _NODE : _NODE + size[0]]

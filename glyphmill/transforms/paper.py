@@ -6,7 +6,7 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.pixels.painting import as_pixels
 from glyphmill.randomness import Noise
-from glyphmill.stages import Layers
+from glyphmill.stages import Layers, Lettering
 from glyphmill.transforms._fields import MIDDLE, SIGMA, added, smooth
 
 EXAMPLES = ["--paper_grain 10 --background 235,225,200", "--paper_fibres 8 --background 235,225,200"]
@@ -14,6 +14,7 @@ _GRAINS_A_HEIGHT = 28
 _FIBRE_LENGTH = 0.15  # of the height, for each of a fibre's two legs
 _FIBRE_LEVELS = 20
 _SUBPIXEL_BITS = 4
+_OF_A_PAGE = 4  # lines: the height by which a page's clouds and fibres go
 
 
 def transform(
@@ -22,22 +23,24 @@ def transform(
     paper_grain: Annotated[float, Flag(least=0, most=30)] = 0,
     paper_fibres: Annotated[float, Flag(least=0, most=50)] = 0,
     noise: Noise,
+    lettering: Lettering,
 ) -> Layers:
     """The surface of paper. Its tint is that of --background or --palette.
 
     paper_grain: The strength of the grain and of its cloudiness, in grey levels.
-    paper_fibres: Faint hairs in the paper: how many in a square as high as the image.
+    paper_fibres: Faint hairs in the paper: how many in a square as high as the image or, on a page, as four lines.
     """
     height, width = shape = layers.mask.shape
-    grain, clouds = smooth(noise, shape, height / _GRAINS_A_HEIGHT), smooth(noise, shape, height / 2.5)
+    line, square = (lettering.line_height, _OF_A_PAGE * lettering.line_height) if lettering.sheet else (height, height)
+    grain, clouds = smooth(noise, shape, line / _GRAINS_A_HEIGHT), smooth(noise, shape, square / 2.5)
     gain = paper_grain / SIGMA
     surface = cv2.addWeighted(grain, gain, clouds, gain / 2, MIDDLE * (1 - 1.5 * gain))
-    if count := round(paper_fibres * width / height):
+    if count := round(paper_fibres * width / square * (height / square)):
         draws = noise.signed(count, 3, 2)
         starts = (draws[:, :1] + 1) * (width / 2, height / 2)
-        heading, bend = draws[:, 1:2] * (_FIBRE_LENGTH * height), draws[:, 2:] * (_FIBRE_LENGTH * height / 3)
+        heading, bend = draws[:, 1:2] * (_FIBRE_LENGTH * line), draws[:, 2:] * (_FIBRE_LENGTH * line / 3)
         fibres = np.concatenate([starts - heading, starts + bend, starts + heading], axis=1) * 2**_SUBPIXEL_BITS
-        shade, thickness = MIDDLE - _FIBRE_LEVELS, 1 + height // 128
+        shade, thickness = MIDDLE - _FIBRE_LEVELS, 1 + int(line) // 128
         cv2.polylines(surface, list(fibres.astype(np.int32)), False, shade, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
     layers.background = added(as_pixels(layers.background, shape), surface, 1)
     return layers
