@@ -147,8 +147,9 @@ def _laid_out(page: Draft) -> Row:
     if block is None or block.more:
         raise page.mistake(root.place, "a page must be there once, so it takes no chance, when or repeat")
     sheet = all_kinds()[block.node.kind].lay_out(block, Room(np.inf))
+    size = pixels_of(sheet.width, sheet.height, block)  # A sheet that grows gets its em only now.
     flat = Flat(sheet, page)
     try:
-        return page.row | page_cells(*pixels_of(sheet.width, sheet.height, block), flat.texts, flat.blocks)
+        return page.row | page_cells(*size, flat.texts, flat.blocks)
     except GlyphmillError as error:
         raise page.mistake(block.node.place, str(error).partition(": ")[2].rstrip(".")) from None

@@ -35,7 +35,8 @@ COMPOSED = (
     "year", "amount", "percent", "quantity", "code", "abbreviation", "name", "coinage", "place", "person", "shop",
     "company", "address", "field", "item", "form", "prose", "marked",
 )  # fmt: skip
-NAMES = ("date", *INTERNATIONAL, "word", "web", *COMPOSED, *WITH_CHECK_DIGITS)
+_OF_WORD_LISTS = ("term", "common_word")
+NAMES = ("date", *INTERNATIONAL, "word", *_OF_WORD_LISTS, "web", *COMPOSED, *WITH_CHECK_DIGITS)
 
 _MARKED = r'["“]<term>|<term>["”]|<quoted>|<quoted>|\(<term>\)|<term>-<term>|<term>-|<term>\.\.\.|<term>!'
 _NUMERIC_DATES = ("{y}-{m:02}-{d:02}", "{d:02}/{m:02}/{y}", "{m:02}/{d:02}/{y}", "{d:02}.{m:02}.{y}", "{m}/{d}/{yy:02}")
@@ -49,7 +50,7 @@ def named_parts(language: str | None) -> dict[str, Callable[[], Part]]:
 
 def adapts(name: str, language: str | None) -> bool:
     """Whether it gives texts by the language's data, and not those of a fixed pattern."""
-    return name in COMPOSED or (name in _BY_LOCALE and _has_locale(language))
+    return name in (*COMPOSED, *_OF_WORD_LISTS) or (name in _BY_LOCALE and _has_locale(language))
 
 
 def _has_locale(language: str | None) -> bool:
@@ -96,6 +97,7 @@ def _definitions(language: str | None) -> Definitions:
         "web": r"(www\.)?<word>\.(com|com|org|net)" if english else partial(_part, "web", None),
         "marked": _MARKED + "|<owned>|<owned>|<elided>" * english,
         "term": lambda: by_weight(names.vocabulary(language)),
+        "common_word": lambda: by_weight(names.vocabulary(language, "common")),
         "Term": capitalized("term"),
         "vowel_first": partial(_vowel_first, language),
         "coined": partial(names.coinage, language),

@@ -42,7 +42,16 @@ def conventions(locale: "Locale", language: str) -> Definitions:
     }
 
 
-def _plain(text: str) -> str:
+def currency(language: str) -> str:
+    """Its code in ISO 4217."""
+    from babel import numbers
+
+    code, *_ = *numbers.get_territory_currencies(likely_region(language), _CURRENCIES_OF), "USD"
+    return code
+
+
+def plain(text: str) -> str:
+    """CLDR's spelling, with only what a picture shows."""
     return " ".join(without_false_digits(text.translate(_PLAIN)).split())
 
 
@@ -52,13 +61,13 @@ def day_at(fraction: float) -> datetime.date:
 
 def _around(name: str, seven: str) -> str:
     """From Babel's spelling of the number 7, a pattern with the name in its place."""
-    return re.sub(r"7(?:\D0+)?", name, escaped(_plain(seven)), count=1)
+    return re.sub(r"7(?:\D0+)?", name, escaped(plain(seven)), count=1)
 
 
 def _prices(locale: "Locale", language: str) -> str:
     from babel import numbers
 
-    code, *_ = *numbers.get_territory_currencies(likely_region(language), _CURRENCIES_OF), "USD"
+    code = currency(language)
     amount = "<amount>" if numbers.get_currency_precision(code) else "(<1-99>0|<100-999>|<grouped>|<grouped>)"
     signed = _around(amount, numbers.format_currency(7, code, locale=locale))
     return f"{signed}|{signed}|{signed}|{amount} {code}"
@@ -99,7 +108,7 @@ def _spelled(
     """The examples must bring out every word that the forms can hold."""
 
     def write(fractions: Fractions) -> str:
-        return _plain(spell(at(next(fractions)), forms[int(next(fractions) * len(forms))]))
+        return plain(spell(at(next(fractions)), forms[int(next(fractions) * len(forms))]))
 
-    texts = [_plain(spell(example, form)) for form in set(forms) for example in examples]
+    texts = [plain(spell(example, form)) for form in set(forms) for example in examples]
     return Part(write, frozenset(DIGITS).union(*texts), 4, 2 * max(map(len, texts)), 2)

@@ -56,10 +56,10 @@ def places(language: str) -> list[str]:
     return kept
 
 
-def vocabulary(language: str | None) -> TextList:
+def vocabulary(language: str | None, words: str = "headwords") -> TextList:
     """Where wordfreq has no list, the words in the names of places and languages stand in."""
     if language is None or is_english(language) or not why_unlisted(language):
-        return built_in_words("headwords", language)
+        return built_in_words(words, language)
     names, locale = places(language), cldr(language)
     assert locale
     kept = _spelled_in(language, " ".join([*names, *locale.languages.values()]).lower().split())
