@@ -19,7 +19,7 @@ class Survey:
 
     def __init__(self, templates: Sequence[Template], records: Records | None, draws: CanDraw) -> None:
         self.characters, self._present = set[str](), set[str]()
-        self._longest: dict[tuple[str, type], tuple[int, int]] = {}
+        self._longest: dict[tuple[object, ...], tuple[int, int]] = {}
         self._draws = draws
         for template in templates:
             for node in template.nodes:
@@ -39,14 +39,15 @@ class Survey:
         endings, longest = tuple(f".{name}" for name in shown), self._longest
         for at in range(len(records)):
             total = 0
-            for name, value in records.fields(at):
+            for name, value, depth in records.fields(at):
                 self._present.add(name)
                 if name in shown or name.endswith(endings):
                     total += (size := len(value) if isinstance(value, str | list) else 0)
-                    longest[name, type(value)] = max(longest.get((name, type(value)), (0, -at)), (size, -at))
+                    key = name, type(value), depth
+                    longest[key] = max(longest.get(key, (0, -at)), (size, -at))
                     if isinstance(value, str):
                         self._note(value, f"{records.where(at)}, {name}")
-            longest["", dict] = max(longest.get(("", dict), (0, -at)), (total, -at))
+            longest[()] = max(longest.get((), (0, -at)), (total, -at))
         if len(longest) == 1:
             has, shows = (some(sorted(names), 8) or "none" for names in (self._present, shown))
             raise GlyphmillError(f"{records.path} has none of the template's fields. It has {has}; they are {shows}.")

@@ -28,7 +28,7 @@ from glyphmill.rows import Rows
 from glyphmill.sampling.builder import RowBuilder
 from glyphmill.values import Row
 
-_WORK_A_BLOCK = 10  # Blocks are also tried that end up left out.
+_WORK_A_BLOCK = 4  # Blocks are also tried that end up left out.
 _INSISTING = 6  # attempts
 _SOURCE_BATCH = 20
 

@@ -44,18 +44,18 @@ class Records:
             raise GlyphmillError(f"{self.where(at)} is not a record. Each line holds one JSON object, in braces.")
         return record
 
-    def fields(self, at: int) -> Iterator[tuple[str, Any]]:
-        """Every text, switch and list in a record, with its dotted name."""
-        waiting: list[tuple[str, Any, int]] = [("", self.record(at), 0)]
+    def fields(self, at: int) -> Iterator[tuple[str, Any, int]]:
+        """Every value in a record, with its dotted name and how deep it lies."""
+        waiting: list[tuple[str, Any, int]] = [(key, own, 1) for key, own in self.record(at).items()]
         while waiting:
-            name, value, depth = waiting.pop()
+            name, value, depth = field = waiting.pop()
             if depth > MAX_DEPTH:
                 raise GlyphmillError(f"{self.where(at)} is nested more than the limit of {MAX_DEPTH} deep.")
             if isinstance(value, dict):
-                waiting += [(f"{name}.{key}" if name else key, own, depth + 1) for key, own in value.items()]
-            elif value is not None:
-                waiting += [(name, own, depth + 1) for own in value] if isinstance(value, list) else []
-                yield name, value
+                waiting += [(f"{name}.{key}", own, depth + 1) for key, own in value.items()]
+            elif isinstance(value, list):
+                waiting += [(name, own, depth + 1) for own in value]
+            yield field
 
 
 class Scope(NamedTuple):

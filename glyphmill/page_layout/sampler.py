@@ -97,7 +97,9 @@ class PageSampler(Sampler):
         return [self._page(rows[0], 0, self._key_of(attempt)), *map(self._slip, rows)]
 
     def _texts_of(self, recipe: Recipe) -> KindTexts:
-        return KindTexts({kind: for_pages(own) for kind, own in (recipe.of_kinds or {"": recipe.values}).items()})
+        texts = KindTexts({kind: for_pages(own) for kind, own in (recipe.of_kinds or {"": recipe.values}).items()})
+        texts.has_words, texts.characters = True, texts.characters | {" "}  # Even single characters are joined.
+        return texts
 
     def _with_fonts(self, drawn: Mapping[str, Any], draws: Draws) -> dict[str, list[Any]]:
         """The main font is one that draws the common letters of the page's script."""

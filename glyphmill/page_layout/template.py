@@ -207,7 +207,7 @@ class Reader:
         self._open.pop()
         self._inner = outer
         self._check_depth(node.depth, place)
-        if kind != PAGE and not _is_a_page(node) and any(map(_is_a_page, node.inner)):
+        if (kind != ONE_OF or not _is_a_page(node)) and any(map(_is_a_page, node.inner)):
             raise GlyphmillError(f"{self.where(place)}: a page cannot stand inside another block.")
         return node
 
@@ -216,7 +216,7 @@ class Reader:
         self._check_depth(depth, place)
         given = {key: (value, f"{place}.{key}") for key, value in self._table(table, place).items()}
         if "like" not in given:
-            return given
+            return {"kind": (PAGE, PAGE)} | given if place == PAGE and ONE_OF not in given else given
         other, at = given.pop("like")
         other = keys.name(other, self, at)
         if other == PAGE and other not in self._tables.get("blocks", ()):
@@ -227,8 +227,7 @@ class Reader:
 
     def _kind_of(self, given: dict[str, tuple[Any, str]], place: str) -> str:
         if "kind" not in given:
-            is_page = place == PAGE or any(at.startswith(f"{PAGE}.") and at.count(".") == 1 for _, at in given.values())
-            return ONE_OF if ONE_OF in given else PAGE if is_page else "stack" if "blocks" in given else "line"
+            return ONE_OF if ONE_OF in given else "stack" if "blocks" in given else "line"
         kind, at = given.pop("kind")
         if not isinstance(kind, str) or kind not in all_kinds():
             hint = suggestion(str(kind), all_kinds()) or f" The kinds are {', '.join(sorted(all_kinds()))}."

@@ -1,0 +1,105 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from glyphmill.errors import GlyphmillError
+from glyphmill.page import page_of
+from tests.page_layout.support import lines, pages, source
+from tests.support import tree
+
+FORM = """
+    [page]
+    width = 14
+    margin = 1
+    em_size = 12
+    case = "upper"
+    blocks = [{field = "who.name"}, {text = "due {total}"}, {each = "tags", text = "{.} of {who.name}"}]
+"""
+
+
+def _from_file(content, template=FORM):
+    Path("r.jsonl").write_bytes(content)
+    Path("recipe.toml").write_text("records = 'r.jsonl'")
+    return source(template, config="recipe.toml")
+
+
+@pytest.mark.parametrize("saved", [lambda own: own, lambda own: b"\xef\xbb\xbf" + own.replace(b"\n", b"\r\n\r\n")])
+def test_records_are_shown_as_they_are_spelled_and_in_turn(saved):
+    content = b'{"who": {"name": " Ada\\tB "}, "total": 4.50, "tags": ["x", 7]}\n{"total": 1e3, "who": null}\n'
+    first, second, third = map(page_of, _from_file(saved(content)).rows(range(3)))
+    assert lines(first) == lines(third) == ["Ada B", "DUE 4.50", "x OF Ada B", "7 OF Ada B"]
+    assert lines(second) == ["DUE 1e3"]
+    assert [(own.field, own.row) for own in first.blocks[1:]] == [("who.name", None), ("", None), ("", 0), ("", 1)]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('{"total": 1,}', "r.jsonl, line 31 is not JSON"),
+        ("[1]", "line 31 is not a record"),
+        ('{"total": "\\u0007"}', "line 31, total: no font draws U+0007"),
+        ('{"total": "\\ud800"}', "line 31, total: no font draws U+D800"),
+        ('{"total": {"a": 1}}', "line 31, in page.toml, page.blocks[2]: total is not a text"),
+        ('{"tags": "x"}', "line 31, in page.toml, page.blocks[3]: tags must be a list"),
+        ('{"total": "' + "8" * 60 + '"}', "line 31, in page.toml, page.blocks[2]: the text does not fit"),
+        ('{"a":' * 30 + "1" + "}" * 30, "line 31 is nested more than the limit"),
+    ],
+)
+def test_a_bad_record_is_named_before_any_page_is_made(line, message):
+    with pytest.raises(GlyphmillError, match=re.escape(message)):
+        _from_file(b'{"total": 1, "tags": ["a"], "who": {"name": "A"}}\n' * 30 + line.encode())
+
+
+def test_records_that_share_no_field_with_the_template_are_refused():
+    with pytest.raises(GlyphmillError, match=r"has none of the template's fields\. It has Total"):
+        source(FORM, [{"Total": 1}])
+
+
+def test_chosen_text_gives_way_to_the_users():
+    template = """
+        [page]
+        width = 20
+        height = 14
+        blocks = [{kind = "paragraph", lines = 30}, {kind = "table", each = "items", columns = [{field = "."}]}]
+    """
+    items = list("abcde")
+    for page in pages(template, [{"items": items}], count=5):
+        assert lines(page, "cell") == items
+        assert lines(page, "paragraph")
+    with pytest.raises(
+        GlyphmillError, match=r"records.jsonl, line 1, in page.toml, .*columns\[1\]: the text does not fit"
+    ):
+        source(template, [{"items": items * 4}])
+
+
+def test_a_long_field_flows_through_columns_whole():
+    template = """
+        [page]
+        width = 30
+        height = 14
+        blocks = [{kind = "columns", count = 3, blocks = [{kind = "paragraph", field = "body"}]}]
+    """
+    body = " ".join(f"word{at}" for at in range(40))
+    (page,) = pages(template, [{"body": body}])
+    assert " ".join(lines(page)) == body
+    assert len({own.x for own in page.texts}) == 3
+    assert {own.em for own in page.texts} == {24}
+
+
+def test_the_manifest_holds_hashes_and_no_folder_and_resume_notices_a_change(run, tmp_path):
+    (folder := tmp_path / "private").mkdir()
+    (template := folder / "form.toml").write_text(FORM)
+    (records := folder / "r.jsonl").write_text('{"total": 1, "tags": [1], "who": {"name": "A"}}')
+    (folder / "recipe.toml").write_text("records = 'r.jsonl'\n[kinds.a]\ntemplate = 'form.toml'")
+    line = f"--config {folder / 'recipe.toml'} --font notosans.ttf --count 2 --random_seed 0"
+    made = run(line, "set")
+    assert not any(b"private" in content for content in tree(made.folder).values())
+    manifest = json.loads((made.folder / "manifest.json").read_text())
+    assert [own["name"] for own in (*manifest["templates"], manifest["records"])] == ["form.toml", "r.jsonl"]
+    run(f"{line} --resume", "set")
+    for file, old, new, message in ((records, "1", "2", "records have"), (template, "14", "15", "template has")):
+        file.write_text((was := file.read_text()).replace(old, new))
+        assert f"the {message} changed" in run.refused(f"{line} --resume --output_subdir set")
+        file.write_text(was)
