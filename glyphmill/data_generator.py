@@ -1,5 +1,6 @@
 """Row to Sample: the stages in order. Nothing here takes a random value that the row does not fix."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from itertools import groupby
@@ -38,6 +39,12 @@ class Generator:
     def samples(self, rows: Sequence[Row], another: Another | None = None) -> list[Sample]:
         """A sample's row adds what was measured. Where a transform would lose the text, it holds weaker values."""
         return until_done(self.draw, rows, another)
+
+    def sketcher(self) -> "Generator":
+        """For trying rows before a run. Its samples have their columns and faults, but large ones are drawn small."""
+        sketcher = copy.copy(self)
+        sketcher._standards = self._standards._replace(is_sketch=True)
+        return sketcher
 
     def draw(self, drawings: Iterable[Drawing]) -> None:
         """One try at each. A row that is eased or unfit drops out at that stage."""

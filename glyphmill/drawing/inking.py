@@ -1,17 +1,22 @@
 """Outline to coverage. Text is rasterized once: at the final size, or larger if an ink transform needs that."""
 
+import math
+from dataclasses import replace
+
 import cv2
+import numpy as np
 
 from glyphmill.drawing.attempts import Drawing, Unfit
 from glyphmill.drawing.framing import Place, place
 from glyphmill.drawing.standards import Standards
 from glyphmill.drawing.steps import Plan, still_going, through
 from glyphmill.freetype_text_generator import rasterize
-from glyphmill.outline import Outline
+from glyphmill.outline import LEAST_BOX_EM, Outline, corners
 from glyphmill.pixels.measures import keeps_some_text
-from glyphmill.stages import Frame, Ink, Pixels
+from glyphmill.stages import Frame, Ink, Pixels, Reach, Record
 
 MAX_CANVAS_PIXELS = 16_000_000
+_SKETCH_EM, _SKETCH_REACHES = 80, 8  # the least pixels in an em, and the least room in reaches of the effects
 
 
 def placed(
@@ -22,12 +27,31 @@ def placed(
     texts, reaches, records = [outlines[d] for d in frames], plan.reaches(frames), [d.record for d in frames]
     least_ems = [standards.least_em * d.is_guarded for d in frames]
     found, places = place(texts, list(frames.values()), reaches, records, least_ems), {}
+    if standards.is_sketch:
+        small = list(map(_sketch, frames.values(), texts, reaches, found))
+        sketches = place(texts, small, reaches, [Record() for _ in small], [0] * len(small))
+        found = [own if isinstance(own, Unfit) else sketch for own, sketch in zip(found, sketches, strict=True)]
     for drawing, own in zip(frames, found, strict=True):
         if isinstance(own, Unfit):
             drawing.outcome = own
         else:
             places[drawing] = own
     return places
+
+
+def _sketch(frame: Frame, outline: Outline, reach: Reach, found: Place | Unfit) -> Frame:
+    """A smaller frame, which the text fills. It keeps room for what is sized in final pixels."""
+    if isinstance(found, Unfit):
+        return frame
+    low, high = corners(outline.ink_points)
+    top, left, bottom, right = frame.margins
+    room = found.width * (1 - left - right), found.height * (1 - top - bottom)
+    em = (room / np.maximum(high - low, LEAST_BOX_EM)).min()
+    zoom = max(_SKETCH_EM / em, _SKETCH_REACHES * (reach.final + reach.final_blur) / min(room))
+    if zoom > 0.5:
+        return frame
+    height, width = math.ceil(frame.height * zoom), frame.width and math.ceil(frame.width * zoom)
+    return replace(frame, height=height, width=width, em_size=None, position_x=None, position_y=None)
 
 
 def inked(places: dict[Drawing, Place], plan: Plan) -> dict[Drawing, Pixels]:

@@ -41,6 +41,11 @@ class Sample:
         return cv2.cvtColor(self._rgb, cv2.COLOR_RGB2GRAY) if self.row["image_mode"] == "L" else self._rgb
 
     @property
+    def area(self) -> int:
+        """In pixels, as its row has it. A sketch has fewer."""
+        return int(self.row["image_width_resolution"] * self.row["image_height_resolution"])
+
+    @property
     def mask_pixels(self) -> Pixels:
         return self._mask()
 

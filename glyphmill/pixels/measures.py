@@ -3,13 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.pixels.large import bands
 from glyphmill.stages import Pixels
 
 LEAST_INK_KEPT = 0.05
@@ -94,11 +95,17 @@ def _moments(pixels: Pixels, coverage: Pixels) -> NDArray[Any]:
     """For stacks: the means of grey, ink, their product and the ink's square, shaped (images, 4, cells)."""
     count, height, width = coverage.shape
     side = max(min(height, width) // 2, 2)
-    planes = np.empty((4, count * height, width), np.float32)
-    planes[0], planes[1] = cv2.cvtColor(pixels.reshape(-1, width, 3), cv2.COLOR_RGB2GRAY), coverage.reshape(-1, width)
-    np.multiply(planes[:2], planes[1], planes[2:])
-    bands = (_shares(height, max(height // side, 1)) @ planes.reshape(-1, height, width)).reshape(-1, width)
-    cells = cv2.resize(bands, (max(width // side, 1), len(bands)), interpolation=cv2.INTER_AREA)
+    shares = _shares(height, max(height // side, 1))
+
+    def weighted(rows: slice) -> NDArray[Any]:
+        ink = coverage[:, rows].reshape(-1, width)
+        planes = np.empty((4, *ink.shape), np.float32)
+        planes[0], planes[1] = cv2.cvtColor(pixels[:, rows].reshape(-1, width, 3), cv2.COLOR_RGB2GRAY), ink
+        np.multiply(planes[:2], planes[1], planes[2:])
+        return shares[:, rows] @ planes.reshape(4 * count, -1, width)
+
+    strips = reduce(np.add, map(weighted, bands((height, width)))).reshape(-1, width)
+    cells = cv2.resize(strips, (max(width // side, 1), len(strips)), interpolation=cv2.INTER_AREA)
     return cells.reshape(4, count, -1).swapaxes(0, 1)
 
 

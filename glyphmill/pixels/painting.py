@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from glyphmill.pixels.colours import grey
+from glyphmill.pixels.large import by_bands, dilated
 from glyphmill.stages import Fill, Layers, Picture, Pixels, Record
 from glyphmill.values import Colour, Vector
 
@@ -14,7 +15,6 @@ _UNCHANGED = Vector((1, 0))
 # A texture keeps at least this many grey levels to vary in, where there is a choice.
 _ROOM = 48
 _EVERY_COVERAGE = np.arange(256, dtype=np.uint8)[:, None]
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def picture_of(layers: Layers, record: Record) -> Picture:
@@ -46,9 +46,13 @@ def as_pixels(fill: Fill, shape: tuple[int, ...]) -> Pixels:
 def mix(under: Fill, over: Fill, coverage: Pixels) -> Pixels:
     if isinstance(under, Colour) and isinstance(over, Colour):
         return cv2.applyColorMap(coverage, _every_mix(under, over))
-    weights = coverage.astype(np.float32)
-    under, over = as_pixels(under, coverage.shape), as_pixels(over, coverage.shape)
-    return np.asarray(cv2.blendLinear(over, under, weights, 255 - weights))
+
+    def band(rows: slice) -> Pixels:
+        weights = coverage[rows].astype(np.float32)
+        top, bottom = (as_pixels(own, weights.shape) if isinstance(own, Colour) else own[rows] for own in (over, under))
+        return cv2.blendLinear(top, bottom, weights, 255 - weights)
+
+    return by_bands(coverage.shape, band)
 
 
 @lru_cache(maxsize=16)
@@ -148,7 +152,8 @@ def without_untoned_ground(pixels: Pixels, layers: Layers) -> Pixels:
 def surroundings(layers: Layers) -> Pixels:
     """Not zero on the text and close to it. It is found once for all steps, unless one of them changes the mask."""
     if layers.near is None or layers.near[0] != layers.mask.tobytes():
-        layers.near = layers.mask.tobytes(), cv2.dilate(layers.mask, _NEIGHBOURS, iterations=clearance(layers.mask))
+        side = 2 * clearance(layers.mask) + 1
+        layers.near = layers.mask.tobytes(), dilated(layers.mask, side, side)
     return layers.near[1]
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ _OF_A_STROKE, _OF_A_HAIRLINE = 0.85, 1.1  # the first in stroke widths, the seco
 _CLOSEST = 0.3  # the share of neighbouring strokes that may be closer than the pitch
 _SOLID = 120  # Strokes of less coverage than this are finer than a pixel, and fade sooner.
 _EDGE = 16  # levels of coverage from one pixel to the next
+_MOST_STEPS_KEPT = 256
 _SPARE = 0.97  # An eased value is a little under the limit, so that it is not eased again for a rounding.
 
 
@@ -29,6 +31,12 @@ def too_much(smear: float, picture: Picture, lettering: Lettering) -> float | No
     most = max(min(apart, lettering.measured(fading_blur)), _HARMLESS)
     left = math.sqrt(max(most**2 - picture.smear**2, 0))
     return _SPARE * left if smear > left else None
+
+
+def kept_if_small(make: Callable[..., Kernel]) -> Callable[..., Kernel]:
+    """A cache for kernels whose first argument is their size in steps. Those of large images would fill the memory."""
+    kept = lru_cache(maxsize=512)(make)
+    return lambda steps, *others: (kept if steps <= _MOST_STEPS_KEPT else make)(steps, *others)
 
 
 def convolution(kernel: Kernel) -> Callable[[Pixels], Pixels]:

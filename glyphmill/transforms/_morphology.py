@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from inspect import Parameter, Signature, signature
 from typing import Annotated, Any, Literal, get_args
 
@@ -11,6 +12,7 @@ import numpy as np
 from glyphmill.distributions import Uniform
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag
+from glyphmill.pixels.large import by_bands, dilated
 from glyphmill.randomness import Draws
 from glyphmill.stages import Guard, Ink, Pixels, Reach
 from glyphmill.value_types import Choice, Number, ValueType, describe_parts, fields
@@ -99,27 +101,38 @@ def morph(ink: Ink, operation: int, size: int, shape: Shape, passes: int = 1) ->
         return ink
     side = 1 + round((size - 1) * ink.scale)
     side = min(side, 2 * max(ink.coverage.shape) + 1)
-    # Paper lies beyond the edge, where OpenCV would assume whatever leaves the edge unchanged.
-    padded = cv2.copyMakeBorder(ink.coverage, side, side, side, side, cv2.BORDER_CONSTANT)
+    # Paper lies beyond the edge, where OpenCV would assume whatever leaves the edge unchanged. Only ink that grows
+    # and shrinks again comes back from far out.
+    rim = min(side, _LARGEST_EXACT_DISC + side // 2 * (operation in (cv2.MORPH_CLOSE, cv2.MORPH_BLACKHAT)))
+    padded = cv2.copyMakeBorder(ink.coverage, rim, rim, rim, rim, cv2.BORDER_CONSTANT)
     if shape == "ellipse" and side * passes > _LARGEST_EXACT_DISC:
-        result = _with_a_disc(padded, operation, side // 2 * passes)
+        result = _by_growing((padded >> 7) * np.uint8(255), operation, partial(_by_a_disc, side // 2 * passes))
+    elif side > _LARGEST_EXACT_DISC:
+        result = _by_growing(padded, operation, partial(_by_lines, shape, side, passes))
     else:
         kernel = cv2.getStructuringElement(_SHAPES[shape], (side, side))
         result = cv2.morphologyEx(padded, operation, kernel, iterations=passes)
-    return ink._replace(coverage=np.ascontiguousarray(result[side:-side, side:-side]))
+    return ink._replace(coverage=np.ascontiguousarray(result[rim:-rim, rim:-rim]))
 
 
-def _with_a_disc(coverage: Pixels, operation: int, radius: int) -> Pixels:
-    """By distances: OpenCV's own time grows with the disc's area."""
+def _by_a_disc(radius: int, pixels: Pixels) -> Pixels:
+    distance = cv2.distanceTransform((pixels < 128).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+    return by_bands(pixels.shape, lambda rows: ((radius + 1 - distance[rows]).clip(0, 1) * 255).astype(np.uint8))
 
-    def grown(pixels: Pixels) -> Pixels:
-        distance = cv2.distanceTransform((pixels < 128).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
-        return ((radius + 1 - distance).clip(0, 1) * 255).astype(np.uint8)
+
+def _by_lines(shape: Shape, side: int, passes: int, pixels: Pixels) -> Pixels:
+    for _ in range(passes):
+        across = dilated(pixels, side, 1)
+        pixels = cv2.max(across, dilated(pixels, 1, side)) if shape == "cross" else dilated(across, 1, side)
+    return pixels
+
+
+def _by_growing(solid: Pixels, operation: int, grown: Callable[[Pixels], Pixels]) -> Pixels:
+    """For a large kernel, with which OpenCV's own time grows."""
 
     def shrunk(pixels: Pixels) -> Pixels:
         return ~grown(~pixels)
 
-    solid = (coverage >> 7) * np.uint8(255)
     return {
         cv2.MORPH_ERODE: lambda: shrunk(solid),
         cv2.MORPH_DILATE: lambda: grown(solid),

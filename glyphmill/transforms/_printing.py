@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.outline import Outline
+from glyphmill.pixels.large import by_bands
 from glyphmill.randomness import Noise
 from glyphmill.stages import Layers, Lettering, Pixels
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
@@ -61,14 +62,19 @@ def reinked(coverage: Pixels, em: float, level: Pixels, ragged: float, noise: No
     return cv2.max(ink, cv2.min(coverage, ridges(soft, 1)))
 
 
-def strikes(lettering: Lettering) -> NDArray[np.intp]:
+def strikes(lettering: Lettering) -> NDArray[np.int32]:
     """For each pixel on or near a glyph, that glyph's number."""
-    owners, boxes = np.zeros(lettering.coverage.shape, np.intp), np.hstack(lettering.outline.glyph_corners)
+    owners, boxes = np.zeros(lettering.coverage.shape, np.int32), np.hstack(lettering.outline.glyph_corners)
     for rim in (1 + 0.1 * lettering.em, 0):
         corners = np.maximum(np.add(boxes, (-rim, -rim, rim + 1, rim + 1)), 0).astype(int).tolist()
         for number, (left, top, right, bottom) in enumerate(corners):
             owners[top:bottom, left:right] = number
     return owners
+
+
+def of_each_strike(values: Pixels, owners: NDArray[np.int32]) -> Pixels:
+    """An image of the values that the glyphs have."""
+    return by_bands(owners.shape, lambda rows: values.take(owners[rows], axis=0))
 
 
 def print_on(layers: Layers, shape: Pixels, darkness: Pixels | None = None) -> Layers:

@@ -1,10 +1,12 @@
 """Moved copies of the text."""
 
 import math
+from collections.abc import Callable
 
 import cv2
 import numpy as np
 
+from glyphmill.pixels.large import by_bands
 from glyphmill.stages import Pixels
 
 # For `reach`, which is not told the image's height: a crop of a word is about one em of 192 canvas pixels high.
@@ -13,6 +15,19 @@ CANVAS_PIXELS_A_HEIGHT = 192
 
 def shifted(coverage: Pixels, right: float, down: float) -> Pixels:
     return cv2.warpAffine(coverage, np.array([[1, 0, right], [0, 1, down]], float), coverage.shape[::-1])
+
+
+def displaced(coverage: Pixels, moves: Callable[[slice], Pixels]) -> Pixels:
+    """For some rows, `moves` gives a new float32 array: from how far right and down each pixel is taken."""
+    down, right = (np.arange(length, dtype=np.float32) for length in coverage.shape)
+
+    def band(rows: slice) -> Pixels:
+        sources = moves(rows)
+        sources[..., 0] += right
+        sources[..., 1] += down[rows, None]
+        return cv2.remap(coverage, sources, None, cv2.INTER_LINEAR)
+
+    return by_bands(coverage.shape, band)
 
 
 def offset_inside(mask: Pixels, length: float, degrees: float) -> tuple[float, float]:

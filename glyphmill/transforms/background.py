@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
+from glyphmill.pixels.large import by_bands
 from glyphmill.pixels.painting import as_pixels
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, Noise
@@ -88,7 +89,7 @@ def transform(
     elif background == "gaussian_noise":
         layers.background = _from_grey(235 + 10 * noise.normal(*shape))
     elif background == "quasicrystal":
-        layers.background = _from_grey(_quasicrystal(shape, noise))
+        layers.background = _quasicrystal(shape, noise)
     elif background == "random_color_composition":
         ground = as_pixels(background_color, shape).copy()
         corners = [_square(shape, *background_random_color_composition_params)]
@@ -111,7 +112,7 @@ def _square(shape: tuple[int, ...], x: float, y: float, radius: float, degrees: 
     return np.rint(around + np.array([x * shape[1], y * shape[0]])).astype(np.int32)
 
 
-def _quasicrystal(shape: tuple[int, ...], noise: Noise) -> Any:
+def _quasicrystal(shape: tuple[int, ...], noise: Noise) -> Pixels:
     """A sum of plane waves at equal angles, which never repeats."""
     folds, period, phase, turn, x, y = noise.fractions(6)
     count = 5 + 2 * int(folds * 4)
@@ -119,5 +120,10 @@ def _quasicrystal(shape: tuple[int, ...], noise: Noise) -> Any:
     frequency = 2 * math.pi / max(3, shape[0] * (0.12 + 0.25 * period))
     down = np.outer(np.arange(shape[0]) - y * shape[0], frequency * np.sin(angles)) + 2 * math.pi * phase
     across = np.outer(np.arange(shape[1]) - x * shape[1], frequency * np.cos(angles))
-    waves = np.einsum("yk,xk->yx", np.exp(1j * down), np.exp(1j * across)).real
-    return 190 + 65 * np.tanh(waves / math.sqrt(count))
+    down, across = np.exp(1j * down), np.exp(1j * across)
+
+    def band(rows: slice) -> Pixels:
+        waves = np.einsum("yk,xk->yx", down[rows], across).real
+        return _from_grey(190 + 65 * np.tanh(waves / math.sqrt(count)))
+
+    return by_bands(shape, band)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
+from glyphmill.pixels.large import dilated
 from glyphmill.stages import Lettering, Picture, Pixels
 from glyphmill.transforms._fields import in_rgb
 
@@ -31,7 +32,7 @@ def transform(
     paper = cv2.divide(cv2.blur(cv2.min(grey, bare), window), cv2.blur(bare, window), scale=255)
     depth = cv2.subtract(paper, grey)
     strongest = cv2.minMaxLoc(depth, strokes)[1]
-    nearby = cv2.dilate(depth, _BLOCK, iterations=1 + height // 48)
+    nearby = dilated(depth, side := 3 + 2 * (height // 48), side)
     # Partly by the whole line, so that hairlines come out thin and stems thick, as they do in a scan.
     threshold = cv2.convertScaleAbs(nearby, alpha=binarize * 0.7, beta=binarize * 0.3 * strongest)
     # Slivers of other lines stay, but among the letters there is no ink other than their own.

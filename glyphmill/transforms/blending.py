@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
@@ -6,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.options import Flag
+from glyphmill.pixels.large import LARGE, by_bands
 from glyphmill.pixels.painting import as_pixels, paste, surroundings, tones
 from glyphmill.stages import Layers, Pixels
 from glyphmill.values import Colour
@@ -34,11 +36,17 @@ def transform(layers: Layers, *, image_blending_method: Method) -> Layers:
 def poisson(layers: Layers) -> Pixels:
     background = as_pixels(layers.background, layers.mask.shape)
     flat = Colour(*map(round, cv2.mean(background, layers.mask)[:3]))
-    text = np.pad(paste(layers, flat) - np.array(flat, np.float32), ((1, 1), (1, 1), (0, 0)))
-    ground = np.pad(background, ((1, 1), (1, 1), (0, 0)), "edge").astype(np.float32)
-    divergence = _divergence(text[:, 1:-1], ground[:, 1:-1], 0) + _divergence(text[1:-1], ground[1:-1], 1)
-    blended = (background + solve_poisson(divergence) + 0.5).clip(0, 255).astype(np.uint8)
+    text, blended = paste(layers, flat), np.empty_like(background)
+    for own in (slice(0, 1), slice(1, 2), slice(2, 3)) if layers.mask.size > LARGE else (slice(3),):
+        change = solve_poisson(_divergences(text[..., own], flat[own], background[..., own]))
+        blended[..., own] = (background[..., own] + change + 0.5).clip(0, 255)
     return _with_the_text_kept(blended, paste(layers, background), layers)
+
+
+def _divergences(on_flat: Pixels, flat: Sequence[int], background: Pixels) -> Field:
+    text = np.pad(on_flat - np.array(flat, np.float32), ((1, 1), (1, 1), (0, 0)))
+    ground = np.pad(background, ((1, 1), (1, 1), (0, 0)), "edge").astype(np.float32)
+    return _divergence(text[:, 1:-1], ground[:, 1:-1], 0) + _divergence(text[1:-1], ground[1:-1], 1)
 
 
 def _divergence(text: Field, ground: Field, axis: int) -> Field:
@@ -76,8 +84,12 @@ def _sine_transform(planes: Field) -> Field:
     length = planes.shape[-1]
     if length <= _LARGEST_MATRIX and planes.shape[-2] <= _LARGEST_MATRIX:
         return (np.ascontiguousarray(planes) @ _sines(length)).swapaxes(1, 2)
-    spectrum = np.fft.rfft(np.pad(planes, ((0, 0), (0, 0), (1, 0))), 2 * length + 2)
-    return (spectrum.imag[..., 1:-1] * -((2 / (length + 1)) ** 0.5)).swapaxes(1, 2)
+
+    def band(rows: slice) -> Field:
+        spectrum = np.fft.rfft(np.pad(planes[:, rows], ((0, 0), (0, 0), (1, 0))), 2 * length + 2)
+        return (spectrum.imag[..., 1:-1] * -((2 / (length + 1)) ** 0.5)).swapaxes(0, 1)
+
+    return by_bands(planes.shape[1:], band).transpose(1, 2, 0)
 
 
 @lru_cache(maxsize=_LARGEST_MATRIX)

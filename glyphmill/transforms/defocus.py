@@ -1,12 +1,11 @@
 import math
-from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.stages import Guard, Lettering, Picture
-from glyphmill.transforms._lens import Kernel, convolution, too_much
+from glyphmill.transforms._lens import Kernel, convolution, kept_if_small, too_much
 
 EXAMPLES = ["--defocus 0.05"]
 _STEPS_A_PIXEL = 16
@@ -25,7 +24,7 @@ def transform(
     return picture.filtered(convolution(_disc(round(radius * _STEPS_A_PIXEL))), smear)
 
 
-@lru_cache(maxsize=64)
+@kept_if_small
 def _disc(steps: int) -> Kernel:
     radius = steps / _STEPS_A_PIXEL
     half = math.ceil(radius - 0.5)

@@ -8,7 +8,7 @@ from glyphmill.randomness import Noise
 from glyphmill.stages import Guard, Layers, Lettering, Pixels, Reach
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
 from glyphmill.transforms._gaussian import gaussian
-from glyphmill.transforms._printing import SQUEEZE, fine_em, keeps_shapes, print_on, reinked, strikes
+from glyphmill.transforms._printing import SQUEEZE, fine_em, keeps_shapes, of_each_strike, print_on, reinked, strikes
 
 PER_WRITER = True
 EXAMPLES = ["--letterpress 0.8 --letterpress_ink 0.5", "--letterpress 1 --letterpress_ink -0.7"]
@@ -33,7 +33,7 @@ def transform(
     """
     plain, em, owners = layers.coverage, fine_em(lettering), strikes(lettering)
     sorts = noise.signed(owners.max() + 1, bound=_SORT_LEVELS * letterpress)
-    level: Pixels = (MIDDLE - _INK_LEVELS * letterpress_ink + sorts).astype(np.uint8).take(owners)
+    level = of_each_strike((MIDDLE - _INK_LEVELS * letterpress_ink + sorts).astype(np.uint8), owners)
     gain = _ROLLER_LEVELS * letterpress / SIGMA
     level = cv2.addWeighted(level, 1, smooth(noise, plain.shape, _ROLLER * em), gain, -MIDDLE * gain)
     shape = reinked(plain, em, level, _RAGGED * letterpress, noise)

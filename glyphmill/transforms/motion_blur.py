@@ -1,12 +1,11 @@
 import math
-from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.stages import Guard, Lettering, Picture
-from glyphmill.transforms._lens import Kernel, convolution, too_much
+from glyphmill.transforms._lens import Kernel, convolution, kept_if_small, too_much
 
 EXAMPLES = ["--motion_blur 0.12", "--motion_blur 0.12 --motion_angle 60"]
 _STEPS_A_PIXEL, _DEGREES_A_STEP = 4, 5
@@ -32,7 +31,7 @@ def transform(
     return picture.filtered(convolution(kernel), smear)
 
 
-@lru_cache(maxsize=512)
+@kept_if_small
 def _streak(steps: int, turns: int) -> Kernel:
     length, angle = max(1, steps / _STEPS_A_PIXEL), math.radians(turns * _DEGREES_A_STEP)
     half = math.ceil((length - 1) / 2)

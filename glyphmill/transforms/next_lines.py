@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
+from glyphmill.pixels.large import dilated
 from glyphmill.pixels.painting import mean_colour, mix, surroundings
 from glyphmill.randomness import Noise
 from glyphmill.stages import Guard, Layers, Lettering, Pixels
@@ -46,7 +47,7 @@ def transform(
 
 def _foot(line: Pixels, text: Pixels, gap: int, letter: int) -> Pixels:
     """What shows of a line that is moved up until it is clear of the text, and half hidden all along its length."""
-    band, in_text = cv2.dilate(line, np.ones((1, letter), np.uint8)) > 0, text > 0
+    band, in_text = dilated(line, letter, 1) > 0, text > 0
     tops, feet, has_line = band.argmax(axis=0), len(line) - band[::-1].argmax(axis=0), band.any(axis=0)
     overlap = (feet - in_text.argmax(axis=0)).max(where=has_line & in_text.any(axis=0), initial=0)
     rise = int(max(overlap + gap, (tops + feet).max(where=has_line, initial=0) // 2 + 1))

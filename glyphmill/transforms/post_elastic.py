@@ -7,6 +7,7 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
 from glyphmill.stages import Ink, Reach
+from glyphmill.transforms._shifts import displaced
 
 EXAMPLES = ["--post_elastic 3", "--post_elastic 10"]
 
@@ -31,10 +32,8 @@ def transform(ink: Ink, *, post_elastic: Annotated[float, Flag("-postelas", 0, 1
     coarse = noise.signed(math.ceil(height / step) + 2 * pad, math.ceil(width / step) + 2 * pad, 2)
     smooth = cv2.GaussianBlur(coarse.astype(np.float32), (0, 0), sigma)[pad:-pad, pad:-pad]
     field = cv2.resize(smooth * (10 * sigma * ink.scale), (width, height), interpolation=cv2.INTER_CUBIC)
-    field = field.clip(-_MOST_SHIFT * ink.scale, _MOST_SHIFT * ink.scale)
-    x = field[..., 0] + np.arange(width, dtype=np.float32)
-    y = field[..., 1] + np.arange(height, dtype=np.float32)[:, None]
-    return ink._replace(coverage=np.asarray(cv2.remap(ink.coverage, x, y, cv2.INTER_LINEAR)))
+    most = _MOST_SHIFT * ink.scale
+    return ink._replace(coverage=displaced(ink.coverage, lambda rows: field[rows].clip(-most, most)))
 
 
 def reach(post_elastic: float) -> Reach:

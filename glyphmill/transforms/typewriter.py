@@ -7,7 +7,8 @@ from glyphmill.options import Flag
 from glyphmill.randomness import Noise
 from glyphmill.stages import Guard, Layers, Lettering, Pixels, Reach
 from glyphmill.transforms._fields import MIDDLE, SIGMA, smooth
-from glyphmill.transforms._printing import SQUEEZE, fine_em, keeps_shapes, print_on, reinked, strikes
+from glyphmill.transforms._printing import SQUEEZE, fine_em, keeps_shapes, of_each_strike, print_on, reinked, strikes
+from glyphmill.transforms._shifts import displaced
 
 PER_WRITER = True
 EXAMPLES = ["--typewriter 0.8 --fixed_pitch 0.6", "--typewriter 0.5 --typewriter_clog 1"]
@@ -33,19 +34,16 @@ def transform(
     typewriter_clog: How dirty the type is. Small loops fill with ink that is at most half as dark as the strokes.
     """
     em, owners = fine_em(lettering), strikes(lettering)
-    height, width = owners.shape
     draws = noise.signed(owners.max() + 1, 3, bound=typewriter)
-    sources = (draws[:, :2] * (_ASTRAY * em)).astype(np.float32).take(owners, axis=0)
-    sources[..., 0] += np.arange(width, dtype=np.float32)
-    sources[..., 1] += np.arange(height, dtype=np.float32)[:, None]
-    plain = cv2.remap(layers.coverage, sources, None, cv2.INTER_LINEAR)
+    moves = (draws[:, :2] * (_ASTRAY * em)).astype(np.float32)
+    plain = displaced(layers.coverage, lambda rows: moves.take(owners[rows], axis=0))
     force = draws[:, 2]
-    level = (MIDDLE - _FORCE_LEVELS * (force + 0.3 * typewriter)).astype(np.uint8).take(owners)
+    level = of_each_strike((MIDDLE - _FORCE_LEVELS * (force + 0.3 * typewriter)).astype(np.uint8), owners)
     shape = reinked(plain, em, level, _RAGGED * typewriter, noise)
     if not keeps_shapes(layers.coverage, shape, lettering.em):
         guard.text_lost()
     gain = 34 * typewriter / SIGMA
-    darkness: Pixels = (255 + 60 * (force - typewriter)).astype(np.uint8).take(owners)
+    darkness = of_each_strike((255 + 60 * (force - typewriter)).astype(np.uint8), owners)
     darkness = cv2.addWeighted(darkness, 1, smooth(noise, owners.shape, _WEAVE * em), gain, 20 - MIDDLE * gain)
     print_on(layers, shape, cv2.max(darkness, 90))
     if typewriter_clog:

@@ -120,7 +120,7 @@ class Replay:
         return made | {"rendered_from": {"labels_sha256": self.table.sha256, "set": changes}}
 
     def trials(self) -> list[Sample]:
-        trials = self.generator.samples(self._trial_rows())
+        trials = self.generator.sketcher().samples(self._trial_rows())
         if not self._changes:  # Measured columns that no row happened to fill stay in the table.
             for name in self._stored["measured_columns"]:
                 trials[0].measured.setdefault(name, trials[0].row.setdefault(name, None))

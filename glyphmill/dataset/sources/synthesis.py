@@ -63,10 +63,10 @@ class Synthesis:
             return attempts[attempt][position] if attempt < len(attempts) else None
 
         def drawn() -> list[Sample]:
-            return self.generator.samples(attempts[0], instead)
+            return self.generator.sketcher().samples(attempts[0], instead)
 
         trials = drawn()
-        if "grid" in self.recipe.values and (cells := _PIXELS_TRIED // trials[0].mask_pixels.size):
+        if "grid" in self.recipe.values and (cells := _PIXELS_TRIED // trials[0].area):
             self.samples(self.sampler.anywhere(min(cells, _CELLS_TRIED)))  # No other row can stand in for a cell.
         plugins = [transform.path.name for transform in self.recipe.transforms if transform.plugin]
         if plugins and [one.pixels.tobytes() for one in trials] != [one.pixels.tobytes() for one in drawn()]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from glyphmill.data_generator import Generator
 from glyphmill.dataset.manifest import Manifest
 from glyphmill.dataset.sources.synthesis import Synthesis
 from glyphmill.drawing.attempts import Another, Drawing, samples_of
@@ -47,7 +48,7 @@ class TableSynthesis(Synthesis):
             def instead(at: int, attempt: int) -> Row | None:
                 return self.sampler.rows_at(places[[at]], attempt)[0] if attempt < _TRIAL_ATTEMPTS else None
 
-            return self._drawn(self.sampler.rows_at(places), places, instead)
+            return self._drawn(self.generator.sketcher(), self.sampler.rows_at(places), places, instead)
 
         return naming_the_row(self.sampler.table, self.sampler.tried, drawn) + super().trials()
 
@@ -59,7 +60,7 @@ class TableSynthesis(Synthesis):
         places = self.sampler.places(indices)
         try:
             rows = self.sampler.rows(indices)
-            samples = self._drawn(rows, places, lambda at, attempt: self._another(indices[at], attempt))
+            samples = self._drawn(self.generator, rows, places, lambda at, attempt: self._another(indices[at], attempt))
         except GlyphmillError:
             if len(indices) == 1:
                 with self.sampler.table.naming(places[0]):
@@ -70,7 +71,7 @@ class TableSynthesis(Synthesis):
         self._marks.put([sample.row for sample in samples], places)
         return samples
 
-    def _drawn(self, rows: Sequence[Row], places: Positions, another: Another) -> list[Sample]:
+    def _drawn(self, generator: Generator, rows: Sequence[Row], places: Positions, another: Another) -> list[Sample]:
         """The rows of a stored dataset are drawn as `render` draws them, and others as a recipe's own run would."""
         table = self.sampler.table
         is_whole, has_noise = table.is_whole[places], [own is not None for own in table.column("noise_seed", places)]
@@ -85,4 +86,4 @@ class TableSynthesis(Synthesis):
             seed = Noise(rows[at]["noise_seed"], f"attempt {attempt}").seed()
             return rows[at] | {"noise_seed": seed} if drawings[at].is_fresh and attempt <= _OTHER_NOISES else None
 
-        return samples_of(self.generator.draw, drawings, instead)
+        return samples_of(generator.draw, drawings, instead)

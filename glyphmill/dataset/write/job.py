@@ -91,5 +91,5 @@ class Job:
 def block_size(trials: Sequence[Sample], options: Mapping[str, Any]) -> int:
     """In rows, by the largest image that the trials lead one to expect."""
     _, tallest = bounds(options.get("size", 0))
-    pixels = max(width * max(height, tallest**2 / height) for height, width in (t.mask_pixels.shape for t in trials))
+    pixels = max(trial.area * max(tallest / trial.row["image_height_resolution"], 1) ** 2 for trial in trials)
     return int(min(max(1, _BLOCK_PIXELS // pixels), BLOCK_ROWS))
