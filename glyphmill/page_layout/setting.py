@@ -21,7 +21,7 @@ _SHRINKING = (1, 0.92, 0.84, 0.76, 0.68, 0.6)
 _OF_CHOSEN_TEXT = 3  # So many of those are tried before words are left out.
 _ABOVE = 0.8  # of a line that is one em high
 _CLEARANCE = 0.04
-_WIDEST_SPACE, _WIDEST_GAP = 0.7, 0.2  # what justifying may add to a space, and between characters where there is none
+_WIDEST_SPACE, _WIDEST_GAP = 0.9, 0.2  # what justifying may add to a space, and between characters where there is none
 _BREATH = 0.3  # by which a text may come out longer than its box, before it is narrowed
 
 
