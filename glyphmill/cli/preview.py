@@ -2,6 +2,7 @@
 
 from glyphmill.cli.flags import recipe_and_file
 from glyphmill.errors import GlyphmillError
+from glyphmill.page import is_page
 from glyphmill.system.replacing import check_replaceable
 
 _MARK = "glyphmill preview"
@@ -18,11 +19,13 @@ def run(words: list[str]) -> int:
 
     from glyphmill.dataset.sources.synthesis import synthesis_of
     from glyphmill.report.contact_sheet import preview_sheet
+    from glyphmill.report.page_sheet import page_sheet
 
     source = synthesis_of(recipe)
     # The default count is too few to judge a recipe by.
     is_counted = "count" in given or options.get("equal_char") or options.keys() & {"grid", "table"}
-    sheet = preview_sheet(source, source.count if is_counted else None)
+    sheet_of = page_sheet if is_page(source.rows([0])[0]) else preview_sheet
+    sheet = sheet_of(source, source.count if is_counted else None)
     note = PngInfo()
     note.add_text("Software", _MARK)
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -5,8 +5,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from glyphmill.dataset.columns import font_spans
+from glyphmill.page import is_page
 from glyphmill.text.unicode import script_name, script_of
 from glyphmill.values import shows_no_font
+
+PAGE_FONTS = "fonts_of_texts"  # In a report, this column stands in for the long cells of a page.
+
+
+def with_page_fonts(row: dict[str, str]) -> dict[str, str]:
+    return row | {PAGE_FONTS: " ".join(sorted({span.file for span in font_spans(row)} if is_page(row) else ()))}
 
 
 class Coverage:
@@ -31,7 +38,8 @@ class Coverage:
             for font, text in shares.items():
                 drawn[font].append(text)
                 if font != own and font not in self._columns:
-                    self._columns[font] = "spans" if font in row.get("spans", "") else "fallback_fonts"
+                    naming = (name for name in (PAGE_FONTS, "spans") if font in row.get(name, ""))
+                    self._columns[font] = next(naming, "fallback_fonts")
         for font, texts in drawn.items():
             bit = self._bits.setdefault(font, 1 << len(self._bits))
             self.occurrences.update(joined := "".join(texts))

@@ -1,7 +1,10 @@
 
 // The grid of images, and its controls.
 const PAGE = 240;
-const OVERLAYS = ["lines", "words", "clusters", "baselines"];
+const OVERLAYS = ["blocks", "lines", "words", "clusters", "baselines", "ignored"].filter((kind) =>
+  data.images.some((image) => image.boxes?.[kind]),
+);
+const SMALL_PAGE = 420; // pixels along its longer side
 let filters = filtersInAddress();
 let first = 0;
 
@@ -25,7 +28,7 @@ function picture(image, zoom) {
   if (!image.boxes) return frame;
   const svg = frame.appendChild(drawn("svg", { viewBox: `0 0 ${width} ${height}` }));
   for (const kind of OVERLAYS.filter((kind) => byId(`show-${kind}`).checked)) {
-    for (const points of image.boxes[kind]) {
+    for (const points of image.boxes[kind] ?? []) {
       svg.append(drawn(kind === "baselines" ? "polyline" : "polygon", { points: points.join(" "), class: kind }));
     }
   }
@@ -35,7 +38,9 @@ function picture(image, zoom) {
 function card(image) {
   const label = cellOf(image, !data.score || data.score.label === "text" ? data.label : data.score.label);
   const button = make("button", { className: "plain card", onclick: () => showDetails(image) });
-  button.append(picture(image, +byId("zoom").value), make("bdi", {}, label));
+  const zoom = +byId("zoom").value * (image.page ? Math.min(SMALL_PAGE / Math.max(...image.size), 1) : 1);
+  button.classList.toggle("page", Boolean(image.page));
+  button.append(picture(image, zoom), make("bdi", {}, label));
   if (data.score && cellOf(image, data.score.result) !== "right") {
     const lack = cellOf(image, data.score.result) === "missing" ? "no guess" : "nothing";
     button.append(make("bdi", { className: "guess" }, cellOf(image, data.score.guess).trim() || make("i", {}, lack)));
@@ -120,7 +125,7 @@ function setUpGrid() {
   byId("zoom").value = data.images[0].size[1] <= 40 ? "2" : "1";
   if (data.images[0].boxes) {
     for (const kind of OVERLAYS) {
-      const box = make("input", { type: "checkbox", id: `show-${kind}`, checked: kind === "words" });
+      const box = make("input", { type: "checkbox", id: `show-${kind}`, checked: ["words", "ignored"].includes(kind) });
       byId("overlays").append(make("label", { className: kind }, box, ` ${kind}`));
     }
   } else {

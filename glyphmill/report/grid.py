@@ -1,6 +1,7 @@
 """The images that the page holds: all, or examples of everything and a fair sample, as far as they fit."""
 
 import base64
+import io
 import json
 import math
 import random
@@ -10,14 +11,18 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from PIL import Image
+
 from glyphmill.dataset.cells import level
 from glyphmill.dataset.columns import font_spans
-from glyphmill.dataset.decoding import as_png, decoded, plain_file
+from glyphmill.dataset.decoding import ImageFile, as_png, decoded, plain_file
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.stores.common import Cells
+from glyphmill.page import is_page
 
 MOST_BYTES = 30 * 2**20
 _MOST_PIXELS = 2**19
+_PAGE_PIXELS, _PAGE_BYTES = 2**22, 2**20
 _LEAST_SIDE = 16
 # What has to be shown, and a function that tells what a row shows.
 Need = tuple[set[Any], Callable[[Cells], Iterable[Any]]]
@@ -111,15 +116,31 @@ def _cell(
     image = shown = plain_file(dataset.file(row), row["image_name"])
     cell: dict[str, Any] = {"cells": [row[name] for name in columns], "size": [image.width, image.height]}
     if boxes:
-        cell["boxes"] = {kind: [box["polygon"] for box in boxes[kind]] for kind in ("lines", "words", "clusters")}
-        cell["boxes"]["baselines"] = [line["baseline"] for line in boxes["lines"]]
-    room = (most_bytes - len(json.dumps(cell)) - 50) * 3 // 4
-    factor = math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS))
+        cell["boxes"] = _polygons(boxes)
+    room, most_pixels, shrunk = (most_bytes - len(json.dumps(cell)) - 50) * 3 // 4, _MOST_PIXELS, as_png
+    if is_page(row):  # A few that can be read are of more use than many that cannot.
+        cell["page"], room, most_pixels, shrunk = True, _PAGE_BYTES, _PAGE_PIXELS, _as_jpeg
+        shown = image if len(image.data) <= room else _as_jpeg(decoded(image.data, row["image_name"]))
+    factor = math.ceil(math.sqrt(image.width * image.height / most_pixels))
     while True:
         if factor > 1:
-            shown = as_png(decoded(image.data, row["image_name"]).reduce(factor))
+            shown = shrunk(decoded(image.data, row["image_name"]).reduce(factor))
         factor += 1 + factor // 4
         if len(shown.data) <= room or min(image.width, image.height) < factor * _LEAST_SIDE:
             break
     kind = "png" if shown.extension == "png" else "jpeg"
     return cell | {"image": f"data:image/{kind};base64,{base64.b64encode(shown.data).decode()}"}
+
+
+def _polygons(boxes: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """A page has its blocks and the words to be ignored, in place of its thousands of clusters."""
+    kinds = ("lines", "words", "blocks" if "blocks" in boxes else "clusters")
+    found = {kind: [box["polygon"] for box in boxes[kind]] for kind in kinds}
+    if "blocks" in boxes:
+        found["ignored"] = [box["polygon"] for box in boxes["words"] or boxes["lines"] if box.get("ignore")]
+    return found | {"baselines": [line["baseline"] for line in boxes["lines"]]}
+
+
+def _as_jpeg(image: Image.Image) -> ImageFile:
+    image.save(file := io.BytesIO(), "JPEG", quality=80)
+    return ImageFile(file.getvalue(), "jpg", *image.size)

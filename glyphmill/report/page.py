@@ -6,7 +6,7 @@ import html
 import json
 import os
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from string import Template
@@ -17,13 +17,13 @@ from glyphmill.dataset.columns import TEXT_COLUMNS
 from glyphmill.dataset.links import check_place
 from glyphmill.dataset.manifest import assets
 from glyphmill.dataset.reading import StoredDataset, open_dataset
-from glyphmill.dataset.stores.common import FIELDS
+from glyphmill.dataset.stores.common import FIELDS, Cells
 from glyphmill.dataset.subset import Subset
 from glyphmill.dataset.write.appending import Progress
 from glyphmill.errors import GlyphmillError
 from glyphmill.page import BLOCKS, TEXTS
 from glyphmill.report.command import commands
-from glyphmill.report.coverage import Coverage
+from glyphmill.report.coverage import PAGE_FONTS, Coverage, with_page_fonts
 from glyphmill.report.grid import Reservoir, examples, grid_cells, needs_of
 from glyphmill.report.histograms import Histogram
 from glyphmill.report.licences import Licences
@@ -37,7 +37,7 @@ _HERE = Path(__file__).parent
 _MARK = '<meta name="generator" content="glyphmill report">'
 _BLOCK_ROWS = 2048
 _MOST_FAILURES = 500  # that are shown besides those in the sample
-_NO_FACTORS = (ROW, *FIELDS, "noise_seed", "unicode_code_point", *SPAN_COLUMNS)
+_NO_FACTORS = (ROW, *FIELDS, "noise_seed", "unicode_code_point", PAGE_FONTS, *SPAN_COLUMNS)
 
 
 def write_report(folder: Path, path: Path, options: Mapping[str, Any], progress: Progress) -> tuple[int, int]:
@@ -65,9 +65,14 @@ def _surveyed(
     sample, coverage, count = Reservoir(most_images or SAMPLE_SIZE), Coverage(label), 0
     failures = Reservoir(min((most_images or SAMPLE_SIZE) + 1, 2 * _MOST_FAILURES) // 2)
     added, completed = (scores.columns, scores.added_to) if scores else ([], iter)
-    names = [name for name in (*columns_of(dataset), *added) if name not in (TEXTS, BLOCKS)]
+    names, has_pages = [*columns_of(dataset), *added], TEXTS in dataset.columns
+    names = [PAGE_FONTS if name == TEXTS else name for name in names if name != BLOCKS]
+
+    def all_rows() -> Iterator[tuple[int, Cells]]:
+        return ((number, with_page_fonts(row) if has_pages else row) for number, row in completed(subset))
+
     histograms = {name: Histogram(name, is_text=name in (*TEXT_COLUMNS, *added)) for name in names}
-    rows = completed(subset)
+    rows = all_rows()
     while block := dict(islice(rows, _BLOCK_ROWS)):
         sample.add(block.items())
         failures.add(own for own in block.items() if scores and own[1][scores.result] == WRONG)
@@ -87,7 +92,7 @@ def _surveyed(
     classes = labels if len(labels) * 2 <= count else ()
     charts = [column for column in columns if not column["hidden"]]
     needs, drawn = needs_of(label, classes, coverage.occurrences, coverage.images, charts), sample.shuffled()
-    wanted = {**dict(failures.shuffled()), **examples(needs, chain(drawn, completed(subset)))}
+    wanted = {**dict(failures.shuffled()), **examples(needs, chain(drawn, all_rows()))}
     manifest, licences = dataset.manifest, Licences()
     about = [f"seed {manifest['seed']}"] if manifest and "merged_from" not in manifest else []
     files = {n: f for part in dataset.parts if part.manifest for n, f in assets(part.manifest, "fonts").items()}

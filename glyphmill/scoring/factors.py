@@ -14,6 +14,7 @@ from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.stores.common import FIELDS, Cells
 from glyphmill.distribution_syntax import spelled_level
 from glyphmill.easing import EASED
+from glyphmill.page import BLOCKS, TEXTS
 from glyphmill.recipes import kinds
 from glyphmill.recipes.design_options import GROUP, WRITER
 from glyphmill.recipes.recipe import column_options
@@ -27,6 +28,7 @@ from glyphmill.values import FONT_DESCRIPTIONS
 
 COLOURS = TEXT_COLOUR, GROUND_COLOUR = "stroke_fill", "background_color"
 _NO_FACTORS = {*FIELDS, *FONT_DESCRIPTIONS, "noise_seed", "unicode_code_point", "logical_text", "spans", START, END}
+_NO_FACTORS |= {TEXTS, BLOCKS}
 _MEASURED_ON_THE_WAY = re.compile(
     r"offset_(horizontal|vertical)|original_image_\w+|perspective_params"
     r"|(foreground|background|outline|texture)_(tone|image_(crop|original|resized)_\w+)"

@@ -12,6 +12,7 @@ from glyphmill.dataset.links import check_place
 from glyphmill.dataset.manifest import MANIFEST
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.errors import GlyphmillError
+from glyphmill.page import TEXTS
 from glyphmill.scoring.fresh_recipe import plugins_of, recipe_for_a_table
 from glyphmill.scoring.fresh_rows import FreshRows
 from glyphmill.scoring.results import Score
@@ -30,6 +31,8 @@ class LikeFailures:
             raise GlyphmillError(f"--like_failures: {path} must end in .csv or .tsv.")
         if not dataset.manifest:
             raise GlyphmillError(f"--like_failures needs a dataset with one {MANIFEST}, which holds its recipe.")
+        if TEXTS in dataset.columns:
+            raise GlyphmillError("--like_failures writes rows for --table, which is for images of one text, not pages.")
         self._dataset, self._manifest, self._table, self._recipe = (
             dataset,
             dataset.manifest,

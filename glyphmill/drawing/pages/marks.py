@@ -139,7 +139,7 @@ def _contours(mark: Mark) -> Iterable[Complex]:
     if len(path := path[np.append(True, path[1:] != path[:-1])]) < 2:
         return []
     if mark.dashes:
-        return (_stroke(dash, mark.width, False) for dash in _dashes(path, mark.dashes))
+        return _dashes(path, mark.dashes, mark.width)
     return [_stroke(path, mark.width, is_closed)]
 
 
@@ -152,15 +152,19 @@ def _stroke(path: Complex, width: float, is_closed: bool) -> Complex:
     return np.concatenate([path - aside, (path + aside)[::-1]])
 
 
-def _dashes(path: Complex, lengths: Sequence[float]) -> Iterator[Complex]:
-    reached, start = np.append(0, abs(path[1:] - path[:-1]).cumsum()), 0.0
-    while True:
-        for drawn, left_out in zip(lengths[::2], lengths[1::2], strict=True):
-            if start >= reached[-1]:
-                return
-            stop = min(start + drawn, reached[-1])
-            yield np.interp([start, *reached[(reached > start) & (reached < stop)], stop], reached, path)
-            start = stop + left_out
+def _dashes(path: Complex, lengths: Sequence[float], width: float) -> Iterator[Complex]:
+    reached = np.append(0, abs(path[1:] - path[:-1]).cumsum())
+    rounds = min(math.ceil(reached[-1] / sum(lengths)), MAX_CONTOURS + 1)
+    limits = np.append(0, np.tile(lengths, rounds).cumsum()[:-1]).reshape(-1, 2)
+    limits = np.minimum(limits[limits[:, 0] < reached[-1]], reached[-1])
+    ends = np.interp(limits, reached, path)
+    # Most dashes pass no corner, and are made all at once.
+    first, last = reached.searchsorted(limits[:, 0], "right"), reached.searchsorted(limits[:, 1])
+    straight = ends[first >= last]
+    aside = 0.5j * width * (ways := np.diff(straight)) / np.maximum(abs(ways), 1e-12)
+    yield from np.hstack([straight - aside, (straight + aside)[:, ::-1]])
+    for at in np.flatnonzero(first < last):
+        yield _stroke(np.array([ends[at, 0], *path[first[at] : last[at]], ends[at, 1]]), width, False)
 
 
 def _bars(mark: Mark) -> Iterator[Complex]:

@@ -16,6 +16,7 @@ from glyphmill.distributions import Distribution
 from glyphmill.easing import EASED, LEGIBILITY
 from glyphmill.errors import GlyphmillError, counted, some, warn
 from glyphmill.options import Option
+from glyphmill.page import TEXTS
 from glyphmill.recipes import kinds
 from glyphmill.recipes.core_options import CORE_COLUMNS, CORE_OPTIONS
 from glyphmill.recipes.design_options import WRITER, held_column, level_column
@@ -58,6 +59,11 @@ class GivenTable:
         table = source(known) if callable(source) else read_table(Path(source), known)
         if not len(table):
             raise GlyphmillError(f"{table.name} has no rows.")
+        if any(map(as_text, table.columns.get(TEXTS, ()))):
+            raise GlyphmillError(
+                f"{table.name} holds pages, and --table is for images of one text. To change a page, edit its row in "
+                "its dataset's label/raw_labels.csv, and run `glyphmill render`."
+            )
         self.size, self._places = len(table), TitledTable(table.name, {}, table.numbers)
         self.cells: dict[str, Column] = {}  # by label column
         self.flags: dict[str, Column] = {}  # of the rows that are not whole
