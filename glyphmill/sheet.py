@@ -52,7 +52,11 @@ class Sheet:
         def moved(flat: NDArray[Any]) -> NDArray[Any]:
             return as_complex(self.to_image(as_points(flat)))
 
-        flat = np.full(len(wanted), complex(self.width, self.height) / 2)
+        # From the middle, a step can overshoot the horizon of a steep view, so it starts where the corners suggest.
+        size = self.width, self.height
+        ends = np.float32([(0, 0), (size[0], 0), size, (0, size[1])])  # type: ignore[arg-type]
+        back = cv2.getPerspectiveTransform(self.edge(1).astype(np.float32), ends)  # type: ignore[call-overload]
+        flat = as_complex(cv2.perspectiveTransform(as_points(wanted)[None], back)[0].clip(0, size))
         longest = math.hypot(self.width, self.height)
         for _ in range(_STEPS):
             if np.abs(miss := wanted - (here := moved(flat))).max(initial=0) < _CLOSE:

@@ -63,7 +63,7 @@ def _fold(sheet: Sheet, way: complex, count: int, depth: float, noise: Noise) ->
 
     across = (sheet_corners(sheet) / way).imag
     across = np.linspace(across.min(), across.max(), 2 + int(min(np.ptp(across) / (_STRETCH * sheet.em), 60)))
-    creases = [way * (at + noise.signed(len(across), bound=0.04 * sheet.em) + 1j * across) for at in places]
+    creases = [way * (at + noise.signed(len(across), bound=0.02 * sheet.em) + 1j * across) for at in places]
     for crease in creases:
         shares = (0.05 + 0.2 * depth) * (1 + np.convolve(noise.signed(len(crease) + 1), [0.45] * 3, "valid"))
         shade.creases += [(crease[at : at + 2], share) for at, share in enumerate(shares.clip(0).tolist())]

@@ -42,7 +42,10 @@ def _back_of(sheet: Sheet, coverage: Pixels, across: float, down: float) -> Pixe
     cell = max(sheet.em / _BACK_EM, 2)
     flat = sheet.on_the_flat(gaussian(coverage, min(cell / 3, 1)), in_cells((sheet.width, sheet.height), cell))
     _, top, _, high = cv2.boundingRect(flat)
-    printed = flat[top : top + high + round(sheet.em / cell / 2)]
-    printed[:] = np.roll(printed, round((0.25 + 0.5 * down) * high), axis=0)
+    printed = flat[top : top + high + 1]
+    # It is cut between two lines, and the parts change places.
+    first = round((0.25 + 0.5 * down) * high)
+    cut = first + np.argmin(printed[first : first + round(2 * sheet.em / cell) + 1].sum(axis=1))
+    printed[:] = np.roll(printed, -cut, axis=0)
     back = np.roll(cv2.flip(flat, 1), round((across - 0.5) * sheet.em / cell), axis=1)
     return cv2.resize(sheet.in_image(gaussian(back, 0.5), in_cells(sheet.image_size, cell)), sheet.image_size)
