@@ -28,7 +28,7 @@ class Block:
     memo: dict[str, Any] = field(default_factory=dict)  # what it has chosen, should it be laid out again
 
     def __getitem__(self, key: str) -> Any:
-        return self.get(key)
+        return self.get(key) if key in self.keys else None
 
     def __contains__(self, key: str) -> bool:
         return key in self.keys
@@ -46,7 +46,7 @@ class Block:
 
     def length(self, key: str, whole: float, default: Any = 0.0) -> Any:
         """In ems, where 100% is `whole`."""
-        if not isinstance(value := self.get(key), int | float):
+        if key not in self.keys or isinstance(value := self.get(key, ""), str):
             return default
         if not self.keys[key].is_percent:
             return value

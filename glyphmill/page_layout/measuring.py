@@ -1,4 +1,4 @@
-"""A text with its fonts, measured once by the code that will set it, so that any part's width is then known."""
+"""A text with its fonts, measured once, so that any part's width is then known."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,10 +14,9 @@ from glyphmill.page_layout.styles import Look
 from glyphmill.rows import Rows
 from glyphmill.stages import Style
 from glyphmill.text.spans import restyled
-from glyphmill.typesetting.glyphs import Glyph
-from glyphmill.typesetting.line import set_line
+from glyphmill.typesetting.advances import advances_of
 from glyphmill.typesetting.runs import paragraph_runs
-from glyphmill.values import SPAN_COLUMNS, Row, Spans, all_spans
+from glyphmill.values import SPAN_COLUMNS, Row, Span, Spans, all_spans
 
 _UPRIGHT = 0.88, 0.14  # the reach of ideographs above and below the line
 
@@ -61,27 +60,21 @@ def measured(page: Draft, look: Look, text: str, spans: Spans | None = None) -> 
     if not (style.hand and style.glyph_source and not (others or style.pitch) and style.hand.writes(text)):
         style = replace(style, hand=None, glyph_source=None) if style.hand or style.glyph_source else style
     runs, level = paragraph_runs(text, 0, len(text), main, others, style.direction)
-    advances, glyphs = [0.0] * len(text), set_line(text, runs, style)
-    for glyph in glyphs:
-        advances[glyph.cluster] += glyph.advance * scale_x
-    ascent, descent = _UPRIGHT if page.is_vertical else _reach(glyphs, page)
+    each, ascent, descent, is_in_cells = advances_of(text, runs, style)
+    ascent, descent = _UPRIGHT if page.is_vertical else (ascent, descent)
     if all(page.row.get(name) == cells[name] or not (page.row.get(name) or cells[name]) for name in NAMING):
         cells = {name: value for name, value in cells.items() if name not in NAMING}
     cells = {name: value for name, value in cells.items() if value or name not in NAMING}
-    reached = list(accumulate(advances, initial=0.0))
-    is_in_cells = bool(style.pitch) and len(glyphs) == len(text) and all(glyph.celled for glyph in glyphs)
+    reached = list(accumulate(each if scale_x == 1 else [own * scale_x for own in each], initial=0.0))
     return Passage(text, cells, reached, ascent * scale_y, descent * scale_y, level == 1, is_in_cells)
 
 
 def _styled(page: Draft, look: Look, text: str, spans: Spans | None, fonts: Row) -> Row:
     if whole := [name for name in ("bold", "italic", "underline") if getattr(look, name)]:
-        each = spans.by_character(len(text)) if spans else None
-        own = restyled(None, whole)
-        spans = (
-            Spans.gathered(restyled(one, whole) for one in each)
-            if each
-            else own and Spans([own._replace(end=len(text))])
-        )
+        if spans:
+            spans = Spans.gathered(restyled(own, whole) for own in spans.by_character(len(text)))
+        else:
+            spans = Spans([Span(0, len(text), styles=" ".join(whole))])
     if not spans:
         return {}
     if "fallback_fonts" not in fonts:  # Or else the family's own bold might lack some of the text.
@@ -102,16 +95,3 @@ def _setting(page: Draft, look: Look) -> tuple[Style, float, float]:
         page.memo[key] = style, *(scales[::-1] if page.is_vertical else scales)
     found: tuple[Style, float, float] = page.memo[key]
     return found
-
-
-def _reach(glyphs: Sequence[Glyph], page: Draft) -> tuple[float, float]:
-    """Of the ink, above and below the baseline."""
-    known, ascent, descent = page.memo.setdefault("heights of glyphs", {}), 0.0, 0.0
-    for (key, y), outline in {(id(own.outline), own.y): own.outline for own in glyphs}.items():
-        if outline:
-            if key not in known:
-                heights = outline.points[:, 1]
-                known[key] = float(heights.max()), float(heights.min()), outline  # It is kept, so that its id is.
-            high, low, _ = known[key]
-            ascent, descent = max(ascent, y + high), max(descent, -y - low)
-    return ascent, descent

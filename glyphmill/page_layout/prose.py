@@ -10,7 +10,7 @@ from glyphmill.text.unicode import is_in, pattern, word_spans
 from glyphmill.values import Span, Spans
 
 _LOOSE_SIGNS = r"[\s,.;:!?،؛؟、。，：；！？।۔]+"
-_LONGEST_WORD, _WORTH_KEEPING, _BATCH = 30, 100, 1_500  # characters
+_LONGEST_WORD, _WORTH_KEEPING, _BATCH, _BATCH_OF_WORDS = 30, 100, 1_500, 500  # characters
 
 
 class Piece(NamedTuple):
@@ -57,7 +57,7 @@ class Words:
         taken = ""
         while count > 0:
             if not self._waiting:
-                self._waiting = [own.text for own in reversed(self._batch(self._batches, _BATCH))]
+                self._waiting = [own.text for own in reversed(self._batch(self._batches, _BATCH_OF_WORDS))]
                 self._batches += 1
             ends = word_ends(text := self._waiting.pop(), self._language)[:count]
             if len(rest := text[ends[-1] :]) > _WORTH_KEEPING:

@@ -51,10 +51,8 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
         load = style.glyph_source.load if style.glyph_source and look.made_by != "print" else cached_glyph
         # In a column, large and small letters keep to one middle.
         rise = look.rise + MIDDLE * (1 - look.size) * (style.direction == "vertical")
-        spacing = style.letter_spacing if style.letter_spacing and not _is_joined(text, run) else 0
-        celled = bool(style.pitch) and _takes_cells(text, run)
-        run, shaped = _shape(text, run, style, spaced=bool(spacing) or celled)
-        shaped, factors = in_cells(shaped, text, style.pitch) if celled else (shaped, [])
+        run, shaped, factors, spacing = shaped_run(text, run, style)
+        celled = bool(factors)
         font, script, upright = run.font, run.script, run.upright
         for (index, cluster, x, y, advance), following, factor in zip_longest(shaped, shaped[1:], factors):
             if not index:
@@ -84,6 +82,15 @@ def set_line(text: str, runs: Sequence[Run], style: Style, widen_spaces: float =
             )
             pen += advance
     return closed_up(text, glyphs, style.letter_spacing) if any(run.look.borrowed for run in runs) else glyphs
+
+
+def shaped_run(text: str, run: Run, style: Style) -> tuple[Run, Sequence[Shaped], list[float], float]:
+    """With the factors that fit its glyphs to a fixed pitch, if they take one, and its letter spacing."""
+    spacing = style.letter_spacing if style.letter_spacing and not _is_joined(text, run) else 0
+    celled = bool(style.pitch) and _takes_cells(text, run)
+    run, shaped = _shape(text, run, style, spaced=bool(spacing) or celled)
+    shaped, factors = in_cells(shaped, text, style.pitch) if celled else (shaped, [])
+    return run, shaped, factors, spacing
 
 
 def width_of(glyphs: Sequence[Glyph]) -> float:
