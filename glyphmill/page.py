@@ -96,6 +96,7 @@ class Block(NamedTuple):
     column_span: int = 1
     angle: float = 0  # It turns the box and the marks about the box's centre, but neither texts nor other blocks.
     marks: tuple[Mark, ...] = ()
+    value: str = ""  # the part of its texts that is the field, where they hold more, such as a caption
 
 
 class _Cell(tuple[Entry, ...]):
@@ -363,7 +364,7 @@ _FIELDS: dict[str, Callable[[Any], Any]] = {
     "cells": _cells,
     "kind": _words("[a-z][a-z0-9_]*", 40, "a word in small letters"),
     "box": _box,
-    **dict.fromkeys(["field", "photo"], _words(f"{_IN_A_LINE}*", 1_000, "a name")),
+    **dict.fromkeys(["field", "photo", "value"], _words(f"{_IN_A_LINE}*", 1_000, "a name")),
     **dict.fromkeys(["row_span", "column_span"], _whole(1, MAX_BLOCKS)),
     "marks": lambda value: tuple(_entries(value, Mark, "mark", MAX_MARKS)),
     "shape": _words("|".join(SHAPES), 10, f"one of {', '.join(SHAPES)}"),

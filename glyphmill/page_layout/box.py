@@ -50,6 +50,7 @@ class Box:
     texts: list[Set] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     field_name: str = ""
+    field_value: str = ""  # where its texts hold more than the field
     row: int | None = None
     column: int | None = None
     baseline: float | None = None  # of its first line, by which boxes side by side are aligned

@@ -30,6 +30,7 @@ class Content(NamedTuple):
     text: str
     origin: Origin = Origin.CHOSEN
     spans: Spans | None = None
+    value: str = ""  # that of the block's field, in a text that is put together
 
 
 def content_of(block: Block, words: tuple[int, int] = (1, 3)) -> Content | None:
@@ -74,7 +75,9 @@ def _given(block: Block) -> Content | None:
             return None
         parts += [text if found.is_users else cased(text, block), cased(fixed, block)]
     is_users = not page.workshop.template.is_bundled or any(own and own.is_users for own in fields)
-    return Content(text, Origin.USERS if is_users else Origin.MADE) if (text := tidied("".join(parts))) else None
+    value = tidied(dict(zip(phrase[1::2], parts[1::2], strict=True)).get(block["field"], ""))
+    origin = Origin.USERS if is_users else Origin.MADE
+    return Content(text, origin, value=value.replace("\n", " ")) if (text := tidied("".join(parts))) else None
 
 
 def _field_text(found: Scope, block: Block) -> str:

@@ -41,6 +41,8 @@ class Flat:
                 )
             )  # fmt: skip
             parent = len(self.blocks) - 1
+        if box.field_value:  # A frame or a cell may have taken over the field's name.
+            self.blocks[parent] = self.blocks[parent]._replace(value=box.field_value)
         for own in box.texts:
             self.texts.append(self._text(own, centre - half * turn, turn, angle, parent))
         for child in box.children:

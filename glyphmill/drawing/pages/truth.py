@@ -24,7 +24,7 @@ from glyphmill.stages import Layers, Pixels
 
 _OF_A_BOX, _OF_A_GLYPH = 0.3, 0.35  # With this much of its ink hidden, or of one glyph's, a box is ignored.
 _BENT, _ALONG_A_SIDE = 0.75, 8  # pixels; points
-_OF_A_BLOCK = ("parent", "field", "row", "column", "row_span", "column_span")
+_OF_A_BLOCK = ("parent", "field", "value", "row", "column", "row_span", "column_span")
 
 
 @dataclass
