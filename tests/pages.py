@@ -32,21 +32,19 @@ def page(texts=None, blocks=None, size=(320, 160), cells=None, **options):
     return samples.source.generator.samples([row], lambda *_: None)[0]
 
 
-def again(sample, **options):
+def again(sample):
     """As a stored row is drawn: from its cells as text."""
-    return recipe(**options).render({name: "" if cell is None else str(cell) for name, cell in sample.row.items()})
+    return recipe().render(
+        {name: str(cell) for name, cell in sample.row.items() if cell is not None and name not in sample.measured}
+    )
 
 
-def near(polygons, shape, pixels=1.0):
-    """True where a pixel's centre is in one of the polygons, or within so many pixels of it."""
-    found = np.zeros(shape, bool)
-    for polygon in (np.array(own, np.float32) for own in polygons):
-        (left, top), (right, bottom) = (
-            (polygon.min(axis=0) - 2).clip(0).astype(int),
-            polygon.max(axis=0).astype(int) + 3,
-        )
-        for y, x in np.ndindex(found[top:bottom, left:right].shape):
-            found[top + y, left + x] |= cv2.pointPolygonTest(polygon, (left + x + 0.5, top + y + 0.5), True) >= -pixels
+def near(polygon, where):
+    """Those of these pixels whose centres are in the polygon, or within a pixel of it."""
+    found, polygon = np.zeros_like(where), np.float32(polygon)
+    places = np.argwhere(where)[:, ::-1]
+    for x, y in places[((places > polygon.min(axis=0) - 2) & (places < polygon.max(axis=0) + 2)).all(axis=1)].tolist():
+        found[y, x] = cv2.pointPolygonTest(polygon, (x + 0.5, y + 0.5), True) >= -1
     return found
 
 

@@ -35,13 +35,13 @@ def measure(
         left, top, wide, high = cv2.boundingRect(picture.mask())
         record.update(zip(INK_BOX, (left, top, left + wide, top + high) if wide else [None] * 4, strict=True))
     if place and not drawing.is_guarded:
-        seen = _as_seen(picture, coverage, row["image_mode"])
+        seen = as_seen(picture, coverage, row["image_mode"])
         record[LEGIBILITY] = round(_legibility(*_side_by_side(seen[window], coverage[window], place)), 3)
     elif AS_ASKED in row:
         record[LEGIBILITY] = None
 
 
-def _as_seen(picture: Picture, coverage: Pixels, mode: str) -> Pixels:
+def as_seen(picture: Picture, coverage: Pixels, mode: str) -> Pixels:
     if mode not in GREY_MODES:
         return picture.pixels
     grey = cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY)

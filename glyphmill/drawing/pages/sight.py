@@ -9,15 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.drawing.legibility import LEAST_CLARITY, LEAST_CONTRAST, OF_THE_PAINTED
+from glyphmill.drawing.measuring import as_seen
 from glyphmill.drawing.pages.inked import InkedText
 from glyphmill.drawing.pages.placing import corner_of
-from glyphmill.stages import Pixels
+from glyphmill.stages import Picture, Pixels
 
 _STRETCH, _RING, _A_DOT = 1.5, 0.12, 0.1  # em
+_BLURRED = 0.14  # em: the sigma at which letters run together, whatever contrast their line keeps
 _FINE_ENOUGH = 20  # points in an em
 _HEART, _FEWEST = 0.6, 3  # of a text's strongest ink; points in a stretch that can be judged
 _LEAST_GRAIN, _SOME = 3, 5000  # grey levels; points
-_COVERED = 0.15  # of the ring, by the ink of other texts
+_CROWDED, _INKED = 0.25, 127  # the shares of the heart and the ring that other texts ink, together; coverage
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 Whole = NDArray[np.intp]
 
@@ -28,44 +30,62 @@ class _Points(NamedTuple):
 
 
 class Sight:
-    def __init__(self, texts: Sequence[InkedText], width: int, strictness: float) -> None:
-        hearts, rings, ems, count = [], [], [], 0
+    def __init__(self, texts: Sequence[InkedText], coverage: Pixels, mode: str, strictness: float) -> None:
+        """`coverage` is that of all the texts, in an image of this `mode`."""
+        self._texts, self._coverage, self._mode, self._strictness = texts, coverage, mode, strictness
+        hearts, rings, lengths, count = [], [], [], 0
         for text in texts:
-            heart, ring = _points_of(text, width)
+            heart, ring = _points_of(text, coverage.shape[1])
             stretches = 1 + max(heart.stretches.max(initial=0), ring.stretches.max(initial=0))
             hearts.append(heart._replace(stretches=heart.stretches + count))
             rings.append(ring._replace(stretches=ring.stretches + count))
-            ems.append(np.full(stretches, 0 if text.is_ignored else text.place.em))
+            lengths.append(stretches)
             count += stretches
         self.hearts = [own.places for own in hearts]  # of each text
         self._heart, self._ring = (_Points(*map(np.concatenate, zip(*own, strict=True))) for own in (hearts, rings))
-        self._ems, self._strictness = np.concatenate(ems), strictness
+        self._ems = np.repeat([0 if text.is_ignored else text.place.em for text in texts], lengths)
+        self._has_paint = np.repeat([bool(text.paint) for text in texts], lengths)
         self._sizes = [np.bincount(own.stretches, minlength=count) for own in (self._heart, self._ring)]
         self._is_judged = (np.minimum(*self._sizes) >= _FEWEST) & (self._ems > 0)
 
-    def clarities(self, pixels: Pixels) -> NDArray[Any]:
+    def _clarities(self, picture: Picture) -> NDArray[Any]:
         """Of each stretch, as a share of the least that a word alone must have: its contrast, or a dot's in grains."""
-        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        grey = as_seen(picture, self._coverage, "1" if self._mode == "1" else "L")
         contrast = abs(self._means(grey, 0) - self._means(grey, 1))
         some = self._some_of_the_ring
         steps = np.subtract(grey.take(some), grey.take(some + 1, mode="clip"), dtype=np.int16)
         grain = np.hypot(np.median(abs(steps)) if len(some) else 0, max(_LEAST_GRAIN * self._strictness, 0.3))
         least = np.maximum(LEAST_CLARITY * grain / np.maximum(_A_DOT * self._ems, 1), LEAST_CONTRAST * self._strictness)
-        return np.where(self._is_judged, contrast / least, np.inf)
+        return np.where(self._is_judged, contrast / least * (picture.smear <= _BLURRED * self._ems), np.inf)
 
-    def shows_all(self, painted: Pixels, pixels: Pixels) -> bool:
-        """What the paint has left is all that can be asked for, and what it has hidden is ignored in any case."""
-        if (now := self.clarities(pixels)).min() >= 1:
+    def shows_all(self, painted: Picture, picture: Picture) -> bool:
+        """What the paint has left is all that can be asked for, and what it has hidden is not asked for at all."""
+        if (now := self._clarities(picture)).min() >= 1:
             return True
-        before = self.clarities(painted)
-        return bool(np.all((now >= np.minimum(1, np.maximum(OF_THE_PAINTED * before, OF_THE_PAINTED))) | (before < 1)))
+        before = self._clarities(painted)
+        return bool(np.all((now >= np.minimum(1, OF_THE_PAINTED * before)) | (before < 1)))
 
-    def hidden(self, pixels: Pixels, inks: Pixels, places: Pixels | None) -> list[NDArray[np.bool_]]:
-        """For each point of `hearts`: whether it is too faint, among the `inks` of other texts, or in these places."""
-        is_covered = self._means(cv2.threshold(inks, 127, 1, cv2.THRESH_BINARY)[1], 1) > _COVERED
-        found = ((self.clarities(pixels) < OF_THE_PAINTED) | (is_covered & self._is_judged))[self._heart.stretches]
-        found |= places is not None and places.take(self._heart.places) > 0
-        return np.split(found, np.cumsum([len(own) for own in self.hearts[:-1]], dtype=int))
+    def hidden(self, picture: Picture, places: Pixels) -> list[NDArray[np.bool_]]:
+        """For each point of `hearts`: whether it is too faint, among other texts or under one, or in these places."""
+        is_lost = (self._clarities(picture) < OF_THE_PAINTED) | (self._is_crowded() & self._is_judged)
+        found = np.split(is_lost[self._heart.stretches], np.cumsum([len(own) for own in self.hearts[:-1]], dtype=int))
+        # From the top down: a text with paint of its own covers those before it, and all that have none.
+        covered = places.copy()
+        for at, text in sorted(enumerate(self._texts), key=lambda own: (bool(own[1].paint), own[0]), reverse=True):
+            found[at] |= covered.take(self.hearts[at]) > _INKED
+            if text.paint:
+                cv2.max(covered[text.window], text.ink, covered[text.window])
+        return found
+
+    def _is_crowded(self) -> NDArray[np.bool_]:
+        """The texts in the page's ink are judged among themselves, and then those that lie over them among all."""
+        inks, found = np.zeros_like(self._coverage), np.zeros(len(self._ems), bool)
+        for has_paint in sorted({bool(text.paint) for text in self._texts}):
+            for text in (own for own in self._texts if bool(own.paint) == has_paint):
+                cv2.add(inks[text.window], (text.ink > _INKED).view(np.uint8), inks[text.window])
+            others = self._means(inks > 1, 0) + self._means(inks > 0, 1)
+            found |= (others > _CROWDED) & (self._has_paint == has_paint)
+        return found
 
     def _means(self, levels: Pixels, which: int) -> NDArray[Any]:
         points, sizes = (self._heart, self._ring)[which], self._sizes[which]

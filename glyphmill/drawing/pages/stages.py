@@ -73,19 +73,19 @@ class PageStages:
             own_layers = with_own_paint(pixels, layers, d, texts, rows, of_texts, self._fonts)
         if d.outcome:
             return
-        sight = Sight(texts, size[0], strictness_of(layers)) if texts else None
+        sight = Sight(texts, coverage, d.row["image_mode"], strictness_of(layers)) if texts else None
         (reach,) = plan.reaches([d])
         reshaped, spread = None if layers.mask is ink else layers.mask, 1 + reach.final + reach.em * lettering.em
         truth = PageTruth(page_of(d.row), sheet, texts, of_texts.outline, reshaped, spread, own_layers, sight)
 
         # The effects keep rules as they keep strokes, but the mask that is saved is of the texts alone.
         def mask() -> Pixels:
-            return truth.mask() if truth.pixels is not None else cv2.max(truth.mask(), layers.mask)
+            return truth.mask() if truth.picture else cv2.max(truth.mask(), layers.mask)
 
         painted, smallest = Picture(finished(pixels, sheet), mask), next(iter(small_print(texts)), None)
         shows = partial(_shows, sight, painted, smallest.place.em if smallest and d.minds_marks else 0)
         picture: Picture = _eased_within(d, partial(_finish, plan, painted, shows))
-        truth.pixels = picture.pixels
+        truth.picture = picture
         d.row["image_height_resolution"], d.record["image_width_resolution"] = size[::-1]
         measure(d, picture, coverage, frame, *((smallest.place, smallest.window) if smallest else [None]))
         d.outcome = Sample(d, picture, coverage, truth)
@@ -116,4 +116,4 @@ def _finish(plan: Plan, painted: Picture, shows: Callable[[Picture], bool], d: D
 def _shows(sight: Sight | None, painted: Picture, em_of_marks: float, picture: Picture) -> bool:
     if em_of_marks and blurs_marks(picture, em_of_marks):
         return False
-    return not sight or sight.shows_all(painted.pixels, picture.pixels)
+    return not sight or sight.shows_all(painted, picture)

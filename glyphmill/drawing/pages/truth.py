@@ -20,7 +20,7 @@ from glyphmill.outline import Points, as_complex, as_points, moved_by
 from glyphmill.page import Block, Page
 from glyphmill.recipes.output_options import BOX_LEVELS
 from glyphmill.sheet import Sheet
-from glyphmill.stages import Layers, Pixels
+from glyphmill.stages import Layers, Picture, Pixels
 
 _OF_A_BOX, _OF_A_GLYPH = 0.3, 0.35  # With this much of its ink hidden, or of one glyph's, a box is ignored.
 _BENT, _ALONG_A_SIDE = 0.75, 8  # pixels; points
@@ -39,7 +39,7 @@ class PageTruth:
     reach: float  # how far it may have, in pixels
     own_layers: dict[int, Layers]
     sight: Sight | None
-    pixels: Pixels | None = None  # once they are finished
+    picture: Picture | None = None  # once it is finished
 
     def __call__(self) -> GroundTruth:
         drawn = []
@@ -120,14 +120,12 @@ class PageTruth:
 
     @cached_property
     def _hidden(self) -> list[NDArray[np.bool_]]:
-        assert self.sight and self.pixels is not None
-        places = np.zeros(self._size[::-1], np.uint8) if self.sheet.hidden else None
-        for polygon in self.sheet.hidden if places is not None else ():
+        assert self.sight and self.picture
+        places = np.zeros(self._size[::-1], np.uint8)
+        for polygon in self.sheet.hidden:
             edge = self.sheet.to_image(as_points(in_short_lines([as_complex(polygon)])[0]))
-            cv2.fillPoly(places, [np.rint(edge - 0.5).astype(np.int32)], 255)  # type: ignore[arg-type]
-        return self.sight.hidden(
-            self.pixels, together(((own.window, own.ink) for own in self.texts), self._size), places
-        )
+            cv2.fillPoly(places, [np.rint(edge - 0.5).astype(np.int32)], 255)
+        return self.sight.hidden(self.picture, places)
 
 
 def _counts(hearts: Pixels, polygon: Points) -> list[int]:
