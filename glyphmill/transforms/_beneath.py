@@ -5,11 +5,11 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from glyphmill.outline import Complex, as_complex, as_points
+from glyphmill.outline import Complex, as_complex
 from glyphmill.stages import Pixels, Sheet
 from glyphmill.transforms._fields import in_rgb
 from glyphmill.transforms._gaussian import gaussian
-from glyphmill.transforms._sheet_light import BITS, for_drawing, in_cells, lit, seen, shared
+from glyphmill.transforms._sheet_light import BITS, for_drawing, in_cells, lit, seen
 
 Ground = Callable[[int, int, float], Pixels]  # from a width, a height and the pixels in an em to a new RGB picture
 _GROUND_EM, _SHADOW_EM = 8, 5  # pixels: how finely each is worked out
@@ -43,9 +43,3 @@ class Beneath:
         size = in_cells((paper.shape[1], len(paper)), cell)
         small = cv2.warpAffine(paper, shrinking, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
         return cv2.convertScaleAbs(gaussian(small, _SOFTNESS * em / cell), alpha=-self.shadow, beta=255)
-
-
-def cut_out(sheet: Sheet, polygons: list[Complex]) -> Sheet:
-    shared(sheet, Beneath).missing += polygons
-    sheet.hidden += map(as_points, polygons)
-    return sheet

@@ -1,6 +1,7 @@
 """What the transforms that move a page's sheet share: its place in the image, and bending it without stretching."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from glyphmill.stages import Guard, Sheet
 
 _NARROWEST = 0.5  # of a letter's width or height
 _SMALL_EM, _OF_SMALL_PRINT = 8, 0.9  # pixels; what is left of print that is no larger
+_RIM = 0.1  # em
 _STATIONS = 512
 _CAMERA = 1.2  # diagonals above the sheet
 _MOST_LEAN = 0.45  # of the camera, as a slope
@@ -58,6 +60,14 @@ def keep_readable(sheet: Sheet, guard: Guard) -> Sheet:
 def sheet_corners(sheet: Sheet) -> Complex:
     """Clockwise from the top left, on the flat sheet."""
     return np.array([0, sheet.width, complex(sheet.width, sheet.height), sheet.height * 1j])
+
+
+def hide(sheet: Sheet, polygons: Iterable[Complex]) -> None:
+    """With a rim, since a letter that has lost only its foot or its side can read as another."""
+    for polygon in polygons:
+        outward = (np.roll(polygon, -1) - np.roll(polygon, 1)) * -1j
+        outward *= np.sign((outward * polygon.conj()).real.sum())  # whichever way it is wound
+        sheet.hidden.append(as_points(polygon + _RIM * sheet.em * np.exp(1j * np.angle(outward))))
 
 
 class Side(NamedTuple):

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.outline import Complex, as_points
+from glyphmill.outline import Complex
 from glyphmill.randomness import Noise
 from glyphmill.stages import Guard, Pixels, Sheet
-from glyphmill.transforms._laying import bend, keep_readable, sheet_corners, stations
+from glyphmill.transforms._laying import bend, hide, keep_readable, sheet_corners, stations
 from glyphmill.transforms._sheet_light import BITS, Shade, for_drawing, seen, shared
 
 EXAMPLES = ["--folds 2 --fold_depth 0.7 --desk 2", "--folds 3 --fold_depth 1 --fold_wear 0.8"]
@@ -43,7 +43,7 @@ def transform(
             creases = _fold(sheet, way * cmath.rect(1, _ASKEW * noise.signed(1)[0]), count, fold_depth, noise)
             if fold_wear:
                 worn = [_worn_stretch(crease, fold_wear, sheet.em, noise) for crease in creases]
-                sheet.hidden += map(as_points, worn)
+                hide(sheet, worn)
                 sheet.finishes.insert(0, partial(_rub_off, worn))
     return keep_readable(sheet, guard)
 

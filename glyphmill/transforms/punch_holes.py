@@ -5,8 +5,9 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.randomness import Noise
 from glyphmill.stages import Sheet
-from glyphmill.transforms._beneath import cut_out
-from glyphmill.transforms._laying import Side
+from glyphmill.transforms._beneath import Beneath
+from glyphmill.transforms._laying import Side, hide
+from glyphmill.transforms._sheet_light import shared
 
 EXAMPLES = ["--punch_holes 2", "--punch_holes 20 --punch_size 1 --desk 2"]
 _SIDES = (3, 3, 3, 3, 3, 1, 0)  # mostly the left one
@@ -36,4 +37,7 @@ def transform(
     # As far as the margin allows, they keep off the text.
     inward = np.clip((side.room - size / 2) * (0.6 + 0.35 * inset), _NEAREST * size, _FURTHEST * size)
     centres = middle + pitch * (np.arange(punch_holes) - (punch_holes - 1) / 2) + 1j * inward
-    return cut_out(sheet, [side.points(centre + size * _RING) for centre in centres])
+    holes = [side.points(centre + size * _RING) for centre in centres]
+    shared(sheet, Beneath).missing += holes
+    hide(sheet, holes)
+    return sheet

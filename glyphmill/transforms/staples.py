@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from glyphmill.options import Flag
-from glyphmill.outline import Complex, as_points
+from glyphmill.outline import Complex
 from glyphmill.randomness import Noise
 from glyphmill.stages import Pixels, Sheet
+from glyphmill.transforms._laying import hide
 from glyphmill.transforms._sheet_light import BITS, for_drawing, seen
 
 EXAMPLES = ["--staples 2"]
@@ -24,7 +25,6 @@ def _bar(length: float, radius: float) -> Complex:
 # In lengths of the staple, from below: the wire with its shadow, the two holes, and the gleam.
 _WIRE = _bar(1, 0.035)
 _PARTS = ((_WIRE, 75), (_bar(0, 0.05) - 0.48, 35), (_bar(0, 0.05) + 0.48, 35), (_bar(0.85, 0.008) - 0.01j, 175))
-_COVERED = _bar(1, 0.05)
 
 
 def transform(sheet: Sheet, *, staples: Annotated[int, Flag(least=0, most=6)] = 0, noise: Noise) -> Sheet:
@@ -40,7 +40,7 @@ def transform(sheet: Sheet, *, staples: Annotated[int, Flag(least=0, most=6)] = 
         x = x if corner < 0.6 else sheet.width - x if corner < 0.8 else x + across * (sheet.width - 3 * length)
         way = cmath.rect(length, -1.2 * turn + 0.3 if corner < 0.6 else 1.2 * turn - 0.4)
         middle = complex(x, abs(way.imag) / 2 + length * (0.2 + 0.5 * down))
-        sheet.hidden.append(as_points(middle + way * _COVERED))
+        hide(sheet, [middle + way * _WIRE])
         parts += [(middle + way * shape, grey) for shape, grey in _PARTS]
     sheet.finishes.append(partial(_drawn, parts))
     return sheet

@@ -5,8 +5,9 @@ import numpy as np
 from glyphmill.options import Flag
 from glyphmill.randomness import Floats, Noise
 from glyphmill.stages import Sheet
-from glyphmill.transforms._beneath import cut_out
+from glyphmill.transforms._beneath import Beneath
 from glyphmill.transforms._laying import Side
+from glyphmill.transforms._sheet_light import shared
 
 EXAMPLES = [f"--torn_edge 1.5 --torn_shape {shape} --desk 1" for shape in ("ragged", "teeth", "cut")]
 _TOOTH, _CLEAR = 0.55, 0.25  # em
@@ -27,15 +28,15 @@ def transform(
     torn_shape: Torn by hand along one edge, or at the top and bottom by a till's teeth or cut askew.
     """
     (which,) = noise.fractions(1)
-    strips = []
     for side in (Side.of(sheet, number) for number in ([int(4 * which)] if torn_shape == "ragged" else [0, 2])):
         depth = min(torn_edge * sheet.em, side.room - _CLEAR * sheet.em - _BEYOND)
         if depth > 0:
             step = max(_TOOTH * sheet.em / (6 if torn_shape == "ragged" else 2), 1.5)
             along = np.arange(-_BEYOND, side.length + _BEYOND + step, step)
             inward = _profile(torn_shape, along / sheet.em, depth / sheet.em, noise).clip(0, 1) * depth
-            strips.append(side.points(np.concatenate([along + 1j * inward, along[::-1] - 1j * _BEYOND])))
-    return cut_out(sheet, strips) if strips else sheet
+            strip = np.concatenate([along + 1j * inward, along[::-1] - 1j * _BEYOND])
+            shared(sheet, Beneath).missing.append(side.points(strip))
+    return sheet
 
 
 def _profile(shape: str, ems: Floats, depth: float, noise: Noise) -> Floats:

@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 
 from glyphmill import GlyphmillError, Synthesizer
+from glyphmill.outline import as_points
 from glyphmill.page import PageText
 from glyphmill.randomness import Noise
 from glyphmill.stages import Guard, Sheet
 from glyphmill.transforms import crumple, curl, desk, folds, punch_holes, skew, tilt
+from glyphmill.transforms._sheet_light import seen
 from tests.pages import LINES, again, ignored, lines, near, page
 
 AS_ASKED = Guard(False)
@@ -82,7 +84,9 @@ def test_the_paper_ends_within_a_pixel_of_the_sheets_edge_and_of_its_holes(seed)
     punch_holes.transform(sheet, punch_holes=2, noise=Noise(seed, "d"))
     desk.transform(sheet, desk=1, desk_surface="black", photos=None, noise=Noise(seed, "e"))
     paper = finished(sheet).min(axis=2) > 140
-    edges = [own.astype(np.float32) for own in (sheet.edge(200), *map(sheet.to_image, sheet.hidden))]
+    edges = [
+        own.astype(np.float32) for own in (sheet.edge(200), *map(as_points, seen(sheet, sheet.finishes[0].missing)))
+    ]
     rim = np.argwhere(cv2.morphologyEx(paper.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((3, 3))))[::5]
     assert len(rim) > 200
     for y, x in rim.tolist():
@@ -120,11 +124,11 @@ def test_words_that_are_hit_are_ignored_and_no_others(options):
     whole = {"texts": lines(["nonsense " * 3 + "name"] * 9, x=2, y=16, em=18), "size": (300, 260)}
     sample, plain = page(**whole, **options), page(**whole)
     changed = abs(grey(sample) - grey(plain)) > 100
+    close = cv2.dilate(changed.view(np.uint8), np.ones((7, 7))) > 0
     assert ignored(sample)
     for word in sample.boxes["words"]:
         inside = cv2.fillPoly(np.zeros(changed.shape, np.uint8), [np.int32(word["polygon"])], 1) > 0
-        hit = np.count_nonzero(changed & inside)
-        assert hit > 0 if word.get("ignore") else hit < 50
+        assert (close & inside).any() if word.get("ignore") else np.count_nonzero(changed & inside) < 30
 
 
 @pytest.mark.parametrize("shape", ["ragged", "teeth", "cut"])
