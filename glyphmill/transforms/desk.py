@@ -70,21 +70,19 @@ def transform(
     widen(sheet, *np.rint(desk * sheet.em * (1 + noise.signed(4, bound=0.85))).astype(int).tolist())
     beneath, (far, turn) = shared(sheet, Beneath), noise.fractions(2)
     beneath.shadow, beneath.shadow_offset = desk_shadow, cmath.rect(_SHADOW_FALLS * far, 2 * math.pi * turn)
-    # The ground is made late, and must be the same however often it is asked for.
-    seed = noise.seed()
     if desk_surface == "photo":
-        beneath.ground = partial(_photo, photos, desk_image_name, seed)
+        beneath.ground = partial(_photo, photos, desk_image_name, noise)
     else:
-        beneath.ground = partial(_made, desk_surface, seed)
+        beneath.ground = partial(_made, desk_surface, noise)
     return sheet
 
 
-def _photo(photos: Photos, name: str, seed: int, width: int, height: int, _: float) -> Pixels:
-    return photos.crop("desk", name, (height, width), Noise(seed, "desk"), Record()).copy()
+def _photo(photos: Photos, name: str, noise: Noise, width: int, height: int, _: float) -> Pixels:
+    return photos.crop("desk", name, (height, width), noise, Record()).copy()
 
 
-def _made(surface: str, seed: int, width: int, height: int, em: float) -> Pixels:
-    noise, (*bounds, strength) = Noise(seed, "desk"), _MADE[surface]
+def _made(surface: str, noise: Noise, width: int, height: int, em: float) -> Pixels:
+    *bounds, strength = _MADE[surface]
     colour = from_hsv(*(np.interp([at], (0, 1), own) for at, own in zip(noise.fractions(3), bounds, strict=True)))
     shape, (turned, size) = (height, width), noise.fractions(2)
     if surface == "wood":

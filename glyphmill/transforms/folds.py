@@ -30,14 +30,14 @@ def transform(
 ) -> Sheet:
     """A page that has been folded and opened again: its panels slope, and each takes the light differently.
 
-    folds: How many. They run across the sheet's longer side, and one of several may run along it.
+    folds: How many. They run across the sheet's longer side, but one may run along it.
     fold_depth: How far the panels slope, and how dark the creases are. A scanner's lid leaves about 0.2.
     fold_wear: The width in em of a stretch of each fold where the print has worn off. Words there are marked `ignore`.
     """
-    crossing, alone = noise.fractions(2)
+    (crossing,) = noise.fractions(1)
     long_way = 1j if sheet.height >= sheet.width else 1 + 0j
     is_strip = max(sheet.width, sheet.height) > _STRIP * min(sheet.width, sheet.height)
-    along = int(folds > 0 and not is_strip and crossing < (0.5 if folds > 1 else 0.2 * alone))
+    along = int(folds > 0 and not is_strip and crossing < (0.5 if folds > 1 else 0.1))
     for way, count in ((long_way * 1j, along), (long_way, folds - along)):
         if count:
             creases = _fold(sheet, way * cmath.rect(1, _ASKEW * noise.signed(1)[0]), count, fold_depth, noise)
