@@ -94,7 +94,7 @@ def settled(
         for at, drawing in tried.items():
             match drawing.outcome:
                 case Easing(cause, changes):
-                    if len(eased := (*drawing.eased, cause)) == MAX_EASINGS:
+                    if len(eased := (*drawing.eased, cause)) >= MAX_EASINGS:
                         raise drawing.failure(f"{cause} leaves too little of the text at any value.")
                     changed = (name for name, value in changes.items() if value != given[at].get(name))
                     row = marked(given[at] | changes, changed)

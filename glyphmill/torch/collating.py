@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import torch
 
 from glyphmill.errors import GlyphmillError, describe_character
+from glyphmill.page import TEXTS
 from glyphmill.synthesizer import Synthesizer
 from glyphmill.text.visual_order import in_visual_order, label_direction
 from glyphmill.torch.streams import Item
@@ -50,7 +51,8 @@ class CtcCollate:
         self.characters = "".join(dict.fromkeys("".join(samples.characters if characters is None else characters)))
         self._numbers = {character: at for at, character in enumerate(self.characters, BLANK + 1)}
         options = samples.options
-        if "wrap" in options or "\n" in samples.characters or options.get("direction") == "vertical":
+        has_lines = "wrap" in options or "\n" in samples.characters or TEXTS in samples.columns
+        if has_lines or options.get("direction") == "vertical":
             raise GlyphmillError("CTC reads one horizontal line, and this recipe draws several, or vertical text.")
         is_visual = label_direction(options) is not None
         self._direction = None if is_visual else label_direction(options | {"label_order": "visual"})

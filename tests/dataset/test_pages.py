@@ -1,16 +1,22 @@
 """Datasets of pages: written, resumed, drawn again, changed, merged and reported."""
 
 import csv
+import gc
 import json
 import re
 import shutil
+import weakref
+from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from glyphmill import Synthesizer
 from glyphmill.dataset.reading import open_dataset
+from glyphmill.errors import GlyphmillError
 from glyphmill.page import page_of
 from tests.support import Dataset, edit_table, own_font, tree
 
@@ -161,3 +167,29 @@ def test_pages_are_previewed_at_their_size_and_scored(run, menu):
     ok(run, "score out/menu guesses.csv --all")
     assert "1 of 3 images" in run.out and "page_texts" not in run.out
     assert "not pages" in run.refused("score out/menu guesses.csv --like_failures more.csv")
+
+
+def test_a_sample_is_drawn_again_from_its_row_and_freed_without_the_collector(run, menu):
+    samples = Synthesizer(template="menu.toml", em_size=16, skew=3, blur=3.0, random_seed=1)
+    gc.disable()
+    try:
+        sample = samples[1]
+        assert samples.render(sample.row).image == sample.image and sample.boxes["blocks"] and sample.mask
+        pixels = weakref.ref(sample.pixels)
+        del sample
+        assert pixels() is None
+    finally:
+        gc.enable()
+
+
+def test_a_stream_gives_fresh_pages_with_their_boxes(run, menu):
+    pytest.importorskip("torch")
+    from glyphmill.torch import CtcCollate, SampleStream
+
+    samples = Synthesizer(template="menu.toml", em_size=16, skew=(-5, 5), random_seed=1)
+    samples.block_size = 2
+    drawn = list(islice(SampleStream(samples, target=attrgetter("boxes")), 3))
+    assert len({str(boxes) for _, boxes in drawn}) == 3
+    assert all(len(image) == 3 and boxes["lines"][0]["text"] == "Menu" for image, boxes in drawn)
+    with pytest.raises(GlyphmillError, match="CTC reads one horizontal line"):
+        CtcCollate(samples)

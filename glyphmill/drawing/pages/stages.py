@@ -4,15 +4,13 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-import cv2
-
 from glyphmill.drawing.attempts import Drawing, settled
 from glyphmill.drawing.legibility import ease_the_first_to_hide, strictness_of
 from glyphmill.drawing.measuring import measure
 from glyphmill.drawing.pages.inked import InkedText, inked_texts, laid_sheet, shaped_texts, together
 from glyphmill.drawing.pages.lettering import page_lettering, small_print
 from glyphmill.drawing.pages.marks import Marks
-from glyphmill.drawing.pages.painted import finished, ground_and_print, with_own_paint
+from glyphmill.drawing.pages.painted import Masks, Painted, finished, ground_and_print, with_own_paint
 from glyphmill.drawing.pages.placing import on_the_sheet
 from glyphmill.drawing.pages.sight import Sight
 from glyphmill.drawing.pages.truth import PageTruth
@@ -28,7 +26,7 @@ from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.sampling.page_rows import TextRows
 from glyphmill.sampling.page_rules import with_its_transcription
 from glyphmill.sheet import Sheet
-from glyphmill.stages import Frame, Layers, Picture, Pixels
+from glyphmill.stages import Frame, Layers, Picture
 from glyphmill.values import drawn_text
 
 
@@ -54,41 +52,44 @@ class PageStages:
             marks = Marks(page.blocks, sheet)
         except GlyphmillError as error:
             raise (error if error.__cause__ else d.failure(error)) from None
-        if not d.outcome:
-            self._paint_and_finish(d, plan, of_texts, frame, sheet, texts, marks)
+        if d.outcome:
+            return
+        painted = self._painted(d, plan, of_texts, sheet, texts, marks)
+        d.outcome = d.outcome or _finished_sample(d, plan, of_texts, frame, sheet, texts, painted)
 
-    def _paint_and_finish(
-        self, d: Drawing, plan: Plan, of_texts: Plan, frame: Frame, sheet: Sheet, texts: list[InkedText], marks: Marks
-    ) -> None:
+    def _painted(
+        self, d: Drawing, plan: Plan, of_texts: Plan, sheet: Sheet, texts: list[InkedText], marks: Marks
+    ) -> Painted:
         size, in_its_ink = sheet.image_size, [own for own in texts if not own.paint]
         ink = together(((own.window, own.ink) for own in in_its_ink), size)
         coverage = ink if len(in_its_ink) == len(texts) else together(((own.window, own.ink) for own in texts), size)
-        d.lettering = lettering = page_lettering(drawn_text(d.row), texts, coverage, sheet)
+        d.lettering = page_lettering(drawn_text(d.row), texts, coverage, sheet)
         ink = marks.with_ink(ink)
-
         layers: Layers = _eased_within(d, lambda one: through(plan.paint, {one: Layers(ink, ink)}).get(one))
-        pixels, own_layers = ground_and_print(layers, d, marks, self._photos), {}
+        pixels, own_masks = ground_and_print(layers, d, marks, self._photos), {}
         if len(in_its_ink) < len(texts):
             rows = self._rows.of_page(d.row, d.row[TEXTS])
-            own_layers = with_own_paint(pixels, layers, d, texts, rows, of_texts, self._fonts)
-        if d.outcome:
-            return
-        sight = Sight(texts, coverage, d.row["image_mode"], strictness_of(layers)) if texts else None
+            own_masks = with_own_paint(pixels, layers, d, texts, rows, of_texts, self._fonts)
         (reach,) = plan.reaches([d])
-        reshaped, spread = None if layers.mask is ink else layers.mask, 1 + reach.final + reach.em * lettering.em
-        truth = PageTruth(page_of(d.row), sheet, texts, of_texts.outline, reshaped, spread, own_layers, sight)
+        spread = 0 if layers.mask is ink else 1 + reach.final + reach.em * d.lettering.em
+        masks = Masks(texts, layers.mask, spread, own_masks)
+        return Painted(finished(pixels, sheet), coverage, masks, strictness_of(layers))
 
-        # The effects keep rules as they keep strokes, but the mask that is saved is of the texts alone.
-        def mask() -> Pixels:
-            return truth.mask() if truth.picture else cv2.max(truth.mask(), layers.mask)
 
-        painted, smallest = Picture(finished(pixels, sheet), mask), next(iter(small_print(texts)), None)
-        shows = partial(_shows, sight, painted, smallest.place.em if smallest and d.minds_marks else 0)
-        picture: Picture = _eased_within(d, partial(_finish, plan, painted, shows))
-        truth.picture = picture
-        d.row["image_height_resolution"], d.record["image_width_resolution"] = size[::-1]
-        measure(d, picture, coverage, frame, *((smallest.place, smallest.window) if smallest else [None]))
-        d.outcome = Sample(d, picture, coverage, truth)
+def _finished_sample(
+    d: Drawing, plan: Plan, of_texts: Plan, frame: Frame, sheet: Sheet, texts: list[InkedText], painted: Painted
+) -> Sample:
+    pixels, coverage, masks, strictness = painted
+    sight = Sight(texts, coverage, d.row["image_mode"], strictness) if texts else None
+    before, smallest = Picture(pixels, masks.whole), next(iter(small_print(texts)), None)
+    shows = partial(_shows, sight, before, smallest.place.em if smallest and d.minds_marks else 0)
+    picture: Picture = _eased_within(d, partial(_finish, plan, before, shows))
+    masks.shows_marks = False
+    d.row["image_height_resolution"], d.record["image_width_resolution"] = coverage.shape
+    measure(d, picture, coverage, frame, *((smallest.place, smallest.window) if smallest else [None]))
+    return Sample(
+        d, picture, coverage, PageTruth(page_of(d.row), sheet, texts, of_texts.outline, masks, sight, picture)
+    )
 
 
 def _eased_within(page: Drawing, stage: Callable[[Drawing], Any]) -> Any:

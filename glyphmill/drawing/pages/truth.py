@@ -1,6 +1,5 @@
 """A page's ground truth: the boxes of its texts as one list, what is to be ignored among them, and its blocks."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -11,16 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.drawing.boxes import Boxes, DrawnText, GroundTruth, follow
-from glyphmill.drawing.pages.inked import InkedText, together
+from glyphmill.drawing.pages.inked import InkedText
 from glyphmill.drawing.pages.marks import corners_of, in_short_lines, turned
-from glyphmill.drawing.pages.placing import Window, corner_of, window_round
+from glyphmill.drawing.pages.painted import Masks
+from glyphmill.drawing.pages.placing import corner_of, window_round
 from glyphmill.drawing.pages.sight import Sight
 from glyphmill.drawing.steps import Step
 from glyphmill.outline import Points, as_complex, as_points, moved_by
 from glyphmill.page import Block, Page
 from glyphmill.recipes.output_options import BOX_LEVELS
 from glyphmill.sheet import Sheet
-from glyphmill.stages import Layers, Picture, Pixels
+from glyphmill.stages import Picture, Pixels
 
 _OF_A_BOX, _OF_A_GLYPH = 0.3, 0.35  # With this much of its ink hidden, or of one glyph's, a box is ignored.
 _BENT, _ALONG_A_SIDE = 0.75, 8  # pixels; points
@@ -35,15 +35,13 @@ class PageTruth:
     sheet: Sheet
     texts: Sequence[InkedText]
     steps: Sequence[Step]  # of the outline stage
-    reshaped: Pixels | None  # the page's mask, where its paint has changed that
-    reach: float  # how far it may have, in pixels
-    own_layers: dict[int, Layers]
+    masks: Masks
     sight: Sight | None
-    picture: Picture | None = None  # once it is finished
+    picture: Picture
 
     def __call__(self) -> GroundTruth:
         drawn = []
-        for text, (window, mask) in zip(self.texts, self._masks, strict=True):
+        for text, (window, mask) in zip(self.texts, self.masks.each, strict=True):
             (left, top), (x, y), row = corner_of(window), corner_of(text.window), text.shaped.row
             outline = text.place.batch.outline(text.place.at)
             outline = outline.moved(moved_by(outline.points, x - left, y - top))
@@ -52,32 +50,9 @@ class PageTruth:
             drawn.append(DrawnText(text.shaped.typeset, spans, outline, follows, mask, (left, top), self._size))
         return GroundTruth(drawn, self._gathered)
 
-    def mask(self) -> Pixels:
-        """Of the texts, without the marks."""
-        return together(self._masks, self._size)
-
     @property
     def _size(self) -> tuple[int, int]:
         return self.sheet.image_size
-
-    @cached_property
-    def _masks(self) -> list[tuple[Window, Pixels]]:
-        return [
-            (text.window, self.own_layers[at].mask) if text.paint else self._printed(text)
-            for at, text in enumerate(self.texts)
-        ]
-
-    def _printed(self, text: InkedText) -> tuple[Window, Pixels]:
-        """The part of the page's mask that is this text's."""
-        if self.reshaped is None:
-            return text.window, text.ink
-        (rows, columns), reach = text.window, math.ceil(self.reach)
-        window = window_round(np.array([[columns.start, rows.start], [columns.stop, rows.stop]]), reach, self._size)
-        above, before = rows.start - window[0].start, columns.start - window[1].start
-        below, after = window[0].stop - rows.stop, window[1].stop - columns.stop
-        ink = cv2.copyMakeBorder(text.ink, above, below, before, after, cv2.BORDER_CONSTANT, value=0)
-        near = cv2.dilate(cv2.threshold(ink, 0, 255, cv2.THRESH_BINARY)[1], np.ones((2 * reach + 1,) * 2, np.uint8))
-        return window, cv2.min(self.reshaped[window], near)
 
     def _follow(self, text: InkedText, left: int, top: int, guides: Points, baselines: Points) -> Points:
         flat = follow(guides, baselines, text.shaped.typeset.outline, text.flat.matrix, self.steps, text.shaped.row)
@@ -120,7 +95,7 @@ class PageTruth:
 
     @cached_property
     def _hidden(self) -> list[NDArray[np.bool_]]:
-        assert self.sight and self.picture
+        assert self.sight
         places = np.zeros(self._size[::-1], np.uint8)
         for polygon in self.sheet.hidden:
             edge = self.sheet.to_image(as_points(in_short_lines([as_complex(polygon)])[0]))
