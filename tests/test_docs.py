@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from glyphmill import score_predictions
+from glyphmill.page import parse_texts
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -80,3 +81,11 @@ def test_tesseract_reads_the_blur_sweep_down_to_failure(tmp_path):
     guesses = example["read"](dataset)
     sharp, blurred = (score_predictions(dataset, guesses, where=f"blur_level={level}") for level in (0, 8))
     assert sharp.cer < 10 and blurred.cer > 50
+
+
+def test_the_examples_of_page_labels_run(run):
+    for line in blocks("docs/page-labels.md", "sh")[0].splitlines():
+        assert run.status(f"{line.removeprefix('glyphmill ')} -p 1") == 0, run.err
+    exec(blocks("docs/page-labels.md", "python")[0], {})
+    assert run.capsys.readouterr().out == "['Total', '9.50']\n"
+    assert len(parse_texts(blocks("docs/page-labels.md", "json")[1])) == 2
