@@ -89,6 +89,12 @@ class Block:
             return Scope(self._chosen(wanted), False)
         return Scope(workshop.kind, False) if name == kinds.COLUMN else None
 
+    def path_of(self, key: str) -> str:
+        """The whole dotted name of the field or list that the key names, or nothing."""
+        if (name := self.keys.get(key)) is None:
+            return ""
+        return found.path if (found := self.scope.find(name)) else self.scope.named(name)
+
     def styled(self, style: Style) -> "Block":
         return replace(self, look=self._look(style), memo={})
 

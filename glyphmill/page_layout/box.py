@@ -20,6 +20,7 @@ class Room(NamedTuple):
     height: float = math.inf
     is_snug: bool = False  # The box is to be no wider than its content.
     may_split: bool = False  # What does not fit can go on in another column.
+    is_sized: bool = False  # The height is the block's own, and no mere limit.
 
 
 @dataclass

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from glyphmill.errors import GlyphmillError, describe_character, some, warn
 from glyphmill.page_layout.content import tidied
+from glyphmill.page_layout.kinds import FIELD_CHECKS
 from glyphmill.page_layout.records import ENTRY, Records
 from glyphmill.page_layout.template import Node, Template
 from glyphmill.recipes import kinds
@@ -26,6 +27,12 @@ class Survey:
                 for text in (text for phrase in node.keys.get("text", ()) for text in phrase[::2]):
                     self._note(text, "" if template.is_bundled else f"{template.name}, {node.place}")
         shown = {name for template in templates for node in template.nodes for name in _names(node)} - {ENTRY}
+        self._particular = [
+            node
+            for template in templates
+            for node in template.nodes
+            if node.kind in FIELD_CHECKS and "field" in node.keys and "text" not in node.keys
+        ]
         if records:
             self._read(records, shown)
         for template in templates:
@@ -46,7 +53,8 @@ class Survey:
                     key = name, type(value), depth
                     longest[key] = max(longest.get(key, (0, -at)), (size, -at))
                     if isinstance(value, str):
-                        self._note(value, f"{records.where(at)}, {name}")
+                        self._note(value, where := f"{records.where(at)}, {name}")
+                        self._check_for_its_blocks(name, tidied(value), where)
             longest[()] = max(longest.get((), (0, -at)), (total, -at))
         if len(longest) == 1:
             has, shows = (some(sorted(names), 8) or "none" for names in (self._present, shown))
@@ -60,6 +68,11 @@ class Survey:
             raise GlyphmillError(f"{where}: no font draws {describe_character(lacking)}, in {text[:40]!r}.")
         if where and (why := flaw(text)):
             raise GlyphmillError(f"{where}: {text[:40]!r} is ill-formed: {why}. Correct its spelling.")
+
+    def _check_for_its_blocks(self, name: str, text: str, where: str) -> None:
+        for node in self._particular:
+            if text and f".{name}".endswith(f".{node.keys['field']}") and (why := FIELD_CHECKS[node.kind](node, text)):
+                raise GlyphmillError(f"{where}, in {node.place}: {why}.")
 
     def _warn_of_absent_fields(self, template: Template, records: Records | None) -> None:
         if template.is_bundled or any("records" in node.keys for node in template.nodes):

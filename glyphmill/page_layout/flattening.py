@@ -4,7 +4,7 @@ import cmath
 import math
 
 from glyphmill.page import Block, Mark, PageText
-from glyphmill.page_layout.box import Box, Set
+from glyphmill.page_layout.box import SLACK, Box, NoRoom, Set
 from glyphmill.page_layout.draft import Draft
 from glyphmill.typesetting.line import MIDDLE
 
@@ -16,7 +16,7 @@ class Flat:
 
     def __init__(self, sheet: Box, page: Draft) -> None:
         self.texts, self.blocks = list[PageText](), list[Block]()
-        self._em, self._is_vertical = page.em, page.is_vertical
+        self._sheet, self._em, self._is_vertical = sheet, page.em, page.is_vertical
         # Where 0, 0 lands, and where a step along a line and one across it lead.
         self._origin, self._along, self._across = 0j, 1 + 0j, 1j
         if page.is_vertical:
@@ -51,6 +51,10 @@ class Flat:
 
     def _text(self, own: Set, corner: complex, turn: complex, angle: float, block: int) -> PageText:
         y = own.y - MIDDLE * own.size * self._is_vertical
+        for x in (own.x, own.x + own.width):  # A block that is turned may reach past the sheet.
+            end = corner + complex(x, y) * turn
+            if not (-SLACK <= end.real <= self._sheet.width + SLACK and 0 <= end.imag <= self._sheet.height):
+                raise NoRoom(own.needed_by)
         point = self._point(corner + complex(own.x + own.anchor * own.width, y) * turn)
         anchor = 1 - own.anchor if self._along == -1 else own.anchor
         angle = self._turning * (angle + own.angle)

@@ -40,6 +40,7 @@ class Kind(NamedTuple):
 
 
 _KINDS: dict[str, Kind] = {}
+FIELD_CHECKS: dict[str, Callable[..., str]] = {}
 
 
 def kind(name: str, defaults: Mapping[str, Any] | None = None, /, **own_keys: Key) -> Callable[[Function], Function]:
@@ -48,6 +49,11 @@ def kind(name: str, defaults: Mapping[str, Any] | None = None, /, **own_keys: Ke
         return lay_out
 
     return register
+
+
+def field_check(name: str) -> Callable[[Function], Function]:
+    """For a kind that cannot show every text. From a node and its field's text, it gives why not, or nothing."""
+    return lambda check: FIELD_CHECKS.setdefault(name, check)  # type: ignore[return-value]
 
 
 @cache

@@ -1,6 +1,7 @@
 """What is done for every block, whatever its kind: its size, its frame and its place."""
 
 import math
+from collections.abc import Sequence
 
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.box import Box, NoRoom, Room
@@ -42,7 +43,10 @@ def _laid(block: Block, room: Room) -> Box | None:
     height = block.length("height", room.height, None)
     is_snug = block["width"] == FIT or (room.is_snug and width is None)
     outer = min(width or math.inf, room.width), room.height - before if height is None else height
-    inner = Room(max(outer[0] - 2 * padding, 0), outer[1] - 2 * padding, is_snug, room.may_split and height is None)
+    is_sized = height is not None
+    inner = Room(
+        max(outer[0] - 2 * padding, 0), outer[1] - 2 * padding, is_snug, room.may_split and not is_sized, is_sized
+    )
     if (box := all_kinds()[block.node.kind].lay_out(block, inner)) is None:
         return None
     box.check_height(inner.height)
@@ -51,7 +55,7 @@ def _laid(block: Block, room: Room) -> Box | None:
         box = _framed(box, padding)
         box.marks += [tint(box.width, box.height, shade)] if shade else []
         box.marks += [frame(block, 0, 0, box.width, box.height, border)] if border else []
-    box.kind, box.field_name = block.get("label", box.kind), box.field_name or _field_name(block)
+    box.kind, box.field_name = block.get("label", box.kind), _field_name(block) or box.field_name
     box.row, box.angle = block.position if box.row is None else box.row, box.angle + block.get("angle", 0)
     box.y, box.after = before, block.length("after", room.height)
     if not room.is_snug:
@@ -67,6 +71,17 @@ def side_of(block: Block) -> float:
 
 def floats(block: Block) -> bool:
     return "x" in block or "y" in block
+
+
+def with_floats(whole: Box, blocks: Sequence[Block], most: float) -> Box:
+    """Those of the blocks that have places of their own are put over it. It grows to hold them, up to `most`."""
+    natural = whole.height
+    for block in filter(floats, blocks):
+        stays_inside = natural and ("y" not in block or block.keys["y"].is_percent)
+        if box := floated(block, whole.width, natural if stays_inside else most):
+            whole.children.append(box)
+            whole.height = max(whole.height, box.y + box.height)
+    return whole
 
 
 def floated(block: Block, width: float, height: float) -> Box | None:
@@ -99,6 +114,5 @@ def _framed(box: Box, padding: float) -> Box:
 
 
 def _field_name(block: Block) -> str:
-    if (name := block["field"]) is None:
-        return ""
-    return found.path if (found := block.scope.find(name)) else block.scope.named(name)
+    """A table or a list has that of its list, and so has an entry that has none of its own."""
+    return block.path_of("field") or (block.path_of("each") if block.position is None else block.scope.path)

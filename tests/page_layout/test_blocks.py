@@ -132,8 +132,14 @@ def test_a_decoder_reads_the_barcode(symbology, text, read, options):
 
 
 def test_a_wrong_check_digit_is_not_put_right_in_silence():
-    with pytest.raises(GlyphmillError, match="ean13 takes 12 digits, or 13 that end in their check digit"):
-        source("[page]\nblocks = [{kind = 'barcode', symbology = 'ean13', field = 'a'}]", [{"a": "4006381333932"}])
+    with pytest.raises(
+        GlyphmillError,
+        match=r"line 3, a, in page.blocks.1.: ean13 takes 12 digits, or 13 that end in their check digit",
+    ):
+        source(
+            "[page]\nblocks = [{kind = 'barcode', symbology = 'ean13', field = 'a'}]",
+            [{"a": f"400638133393{n}"} for n in "112"],
+        )
 
 
 @pytest.mark.parametrize("options", [{}, {"direction": "rtl"}, {"scale_x": 0.7, "word_spacing": 0.3}])
@@ -151,3 +157,10 @@ def test_a_list_counts_and_hangs():
     (page,) = pages(template, [{"a": ["one", "two three four five six seven"]}])
     assert re.fullmatch(r"a\) one\nb\) two .*\n.*seven", page.transcription)
     assert page.texts[0].x == page.texts[1].x < page.texts[2].x
+
+
+def test_a_checkbox_follows_its_field():
+    template = "[page]\nblocks = [{kind = 'checkbox', field = 'paid', text = 'Paid'}]"
+    made = pages(template, [{"paid": True}, {"paid": False}, {"paid": None}] * 3, count=9)
+    shown = [(page.transcription, page.blocks[1].kind, len(page.blocks[1].marks)) for page in made]
+    assert shown == [("Paid", "checked_box", 2), ("Paid", "checkbox", 1), ("Paid", "checkbox", 1)] * 3

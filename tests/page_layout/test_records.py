@@ -31,7 +31,7 @@ def test_records_are_shown_as_they_are_spelled_and_in_turn(saved):
     first, second, third = map(page_of, _from_file(saved(content)).rows(range(3)))
     assert lines(first) == lines(third) == ["Ada B", "DUE 4.50", "x OF Ada B", "7 OF Ada B"]
     assert lines(second) == ["DUE 1e3"]
-    assert [(own.field, own.row) for own in first.blocks[1:]] == [("who.name", None), ("", None), ("", 0), ("", 1)]
+    assert [(own.field, own.row) for own in first.blocks[1:]] == [("who.name", None), ("", None), ("tags", 0), ("tags", 1)]
 
 
 @pytest.mark.parametrize(

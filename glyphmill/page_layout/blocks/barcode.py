@@ -10,9 +10,10 @@ from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.box import Box, NoRoom, Room
 from glyphmill.page_layout.content import Content, Origin, content_of, names_its_text
 from glyphmill.page_layout.keys import TEXT_KEYS, word
-from glyphmill.page_layout.kinds import kind
+from glyphmill.page_layout.kinds import field_check, kind
 from glyphmill.page_layout.marks import ink_of
 from glyphmill.page_layout.setting import needed_by, text_box
+from glyphmill.page_layout.template import Node
 
 QR = "qr"
 # What each can hold, and how that is said.
@@ -28,22 +29,17 @@ _FINEST, _FINEST_PIXELS = 0.07, 1.7  # of a module: in ems, and in pixels where 
 
 @kind("barcode", {"symbology": "code128", "caption": True}, **TEXT_KEYS, symbology=word(*_HOLDS), caption=keys.switch)
 def barcode(block: Block, room: Room) -> Box | None:
-    symbology, dice = block["symbology"], block.page.dice
+    symbology, dice = block.get("symbology", "code128"), block.page.dice
     if not (content := content_of(block) if names_its_text(block) else Content("")):
         return None
-    if not (encoded := _encoded(content.text, symbology)):
+    if why := _why_not(content.text, symbology):
         if content.origin == Origin.USERS:
-            raise block.page.mistake(
-                block.node.place, f"{symbology} takes {_HOLDS[symbology][1]}, and not {content.text[:40]!r}"
-            )
-        encoded = _encoded("".join(str(dice.between(0, 9)) for _ in range(12)), symbology)
-        assert encoded
-    text, rows = encoded
+            raise block.page.mistake(block.node.place, why)
+        content = content._replace(text="".join(str(dice.between(0, 9)) for _ in range(12)))
+    text, rows = _encoded(content.text, symbology)
     quiet = _QUIET_ROUND_A_QR if symbology == QR else _QUIET
-    modules, is_sized = len(rows[0]) + 2 * quiet, "height" in block and room.height != math.inf
-    usual = block.look.size * (
-        0.16 + 0.1 * dice.held("module") if symbology == QR else 0.09 + 0.05 * dice.held("module")
-    )
+    modules = len(rows[0]) + 2 * quiet
+    usual = block.look.size * (0.09 + 0.05 * dice.held("module")) * (1.8 if symbology == QR else 1)
     usual = max(usual, 2 / (block.page.em or math.inf))
     module = min(math.inf if "width" in block and not room.is_snug else usual, room.width / modules)
     module = min(module, room.height / modules) if symbology == QR else module
@@ -54,7 +50,7 @@ def barcode(block: Block, room: Room) -> Box | None:
         centred = replace(block, look=block.look._replace(align="center"), memo={})
         caption = text_box(centred, Room(width), content._replace(text=text), "")
     below = caption.height if caption else 0
-    height = width if symbology == QR else room.height - below if is_sized else 2 + 1.5 * dice.held("bars")
+    height = width if symbology == QR else room.height - below if room.is_sized else 2 + 1.5 * dice.held("bars")
     if height <= 0:
         raise NoRoom(needed_by(block, content))
     top = quiet * module if symbology == QR else 0
@@ -67,10 +63,20 @@ def barcode(block: Block, room: Room) -> Box | None:
     return whole
 
 
-def _encoded(text: str, symbology: str) -> tuple[str, list[str]] | None:
-    """What a scanner will read, and the rows of modules. None if the code cannot hold the text."""
-    if not re.fullmatch(_HOLDS[symbology][0], text):
-        return None
+@field_check("barcode")
+def _check(node: Node, text: str) -> str:
+    wanted = node.keys["symbology"].value
+    return next(filter(None, (_why_not(text, own) for own in getattr(wanted, "levels", [wanted]) if own)), "")
+
+
+def _why_not(text: str, symbology: str) -> str:
+    form, said = _HOLDS[symbology]
+    is_held = re.fullmatch(form, text) and (symbology != "ean13" or _encoded(text, symbology)[0].startswith(text))
+    return "" if is_held else f"{symbology} takes {said}, and not {text[:40]!r}"
+
+
+def _encoded(text: str, symbology: str) -> tuple[str, list[str]]:
+    """What a scanner will read, and the rows of modules."""
     if symbology == QR:
         import segno
 
@@ -80,5 +86,4 @@ def _encoded(text: str, symbology: str) -> tuple[str, list[str]] | None:
     import barcode as library
 
     code = library.get(symbology, text, options={"add_checksum": False} if symbology == "code39" else None)
-    whole = code.get_fullcode()
-    return (whole, [code.build()[0].replace("G", "1")]) if whole.startswith(text) else None
+    return code.get_fullcode(), [code.build()[0].replace("G", "1")]

@@ -22,7 +22,7 @@ def entries_of(block: Block, usual: tuple[int, int]) -> list[Scope]:
     if "each" in block and (block.scope.find(block["each"]) or "rows" not in block):
         return block.entries(block["each"])
     count = block.anew("rows", block.page.dice.between(*usual))
-    return [Scope(None, False, block.get("each", ""), at, block.scope) for at in range(count)]
+    return [Scope(None, False, block.path_of("each"), at, block.scope) for at in range(count)]
 
 
 @kind("list", {"marker": ["•", "•", "-", "1.", "1)"]}, **TEXT_KEYS, **ROW_KEYS, marker=keys.strings, gap=length())
@@ -48,7 +48,6 @@ def listing(block: Block, room: Room) -> Box | None:
         if box:
             box.y, box.row, whole.height = y, scope.position, y + box.height
             whole.children.append(box)
-    whole.field_name = block.get("each", "")
     return whole if whole.children else None
 
 

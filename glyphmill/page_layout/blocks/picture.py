@@ -1,6 +1,5 @@
 """A part of a photo."""
 
-import math
 from typing import Any
 
 from glyphmill.errors import GlyphmillError
@@ -26,7 +25,7 @@ def _photos(given: Any, reader: Reader, place: str) -> list[str]:
 @kind("picture", {"aspect": [0.5, 0.9], "photos": True}, aspect=keys.number(float, 0.05, 20), photos=_photos)
 def picture(block: Block, room: Room) -> Box:
     page, width = block.page, room.width
-    is_sized = "height" in block and room.height != math.inf
+    is_sized = room.is_sized
     height = room.height if is_sized else min(width * block.anew("aspect", 0.7), room.height)
     if width <= 0 or height <= 0 or (height == room.height < _LEAST_HEIGHT and not is_sized):
         raise NoRoom

@@ -10,7 +10,7 @@ from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.box import Box, NoRoom, Room
 from glyphmill.page_layout.keys import FIT, Key, length, number, word
 from glyphmill.page_layout.kinds import kind
-from glyphmill.page_layout.laying import floated, floats, lay, lay_whole, side_of
+from glyphmill.page_layout.laying import floats, lay, lay_whole, side_of, with_floats
 from glyphmill.page_layout.marks import line
 
 LEVELS = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
@@ -23,7 +23,6 @@ _LEAST_SHARE = 3.0  # ems that a block with no width of its own is left
 def stack(block: Block, room: Room, is_full: bool | None = None) -> Box | None:
     """If it `is_full`, it is as high as its room."""
     children, gap = block.children(), block.length("gap", room.height)
-    room = room._replace(may_split=False)
     laid: dict[int, list[Box]] = {}
     left, is_short = room.height, False
     # What fills comes last, to take what the others leave. After a failure, chosen text yields to given text too.
@@ -31,22 +30,19 @@ def stack(block: Block, room: Room, is_full: bool | None = None) -> Box | None:
     order = [(own.node.fills, yields and not own.node.has_given_text, at) for at, own in enumerate(children)]
     for *_, at in sorted(order):
         if not floats(children[at]):
-            laid[at], lacks = poured(deque([children[at]]), room._replace(height=left), gap)
+            laid[at], lacks = poured(deque([children[at]]), Room(room.width, left, room.is_snug), gap)
             is_short |= lacks
             left -= sum(box.foot + gap for box in laid[at])
     boxes = [box for at in sorted(laid) for box in laid[at]]
     used = _one_below_another(boxes, gap)
-    is_full = room.height != math.inf and ("height" in block if is_full is None else is_full)
-    width = max((box.width for box in boxes), default=0) if room.is_snug else room.width
+    is_full = room.height != math.inf and (room.is_sized if is_full is None else is_full)
+    width = max((box.width for box in boxes), default=0) if room.is_snug and boxes else room.width
     height = room.height if is_full else used
     for at in laid:
         for box in laid[at]:
             box.y += LEVELS[block.get("valign", "top")] * (height - used)
             box.x = side_of(children[at]) * (width - box.width) if room.is_snug else box.x
-    for at, own in enumerate(children):
-        if at not in laid:
-            laid[at] = list(filter(None, [floated(own, width, height)]))
-    whole = Box("", width, height, children=[box for at in sorted(laid) for box in laid[at]])
+    whole = with_floats(Box("", width, height, children=list(boxes)), children, room.height)
     whole.baseline = boxes[0].y + boxes[0].baseline if boxes and boxes[0].baseline is not None else None
     if is_short and not whole.children:
         raise NoRoom
@@ -86,12 +82,10 @@ def poured(waiting: deque[Block], room: Room, gap: float) -> tuple[list[Box], bo
 def row(block: Block, room: Room) -> Box | None:
     children = block.children()
     boxes = side_by_side([own for own in children if not floats(own)], room, block.length("gap", room.width))
-    if not (present := [box for box in boxes if box]):
-        return None
-    whole = levelled(present, LEVELS[block.get("valign", "top")], room.height if "height" in block else 0)
+    present, height = [box for box in boxes if box], room.height if room.is_sized else 0
+    whole = levelled(present, LEVELS[block.get("valign", "top")], height) if present else Box("", room.width, height)
     whole.width = whole.width if room.is_snug else room.width
-    whole.children += filter(None, (floated(own, whole.width, whole.height) for own in children if floats(own)))
-    return whole
+    return whole if with_floats(whole, children, room.height).children else None
 
 
 def side_by_side(blocks: Sequence[Block], room: Room, gap: float) -> list[Box | None]:
@@ -162,8 +156,7 @@ def columns(block: Block, room: Room) -> Box | None:
     if divider := block["divider"]:
         places = (column.x - gutter / 2 for column in whole.children[1:])
         whole.marks += [line(block, (x, 0), (x, whole.height), divider) for x in places]
-    whole.children += filter(None, (floated(own, whole.width, whole.height) for own in children if floats(own)))
-    return whole if whole.children else None
+    return whole if with_floats(whole, children, room.height).children else None
 
 
 def _one_below_another(boxes: Sequence[Box], gap: float) -> float:
