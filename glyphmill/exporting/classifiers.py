@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from glyphmill.dataset.columns import classes_of, is_number
-from glyphmill.dataset.decoding import decoded
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.exporting.writer import Item, Writer
 
@@ -76,7 +75,7 @@ class AutoML(Classifier):
     _shape: tuple[int, int, int] | None = None
 
     def add(self, item: Item, part: str) -> None:
-        image = decoded(self.dataset.file(item.row), item.row["image_name"])
+        image = self.stored_image(item)
         shape = (image.width, image.height, len(image.getbands()))
         if self._shape and shape != self._shape:
             raise GlyphmillError(

@@ -10,16 +10,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from glyphmill.dataset.columns import find_column
 from glyphmill.dataset.links import check_place
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.write.appending import Progress
 from glyphmill.errors import GlyphmillError, warn
+from glyphmill.exporting.cutting import cuts_of
 from glyphmill.exporting.export_folder import check_empty, staged
 from glyphmill.exporting.options import EXPORT_OPTIONS, FORMATS, NEEDED, OF_FORMATS
 from glyphmill.exporting.redrawn_boxes import redrawn_boxes
 from glyphmill.exporting.splits import NONE, Splitter
 from glyphmill.exporting.writer import Boxes, Item, Writer
+from glyphmill.recipes.output_options import BOX_LEVELS
 from glyphmill.recipes.recipe import find_option
 from glyphmill.text.label_order import LOGICAL, STORED, VISUAL, label_in
 from glyphmill.values import SPLITS
@@ -58,13 +62,7 @@ def export_dataset(dataset: str | PathLike[str], progress: Progress | None = Non
     splitter = Splitter(stored, values.get("split_by"), shares, seed, label, values.get("font_dir") or ())
     with staged(folder) as stage, ExitStack() as files:
         writer = kind(values["to"], stored, own, folder.resolve().name, splitter.by != NONE, stage, files)
-        boxes: Iterable[Boxes | None] = repeat(None)
-        levels = {own["boxes"]} if "boxes" in own else {"lines", "words"}
-        if levels <= stored.box_levels if writer.needs_boxes else stored.has_boxes and writer.KEEPS_BOXES:
-            boxes = stored.boxes()
-        elif writer.needs_boxes:
-            boxes = files.enter_context(closing(redrawn_boxes(stored, values)))
-        parts, left_out = _write(writer, _items(writer, boxes, progress), splitter)
+        parts, left_out = _write(writer, _items(writer, _boxes(writer, values), progress), splitter)
         if not parts:
             raise GlyphmillError(f"No image can go into {values['to']}: {_reasons(left_out)}.")
         writer.finish(list(parts))
@@ -86,6 +84,8 @@ def _format_options(kind: type[Writer], values: Mapping[str, Any], dataset: Stor
         raise GlyphmillError(f"--{idle[0]} does not go with --to {values['to']}.")
     if given.get("label_order") == VISUAL and kind.OPTIONS["label_order"] != STORED:
         del given["label_order"]  # The trainer has its own kind.
+    if given.get("boxes") == "blocks" and values["to"] != "yolo":
+        raise GlyphmillError(f"--boxes blocks goes with --to yolo. {values['to']} takes lines, words or clusters.")
     if "label_name" in given:
         given["label_name"] = find_column(given["label_name"], dataset, "--label_name")
     elif given.get("is_regression"):
@@ -94,6 +94,18 @@ def _format_options(kind: type[Writer], values: Mapping[str, Any], dataset: Stor
         has_all = (name := kind.OPTIONS["label_name"]) in dataset.columns and all(row[name] for row in dataset.rows())
         given["label_name"] = name if has_all else "text"
     return {**kind.OPTIONS, **given}
+
+
+def _boxes(writer: Writer, values: Mapping[str, Any]) -> Iterable[Boxes | None]:
+    """One for each row. Only those that the format needs are found anew."""
+    stored, level = writer.dataset, writer.options.get("boxes")
+    levels = {level} if level in BOX_LEVELS else {"lines", "words"}
+    wanted = np.fromiter(map(writer.needs_boxes, stored.rows()), bool)
+    if not wanted.any():
+        return stored.boxes() if stored.has_boxes and writer.KEEPS_BOXES else repeat(None)
+    if levels <= stored.box_levels:
+        return stored.boxes()
+    return writer.files.enter_context(closing(redrawn_boxes(stored, values, levels, wanted)))
 
 
 def _items(writer: Writer, boxes: Iterable[Boxes | None], progress: Progress | None) -> Iterator[Item]:
@@ -107,18 +119,32 @@ def _items(writer: Writer, boxes: Iterable[Boxes | None], progress: Progress | N
 def _write(writer: Writer, items: Iterable[Item], splitter: Splitter) -> tuple[dict[str, int], dict[str, int]]:
     """How many images went into each part, and how many were left out for each reason."""
     parts, left_out = Counter[str](), Counter[str]()
-    for item in items:
-        part = splitter.part(item.number, item.row)
-        lost = _NO_BOXES * (item.boxes is None and writer.needs_boxes)
-        if reason := lost or writer.refusal(item) or splitter.refusal(item.row, part):
-            left_out[reason] += 1
-            entry = {"image_name": item.row["image_name"], "text": item.row["text"], "reason": reason}
-            writer.append(LEFT_OUT, f"{json.dumps(entry)}\n")
-        else:
-            parts[part] += 1
-            writer.survey(item.label)
-            writer.add(item, part)
+    for whole in items:
+        part = splitter.part(whole.number, whole.row)
+        for item in _pieces(writer, whole, splitter.refusal(whole.row, part)):
+            reason = item.flaw or writer.refusal(item)
+            if reason := reason or ("" if item.cut is None else splitter.refusal_of_a_cut(item.row, part)):
+                left_out[reason] += 1
+                entry = {"image_name": whole.row["image_name"], "text": item.row["text"], "reason": reason}
+                writer.append(LEFT_OUT, f"{json.dumps(entry)}\n")
+            else:
+                parts[part] += 1
+                writer.survey(item.label)
+                writer.add(item, part)
     return {part: parts[part] for part in SPLITS if parts[part]}, dict(left_out.most_common())
+
+
+def _pieces(writer: Writer, item: Item, flaw: str) -> Iterable[Item]:
+    """The image itself, or its lines or words."""
+    if item.boxes is None and writer.needs_boxes(item.row):
+        flaw = _NO_BOXES
+    if flaw or not (level := writer.cuts(item)):
+        return [item._replace(flaw=flaw) if flaw else item]
+    if not (item.boxes and item.boxes["lines"]):
+        return [item._replace(flaw="it has no text")]
+    order = writer.options.get("label_order", LOGICAL)
+    order = VISUAL if order == STORED and item.row.get("logical_text") else order
+    return cuts_of(item, writer.stored_image(item), level, order)
 
 
 def _reasons(left_out: Mapping[str, int]) -> str:

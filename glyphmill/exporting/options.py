@@ -9,6 +9,7 @@ from glyphmill.value_types import Choice, Folder, Number, NumberList, Word, shar
 
 # By name: the module here that writes it, and its class.
 FORMATS = {
+    "folder": "recognisers.Folder",
     "lmdb": "packed.Lmdb",
     "parquet": "packed.Packed",
     "webdataset": "packed.Packed",
@@ -21,11 +22,17 @@ FORMATS = {
     "mmocr": "recognisers.MMOCR",
     "mmocr-det": "detectors.MMOCRDetection",
     "coco": "detectors.Coco",
+    "yolo": "detectors.Yolo",
+    "icdar": "detectors.Icdar",
+    "pagexml": "layouts.PageXml",
+    "alto": "layouts.Alto",
+    "hocr": "layouts.Hocr",
+    "donut": "donut.Donut",
     "imagefolder": "classifiers.ImageFolder",
     "automl": "classifiers.AutoML",
     "autodl": "classifiers.AutoDL",
 }
-
+UNCUT = "none"
 
 NEEDED = [
     Option("to", Choice(FORMATS), "The format."),
@@ -51,9 +58,15 @@ OF_FORMATS = [
         "Without it, the order that the trainer expects or, if it takes either, the dataset's.",
     ),
     Option(
-        "boxes", Choice(["lines", "words", "clusters"]),
-        "What a detector is to find. Without it, lines for PaddleOCR and words for the others.",
+        "boxes", Choice(["lines", "words", "clusters", "blocks"]),
+        "What a detector is to find. Without it, lines for PaddleOCR and words for the others. blocks is for yolo.",
     ),
+    Option(
+        "cut", Choice(["lines", "words", UNCUT]),
+        "Cut each image into straightened lines or words. Without it, a recogniser gets the lines of pages and "
+        "paragraphs, and lmdb, parquet and webdataset get whole images.",
+    ),
+    Option("target", Choice(["text", "fields"]), "For donut: what the JSON holds of each page. Without it, text."),
     Option(
         "label_name", Word("COLUMN"),
         "The column of the classes. Without it text, or for automl and autodl unicode_code_point.", flag=Flag("-l"),

@@ -1,20 +1,29 @@
 """LMDB, Parquet and WebDataset. They hold any label, with the whole row, the masks and the stored boxes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 from glyphmill.dataset.decoding import checked
 from glyphmill.dataset.stores import common, formats
+from glyphmill.exporting.options import UNCUT
 from glyphmill.exporting.writer import Item, Writer
-from glyphmill.text.label_order import LOGICAL, VISUAL, label_in
+from glyphmill.text.label_order import LOGICAL, STORED, VISUAL, label_in
 
 
 class Packed(Writer):
+    OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": STORED, "cut": UNCUT}
     KEEPS_BOXES = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
         formats.check_installed(self.format)
         self._stores: dict[str, common.Store] = {}
+
+    def needs_boxes(self, row: Mapping[str, str]) -> bool:
+        return bool(self.options["cut"] != UNCUT)
+
+    def cuts(self, item: Item) -> str:
+        return str(self.options["cut"]) if self.needs_boxes(item.row) else ""
 
     def refusal(self, item: Item) -> str:
         is_reordered = self.options["label_order"] == VISUAL and item.label != label_in(LOGICAL, item.row)
@@ -28,16 +37,22 @@ class Packed(Writer):
             row["logical_text"] = label_in(LOGICAL, item.row)
         elif order == LOGICAL:
             row.pop("logical_text", None)
+        files = {"image_name": item.image.data} if item.image else self._stored_files(row)
+        self._stores[part].add(common.Item(row, files, item.boxes))
+
+    def _stored_files(self, row: Mapping[str, str]) -> dict[str, bytes]:
         files = {column: self.dataset.file(row, column) for column in self.dataset.file_columns}
         for column, data in files.items():
             checked(data, row[column])
-        self._stores[part].add(common.Item(row, files, item.boxes))
+        return files
 
 
 class Lmdb(Packed):
     def finish(self, parts: Sequence[str]) -> None:
         super().finish(parts)
         self.report_labels()
+        if "\n" in self.characters:
+            self.advice.append("Some labels have several lines. For a recogniser, export with --cut lines.")
         folder = "rename validation/ to val/" if "validation" in parts else "add an LMDB called val/"
         self.advice.append(
             f"For PARSeq, {folder}, and set data.train_dir to '.', model.max_label_length to {self.longest} "

@@ -6,9 +6,13 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
+from glyphmill.dataset import tables
 from glyphmill.errors import GlyphmillError
+from glyphmill.exporting.cutting import COLUMNS
+from glyphmill.exporting.options import UNCUT
 from glyphmill.exporting.writer import Item, Writer
-from glyphmill.text.label_order import LOGICAL, VISUAL_CODE_POINTS, VISUAL_MIRRORED, is_right_to_left, label_in
+from glyphmill.page import is_page
+from glyphmill.text.label_order import LOGICAL, STORED, VISUAL_CODE_POINTS, VISUAL_MIRRORED, is_right_to_left, label_in
 
 _PANDAS_NUMBER = re.compile(r"\s*[+-]?((\d+\.?\d*|\.\d+)(e\s*[+-]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
 # PaddleOCR 2 turns its output round piece by piece, and a run of these characters is one piece.
@@ -19,10 +23,22 @@ _TESSERACT_BYTES = 1023  # of a box's text; the rest is cut off
 
 
 class Recogniser(Writer):
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    """Unless --cut says otherwise, a page or a text of several lines is cut into lines, and any other is kept whole."""
+
+    OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": STORED, "cut": None}
+
+    def needs_boxes(self, row: Mapping[str, str]) -> bool:
+        if (cut := self.options["cut"]) not in (None, UNCUT):
+            return True
         # A wrapped text has no line feed, so only its boxes say how many lines it took.
-        self.needs_boxes = "wrap" in self.dataset.columns
+        can_be_drawn = self.dataset.parts[0].manifest is not None
+        return bool(row.get("wrap")) or (not cut and can_be_drawn and (is_page(row) or "\n" in row["text"]))
+
+    def cuts(self, item: Item) -> str:
+        if cut := self.options["cut"]:
+            return "" if cut == UNCUT else str(cut)
+        is_a_line = not item.boxes or (len(item.boxes["lines"]) == 1 and "\n" not in item.label)
+        return "" if is_a_line and not (item.boxes and is_page(item.row)) else "lines"
 
     def refusal(self, item: Item) -> str:
         if "\n" in item.label or "\r" in item.label or (item.boxes and len(item.boxes["lines"]) > 1):
@@ -37,8 +53,23 @@ class Recogniser(Writer):
         self.write(name, "".join(f"{c}\n" for c in sorted(self.characters) if c not in without).encode())
 
 
+class Folder(Recogniser):
+    """Laid out as OmniPrint's datasets are, and as ours."""
+
+    OPTIONS: ClassVar[Mapping[str, Any]] = {"cut": None}
+
+    def add(self, item: Item, part: str) -> None:
+        image = self.image_file(item)
+        name = f"{part}_{(number := self.counts[part])}.{image.extension}"
+        self.counts[part] += 1
+        self.write(f"{part}/data/{name}", image.data)
+        row = {"source_image": item.row["image_name"], **item.row, "image_name": name, "text": item.label}
+        line = tables.record([str(number), *(row.get(column, "") for column in COLUMNS)]).decode()
+        self.append(f"{part}/{tables.LABELS.as_posix()}", f"{line}\n", tables.header_line(COLUMNS).decode())
+
+
 class PaddleOCR(Recogniser):
-    OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": VISUAL_CODE_POINTS}
+    OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": VISUAL_CODE_POINTS, "cut": None}
 
     _misplaced = 0
 
@@ -78,7 +109,7 @@ def paddle_list(part: str) -> str:
 
 
 class EasyOCR(Recogniser):
-    OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": VISUAL_MIRRORED}
+    OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": VISUAL_MIRRORED, "cut": None}
 
     def refusal(self, item: Item) -> str:
         return super().refusal(item) or ("it ends in white space" if item.label[-1].isspace() else "")
@@ -153,7 +184,7 @@ def mmocr_start(metainfo: Mapping[str, Any]) -> str:
 
 
 class Tesstrain(Recogniser):
-    OPTIONS: ClassVar[Mapping[str, Any]] = {}
+    OPTIONS: ClassVar[Mapping[str, Any]] = {"cut": None}
     EXTENSIONS = ("png",)
 
     def refusal(self, item: Item) -> str:

@@ -1,8 +1,8 @@
 """The boxes of a dataset that stored none: its rows are drawn again."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Collection, Generator, Mapping
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 import cv2
@@ -12,16 +12,21 @@ from numpy.typing import NDArray
 from glyphmill.dataset.decoding import decoded
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.sources.replay import Block, Replay
+from glyphmill.drawing.sample import boxes_of
 from glyphmill.errors import GlyphmillError
 from glyphmill.exporting.writer import Boxes
 from glyphmill.stages import Pixels
 
 # JPEG, a palette and other versions of the libraries move a grey level by less than this.
 _SAME_LEVEL = 48
+Flags = NDArray[np.bool_]
+Drawn = tuple[Pixels, Flags, Boxes]  # its grey levels, where its text is, and its boxes
 
 
-def redrawn_boxes(dataset: StoredDataset, options: Mapping[str, Any]) -> Generator[Boxes | None, None, None]:
-    """One for each row. None where the stored image does not have its text just where the row draws it today."""
+def redrawn_boxes(
+    dataset: StoredDataset, options: Mapping[str, Any], levels: Collection[str], wanted: Flags
+) -> Generator[Boxes | None, None, None]:
+    """One for each row. None if it is not wanted, or its stored text is not just where the row draws it today."""
     folders = [dataset.folder] if dataset.manifest else [part.folder for part in dataset.parts]
     rows = dataset.rows()
     for folder in folders:
@@ -29,17 +34,25 @@ def redrawn_boxes(dataset: StoredDataset, options: Mapping[str, Any]) -> Generat
             source = Replay(folder, {}, options)
         except GlyphmillError as error:
             raise GlyphmillError(f"{folder} holds no boxes, and its rows cannot be drawn again. {error}") from None
-        with source.each_block(partial(_drawn, source), options.get("nb_processes")) as blocks:
-            for (grey, near, boxes), row in zip(chain.from_iterable(blocks), rows, strict=False):
-                stored = np.asarray(decoded(dataset.file(row), row["image_name"]).convert("L"), np.int16)
-                yield boxes if stored.shape == grey.shape and abs(stored - grey)[near].max() <= _SAME_LEVEL else None
+        with source.each_block(partial(_drawn, source, levels, wanted), options.get("nb_processes")) as blocks:
+            for drawn, row in zip(chain.from_iterable(blocks), rows, strict=False):
+                yield drawn[2] if drawn and _is_as_stored(dataset, row, *drawn[:2]) else None
+        wanted = wanted[source.count :]
 
 
-def _drawn(source: Replay, block: Block) -> list[tuple[Pixels, NDArray[np.bool_], Boxes]]:
-    samples = source.samples(block)
-    return [(np.asarray(s.image.convert("RGB").convert("L")), _near_the_text(s.mask_pixels), s.boxes) for s in samples]
+def _drawn(source: Replay, levels: Collection[str], of_all: Flags, block: Block) -> list[Drawn | None]:
+    wanted = of_all[[row.position for row in block]]
+    samples = source.samples(list(compress(block, wanted))) if any(wanted) else []
+    greys = (np.asarray(sample.image.convert("RGB").convert("L")) for sample in samples)
+    drawn = zip(greys, (_near_the_text(own.mask_pixels) for own in samples), boxes_of(samples, levels), strict=True)
+    return [next(drawn) if own else None for own in wanted]
 
 
-def _near_the_text(mask: Pixels) -> NDArray[np.bool_]:
+def _is_as_stored(dataset: StoredDataset, row: Mapping[str, str], grey: Pixels, near: Flags) -> bool:
+    stored = np.asarray(decoded(dataset.file(row), row["image_name"]).convert("L"), np.int16)
+    return bool(stored.shape == grey.shape and abs(stored - grey)[near].max() <= _SAME_LEVEL)
+
+
+def _near_the_text(mask: Pixels) -> Flags:
     """Its ink and a rim of ground. What another version drew further off, such as other lines, moves no box."""
     return cv2.dilate(mask, np.ones((3, 3), np.uint8)) >= mask.max() / 4

@@ -39,6 +39,7 @@ class Splitter:
         recipe = dataset.manifest["recipe"] if dataset.manifest else {}
         self._stored_shares = recipe.get(self.by, ()) if self.by in _STORED else ()
         self._dealt: dict[str, str] = {}
+        self._first_parts: dict[str, str] = {}
         self._families = families_by_face(dataset, font_folders) if self.by == "font" else {}
         self._documents: DocumentSplit | None = None
         if self.by in (NONE, *_STORED):
@@ -89,6 +90,15 @@ class Splitter:
                     return "one of its fonts is not found, so its family is not known; --font_dir says where to look"
                 if self._part_of(family) != part:
                     return "its fonts belong to different parts"
+        return ""
+
+    def refusal_of_a_cut(self, row: Cells, part: str) -> str:
+        """A cut goes where its page goes, so a text can be kept to one part only by leaving it out of the others."""
+        if (
+            self.by in ("text", "class")
+            and self._first_parts.setdefault(drawn_text(dict(row)).casefold(), part) != part
+        ):
+            return "its text is already in another part"
         return ""
 
     def _part_of(self, group: str) -> str:

@@ -16,8 +16,8 @@ from PIL import Image
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
-from glyphmill.exporting.detectors import four_corners
 from glyphmill.exporting.recognisers import type_in_pandas
+from glyphmill.exporting.shapes import four_corners
 from glyphmill.pixels import painting
 from tests.exporting.support import AWKWARD, READERS, easyocr_table, left_out, paddle_lines, pixels, write
 from tests.support import Dataset, tree
@@ -60,7 +60,7 @@ def stored_pixels(dataset):
     ],
 )
 def test_a_recogniser_gets_each_label_exactly_or_not_at_all(run, awkward, name, refused, reordered):
-    folder = export(run, awkward, name)
+    folder = export(run, awkward, f"{name} --cut none")
     kept = {reordered.get(text, text): image for text, image in stored_pixels(awkward).items() if text not in refused}
     assert [(label, pixels(image)) for image, label in READERS[name](folder)] == list(kept.items())
     assert left_out(folder) == refused and "several lines (1)" in run.err
@@ -104,7 +104,7 @@ def test_easyocr_gets_brackets_as_they_look(run):
 
 def test_a_wrapped_text_is_no_line(run):
     dataset = run("--text 'a b' 'the mill turns by day' -c 2 --wrap 5 --size 96")
-    folder = export(run, dataset, "paddleocr")
+    folder = export(run, dataset, "paddleocr --cut none")
     assert [label for _, label in paddle_lines(folder)] == ["a b"]
     assert left_out(folder) == ["the mill turns by day"]
 
