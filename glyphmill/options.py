@@ -35,7 +35,7 @@ Harm = Literal["gaps", "height", "form", "slant"]
 _PLAIN_TYPES: dict[Any, ValueType] = {
     bool: Switch(),
     str: Word(),
-    Colour: Rgb(),
+    Colour: Alternatives(Rgb()),
     Vector: NumberList(Number(float), (), Vector.rounded),
     **dict.fromkeys([tuple, list], NumberList(Number(None), (), Numbers)),
 }
@@ -157,7 +157,11 @@ class Option:
             if not self.of_a_transform:
                 raise ValueError("it cannot be off for some images alone")
             return None
-        return self.type.parse(["false" if self.is_switch and item.word.lower() == OFF else item.word])
+        try:
+            return self.type.parse(["false" if self.is_switch and item.word.lower() == OFF else item.word])
+        except ValueError as error:
+            hint = ". A weight follows its value, as in choice(0:3,15:1)" if re.search("[;=]|weight", item.word) else ""
+            raise ValueError(f"{str(error).rstrip('.')}{hint}") from None
 
     def _distribution(self, words: Sequence[str]) -> Any:
         """Or the plain value, if the words are no call."""

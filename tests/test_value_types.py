@@ -5,6 +5,7 @@ import random
 import re
 
 import pytest
+from PIL import ImageColor
 
 from glyphmill import GlyphmillError
 from glyphmill.cli.report import OPTIONS as REPORT_OPTIONS
@@ -12,7 +13,7 @@ from glyphmill.dataset.sources.replay import RENDER_OPTIONS
 from glyphmill.exporting.options import EXPORT_OPTIONS
 from glyphmill.recipes.recipe import all_options, column_options
 from glyphmill.recipes.transform_files import load_pipeline
-from glyphmill.value_types import Anything, NumberList, Range, Weights
+from glyphmill.value_types import Alternatives, Anything, NumberList, Range, Weights
 
 TABLES = all_options(load_pipeline()), column_options(load_pipeline()), RENDER_OPTIONS, EXPORT_OPTIONS
 OPTIONS = [*REPORT_OPTIONS, *(option for table in TABLES for option in table.values())]
@@ -45,8 +46,8 @@ def complaint(option, part, word):
     words = list(own.values())
     if isinstance(option.type, Weights):
         words = [f"{own.get('NAME', 'blur')}={words[-1]}"]
-    elif isinstance(option.type, NumberList):
-        words *= 1 if isinstance(word, str) else max(option.type.counts, default=1)
+    elif isinstance(each := option.type.item if isinstance(option.type, Alternatives) else option.type, NumberList):
+        words = [",".join(map(str, words * (1 if isinstance(word, str) else max(each.counts, default=1))))]
     try:
         option.read(words, option.name)
     except GlyphmillError as error:
@@ -79,7 +80,8 @@ def test_the_described_choices_are_taken_and_no_others():
     every = {choice for *_, choices in found for choice in choices}
     for option, part, choices in found:
         taken = {word.lower() for word in (*every, "nonesuch") if not complaint(option, part, word)}
-        assert taken == set(map(str.lower, choices)), option.name
+        colours = taken & ImageColor.colormap.keys() if "r,g,b" in option.type.describe() else set()
+        assert taken - colours == set(map(str.lower, choices)), option.name
     assert {"preset", "case", "mix", "anchor", "background", "morph_erosion", "to"} < {o.name for o, *_ in found}
 
 
