@@ -9,12 +9,14 @@ from glyphmill.outline import Complex, as_complex
 from glyphmill.stages import Pixels, Sheet
 from glyphmill.transforms._fields import in_rgb
 from glyphmill.transforms._gaussian import gaussian
+from glyphmill.transforms._laying import grown
 from glyphmill.transforms._sheet_light import BITS, for_drawing, in_cells, lit, seen
 
 Ground = Callable[[int, int, float], Pixels]  # from a width, a height and the pixels in an em to a new RGB picture
 _GROUND_EM, _SHADOW_EM = 8, 5  # pixels: how finely each is worked out
 _SOFTNESS = 0.25  # em
 _BLACK = 14
+_SPILL = 0.5  # pixels: how far OpenCV's smooth fill goes past a polygon
 
 
 class Beneath:
@@ -26,9 +28,9 @@ class Beneath:
     def __call__(self, pixels: Pixels, sheet: Sheet) -> Pixels:
         size, edge = sheet.image_size, as_complex(sheet.edge(128))
         paper = np.zeros(size[::-1], np.uint8)
-        cv2.fillPoly(paper, for_drawing([edge]), 255, cv2.LINE_AA, BITS)
-        for polygon in for_drawing(seen(sheet, self.missing)):  # one by one, or overlaps would cancel
-            cv2.fillPoly(paper, [polygon], 0, cv2.LINE_AA, BITS)
+        cv2.fillPoly(paper, for_drawing([grown(edge, -_SPILL)]), 255, cv2.LINE_AA, BITS)
+        for polygon in for_drawing(grown(own, -_SPILL) for own in seen(sheet, self.missing)):
+            cv2.fillPoly(paper, [polygon], 0, cv2.LINE_AA, BITS)  # one by one, or overlaps would cancel
         cell = max(sheet.em / _GROUND_EM, 2)
         ground = self.ground(*in_cells(size, cell), sheet.em / cell)
         if self.shadow:

@@ -64,10 +64,13 @@ def sheet_corners(sheet: Sheet) -> Complex:
 
 def hide(sheet: Sheet, polygons: Iterable[Complex]) -> None:
     """With a rim, since a letter that has lost only its foot or its side can read as another."""
-    for polygon in polygons:
-        outward = (np.roll(polygon, -1) - np.roll(polygon, 1)) * -1j
-        outward *= np.sign((outward * polygon.conj()).real.sum())  # whichever way it is wound
-        sheet.hidden.append(as_points(polygon + _RIM * sheet.em * np.exp(1j * np.angle(outward))))
+    sheet.hidden += (as_points(grown(polygon, _RIM * sheet.em)) for polygon in polygons)
+
+
+def grown(polygon: Complex, distance: float) -> Complex:
+    outward = (np.roll(polygon, -1) - np.roll(polygon, 1)) * -1j
+    outward *= np.sign((outward * polygon.conj()).real.sum())  # whichever way it is wound
+    return np.asarray(polygon + distance * np.exp(1j * np.angle(outward)))
 
 
 class Side(NamedTuple):
