@@ -105,8 +105,8 @@ def test_the_paper_ends_within_a_pixel_of_the_sheets_edge_and_of_its_holes(seed)
 )
 def test_boxes_hold_the_ink_of_a_bent_sheet(options):
     sample = page(**FULL, **options)
-    held = near([box["polygon"] for box in sample.boxes["words"]], mask(sample).shape)
-    assert not mask(sample)[~held].max() > 64 and not ignored(sample)
+    held = np.any([near(box["polygon"], mask(sample) > 0) for box in sample.boxes["words"]], axis=0)
+    assert np.array_equal(held, mask(sample) > 0) and not ignored(sample)
 
 
 @pytest.mark.parametrize(("name", "options"), [("tilt_side", {"tilt_distance": 0.8}), ("curl", {"curl_shape": "roll"})])
