@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from glyphmill.drawing.pages.measuring import Measurer
 from glyphmill.drawing.steps import Plans
 from glyphmill.drawing.text_setting import FontFiles
 from glyphmill.errors import GlyphmillError
@@ -48,6 +49,7 @@ class Workshop(NamedTuple):
     plans: Plans
     patterns: Patterns
     photos: Photos
+    measurer: Measurer
 
 
 @dataclass

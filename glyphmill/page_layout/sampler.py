@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from glyphmill.distributions import Levels
+from glyphmill.drawing.pages.measuring import Measurer
 from glyphmill.drawing.steps import Plans
 from glyphmill.drawing.text_setting import FontFiles
 from glyphmill.errors import GlyphmillError, warn
@@ -62,6 +63,7 @@ class PageSampler(Sampler):
         self.span_fonts = SpanFonts(fonts, self.texts.characters, {"language": options.get("language")})
         library = Library(fonts, len(self.fonts.fonts), self.texts.characters, options)
         files, plans = FontFiles({font.file.name: font.file for font in fonts}), Plans(recipe.transforms, self.photos)
+        measurer = Measurer(recipe.transforms, files.values())
         survey = Survey(list(self.templates.values()), self.records, library.draws)
         sources = (source for own in self.templates.values() for source in own.sources.values())
         added = survey.characters.union(patterns.characters, *(own.characters for own in sources))
@@ -71,7 +73,7 @@ class PageSampler(Sampler):
             template, stock = self.templates[own["template"]], Stock(self.texts, kind, own, library.draws)
             self._workshops[kind] = Workshop(
                 kind, own, template, template.page(own.get("template_part")), stock, library,
-                library.choice(own, stock.specimen), files, self.span_fonts, plans, patterns, self.photos,
+                library.choice(own, stock.specimen), files, self.span_fonts, plans, patterns, self.photos, measurer,
             )  # fmt: skip
 
     def rows(

@@ -22,6 +22,7 @@ ORDER = {
     "pre_elastic": 20,
     "hand_warp": 30,
     "hand_shape": 35,
+    "hand_crowding": 38,
     "wave": 40,
     "arc": 45,
     "linear": 90,

@@ -40,7 +40,7 @@ def test_no_text_is_narrowed_or_leaves_its_block_or_meets_another(options):
             assert extent.length * own.em <= own.room, own
             start = np.array([own.x, own.y])
             start[int("direction" in options)] -= own.anchor * extent.length * own.em
-            box = np.tile(start, 2) + np.array(extent[1:]) * own.em
+            box = np.tile(start, 2) + np.array(extent[1:5]) * own.em
             overhang = np.array(page.blocks[own.block].box) - box
             assert max(*overhang[:2], *-overhang[2:]) < 0.4 * own.em, own
             boxes.append(box)

@@ -43,6 +43,22 @@ def shaped_texts(
     page: Drawing, rows: Sequence[Row], plan: Plan, fonts: FontFiles, standards: Standards
 ) -> list[ShapedText]:
     """Each is eased by itself. The page's row takes what has changed."""
+    done = settled_texts(page, rows, plan, fonts, standards)
+    changes = {
+        at: changed_cells(row, d.outcome)
+        for at, (d, row) in enumerate(zip(done, rows, strict=True))
+        if d.outcome.row is not row
+    }
+    if changes:
+        page.row = marked(page.row | with_cells(page.row, changes), [TEXTS])
+        page.eased += tuple(dict.fromkeys(cause for d in done for cause in d.eased if cause not in page.eased))
+    return [d.outcome for d in done]
+
+
+def settled_texts(
+    page: Drawing, rows: Sequence[Row], plan: Plan, fonts: FontFiles, standards: Standards
+) -> list[Drawing]:
+    """The last try at each, whose outcome is a `ShapedText`."""
 
     def shape(drawings: Iterable[Drawing]) -> None:
         given = {d: d.row for d in drawings}
@@ -58,16 +74,11 @@ def shaped_texts(
             d.outcome = ShapedText(row, typesets[d], outline)
 
     # No other row can take a text's place, so each counts as the last to be tried.
-    done = settled(shape, [Drawing(row, page.is_new, OTHER_ROWS, (), page.shares_noise) for row in rows])
-    changes = {
-        at: {name: value for name, value in d.outcome.row.items() if value != row.get(name)}
-        for at, (d, row) in enumerate(zip(done, rows, strict=True))
-        if d.outcome.row is not row
-    }
-    if changes:
-        page.row = marked(page.row | with_cells(page.row, changes), [TEXTS])
-        page.eased += tuple(dict.fromkeys(cause for d in done for cause in d.eased if cause not in page.eased))
-    return [d.outcome for d in done]
+    return settled(shape, [Drawing(row, page.is_new, OTHER_ROWS, (), page.shares_noise) for row in rows])
+
+
+def changed_cells(given: Row, text: ShapedText) -> Row:
+    return {name: value for name, value in text.row.items() if value != given.get(name)}
 
 
 def passing_on_easings(page: Drawing, drawings: Sequence[Drawing]) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from glyphmill.drawing.attempts import Drawing
-from glyphmill.drawing.pages.placing import ShapedText, in_ems, moved_by_matrix
-from glyphmill.drawing.shaping import shaped
+from glyphmill.drawing.pages.inked import changed_cells, settled_texts
+from glyphmill.drawing.pages.placing import in_ems, moved_by_matrix
+from glyphmill.drawing.standards import Standards
 from glyphmill.drawing.steps import Plans
 from glyphmill.drawing.text_setting import FontFiles
-from glyphmill.easing import AS_ASKED
 from glyphmill.outline import corners
 from glyphmill.pixels.photos import Photos
 from glyphmill.recipes.transform_files import Pipeline
@@ -25,6 +25,7 @@ class Extent(NamedTuple):
     top: float
     right: float
     bottom: float
+    eased: Row  # the cells that had to change for it to stay legible
 
 
 class Measurer:
@@ -33,16 +34,14 @@ class Measurer:
         self._fonts = FontFiles({font.name: font for font in fonts})
 
     def extents(self, page_row: Row, texts: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Extent]:
-        """For each text with its cells. A hand's depend on the `noise_seed`, and on any easing."""
-        drawings = [Drawing(row) for row in self._rows.rows(page_row | {AS_ASKED: True}, texts)]
-        if not drawings:
+        """For each text with its cells. A hand's depend on the `noise_seed`."""
+        if not (rows := self._rows.rows(page_row, texts)):
             return []
-        typesets, outlines = shaped(drawings, self._plans[tuple(drawings[0].row)], self._fonts)
+        done = settled_texts(Drawing(page_row, True), rows, self._plans[tuple(rows[0])], self._fonts, Standards())
         extents = []
-        for d in drawings:
-            # A step that eases even a row that is drawn as asked has left no outline.
-            text = ShapedText(d.row, typesets[d], outlines.get(d, typesets[d].outline))
-            matrix, length = in_ems(text)
-            low, high = corners(moved_by_matrix(text.outline.ink_points, matrix))
-            extents.append(Extent(length, *low.tolist(), *high.tolist()))
+        for row, d in zip(rows, done, strict=True):
+            matrix, length = in_ems(d.outcome)
+            low, high = corners(moved_by_matrix(d.outcome.outline.ink_points, matrix))
+            (left, top), (right, bottom) = low.tolist(), high.tolist()
+            extents.append(Extent(length, left, top, right, bottom, changed_cells(row, d.outcome)))
         return extents
