@@ -19,14 +19,14 @@ def each_text(row: Row, rule: Callable[[Row], Row]) -> Row:
 
 
 def with_its_transcription(row: Row) -> Row:
-    """An empty text follows from the page's texts. Any other must agree with them."""
+    """An empty text follows from the page's texts. Any other must agree with them, but for its line ends."""
     transcription = page_of(row).transcription
-    if (given := drawn_text(row)) and given != transcription:
+    if (given := drawn_text(row)) and given.splitlines() != transcription.splitlines():
         raise GlyphmillError(
             f"The text of a page must be its {TEXTS}, with a line for each, and {given[:40]!r} is not. "
             f"Edit {TEXTS}, and empty the text."
         )
-    return row if given else with_text(row, transcription)
+    return row if given == transcription and given else with_text(row, transcription)
 
 
 def consistent_page(row: Row, find_font: FindFont) -> Row:

@@ -24,6 +24,7 @@ from glyphmill.sheet import Sheet
 from glyphmill.stages import Pixels, Reach
 from glyphmill.values import Row
 
+_MOST_PIXELS = 400_000_000  # in the rectangles of all texts, which are kept together
 _CLEAR = 2  # pixels between any ink and the image's edge
 _AROUND, _AROUND_OWN_PAINT = 0.2, 0.6  # em: what a text's rectangle has to spare
 _LINES_OF_A_SHEET = 60  # for the em of one that has no text
@@ -127,7 +128,7 @@ def inked_texts(
     for own, em, reach, paint in zip(points, map(placing.em_of, matrices), reaches, paints, strict=True):
         margin = _spread(reach, em, font_size) + _CLEAR + em * (_AROUND_OWN_PAINT if paint else _AROUND)
         windows.append(placing.window_round(own, margin, sheet.image_size))
-    placing.check_windows(windows, "texts")
+    placing.check_windows(windows, "texts", _MOST_PIXELS)
     outlines = [text.outline.moved(own) for text, own in zip(texts, points, strict=True)]
     places = placing.places_in(windows, outlines, matrices, font_size)
     inks = inked(dict(zip(drawings, places, strict=True)), plan)

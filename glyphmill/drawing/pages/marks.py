@@ -11,17 +11,19 @@ import numpy as np
 
 from glyphmill.drawing.pages.placing import Window, check_windows, corner_of, size_of, window_round
 from glyphmill.errors import GlyphmillError
-from glyphmill.freetype_text_generator import rasterize
+from glyphmill.freetype_text_generator import MOST_POINTS, rasterize
 from glyphmill.outline import Complex, Metrics, Outline, Points, as_complex, as_points, moved_by
-from glyphmill.page import Block, Mark
+from glyphmill.page import MAX_SIDE, Block, Mark
 from glyphmill.pixels.painting import mix
 from glyphmill.pixels.photos import Photos
 from glyphmill.sheet import Sheet
 from glyphmill.stages import WHITE, Pixels
 from glyphmill.values import Colour
 
-MAX_CONTOURS, MAX_POINTS = 200_000, 5_000_000  # Each dash and each bar is a contour.
+MAX_CORNERS = 1_000_000  # of all marks, as they are drawn. A dash or a bar has four.
+_MOST_PIXELS = 2_000_000_000  # in all their rectangles, which are filled one after another
 _STRAIGHT = 24  # pixels: so short a line is not bent by the sheet
+_FAR, _A_RUN = 100_000, 200  # pixels; about the points that `rasterize` fills in one rectangle
 _ON_THE_CURVE, _ROUND, _SHARPEST = b"\1", 64, 0.25
 
 
@@ -29,7 +31,7 @@ class Marks:
     """Those of one page, in its image."""
 
     def __init__(self, blocks: Sequence[Block], sheet: Sheet) -> None:
-        self._sheet, by_colour, left = sheet, defaultdict[Colour | None, list[Complex]](list), MAX_CONTOURS
+        self._sheet, by_colour, left = sheet, defaultdict[Colour | None, list[Complex]](list), MAX_CORNERS
         self._pictures: list[tuple[Window, Block, Mark, complex]] = []
         for block in blocks:
             for mark in block.marks:
@@ -37,13 +39,14 @@ class Marks:
                 if mark.shape == "picture":
                     self._pictures += [(self._window_of(block, mark, own), block, mark, own) for own in shifts]
                     continue
-                contours = list(islice(_contours(mark), left // mark.copies + 1))
-                if (left := left - len(contours) * mark.copies) < 0:
-                    raise GlyphmillError(f"its marks have over {MAX_CONTOURS:,} dashes, bars and other pieces.")
+                contours = list(islice(_contours(mark), left // mark.copies // 3 + 1))
+                if (left := left - sum(map(len, contours)) * mark.copies) < 0:
+                    raise _too_many()
                 by_colour[mark.colour] += [turned(own + shift, block) for shift in shifts for own in contours]
         self._outlines = {colour: _outline(own, sheet) for colour, own in by_colour.items() if own}
         self._windows = {colour: window_round(o.points, 1, sheet.image_size) for colour, o in self._outlines.items()}
-        check_windows([*self._windows.values(), *(own[0] for own in self._pictures)], "marks")
+        runs = (run for own in self._outlines.values() for run in _runs(own, sheet.image_size))
+        check_windows([*self._windows.values(), *runs, *(own[0] for own in self._pictures)], "marks", _MOST_PIXELS)
 
     def with_ink(self, coverage: Pixels) -> Pixels:
         """The texts' coverage, and that of the marks that are in the page's ink."""
@@ -69,18 +72,16 @@ class Marks:
 
     def _window_of(self, block: Block, mark: Mark, shift: complex) -> Window:
         edge, _ = in_short_lines([turned(corners_of(mark.points) + shift, block)])
-        return window_round(self._sheet.to_image(as_points(edge)), 0, self._sheet.image_size)
+        return window_round(_in_the_image(edge, self._sheet), 0, self._sheet.image_size)
 
     def _picture(self, window: Window, block: Block, mark: Mark, shift: complex, photos: Photos) -> Pixels:
         first, last = as_complex(mark.points) + shift
         (left, top), (wide, high) = corner_of(window), size_of(window)
-        if not (self._sheet.maps or block.angle) and (first, last) == (
-            left + top * 1j,
-            left + wide + (top + high) * 1j,
-        ):
+        box, fills_its_window = last - first, (first, last - first) == (complex(left, top), complex(wide, high))
+        if fills_its_window and not (self._sheet.maps or block.angle):
             return photos.part(mark.photo, mark.crop, wide, high)
-        box, longest = last - first, 2 * max(wide, high)  # More pixels would not show.
-        size = [min(max(round(side), 1), longest) for side in (box.real, box.imag)]
+        shrink = min(math.sqrt(2 * wide * high / max(box.real * box.imag, 1)), 1)  # More pixels would not show.
+        size = [min(max(round(side * shrink), 1), MAX_SIDE) for side in (box.real, box.imag)]
         scale = size[0] / max(box.real, 1e-3), size[1] / max(box.imag, 1e-3)
 
         def in_the_photo(flat: Points) -> Points:
@@ -110,18 +111,35 @@ def in_short_lines(contours: Sequence[Complex], longest: float = _STRAIGHT) -> t
     firsts, following = np.concatenate([[0], stops[:-1]]), np.roll(points, -1)
     following[stops - 1] = points[firsts]
     counts = (abs(following - points) // longest).astype(int) + 1
-    if counts.sum() > MAX_POINTS:
-        raise GlyphmillError(f"its marks are over {MAX_POINTS * _STRAIGHT:,} pixels long.")
+    if counts.sum() > MAX_CORNERS or np.add.reduceat(counts, firsts).max() > MOST_POINTS:
+        raise _too_many()
     starts = counts.cumsum() - counts
     steps = np.arange(counts.sum()) - starts.repeat(counts)
     return points.repeat(counts) + steps * ((following - points) / counts).repeat(counts), starts[firsts].tolist()
+
+
+def _too_many() -> GlyphmillError:
+    return GlyphmillError(
+        f"its marks have too many corners: the limits are {MOST_POINTS:,} for one and {MAX_CORNERS:,} in all. A dash "
+        f"or a bar has four, and on a bent sheet a line has one every {_STRAIGHT} pixels."
+    )
+
+
+def _in_the_image(points: Complex, sheet: Sheet) -> Points:
+    """Far from the sheet, a perspective may take a point anywhere."""
+    return np.nan_to_num(sheet.to_image(as_points(points))).clip(-_FAR, _FAR)
+
+
+def _runs(outline: Outline, size: tuple[int, int]) -> Iterator[Window]:
+    for start in range(0, len(outline.points), _A_RUN):
+        yield window_round(outline.points[start : start + _A_RUN], 0, size)
 
 
 def _outline(contours: Sequence[Complex], sheet: Sheet) -> Outline:
     """Each contour is a glyph of it."""
     points, starts = in_short_lines(contours, _STRAIGHT if sheet.maps else math.inf)
     ends = np.array([*starts[1:], len(points)]) - 1
-    return Outline(sheet.to_image(as_points(points)), _ON_THE_CURVE * len(points), ends, starts, 0, Metrics(0, 0, 0))
+    return Outline(_in_the_image(points, sheet), _ON_THE_CURVE * len(points), ends, starts, 0, Metrics(0, 0, 0))
 
 
 def _contours(mark: Mark) -> Iterable[Complex]:
@@ -154,7 +172,7 @@ def _stroke(path: Complex, width: float, is_closed: bool) -> Complex:
 
 def _dashes(path: Complex, lengths: Sequence[float], width: float) -> Iterator[Complex]:
     reached = np.append(0, abs(path[1:] - path[:-1]).cumsum())
-    rounds = min(math.ceil(reached[-1] / sum(lengths)), MAX_CONTOURS + 1)
+    rounds = min(math.ceil(reached[-1] / sum(lengths)), MAX_CORNERS // len(lengths))
     limits = np.append(0, np.tile(lengths, rounds).cumsum()[:-1]).reshape(-1, 2)
     limits = np.minimum(limits[limits[:, 0] < reached[-1]], reached[-1])
     ends = np.interp(limits, reached, path)

@@ -1,7 +1,7 @@
 """A page's outlines from their own ems to the flat sheet, and on to their rectangles of the image. None is clipped."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -20,7 +20,6 @@ from glyphmill.values import Row
 
 Matrix = NDArray[np.float64]  # 3 x 3, and affine
 Window = tuple[slice, slice]
-MAX_WINDOWS = 400_000_000  # pixels, in the rectangles of all texts or of all marks
 _NARROWEST = 0.6  # of its width. A text that has less room still is also made lower.
 _EDGE = 1  # pixels
 
@@ -141,9 +140,9 @@ def corner_of(window: Window) -> tuple[int, int]:
     return window[1].start, window[0].start
 
 
-def check_windows(windows: Sequence[Window], noun: str) -> None:
-    if (pixels := sum(math.prod(size_of(own)) for own in windows)) > MAX_WINDOWS:
-        raise GlyphmillError(f"the rectangles of its {noun} have {pixels:,} pixels, and the limit is {MAX_WINDOWS:,}.")
+def check_windows(windows: Iterable[Window], noun: str, most: int) -> None:
+    if (pixels := sum(math.prod(size_of(own)) for own in windows)) > most:
+        raise GlyphmillError(f"the rectangles of its {noun} have {pixels:,} pixels, and the limit is {most:,}.")
 
 
 def places_in(

@@ -90,11 +90,12 @@ def test_a_picture_is_cropped_and_turned(with_a_photo):
 @pytest.mark.parametrize(
     ("mark", "said"),
     [
-        (Mark("line", (0, 0, 40_000, 0), 1, dashes=(0.25, 0.25), copies=20_000), "over 200,000 dashes"),
-        (Mark("picture", (0, 0, 4000, 4000), photo="a", copies=30), "the rectangles of its marks"),
+        (Mark("line", (0, 0, 40_000, 0), 1, dashes=(0.25, 0.25), copies=20_000), "too many corners"),
+        (Mark("polygon", (0, 0, 9, 9) * 500, copies=20_000), "too many corners"),
+        (Mark("picture", (0, 0, 4000, 4000), photo="a", copies=130), "the rectangles of its marks"),
         (Mark("picture", (0, 0, 9, 9), photo="lost.jpg"), "lost.jpg is not one of"),
     ],
 )
 def test_marks_that_cannot_be_drawn_are_refused(mark, said):
     with pytest.raises(GlyphmillError, match=said):
-        page([], [Block("rule", (0, 0, 9, 9), marks=(mark,))], (4000, 4000) if mark.copies == 30 else (99, 99))
+        page([], [Block("rule", (0, 0, 9, 9), marks=(mark,))], (4000, 4000) if mark.copies == 130 else (99, 99))

@@ -111,6 +111,7 @@ def test_an_edited_page_is_held_to_the_rules_for_labels():
         edited("lazy", "busy")
     with pytest.raises(GlyphmillError, match=r"it lacks U\+6F22"):
         edited("lazy", "漢", text="")
+    assert edited("", "", text=row["text"].replace("\n", "\r\n")).row["text"] == row["text"]
     assert edited("lazy", "be\u0301e\u200b", text="").row["text"] == row["text"].replace("lazy", "bée")
 
 
