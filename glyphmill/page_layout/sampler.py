@@ -1,6 +1,7 @@
 """The rows of a recipe that has a template. The page's own columns are chosen as any row's are, and then its layout."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -39,9 +40,10 @@ from glyphmill.sampling.choosers import Chooser
 from glyphmill.sampling.sampler import Sampler
 from glyphmill.text import look_alikes
 from glyphmill.text.sources.kind_texts import KindTexts
-from glyphmill.values import SPAN_COLUMNS, Row
+from glyphmill.values import SPAN_COLUMNS, Row, Spans
 
-_ATTEMPTS, _ROWS_CHECKED = 40, 512
+_ROWS, _LAYOUTS_A_ROW, _ROWS_CHECKED = 12, 7, 512
+_FAR = 10_000  # past any attempt that drawing asks for
 _STYLES = "styles"
 _OF_ONE_TEXT = (*SPAN_COLUMNS, *OF_THE_LAYOUT, _STYLES, "unicode_code_point", look_alikes.COLUMN)
 _TRIAL_EM = 24
@@ -80,23 +82,31 @@ class PageSampler(Sampler):
         self, indices: Iterable[int], attempt: int = 0, on_doubt: Callable[[str], None] | None = None
     ) -> list[Row]:
         """Pages that a grid sets side by side have one layout and one record."""
-        rows = super().rows(indices := list(indices), attempt, on_doubt)
+        plain = super().rows
+        rows = plain(indices := list(indices), attempt, on_doubt)
         numbers = self.design.draws(self.key, np.array(indices, np.int64), self._of_writers).indices.tolist()
-        return [self._page(row, number, self._key_of(attempt)) for row, number in zip(rows, numbers, strict=True)]
+
+        def for_tries(first: Row, index: int) -> Iterator[Row]:
+            yield first
+            yield from (plain([index], attempt + other * _FAR)[0] for other in range(1, _ROWS))
+
+        key = self._key_of(attempt)
+        return [self._page(for_tries(*own), number, key) for *own, number in zip(rows, indices, numbers, strict=True)]
 
     def check_combinations(self) -> None:
         """Also lay out a page of each kind, and the records that are the likeliest not to fit."""
         if self._checks_each_row or self._font_levels:
             super().rows(self.anywhere(_ROWS_CHECKED), on_doubt=warn)
-        trials = {row.get(kinds.COLUMN): row for row in reversed(super().trial_rows(0))}
-        for row in trials.values():
+        trials = cache(super().trial_rows)
+        for at in {row.get(kinds.COLUMN): at for at, row in enumerate(trials(0))}.values():
             for number in self._hardest:
-                self._page(row, number, self.key)
+                self._page((trials(other)[at] for other in range(_ROWS)), number, self.key)
 
     def trial_rows(self, attempt: int) -> list[Row]:
         """One whole page. The recipe's alternatives are tried on a slip with a word or two, which is far quicker."""
-        rows = super().trial_rows(attempt)
-        return [self._page(rows[0], 0, self._key_of(attempt)), *map(self._slip, rows)]
+        trials = cache(super().trial_rows)
+        whole = self._page((trials(attempt + other)[0] for other in range(_ROWS)), 0, self._key_of(attempt))
+        return [whole, *map(_slip, trials(attempt))]
 
     def _texts_of(self, recipe: Recipe) -> KindTexts:
         texts = KindTexts({kind: for_pages(own) for kind, own in (recipe.of_kinds or {"": recipe.values}).items()})
@@ -117,12 +127,13 @@ class PageSampler(Sampler):
     def _styling(self) -> list[Any]:
         return [own for own in self._choosers if isinstance(own, Chooser) and _STYLES in own.transform.own_columns]
 
-    def _page(self, row: Row, number: int, key: str) -> Row:
-        workshop, records = self._workshops[row.get(kinds.COLUMN) or ""], self.records
+    def _page(self, rows: Iterable[Row], number: int, key: str) -> Row:
+        """Layouts are tried on the first row and then on the others, which may have a narrower font."""
+        records = self.records
         record, where = (records.record(at := number % len(records)), records.where(at)) if records else (None, "")
         share = progress(np.array([number]), self.count)[PROGRESS].item()
-        for attempt in range(_ATTEMPTS):
-            dice = Dice(f"{key} page {number} {attempt}", share)
+        for attempt, row in enumerate(own for own in rows for _ in range(_LAYOUTS_A_ROW)):
+            workshop, dice = self._workshops[row.get(kinds.COLUMN) or ""], Dice(f"{key} page {number} {attempt}", share)
             page = Draft(workshop, self.builder, self._styling, _bare(row), dice, attempt, record, where)
             try:
                 return _laid_out(page)
@@ -130,15 +141,15 @@ class PageSampler(Sampler):
                 place = lack.needed_by or workshop.root.place
         raise page.mistake(place, "the text does not fit. Give the block or the page more room, or shorten the text")
 
-    def _slip(self, row: Row) -> Row:
-        text = row["text"][: word_ends(row["text"], row.get("language"))[:2][-1]]
-        spans = [own._replace(end=min(own.end, len(text))) for own in row.get("fallback_fonts") or ()]
-        kept = [own for own in spans if own.start < own.end]
-        cells = {"fallback_fonts": type(row["fallback_fonts"])(kept)} if kept else {}
-        long, short = _TRIAL_EM * (len(text) + 4), _TRIAL_EM * 4
-        width, height = (short, long) if row.get("direction") == "vertical" else (long, short)
-        texts = [PageText(text, width / 2, height / 2, _TRIAL_EM, anchor=0.5, cells=cells)]
-        return _bare(row) | page_cells(width, height, texts, [PageBlock("page", (0, 0, width, height))])
+
+def _slip(row: Row) -> Row:
+    text = row["text"][: word_ends(row["text"], row.get("language"))[:2][-1]]
+    spans = [own._replace(end=min(own.end, len(text))) for own in row.get("fallback_fonts") or ()]
+    cells = {"fallback_fonts": Spans(own for own in spans if own.start < own.end) or None}
+    long, short = _TRIAL_EM * (len(text) + 4), _TRIAL_EM * 4
+    width, height = (short, long) if row.get("direction") == "vertical" else (long, short)
+    texts = [PageText(text, width / 2, height / 2, _TRIAL_EM, anchor=0.5, cells=cells)]
+    return _bare(row) | page_cells(width, height, texts, [PageBlock("page", (0, 0, width, height))])
 
 
 def _bare(row: Row) -> Row:

@@ -31,7 +31,12 @@ def test_records_are_shown_as_they_are_spelled_and_in_turn(saved):
     first, second, third = map(page_of, _from_file(saved(content)).rows(range(3)))
     assert lines(first) == lines(third) == ["Ada B", "DUE 4.50", "x OF Ada B", "7 OF Ada B"]
     assert lines(second) == ["DUE 1e3"]
-    assert [(own.field, own.row) for own in first.blocks[1:]] == [("who.name", None), ("", None), ("tags", 0), ("tags", 1)]
+    assert [(own.field, own.row) for own in first.blocks[1:]] == [
+        ("who.name", None),
+        ("", None),
+        ("tags", 0),
+        ("tags", 1),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -103,3 +108,9 @@ def test_the_manifest_holds_hashes_and_no_folder_and_resume_notices_a_change(run
         file.write_text((was := file.read_text()).replace(old, new))
         assert f"the {message} changed" in run.refused(f"{line} --resume --output_subdir set")
         file.write_text(was)
+
+
+def test_a_font_that_is_too_wide_for_a_record_gives_way_to_another():
+    template = "[page]\nwidth = 6\nmargin = 1\nblocks = [{field = 'a'}]"
+    made = source(template, [{"a": "illicitillicitillicit"}], font=["notosans.ttf", "courierprime.ttf"])
+    assert {row["font_file"] for row in made.rows(range(6))} == {"notosans.ttf"}
