@@ -26,13 +26,16 @@ class TextRows:
     """With all that drawing reads."""
 
     def __init__(self, pipeline: Pipeline) -> None:
-        options = column_options(pipeline)
+        self._pipeline, options = pipeline, column_options(pipeline)
         drawn = [o.column for transform in pipeline if transform.stage in _STAGES_OF_A_TEXT for o in transform.columns]
         self._options = {name: options[name] for name in (*_OF_A_LABEL, "noise_seed", *drawn)}
         self._inherited = {*self._options, AS_ASKED}.difference(NOT_INHERITED)
         # A text may also have columns that decide nothing, such as `family_name`.
         ours = CORE_COLUMNS.union(*(transform.own_columns for transform in pipeline))
         self._allowed = (ours - options.keys()) | self._options.keys()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TextRows, (self._pipeline,)
 
     def rows(self, page_row: Row, texts: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Row]:
         """For each text with its cells. All have the same columns, so that they are drawn as one batch."""
