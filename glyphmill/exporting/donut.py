@@ -9,11 +9,12 @@ from typing import Any, ClassVar
 from glyphmill.errors import GlyphmillError
 from glyphmill.exporting.lines import Box, Line, is_ignored, lines_of, shown
 from glyphmill.exporting.writer import Item, Writer
-from glyphmill.page import is_page, page_of
+from glyphmill.page import is_page
 from glyphmill.text.sources.corpus.stretches import UNSPACED
 from glyphmill.text.unicode import pattern
 
 _TOKEN = re.compile(r"</?s(_.*)?>|<(sep/|pad|unk|mask)>", re.IGNORECASE)
+_TICKED = {"checkbox": "no", "checked_box": "yes"}
 Place = tuple[tuple[str, int | None], ...]  # each key, with the row of its list
 
 
@@ -37,7 +38,7 @@ class Donut(Writer):
         words = [word for line in lines for word in line.words]
         hidden = list(filter(is_ignored, words))
         if self.options["target"] == "fields":
-            parse, unread = _fields(item.row, blocks, lines)
+            parse, unread = _fields(blocks, lines)
             hidden += [word for line in unread for word in line.words if not is_ignored(word)]
         elif boxes:
             parse = {"text_sequence": " ".join(shown(word) for word in words if not is_ignored(word))}
@@ -55,20 +56,19 @@ class Donut(Writer):
             self.advice.append("The JSON holds each page's text. For its fields, export with --target fields.")
 
 
-def _fields(row: Mapping[str, str], blocks: Sequence[Box], lines: Sequence[Line]) -> tuple[dict[str, Any], list[Line]]:
+def _fields(blocks: Sequence[Box], lines: Sequence[Line]) -> tuple[dict[str, Any], list[Line]]:
     """As they are printed; and the lines of those that are left out, since they are partly hidden."""
     values, kinds, unread = dict[Place, Any](), dict[Place, str](), list[Line]()
-    ticked = _ticked(row) if any(block["kind"] == "checkbox" for block in blocks) else set()
     for at, own in _lines_of_values(blocks, lines).items():
-        place, kind = _place(blocks, at), blocks[at]["kind"]
+        place, kind, text = _place(blocks, at), blocks[at]["kind"], blocks[at].get("value") or _joined(own)
         if any(line.is_hidden for line in own):
             unread += own
-        elif kind == "checkbox":
-            values.setdefault(place, {"text": _joined(own), "checked": "yes" if at in ticked else "no"})
+        elif kind in _TICKED:
+            values.setdefault(place, {"text": text, "checked": _TICKED[kind]})
         elif place not in values:  # A field may be printed twice.
-            values[place], kinds[place] = _joined(own), kind
-        elif kinds.get(place) == kind == "paragraph" and _joined(own) != values[place]:  # in the next column
-            values[place] = _glued(values[place], _joined(own))
+            values[place], kinds[place] = text, kind
+        elif kinds.get(place) == kind == "paragraph" and text != values[place]:  # in the next column
+            values[place] = _glued(values[place], text)
     return _nested(values), unread
 
 
@@ -121,11 +121,6 @@ def _entry(values: Mapping[Place, Any]) -> Any:
     if list(values) == [()]:
         return values[()]
     return _nested({place or (("text", None),): value for place, value in values.items()})
-
-
-def _ticked(row: Mapping[str, str]) -> set[int]:
-    """A checkbox's frame is a box, and its tick a line."""
-    return {at for at, own in enumerate(page_of(row).blocks) if any(mark.shape == "line" for mark in own.marks)}
 
 
 def _joined(lines: Iterable[Line]) -> str:

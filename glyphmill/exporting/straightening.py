@@ -18,7 +18,7 @@ from glyphmill.stages import Pixels
 _SMOOTHING = 0.6  # heights of the line. A hand's waver is shorter, and stays in the cut.
 _MOST_TAPER = 0.4  # by which an end is taller than the middle
 _BEYOND = 2  # heights of the line, by which the strip goes on past each end
-_COARSE, _AT_ONCE = 4, 4096  # columns: between those that a point is held against, and in one call to OpenCV
+_COARSE, _AT_ONCE = 4, 4096  # columns: in a step along an edge, and in one call to OpenCV
 
 
 class Extent(NamedTuple):
@@ -51,7 +51,7 @@ class Strip:
 
     def edge(self, extent: Extent) -> NDArray[np.float32]:
         """Of that part of the strip, in the image."""
-        columns = np.linspace(extent.left, extent.right, 2 + int((extent.right - extent.left) / extent.height))
+        columns = np.linspace(extent.left, extent.right, 2 + int((extent.right - extent.left) / _COARSE))
         top, bottom = self._points(columns, np.array([extent.top, extent.bottom]))
         return as_points(np.concatenate([top, bottom[::-1]])).astype(np.float32)
 
@@ -89,11 +89,12 @@ class Strip:
 def _smooth(baseline: Complex, height: float, overhang: float) -> Complex:
     """Points that are a pixel apart along it, and past its ends."""
     beyond, sigma = math.ceil(_BEYOND * height + overhang), _SMOOTHING * height * (len(baseline) > 2)
-    ends = baseline[[0, -1]] + np.array([-1, 1]) * unit(np.diff(baseline)[[0, -1]]) * (beyond + 3 * sigma)
+    ends = baseline[[0, -1]] + np.array([-1, 1]) * unit(np.diff(baseline)[[0, -1]]) * (beyond + 6 * sigma)
     points = _a_pixel_apart(np.concatenate([ends[:1], baseline, ends[1:]]))
     if not sigma:
         return points
-    weights = cv2.getGaussianKernel(2 * int(3 * sigma) + 1, sigma).ravel()
+    blur = cv2.getGaussianKernel(2 * int(3 * sigma) + 1, sigma).ravel()
+    weights = 2 * np.pad(blur, len(blur) // 2) - np.convolve(blur, blur)  # A blur alone would cut every curve short.
     return _a_pixel_apart(np.convolve(points, weights, "valid"))
 
 

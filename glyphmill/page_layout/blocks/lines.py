@@ -11,12 +11,12 @@ from glyphmill.page_layout.setting import text_box
 
 @kind("line", **TEXT_KEYS)
 def line(block: Block, room: Room) -> Box | None:
-    return _with_its_value(block, text_box(block, room, content_of(block), "line"))
+    return with_its_value(content := content_of(block), text_box(block, room, content, "line"))
 
 
 @kind("heading", {"bold": True, "size": [1.2, 1.6]}, **TEXT_KEYS)
 def heading(block: Block, room: Room) -> Box | None:
-    return _with_its_value(block, text_box(block, room, content_of(block, (2, 6)), "heading", max_lines=3))
+    return with_its_value(content := content_of(block, (2, 6)), text_box(block, room, content, "heading", max_lines=3))
 
 
 @kind("page_number", **TEXT_KEYS)
@@ -39,9 +39,9 @@ def stamp(block: Block, room: Room) -> Box | None:
     return text_box(block, room, content_of(block, (1, 2)), "stamp", max_lines=2)
 
 
-def _with_its_value(block: Block, box: Box | None) -> Box | None:
+def with_its_value(content: Content | None, box: Box | None) -> Box | None:
     """Unless the text was cut short before the end of it."""
-    if box and (content := content_of(block)) and content.value:
+    if box and content and content.value:
         shown = "".join(own.text for own in box.texts).replace(" ", "")
         box.field_value = content.value[:MAX_LINE] * (content.value.replace(" ", "") in shown)
     return box

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 from glyphmill.page_layout import keys
 from glyphmill.page_layout.block import Block
+from glyphmill.page_layout.blocks.lines import with_its_value
 from glyphmill.page_layout.box import Box, NoRoom, Room
 from glyphmill.page_layout.content import content_of, names_its_text
 from glyphmill.page_layout.keys import TEXT_KEYS, length, number
@@ -39,7 +40,7 @@ def listing(block: Block, room: Room) -> Box | None:
         lead = _counted(marker, len(whole.children), block)
         y = whole.height + gap * bool(whole.children)
         try:
-            content = content._replace(text=lead + content.text)
+            content = content._replace(text=lead + content.text, value=content.value or content.text.replace("\n", " "))
             box = text_box(item, Room(room.width, room.height - y), content, "item", _ENTRY_LINES, len(lead))
         except NoRoom as lack:
             if lack.needed_by or not whole.children:
@@ -47,6 +48,9 @@ def listing(block: Block, room: Room) -> Box | None:
             continue
         if box:
             box.y, box.row, whole.height = y, scope.position, y + box.height
+            if scope.data is not None:
+                box.field_name = item.path_of("field") or scope.path
+                with_its_value(content, box)
             whole.children.append(box)
     return whole if whole.children else None
 
