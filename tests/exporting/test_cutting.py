@@ -62,7 +62,7 @@ def test_cuts_of_a_curled_page_hold_all_their_ink_and_are_level(curled, level):
 
 def test_no_ink_lies_outside_the_strip_of_its_line():
     warps = {"arc": (-120, 120), "rotation": (-180, 180), "shear_x": (-0.5, 0.5), "random_perspective_transform": 0.2}
-    text, options = "Just a big fjord\ni\n- -", {"size": 200, "margins": 0, "count": 12, "random_seed": 0}
+    text, options = "Just a big fjord\ni\n- -", {"size": 160, "margins": 0, "count": 12, "random_seed": 0}
     for sample in Synthesizer(text=text, **options, **warps):
         for line in sample.boxes["lines"]:
             own = [
@@ -71,7 +71,7 @@ def test_no_ink_lies_outside_the_strip_of_its_line():
             strip = Strip(line["baseline"], line["polygon"])
             edge, points = (
                 strip.edge(strip.whole),
-                np.argwhere(np.isin(sample.cluster_mask, own) & (sample.mask_pixels > 127)),
+                np.argwhere(np.isin(sample.cluster_mask, own) & (sample.mask_pixels > 31)),
             )
             assert min(cv2.pointPolygonTest(edge, (x + 0.5, y + 0.5), True) for y, x in points.tolist()) > -1
 
