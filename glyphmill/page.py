@@ -81,6 +81,7 @@ class Mark(NamedTuple):
     pattern: str = ""  # 1 for ink and 0 for none, with a space between rows: '1011 0110'
     photo: str = ""  # as `Photos` names it
     crop: Box = (0, 0, 1, 1)  # in fractions of the upright photo
+    wiped: tuple[Box, ...] = ()  # Each of these parts of the picture, in fractions of it, takes its edge's colour.
 
 
 class Block(NamedTuple):
@@ -228,6 +229,8 @@ def _spelled(entry: Any, number: Callable[[Any], Any] = lambda own: own) -> dict
             fields[name] = [_spelled(mark, number) for mark in value]
         elif name == "crop":
             fields[name] = [round(float(own), 6) for own in value]
+        elif name == "wiped":
+            fields[name] = [[round(float(own), 6) for own in box] for box in value]
         else:
             fields[name] = list(map(number, value)) if isinstance(value, tuple | list) else number(value)
     return fields
@@ -329,6 +332,12 @@ def _box(value: Any, item: Callable[[Any], Any] | None = None) -> Box:
     return left, top, right, bottom
 
 
+def _parts(value: Any) -> tuple[Box, ...]:
+    if not isinstance(value, list) or len(value) > MAX_TEXTS:
+        raise ValueError(f"it takes a list of up to {MAX_TEXTS:,} boxes")
+    return tuple(_box(own, _number(0, 1)) for own in value)
+
+
 def _words(form: str, longest: int, expected: str) -> Callable[[Any], str]:
     def checked(value: Any) -> str:
         if not isinstance(value, str) or len(value) > longest or not re.fullmatch(form, value):
@@ -375,5 +384,6 @@ _FIELDS: dict[str, Callable[[Any], Any]] = {
     "copies": _whole(1, MAX_MARKS),
     "step": _numbers(_PLACE, 2, 2),
     "pattern": _words("[01 ]*", MAX_MODULES, "rows of 0 and 1"),
+    "wiped": _parts,
     "crop": lambda value: _box(value, _number(0, 1)),
 }

@@ -11,7 +11,7 @@ from glyphmill.recipes import kinds
 from glyphmill.text.syllables import flaw
 
 _MOST_TRIED = 24
-_STANDING_IN = {"text", "pattern", "source", "words", "blocks", "rows"}  # for a field that a record lacks
+_STANDING_IN = {"text", "pattern", "source", "words", "blocks", "rows", "tick"}  # for a field that a record lacks
 CanDraw = Callable[[str], bool]
 
 

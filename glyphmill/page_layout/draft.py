@@ -22,7 +22,7 @@ from glyphmill.page_layout.records import Record
 from glyphmill.page_layout.stock import Stock
 from glyphmill.page_layout.supply import Supply
 from glyphmill.page_layout.template import Node, Template
-from glyphmill.pixels.photos import Photos
+from glyphmill.pixels.photos import Photo, Photos
 from glyphmill.randomness import Draws
 from glyphmill.recipes import kinds
 from glyphmill.rows import Rows
@@ -63,7 +63,9 @@ class Draft:
     record: Record | None  # the user's
     where: str  # that record is, for messages
     em: float = 0  # in pixels, once the sheet is laid out
+    shape: tuple[float, float] = (0, 0)  # of the sheet in ems, from then on
     is_mirrored: bool = False
+    image: Photo | None = None  # that is its sheet
 
     def __post_init__(self) -> None:
         self.language, self.photos = self.row.get("language"), self.workshop.photos

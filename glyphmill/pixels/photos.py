@@ -24,6 +24,8 @@ NAMED_FOLDERS = {f"{BUNDLED_PREFIX}surfaces": PACKAGE / "backgrounds" / "surface
 FOLDER_PIXELS = 32_000_000
 LEAST_PIXELS_A_PHOTO = 256 * 256
 CACHE_BYTES = 3 * FOLDER_PIXELS * 3 // 2
+_BLURRED_EDGE = 1  # pixels
+Fractions = tuple[float, float, float, float]  # of a picture: left, top, right, bottom
 
 
 class Photo(NamedTuple):
@@ -54,19 +56,28 @@ class Photos:
             self._folders[folder] = [self._add(photo) for photo in _photos_in(folder)]
         return self._folders[folder]
 
+    def whole(self, place: str | None) -> list[str]:
+        """One file, or those of a folder, to be shown in full: they are not shrunk to fit the folder's budget."""
+        photos = [_photo_at(Path(place))] if place and Path(place).is_file() else _photos_in(place)
+        names = list(map(self._add, photos))
+        for name in names:
+            self.by_name[name] = self.by_name[name]._replace(working_size=_halved(*self.by_name[name].size))
+        return names
+
     def pixels(self, name: str) -> Pixels:
         """At its working size. They are shared, and must stay as they are."""
         if name not in self.by_name:
             raise GlyphmillError(f"The photo {name} is not one of this dataset's.")
         return self._decoded(self.by_name[name])
 
-    def part(self, name: str, box: tuple[float, float, float, float], width: int, height: int) -> Pixels:
-        """What lies between these left, top, right and bottom fractions of a photo, at this size."""
-        high, wide = (pixels := self.pixels(name)).shape[:2]
-        left, top = min(round(box[0] * wide), wide - 1), min(round(box[1] * high), high - 1)
-        pixels = pixels[top : max(round(box[3] * high), top + 1), left : max(round(box[2] * wide), left + 1)]
+    def part(self, name: str, box: Fractions, width: int, height: int, wiped: Iterable[Fractions] = ()) -> Pixels:
+        """At this size. The `wiped` parts of that take the colour of their paper."""
+        pixels = within(self.pixels(name), box)
         way = cv2.INTER_AREA if pixels.shape[1] > width else cv2.INTER_LINEAR
-        return cv2.resize(pixels, (width, height), interpolation=way)
+        pixels = cv2.resize(pixels, (width, height), interpolation=way)
+        for own in wiped:
+            within(pixels, own, _BLURRED_EDGE)[:] = paper_of(pixels, own)
+        return pixels
 
     def crop(self, layer: str, name: str, shape: tuple[int, ...], noise: Noise, record: Record) -> Pixels:
         """A random window of this shape, from a photo that is enlarged only if it is too small."""
@@ -90,6 +101,21 @@ class Photos:
             file = file._replace(name=name_with_hash(file.path, file.sha256))
         self.by_name.setdefault(file.name, photo._replace(file=file))
         return file.name
+
+
+def within(pixels: Pixels, box: Fractions, more: int = 0) -> Pixels:
+    """A view of at least one pixel, with so many `more` on each side."""
+    high, wide = pixels.shape[:2]
+    left, top = min(round(box[0] * wide), wide - 1), min(round(box[1] * high), high - 1)
+    right, bottom = max(round(box[2] * wide), left + 1), max(round(box[3] * high), top + 1)
+    return pixels[max(top - more, 0) : bottom + more, max(left - more, 0) : right + more]
+
+
+def paper_of(pixels: Pixels, box: Fractions) -> Pixels:
+    """The median colour along the edge of a box, since heavy print may fill most of its inside."""
+    part = within(pixels, box, _BLURRED_EDGE)
+    edge = np.concatenate([part[0], part[-1], part[:, 0], part[:, -1]])
+    return np.asarray(np.median(edge, axis=0), np.uint8)
 
 
 @cache
@@ -125,6 +151,14 @@ def _photos_in(folder: str | None) -> list[Photo]:
         shrink = min(1, math.sqrt(most / (width * height)))
         photos.append(Photo(file, tuple(sizes[file]), (math.ceil(width * shrink), math.ceil(height * shrink))))
     return photos
+
+
+def _photo_at(path: Path) -> Photo:
+    from glyphmill.system.file_cache import sha256_of
+
+    if "size" not in (facts := _examine(path)):
+        raise GlyphmillError(f"{path} is {facts['problem']}. Save it as one of {USUAL_KINDS}.")
+    return Photo(named_assets([path], [sha256_of(path)])[0], facts["size"], facts["size"])
 
 
 def _halved(width: int, height: int) -> tuple[int, int]:

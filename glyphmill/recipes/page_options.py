@@ -10,7 +10,7 @@ from glyphmill.font_library.options import FONTS
 from glyphmill.options import Flag, Option
 from glyphmill.system.assets import BUNDLED_PREFIX, PACKAGE, local
 from glyphmill.text.options import SOURCES
-from glyphmill.value_types import File, Word
+from glyphmill.value_types import File, Folder, Word
 
 TEMPLATES = PACKAGE / "templates"
 TEMPLATE, PART = OF_A_KIND = ("template", "template_part")
@@ -31,6 +31,12 @@ PAGES = [
     ),
     Option(
         "records", File(), "JSON Lines with a record for each page, which fills the template's fields.",
+        flag=_OF_A_TEMPLATE, can_be_off=True,
+    ),
+    Option(
+        "mask_dir", Folder(),
+        "For `street`: a mask for each photo of --image_dir, with the same name but for its ending. "
+        "Words stand only where it is light.",
         flag=_OF_A_TEMPLATE, can_be_off=True,
     ),
 ]  # fmt: skip

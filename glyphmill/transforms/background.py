@@ -44,12 +44,14 @@ def sample(
     photos: Photos,
     *,
     background: Annotated[str | Colour, Alternatives(Rgb(*KINDS)), Flag("-b")] = "plain_white",
-    image_dir: Annotated[str | None, Folder(), Flag("-id", needs=("background", "image"))] = None,
+    image_dir: Annotated[
+        str | None, Folder(), Flag("-id", needs=("background", "image"), or_needs=("template", None))
+    ] = None,
 ) -> dict[str, Any]:
     """
     background: What lies behind the text. random_color_composition is a colour and a turned square, and image is a
         crop of a photo. Of several, each image draws one.
-    image_dir: Your own photos for --background image.
+    image_dir: Your own photos for --background image, or for a template that writes on photos, as `street` does.
     """
     if isinstance(background, Colour):
         return {"background": ",".join(map(str, background)), "background_color": background}

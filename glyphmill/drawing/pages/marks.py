@@ -79,7 +79,7 @@ class Marks:
         (left, top), (wide, high) = corner_of(window), size_of(window)
         box, fills_its_window = last - first, (first, last - first) == (complex(left, top), complex(wide, high))
         if fills_its_window and not (self._sheet.maps or block.angle):
-            return photos.part(mark.photo, mark.crop, wide, high)
+            return photos.part(mark.photo, mark.crop, wide, high, mark.wiped)
         shrink = min(math.sqrt(2 * wide * high / max(box.real * box.imag, 1)), 1)  # More pixels would not show.
         size = [min(max(round(side * shrink), 1), MAX_SIDE) for side in (box.real, box.imag)]
         scale = size[0] / max(box.real, 1e-3), size[1] / max(box.imag, 1e-3)
@@ -88,7 +88,7 @@ class Marks:
             return as_points(turned(as_complex(flat), block, -1) - first) * scale
 
         sources = self._sheet.sources((left, top, wide, high), in_the_photo)
-        pixels = photos.part(mark.photo, mark.crop, *size)
+        pixels = photos.part(mark.photo, mark.crop, size[0], size[1], mark.wiped)
         return cv2.remap(pixels, sources, None, cv2.INTER_LINEAR, borderValue=WHITE)  # type: ignore[call-overload, no-any-return]
 
 

@@ -15,7 +15,7 @@ from glyphmill.page_layout.setting import needed_by, passages_of, text_box
 _INSET, _CLEAR = 0.4, 0.15  # along the line, and across it
 _WIDEST_PITCH, _SMALLEST = 1.0, 0.6
 _DOTS = 0.08, 0.2
-_OFF_THE_PITCH = ("word_spacing", "stop_spacing", "scale_x")
+_OFF_THE_PITCH = ("word_spacing", "stop_spacing", "scale_x", "hand_width", "hand_stride")
 
 
 @kind("box", {"frame": "box", "filled": True}, **TEXT_KEYS, frame=word("box", "line", "dotted"), filled=keys.switch)
@@ -23,7 +23,7 @@ def box(block: Block, room: Room) -> Box | None:
     size = block.look.size
     lines = max(int(room.height / size / block.look.leading), 1) if room.is_sized else 1
     inner = Room(max(room.width - 2 * _INSET, 0), room.height - 2 * _CLEAR, room.is_snug)
-    text = _entry(block, inner, _content(block), lines)
+    text = _entry(block, inner, filling_of(block), lines)
     width = (text.width if text else 6) + 2 * _INSET if room.is_snug else room.width
     least = (text.height if text else size * block.look.leading) + 2 * _CLEAR
     whole = _around(text, min(width, room.width), room.height if room.is_sized else least, block)
@@ -42,7 +42,7 @@ def box(block: Block, room: Room) -> Box | None:
 )  # fmt: skip
 def comb(block: Block, room: Room) -> Box | None:
     """A script or a hand whose letters cannot stand apart gets a plain box."""
-    content, pitch = _content(block), block["cell_width"]
+    content, pitch = filling_of(block), block.get("cell_width", 1.2)
     count = block["cells"] or max(int(room.width / pitch / block.look.size), 1)
     if content and len(content.text) > count:
         content = content if content.origin else Content(content.text[:count].strip())
@@ -104,7 +104,7 @@ def checkbox(block: Block, room: Room) -> Box | None:
     return whole
 
 
-def _content(block: Block) -> Content | None:
+def filling_of(block: Block) -> Content | None:
     if "is filled" not in block.memo:
         block.memo["is filled"] = block.anew("filled")
     content = content_of(block)

@@ -3,10 +3,11 @@
 import math
 from typing import Any
 
-from glyphmill.errors import GlyphmillError, suggestion
+from glyphmill.errors import GlyphmillError, some, suggestion, warn
 from glyphmill.page import LEAST_SIDE, MAX_PIXELS, MAX_SIDE
 from glyphmill.page_layout import keys
 from glyphmill.page_layout.block import Block
+from glyphmill.page_layout.blocks.regions import on_the_image, printed_words, regions
 from glyphmill.page_layout.blocks.stacks import STACK_KEYS, stack
 from glyphmill.page_layout.box import Box, Room
 from glyphmill.page_layout.keys import LONGEST, length, number
@@ -16,7 +17,7 @@ from glyphmill.page_layout.records import Scope
 from glyphmill.page_layout.supply import made_record, maker_names
 from glyphmill.page_layout.template import Reader
 
-_LEAST_EM = 5  # pixels
+_LEAST_EM, _USUAL_EM, _LEAST_IMAGE = 5, 24, 128  # pixels
 _CAPTIONS = "captions"
 _CLEAR = 0.6  # between a header or a footer and the rest
 
@@ -28,6 +29,22 @@ def _maker(given: Any, reader: Reader, place: str) -> str:
     return str(given)
 
 
+def _images(given: Any, reader: Reader, place: str) -> list[str]:
+    named = reader.recipe.values.get("image_dir")
+    if given is not True and not (named := reader.beside(keys.name(given, reader, place))).exists():
+        raise GlyphmillError(f"{reader.where(place)}: there is no file or folder {named}.")
+    try:
+        names = reader.photos.whole(named and str(named))
+    except GlyphmillError as error:
+        raise GlyphmillError(f"{'--image_dir' if given is True else reader.where(place)}: {error}") from None
+    kept = [own for own in names if min(reader.photos.by_name[own].size) >= _LEAST_IMAGE]
+    if not kept:
+        raise GlyphmillError(f"{reader.where(place)}: an image needs at least {_LEAST_IMAGE} pixels each way.")
+    if small := sorted({*names} - {*kept}):
+        warn(f"Photos with a side of under {_LEAST_IMAGE} pixels are left out: {some(small)}.")
+    return kept
+
+
 PAGE_KEYS: dict[str, keys.Key] = {
     **STACK_KEYS,
     **dict.fromkeys(["width", "height"], number(float, 1, LONGEST)),
@@ -37,18 +54,25 @@ PAGE_KEYS: dict[str, keys.Key] = {
     "em_size": number(float, _LEAST_EM, 1_000),
     "mirror": keys.switch,
     "records": _maker,
+    "image": _images,
+    "regions": regions,
+    "printed": printed_words,
 }
 
 
-@kind("page", {"width": 40, "margin": 2, "gap": 0.5, "em_size": 24, "mirror": True}, **PAGE_KEYS)
+@kind("page", {"width": 40, "margin": 2, "gap": 0.5, "mirror": True}, **PAGE_KEYS)
 def sheet(block: Block, _room: Room) -> Box:
     page = block.page
-    page.is_mirrored = page.is_right_to_left and block["mirror"]
+    page.is_mirrored = page.is_right_to_left and block["mirror"] and "image" not in block
+    if "image" in block:
+        _take_an_image(block)
+    elif "regions" in block or "printed" in block:
+        raise page.mistake(block.node.place, 'regions and printed words need the form, as image = "FILE"')
     if "records" in block:
         made = made_record(block["records"], page.supply)
         own = Scope({_CAPTIONS: made.get(_CAPTIONS)} if page.record is not None else made, False)
         block.scope = own if page.record is None else block.scope._replace(outer=own)
-    width, height = _shape(block)
+    width, height = page.shape = _shape(block)
     if height != math.inf:
         pixels_of(width, height, block)
     margin = block.length("margin", width)
@@ -70,7 +94,15 @@ def sheet(block: Block, _room: Room) -> Box:
         footer.y = height - below - footer.height
     for box in (children := list(filter(None, [header, body, footer]))):
         box.x += start
-    return Box(block.get("label", "page"), width, height, children=children)
+    whole = Box(block.get("label", "page"), width, height, children=children)
+    return on_the_image(whole, block) if page.image else whole
+
+
+def _take_an_image(block: Block) -> None:
+    page = block.page
+    if page.is_vertical and any(own.kind != "scatter" for own in block.node.inner):
+        raise page.mistake(block.node.place, "on an image, only a scatter can have --direction vertical")
+    page.image, page.is_vertical = page.photos.by_name[page.dice.one_of(block["image"])], False
 
 
 def pixels_of(width: float, height: float, block: Block) -> tuple[int, int]:
@@ -78,7 +110,9 @@ def pixels_of(width: float, height: float, block: Block) -> tuple[int, int]:
     page = block.page
     across, down = (height, width) if page.is_vertical else (width, height)
     wide, high = _asked_for(block)
-    page.em = page.row.get("em_size") or (wide / across if wide else high / down if high else block["em_size"])
+    page.em = page.row.get("em_size") or (
+        wide / across if wide else high / down if high else block.get("em_size", _USUAL_EM)
+    )
     size = round(across * page.em), round(down * page.em)
     if max(size) > MAX_SIDE or math.prod(size) > MAX_PIXELS:
         limit = f"the limit is {MAX_SIDE:,} a side and {MAX_PIXELS:,} in all"
@@ -90,9 +124,10 @@ def pixels_of(width: float, height: float, block: Block) -> tuple[int, int]:
 
 
 def _asked_for(block: Block) -> tuple[int | None, int | None]:
-    """By --width and --size."""
+    """By --width and --size, or else by the sheet's image."""
     page = block.page
-    return page.row.get("width"), page.row["image_height_resolution"] if "size" in page.workshop.options else None
+    wide, high = page.row.get("width"), page.row["image_height_resolution"] if "size" in page.workshop.options else None
+    return (page.image.working_size[0], None) if page.image and not (wide or high) else (wide, high)
 
 
 def _shape(block: Block) -> tuple[float, float]:
@@ -101,6 +136,8 @@ def _shape(block: Block) -> tuple[float, float]:
     if wide and high:
         width = wide / page.row["em_size"] if page.row.get("em_size") else width
         height = width * high / wide
+    elif page.image:
+        height = width * page.image.working_size[1] / page.image.working_size[0]
     else:
         height = block["height"] or width * block.get("aspect", math.inf)
     return (height, width) if page.is_vertical and height != math.inf else (width, height)

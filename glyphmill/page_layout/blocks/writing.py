@@ -61,7 +61,7 @@ class _Lines(NamedTuple):
 
 @kind(
     "writing",
-    {"leading": 1.4, "fullness": 0.85, "margin": 2, "ruling_color": [150, 175, 215], "margin_color": [225, 120, 130]},
+    {"leading": 1.4, "margin": 2, "ruling_color": [150, 175, 215], "margin_color": [225, 120, 130]},
     blocks=keys.blocks, gap=length(), **dict.fromkeys(["margin", *(f"margin_{side}" for side in _SIDES)], length()),
     ruling=word(*rulings.RULINGS), margin_line=keys.switch,
     **dict.fromkeys(["ruling_color", "margin_color"], keys.chosen(Alternatives(Rgb()))),
@@ -108,7 +108,7 @@ def _hand(block: Block) -> _Hand:
         raise NoRoom
     (ink,) = page.workshop.measurer.extents(page.row, [(sample, passage.cells)])
     high, low = (MIDDLE + ink.right, -MIDDLE - ink.left) if page.is_vertical else (-ink.top, ink.bottom)
-    fullness = block["fullness"] * (1 if has_small_letters(sample) else _WITHOUT_SMALL_LETTERS)
+    fullness = block.get("fullness", 0.85) * (1 if has_small_letters(sample) else _WITHOUT_SMALL_LETTERS)
     size = fullness * _pitch(block) / max(high + low, _LEAST_HEIGHT)
     leading = max(_pitch(block) / size, passage.ascent + passage.descent + _SPARE)
     eased = {name: value for name, value in ink.eased.items() if name not in NOT_INHERITED}
