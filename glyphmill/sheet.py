@@ -82,12 +82,12 @@ class Sheet:
             return flat if flat.shape[1::-1] == size else cv2.resize(flat, size)
         scale = flat.shape[1] / self.width, flat.shape[0] / self.height
         sources = self.sources((0, 0, wide, high), lambda points: points * scale, size)
-        return cv2.remap(flat, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return]
+        return cv2.remap(flat, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     def on_the_flat(self, image: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:
         """The reverse: from a picture of the image's size, one of the whole flat sheet that has this size."""
         scale = self.width / size[0], self.height / size[1]
-        return cv2.remap(image, _sources(lambda nodes: self.to_image(nodes * scale), size), None, cv2.INTER_LINEAR)  # type: ignore[call-overload, no-any-return]
+        return cv2.remap(image, _sources(lambda nodes: self.to_image(nodes * scale), size), None, cv2.INTER_LINEAR)
 
     def sources(self, part: tuple[int, int, int, int], then: Map, size: tuple[int, int] | None = None) -> NDArray[Any]:
         """For `cv2.remap`: whence each pixel comes in a part of the image, given as left, top, width and height.

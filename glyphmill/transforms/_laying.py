@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,9 +21,10 @@ _CAMERA = 1.2  # diagonals above the sheet
 _MOST_LEAN = 0.45  # of the camera, as a slope
 
 
-class _Shift(NamedTuple):
-    x: float = 0
-    y: float = 0
+@dataclass
+class _Shift:
+    x: float
+    y: float
 
     def __call__(self, points: Points) -> Points:
         return moved_by(points, self.x, self.y)

@@ -29,7 +29,7 @@ def transform(sheet: Sheet, *, crumple: Annotated[float, Flag(least=0, most=1)] 
     shade, cell = shared(sheet, Shade), cell_of(sheet)
     shape, em = shade.light.shape, sheet.em / cell
     creases = [_creases(shape, max(size * em, 2), noise) for size, _ in _FACETS]
-    heights = sum(slope * _facets(shape, own) for own, (_, slope) in zip(creases, _FACETS, strict=True))
+    heights = np.sum([slope * _facets(shape, own) for own, (_, slope) in zip(creases, _FACETS, strict=True)], axis=0)
     lamp, lean = (cmath.rect(1, 2 * math.pi * turn) for turn in noise.fractions(2))
     towards_the_lamp = np.array([[0, -lamp.imag, 0], [-lamp.real, 0, lamp.real], [0, lamp.imag, 0]]) / 2
     slopes = cv2.filter2D(heights, -1, towards_the_lamp, borderType=cv2.BORDER_REPLICATE)
@@ -38,7 +38,8 @@ def transform(sheet: Sheet, *, crumple: Annotated[float, Flag(least=0, most=1)] 
     # The longer creases have a dark line at their bottom, which fades toward their ends.
     ends = as_complex(np.concatenate(creases[:2]) * (sheet.width / shape[1], sheet.height / shape[0])).reshape(-1, 2)
     ends = ends[:_MOST_HAIRLINES]
-    paths = np.linspace(*ends.T, 7, axis=1) + as_complex(noise.signed(len(ends), 7, 2)).reshape(-1, 7) * sheet.em / 14
+    paths = np.linspace(ends[:, 0], ends[:, 1], 7, axis=1)
+    paths += as_complex(noise.signed(len(ends), 7, 2)).reshape(-1, 7) * sheet.em / 14
     for path, share in zip(paths, (crumple * _HAIRLINE * noise.signed(len(ends)) ** 2).tolist(), strict=True):
         shade.creases += [(path, share / 2), (path[2:-2], share)]
 

@@ -34,8 +34,8 @@ def _on_a_page(pixels: Pixels, mask: Pixels, faded: float, em: float, noise: Noi
     size, ink = mask.shape[::-1], cv2.compare(cv2.dilate(mask, np.ones((3, 3), np.uint8)), 0, cv2.CMP_GT)  # type: ignore[call-overload]
     small = in_cells(size, cell := max(_NEARBY * em / 2, 2))
     some, inked = (cv2.resize(own, small, interpolation=cv2.INTER_NEAREST) for own in (pixels, ink))
-    bare = in_rgb(~inked).astype(np.float32) + 0.01
-    paper = cv2.convertScaleAbs(cv2.blur(some * bare, (7, 7)) / cv2.blur(bare, (7, 7)))
+    bare = in_rgb(255 - inked).astype(np.float32) + 0.01
+    paper = cv2.convertScaleAbs(cv2.divide(cv2.blur(some.astype(np.float32) * bare, (7, 7)), cv2.blur(bare, (7, 7))))
     lost = smooth(noise, small[::-1], _STRETCH * em / cell)
     lost = cv2.normalize(lost, np.empty_like(lost), 255 * faded * _DARKEST_STRETCH, 255 * faded, cv2.NORM_MINMAX)
     return mix(pixels, cv2.resize(paper, size), cv2.min(cv2.resize(lost, size), ink))

@@ -8,7 +8,7 @@ import numpy as np
 
 from glyphmill.options import Flag
 from glyphmill.outline import Complex
-from glyphmill.randomness import Noise
+from glyphmill.randomness import Floats, Noise
 from glyphmill.stages import Guard, Pixels, Sheet
 from glyphmill.transforms._laying import bend, hide, keep_readable, sheet_corners, stations
 from glyphmill.transforms._sheet_light import BITS, Shade, for_drawing, seen, shared
@@ -52,7 +52,7 @@ def _fold(sheet: Sheet, way: complex, count: int, depth: float, noise: Noise) ->
     steps, shade = stations(sheet, way), shared(sheet, Shade)
     places = np.interp((np.arange(count) + 1 + noise.signed(count, bound=0.2)) / (count + 1), (0, 1), steps[[0, -1]])
     ems = (steps - places[:, None]) / sheet.em
-    kinks = depth * (0.75 + noise.signed(count, 1, bound=0.25)) * (-1) ** np.arange(count)[:, None]
+    kinks: Floats = depth * (0.75 + noise.signed(count, 1, bound=0.25)) * (-1) ** np.arange(count)[:, None]
     kinks *= math.copysign(1, noise.signed(1)[0])
     # Each panel is steepest by its fold, and flattens further away.
     slopes = (kinks * np.sign(ems) * (0.4 + 0.6 * np.exp(-abs(ems) / _RELAXING))).sum(axis=0)

@@ -30,7 +30,8 @@ def transform(sheet: Sheet, *, scanner_border: Annotated[float, Flag(least=0, mo
     for side, width in enumerate(widths):
         if width:
             knots = 3 + int(sheet.image_size[1 - side % 2] / (_WAVER * sheet.em))
-            shares = np.linspace(*(0.65 + noise.signed(2, bound=0.6)), knots) + noise.signed(knots, bound=0.05)
+            start, end = 0.65 + noise.signed(2, bound=0.6)
+            shares = np.linspace(start, end, knots) + noise.signed(knots, bound=0.05)
             sheet.finishes.append(partial(_darkened, side, width * shares.clip(0, 1), softness))
     return sheet
 

@@ -41,7 +41,8 @@ def transform(
 
 def _profile(shape: str, ems: Floats, depth: float, noise: Noise) -> Floats:
     """In shares of the depth."""
-    slant = np.linspace(*(0.5 + noise.signed(2, bound=0.5)), len(ems))
+    start, end = 0.5 + noise.signed(2, bound=0.5)
+    slant: Floats = np.linspace(start, end, len(ems))
     if shape == "cut":
         return slant
     if shape == "teeth":
