@@ -1,12 +1,13 @@
 """The user's masks, which say where on each photo words may stand."""
 
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from glyphmill.errors import GlyphmillError, some
+from glyphmill.errors import GlyphmillError
 from glyphmill.pixels.images import SUFFIXES, Unusable, decoded, opened
 from glyphmill.pixels.photos import Photo
 from glyphmill.stages import Pixels
@@ -18,22 +19,14 @@ _OTHER_SHAPE = 0.02  # by which the ratios of the sides may differ
 class Masks:
     def __init__(self, folder: Path, photos_folder: Path, photos: Iterable[Photo]) -> None:
         """A mask has the same place in its folder as its photo, with any ending."""
-        files = {_key(path, folder): path for path in files_under(folder, SUFFIXES)}
-        self._of = {}
-        lacking = []
+        self._folder, self._photos_folder = folder, photos_folder.absolute()
+        self._files = {_key(path.relative_to(folder).with_suffix("")): path for path in files_under(folder, SUFFIXES)}
         for photo in photos:
-            own = photo.file.path.relative_to(photos_folder.absolute())
-            if not (path := files.get(str(own.with_suffix("")).casefold()) or files.get(str(own).casefold())):
-                lacking.append(str(own))
-            else:
-                self._of[photo.file.path] = path
-                self.allowed(photo, (1, 1))
-        if lacking:
-            raise GlyphmillError(f"--mask_dir: {folder} has no mask for {len(lacking):,} photos: {some(lacking)}.")
+            self.allowed(photo, (1, 1))
 
     def allowed(self, photo: Photo, size: tuple[int, int]) -> Pixels:
         """At this size: 1 for each pixel that is wholly in the light part or, where some is transparent, the opaque."""
-        path = self._of[photo.file.path]
+        path = self._file_for(photo)
         try:
             with path.open("rb") as stream, opened(stream, path.name) as stored:
                 image, (wide, high) = decoded(stored, size)
@@ -48,6 +41,14 @@ class Masks:
         outside = (levels <= levels.max() // 2).astype(np.float32)
         return (cv2.resize(outside, size, interpolation=cv2.INTER_AREA) == 0).astype(np.uint8)
 
+    def _file_for(self, photo: Photo) -> Path:
+        path = photo.file.path
+        own = path.relative_to(self._photos_folder if path.is_relative_to(self._photos_folder) else path.parent)
+        if not (found := self._files.get(_key(own.with_suffix(""))) or self._files.get(_key(own))):
+            raise GlyphmillError(f"--mask_dir: {self._folder} has no mask for {own}. Each photo needs one.")
+        return found
 
-def _key(path: Path, folder: Path) -> str:
-    return str(path.relative_to(folder).with_suffix("")).casefold()
+
+def _key(path: Path) -> str:
+    """Macs store accents apart from their letters."""
+    return unicodedata.normalize("NFC", str(path)).casefold()

@@ -83,6 +83,7 @@ def test_without_records_a_region_takes_any_text():
     template = form("a = { at = [0, 0, 400, 40], pattern = 'X-\\d' }\nb = { at = [0, 50, 400, 90], text = 'Same' }")
     (first, second) = lines(pages(template)[0])
     assert first[:2] == "X-" and second == "Same"
+    assert [lines(own) for own in pages(template, [{"a": ""}, {"a": "Mine"}], 2)] == [["Same"], ["Mine", "Same"]]
 
 
 @pytest.mark.parametrize(

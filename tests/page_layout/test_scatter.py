@@ -81,7 +81,7 @@ def test_words_keep_inside_the_mask(photo, form):
 
 @pytest.mark.parametrize(
     ("name", "size", "message"),
-    [("other.png", (643, 301), "no mask for 1 photos: wall.png"), ("wall.png", (301, 643), "need the same shape")],
+    [("other.png", (643, 301), "no mask for wall.png"), ("wall.png", (301, 643), "need the same shape")],
 )
 def test_a_mask_that_is_not_the_photos_is_refused(photo, name, size, message):
     Path("masks").mkdir()

@@ -120,7 +120,8 @@ def region(block: Block, room: Room) -> Box:
     if block["tick"]:
         return _tick_box(block, room)
     block.look = block.look._replace(size=min(block.look.size, room.height / _A_LINE))
-    whole, content = Box("field", room.width, room.height), filling_of(block)
+    whole, found = Box("field", room.width, room.height), block.scope.find(block["field"])
+    content = None if found and found.data in ("", []) else filling_of(block)
     try:
         text = content and (_combed if block["cells"] else _written)(block, room, content)
     except NoRoom as lack:
