@@ -1,7 +1,6 @@
 """Outline to coverage. Text is rasterized once: at the final size, or larger if an ink transform needs that."""
 
 import math
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -16,7 +15,8 @@ from glyphmill.pixels.measures import keeps_some_text
 from glyphmill.stages import Frame, Ink, Pixels, Reach, Record
 
 MAX_CANVAS_PIXELS = 16_000_000
-_SKETCH_EM, _SKETCH_REACHES = 80, 8  # the least pixels in an em, and the least room in reaches of the effects
+_LARGE_TRIAL, _SKETCH_PIXELS, _SKETCH_MARGIN = 2**18, 2**16, 0.05
+_SKETCH_EMS, _SKETCH_REACHES = (24, 80), 8  # An em has so many pixels, and at least so many reaches of the effects.
 
 
 def placed(
@@ -40,18 +40,18 @@ def placed(
 
 
 def _sketch(frame: Frame, outline: Outline, reach: Reach, found: Place | Unfit) -> Frame:
-    """A smaller frame, which the text fills. It keeps room for what is sized in final pixels."""
-    if isinstance(found, Unfit):
+    """For a large image, a small frame round the text alone."""
+    if isinstance(found, Unfit) or (area := found.width * found.height) <= _LARGE_TRIAL:
         return frame
     low, high = corners(outline.ink_points)
-    top, left, bottom, right = frame.margins
-    room = found.width * (1 - left - right), found.height * (1 - top - bottom)
-    em = (room / np.maximum(high - low, LEAST_BOX_EM)).min()
-    zoom = max(_SKETCH_EM / em, _SKETCH_REACHES * (reach.final + reach.final_blur) / min(room))
-    if zoom > 0.5:
+    spread = reach.canvas / (frame.font_size * outline.zoom) + reach.em
+    wide, tall = (np.maximum(high - low, LEAST_BOX_EM) + 2 * spread) / (1 - 2 * _SKETCH_MARGIN)
+    em = np.clip(math.sqrt(_SKETCH_PIXELS / (wide * tall)), *_SKETCH_EMS)
+    em = max(em, _SKETCH_REACHES * (reach.final + reach.final_blur))  # These do not shrink with the text.
+    if wide * tall * em**2 > area / 2:
         return frame
-    height, width = math.ceil(frame.height * zoom), frame.width and math.ceil(frame.width * zoom)
-    return replace(frame, height=height, width=width, em_size=None, position_x=None, position_y=None)
+    height, margins = math.ceil(tall * em + 2 * reach.final), (_SKETCH_MARGIN,) * 4
+    return Frame(height, margins=margins, font_size=frame.font_size, corners=frame.corners)
 
 
 def inked(places: dict[Drawing, Place], plan: Plan) -> dict[Drawing, Pixels]:

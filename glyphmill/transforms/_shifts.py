@@ -11,6 +11,7 @@ from glyphmill.stages import Pixels
 
 # For `reach`, which is not told the image's height: a crop of a word is about one em of 192 canvas pixels high.
 CANVAS_PIXELS_A_HEIGHT = 192
+_LONGEST = 32_766
 
 
 def shifted(coverage: Pixels, right: float, down: float) -> Pixels:
@@ -25,9 +26,21 @@ def displaced(coverage: Pixels, moves: Callable[[slice], Pixels]) -> Pixels:
         sources = moves(rows)
         sources[..., 0] += right
         sources[..., 1] += down[rows, None]
-        return cv2.remap(coverage, sources, None, cv2.INTER_LINEAR)
+        return _remapped(coverage, sources)
 
     return by_bands(coverage.shape, band)
+
+
+def _remapped(coverage: Pixels, sources: Pixels) -> Pixels:
+    """OpenCV counts rows and columns in 16 bits, so a longer image goes in halves."""
+    if max(coverage.shape) <= _LONGEST:
+        return cv2.remap(coverage, sources, None, cv2.INTER_LINEAR)
+    if max(sources.shape) > _LONGEST // 2:
+        axis = int(np.argmax(sources.shape))
+        return np.concatenate([_remapped(coverage, half) for half in np.array_split(sources, 2, axis)], axis)
+    corner = np.floor(sources.min(axis=(0, 1))).clip(0, np.subtract(coverage.shape[::-1], 1)).astype(np.float32)
+    left, top = corner.astype(int)
+    return _remapped(coverage[top : top + _LONGEST, left : left + _LONGEST], sources - corner)
 
 
 def offset_inside(mask: Pixels, length: float, degrees: float) -> tuple[float, float]:

@@ -12,6 +12,7 @@ from glyphmill.pixels.measures import local_contrasts
 from glyphmill.stages import Ink
 from glyphmill.transforms._gaussian import gaussian
 from glyphmill.transforms._morphology import morph
+from glyphmill.transforms._shifts import displaced
 from tests.support import one
 
 
@@ -76,6 +77,13 @@ def test_a_wide_blur_of_a_large_image_is_within_two_levels_of_the_true_one(sigma
     assert abs(gaussian(pixels, sigma) - true).max() <= 2
 
 
+@pytest.mark.parametrize("shape", [(6, 70_000), (70_000, 6)])
+def test_ink_is_displaced_in_an_image_too_long_for_opencv(shape):
+    ink = np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8)
+    moved = displaced(ink, lambda rows: np.full((*ink[rows].shape, 2), (2, -1), np.float32))
+    assert np.array_equal(moved, np.pad(ink[:-1, 2:], ((1, 0), (0, 2))))
+
+
 def peak_bytes(work):
     tracemalloc.start()
     try:
@@ -84,10 +92,18 @@ def peak_bytes(work):
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize("frame", [{}, {"em_size": 30, "width": 3000, "position_x": 0.1}], ids=["filled", "empty"])
-def test_the_trials_before_a_run_cost_less_than_one_large_image(frame):
-    chances = {"chance": {"shadow": 0.5, "outline": 0.5}, "shadow": 0.05, "outline": "250,180,0", "outline_size": 31}
-    source = Synthesizer(text="Mill", font="notosans.ttf", size=3000, random_seed=0, **chances, **frame).source
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"text": "Mill", "outline_size": 31},
+        {"text": "Mill", "em_size": 30, "width": 3000, "position_x": 0.1},
+        {"text": "by the old mill " * 12 + "pond", "wrap": 24, "width": 3000},
+    ],
+    ids=["filled", "empty", "a paragraph"],
+)
+def test_the_trials_before_a_run_cost_less_than_one_large_image(options):
+    chances = {"chance": {"shadow": 0.5, "outline": 0.5}, "shadow": 0.05, "outline": "250,180,0"}
+    source = Synthesizer(font="notosans.ttf", size=3000, random_seed=0, **chances, **options).source
     trials, peak = peak_bytes(source.trials)
     assert len(trials) > 3 and peak < min(trial.area for trial in trials)
     assert {trial.row["image_height_resolution"] for trial in trials} == {3000}
