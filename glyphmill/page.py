@@ -356,6 +356,8 @@ def _switch(value: Any) -> bool:
 def _cells(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict) or any(isinstance(own, list | dict) for own in value.values()):
         raise ValueError("it takes an object of label columns, each a number, a text, true, false or null")
+    if re.search("[\ud800-\udfff]", "".join(own for own in value.values() if isinstance(own, str))):
+        raise ValueError("one of them is not UTF-8 text")
     return value
 
 

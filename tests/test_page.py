@@ -65,6 +65,7 @@ def mark(**fields):
         (text(ankor=1), "Did you mean anchor"),
         (text(block=2), "names block 2"),
         (text(cells={"a": [1]}), "an object of label columns"),
+        (text(cells={"family_name": "\ud800"}), "not UTF-8"),
         (block(parent=0), "block 0: its parent must be an earlier block"),
         (block(box=[5, 0, 1, 1]), "in that order"),
         (block(kind="<b>"), "a word in small letters"),
