@@ -264,7 +264,7 @@ def _entries(given: Any, kind: Any, noun: str, most: int) -> list[Any]:
 
 
 def _entry(fields: dict[str, Any], kind: Any) -> Any:
-    values = {}
+    values: dict[str, Any] = {}
     for name, value in fields.items():
         if name not in kind._fields:
             raise ValueError(f"{name[:40]!r} is not one of its fields.{suggestion(name[:40], kind._fields)}".strip("."))

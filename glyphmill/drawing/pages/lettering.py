@@ -31,7 +31,7 @@ def page_lettering(text: str, texts: Sequence[InkedText], coverage: Pixels, shee
 
 def small_print(texts: Sequence[InkedText]) -> list[InkedText]:
     """The smallest of those that are to be read, and of one size the longest."""
-    chosen, count = [], 0
+    chosen, count = list[InkedText](), 0
     for own in sorted(texts, key=lambda own: (round(own.place.em), -len(own.shaped.typeset.text))):
         # Larger print would make up for what the smallest cannot bear.
         if not own.is_ignored and count < _ENOUGH and own.place.em < 1.15 * (chosen or [own])[0].place.em:

@@ -89,7 +89,7 @@ class Marks:
 
         sources = self._sheet.sources((left, top, wide, high), in_the_photo)
         pixels = photos.part(mark.photo, mark.crop, size[0], size[1], mark.wiped)
-        return cv2.remap(pixels, sources, None, cv2.INTER_LINEAR, borderValue=WHITE)  # type: ignore[call-overload, no-any-return]
+        return cv2.remap(pixels, sources, None, cv2.INTER_LINEAR, borderValue=WHITE)
 
 
 def turned(points: Complex, block: Block, way: int = 1) -> Complex:
