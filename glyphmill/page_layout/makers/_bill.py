@@ -11,7 +11,8 @@ from glyphmill.page_layout.supply import Supply
 from glyphmill.text.languages import is_english
 
 _TAX_RATES = ("5", "5.5", "6", "7", "7.25", "8", "8.1", "9", "10", "10", "12", "15", "18", "19", "20", "21", "23", "25")
-_TAX_CODES = ("AB", "AB", "TN", "SZ", "VE")
+_TAX_CODES = ("A B", "A B", "T N", "S Z", "V E", "T1 T2", "TX NT", "STD RED")
+_UNITS = "pc pcs ea unit pk box set"
 _NOTES = (1, 5, 10, 20, 50, 100)  # in dollars
 _NUMBERS = r"\d{4,7}|0{1,3}\d{3,5}|\d{9,14}|[A-HJ-NP-Z]{1,3}-?\d{4,8}|\d{2,4}[-/]\d{3,6}|\d{2,4}-\d\d-\d{3,5}"
 
@@ -26,8 +27,8 @@ def bill(supply: Supply, trade: Trade, is_paid: bool) -> Record:
     dice, money = supply.dice, Money(supply)
     rates = [Decimal(dice.one_of(_TAX_RATES)) for _ in range(dice.one_of([0, 1, 1, 1, 1, 2, 2]))]
     rates[1:] = [own for own in rates[1:] if own != rates[0]]
-    codes = dice.one_of(_TAX_CODES) if len(rates) > 1 or (rates and dice.chance(0.3)) else ""
-    items = _items(supply, money, trade, codes[: len(rates)])
+    codes = dice.one_of(_TAX_CODES).split()[: len(rates)] if len(rates) > 1 or dice.chance(0.5) else []
+    items = _items(supply, money, trade, codes)
     date, due = days(supply, dice.one_of([7, 14, 30, 30, 60]))
     return {
         "captions": captions(supply),
@@ -41,14 +42,13 @@ def bill(supply: Supply, trade: Trade, is_paid: bool) -> Record:
         "cashier": named(supply, "<name>|<person>", 1),
         "till": numbered(supply, "<1-9>|<01-30>|<001-120>"),
         "table": numbered(supply, "<1-40>") if trade.serves else "",
-        "currency": money.code,
         "items": [item.fields for item in items],
         "count": money.number(len(items)),
-        **_sums(supply, money, trade, items, dict(enumerate(rates)), codes, is_paid),
+        **_sums(supply, money, trade, items, rates, codes, is_paid),
     }
 
 
-def _items(supply: Supply, money: Money, trade: Trade, tax_codes: str) -> list[_Item]:
+def _items(supply: Supply, money: Money, trade: Trade, tax_codes: list[str]) -> list[_Item]:
     dice, (fewest, most), (cheapest, dearest) = supply.dice, trade.items, trade.dollars
     code = dice.one_of([r"<ean:\d{12}>", r"\d{4}", r"\d{6,8}", r"[A-HJ-NP-Z]{1,3}-?\d{3,5}"])
     step, discounted = money.cent * dice.one_of([1, 1, 5, 10, 10, 50]), dice.one_of([0, 0, 0.15, 0.4])
@@ -65,10 +65,11 @@ def _items(supply: Supply, money: Money, trade: Trade, tax_codes: str) -> list[_
             "code": numbered(supply, code),
             "name": _goods(supply, trade),
             "quantity": money.number(quantity, places),
+            "unit": dice.one_of(_UNITS.split()) if is_english(supply.language) and places < 3 else "",
             "price": money.amount(price),
             "amount": money.amount(amount),
             "discount": money.amount(-off) if off else "",
-            "tax_code": tax_codes[tax_class : tax_class + 1],
+            "tax_code": tax_codes[tax_class] if tax_codes else "",
             "is_several": quantity != 1,
             "is_discounted": bool(off),
         }
@@ -89,7 +90,7 @@ def _goods(supply: Supply, trade: Trade) -> str:
 
 
 def _sums(
-    supply: Supply, money: Money, trade: Trade, items: list[_Item], rates: dict[int, Decimal], codes: str, is_paid: bool
+    supply: Supply, money: Money, trade: Trade, items: list[_Item], rates: list[Decimal], codes: list[str], is_paid: bool
 ) -> Record:
     """All from the subtotal down. A discount or a charge on the whole bill comes only with one rate of tax."""
     dice, subtotal = supply.dice, sum(item.coins for item in items)
@@ -99,12 +100,12 @@ def _sums(
     }
     added = {name: rounded(Decimal(subtotal * own) / 100) for name, own in shares.items() if own and len(rates) < 2}
     is_included, taxes, tax = dice.chance(0.55 if is_paid else 0.15), [], 0
-    for at, rate in rates.items():
+    for at, rate in enumerate(rates):
         if taxed := sum(item.coins for item in items if item.tax_class == at) + sum(added.values()):
             own = rounded(taxed * rate / (100 + rate * is_included))
             net, tax = taxed - own * is_included, tax + own
             figures = {"rate": money.percent(rate), "net": money.amount(net), "tax": money.amount(own)}
-            taxes.append({"code": codes[at : at + 1], **figures})
+            taxes.append({"code": codes[at] if codes else "", **figures})
     added |= {"tax": tax} if taxes and not is_included else {}
     total, is_cash = subtotal + sum(added.values()), is_paid and dice.chance(0.6)
     if is_cash and dice.chance(0.4):
@@ -115,11 +116,13 @@ def _sums(
         note = money.dollar * dice.one_of(_NOTES)
         given = total if dice.chance(0.2) else -(-total // note) * note
         payment = {"cash": given, "change": given - total}
-    write = money.with_sign if dice.chance(0.2) else money.amount
+    signed = dice.one_of(["none", "none", "none", "total", "all"])
+    write = money.with_sign if signed == "all" else money.amount
     sums = {"subtotal": subtotal, **added, **({"tax_included": tax} if taxes and is_included else {}), **payment}
     found: dict[str, Any] = {name: (write if coins >= 0 else money.amount)(coins) for name, coins in sums.items()}
     return found | {
-        "total": (money.with_sign if dice.chance(0.3) else write)(total),
+        "total": (money.amount if signed == "none" else money.with_sign)(total),
+        "currency": dice.one_of([money.code, money.sign]) if signed == "none" else "",
         "taxes": taxes,
         "tax_rate": taxes[0]["rate"] if len(taxes) == 1 else "",
         "card_number": "" if is_cash or not is_paid else numbered(supply, r"(\*{12}|(\*{4} ){3}|\*{4,6})\d{4}"),

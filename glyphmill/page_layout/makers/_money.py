@@ -1,5 +1,6 @@
 """Sums of money as a language writes them. A sum is a whole number of the smallest coin."""
 
+import re
 from decimal import ROUND_HALF_UP, Decimal
 
 from glyphmill.page_layout.supply import Supply
@@ -23,6 +24,7 @@ def rounded(number: Decimal, step: int = 1) -> int:
 class Money:
     def __init__(self, supply: Supply) -> None:
         from babel.core import get_global
+        from babel.numbers import format_currency
 
         language = supply.language or "en"
         if is_english(language) and not region(language):
@@ -34,6 +36,9 @@ class Money:
         self.dollar: int = 10 ** (self._decimals + power)
         self.cent: int = max(self.dollar // 100, 1)  # Prices go in these steps.
         self._is_grouped = supply.dice.chance(0.8)
+        seven = plain(format_currency(7, self.code, locale=self._locale))
+        self._before, self._after = re.split(r"7(?:\D0+)?", seven if supply.draws(seven) else f"7 {self.code}")
+        self.sign = (self._before + self._after).strip()  # or its code, where no font has the sign
 
     def number(self, number: Decimal | int, decimals: int = 0) -> str:
         from babel.numbers import format_decimal
@@ -47,13 +52,7 @@ class Money:
         return self.number(Decimal(coins).scaleb(-self._decimals), self._decimals)
 
     def with_sign(self, coins: int) -> str:
-        """With the currency's sign or, where no font has that, its code."""
-        from babel.numbers import format_currency
-
-        seven = plain(format_currency(7, self.code, locale=self._locale))
-        before, _, after = (seven if self._supply.draws(seven) else f"7 {self.code}").partition("7")
-        after = after[1:].lstrip("0") if after[1:2] == "0" else after
-        return before + self.amount(coins) + after
+        return self._before + self.amount(coins) + self._after
 
     def percent(self, rate: Decimal) -> str:
         from babel.numbers import format_percent
