@@ -8,6 +8,7 @@ from glyphmill.distributions import Chance
 from glyphmill.page_layout.draft import Draft
 from glyphmill.page_layout.keys import FILL, Wanted, spelled
 from glyphmill.page_layout.kinds import PLACE_KEYS, all_kinds
+from glyphmill.page_layout.measuring import measured
 from glyphmill.page_layout.records import Scope
 from glyphmill.page_layout.styles import OTHER, Look, Style
 from glyphmill.page_layout.template import ONE_OF, Node
@@ -48,6 +49,8 @@ class Block:
         """In ems, where 100% is `whole`."""
         if key not in self.keys or isinstance(value := self.get(key, ""), str):
             return default
+        if self.keys[key].is_in_digits:
+            return value * self._digit()
         if not self.keys[key].is_percent:
             return value
         return value / 100 * whole if whole != float("inf") else default
@@ -97,6 +100,13 @@ class Block:
 
     def styled(self, style: Style) -> "Block":
         return replace(self, look=self._look(style), memo={})
+
+    def _digit(self) -> float:
+        look, memo = self.look, self.page.memo
+        if (key := ("width of a zero", look.font, look.font_name, *look.cells.items())) not in memo:
+            zero = measured(self.page, look, "0")
+            memo[key] = zero.width if zero else 0.5
+        return float(memo[key] * look.size)
 
     def _once(self, node: Node, over: Mapping[str, Any] | None) -> Iterator["Block"]:
         self.page.spend()

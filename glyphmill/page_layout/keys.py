@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 FILL, FIT = "fill", "fit"
 LONGEST = 2_000  # ems
+_UNIT = r"%|(?<=\d)ch\b"
 # From what is given, the template's reader, and the key's place, such as blocks.title.size.
 Key = Callable[[Any, "Reader", str], Any]
 
@@ -24,9 +25,10 @@ class Wanted(NamedTuple):
     value: Any  # or a distribution
     name: str
     is_percent: bool = False
+    is_in_digits: bool = False  # widths of a zero, as CSS has them
 
 
-def chosen(own: ValueType, *words: str, may_be_percent: bool = False) -> Key:
+def chosen(own: ValueType, *words: str, has_units: bool = False) -> Key:
     """A value of this type or a distribution of them, as a flag takes it; or one of these words."""
     option = Option("", own, of_a_transform=True)
 
@@ -35,9 +37,12 @@ def chosen(own: ValueType, *words: str, may_be_percent: bool = False) -> Key:
         if given in words:
             return Wanted(given, name)
         parts = given if isinstance(given, list) else [given]
-        if is_percent := may_be_percent and any(isinstance(part, str) and "%" in part for part in parts):
-            given = [part.replace("%", "") if isinstance(part, str) else part for part in parts]
-        return Wanted(option.read(given, reader.where(place)), name, is_percent)
+        units = {unit for part in parts if has_units and isinstance(part, str) for unit in re.findall(_UNIT, part)}
+        if len(units) > 1:
+            raise GlyphmillError(f"{reader.where(place)}: a length is in % or in ch, and not in both.")
+        if units:
+            given = [re.sub(_UNIT, "", part) if isinstance(part, str) else part for part in parts]
+        return Wanted(option.read(given, reader.where(place)), name, "%" in units, "ch" in units)
 
     return read
 
@@ -47,8 +52,8 @@ def number(kind: type, least: float, most: float, *words: str) -> Key:
 
 
 def length(least: float = 0, *words: str) -> Key:
-    """In ems, or in per cent of the room."""
-    return chosen(Range(Number(float, least, LONGEST)), *words, may_be_percent=True)
+    """In ems, in per cent of the room, or in ch."""
+    return chosen(Range(Number(float, least, LONGEST)), *words, has_units=True)
 
 
 def word(*choices: str) -> Key:

@@ -164,3 +164,20 @@ def test_a_checkbox_follows_its_field():
     made = pages(template, [{"paid": True}, {"paid": False}, {"paid": None}] * 3, count=9)
     shown = [(page.transcription, page.blocks[1].kind, len(page.blocks[1].marks)) for page in made]
     assert shown == [("Paid", "checked_box", 2), ("Paid", "checkbox", 1), ("Paid", "checkbox", 1)] * 3
+
+
+@pytest.mark.parametrize("scale", [0.5, 1])
+def test_a_length_in_ch_follows_the_type(scale):
+    template = '[page]\nblocks = [{ kind = "pair", key = "ab", value = "c", gap = "3ch" }]'
+    (page,) = pages(template, fixed_pitch=0.6, scale_x=scale)
+    key, value = page.texts
+    assert (value.x - key.x) / key.em == pytest.approx(5 * 0.6 * scale, abs=0.01)
+
+
+@pytest.mark.parametrize("shape", ["tick", "ring", "stroke", "blot"])
+def test_a_scribble_is_a_mark_within_its_block_and_no_text(shape):
+    for page in pages(f'[page]\nheight = 20\nblocks = [{{ kind = "scribble", shape = "{shape}" }}]', count=3):
+        (block,) = (own for own in page.blocks if own.marks)
+        points = np.reshape(block.marks[0].points, (-1, 2))
+        assert not page.texts and block.kind == "scribble"
+        assert (points >= np.array(block.box[:2]) - 0.1).all() and (points <= np.array(block.box[2:]) + 0.1).all()

@@ -90,7 +90,13 @@ def _goods(supply: Supply, trade: Trade) -> str:
 
 
 def _sums(
-    supply: Supply, money: Money, trade: Trade, items: list[_Item], rates: list[Decimal], codes: list[str], is_paid: bool
+    supply: Supply,
+    money: Money,
+    trade: Trade,
+    items: list[_Item],
+    rates: list[Decimal],
+    codes: list[str],
+    is_paid: bool,
 ) -> Record:
     """All from the subtotal down. A discount or a charge on the whole bill comes only with one rate of tax."""
     dice, subtotal = supply.dice, sum(item.coins for item in items)
