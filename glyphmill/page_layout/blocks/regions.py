@@ -30,7 +30,7 @@ _A_LINE, _INSET = 1.4, 0.25  # ems of the text: the height that one needs, and t
 _NARROWEST, _WIDEST = 0.8, 1.3  # Printed words are as long as the form's own, within these factors.
 _PLACED = "is on the image"
 _UNTICKED = ("", "false", "no", "n", "off", "0")
-_TICKS = {  # strokes, in shares of the box
+_TICKS: dict[str, list[tuple[float, ...]]] = {  # strokes, in shares of the box
     "tick": [(0.15, 0.5, 0.42, 0.85, 1, 0)],
     "cross": [(0.12, 0.12, 0.88, 0.88), (0.88, 0.12, 0.12, 0.88)],
 }

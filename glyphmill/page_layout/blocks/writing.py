@@ -23,8 +23,10 @@ from glyphmill.page_layout.styles import Look
 from glyphmill.transforms.hand_crowding import REACH
 from glyphmill.typesetting.line import MIDDLE
 from glyphmill.value_types import Alternatives, Rgb
+from glyphmill.values import Colour
 
 _SIDES = ("top", "bottom", "start", "end")
+_BLUE, _RED = Colour(150, 175, 215), Colour(225, 120, 130)
 _MOST_CROWDED, _OF_THE_MARGIN = 0.4, 0.7  # what the last letters of a line lose; how far into the margin it runs
 _FOOT, _AT_THE_FOOT = 0.3, 0.22  # the share of the lines that crowd there, and what the last loses of its pitch
 _ABOVE_THE_RULE, _OFF_THE_MARGIN = 0.05, 0.3  # in the pitch
@@ -61,7 +63,7 @@ class _Lines(NamedTuple):
 
 @kind(
     "writing",
-    {"leading": 1.4, "margin": 2, "ruling_color": [150, 175, 215], "margin_color": [225, 120, 130]},
+    {"leading": 1.4, "margin": 2},
     blocks=keys.blocks, gap=length(), **dict.fromkeys(["margin", *(f"margin_{side}" for side in _SIDES)], length()),
     ruling=word(*rulings.RULINGS), margin_line=keys.switch,
     **dict.fromkeys(["ruling_color", "margin_color"], keys.chosen(Alternatives(Rgb()))),
@@ -91,9 +93,11 @@ def writing(block: Block, room: Room) -> Box:
             x, y, slope, size = zip(*taken.values(), strict=True)
             _move(body, 0j, _Lines(list(taken), x, y, slope, size, scale, start + width), hand, block)
             whole.children.append(body)
-    whole.marks += rulings.ruling(block["ruling"], block["ruling_color"], *room[:2], top + pitch, pitch, edge)
+    whole.marks += rulings.ruling(
+        block["ruling"], block.get("ruling_color", _BLUE), *room[:2], top + pitch, pitch, edge
+    )
     if block["margin_line"]:
-        whole.marks.append(rulings.margin_line(block["margin_color"], room.height, edge, pitch))
+        whole.marks.append(rulings.margin_line(block.get("margin_color", _RED), room.height, edge, pitch))
     return whole
 
 
@@ -124,7 +128,7 @@ def _baselines(block: Block, first: complex, width: float, foot: float, hand: _H
     # Two lines part or close in by a small share of the pitch, however long they are.
     turn, creep = drift * pitch / width * (0.12 if is_ruled else 0.3), drift * dice.between(-0.04, 0.1) * pitch
     above = (pitch - hand.ascent + hand.descent) / 2 if block.page.is_vertical else _ABOVE_THE_RULE * pitch
-    y, rise, places = max(first.imag, hand.ascent) + max(slope, 0) * width, 0.0, []
+    y, rise, places = max(first.imag, hand.ascent) + max(slope, 0) * width, 0.0, list[tuple[float, ...]]()
     while y - min(slope + rise, 0) * width <= foot or not places:
         lowness = max((y - first.imag) / max(foot - first.imag, pitch) - (1 - _FOOT), 0) / _FOOT
         squeeze = 1 - _AT_THE_FOOT * block.get("crowding", 0) * lowness
@@ -166,8 +170,9 @@ def _move(box: Box, was: complex, lines: _Lines, hand: _Hand, block: Block) -> N
         *(point for own in box.marks for point in as_complex(own.points)),
     ]
     corner, far = (complex(*own) for own in corners(as_points(np.array(points))))
-    for own in (*box.texts, *box.children):
-        own.x, own.y = own.x - corner.real, own.y - corner.imag
+    parts: list[Set | Box] = [*box.texts, *box.children]
+    for part in parts:
+        part.x, part.y = part.x - corner.real, part.y - corner.imag
     box.marks = [own._replace(points=_flat(as_complex(own.points) - corner)) for own in box.marks]
     box.x, box.y, box.width, box.height = corner.real, corner.imag, (far - corner).real, (far - corner).imag
 
