@@ -55,7 +55,7 @@ class PageStages:
         if d.outcome:
             return
         painted = self._painted(d, plan, of_texts, sheet, texts, marks)
-        d.outcome = d.outcome or _finished_sample(d, plan, of_texts, frame, sheet, texts, painted)
+        d.outcome = d.outcome or self._finished(d, plan, of_texts, frame, sheet, texts, painted)
 
     def _painted(
         self, d: Drawing, plan: Plan, of_texts: Plan, sheet: Sheet, texts: list[InkedText], marks: Marks
@@ -75,21 +75,30 @@ class PageStages:
         masks = Masks(texts, layers.mask, spread, own_masks)
         return Painted(finished(pixels, sheet), coverage, masks, strictness_of(layers))
 
-
-def _finished_sample(
-    d: Drawing, plan: Plan, of_texts: Plan, frame: Frame, sheet: Sheet, texts: list[InkedText], painted: Painted
-) -> Sample:
-    pixels, coverage, masks, strictness = painted
-    sight = Sight(texts, coverage, d.row["image_mode"], strictness) if texts else None
-    before, smallest = Picture(pixels, masks.whole), next(iter(small_print(texts)), None)
-    shows = partial(_shows, sight, before, smallest.place.em if smallest and d.minds_marks else 0)
-    picture: Picture = _eased_within(d, partial(_finish, plan, before, shows))
-    masks.shows_marks = False
-    d.row["image_height_resolution"], d.record["image_width_resolution"] = coverage.shape
-    measure(d, picture, coverage, frame, *((smallest.place, smallest.window) if smallest else [None]))
-    return Sample(
-        d, picture, coverage, PageTruth(page_of(d.row), sheet, texts, of_texts.outline, masks, sight, picture)
-    )
+    def _finished(
+        self,
+        d: Drawing,
+        plan: Plan,
+        of_texts: Plan,
+        frame: Frame,
+        sheet: Sheet,
+        texts: list[InkedText],
+        painted: Painted,
+    ) -> Sample:
+        pixels, coverage, masks, strictness = painted
+        sight = Sight(texts, coverage, d.row["image_mode"], strictness) if texts else None
+        before, smallest = Picture(pixels, masks.whole), next(iter(small_print(texts)), None)
+        shows = partial(_shows, sight, before, smallest.place.em if smallest and d.minds_marks else 0)
+        # A run tries hundreds of sketches, and nobody reads them.
+        picture: Picture = _eased_within(
+            d, partial(_finish, plan, before, None if self._standards.is_sketch else shows)
+        )
+        masks.shows_marks = False
+        d.row["image_height_resolution"], d.record["image_width_resolution"] = coverage.shape
+        measure(d, picture, coverage, frame, *((smallest.place, smallest.window) if smallest else [None]))
+        return Sample(
+            d, picture, coverage, PageTruth(page_of(d.row), sheet, texts, of_texts.outline, masks, sight, picture)
+        )
 
 
 def _eased_within(page: Drawing, stage: Callable[[Drawing], Any]) -> Any:
@@ -107,9 +116,9 @@ def _eased_within(page: Drawing, stage: Callable[[Drawing], Any]) -> Any:
     return done.outcome
 
 
-def _finish(plan: Plan, painted: Picture, shows: Callable[[Picture], bool], d: Drawing) -> Picture | None:
+def _finish(plan: Plan, painted: Picture, shows: Callable[[Picture], bool] | None, d: Drawing) -> Picture | None:
     picture = through(plan.image, {d: painted}).get(d)
-    if picture and picture is not painted and d.is_guarded and not shows(picture):
+    if shows and picture and picture is not painted and d.is_guarded and not shows(picture):
         ease_the_first_to_hide(plan.image, painted, d, shows)
     return picture
 
