@@ -135,6 +135,7 @@ def test_the_sizes_of_the_presets():
     sizes = {name: len(Synthesizer(preset=name)) for name in PRESET_NAMES}
     expected = {f"meta{n}": 28_180 for n in range(1, 6)} | {f"meta{n}-31": 620 for n in (3, 4, 5)}
     expected |= dict.fromkeys(["scene", "document", "handwriting", "digits"], 10_000) | {"iiit-hws": 9_000_000}
+    expected |= dict.fromkeys(["receipt", "page", "notes", "street"], 1_000)
     assert sizes == expected | {"fake-mnist": 30_000, "shear": 281_800, "rotation": 281_800}
 
 

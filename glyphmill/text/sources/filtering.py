@@ -69,7 +69,8 @@ class Refusals:
         """For a pattern. The sampler draws again for the few that are not."""
         reasons = [] if self._all_drawable else [reason for text in examples if (reason := self._why_not(text))]
         if (usable := len(reasons) <= 0.6 * len(examples)) and reasons:
-            warn(f"About {len(reasons) / len(examples):.0%} of the texts of {name} are drawn again: {reasons[0]}.")
+            share = max(len(reasons) / len(examples), 0.01)
+            warn(f"About {share:.0%} of the texts of {name} are drawn again: {reasons[0]}.")
         self._note({} if usable else {name: reasons[0]}, not usable, 1)
         return usable
 

@@ -1,0 +1,53 @@
+"""The presets `page` and `receipt`."""
+
+import json
+import shutil
+import subprocess
+from difflib import SequenceMatcher
+from pathlib import Path
+
+import pytest
+
+from glyphmill import Synthesizer
+from glyphmill.dataset.sources.synthesis import synthesis_of
+from glyphmill.page import page_of
+from glyphmill.recipes.recipe import build_recipe
+from tests.page_layout.support import lines
+
+PARTS = ("book", "article", "newspaper", "report", "letter", "typescript", "form")
+
+
+def pages_of(preset, kind, count=1, **options):
+    recipe = build_recipe({"preset": preset, "kind_shares": {kind: 1}, "random_seed": 0, **options})
+    return [page_of(row) for row in synthesis_of(recipe).sampler.rows(range(count))]
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_each_layout_fills_a4_at_300_dpi(part):
+    (page,) = pages_of("page", "clean", template_part=part, width=2480, size=3508)
+    assert (page.width, page.height) == (2480, 3508) and len(page.texts) > 12
+
+
+@pytest.mark.parametrize(("preset", "kind"), [("page", "form"), ("receipt", "thermal")])
+def test_a_language_without_a_word_list_or_captions_has_its_own_letters(preset, kind):
+    (page,) = pages_of(preset, kind, language="am")
+    assert sum("\u1200" <= own <= "\u137f" for own in page.transcription) > 40
+
+
+def test_your_own_bill_is_printed_with_nothing_made_up():
+    record = {"shop": {"name": "Ada's"}, "items": [{"name": "Ink", "amount": "4.50"}], "total": "4.50"}
+    Path("bills.jsonl").write_text(json.dumps(record))
+    for page in pages_of("receipt", "thermal", 8, records="bills.jsonl"):
+        shown = {page.blocks[own.block].field for own in page.texts} - {""}
+        assert shown == {"shop.name", "items.name", "items.amount", "total"}
+        assert {"Ada's", "Ink", "4.50"} <= set(lines(page))
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
+def test_tesseract_reads_a_clean_page(monkeypatch):
+    monkeypatch.setenv("OMP_THREAD_LIMIT", "1")
+    sample = Synthesizer(preset="page", kind_shares={"clean": 1}, template_part="letter", random_seed=0)[0]
+    sample.image.save("page.png")
+    read = subprocess.run(["tesseract", "page.png", "-"], check=True, capture_output=True, text=True).stdout
+    truth, guess = ("".join(own.split()) for own in (sample.row["text"], read))
+    assert len(truth) > 300 and SequenceMatcher(None, truth, guess, autojunk=False).ratio() > 0.98
