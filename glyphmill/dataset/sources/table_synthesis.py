@@ -75,7 +75,7 @@ class TableSynthesis(Synthesis):
         """The rows of a stored dataset are drawn as `render` draws them, and others as a recipe's own run would."""
         table = self.sampler.table
         is_whole, has_noise = table.is_whole[places], [own is not None for own in table.column("noise_seed", places)]
-        is_new, keeps_noise = ~(is_whole & table.was_drawn), np.where(is_whole, table.is_of_a_design, has_noise)
+        is_new, keeps_noise = ~(is_whole & table.was_drawn), np.where(is_whole, table.shares_noise, has_noise)
         each = zip(rows, is_new.tolist(), keeps_noise.tolist(), strict=True)
         drawings = [Drawing(row, new, shares_noise=keeps) for row, new, keeps in each]
 

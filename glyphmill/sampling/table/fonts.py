@@ -42,7 +42,7 @@ class _Finder:
         if os.path.basename(name) == name and (fonts := self._by_name.get(_folded(name))):
             return fonts
         table = self._values["table"]
-        for path in [*([Path(table).parent / name] if isinstance(table, str) else []), Path(name).expanduser()]:
+        for path in [*([Path(table).parent / name] if isinstance(table, str) else []), Path(os.path.expanduser(name))]:
             if os.path.isfile(path):
                 return self._of_paths.get(path) or self._of_paths.setdefault(path, self._loaded(path))
         hint = suggestion(name, {own for font in self._all for own in (font.family, font.file.name)})

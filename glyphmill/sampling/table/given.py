@@ -3,9 +3,9 @@
 import difflib
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +19,12 @@ from glyphmill.options import Option
 from glyphmill.page import TEXTS
 from glyphmill.recipes import kinds
 from glyphmill.recipes.core_options import CORE_COLUMNS, CORE_OPTIONS
-from glyphmill.recipes.design_options import WRITER, held_column, level_column
+from glyphmill.recipes.design_options import FONT, TEXT, WRITER, held_column, level_column
 from glyphmill.recipes.recipe import Recipe, all_options, column_options
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.sampling.cells import as_text
 from glyphmill.sampling.label_rules import NEEDED, check_seed
+from glyphmill.sampling.table import copied_design
 from glyphmill.sampling.table.columns import EMPTY, GIVEN, OFF, Column, Mask, Positions, combinations
 from glyphmill.text.titled_tables import TitledTable, as_truth, folded, read_table
 from glyphmill.value_types import Choice, Number, NumberList, Range, Weights
@@ -76,13 +77,14 @@ class GivenTable:
                 self._keep(title, cells)
         self.is_whole = self._whole_rows(pipeline)
         self.was_drawn = _FILES[0] in table.columns  # It is a copy of a dataset's labels.
-        self.is_of_a_design = EASED in table.columns and any(title.endswith(level_column("")) for title in self.own)
         label_columns = {name for transform in pipeline for name in transform.own_columns}
         self.only_flags = {name for name in self.flags if flags[name].column not in label_columns}
         self._check_whole_rows()
         self.flags = {name: own.only(~self.is_whole) for name, own in self.flags.items()}
-        for name in ["text", "font", WRITER, kinds.COLUMN, *flags] if self.is_whole.any() else ():
-            self._check_levels(name, flags[name].column if name in flags else _FONT.get(name, name), table)
+        designed = copied_design.designed_among([TEXT, FONT, WRITER, kinds.COLUMN, *flags], self.own)
+        for name in designed:
+            self._empty_false_levels(name, flags[name].column if name in flags else _FONT.get(name, name), table)
+        self.shares_noise = EASED in table.columns and bool(designed)  # among its whole rows
         self._advise(table, {*flags, *columns, "font"}, set(all_options(pipeline)))
         self.sha256 = self._hash()
 
@@ -176,24 +178,18 @@ class GivenTable:
                     "label columns, or empty its noise_seed to have the recipe fill its empty cells."
                 )
 
-    def _check_levels(self, factor: str, name: str, table: TitledTable) -> None:
-        """A design's level stands for one value. In a row that was edited to another, it is emptied."""
-        if not (levels := self.own.get(level_column(factor))) or name not in self.cells:
+    def _empty_false_levels(self, factor: str, column: str, table: TitledTable) -> None:
+        if column not in self.cells:
             return
-        eased = map(as_text, table.columns.get(EASED, [""] * self.size))
-        given = zip(levels, self.cells[name].positions.tolist(), eased, strict=True)
-        pairs = [None if level is None or name in own.split() else (level, at) for level, at, own in given]
-        commonest: dict[Any, Any] = {}
-        for (level, at), _ in Counter(filter(None, pairs)).most_common():
-            commonest.setdefault(level, at)
-        if false := [row for row, pair in enumerate(pairs) if pair and commonest[pair[0]] != pair[1]]:
+        eased = {row for row, cell in enumerate(table.columns.get(EASED, ())) if column in as_text(cell).split()}
+        levels = self.own[level_column(factor)]
+        if false := copied_design.false_levels(levels, self.cells[column], self.is_whole, eased):
             warn(
-                f"{self.where(false[0], name)} is not as in the other rows of its {level_column(factor)}, so that is "
+                f"{self.where(false[0], column)} is not as in the other rows of its {level_column(factor)}, so that is "
                 f"emptied in {counted(len(false), 'row')}."
             )
-            for title in self.own.keys() & {level_column(factor), held_column(factor)}:
-                for row in false:
-                    self.own[title][row] = None
+            for title, row in product(copied_design.following(factor, self.own), false):
+                self.own[title][row] = None
 
     def _advise(self, table: TitledTable, factors: set[str], options: set[str]) -> None:
         name = table.name
@@ -208,7 +204,7 @@ class GivenTable:
 
     def _hash(self) -> str:
         """Of the values, so that saving the table in another way does not change it."""
-        digest, rows = hashlib.sha256(repr((self.was_drawn, self.is_of_a_design)).encode()), np.arange(self.size)
+        digest, rows = hashlib.sha256(repr((self.was_drawn, self.shares_noise)).encode()), np.arange(self.size)
         for name, column in sorted(self.cells.items()):
             states = column.positions.clip(max=GIVEN).astype(np.uint8).tobytes()
             digest.update(repr((name, column.at(rows))).encode() + states)

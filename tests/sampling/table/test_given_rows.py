@@ -267,6 +267,7 @@ def test_all_that_drawing_measures_is_known():
         ({"text": " "}, "row 1, column text: .* has no visible character"),
         ({"text": "あ", "font": "kalam.ttf"}, "row 1, column text: Cannot draw 'あ' in kalam.ttf"),
         ({"font": "Noto Serf"}, "row 1, column font: there is no font Noto Serf. Did you mean Noto Serif"),
+        ({"font": "~$kalam.ttf"}, "row 1, column font: there is no font ~"),
         ({"stroke_fill": "255,255,255"}, "row 1: Text in .* would be invisible"),
         ({"rotation": 3, "linear_transform": "1,0,0,1"}, "row 1, column rotation: linear_transform takes its place"),
         ({"background": "image", "background_color": "1,2,3"}, "row 1: background_color does not go with"),
