@@ -49,11 +49,9 @@ class TableFile:
         return max(self.separators, key=Counter(own[0] for own in found).__getitem__)
 
     def top(self, separator: str) -> list[Row]:
-        """The rows that may be the titles, read quickly and without the spaces round their cells."""
-        lines = ((number, line.rstrip("\n")) for number, line in enumerate(self._lines(), 1))
-        rows = (Row(number, unquoted(line, separator) or line.split(separator)) for number, line in lines)
-        stripped = (Row(number, [cell.strip() for cell in cells]) for number, cells in rows)
-        return list(islice((row for row in stripped if any(row.cells)), TITLE_ROWS))
+        """The rows that may be the titles, without the spaces round their cells."""
+        rows = islice(self.rows(separator), TITLE_ROWS)
+        return [Row(number, [cell.strip() for cell in cells]) for number, cells in rows]
 
     def rows(self, separator: str | None = None, start: int = 1) -> Iterator[Row]:
         """All but the blank ones, from this row on. If a space follows each separator there, it is not a cell's."""

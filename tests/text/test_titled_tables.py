@@ -30,6 +30,7 @@ def read(tmp_path):
         ("Text \tShear X\tMy note\t\t\n007\t1\ta\t\t\nNA\t\tb\n", [2, 3]),
         ("sep=;\ntext;shear-x;My note\n007;1;a\nNA;;b\n", [2, 3]),
         ("My rows, second try;;\n;;\ntext;shear_x;My note\n007;1;a\nNA;;b\n", [4, 5]),
+        ('"My rows,\nsecond try",,\ntext,shear_x,My note\n007,1,a\nNA,,b\n', [3, 4]),
         ("Rotation,,\n,,\ntext,shear_x,My note\n007,1,a\nNA,,b\n", [4, 5]),
         (",Unnamed: 0,text,shear_x,My note\n0,5,007,1,a\n1,6,NA,,b\n", [2, 3]),
         ('"","text","shear_x","My note"\n"1","007",1,"a"\n"2","NA",,"b"\n', [2, 3]),
@@ -40,6 +41,10 @@ def read(tmp_path):
 def test_each_way_of_saving_gives_the_same_cells(read, content, numbers):
     table = read(content)
     assert (table.columns, table.numbers) == (CLEAN, numbers)
+
+
+def test_a_title_may_have_two_lines(read):
+    assert read('"My\nnote",text\nx,a\ny,b\n').columns == {"My\nnote": ["x", "y"], "text": ["a", "b"]}
 
 
 def test_one_column_keeps_its_commas(read):
