@@ -10,7 +10,8 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from glyphmill.errors import GlyphmillError, some
-from glyphmill.recipes.transform_files import Pipeline
+from glyphmill.recipes.kinds import KINDS
+from glyphmill.recipes.transform_files import RESERVED, Pipeline
 from glyphmill.system.assets import BUNDLED_PREFIX, PACKAGE, Asset, files_under, local
 from glyphmill.system.file_cache import digests_of, places_of, sha256_of
 
@@ -90,5 +91,25 @@ def check_transforms(stored: Mapping[str, Any], pipeline: Pipeline, hints: Mappi
     for name, entry in stored.items():
         if sha256_of(given[name].path) != entry["sha256"]:
             raise GlyphmillError(f"The transform {name} has changed since this dataset was made. Put the old one back.")
-        if [option.column for option in given[name].columns] != entry.get("columns"):
-            raise GlyphmillError(f"Another transform now has a column of {name}, one of {entry.get('columns')}.")
+
+
+def renamed_columns(stored: Mapping[str, Any], pipeline: Pipeline) -> dict[str, str]:
+    """By their stored names, today's names of the plug-ins' columns whose own glyphmill has taken since."""
+    renamed: dict[str, str] = {}
+    for transform in (own for own in pipeline if own.path.name in stored and not own.is_shipped):
+        was, now = stored[transform.path.name].get("columns"), [option.column for option in transform.columns]
+        if isinstance(was, list):
+            renamed |= {old: new for old, new in zip(map(str, was), now, strict=False) if old in RESERVED}
+        if not isinstance(was, list) or [renamed.get(str(old), old) for old in was] != now:
+            raise GlyphmillError(f"Another transform now has a column of {transform.path.name}, one of {was}.")
+    return renamed
+
+
+def renamed_in(recipe: Mapping[str, Any], renamed: Mapping[str, str]) -> dict[str, Any]:
+    """A stored recipe with the flags of those columns renamed, in its chances and its kinds too."""
+    values = {renamed.get(name, name): value for name, value in recipe.items()}
+    if renamed and isinstance(chance := values.get("chance"), Mapping):
+        values["chance"] = renamed_in(chance, renamed)
+    if renamed and isinstance(tables := values.get(KINDS.name), Mapping):
+        values[KINDS.name] = {kind: renamed_in(own, renamed) for kind, own in tables.items()}
+    return values

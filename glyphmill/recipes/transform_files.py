@@ -30,7 +30,7 @@ from glyphmill.values import Row
 # Parameters of these types are filled in by the pipeline, and are neither flags nor columns.
 SUPPLIED = (Draws, Guard, Lettering, Noise, Photos, Record)
 DEFAULT_ORDER = 50
-_RESERVED = frozenset({*CORE_OPTIONS, *CORE_COLUMNS, "help", "version", "set", "output"})
+RESERVED = frozenset({*CORE_OPTIONS, *CORE_COLUMNS, "help", "version", "set", "output"})
 _HOOKS = ("sample", "reach", "row_rule", "idle_columns")
 # Never changed. A transform that came later gives way to a plug-in with one of its names, which may be older than it.
 _FIRST_RELEASE = """
@@ -122,7 +122,7 @@ def load_pipeline(plugins: Sequence[Path] = ()) -> Pipeline:
     for path in found.plugins:
         if any(path.stem == other.name and other.plugin for other in found):
             raise GlyphmillError(f"Two plug-ins are called {path.stem}. Rename {path}.")
-        taken = _RESERVED.union(*(other.names for other in found if not other.yields_names))
+        taken = RESERVED.union(*(other.names for other in found if not other.yields_names))
         plugin = _read(_import_plugin(path), taken, plugin=True)
         for other in [other for other in found if other.yields_names and other.names & plugin.names]:
             shared = min(other.names & plugin.names)
@@ -147,7 +147,7 @@ def _bundled() -> tuple[Transform, ...]:
             "a file in transforms/ is found without one."
         ) from None
     modules = list(map(_import_bundled, names))
-    found, taken = list[Transform](), set(_RESERVED)
+    found, taken = list[Transform](), set(RESERVED)
     # Files that take a place in the order go first, so that a file just dropped in cannot take their flags.
     for module in sorted(modules, key=lambda module: Path(module.__file__ or "").stem not in ORDER):
         found.append(_read(module, taken, plugin=False))

@@ -42,5 +42,7 @@ def tie_sources(dataset: StoredDataset) -> dict[str, str]:
 
 
 def _recipes(dataset: StoredDataset) -> list[Mapping[str, Any]]:
-    manifests = [part.manifest for part in dataset.parts if part.manifest]
+    """None without a column of levels. In an older recipe, `grid` and `tie` may be flags of a plug-in."""
+    has_levels = any(name.endswith(level_column("")) for name in dataset.columns)
+    manifests = [part.manifest for part in dataset.parts if part.manifest and has_levels]
     return [own["recipe"] for manifest in manifests for own in manifest.get("merged_from", [manifest])]

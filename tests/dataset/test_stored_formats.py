@@ -64,6 +64,14 @@ def test_a_plugin_keeps_a_column_that_a_bundled_transform_has_taken_since(run):
         assert ours.min() == theirs.min() >= 20 and abs(ours.astype(int) - theirs).mean() < 1
 
 
+def test_a_plugin_keeps_its_columns_when_options_have_taken_their_names_since(run):
+    stored = Dataset(STORED / "dataset-with-snap")
+    again = run(f"render {shlex.quote(str(stored.folder))} --plugin {shlex.quote(str(STORED / 'snap.py'))}")
+    assert (again.column("snap_grid"), again.column("snap_tie")) == (stored.column("grid"), stored.column("tie"))
+    for ours, theirs in zip(again.pixels(), stored.pixels(), strict=True):
+        assert abs(ours.astype(int) - theirs).mean() < 1
+
+
 def test_a_recipe_means_its_plugins_names_and_not_those_of_later_transforms(run):
     shutil.copy(STORED / "veil.py", "stains.py")
     Path("recipe.toml").write_text('plugin = "stains.py"\nink_noise = 90\n[chance]\nstains = 0.5\n')

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from glyphmill.data_generator import Generator
 from glyphmill.dataset import manifest as manifests
 from glyphmill.dataset import tables
-from glyphmill.dataset.moved_files import check_transforms, is_found
+from glyphmill.dataset.moved_files import check_transforms, is_found, renamed_columns, renamed_in
 from glyphmill.dataset.reading import whole_parts
 from glyphmill.dataset.safe_manifest import PLACES, safe_value
 from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
@@ -66,14 +66,15 @@ class Replay:
             raise GlyphmillError(f"{dataset} is not a glyphmill dataset: it has no {manifests.MANIFEST}.")
         self._stored, self._key = stored, run_key(stored["seed"], stored["texts_sha256"])
         pipeline = load_pipeline([Path(path) for path in options.get("plugin") or ()])
-        check_transforms(stored["plugins"] | stored.get("transforms", {}), pipeline, stored[PLACES])
-        self._changes = Changes(changes, stored["recipe"], pipeline)
+        check_transforms(files := stored["plugins"] | stored.get("transforms", {}), pipeline, stored[PLACES])
+        renamed = renamed_columns(files, pipeline)
+        self._changes = Changes(changes, renamed_in(stored["recipe"], renamed), pipeline)
         self.stored_extension: str = self._changes.recipe.get("extension", CORE_OPTIONS["extension"].default)
         self.recipe = Recipe(self._changes.recipe, pipeline)
         self._settle_recipe(
             {"format": parts[0].arrangement.format} | {n: v for n, v in options.items() if v is not None}
         )
-        self.table = StoredTable(dataset, parts, pipeline)
+        self.table = StoredTable(dataset, parts, pipeline, renamed)
         self.other_makers = manifests.other_makers(stored)
 
         texts, classes, fonts, photos = self._survey()

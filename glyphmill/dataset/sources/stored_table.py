@@ -1,7 +1,7 @@
 """The table of a stored dataset as `render` takes it: edited or not, and with each cell read as a value."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,13 +27,15 @@ class StoredRow(NamedTuple):
 
 
 class StoredTable:
-    def __init__(self, dataset: Path, parts: Sequence[Part], pipeline: Pipeline) -> None:
+    def __init__(self, dataset: Path, parts: Sequence[Part], pipeline: Pipeline, renamed: Mapping[str, str]) -> None:
+        """`renamed` has the names that some of its columns have today."""
         self.parts, self._pipeline, manifest = parts, pipeline, parts[0].manifest or {}
         self.path = dataset / tables.LABELS if len(parts) == 1 else dataset
         digests = [part.labels_sha256 for part in parts]
         self.sha256 = digests[0] if len(parts) == 1 else hashlib.sha256(repr(digests).encode()).hexdigest()
         self._remade = {"", *FIELDS, *manifest["measured_columns"]}
         known = {name.casefold(): name for name in (*CORE_COLUMNS, *column_options(pipeline), *self._remade)}
+        known |= {old.casefold(): new for old, new in renamed.items()}
         self._typed = next(tables.read_cells(parts[0].folder / tables.LABELS))
         self.header = [known.get(name.strip().casefold(), name) for name in self._typed]
         tables.check_header(self.header, NEEDED, self.path)
