@@ -59,7 +59,7 @@ class Factors:
             column.add([row[name] for row in rows])
 
     def groupings(self, kept: Kept) -> Iterator[Grouping]:
-        designed = self.designed(kept).values()
+        designed = [replace(own, is_designed=True) for f in self._designed if (own := self._by_level(f, kept))]
         yield from designed
         taken = {GROUP, *(own.levels for own in self._designed), *(own.columns[0] for own in designed)}
         for name in (name for name in self._columns if name not in taken):
@@ -70,10 +70,10 @@ class Factors:
             text, ground = (greys(self._columns[name].amounts()[kept]) for name in COLOURS)
             yield binned(f"{TEXT_COLOUR} less {GROUND_COLOUR} (grey)", COLOURS, text - ground, "(empty)")
 
-    def designed(self, kept: Kept) -> dict[str, Grouping]:
-        """Those of a grid or a tie, by their names there."""
-        found = {own.name: self._by_level(own, kept) for own in self._designed}
-        return {name: replace(own, is_designed=True) for name, own in found.items() if own}
+    def by_factor(self, name: str, kept: Kept) -> Grouping | None:
+        """One of a grid or a tie: by its levels, or by its values where the levels are too many or do not tell."""
+        factor = next((own for own in self._designed if own.name == name), None)
+        return factor and (self._by_level(factor, kept) or self.by_value(factor.values, kept))
 
     def siblings(self, kept: Kept) -> Codes | None:
         """The same code for images that differ only in a grid's factors."""

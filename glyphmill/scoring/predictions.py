@@ -163,11 +163,13 @@ class _Columns:
         return row.cells + [""] * (self.width - len(row.cells))
 
     def named(self, column: str) -> int:
-        titles = list(map(folded, self.titles))
-        at = titles.index(folded(column)) if folded(column) in titles else int(column) - 1 if column.isdecimal() else -1
-        if at == self.of_names or not 0 <= at < self.width:
-            self._ask(f"has no column of guesses called {column}", self._others())
-        return at
+        """By its title, or else by its number."""
+        others = self._others()
+        titled = {folded(self.titles[at]): at for at in reversed(others)} if self.titles else {}
+        places = {str(at + 1): at for at in others} | titled
+        if folded(column) not in places:
+            self._ask(f"has no column of guesses called {column[:60]}", others)
+        return places[folded(column)]
 
     def of_guesses(self, truths: Sequence[str | None]) -> int:
         """Never the one that scores best, which could be a copy of the labels."""

@@ -28,7 +28,7 @@ from glyphmill.scoring.names import Names
 from glyphmill.scoring.options import DEFAULT_ROWS, FRESH_ROWS, ORDERS, SCORING, WHERE
 from glyphmill.scoring.predictions import Predictions, matched, open_predictions
 from glyphmill.scoring.ranking import failures_among, percent, ranked, scored_groups, worst_first
-from glyphmill.scoring.results import Character, Confusion, Failure, Score, Tie
+from glyphmill.scoring.results import Character, Confusion, Failure, Group, Score, Tie
 from glyphmill.text.label_order import label_in
 
 _OPTIONS = {option.name: option for option in (WHERE, *SCORING, *FRESH_ROWS)}
@@ -133,13 +133,13 @@ class Scoring:
         )
 
     def _ties(self) -> Iterator[Tie]:
-        designed = self._factors.designed(self._kept)
         for name, source in tie_sources(self.dataset).items():
-            if (held := self._factors.by_value(held_column(name), self._kept)) and (levels := designed.get(source)):
+            held = self._factors.by_value(held_column(name), self._kept)
+            levels = self._factors.by_factor(source, self._kept)
+            if held and levels and not held.is_empty().all():
                 held.groups = [own | {"name": _SIDES.get(own["value"], own["name"])} for own in held.groups]
-                parts = [{"name": f"{a['name']}, {b['name']}"} for a in levels.groups for b in held.groups]
-                parted = Grouping(name, [], levels.codes * len(held.groups) + held.codes, parts)
-                yield Tie(name, source, scored_groups(held, self.marks), scored_groups(parted, self.marks)[0])
+                worst = _worst_group(levels, held, self.marks)
+                yield Tie(name, source, scored_groups(held, self.marks), worst)
 
     def _how_it_was_done(self) -> Iterator[str]:
         yield notes.of_comparing(self._comparison, self.label_column)
@@ -151,3 +151,11 @@ class Scoring:
         eased = self._factors.by_value(EASED, self._kept) if designed_factors(self.dataset) else None
         if eased and (count := int((~eased.is_empty()).sum())):
             yield notes.of_easing(count)
+
+
+def _worst_group(levels: Grouping, held: Grouping, marks: Marks) -> Group:
+    """In a merged dataset, some images may have no tie. They are in no such group."""
+    pairs = [(f"{level['name']}, {side['name']}", side["value"]) for level in levels.groups for side in held.groups]
+    both = Grouping("", [], levels.codes * len(held.groups) + held.codes, [{"name": name} for name, _ in pairs])
+    tied = {name for name, cell in pairs if cell}
+    return next(group for group in scored_groups(both, marks) if group.name in tied)

@@ -10,6 +10,7 @@ from scipy import stats
 
 from glyphmill import score_predictions
 from glyphmill.scoring import evidence as measure
+from glyphmill.scoring import gathering
 from glyphmill.scoring.gathering import Gathered, anything, colour, number
 from tests.support import Dataset, edit_table
 
@@ -65,14 +66,19 @@ def test_the_users_own_columns(varied, tmp_path):
     chooser = random.Random(1)
 
     def add(row):
-        desk = chooser.choice("ab")
-        row |= {"desk": desk, "desk_again": desk * 2, "batch": f"b{chooser.randrange(400)}", "id": row["image_name"]}
+        shelf = chooser.choice("ab")
+        row |= {
+            "shelf": shelf,
+            "shelf_again": shelf * 2,
+            "batch": f"b{chooser.randrange(400)}",
+            "id": row["image_name"],
+        }
 
     edit_table(folder := shutil.copytree(varied.folder, tmp_path / "own"), add)
-    score = scored(Dataset(folder), lambda row: 0.35 if row["desk"] == "a" else 0.15)
+    score = scored(Dataset(folder), lambda row: 0.35 if row["shelf"] == "a" else 0.15)
     factors = {factor.name: factor for factor in score.factors}
-    assert [factor.name for factor in score.factors if factor.stands_out] == ["desk"] and "id" not in factors
-    assert factors["desk"].same_as == ["desk_again"] and len(factors["batch"].groups) > 300
+    assert [factor.name for factor in score.factors if factor.stands_out] == ["shelf"] and "id" not in factors
+    assert factors["shelf"].same_as == ["shelf_again"] and len(factors["batch"].groups) > 300
 
 
 def test_where_all_are_wrong_the_size_of_the_errors_tells(varied):
@@ -163,3 +169,20 @@ def test_eased_images_stay_with_their_level(run):
     expected = zip(["0", "0.667", "1.33", "2", "2.67", "3.33", "4"], [100] * 5 + [0] * 2, strict=True)
     assert [(own.name, own.accuracy) for own in score.factors[0].groups] == list(expected)
     assert score.notes[1].startswith(f"{sum(map(bool, dataset.column('eased')))} of the images were eased")
+
+
+TIE = "--rotation choice(0,20) --tie rotation=text:0.8 --size 12 -rsd 0"
+
+
+def test_a_tie_of_many_classes_gives_the_worst_group(run, monkeypatch):
+    monkeypatch.setattr(gathering, "_MOST_SPELLED", 3)
+    score = scored(run(f"--text a b c d e {TIE} -c 40"), lambda row: row["text"] == "c")
+    assert score.totals()["worst_group_accuracy"] == 0 and score.ties[0].worst_group.name.startswith("c, ")
+
+
+def test_images_without_the_tie_are_in_none_of_its_groups(run):
+    tied, plain = run(f"--text a b {TIE} -c 20"), run("--text a b --size 12 -c 4")
+    assert run.status(f"merge {tied.folder} {plain.folder} --output_subdir both") == 0
+    score = scored(Dataset(tied.folder.with_name("both")), lambda row: not row["rotation_tie_held"])
+    assert score.accuracy < score.totals()["worst_group_accuracy"] == 100
+    assert not scored(run(f"render {tied.folder} --set rotation=5"), lambda row: False).ties
