@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -91,7 +92,7 @@ class PageSampler(Sampler):
             yield from (plain([index], attempt + other * _FAR)[0] for other in range(1, _ROWS))
 
         key = self._key_of(attempt)
-        return [self._page(for_tries(*own), number, key) for *own, number in zip(rows, indices, numbers, strict=True)]
+        return list(map(self._page, map(for_tries, rows, indices), numbers, repeat(key)))
 
     def check_combinations(self) -> None:
         """Also lay out a page of each kind, and the records that are the likeliest not to fit."""

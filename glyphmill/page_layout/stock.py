@@ -99,7 +99,7 @@ def _specimen(text: str, options: Mapping[str, Any]) -> tuple[str, str]:
     wanted = {own for own, count in letters.items() if count >= _COMMON * letters.total() and _script(own) == script}
     ends: Sequence[int] = word_ends(text, options.get("language"))
     words = [text[start:end].strip() for start, end in zip([0, *ends], ends, strict=False)]
-    taken = []
+    taken: list[str] = []
     for word in sorted(words, key=lambda own: not own.isalpha()):
         if not wanted.isdisjoint(word) and len(" ".join(taken)) < _SPECIMEN:
             taken.append(word[:_SPECIMEN])

@@ -31,7 +31,8 @@ def pair(block: Block, room: Room) -> Box | None:
         if (value := lay_whole(value_block, Room(max(room.width - least - gap, 0), room.height, True))) is None:
             return None
     most = room.width - gap - value.width if value else _KEY_SHARE * room.width
-    key = key_block and lay(key_block, Room(max(min(key_width or most, most), 0), room.height, not key_width))
+    key_room = Room(max(min(key_width or most, most), 0), room.height, not key_width)
+    key = lay(key_block, key_room) if key_block else None
     start = key.width + gap if key else 0
     value = value or lay_whole(value_block, Room(max(room.width - start, 0), room.height, room.is_snug))
     if value is None:
