@@ -66,19 +66,19 @@ def test_the_users_own_columns(varied, tmp_path):
     chooser = random.Random(1)
 
     def add(row):
-        shelf = chooser.choice("ab")
+        box = chooser.choice("ab")
         row |= {
-            "shelf": shelf,
-            "shelf_again": shelf * 2,
+            "box": box,
+            "box_again": box * 2,
             "batch": f"b{chooser.randrange(400)}",
             "id": row["image_name"],
         }
 
     edit_table(folder := shutil.copytree(varied.folder, tmp_path / "own"), add)
-    score = scored(Dataset(folder), lambda row: 0.35 if row["shelf"] == "a" else 0.15)
+    score = scored(Dataset(folder), lambda row: 0.35 if row["box"] == "a" else 0.15)
     factors = {factor.name: factor for factor in score.factors}
-    assert [factor.name for factor in score.factors if factor.stands_out] == ["shelf"] and "id" not in factors
-    assert factors["shelf"].same_as == ["shelf_again"] and len(factors["batch"].groups) > 300
+    assert [factor.name for factor in score.factors if factor.stands_out] == ["box"] and "id" not in factors
+    assert factors["box"].same_as == ["box_again"] and len(factors["batch"].groups) > 300
 
 
 def test_where_all_are_wrong_the_size_of_the_errors_tells(varied):
