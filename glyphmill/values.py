@@ -14,6 +14,11 @@ FONT_DESCRIPTIONS = ("family_name", "style_name", "postscript_name", "variable_f
 SPAN_COLUMNS = ("fallback_fonts", "spans")
 PHOTO_COLUMN = "_image_name"  # how the name of a column ends that names a photo
 INK_BOX = ("ink_left", "ink_top", "ink_right", "ink_bottom")
+# A pattern of the columns that drawing fills on its way, and that are no factors of the picture.
+BOOKKEEPING = (
+    r"offset_(horizontal|vertical)|original_image_(width|height)_resolution|perspective_params"
+    r"|(foreground|background|outline|texture)_(tone|image_((original|resized)_(width|height)|crop_[xy](_plus_\w+)?))"
+)
 SPLITS = ("train", "validation", "test")
 
 

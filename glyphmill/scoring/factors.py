@@ -24,15 +24,11 @@ from glyphmill.scoring.evidence import Codes
 from glyphmill.scoring.gathering import Gathered, anything, colour, number
 from glyphmill.scoring.groupings import MOST_LEVELS, Grouping, binned, by_hue, greys, spelled_apart
 from glyphmill.text.document_splits import END, START
-from glyphmill.values import FONT_DESCRIPTIONS
+from glyphmill.values import BOOKKEEPING, FONT_DESCRIPTIONS
 
 COLOURS = TEXT_COLOUR, GROUND_COLOUR = "stroke_fill", "background_color"
 _NO_FACTORS = {*FIELDS, *FONT_DESCRIPTIONS, "noise_seed", "unicode_code_point", "logical_text", "spans", START, END}
 _NO_FACTORS |= {TEXTS, BLOCKS}
-_MEASURED_ON_THE_WAY = re.compile(
-    r"offset_(horizontal|vertical)|original_image_\w+|perspective_params"
-    r"|(foreground|background|outline|texture)_(tone|image_(crop|original|resized)_\w+)"
-)
 Kept = NDArray[np.bool_]  # of the rows that were added
 
 
@@ -48,7 +44,7 @@ class Factors:
         self._columns = {
             name: Gathered(holds_text(name) or name == WRITER)
             for name in names
-            if name not in _NO_FACTORS and not _MEASURED_ON_THE_WAY.fullmatch(name)
+            if name not in _NO_FACTORS and not re.fullmatch(BOOKKEEPING, name)
         }
         self._neutral, self._known = neutral_values(dataset), dataset.parts[0].known_columns
         self._measured = {n for part in dataset.parts if part.manifest for n in part.manifest["measured_columns"]}

@@ -11,7 +11,7 @@ import pytest
 
 from glyphmill import GlyphmillError, GlyphmillWarning, Synthesizer
 from glyphmill.recipes.transform_files import load_pipeline
-from glyphmill.sampling.table.given import MEASURED
+from glyphmill.sampling.table.titles import MEASURED
 from tests.support import FONTS, own_font
 
 pytestmark = pytest.mark.filterwarnings("ignore::glyphmill.GlyphmillWarning")
