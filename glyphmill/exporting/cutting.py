@@ -14,7 +14,7 @@ from glyphmill.exporting.straightening import Extent, Strip
 from glyphmill.exporting.writer import Item, stem_of
 from glyphmill.stages import Pixels
 from glyphmill.text.bidi import bidi_levels, visual_order
-from glyphmill.text.label_order import label_in
+from glyphmill.text.label_order import VISUAL, label_in
 
 _INHERITED = ("font_file", "language", "writer", "recipe_kind")
 # All that the row of a cut holds. The other columns describe the whole image, and would not draw the cut.
@@ -47,7 +47,7 @@ def cuts_of(item: Item, image: Image.Image, level: str, order: str) -> Iterator[
         extents = [strip.whole] if level == "lines" else [strip.extent(word["polygon"]) for word in boxes]
         for box, extent in zip(boxes, _with_margins(extents, strip.whole, height), strict=True):
             direction, others = _direction(box, line), (starts < box["start"]) | (starts >= box["end"])
-            row = _row(item, box, line, count) | {"direction": direction}
+            row = _row(item, box, line, count, direction)
             cut, count = Item(item.number, row, row["text"], None, count), count + 1
             if is_ignored(box) or (level == "lines" and line.is_hidden):
                 yield cut._replace(flaw="it is partly hidden, or too faint")
@@ -86,18 +86,22 @@ def _direction(box: Box, line: Line) -> str:
     return ""
 
 
-def _row(item: Item, box: Box, line: Line, count: int) -> dict[str, str]:
+def _row(item: Item, box: Box, line: Line, count: int, direction: str) -> dict[str, str]:
     assert item.boxes
     block: Mapping[str, str] = {} if line.block is None else item.boxes["blocks"][line.block]
-    return {
+    row = {
         "image_name": f"{stem_of(item.number, count)}.png",
         "text": shown(box),
+        "direction": direction,
         "source_image": item.row["image_name"],
         "source_start": str(box["start"]),
         "source_end": str(box["end"]),
         "block": block.get("kind", ""),
         "field": block.get("field", ""),
     } | {name: str(line.cells.get(name) or "") for name in _INHERITED}
+    if item.row.get("logical_text"):  # It keeps the dataset's order.
+        return row | {"text": label_in(VISUAL, row), "logical_text": row["text"]}
+    return row | {"logical_text": ""} if "logical_text" in item.row else row
 
 
 def _holds_any(edge: Pixels, points: Pixels) -> bool:

@@ -25,7 +25,7 @@ from glyphmill.exporting.splits import NONE, Splitter
 from glyphmill.exporting.writer import Boxes, Item, Writer
 from glyphmill.recipes.output_options import BOX_LEVELS
 from glyphmill.recipes.recipe import find_option
-from glyphmill.text.label_order import LOGICAL, STORED, VISUAL, label_in
+from glyphmill.text.label_order import STORED, VISUAL, label_in
 from glyphmill.values import SPLITS
 from glyphmill.version import __version__
 
@@ -109,7 +109,7 @@ def _boxes(writer: Writer, values: Mapping[str, Any]) -> Iterable[Boxes | None]:
 
 
 def _items(writer: Writer, boxes: Iterable[Boxes | None], progress: Progress | None) -> Iterator[Item]:
-    order, total = writer.options.get("label_order", LOGICAL), len(writer.dataset)
+    order, total = writer.label_order, len(writer.dataset)
     for number, (row, own_boxes) in enumerate(zip(writer.dataset.rows(), boxes, strict=False)):
         yield Item(number, row, label_in(order, row), own_boxes)
         if progress and (number % 64 == 0 or number + 1 == total):
@@ -142,9 +142,7 @@ def _pieces(writer: Writer, item: Item, flaw: str) -> Iterable[Item]:
         return [item._replace(flaw=flaw) if flaw else item]
     if not (item.boxes and item.boxes["lines"]):
         return [item._replace(flaw="it has no text")]
-    order = writer.options.get("label_order", LOGICAL)
-    order = VISUAL if order == STORED and item.row.get("logical_text") else order
-    return cuts_of(item, writer.stored_image(item), level, order)
+    return cuts_of(item, writer.stored_image(item), level, writer.label_order)
 
 
 def _reasons(left_out: Mapping[str, int]) -> str:

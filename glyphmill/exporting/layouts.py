@@ -49,7 +49,7 @@ class Layout(Writer):
         raise NotImplementedError
 
 
-def _child(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:
+def _child(parent: Element, tag: str, text: str | None = None, /, **attributes: object) -> Element:
     child = SubElement(parent, tag, {name: str(own) for name, own in attributes.items() if own is not None})
     child.text = text
     return child
@@ -213,5 +213,6 @@ class Hocr(Layout):
         if way.real <= abs(way.imag):
             return f"; textangle {round(-math.degrees(cmath.phase(way))) % 360}"
         left, _, _, bottom = bounds(in_whole_pixels(line["polygon"], size))
-        slope, height = np.polyfit(*np.subtract(line["baseline"], (left, bottom)).T, 1)
+        x, y = np.subtract(line["baseline"], (left, bottom)).T
+        slope, height = np.polyfit(x, y, 1)
         return f"; baseline {round(slope, 4) + 0:g} {round(height)}"

@@ -88,7 +88,8 @@ def regions_of(row: Mapping[str, str], boxes: Boxes) -> list[Region]:
     bare = [block for at, block in enumerate(blocks) if block["kind"] in FIGURES and at not in with_lines]
     regions = [Region(block, block["polygon"], []) for block in bare]
     for at, found in groupby(lines, attrgetter("block")):
-        block, own = {"kind": "paragraph"} if at is None else blocks[at], list(found)
+        block: Box = {"kind": "paragraph"} if at is None else blocks[at]
+        own = list(found)
         parts = [line.box for line in own] + [block] * (block["kind"] in FIGURES)
         regions.append(Region(block, hull([point for part in parts for point in part["polygon"]]), own))
     return regions

@@ -26,13 +26,13 @@ class Packed(Writer):
         return str(self.options["cut"]) if self.needs_boxes(item.row) else ""
 
     def refusal(self, item: Item) -> str:
-        is_reordered = self.options["label_order"] == VISUAL and item.label != label_in(LOGICAL, item.row)
+        is_reordered = self.label_order == VISUAL and item.label != label_in(LOGICAL, item.row)
         return "its visual order depends on where it was wrapped" if is_reordered and item.row.get("wrap") else ""
 
     def add(self, item: Item, part: str) -> None:
         if part not in self._stores:
             self._stores[part] = self.files.enter_context(formats.PACKED[self.format](self.folder / part, part))
-        row, order = {**item.row, "text": item.label}, self.options["label_order"]
+        row, order = {**item.row, "text": item.label}, self.label_order
         if order == VISUAL:
             row["logical_text"] = label_in(LOGICAL, item.row)
         elif order == LOGICAL:

@@ -37,12 +37,11 @@ class Recogniser(Writer):
     def cuts(self, item: Item) -> str:
         if cut := self.options["cut"]:
             return "" if cut == UNCUT else str(cut)
-        is_a_line = not item.boxes or (len(item.boxes["lines"]) == 1 and "\n" not in item.label)
-        return "" if is_a_line and not (item.boxes and is_page(item.row)) else "lines"
+        return "lines" if item.boxes and not _is_one_line(item) else ""
 
     def refusal(self, item: Item) -> str:
-        if "\n" in item.label or "\r" in item.label or (item.boxes and len(item.boxes["lines"]) > 1):
-            return "it has several lines"
+        if not _is_one_line(item):
+            return "it is a page" if is_page(item.row) else "it has several lines"
         return "" if item.label else "it has no text"
 
     def finish(self, parts: Sequence[str]) -> None:
@@ -51,6 +50,11 @@ class Recogniser(Writer):
 
     def write_dictionary(self, name: str, without: str = "") -> None:
         self.write(name, "".join(f"{c}\n" for c in sorted(self.characters) if c not in without).encode())
+
+
+def _is_one_line(item: Item) -> bool:
+    is_broken = "\n" in item.label or "\r" in item.label or (item.boxes and len(item.boxes["lines"]) > 1)
+    return not (is_broken or is_page(item.row))
 
 
 class Folder(Recogniser):
@@ -88,7 +92,7 @@ class PaddleOCR(Recogniser):
         self.advice.append(f"Set max_text_length to {needed} or more; for its ParseQ, to {needed + 1}.")
         if " " in self.characters:
             self.advice.append("Set use_space_char to true, since labels hold spaces.")
-        if self.options["label_order"] != LOGICAL and any(map(is_right_to_left, self.characters)):
+        if self.label_order != LOGICAL and any(map(is_right_to_left, self.characters)):
             self.write_dictionary("arabic_dict.txt", without=" ")
             self._advise_on_turning()
 

@@ -23,7 +23,7 @@ def least_rectangle(polygon: Polygon) -> Polygon:
 
 def hull(points: Polygon) -> Polygon:
     """Clockwise, from the corner that is nearest to the first point."""
-    found = cv2.convexHull(np.array(points, np.float32), returnPoints=False).ravel()
+    found = cv2.convexHull(np.array(points, np.float32), returnPoints=False).ravel().astype(int)
     first = abs(as_complex(points)[found] - complex(*points[0])).argmin()
     return clockwise([points[at] for at in np.roll(found, -first)])
 

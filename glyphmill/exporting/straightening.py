@@ -71,7 +71,7 @@ class Strip:
             pieces.append(cv2.remap(near, *maps, cv2.INTER_CUBIC, borderValue=ground))
         return np.concatenate(pieces, axis=1)
 
-    def _points(self, columns: NDArray[np.float64], rows: NDArray[np.float64]) -> Complex:
+    def _points(self, columns: NDArray[np.floating], rows: NDArray[np.floating]) -> Complex:
         at = np.rint(columns).astype(int).clip(0, len(self._origins) - 1)
         return np.asarray(self._origins[at] + (columns - at) * self._onward[at] + rows[:, None] * self._down[at])
 

@@ -13,7 +13,7 @@ from PIL import Image
 from glyphmill.dataset.decoding import ImageFile, as_png, decoded, plain_file
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.exporting.covering import covered
-from glyphmill.text.label_order import STORED
+from glyphmill.text.label_order import LOGICAL, STORED
 
 Boxes = dict[str, Any]  # a line of boxes.jsonl
 _MOST_IN_ONE_FOLDER, _IN_A_SUBFOLDER = 100_000, 10_000
@@ -53,6 +53,7 @@ class Writer:
     files: ExitStack
 
     def __post_init__(self) -> None:
+        self.label_order: str = self.options.get("label_order", LOGICAL)
         self.facts: dict[str, Any] = {}  # for export.json
         self.advice: list[str] = []  # settings without which the trainer would lose labels
         self.characters, self.longest, self.count = set[str](), 0, 0  # of the labels that were added

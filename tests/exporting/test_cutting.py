@@ -127,6 +127,8 @@ def test_a_word_whose_parts_stand_apart_is_left_out():
 def test_a_dataset_in_visual_order_gives_cuts_in_that_order():
     dataset = Dataset(write("out", text=["אב 12\nגד"], size=96, label_order="visual"))
     assert [label for _, label in READERS["doctr"](exported(dataset, "doctr"))] == ["12 " + "בא", "דג"]
+    rows = pyarrow.parquet.read_table(exported(dataset, "parquet", "packed", cut="lines") / "train").to_pylist()
+    assert [(row["text"], row["logical_text"]) for row in rows] == [("12 " + "בא", "אב 12"), ("דג", "גד")]
 
 
 @pytest.mark.parametrize("by", ["image", "text"])
@@ -144,6 +146,13 @@ def test_the_cuts_of_a_page_are_in_one_part(tmp_path, by):
 def test_a_page_without_boxes_gives_the_same_cuts(tmp_path):
     stored, plain = (write_pages(tmp_path, name=str(own), output_boxes=own, skew=10) for own in (True, False))
     assert tree(exported(plain, "doctr") / "train") == tree(exported(stored, "doctr", "stored") / "train")
+
+
+def test_a_page_of_one_word_is_no_line(run, tmp_path):
+    dataset = write_pages(tmp_path, '[page]\nwidth = 9\nheight = 9\nblocks = [{ text = "Exit" }]\n', ())
+    assert "it is a page (1)" in run.refused(f"export {dataset.folder} --to doctr --cut none --output_dir out/to")
+    ((_, pixels),) = cuts(exported(dataset, "folder"))
+    assert len(pixels) < 30
 
 
 def test_a_blank_page_has_no_lines(run, blank):
