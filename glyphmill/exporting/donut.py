@@ -64,7 +64,7 @@ def _fields(blocks: Sequence[Box], lines: Sequence[Line]) -> tuple[dict[str, Any
         if any(line.is_hidden for line in own):
             unread += own
         elif kind in _TICKED:
-            values.setdefault(place, {"text": text, "checked": _TICKED[kind]})
+            values.setdefault(place, {"text": text, "checked": _TICKED[kind]} if own else _TICKED[kind])
         elif place not in values:  # A field may be printed twice.
             values[place], kinds[place] = text, kind
         elif kinds.get(place) == kind == "paragraph" and text != values[place]:  # in the next column
@@ -88,7 +88,10 @@ def _lines_of_values(blocks: Sequence[Box], lines: Sequence[Line]) -> dict[int, 
         at = next((at for at in _outward(blocks, line.block) if "field" in blocks[at]), None)
         if at is not None and at not in holders:
             found[at].append(line)
-    return found
+    ticks = [
+        at for at, block in enumerate(blocks) if block["kind"] in _TICKED and "field" in block
+    ]  # even with no text
+    return {at: found[at] for at in sorted({*found, *ticks})}
 
 
 def _place(blocks: Sequence[Box], at: int) -> Place:

@@ -3,7 +3,7 @@
 import json
 
 from tests.exporting.support import SALE, exported, left_out, write, write_pages
-from tests.support import Dataset
+from tests.support import ROOT, Dataset
 
 NESTED = """
 [page]
@@ -51,6 +51,17 @@ def test_lists_may_lie_in_lists(tmp_path):
     assert parses(exported(dataset, "donut", target="fields")) == [
         record | {"paid": {"text": "Paid", "checked": "yes"}}
     ]
+
+
+def test_a_form_gives_its_record_with_its_tick_boxes():
+    example = ROOT / "examples/own_form"
+    files = {"template": str(example / "form.toml"), "records": str(example / "records.jsonl")}
+    first, second = parses(
+        exported(Dataset(write("out", count=2, output_boxes=True, **files)), "donut", target="fields")
+    )
+    record = json.loads((example / "records.jsonl").read_text("utf-8").splitlines()[0])
+    assert first == record | {"renewal": "yes", "address": record["address"].replace("\n", " ")}
+    assert second["renewal"] == "no"
 
 
 def test_what_is_hidden_is_not_in_the_json(hidden):
