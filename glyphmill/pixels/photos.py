@@ -154,11 +154,11 @@ def _photos_in(folder: str | None) -> list[Photo]:
 
 
 def _photo_at(path: Path) -> Photo:
-    from glyphmill.system.file_cache import sha256_of
+    from glyphmill.system.file_cache import digests_of
 
     if "size" not in (facts := _examine(path)):
         raise GlyphmillError(f"{path} is {facts['problem']}. Save it as one of {USUAL_KINDS}.")
-    return Photo(named_assets([path], [sha256_of(path)])[0], facts["size"], facts["size"])
+    return Photo(named_assets([path], digests_of([path]))[0], facts["size"], facts["size"])
 
 
 def _halved(width: int, height: int) -> tuple[int, int]:

@@ -56,9 +56,7 @@ def test_lists_may_lie_in_lists(tmp_path):
 def test_a_form_gives_its_record_with_its_tick_boxes():
     example = ROOT / "examples/own_form"
     files = {"template": str(example / "form.toml"), "records": str(example / "records.jsonl")}
-    first, second = parses(
-        exported(Dataset(write("out", count=2, output_boxes=True, **files)), "donut", target="fields")
-    )
+    first, second = parses(exported(Dataset(write("out", count=2, **files)), "donut", target="fields"))
     record = json.loads((example / "records.jsonl").read_text("utf-8").splitlines()[0])
     assert first == record | {"renewal": "yes", "address": record["address"].replace("\n", " ")}
     assert second["renewal"] == "no"
