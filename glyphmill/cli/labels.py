@@ -7,15 +7,14 @@ from glyphmill.cli.flags import recipe_and_file
 from glyphmill.errors import GlyphmillError, counted, warn
 from glyphmill.system.replacing import drafted
 from glyphmill.system.text_files import MAX_FILE_BYTES
+from glyphmill.text.table_files import SEPARATOR_OF_SUFFIX
 from glyphmill.values import Row
-
-_SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
 
 def run(words: list[str]) -> int:
     _, recipe, path = recipe_and_file(words, "labels", __doc__, "A new .csv or .tsv file.", ".csv")
     options = recipe.values
-    if path.suffix.lower() not in _SEPARATORS:
+    if path.suffix.lower() not in SEPARATOR_OF_SUFFIX:
         raise GlyphmillError(f"--output: the table is a CSV or TSV file, so {path} must end in .csv or .tsv.")
     if os.path.lexists(path):  # It may hold hours of edits.
         raise GlyphmillError(f"{path} exists. Delete it, or name another file with --output.")
@@ -43,7 +42,7 @@ def run(words: list[str]) -> int:
         drafted(path, f".{path.name}.part") as draft,
         draft.open("w", encoding="utf-8", newline="") as file,
     ):
-        write_table(file, columns, rows(report), _SEPARATORS[path.suffix.lower()])
+        write_table(file, columns, rows(report), SEPARATOR_OF_SUFFIX[path.suffix.lower()])
     if path.stat().st_size > MAX_FILE_BYTES:
         warn(f"{path} is larger than the {MAX_FILE_BYTES // 2**20} MB that --table reads.")
     if not options.get("silent"):

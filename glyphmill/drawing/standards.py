@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 LEAST_EM, LEAST_EM_IN_WORDS = 2, 8  # pixels in an em: of a character alone, and of a word
 DENSEST = 2.5  # times as many for the densest words
+LEAST_EM_OF_STORED = LEAST_EM_IN_WORDS / (2 * DENSEST)  # No other row can stand in for one that an edit makes smaller.
 SMALLEST = "smallest"  # the note of an outline that has smaller spans: the least of their sizes, as a factor
 
 

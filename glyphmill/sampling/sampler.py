@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from glyphmill.distributions import Choices, Weighted
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.font_library.font import Font
+from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.font_library.matching.span_fonts import SpanFonts
 from glyphmill.font_library.options import FIRST_FONT
 from glyphmill.pixels.photos import Photos
@@ -155,12 +156,15 @@ class Sampler:
         texts = _drawn_texts(columns)
         if self._font_levels and FONT in draws.given:
             return columns | self._font_levels.choose_columns(texts, self._of_writers(draws))
+        return columns | self._fonts_among(self.fonts, texts, draws)
+
+    def _fonts_among(self, fonts: FontMatcher, texts: list[str], draws: Draws) -> dict[str, list[Any]]:
         of_kinds = self.recipe.of_kinds
         favours = [of_kinds[kind].get("font_favour") for kind in self._kinds(draws)]
         if "fonts_per_text" in self.recipe.values:
             turns, entries = np.divmod(draws.indices, self.texts.entries)
-            return columns | self.fonts.choose_columns(texts, draws.anew(draws.key, entries), turns.tolist(), favours)
-        return columns | self.fonts.choose_columns(texts, self._of_writers(draws), favours=favours)
+            return fonts.choose_columns(texts, draws.anew(draws.key, entries), turns.tolist(), favours)
+        return fonts.choose_columns(texts, self._of_writers(draws), favours=favours)
 
     def _width_of(self, text: str, draws: Draws) -> float:
         """In the font that the one image would take for it. A text that no font draws gives way to another later."""

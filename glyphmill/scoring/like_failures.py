@@ -17,9 +17,9 @@ from glyphmill.scoring.fresh_recipe import plugins_of, recipe_for_a_table
 from glyphmill.scoring.fresh_rows import FreshRows
 from glyphmill.scoring.results import Score
 from glyphmill.system.replacing import drafted
+from glyphmill.text.table_files import SEPARATOR_OF_SUFFIX
 from glyphmill.text.titled_tables import write_table
 
-_SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _NOT_OF_ONE_RECIPE = ("merged_from", "rendered_from", "table")  # keys of a manifest
 
 
@@ -27,18 +27,14 @@ class LikeFailures:
     """It refuses at once what it could not write later."""
 
     def __init__(self, dataset: StoredDataset, path: Path) -> None:
-        if path.suffix.lower() not in _SEPARATORS:
+        if path.suffix.lower() not in SEPARATOR_OF_SUFFIX:
             raise GlyphmillError(f"--like_failures: {path} must end in .csv or .tsv.")
         if not dataset.manifest:
             raise GlyphmillError(f"--like_failures needs a dataset with one {MANIFEST}, which holds its recipe.")
         if TEXTS in dataset.columns:
             raise GlyphmillError("--like_failures writes rows for --table, which is for images of one text, not pages.")
-        self._dataset, self._manifest, self._table, self._recipe = (
-            dataset,
-            dataset.manifest,
-            path,
-            path.with_suffix(".toml"),
-        )
+        self._dataset, self._manifest = dataset, dataset.manifest
+        self._table, self._recipe = path, path.with_suffix(".toml")
         check_place(path, dataset.folder, "--like_failures")
         if taken := next(filter(os.path.lexists, (self._table, self._recipe)), None):
             raise GlyphmillError(f"--like_failures: {taken} exists. Delete it, or name another table.")
@@ -60,9 +56,8 @@ class LikeFailures:
             drafted(self._recipe, f".{self._recipe.name}.{os.getpid()}.part") as toml,
             table.open("w", encoding="utf-8", newline="") as file,
         ):
-            write_table(
-                file, fresh.columns, fresh.like(failures, count, chooser), _SEPARATORS[self._table.suffix.lower()]
-            )
+            separator = SEPARATOR_OF_SUFFIX[self._table.suffix.lower()]
+            write_table(file, fresh.columns, fresh.like(failures, count, chooser), separator)
             toml.write_bytes(tomlkit.dumps(recipe).encode(errors="backslashreplace"))
         plugins = ["--plugin", *own] if (own := plugins_of(self._manifest)) else []
         return shlex.join(["glyphmill", "--config", _typable(self._recipe), "--table", _typable(self._table), *plugins])

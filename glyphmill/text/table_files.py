@@ -13,6 +13,7 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.system.text_files import MAX_FILE_BYTES, read_text
 
 SEPARATORS = "\t;,"
+SEPARATOR_OF_SUFFIX = {".csv": ",", ".tsv": "\t"}  # for writing
 TITLE_ROWS = 10  # The titles of the columns are in one of the first so many.
 NUMBER_MARKS = (".,", ",.")  # before decimals, and between thousands
 TOTAL = re.compile(r"(grand )?total:?|sum:?", re.IGNORECASE)

@@ -24,7 +24,7 @@ from glyphmill.dataset.sources.true_rows import TrueRows
 from glyphmill.dataset.stores.common import Cells
 from glyphmill.dataset.write.job import BLOCK_ROWS, block_size
 from glyphmill.drawing.sample import Sample
-from glyphmill.drawing.standards import DENSEST, LEAST_EM_IN_WORDS, Standards
+from glyphmill.drawing.standards import LEAST_EM_OF_STORED, Standards
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.page import is_page, page_of
 from glyphmill.randomness import Draws, progress
@@ -86,9 +86,8 @@ class Replay:
         self.count, self._trials = self._count_and_trials()
         # Only new rows are judged. A merged table has more classes, and would ease stored rows to other pictures.
         is_new = bool(is_older or self._changes or self.table.has_edits)
-        # No other row can take the place of one that a change makes a little smaller.
         self.generator = Generator(
-            pipeline, self._fonts.files, self._photos, Standards(classes, LEAST_EM_IN_WORDS / (2 * DENSEST), is_new)
+            pipeline, self._fonts.files, self._photos, Standards(classes, LEAST_EM_OF_STORED, is_new)
         )
         self._choosers = [*self._changes.choosers(self._photos), self._fonts.choose] if self._changes else []
         self._trial_rows()

@@ -10,7 +10,7 @@ from glyphmill.dataset.manifest import Manifest
 from glyphmill.dataset.sources.synthesis import Synthesis
 from glyphmill.drawing.attempts import Another, Drawing, samples_of
 from glyphmill.drawing.sample import Sample
-from glyphmill.drawing.standards import DENSEST, LEAST_EM_IN_WORDS, Standards
+from glyphmill.drawing.standards import LEAST_EM_OF_STORED, Standards
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Noise
 from glyphmill.recipes.recipe import Recipe
@@ -35,7 +35,7 @@ class TableSynthesis(Synthesis):
         """The rows of a stored dataset are drawn as `render` draws edited ones."""
         standards, table = super()._standards(), self.sampler.table
         is_stored = table.was_drawn and table.is_whole.all()
-        return standards._replace(least_em=LEAST_EM_IN_WORDS / (2 * DENSEST)) if is_stored else standards
+        return standards._replace(least_em=LEAST_EM_OF_STORED) if is_stored else standards
 
     def manifest(self) -> Manifest:
         table, source = self.sampler.table, self.recipe.values["table"]

@@ -1,6 +1,6 @@
 """What is checked in all of a table's rows before anything is written."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,6 +16,7 @@ from glyphmill.sampling.builder import RowBuilder
 from glyphmill.sampling.table.columns import GIVEN, Column, Positions, combinations
 from glyphmill.sampling.table.flags import GivenChooser
 from glyphmill.sampling.table.given import GivenTable
+from glyphmill.values import PHOTO_COLUMN
 
 T = TypeVar("T")
 _BLOCK_ROWS, _MOST_NAMES_TRIED, _MOST_FRAMES_TRIED = 4096, 32, 64
@@ -36,22 +37,46 @@ def naming_the_row(table: GivenTable, places: Positions, work: Callable[[Positio
 
 def rows_to_try(table: GivenTable, recipe: Recipe, labels: Column, fonts: Column, choosers: Iterable[Any]) -> Positions:
     """Each way of filling a transform's cells, extreme numbers, and each size's longest text."""
-    ways = [table.is_whole, labels.has_value, fonts.has_value, fonts.positions * ~labels.has_value]
-    found = [combinations(ways, table.size)[0], *(table.combinations([own])[0] for own in ("language", "image_mode"))]
-    found += [own.first_rows for own in choosers if isinstance(own, GivenChooser)]
+    found = [
+        *_of_each_way(table, recipe, labels, fonts),
+        *(own.first_rows for own in choosers if isinstance(own, GivenChooser)),
+        *_of_each_name(table),
+        _with_longest_texts(table, recipe, labels),
+        *_with_extremes(table),
+    ]
+    return np.unique(np.concatenate(found))
+
+
+def _of_each_way(table: GivenTable, recipe: Recipe, labels: Column, fonts: Column) -> Iterator[Positions]:
+    """Of giving texts and fonts, and of filling a transform's cells in a whole row."""
+    font_without_a_text = fonts.positions * ~labels.has_value
+    yield combinations([table.is_whole, labels.has_value, fonts.has_value, font_without_a_text], table.size)[0]
+    yield from (table.combinations([name])[0] for name in ("language", "image_mode"))
     for transform in recipe.transforms if table.is_whole.any() else ():
-        found.append(combinations([table.is_whole, *map(table.has, transform.own_columns)], table.size)[0])
-    for column in table.flags.values():  # Each name too, such as that of a kind of background.
-        names = [at for at, level in enumerate(column.levels) if isinstance(level, str)][:_MOST_NAMES_TRIED]
-        found += [np.flatnonzero(column.positions == at)[:1] for at in names]
-    longest_first = np.array([-len(own or "") for own in labels.levels])[labels.positions].argsort(kind="stable")
+        yield combinations([table.is_whole, *map(table.has, transform.own_columns)], table.size)[0]
+
+
+def _of_each_name(table: GivenTable) -> Iterator[Positions]:
+    """Such as that of a kind of background."""
+    for column in table.flags.values():
+        names = [at for at, level in enumerate(column.levels) if isinstance(level, str)]
+        yield from (np.flatnonzero(column.positions == at)[:1] for at in names[:_MOST_NAMES_TRIED])
+
+
+def _with_longest_texts(table: GivenTable, recipe: Recipe, labels: Column) -> Positions:
+    """One for each size and framing."""
+    lengths = np.array([len(own or "") for own in labels.levels])[labels.positions]
+    longest_first = (-lengths).argsort(kind="stable")
     _, frames = table.combinations([name for own in recipe.transforms if own.stage == "frame" for name in own.names])
-    found.append(longest_first[combinations([frames[longest_first]], table.size)[0][:_MOST_FRAMES_TRIED]])
+    firsts, _ = combinations([frames[longest_first]], table.size)
+    return longest_first[firsts[:_MOST_FRAMES_TRIED]]
+
+
+def _with_extremes(table: GivenTable) -> Iterator[Positions]:
     for column in table.cells.values():
         if column.has_value.any() and set(map(type, column.levels)) <= {int, float, type(None)}:
             numbers = np.array(column.levels, float)[column.positions]
-            found.append(np.array([np.nanargmin(numbers), np.nanargmax(numbers)]))
-    return np.unique(np.concatenate(found))
+            yield np.array([np.nanargmin(numbers), np.nanargmax(numbers)])
 
 
 def check_painting(
@@ -89,7 +114,7 @@ def find_photos(table: GivenTable, recipe: Recipe, photos: Photos) -> None:
     """Those that it names are in the recipe's folders, or among the bundled ones."""
     for transform in recipe.transforms:
         folders = [recipe.values.get(option.name) for option in transform.flags if option.is_folder]
-        for name in (own for own in transform.own_columns if own.endswith("_image_name") and own in table.cells):
+        for name in (own for own in transform.own_columns if own.endswith(PHOTO_COLUMN) and own in table.cells):
             column = table.cells[name]
             for folder in [*folders, None, *NAMED_FOLDERS]:
                 if photos.by_name.keys() >= set(column.levels[GIVEN:]):

@@ -1,6 +1,5 @@
 """The rows of a recipe with a table. A row that is whole has nothing chosen for it."""
 
-import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -49,7 +48,7 @@ class TableSampler(Sampler):
         self._factors = {name: own for name in (WRITER, kinds.COLUMN) if (own := self._levels_of(name))}
         if values["count"] > 1 and table.is_whole.any() and "equal_char" not in values:
             warn(f"With --count {values['count']}, each whole row gives the same picture so many times.")
-        self._blank: Row = {}
+        self._blank: Row = {}  # every column that a row may fill
         checks.find_photos(table, recipe, self.photos)
         self._named.check()
         self.tried = checks.rows_to_try(table, recipe, self.texts.labels, self._named.named, self._choosers)
@@ -72,6 +71,10 @@ class TableSampler(Sampler):
         self, indices: Iterable[int], attempt: int = 0, on_doubt: Callable[[str], None] | None = None
     ) -> list[Row]:
         return self._rows_of(self._draws(indices, attempt), attempt)
+
+    def rows_at(self, places: Positions, attempt: int = 0) -> list[Row]:
+        """Of these rows of the table, whichever images take them."""
+        return self._rows_of(self._draws(places, attempt, places), attempt)
 
     def places(self, indices: Iterable[int]) -> Positions:
         """The table's row for each image."""
@@ -102,8 +105,10 @@ class TableSampler(Sampler):
         return rows
 
     def _draws(self, indices: Iterable[int], attempt: int = 0, places: Positions | None = None) -> Draws:
+        """They are given each image's row of the table, and the writer and the kind that it names."""
         draws = self.design.draws(self.key, np.fromiter(indices, np.int64), self._of_writers)
-        given = {ROW: (places := self.texts.places(draws) if places is None else places)}
+        places = self.texts.places(draws) if places is None else places
+        given = {ROW: places}
         if writers := self._factors.get(WRITER):
             drawn = draws.below(WRITER, self.recipe.values["writers"]).tolist()
             draws = draws.giving({WRITER: np.array(writers.laid_over(drawn, places))})
@@ -113,12 +118,10 @@ class TableSampler(Sampler):
         draws = draws.giving(given)
         return draws.anew(self._key_of(attempt)) if attempt else draws
 
-    def rows_at(self, places: Positions, attempt: int = 0) -> list[Row]:
-        """Of these rows of the table, whichever images take them."""
-        return self._rows_of(self._draws(places, attempt, places), attempt)
-
     def _rows_of(self, draws: Draws, attempt: int) -> list[Row]:
-        is_whole, found = self.table.is_whole[draws.given[ROW]], list[Any]([None] * len(draws))
+        """Whole rows and the others are made apart, and put back in order."""
+        is_whole = self.table.is_whole[draws.given[ROW]]
+        found: list[Any] = [None] * len(draws)
         for among in filter(len, (np.flatnonzero(is_whole), np.flatnonzero(~is_whole))):
             own = draws if len(among) == len(draws) else draws.only(among)
             rows = self._begun(self._texts_and_fonts(own, another=attempt >= self._attempts_with_a_text), own)
@@ -132,6 +135,7 @@ class TableSampler(Sampler):
         self._blank |= dict.fromkeys(chain.from_iterable(rows))
 
     def _built(self, rows: Rows, checked: bool = False) -> list[Row]:
+        """Of rows that are not whole: the recipe chooses what they leave empty."""
         rows.edited = set() if checked or self._checks_each_row else None
         built = self.builder.build(rows, self._choosers, None)
         if "spans" in self.table.cells:
@@ -141,6 +145,7 @@ class TableSampler(Sampler):
         return built
 
     def _whole(self, rows: Rows) -> list[Row]:
+        """Their cells are copied, and only the rules are applied."""
         places = rows.draws.given[ROW]
         of_the_recipe = ("language", WRITER, kinds.COLUMN)
         rows.columns = {name: own for name, own in rows.columns.items() if name not in of_the_recipe}
@@ -158,6 +163,7 @@ class TableSampler(Sampler):
         return [with_text(row | {"logical_text": None}, row["text"]) for row in rows] if self._is_visual else rows
 
     def _begun(self, text_columns: Mapping[str, Any], draws: Draws) -> Rows:
+        """With the table's cells laid over the columns that belong to no transform."""
         rows, places = super()._begun(text_columns, draws), draws.given[ROW]
         for name, column in self.table.cells.items():
             if name in CORE_COLUMNS and name not in _FOLLOWING and name not in self._factors:
@@ -183,9 +189,9 @@ class TableSampler(Sampler):
             fill(columns, among, part, count)
         languages = np.array(self._named.languages(places), object)
         for language in dict.fromkeys(languages[~is_named]):
-            among, other = np.flatnonzero(~is_named & (languages == language)), copy.copy(self)
-            other.fonts, part = self._named.matcher(language), {"text": [texts[at] for at in among.tolist()]}
-            fill(columns, among, Sampler._with_fonts(other, part, draws.only(among)), count)
+            among = np.flatnonzero(~is_named & (languages == language))
+            own = [texts[at] for at in among.tolist()]
+            fill(columns, among, self._fonts_among(self._named.matcher(language), own, draws.only(among)), count)
         self._named.give_weights(columns, places, self._font_named)
         return columns
 

@@ -58,11 +58,6 @@ class TableTexts(KindTexts):
         self._classes = self._class_columns()
         self._columns = list(dict.fromkeys([*self._columns, *self._classes, *["spans"] * bool(self.spans)]))
 
-    def __copy__(self) -> "TableTexts":
-        other = object.__new__(TableTexts)
-        vars(other).update(vars(super().__copy__()))
-        return other
-
     @property
     def count(self) -> int:
         if not self._each:

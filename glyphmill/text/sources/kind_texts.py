@@ -5,7 +5,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -35,8 +35,8 @@ class KindTexts:
         self.is_open_ended = any(own.is_open_ended for own in sources)
         self._columns = list(dict.fromkeys(name for own in sources for name in own.columns))
 
-    def __copy__(self) -> "KindTexts":
-        other = object.__new__(KindTexts)
+    def __copy__(self) -> Self:
+        other = object.__new__(type(self))
         vars(other).update(vars(self), _sources={kind: copy.copy(own) for kind, own in self._sources.items()})
         return other
 
