@@ -1,6 +1,6 @@
 """The rows of a recipe that has a template. The page's own columns are chosen as any row's are, and then its layout."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import repeat
 from pathlib import Path
@@ -104,10 +104,10 @@ class PageSampler(Sampler):
                 self._page((trials(other)[at] for other in range(_ROWS)), number, self.key)
 
     def trial_rows(self, attempt: int) -> list[Row]:
-        """One whole page. The recipe's alternatives are tried on a slip with a word or two, which is far quicker."""
+        """One whole page. The recipe's other values are tried on a few slips with a word or two, which is quicker."""
         trials = cache(super().trial_rows)
         whole = self._page((trials(attempt + other)[0] for other in range(_ROWS)), 0, self._key_of(attempt))
-        return [whole, *map(_slip, trials(attempt))]
+        return [whole, *(_slip(trials(attempt)[at]) for at in _covering(trials(0)))]
 
     def _texts_of(self, recipe: Recipe) -> KindTexts:
         texts = KindTexts({kind: for_pages(own) for kind, own in (recipe.of_kinds or {"": recipe.values}).items()})
@@ -141,6 +141,16 @@ class PageSampler(Sampler):
             except NoRoom as lack:
                 place = lack.needed_by or workshop.root.place
         raise page.mistake(place, "the text does not fit. Give the block or the page more room, or shorten the text")
+
+
+def _covering(rows: Sequence[Row]) -> list[int]:
+    """The positions of a few that between them have every value of every column, and every empty cell."""
+    cells = [{(name, str(value)) for name, value in row.items()} for row in rows]
+    left, taken = set().union(*cells), []
+    while left:
+        taken.append(at := max(range(len(rows)), key=lambda at: len(cells[at] & left)))
+        left -= cells[at]
+    return sorted(taken)
 
 
 def _slip(row: Row) -> Row:

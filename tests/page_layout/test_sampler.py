@@ -79,3 +79,13 @@ def test_a_pages_flags_can_be_tied():
 def test_what_cannot_make_a_page_is_refused(options, message):
     with pytest.raises(GlyphmillError, match=message):
         source(SHEET % "aspect = 1", **options)
+
+
+def test_a_few_trials_have_every_alternative():
+    chances = dict.fromkeys(["jpeg", "sensor_noise"], 0.1)
+    options = {"rotation": "steps(-2,2,5)", "jpeg": 50, "sensor_noise": 2, "chance": chances}
+    trials = source(SHEET % "", background=["plain_white", "image"], **options).trials()
+    assert len(trials) <= 5
+    assert {own.row["rotation"] for own in trials} == {-2, 2}
+    assert {own.row["jpeg"] for own in trials} == {None, 50}
+    assert any(own.row.get("background_image_crop_x") is not None for own in trials)
