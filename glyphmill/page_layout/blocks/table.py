@@ -50,10 +50,10 @@ def table(block: Block, room: Room) -> Box | None:
     width = starts[-1] + widths[-1] + edge
     borders = [0, *(start - gutter / 2 for start in starts[1:]), width]
 
-    whole, tops = Box("table", width, 0, field_name=block.get("each", "")), [0.0]
+    whole, tops = Box("table", width, 0), [0.0]
     for number_of_row, row in enumerate(lines):
         clear = max(gap, 0.35 if number_of_row <= has_head and rules != "none" else 0)
-        boxes = [own and lay(without_width(own), Room(most)) for own, most in zip(row, widths, strict=True)]
+        boxes = [lay(without_width(own), Room(most)) if own else None for own, most in zip(row, widths, strict=True)]
         height = clear + (levelled(present).height if (present := list(filter(None, boxes))) else block.look.size)
         made = []
         for at, box in enumerate(boxes):
@@ -95,7 +95,7 @@ def _heading(column: Block, table: Block) -> Block | None:
 
 def _width(column: Block, cells: Sequence[Block | None], free: float) -> float | None:
     if column["width"] != FIT:
-        return column.length("width", free, None)  # type: ignore[no-any-return]
+        return column.length("width", free, None)
     room = Room(max(_WIDEST_FIT * free, 0), is_snug=True)
     return max((box.width for own in cells if own and (box := lay(own, room))), default=1) + 0.01
 
