@@ -1,5 +1,6 @@
 """Fonts as the levels of a factor. Each must draw the texts alone, since no other may stand in for it."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.font_library.options import FIRST_FONT
 from glyphmill.font_library.recipe_fonts import font_file
 from glyphmill.randomness import Draws
+from glyphmill.system.file_cache import digests_of
 from glyphmill.value_types import checked_shares
 
 FACTOR = "font"
@@ -57,10 +59,14 @@ class FontLevels:
     def _of_files(self, names: Sequence[str], shares: Sequence[float], texts: Sequence[str]) -> dict[str, float]:
         """A font that the user names is never left out. The faces of one file divide its share."""
         weights: dict[str, float] = {}
-        for name, share in zip(names, checked_shares(shares, len(names), "font_shares", "font"), strict=True):
-            path = font_file(Path(name))
-            if not (faces := [font for font in self.fonts if font.file.path.samefile(path)]):
-                own = [font for font in self._matcher.fonts if font.file.path.samefile(path)]
+        able, of_files = set(self.fonts), defaultdict(list)
+        for font in self._matcher.fonts:
+            of_files[font.file.sha256].append(font)
+        shares = checked_shares(shares, len(names), "font_shares", "font")
+        digests = digests_of([font_file(Path(name)) for name in names])
+        for name, share, digest in zip(names, shares, digests, strict=True):
+            own = of_files[digest]
+            if not (faces := [font for font in own if font in able]):
                 text = next((text for text in texts if not (own and self._matcher.cells_in(text, own[0]))), texts[0])
                 raise GlyphmillError(f"{name} does not draw {text[:40]!r}, and each level of the factor font must.")
             weights |= {font.name: weights.get(font.name, 0) + share / len(faces) for font in faces}
