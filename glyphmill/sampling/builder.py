@@ -4,13 +4,15 @@ A recipe's rows, `--table`, `render`, `Synthesizer.render` and the queries of ep
 """
 
 from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
 
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.page import is_page
+from glyphmill.page import is_page, page_of
 from glyphmill.recipes.transform_files import Pipeline, Transform
 from glyphmill.rows import Rows
 from glyphmill.sampling.classes import Classes
 from glyphmill.sampling.label_rules import LABEL_COLUMNS, FindFont, made_consistent
+from glyphmill.sampling.page_rows import TextRows
 from glyphmill.sampling.page_rules import consistent_page
 from glyphmill.values import Row, shows_no_font
 
@@ -61,10 +63,16 @@ class RowBuilder:
         for transform in self._pipeline:
             _check_whole(transform, rows if transform.needed else ())
 
+    @cached_property
+    def _text_rows(self) -> TextRows:
+        """It refuses a cell that drawing could not read."""
+        return TextRows(self._pipeline)
+
     def _with_a_true_label(self, row: Row, may_be_another_class: bool) -> Row:
         ours = {name: value for name, value in row.items() if name not in self._users_columns}
         if is_page(row):
-            return row | consistent_page(ours, self._find_font)
+            self._text_rows.of_page(page := consistent_page(ours, self._find_font), page_of(page).texts)
+            return row | page
         return row | made_consistent(ours, self._find_font, self._classes if may_be_another_class else None)
 
 

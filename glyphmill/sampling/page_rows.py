@@ -6,7 +6,7 @@ from typing import Any
 from glyphmill.easing import AS_ASKED
 from glyphmill.errors import GlyphmillError, suggestion
 from glyphmill.options import Option
-from glyphmill.page import NOT_INHERITED, TEXTS, PageText, PageTexts, as_cell, page_of
+from glyphmill.page import NOT_INHERITED, TEXTS, Block, PageText, PageTexts, as_cell, is_page, page_cells, page_of
 from glyphmill.randomness import Noise
 from glyphmill.recipes.core_options import CORE_COLUMNS, CORE_INPUTS
 from glyphmill.recipes.recipe import column_options
@@ -15,6 +15,7 @@ from glyphmill.sampling.label_rules import with_text
 from glyphmill.values import FONT_DESCRIPTIONS, SPAN_COLUMNS, Row, Span, all_spans
 
 _STAGES_OF_A_TEXT = ("layout", "outline", "ink", "paint")
+_SLIP = 160  # pixels
 _OF_A_FILE = dict.fromkeys(["font_face", "font_axes"])
 _OF_A_LABEL = {
     name: Option(name, CORE_INPUTS[name])
@@ -105,6 +106,16 @@ def for_every_text(page_row: Row, names: Collection[str]) -> Row:
         at: {name: page_row.get(name) for name in own.cells if name in names} for at, own in enumerate(page_row[TEXTS])
     }
     return page_row | with_cells(page_row, changes)
+
+
+def as_a_slip(row: Row) -> Row:
+    """For trials of its columns: a page's shortest text alone, on a small sheet. Any other row stays as it is."""
+    if not is_page(row):
+        return row
+    shortest = sorted(page_of(row).texts, key=lambda own: len(own.text))[:1]
+    texts = [PageText(own.text, _SLIP / 2, _SLIP / 2, _SLIP / 8, anchor=0.5, cells=own.cells) for own in shortest]
+    slip = row | page_cells(_SLIP, _SLIP, texts, [Block("page", (0, 0, _SLIP, _SLIP))])
+    return slip | _cells_of(slip, texts)
 
 
 def _cells_of(page_row: Row, texts: Sequence[PageText]) -> Row:

@@ -16,6 +16,7 @@ from PIL import Image
 
 from glyphmill import Synthesizer
 from glyphmill.dataset.reading import open_dataset
+from glyphmill.dataset.sources.replay import Replay
 from glyphmill.errors import GlyphmillError
 from glyphmill.page import page_of
 from tests.support import Dataset, edit_table, own_font, tree
@@ -132,6 +133,22 @@ def test_edited_pages_are_drawn_with_or_without_text_and_however_long_their_cell
 def test_a_faulty_cell_is_named_with_its_row(run, menu):
     edit_table(menu.folder, lambda row: row.update(page_texts=row["page_texts"].replace('"em"', '"size"')))
     assert re.search("row 0.*page_texts: text 0: 'size' is not one of its fields", run.refused("render out/menu"))
+
+
+def test_a_faulty_cell_of_the_last_page_is_found_before_anything_is_written(run, menu):
+    edit_table(
+        menu.folder, lambda row: row[""] == "2" and row.update(page_texts=row["page_texts"].replace("(200,", "(900,"))
+    )
+    assert re.search("row 2: page_texts, stroke_fill: 900 is not between", run.refused("render out/menu"))
+
+
+def test_the_alternatives_of_a_change_are_not_tried_on_whole_pages(run, menu):
+    first, *others = Replay(menu.folder, {"background": "choice(image,quasicrystal,gaussian_noise)"}, {}).trials()
+    assert (
+        first.row["text"] == menu.rows[0]["text"]
+        and len(others) == 3
+        and not any("\n" in own.row["text"] for own in others)
+    )
 
 
 def test_fonts_and_photos_that_only_cells_name_are_checked_merged_and_reported(run):

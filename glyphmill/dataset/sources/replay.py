@@ -36,7 +36,7 @@ from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.rows import Rows
 from glyphmill.sampling.alternatives import Trials
 from glyphmill.sampling.changes import Changes
-from glyphmill.sampling.page_rows import page_spans
+from glyphmill.sampling.page_rows import as_a_slip, page_spans
 from glyphmill.sampling.sampler import run_key, writers_key
 from glyphmill.system.workers import in_order, usable_cores
 from glyphmill.values import PHOTO_COLUMN, SPAN_COLUMNS, Row, drawn_text
@@ -159,10 +159,11 @@ class Replay:
         return (row for row in self.table if row.position not in self._left_out)
 
     def _trial_rows(self) -> list[Row]:
-        rows = [self.rows([row])[0] for row in self._trials]
+        first, *others = [self.rows([row])[0] for row in self._trials]
+        rows = [first, *map(as_a_slip, others)]
         if self._changes.flags:
             trials = Trials(self._key, self.recipe.values)
-            rows += self._built(rows[:1] * len(trials), (), trials)
+            rows += self._built([as_a_slip(first)] * len(trials), (), trials)
         return rows
 
     def _built(self, rows: list[Row], edited: Iterable[str], draws: Draws) -> list[Row]:
