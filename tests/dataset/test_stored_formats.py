@@ -13,6 +13,8 @@ from PIL import Image
 from glyphmill.dataset.reading import open_dataset
 from tests.support import FONTS, STORED, Dataset
 
+PAGES = STORED / "dataset-3-pages"
+
 
 def differing(run, original, again):
     """How many images differ by more than libraries do. `render` must have said how many differ at all, and why."""
@@ -48,13 +50,27 @@ def test_datasets_are_merged_exported_and_reported(run, name):
     assert Dataset("out/all").column("text") == texts and run.status("verify out/all --no_redraw") == 0
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("dataset-[23]-*")))
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("dataset-[23]-*") if path != PAGES))
 def test_datasets_of_later_formats_are_drawn_again(run, name):
     again = run(f"render {shlex.quote(str(STORED / name))} --format folder")
     stored = list(open_dataset(STORED / name).items())
     assert again.column("text") == [item.row["text"] for item in stored] == ["NA", "007", "mill"]
     for ours, item in zip(again.pixels(), stored, strict=True):
         assert abs(ours.astype(int) - Image.open(io.BytesIO(item.files["image_name"]))).mean() < 1
+
+
+def test_pages_are_drawn_again_with_their_boxes(run):
+    again, stored = run(f"render {shlex.quote(str(PAGES))}"), Dataset(PAGES)
+    assert again.column("page_texts") == stored.column("page_texts")
+    for column in ("image_name", "mask_name"):
+        for ours, theirs in zip(again.pixels(column), stored.pixels(column), strict=True):
+            assert abs(ours.astype(int) - theirs).mean() < 0.2
+    for ours, theirs in zip(open_dataset(again.folder).boxes(), open_dataset(PAGES).boxes(), strict=True):
+        for new, old in (
+            pair for level in ("words", "lines", "blocks") for pair in zip(ours[level], theirs[level], strict=True)
+        ):
+            assert np.allclose(new.pop("polygon"), old.pop("polygon"), atol=1.5) and old.keys() <= new.keys()
+            assert all(new[key] == own for key, own in old.items() if key != "baseline")
 
 
 def test_a_plugin_keeps_a_column_that_a_bundled_transform_has_taken_since(run):
