@@ -5,7 +5,7 @@ import tempfile
 
 from child_cost import run_glyphmill
 
-COUNTS = {"scene": 3000, "document": 1000, "handwriting": 2000, "receipt": 60, "page": 40}
+COUNTS = {"scene": 3000, "document": 1000, "handwriting": 2000, "receipt": 40, "page": 30}
 WAYS = {"All levels": "--output_boxes", "Lines alone": "--output_boxes --box_levels lines"}
 
 

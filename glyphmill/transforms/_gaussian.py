@@ -11,7 +11,7 @@ from glyphmill.pixels.large import LARGE
 from glyphmill.stages import Pixels
 
 _STEPS_A_PIXEL = 64
-_WIDEST_EXACT = 72  # sigma times channels
+_WIDEST_EXACT = 36  # sigma times channels
 _COARSE_SIGMA = 4  # in pixels of a reduced copy, which then holds all that is left of the picture
 
 

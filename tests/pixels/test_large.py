@@ -69,7 +69,7 @@ def test_bands_change_no_contrast(all_are_large):
     assert local_contrasts(sample.pixels, sample.mask_pixels) == pytest.approx(whole, rel=1e-4)
 
 
-@pytest.mark.parametrize("sigma", [24, 27.9, 61])
+@pytest.mark.parametrize("sigma", [12, 15.9, 61])
 def test_a_wide_blur_of_a_large_image_is_within_two_levels_of_the_true_one(sigma, monkeypatch):
     monkeypatch.setattr("glyphmill.transforms._gaussian.LARGE", 0)
     pixels = one("Mill", size=203, margins=0, background="image", stroke_fill="255,255,0").pixels
