@@ -57,7 +57,8 @@ class ClusterInk:
         self._owners = np.zeros(len(self._levels), np.int32)
         np.maximum.at(self._owners, self._where, self._coverage * np.int32(_NUMBERS) + self._numbers)
         self._owners &= _NUMBERS - 1
-        for at in np.flatnonzero(np.logical_or.reduceat((self._owners == 0) & (self._levels > 0), self._starts)):
+        has_strays = np.logical_or.reduceat((self._owners == 0) & (self._levels > 0), self._starts)
+        for at in np.flatnonzero(has_strays).tolist():
             _spread(self._image(self._owners, at))
 
     def owners(self, at: int) -> NDArray[np.int32]:
@@ -80,7 +81,7 @@ class ClusterInk:
         np.maximum.at(strongest, owners, levels)
         is_added = levels > _FAINT * strongest[owners]
         rims = self._rim(own, _NUMBERS - 1 - numbers), self._rim(left[is_added], owners[is_added])
-        where, clusters = map(np.concatenate, zip(*rims, strict=True))
+        where, clusters = np.concatenate([rim[0] for rim in rims]), np.concatenate([rim[1] for rim in rims])
         where, counts = where[clusters.argsort(kind="stable")], np.bincount(clusters, minlength=len(strongest))
         mask = self._clusters.outline_of
         y, x = np.divmod(where - self._starts[mask].repeat(counts), self._strides[mask].repeat(counts))

@@ -104,7 +104,7 @@ def morph(ink: Ink, operation: int, size: int, shape: Shape, passes: int = 1) ->
     # Paper lies beyond the edge, where OpenCV would assume whatever leaves the edge unchanged. Only ink that grows
     # and shrinks again comes back from far out.
     rim = min(side, _LARGEST_EXACT_DISC + side // 2 * (operation in (cv2.MORPH_CLOSE, cv2.MORPH_BLACKHAT)))
-    padded = cv2.copyMakeBorder(ink.coverage, rim, rim, rim, rim, cv2.BORDER_CONSTANT)
+    padded: Pixels = cv2.copyMakeBorder(ink.coverage, rim, rim, rim, rim, cv2.BORDER_CONSTANT)
     if shape == "ellipse" and side * passes > _LARGEST_EXACT_DISC:
         result = _by_growing((padded >> 7) * np.uint8(255), operation, partial(_by_a_disc, side // 2 * passes))
     elif side > _LARGEST_EXACT_DISC:

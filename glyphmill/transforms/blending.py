@@ -38,7 +38,7 @@ def poisson(layers: Layers) -> Pixels:
     flat = Colour(*map(round, cv2.mean(background, layers.mask)[:3]))
     text, blended = paste(layers, flat), np.empty_like(background)
     for own in (slice(0, 1), slice(1, 2), slice(2, 3)) if layers.mask.size > LARGE else (slice(3),):
-        change = solve_poisson(_divergences(text[..., own], flat[own], background[..., own]))
+        change = solve_poisson(_divergences(text[..., own], list(flat)[own], background[..., own]))
         blended[..., own] = (background[..., own] + change + 0.5).clip(0, 255)
     return _with_the_text_kept(blended, paste(layers, background), layers)
 
