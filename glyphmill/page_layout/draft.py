@@ -29,7 +29,8 @@ from glyphmill.rows import Rows
 from glyphmill.sampling.builder import RowBuilder
 from glyphmill.values import Row
 
-_WORK_A_BLOCK = 4  # Blocks are also tried that end up left out.
+# Blocks are also tried, and texts measured, that end up left out.
+_MOST_WORK, MOST_MEASURED = 4 * MAX_BLOCKS, 2 * MAX_CHARACTERS
 _INSISTING = 6  # attempts
 _SOURCE_BATCH = 20
 
@@ -121,7 +122,7 @@ class Draft:
     def spend(self, characters: int = 0) -> None:
         """Counts a block or a text, so that a page past the limits is refused at once."""
         self._work, self._characters = self._work + 1, self._characters + characters
-        if self._work > _WORK_A_BLOCK * MAX_BLOCKS or self._characters > 2 * MAX_CHARACTERS:
+        if self._work > _MOST_WORK or self._characters > MOST_MEASURED:
             limits = f"{MAX_BLOCKS:,} blocks or texts, or {MAX_CHARACTERS:,} characters"
             raise self.mistake(self.workshop.root.place, f"the page has more than the limit of {limits}")
 

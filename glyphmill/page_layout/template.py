@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from typing import Any
 from glyphmill.distributions import Distribution, OneOf, Weighted
 from glyphmill.errors import GlyphmillError, some, suggestion
 from glyphmill.options import Option, refusal
+from glyphmill.page import MAX_BLOCKS
 from glyphmill.page_layout import keys
 from glyphmill.page_layout.keys import FILL, Wanted
 from glyphmill.page_layout.kinds import PLACE_KEYS, USE_KEYS, all_kinds
@@ -43,6 +45,10 @@ class Node:
     @cached_property
     def depth(self) -> int:
         return 1 + max((own.depth for own in self.inner), default=0)
+
+    @cached_property
+    def is_a_page(self) -> bool:
+        return self.kind == PAGE or (self.kind == ONE_OF and all(own.is_a_page for own in self.keys[ONE_OF].levels))
 
     @cached_property
     def fills(self) -> bool:
@@ -105,11 +111,11 @@ class Reader:
         for name, _ in self._all("styles"):
             self.style(name, "styles")
         for name, _ in self._all("blocks"):
-            if _is_a_page(node := self.block(name, "blocks")):
+            if (node := self.block(name, "blocks")).is_a_page:
                 self.template.pages[name] = node
         if PAGE in self._tables:
             self.template.pages[""] = node = self.block(self._tables[PAGE], PAGE)
-            if not _is_a_page(node):
+            if not node.is_a_page:
                 raise GlyphmillError(f'{self.where(PAGE)}: it must be a page, or one_of blocks with kind = "page".')
         return self.template
 
@@ -183,6 +189,8 @@ class Reader:
         if place in self._open:
             raise GlyphmillError(f"{self.where(place)}: it holds itself.")
         self._check_depth(len(self._open) + 1, place)
+        if len(self.template.nodes) >= MAX_BLOCKS:  # Each `like` copies the blocks that are written inside its model.
+            raise GlyphmillError(f"{self.where(place)}: the template has more than the limit of {MAX_BLOCKS:,} blocks.")
         outer, self._inner = self._inner, []
         self._open.append(place)
         given = self._with_its_likes(table, place)
@@ -207,7 +215,7 @@ class Reader:
         self._open.pop()
         self._inner = outer
         self._check_depth(node.depth, place)
-        if (kind != ONE_OF or not _is_a_page(node)) and any(map(_is_a_page, node.inner)):
+        if (kind != ONE_OF or not node.is_a_page) and any(own.is_a_page for own in node.inner):
             raise GlyphmillError(f"{self.where(place)}: a page cannot stand inside another block.")
         return node
 
@@ -269,12 +277,7 @@ def _alternatives(given: Any, reader: Reader, place: str) -> Weighted:
     if isinstance(given, dict):
         weights = {reader.block(n, place): _WEIGHT.read(own, reader.where(f"{place}.{n}")) for n, own in given.items()}
     else:
-        listed = keys.blocks(given, reader, place)
-        weights = {node: listed.count(node) for node in listed}
+        weights = dict(Counter(keys.blocks(given, reader, place)))
     if not any(weights.values()):
         raise GlyphmillError(f"{reader.where(place)}: it needs a block with a weight above 0.")
     return Weighted({node: weight for node, weight in weights.items() if weight})
-
-
-def _is_a_page(node: Node) -> bool:
-    return node.kind == PAGE or (node.kind == ONE_OF and all(map(_is_a_page, node.keys[ONE_OF].levels)))

@@ -65,6 +65,8 @@ def test_the_docs_name_every_kind_and_key():
         ("[page]\nblocks = [{kind = 'page'}, {}]\n", "a page cannot stand inside another block"),
         ("[page]\nblocks = " + "[{blocks = " * 20 + "[]" + "}]" * 20 + "\n", "limit of 16 deep"),
         ("[page]\nblocks = [{repeat = 5000, blocks = [{repeat = 5000, kind = 'rule'}]}]\n", "limit of 5,000 blocks"),
+        ("[page]\nblocks = [{kind = 'table', rows = 1000, columns = [{repeat = 5000}]}]\n", "limit of 5,000 blocks"),
+        ("[page]\nwidth = 2000\nblocks = [{kind = 'paragraph', lines = 1000, size = 0.1}]\n", "60,000 characters"),
         ("[page]\nwidth = 2000\naspect = 1\nblocks = [{}]\n", "48,000 x 48,000 pixels, and the limit is"),
         ("[page]\nwidth = 3\nmargin = 2\n", "the margins leave no room"),
         ("[page]\nwidth = 6\nblocks = [{text = 'Unabbreviatable'}]\n", "page.blocks[1]: the text does not fit"),
@@ -73,6 +75,18 @@ def test_the_docs_name_every_kind_and_key():
 def test_a_mistake_is_named_with_its_place(template, message):
     with pytest.raises(GlyphmillError, match=re.escape(message)):
         source(template + "\n")
+
+
+def test_blocks_that_copy_each_other_cannot_multiply_without_end():
+    blocks = "".join(f"b{at}.blocks = [" + f"{{like = 'b{at + 1}'}}," * 6 + "]\n" for at in range(12))
+    with pytest.raises(GlyphmillError, match="the template has more than the limit of 5,000 blocks"):
+        source(f"[page]\nblocks = ['b0']\n[blocks]\n{blocks}b12 = {{}}")
+
+
+def test_pages_that_share_their_alternatives_are_each_read_once():
+    choices = "".join(f"{a}{at}.one_of = {[f'{b}{at + 1}' for b in 'abcde']}\n" for at in range(13) for a in "abcde")
+    ends = "".join(f"{a}13 = {{kind = 'page', blocks = [{{text = 'end'}}]}}\n" for a in "abcde")
+    assert lines(pages(f"[page]\none_of = ['a0']\n[blocks]\n{choices}{ends}")[0]) == ["end"]
 
 
 def test_a_choice_holds_for_its_page_and_differs_between_pages():

@@ -7,6 +7,7 @@ from glyphmill.page_layout import keys
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.box import Box, NoRoom, Room
 from glyphmill.page_layout.content import cased, content_of, names_its_text
+from glyphmill.page_layout.draft import MOST_MEASURED
 from glyphmill.page_layout.keys import FILL, TEXT_KEYS, Key, length, number
 from glyphmill.page_layout.kinds import kind
 from glyphmill.page_layout.measuring import Passage, measured
@@ -55,7 +56,8 @@ def _of_prose(block: Block, room: Room, indent: float) -> Box | None:
     if (count := min(wanted, room.height / look.size // look.leading)) < 1 or width <= indent + 1:
         raise NoRoom
     for _ in range(_TRIES):
-        text, spans = page.prose.peek(int((count + 0.6) * width / page.memo.get(guess, 0.42) * 1.04) + 8)
+        enough = int((count + 0.6) * width / page.memo.get(guess, 0.42) * 1.04) + 8
+        text, spans = page.prose.peek(min(enough, MOST_MEASURED))
         shown = cased(text, block)
         shown = shown if len(shown) == len(text) else text  # Places in it must be those of the prose.
         if (passage := measured(page, look, shown, spans)) is None:

@@ -78,6 +78,7 @@ def table(block: Block, room: Room) -> Box | None:
 
 
 def _cell(column: Block, entry: Scope) -> Block:
+    column.page.spend()
     cell = replace(column, scope=entry, memo={})
     cell.keys = {"max_lines": _CELL_LINES, **column.keys} if column.node.has_given_text else column.keys
     return cell
