@@ -1,10 +1,10 @@
 """The types of a block's keys. Each reads what a template gives, or says what is wrong with it and where."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from glyphmill.distributions import Chance
+from glyphmill.distributions import Chance, Levels
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Option
 from glyphmill.value_types import Alternatives, Choice, Number, Range, Switch, ValueType
@@ -26,6 +26,11 @@ class Wanted(NamedTuple):
     name: str
     is_percent: bool = False
     is_in_digits: bool = False  # widths of a zero, as CSS has them
+
+    @property
+    def levels(self) -> Sequence[Any]:
+        """All that a key of words may be."""
+        return list(self.value.levels) if isinstance(self.value, Levels) else [self.value]
 
 
 def chosen(own: ValueType, *words: str, has_units: bool = False) -> Key:
@@ -57,7 +62,16 @@ def length(least: float = 0, *words: str) -> Key:
 
 
 def word(*choices: str) -> Key:
-    return chosen(Alternatives(Choice(choices)))
+    """Unlike a flag, it cannot be off."""
+    of_a_flag = chosen(Alternatives(Choice(choices)))
+
+    def read(given: Any, reader: "Reader", place: str) -> Wanted:
+        wanted: Wanted = of_a_flag(given, reader, place)
+        if None in wanted.levels:
+            raise GlyphmillError(f"{reader.where(place)}: it cannot be off. It takes one of {', '.join(choices)}.")
+        return wanted
+
+    return read
 
 
 def switch(given: Any, reader: "Reader", place: str) -> Wanted:

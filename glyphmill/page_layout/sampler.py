@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from glyphmill.distributions import Levels
 from glyphmill.drawing.pages.measuring import Measurer
 from glyphmill.drawing.steps import Plans
 from glyphmill.drawing.text_setting import FontFiles
@@ -121,8 +120,7 @@ class PageSampler(Sampler):
 
     def _kinds_of_font(self) -> set[str]:
         styles = (style for template in self.templates.values() for style in template.styles)
-        named = (style.keys["font"].value for style in styles if "font" in style.keys)
-        return {kind for own in named for kind in (own.levels if isinstance(own, Levels) else [own])} & {*CATEGORIES}
+        return {kind for style in styles if "font" in style.keys for kind in style.keys["font"].levels} & {*CATEGORIES}
 
     @property
     def _styling(self) -> list[Any]:

@@ -51,6 +51,8 @@ def test_the_docs_name_every_kind_and_key():
         ("[page]\nblocks = [{size = 'normal(1)'}]\n", "page.blocks[1].size: it takes normal("),
         ("[page]\nblocks = [{chance = 30}]\n", "page.blocks[1].chance: 30 is not between 0 and 1"),
         ("[page]\nblocks = [{align = 'left'}]\n", "page.blocks[1].align: 'left' is not one of start"),
+        ("[page]\nblocks = [{kind = 'table', rules = false}]\n", "rules: it cannot be off. It takes one of none"),
+        ("[page]\nblocks = [{kind = 'scribble', shape = 'choice(off,ring)'}]\n", "shape: it cannot be off"),
         ("[page]\nblocks = [{text = 'a {b'}]\n", "page.blocks[1].text: a { stands alone"),
         ("[page]\nblocks = [{text = 'a \U000f0000'}]\n", "page.blocks[1]: no font draws U+F0000"),
         ("[page]\nblocks = [{pattern = 'a*'}]\n", "page.blocks[1].pattern: "),
