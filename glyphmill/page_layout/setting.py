@@ -34,8 +34,9 @@ class Row(NamedTuple):
     is_last: bool = True  # of its paragraph
 
 
-def needed_by(block: Block, content: Content) -> str:
-    is_needed = content.origin == Origin.USERS or (content.origin == Origin.MADE and block.page.insists)
+def needed_by(block: Block, content: Content | None) -> str:
+    origin = content.origin if content else Origin.CHOSEN
+    is_needed = origin == Origin.USERS or (origin == Origin.MADE and block.page.insists)
     return block.node.place if is_needed else ""
 
 
@@ -85,11 +86,12 @@ def text_box(
         raise NoRoom(needed)
     for size in sizes if content.origin else sizes[:1]:
         if fit(rows := rows_at(size), size):
-            return box_of(block, room, rows, size, kind, needed)
+            return box_of(block, room, rows, size, kind, content)
     for size in sizes if content.origin != Origin.USERS else ():
         rows = rows_at(size)
         if count := next((n for n in range(int(min(most, len(rows))), 0, -1) if fit(rows[:n], size)), 0):
-            return box_of(block, room, [*rows[: count - 1], rows[count - 1]._replace(is_last=True)], size, kind, needed)
+            kept = [*rows[: count - 1], rows[count - 1]._replace(is_last=True)]
+            return box_of(block, room, kept, size, kind, content)
     raise NoRoom(needed)
 
 
@@ -116,11 +118,15 @@ def lines_within(block: Block, passages: Sequence[Passage], height: float) -> fl
     return max((height + SLACK - above - below) // pitch + 1, 0) if height != math.inf else height
 
 
-def box_of(block: Block, room: Room, rows: Sequence[Row], size: float, kind: str, needed: str = "") -> Box:
-    page, align = block.page, block.look.align
+def box_of(
+    block: Block, room: Room, rows: Sequence[Row], size: float, kind: str, content: Content | None = None
+) -> Box:
+    """The rows are of the `content`, or else of the page's prose."""
+    page, align, needed = block.page, block.look.align, needed_by(block, content)
     above, pitch, below = spacing_of(block, [row.passage for row in rows])
     width = size * max(row.indent + row.line.width for row in rows) if room.is_snug else room.width
     box = Box(kind, width, size * (above + pitch * (len(rows) - 1) + below), baseline=size * above)
+    box.field_value = _value_in(rows, content.value) if content and content.value else ""
     for at, (passage, line, indent, is_last) in enumerate(rows):
         text = passage.text[line.start : line.stop] + HYPHEN * line.is_broken
         cells, length, most = passage.cells_of(line.start, line.stop), line.width * size, width - indent * size
@@ -135,6 +141,12 @@ def box_of(block: Block, room: Room, rows: Sequence[Row], size: float, kind: str
         x, y = indent * size + anchor * (most - length), size * (above + pitch * at)
         box.texts.append(Set(text, x, y, size, length, most + _BREATH * size, cells, anchor, needed_by=needed))
     return box
+
+
+def _value_in(rows: Sequence[Row], value: str) -> str:
+    """Nothing, if the text was cut short before the end of it."""
+    shown = "".join(row.passage.text[row.line.start : row.line.stop] for row in rows)
+    return value[:MAX_LINE] if value.replace(" ", "") in shown.replace(" ", "") else ""
 
 
 def _most_slack(text: str) -> float:

@@ -114,3 +114,10 @@ def test_a_font_that_is_too_wide_for_a_record_gives_way_to_another():
     template = "[page]\nwidth = 6\nmargin = 1\nblocks = [{field = 'a'}]"
     made = source(template, [{"a": "illicitillicitillicit"}], font=["notosans.ttf", "courierprime.ttf"])
     assert {row["font_file"] for row in made.rows(range(6))} == {"notosans.ttf"}
+
+
+@pytest.mark.parametrize("kind", ["line", "heading", "paragraph", "box", "stamp"])
+def test_a_field_is_told_from_its_caption_in_any_block(kind):
+    template = f"[page]\nheight = 30\nblocks = [{{kind = '{kind}', field = 'date', text = 'Date: {{date}}'}}]"
+    (page,) = pages(template, [{"date": "9 May"}])
+    assert [(own.field, own.value) for own in page.blocks if own.field or own.value] == [("date", "9 May")]

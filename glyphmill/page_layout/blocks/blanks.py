@@ -56,7 +56,7 @@ def comb(block: Block, room: Room) -> Box | None:
         block.keys = {**block.keys, "frame": "box"}
         return box(block, room)
     if size < _SMALLEST * block.look.size:
-        raise NoRoom(needed_by(block, content) if content else "")
+        raise NoRoom(needed_by(block, content))
 
     width = count * pitch * size
     text = _entry(spaced, Room(width + 0.01), content, 1)

@@ -1,6 +1,5 @@
 """Blocks that are one short text."""
 
-from glyphmill.page import MAX_LINE
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.box import Box, Room
 from glyphmill.page_layout.content import Content, content_of, names_its_text
@@ -11,12 +10,12 @@ from glyphmill.page_layout.setting import text_box
 
 @kind("line", **TEXT_KEYS)
 def line(block: Block, room: Room) -> Box | None:
-    return with_its_value(content := content_of(block), text_box(block, room, content, "line"))
+    return text_box(block, room, content_of(block), "line")
 
 
 @kind("heading", {"bold": True, "size": [1.2, 1.6]}, **TEXT_KEYS)
 def heading(block: Block, room: Room) -> Box | None:
-    return with_its_value(content := content_of(block, (2, 6)), text_box(block, room, content, "heading", max_lines=3))
+    return text_box(block, room, content_of(block, (2, 6)), "heading", max_lines=3)
 
 
 @kind("page_number", **TEXT_KEYS)
@@ -37,11 +36,3 @@ def page_number(block: Block, room: Room) -> Box | None:
 )  # fmt: skip
 def stamp(block: Block, room: Room) -> Box | None:
     return text_box(block, room, content_of(block, (1, 2)), "stamp", max_lines=2)
-
-
-def with_its_value(content: Content | None, box: Box | None) -> Box | None:
-    """Unless the text was cut short before the end of it."""
-    if box and content and content.value:
-        shown = "".join(own.text for own in box.texts).replace(" ", "")
-        box.field_value = content.value[:MAX_LINE] * (content.value.replace(" ", "") in shown)
-    return box

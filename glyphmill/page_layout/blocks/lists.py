@@ -6,7 +6,6 @@ from string import ascii_lowercase
 
 from glyphmill.page_layout import keys
 from glyphmill.page_layout.block import Block
-from glyphmill.page_layout.blocks.lines import with_its_value
 from glyphmill.page_layout.box import Box, NoRoom, Room
 from glyphmill.page_layout.content import content_of, names_its_text
 from glyphmill.page_layout.keys import TEXT_KEYS, length, number
@@ -39,8 +38,9 @@ def listing(block: Block, room: Room) -> Box | None:
             continue
         lead = _counted(marker, len(whole.children), block)
         y = whole.height + gap * bool(whole.children)
+        value = "" if scope.data is None else content.value or content.text.replace("\n", " ")
+        content = content._replace(text=lead + content.text, value=value)
         try:
-            content = content._replace(text=lead + content.text, value=content.value or content.text.replace("\n", " "))
             box = text_box(item, Room(room.width, room.height - y), content, "item", _ENTRY_LINES, len(lead))
         except NoRoom as lack:
             if lack.needed_by or not whole.children:
@@ -50,7 +50,6 @@ def listing(block: Block, room: Room) -> Box | None:
             box.y, box.row, whole.height = y, scope.position, y + box.height
             if scope.data is not None:
                 box.field_name = item.path_of("field") or scope.path
-                with_its_value(content, box)
             whole.children.append(box)
     return whole if whole.children else None
 

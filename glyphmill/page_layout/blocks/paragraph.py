@@ -33,7 +33,7 @@ def paragraph(block: Block, room: Room) -> Box | None:
         return _of_prose(block, room, indent)
     if not ((content := content_of(block)) and (passages := passages_of(block, content))):
         return None
-    size, needed = block.look.size, needed_by(block, content)
+    size = block.look.size
     rows = block.memo.get("goes on") or rows_of(
         block, passages, room.width / size, indent, 0, _hyphen(block, passages[0])
     )
@@ -42,8 +42,8 @@ def paragraph(block: Block, room: Room) -> Box | None:
     if not ((is_whole or room.may_split) and all(fits(row, room.width / size) for row in rows)):
         return text_box(block, room._replace(may_split=False), content, "paragraph", math.inf)
     if not count:
-        raise NoRoom(needed)
-    box = box_of(block, room, rows[:count], size, "paragraph", needed)
+        raise NoRoom(needed_by(block, content))
+    box = box_of(block, room, rows[:count], size, "paragraph", content)
     box.rest = replace(block, memo=block.memo | {"goes on": rows[count:]}) if rows[count:] else None
     return box
 
