@@ -60,6 +60,13 @@ class Block:
         nodes = self.keys.get(key, [])
         return [block for node in (nodes if isinstance(nodes, list) else [nodes]) for block in self.uses(node)]
 
+    def child(self, key: str) -> "Block | None":
+        """For a key that takes one block."""
+        if len(found := self.children(key)) > 1:
+            advice = "Put what is repeated inside a stack, as in { blocks = [...] }"
+            raise self.page.mistake(found[0].node.place, f"a {key} is one block. {advice}")
+        return found[0] if found else None
+
     def uses(self, node: Node, over: Mapping[str, Any] | None = None) -> Iterator["Block"]:
         """`over` holds keys that win over the node's."""
         has_own_rows = node.kind != ONE_OF and "each" in all_kinds()[node.kind].keys

@@ -114,6 +114,11 @@ def spelled(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def says_yes(value: Any) -> bool:
+    """Of a record's field that ticks a box."""
+    return spelled(value).strip().casefold() not in ("", "false", "no", "n", "off", "0", "[]")
+
+
 def block(given: Any, reader: "Reader", place: str) -> Any:
     return reader.block(given, place)
 

@@ -115,4 +115,6 @@ def _framed(box: Box, padding: float) -> Box:
 
 def _field_name(block: Block) -> str:
     """A table or a list has that of its list, and so has an entry that has none of its own."""
-    return block.path_of("field") or (block.path_of("each") if block.position is None else block.scope.path)
+    if block.position is None:
+        return block.path_of("each") or block.path_of("field")
+    return block.path_of("field") or block.scope.path

@@ -121,3 +121,28 @@ def test_a_field_is_told_from_its_caption_in_any_block(kind):
     template = f"[page]\nheight = 30\nblocks = [{{kind = '{kind}', field = 'date', text = 'Date: {{date}}'}}]"
     (page,) = pages(template, [{"date": "9 May"}])
     assert [(own.field, own.value) for own in page.blocks if own.field or own.value] == [("date", "9 May")]
+
+
+@pytest.mark.parametrize(
+    ("paid", "kind"), [("no", "checkbox"), (0, "checkbox"), (None, "checkbox"), ("Yes", "checked_box")]
+)
+def test_a_checkbox_keeps_its_text_and_is_ticked_as_its_field_says(paid, kind):
+    (page,) = pages("[page]\nblocks = [{kind = 'checkbox', field = 'paid', text = 'Paid'}]", [{"paid": paid}])
+    assert lines(page) == lines(page, kind) == ["Paid"]
+
+
+def test_a_list_shows_its_entries_alone_and_has_their_name():
+    template = (
+        "[page]\nblocks = [{kind = 'list', each = 'tags', marker = ''}, {kind = 'list', each = 'who', field = 'name'}]"
+    )
+    (page,) = pages(template, [{"tags": ["x", None, "y"], "who": [{"name": "Ada"}]}])
+    assert lines(page)[:-1] == ["x", "y"]
+    assert [own.field for own in page.blocks if own.kind == "list"] == ["tags", "who"]
+
+
+@pytest.mark.parametrize("place", ["header = %s", "blocks = [{kind = 'pair', value = %s}]"])
+def test_entries_are_not_lost_where_one_block_is_wanted(place):
+    entries, record = "{each = 'tags', field = '.'}", {"tags": ["x", "y"]}
+    with pytest.raises(GlyphmillError, match=r"is one block\. Put what is repeated inside a stack"):
+        source("[page]\n" + place % entries, [record])
+    assert lines(pages("[page]\n" + place % f"{{blocks = [{entries}]}}", [record])[0])[-2:] == ["x", "y"]

@@ -77,11 +77,14 @@ def _takes_cells(block: Block, content: Content, pitch: float) -> bool:
 
 @kind("checkbox", {"checked": 0.4}, **TEXT_KEYS, checked=keys.switch)
 def checkbox(block: Block, room: Room) -> Box | None:
-    """A field that is true or false says whether it is checked."""
+    """Its field says whether it is checked. In a block with no text of its own, a field of words is that text."""
     found = block.scope.find(block["field"]) if "field" in block else None
-    is_checked = block.anew("checked") if "field" not in block or block.page.record is None else found and found.data
-    is_checked = found.data if found and isinstance(found.data, bool) else is_checked
-    if not found or isinstance(found.data, bool):
+    is_a_switch = found is not None and (isinstance(found.data, bool) or "text" in block)
+    if is_a_switch or ("field" in block and block.page.record is not None):
+        is_checked = found is not None and keys.says_yes(found.data)
+    else:
+        is_checked = block.anew("checked")
+    if is_a_switch or not found:
         block = replace(block, keys={key: own for key, own in block.keys.items() if key != "field"})
     side, start = 0.8 * block.look.size, 1.5 * block.look.size
     block.look = block.look._replace(align="start")

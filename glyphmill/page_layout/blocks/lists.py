@@ -20,7 +20,7 @@ ROW_KEYS: dict[str, keys.Key] = {"each": keys.name, "rows": number(int, 0, 1_000
 def entries_of(block: Block, usual: tuple[int, int]) -> list[Scope]:
     """Those of the record's list or, where there is none and the block does not rely on one, so many of nothing."""
     if "each" in block and (block.scope.find(block["each"]) or "rows" not in block):
-        return block.entries(block["each"])
+        return [own for own in block.entries(block["each"]) if own.data is not None]
     count = block.anew("rows", block.page.dice.between(*usual))
     return [Scope(None, False, block.path_of("each"), at, block.scope) for at in range(count)]
 

@@ -144,5 +144,5 @@ def _shape(block: Block) -> tuple[float, float]:
 
 
 def _edge(block: Block, name: str, room: Room) -> Box | None:
-    box = next(filter(None, (lay(own, room) for own in block.children(name))), None)
+    box = lay(own, room) if (own := block.child(name)) else None
     return box and Box(name, room.width, box.foot, children=[box])

@@ -20,7 +20,7 @@ _CLEAR = 0.5  # between a leader and the texts
 )  # fmt: skip
 def pair(block: Block, room: Room) -> Box | None:
     """Without its value it is left out."""
-    key_block, value_block = (next(iter(block.children(name)), None) for name in ("key", "value"))
+    key_block, value_block = block.child("key"), block.child("value")
     if value_block is None:
         return None
     gap, key_width = block.length("gap", room.width), block.length("key_width", room.width, None)

@@ -29,7 +29,6 @@ Edges = tuple[float, float, float, float]  # left, top, right, bottom
 _A_LINE, _INSET = 1.4, 0.25  # ems of the text: the height that one needs, and the room at its ends
 _NARROWEST, _WIDEST = 0.8, 1.3  # Printed words are as long as the form's own, within these factors.
 _PLACED = "is on the image"
-_UNTICKED = ("", "false", "no", "n", "off", "0")
 _TICKS: dict[str, list[tuple[float, ...]]] = {  # strokes, in shares of the box
     "tick": [(0.15, 0.5, 0.42, 0.85, 1, 0)],
     "cross": [(0.12, 0.12, 0.88, 0.88), (0.88, 0.12, 0.12, 0.88)],
@@ -171,7 +170,7 @@ def _tick_box(block: Block, room: Room) -> Box:
     dice, wanted, stray = block.page.dice, block["tick"], 0.12 * block.get("stray", 0) + 0.03
     if found := block.scope.find(block["field"]):
         values = [spelled(own).strip().casefold() for own in (found.data if type(found.data) is list else [found.data])]
-        is_ticked = wanted.casefold() in values if wanted is not True else any(own not in _UNTICKED for own in values)
+        is_ticked = wanted.casefold() in values if wanted is not True else any(map(keys.says_yes, values))
     else:
         is_ticked = block.page.record is None and bool(block.anew("checked"))
     box = Box("checked_box" if is_ticked else "checkbox", room.width, room.height)

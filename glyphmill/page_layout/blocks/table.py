@@ -91,7 +91,7 @@ def _shows_something(cell: Block) -> bool:
 def _heading(column: Block, table: Block) -> Block | None:
     outer = replace(column, scope=table.scope, look=column.look._replace(cells=table.look.cells))
     outer = outer.styled(table.keys["heading_style"]) if "heading_style" in table else outer
-    return next(iter(outer.children("heading")), None)
+    return outer.child("heading")
 
 
 def _width(column: Block, cells: Sequence[Block | None], free: float) -> float | None:
