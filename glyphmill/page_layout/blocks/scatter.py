@@ -92,9 +92,13 @@ def scatter(block: Block, room: Room) -> Box:
     if not (page.image and room[:2] == page.shape):
         raise page.mistake(block.node.place, "a scatter takes the whole of a page that has an image and no margin")
     ground, whole = _Ground(block, room), Box("", room.width, room.height)
-    words = [replace(block, turn=page.turn()).styled(block["word_style"]) for _ in range(block.anew("count", 0))]
+    # The same at each try at the page, or else the tries would favour a count of 0.
+    count = Dice(f"{page.row['noise_seed']} {block.node.place}").value(block.keys["count"].value) or 0
+    words = [replace(block, turn=page.turn()).styled(block["word_style"]) for _ in range(count)]
     for word in sorted(words, key=lambda own: -own.look.size):
         whole.children += filter(None, [_placed(word, ground)])
+    if count and not whole.children and page.insists:  # Another photo may have a calm place.
+        raise NoRoom(block.node.place)
     whole.children.sort(key=lambda own: own.y)
     return whole
 
