@@ -61,10 +61,10 @@ class Block:
         return [block for node in (nodes if isinstance(nodes, list) else [nodes]) for block in self.uses(node)]
 
     def child(self, key: str) -> "Block | None":
-        """For a key that takes one block."""
+        """For a key that takes one block. If that is used several times, they stand below each other."""
         if len(found := self.children(key)) > 1:
-            advice = "Put what is repeated inside a stack, as in { blocks = [...] }"
-            raise self.page.mistake(found[0].node.place, f"a {key} is one block. {advice}")
+            node = self.keys[key]
+            return next(self.uses(Node("stack", node.place, {"blocks": [node]}, Style({}), [node])))
         return found[0] if found else None
 
     def uses(self, node: Node, over: Mapping[str, Any] | None = None) -> Iterator["Block"]:

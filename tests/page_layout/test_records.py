@@ -142,7 +142,5 @@ def test_a_list_shows_its_entries_alone_and_has_their_name():
 
 @pytest.mark.parametrize("place", ["header = %s", "blocks = [{kind = 'pair', value = %s}]"])
 def test_entries_are_not_lost_where_one_block_is_wanted(place):
-    entries, record = "{each = 'tags', field = '.'}", {"tags": ["x", "y"]}
-    with pytest.raises(GlyphmillError, match=r"is one block\. Put what is repeated inside a stack"):
-        source("[page]\n" + place % entries, [record])
-    assert lines(pages("[page]\n" + place % f"{{blocks = [{entries}]}}", [record])[0])[-2:] == ["x", "y"]
+    (page,) = pages("[page]\n" + place % "{each = 'tags', field = '.'}", [{"tags": ["x", "y"]}])
+    assert lines(page)[-2:] == ["x", "y"]
