@@ -22,7 +22,7 @@ from glyphmill.page_layout.records import Record
 from glyphmill.page_layout.stock import Stock
 from glyphmill.page_layout.supply import Supply
 from glyphmill.page_layout.template import Node, Template
-from glyphmill.pixels.photos import Photo, Photos
+from glyphmill.pixels.photos import Fractions, Photo, Photos
 from glyphmill.randomness import Draws
 from glyphmill.recipes import kinds
 from glyphmill.rows import Rows
@@ -67,6 +67,7 @@ class Draft:
     shape: tuple[float, float] = (0, 0)  # of the sheet in ems, from then on
     is_mirrored: bool = False
     image: Photo | None = None  # that is its sheet
+    crop: Fractions = (0, 0, 1, 1)  # of that
 
     def __post_init__(self) -> None:
         self.language, self.photos = self.row.get("language"), self.workshop.photos

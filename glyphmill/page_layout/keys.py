@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from glyphmill.distributions import Chance, Levels
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Option
+from glyphmill.text.titled_tables import as_truth
 from glyphmill.value_types import Alternatives, Choice, Number, Range, Switch, ValueType
 
 if TYPE_CHECKING:
     from glyphmill.page_layout.template import Reader
 
 FILL, FIT = "fill", "fit"
+_NO = ("", "false", "n", "off", "[]", "-", "nein", "non", "não", "nee", "nej", "nie", "нет", "لا", "いいえ", "否")
 LONGEST = 2_000  # ems
 _UNIT = r"%|(?<=\d)ch\b"
 # From what is given, the template's reader, and the key's place, such as blocks.title.size.
@@ -116,7 +118,7 @@ def spelled(value: Any) -> str:
 
 def says_yes(value: Any) -> bool:
     """Of a record's field that ticks a box."""
-    return spelled(value).strip().casefold() not in ("", "false", "no", "n", "off", "0", "[]")
+    return as_truth(spelled(value)).strip().casefold() not in _NO
 
 
 def block(given: Any, reader: "Reader", place: str) -> Any:

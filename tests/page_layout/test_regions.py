@@ -34,7 +34,7 @@ def bounds(box):
 
 
 @pytest.mark.parametrize(
-    "hand", [{}, {"pen_width": 0.12, "hand_width": 1.5, "movement_cursive": 1}, {"language": "ar"}]
+    "hand", [{}, {"pen_width": 0.12, "hand_width": 1.5, "hand_slant": 1.2, "movement_cursive": 1}, {"language": "ar"}]
 )
 def test_entries_lie_in_their_regions_and_digits_in_their_cells(hand):
     boxes, found = filled_in(**hand).boxes, {}
@@ -71,7 +71,12 @@ def test_tick_boxes_follow_their_field():
     template = form(
         "a = { at = [0, 0, 20, 20], tick = true }\nb = { at = [30, 0, 50, 20], field = 'kind', tick = 'paper' }"
     )
-    records = [{"a": True, "kind": "Paper"}, {"a": "No", "kind": ["web", "paper"]}, {"a": "x", "kind": "web"}, {"a": 0}]
+    records = [
+        {"a": True, "kind": "Paper"},
+        {"a": "Nein", "kind": ["web", "paper"]},
+        {"a": "x", "kind": "web"},
+        {"a": 0},
+    ]
     ticked = [
         [(own.kind == "checked_box", bool(own.marks)) for own in p.blocks[1:]] for p in pages(template, records, 4)
     ]
@@ -93,7 +98,7 @@ def test_without_records_a_region_takes_any_text():
         (form("a = [200, 110, 1000, 140]"), "x", r"regions\.a: it lies outside the image, which has 900 x 520"),
         (form("a = { cells = 3 }"), "x", r"regions\.a: it needs at"),
         (form("a = [0, 0, 60, 30]"), "far too long for it", r"line 1, in page\.toml, page\.regions\.a: .* not fit"),
-        (form("a = { at = [0, 0, 90, 30], cells = 3 }"), "1234", r"regions\.a: the text does not fit"),
+        (form("a = { at = [0, 0, 90, 30], cells = 3 }"), "1234", "4 characters, and the comb has 3 cells"),
         (form("b = { at = [0, 0, 90, 60], field = '.', each = 'a', rows = 2 }"), [1, 2, 3], "more entries than the 2"),
         (form("a = [0, 0, 60, 30]").replace("blank.png", "none.png"), "x", "there is no file or folder"),
         (form("a = [0, 0, 60, 30]").replace("blank.png", "form.toml"), "x", "form.toml is damaged or of a kind"),

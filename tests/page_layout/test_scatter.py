@@ -98,3 +98,9 @@ def test_a_given_colour_goes_where_it_stands_out(photo):
 def test_a_scatter_needs_a_photo():
     with pytest.raises(GlyphmillError, match="a scatter takes the whole of a page that has an image"):
         pages('[page]\nblocks = [{ kind = "scatter" }]')
+
+
+def test_a_photo_with_no_calm_place_gives_way_and_bundled_ones_vary():
+    made = pages("street", count=20)
+    assert sum(not own.texts for own in made) <= 4
+    assert len({own.blocks[0].marks[0].crop for own in made}) == 20

@@ -15,7 +15,8 @@ from glyphmill.page_layout.setting import needed_by, passages_of, text_box
 _INSET, _CLEAR = 0.4, 0.15  # along the line, and across it
 _WIDEST_PITCH, _SMALLEST = 1.0, 0.6
 _DOTS = 0.08, 0.2
-_OFF_THE_PITCH = ("word_spacing", "stop_spacing", "scale_x", "hand_width", "hand_stride")
+_OFF_THE_PITCH = ("word_spacing", "stop_spacing", "scale_x", "hand_width", "hand_stride", "hand_ascenders")
+_MOST_SLANTED = 0.25  # Any hand keeps nearly upright in a comb.
 
 
 @kind("box", {"frame": "box", "filled": True}, **TEXT_KEYS, frame=word("box", "line", "dotted"), filled=keys.switch)
@@ -50,6 +51,8 @@ def comb(block: Block, room: Room) -> Box | None:
     spacing = round(max(pitch - _WIDEST_PITCH, 0), 4)
     cells = block.look.cells | {"fixed_pitch": min(pitch, _WIDEST_PITCH), "letter_spacing": spacing}
     cells |= {name: None for name in _OFF_THE_PITCH if name in cells or name in block.page.row}
+    if slant := (block.page.row | cells).get("hand_slant"):
+        cells["hand_slant"] = min(max(slant, -_MOST_SLANTED), _MOST_SLANTED)
     size = min(block.look.size, room.width / count / pitch)
     spaced = replace(block, look=block.look._replace(size=size, align="start", bold=False, cells=cells), memo={})
     if content and not _takes_cells(spaced, content, pitch):

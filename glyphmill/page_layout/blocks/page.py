@@ -16,8 +16,10 @@ from glyphmill.page_layout.laying import lay
 from glyphmill.page_layout.records import Scope
 from glyphmill.page_layout.supply import made_record, maker_names
 from glyphmill.page_layout.template import Reader
+from glyphmill.pixels.photos import BUNDLED
 
 _LEAST_EM, _USUAL_EM, _LEAST_IMAGE = 5, 24, 128  # pixels
+_LEAST_CROP = 0.35  # of the sides of a bundled photo
 _CAPTIONS = "captions"
 _CLEAR = 0.6  # between a header or a footer and the rest
 
@@ -103,6 +105,10 @@ def _take_an_image(block: Block) -> None:
     if page.is_vertical and any(own.kind != "scatter" for own in block.node.inner):
         raise page.mistake(block.node.place, "on an image, only a scatter can have --direction vertical")
     page.image, page.is_vertical = page.photos.by_name[page.dice.one_of(block["image"])], False
+    if page.image.file.path.is_relative_to(BUNDLED) and "printed" not in block and "regions" not in block:
+        share = page.dice.between(_LEAST_CROP, 1.0)  # They are too few to be shown whole each time.
+        left, top = (page.dice.between(0.0, 1 - share) for _ in "xy")
+        page.crop = left, top, left + share, top + share
 
 
 def pixels_of(width: float, height: float, block: Block) -> tuple[int, int]:

@@ -18,7 +18,7 @@ from glyphmill.page_layout.keys import TEXT_KEYS, number, spelled, word
 from glyphmill.page_layout.kinds import kind
 from glyphmill.page_layout.laying import lay
 from glyphmill.page_layout.marks import ink_of
-from glyphmill.page_layout.setting import needed_by, passages_of, text_box
+from glyphmill.page_layout.setting import passages_of, text_box
 from glyphmill.page_layout.template import Node, Reader
 from glyphmill.pixels.colours import GREY_WEIGHTS
 from glyphmill.pixels.photos import paper_of, within
@@ -83,14 +83,25 @@ def on_the_image(sheet: Box, block: Block) -> Box:
             boxes.append(box)
         wiped += [shares] * (own.node.kind == "printed")
     sheet.children += _in_reading_order(boxes, block.page.is_right_to_left)
-    sheet.marks.append(Mark("picture", (0, 0, sheet.width, sheet.height), photo=image.file.name, wiped=tuple(wiped)))
+    sheet.marks.append(
+        Mark(
+            "picture",
+            (0, 0, sheet.width, sheet.height),
+            photo=image.file.name,
+            crop=block.page.crop,
+            wiped=tuple(wiped),
+        )
+    )
     return sheet
 
 
 def _shares(block: Block, size: tuple[int, int]) -> Edges:
     (left, top, right, bottom), (wide, high) = block["at"], size
     if right > wide or bottom > high:
-        raise block.page.mistake(block.node.place, f"it lies outside the image, which has {wide} x {high} pixels")
+        raise GlyphmillError(
+            f"{block.page.workshop.template.name}, {block.node.place}: it lies outside the image, which has {wide} x "
+            f"{high} pixels."
+        )
     if "each" in block:
         rows, at = block.get("rows", 1), block.position or 0
         if at >= rows:
@@ -156,7 +167,8 @@ def _written(block: Block, room: Room, content: Content) -> Box | None:
 
 def _combed(block: Block, room: Room, content: Content) -> Box | None:
     if content.origin and len(content.text) > block["cells"]:
-        raise NoRoom(needed_by(block, content))
+        counts = f"{len(content.text)} characters, and the comb has {block['cells']} cells"
+        raise block.page.mistake(block.node.place, f"{content.text[:40]!r} has {counts}")
     step = room.width / block["cells"]
     look = block.look._replace(size=min(block.look.size, step / 0.6))
     cells = replace(block, look=look, keys={**block.keys, "cell_width": step / look.size, "frame": "box"})

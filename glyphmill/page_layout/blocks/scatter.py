@@ -27,6 +27,7 @@ from glyphmill.values import Colour
 _LONGEST = 1024  # pixels of a side, in which places are judged
 _CLEAR = 0.3  # ems of a word: the room round its ink, for its ring and its shadow
 _LEAST_EM = 16  # pixels
+_ENOUGH = 0.4  # the share of the words that must find a place
 _SHRINKING = (1, 0.75, 0.55, 0.4)
 _JUDGED, _COLOURS = 8, 30  # So many places and colours are tried for a word.
 _CALMER = 0.6  # the share of the free places, by their edges, that those are from
@@ -53,7 +54,7 @@ class _Ground:
         assert page.image
         self.scale = min(page.em, _LONGEST / max(room.width, room.height))
         size = max(round(room.width * self.scale), 1), max(round(room.height * self.scale), 1)
-        self._grey = cv2.cvtColor(page.photos.part(page.image.file.name, (0, 0, 1, 1), *size), cv2.COLOR_RGB2GRAY)
+        self._grey = cv2.cvtColor(page.photos.part(page.image.file.name, page.crop, *size), cv2.COLOR_RGB2GRAY)
         self._edges = cv2.integral(cv2.morphologyEx(self._grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
         self._free = block["masks"].allowed(page.image, size) if block["masks"] else np.ones_like(self._grey)
         self._dice = page.dice
@@ -84,7 +85,7 @@ class _Ground:
 
 
 @kind(
-    "scatter", {"count": [1, 8], "roughness": 110, "word_style": {}, "masks": True},
+    "scatter", {"count": [1, 8], "roughness": 95, "word_style": {}, "masks": True},
     **TEXT_KEYS, count=number(int, 0, 200), roughness=number(float, 0, 255), word_style=keys.style, masks=_masks,
 )  # fmt: skip
 def scatter(block: Block, room: Room) -> Box:
@@ -97,7 +98,7 @@ def scatter(block: Block, room: Room) -> Box:
     words = [replace(block, turn=page.turn()).styled(block["word_style"]) for _ in range(count)]
     for word in sorted(words, key=lambda own: -own.look.size):
         whole.children += filter(None, [_placed(word, ground)])
-    if count and not whole.children and page.insists:  # Another photo may have a calm place.
+    if len(whole.children) < _ENOUGH * count and page.insists:  # Another photo may be calmer.
         raise NoRoom(block.node.place)
     whole.children.sort(key=lambda own: own.y)
     return whole
