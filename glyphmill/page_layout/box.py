@@ -5,7 +5,7 @@ so that no block needs to know that its page is mirrored or turned.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -71,8 +71,11 @@ class Box:
 
     def check_height(self, most: float) -> None:
         if self.y + self.height > most + SLACK:
-            needs = (need for box in self.walk() for need in (box.needed_by, *(own.needed_by for own in box.texts)))
-            raise NoRoom(next(filter(None, needs), ""))
+            raise self.no_room()
+
+    def no_room(self) -> "NoRoom":
+        needs = (need for box in self.walk() for need in (box.needed_by, *(own.needed_by for own in box.texts)))
+        return NoRoom(next(filter(None, needs), ""))
 
 
 class NoRoom(Exception):
@@ -80,3 +83,13 @@ class NoRoom(Exception):
 
     def __init__(self, needed_by: str = "") -> None:
         self.needed_by = needed_by
+
+
+def if_it_fits(lay_out: Callable[..., Box | None], *arguments: Any) -> Box | None:
+    """None for what has no room and can be done without."""
+    try:
+        return lay_out(*arguments)
+    except NoRoom as lack:
+        if lack.needed_by:
+            raise
+        return None

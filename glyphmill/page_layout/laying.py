@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from glyphmill.page_layout.block import Block
-from glyphmill.page_layout.box import Box, NoRoom, Room
+from glyphmill.page_layout.box import SLACK, Box, NoRoom, Room, if_it_fits
 from glyphmill.page_layout.keys import FIT, SIDES
 from glyphmill.page_layout.kinds import all_kinds
 from glyphmill.page_layout.marks import frame, tint
@@ -14,12 +14,7 @@ _PADDING = 0.4  # inside a border or a shade
 
 def lay(block: Block, room: Room) -> Box | None:
     """None if it has nothing to show, or has no room and can be done without."""
-    try:
-        return lay_whole(block, room)
-    except NoRoom as lack:
-        if lack.needed_by:
-            raise
-        return None
+    return if_it_fits(lay_whole, block, room)
 
 
 def lay_whole(block: Block, room: Room) -> Box | None:
@@ -32,7 +27,7 @@ def lay_whole(block: Block, room: Room) -> Box | None:
         # It may have given up before it came to a text that the page needs.
         may_be_needed = block.node.has_given_text and not (lack.needed_by or block.is_spare)
         if may_be_needed and room.height != math.inf and (whole := _laid(block, room._replace(height=math.inf))):
-            whole.check_height(-1)
+            raise whole.no_room() from None
         raise
 
 
@@ -78,13 +73,13 @@ def with_floats(whole: Box, blocks: Sequence[Block], most: float) -> Box:
     natural = whole.height
     for block in filter(floats, blocks):
         stays_inside = natural and ("y" not in block or block.keys["y"].is_percent)
-        if box := floated(block, whole.width, natural if stays_inside else most):
+        if box := if_it_fits(_floated, block, whole.width, natural if stays_inside else most):
             whole.children.append(box)
             whole.height = max(whole.height, box.y + box.height)
     return whole
 
 
-def floated(block: Block, width: float, height: float) -> Box | None:
+def _floated(block: Block, width: float, height: float) -> Box | None:
     """Over a box of this size. Turned, it is moved as far as it must be to stay inside."""
     x, y = block.length("x", width), block.length("y", height)
     is_free = block["width"] == FIT  # so that it can give way toward the start
@@ -93,12 +88,9 @@ def floated(block: Block, width: float, height: float) -> Box | None:
         return None
     cosine, sine = abs(math.cos(math.radians(box.angle))), abs(math.sin(math.radians(box.angle)))
     across, down = (box.width * cosine + box.height * sine) / 2, (box.width * sine + box.height * cosine) / 2
-    try:
-        box.check_height(height if 2 * across <= width + 1e-6 and 2 * down <= height + 1e-6 else -1)
-    except NoRoom as lack:
-        if lack.needed_by:
-            raise
-        return None
+    if 2 * across > width + SLACK or 2 * down > height + SLACK:
+        raise box.no_room()
+    box.check_height(height)
     x = x if "x" in block else box.x
     box.x = min(max(x + box.width / 2, across), width - across) - box.width / 2
     box.y = min(max(y + box.height / 2, down), height - down) - box.height / 2

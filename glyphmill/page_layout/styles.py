@@ -15,6 +15,7 @@ from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.rows import Rows
 from glyphmill.sampling.builder import RowBuilder
 from glyphmill.sampling.choosers import compiled
+from glyphmill.sampling.page_rows import STAGES_OF_A_TEXT
 from glyphmill.text.options import CASES
 from glyphmill.values import Row, filled
 
@@ -28,7 +29,6 @@ STYLE_KEYS: dict[str, Key] = {
     "leading": number(float, 0.7, 10),
 }
 OF_THE_LAYOUT = ("wrap", "align", "leading", "justify")  # columns that the blocks decide
-_OF_A_TEXT = ("layout", "outline", "ink", "paint")
 
 
 class Look(NamedTuple):
@@ -55,7 +55,7 @@ class Flags:
         read = {}
         for key, value in given.items():
             name = find_option(key, {**options, **STYLE_KEYS}, f"{where} has an unknown key,")
-            is_of_a_text = name in owners and owners[name].stage in _OF_A_TEXT and may_differ(options[name])
+            is_of_a_text = name in owners and owners[name].stage in STAGES_OF_A_TEXT and may_differ(options[name])
             if name != "chance" and (not is_of_a_text or name in (*OF_THE_LAYOUT, "styles")):
                 raise GlyphmillError(f"{where}: {name} is for the whole page. Give it as a flag, or in the recipe.")
             read[name] = options[name].read(value, f"{where}.{name}")

@@ -14,7 +14,7 @@ from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.sampling.label_rules import with_text
 from glyphmill.values import FONT_DESCRIPTIONS, SPAN_COLUMNS, Row, Span, all_spans
 
-_STAGES_OF_A_TEXT = ("layout", "outline", "ink", "paint")
+STAGES_OF_A_TEXT = ("layout", "outline", "ink", "paint")
 _SLIP = 160  # pixels
 _OF_A_FILE = dict.fromkeys(["font_face", "font_axes"])
 _OF_A_LABEL = {
@@ -28,7 +28,7 @@ class TextRows:
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline, options = pipeline, column_options(pipeline)
-        drawn = [o.column for transform in pipeline if transform.stage in _STAGES_OF_A_TEXT for o in transform.columns]
+        drawn = [o.column for transform in pipeline if transform.stage in STAGES_OF_A_TEXT for o in transform.columns]
         self._options = {name: options[name] for name in (*_OF_A_LABEL, "noise_seed", *drawn)}
         self._inherited = {*self._options, AS_ASKED}.difference(NOT_INHERITED)
         # A text may also have columns that decide nothing, such as `family_name`.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from glyphmill.page import Mark
 from glyphmill.page_layout import keys
 from glyphmill.page_layout.block import Block
-from glyphmill.page_layout.box import Box, NoRoom, Room
+from glyphmill.page_layout.box import Box, NoRoom, Room, if_it_fits
 from glyphmill.page_layout.content import Content, Origin, content_of
 from glyphmill.page_layout.keys import TEXT_KEYS, number, word
 from glyphmill.page_layout.kinds import kind
@@ -24,7 +24,7 @@ def box(block: Block, room: Room) -> Box | None:
     size = block.look.size
     lines = max(int(room.height / size / block.look.leading), 1) if room.is_sized else 1
     inner = Room(max(room.width - 2 * _INSET, 0), room.height - 2 * _CLEAR, room.is_snug)
-    text = _entry(block, inner, filling_of(block), lines)
+    text = if_it_fits(text_box, block, inner, filling_of(block), "", lines)
     width = (text.width if text else 6) + 2 * _INSET if room.is_snug else room.width
     least = (text.height if text else size * block.look.leading) + 2 * _CLEAR
     whole = _around(text, min(width, room.width), room.height if room.is_sized else least, block)
@@ -62,7 +62,7 @@ def comb(block: Block, room: Room) -> Box | None:
         raise NoRoom(needed_by(block, content))
 
     width = count * pitch * size
-    text = _entry(spaced, Room(width + 0.01), content, 1)
+    text = if_it_fits(text_box, spaced, Room(width + 0.01), content, "")
     whole = _around(text, width, max(max(pitch, 1.5) * size, text.height if text else 0), block)
     for own in text.texts if text else ():  # The spacing follows each character, and belongs on both its sides.
         own.x += spacing * size / (-2 if block.page.is_mirrored else 2) - _INSET
@@ -115,15 +115,6 @@ def filling_of(block: Block) -> Content | None:
         block.memo["is filled"] = block.anew("filled")
     content = content_of(block)
     return content if content and (content.origin == Origin.USERS or block.memo["is filled"]) else None
-
-
-def _entry(block: Block, room: Room, content: Content | None, lines: int) -> Box | None:
-    try:
-        return text_box(block, room, content, "", lines)
-    except NoRoom as lack:
-        if lack.needed_by:
-            raise
-        return None
 
 
 def _around(text: Box | None, width: float, height: float, block: Block) -> Box:

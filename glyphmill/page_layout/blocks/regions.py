@@ -12,7 +12,7 @@ from glyphmill.page_layout import keys
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.blocks.blanks import comb, filling_of
 from glyphmill.page_layout.blocks.stacks import LEVELS
-from glyphmill.page_layout.box import Box, NoRoom, Room, Set
+from glyphmill.page_layout.box import Box, NoRoom, Room, Set, if_it_fits
 from glyphmill.page_layout.content import Content, content_of
 from glyphmill.page_layout.keys import TEXT_KEYS, number, spelled, word
 from glyphmill.page_layout.kinds import kind
@@ -132,13 +132,8 @@ def region(block: Block, room: Room) -> Box:
     block.look = block.look._replace(size=min(block.look.size, room.height / _A_LINE))
     whole, found = Box("field", room.width, room.height), block.scope.find(block["field"])
     content = None if found and found.data in ("", []) else filling_of(block)
-    try:
-        text = content and (_combed if block["cells"] else _written)(block, room, content)
-    except NoRoom as lack:
-        if lack.needed_by:
-            raise
-        text = None
-    whole.children += filter(None, [text])
+    if content and (text := if_it_fits(_combed if block["cells"] else _written, block, room, content)):
+        whole.children.append(text)
     return whole
 
 
