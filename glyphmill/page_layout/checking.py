@@ -1,6 +1,8 @@
 """What can be found wrong with the user's texts, in a template or in records, before anything is written."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from glyphmill.errors import GlyphmillError, describe_character, some, warn
 from glyphmill.page_layout.content import tidied
@@ -10,7 +12,6 @@ from glyphmill.page_layout.template import Node, Template
 from glyphmill.recipes import kinds
 from glyphmill.text.syllables import flaw
 
-_MOST_TRIED = 24
 _STANDING_IN = {"text", "pattern", "source", "words", "blocks", "rows", "tick"}  # for a field that a record lacks
 CanDraw = Callable[[str], bool]
 
@@ -22,9 +23,12 @@ class Survey:
         self.characters, self._present = set[str](), set[str]()
         self._longest: dict[tuple[object, ...], tuple[int, int]] = {}
         self._draws = draws
+        self._leanings = Counter[int | None]()  # of each record, and under None that of the user's templates
         for template in templates:
             for node in template.nodes:
-                for text in (text for phrase in node.keys.get("text", ()) for text in phrase[::2]):
+                texts = [text for phrase in node.keys.get("text", ()) for text in phrase[::2]]
+                self._leanings[None] += 0 if template.is_bundled else _leaning(texts)
+                for text in texts:
                     self._note(text, "" if template.is_bundled else f"{template.name}, {node.place}")
         shown = {name for template in templates for node in template.nodes for name in _names(node)} - {ENTRY}
         self._particular = [
@@ -39,23 +43,30 @@ class Survey:
             self._warn_of_absent_fields(template, records)
 
     def hardest(self) -> list[int]:
-        """The records in which some field is longest, or is of another type."""
-        return list(dict.fromkeys(-at for _, at in sorted(self._longest.values(), reverse=True)))[:_MOST_TRIED] or [0]
+        """The records in which some field is largest in some way, or is of another type."""
+        return list(dict.fromkeys(-at for _, at in sorted(self._longest.values(), reverse=True))) or [0]
+
+    def runs_from_the_right(self, record: int) -> bool:
+        """Whether most of the letters that the user has written for this record's page do."""
+        return self._leanings[None] + self._leanings[record] > 0
 
     def _read(self, records: Records, shown: Collection[str]) -> None:
         endings, longest = tuple(f".{name}" for name in shown), self._longest
         for at in range(len(records)):
-            total = 0
+            sizes, texts = dict[tuple[object, ...], int](), list[str]()
             for name, value, depth in records.fields(at):
                 self._present.add(name)
                 if name in shown or name.endswith(endings):
-                    total += (size := len(value) if isinstance(value, str | list) else 0)
-                    key = name, type(value), depth
-                    longest[key] = max(longest.get(key, (0, -at)), (size, -at))
+                    for way, size in enumerate(_sizes(value)):
+                        key = name, type(value), depth, way
+                        sizes[key] = max(sizes.get(key, 0), size)
                     if isinstance(value, str):
+                        texts.append(value)
                         self._note(value, where := f"{records.where(at)}, {name}")
                         self._check_for_its_blocks(name, tidied(value), where)
-            longest[()] = max(longest.get((), (0, -at)), (total, -at))
+            self._leanings[at] = _leaning(texts)
+            for key, size in (sizes | {(): sum(map(len, texts))}).items():
+                longest[key] = max(longest.get(key, (0, -at)), (size, -at))
         if len(longest) == 1:
             has, shows = (some(sorted(names), 8) or "none" for names in (self._present, shown))
             raise GlyphmillError(f"{records.path} has none of the template's fields. It has {has}; they are {shows}.")
@@ -94,3 +105,16 @@ def _names(node: Node, are_needed: bool = False) -> Iterator[str]:
         yield from (node.keys[key] for key in ("field", "each") if key in node.keys)
     yield from node.keys.get("when", ()) if are_needed else ()
     yield from (name for phrase in node.keys.get("text", ()) for name in phrase[1::2])
+
+
+def _sizes(value: object) -> list[int]:
+    """A text may fail by its length, by its longest word or by its lines."""
+    if isinstance(value, str):
+        return [len(value), max(map(len, value.split()), default=0), value.count("\n")]
+    return [len(value) if isinstance(value, list) else 0]
+
+
+def _leaning(texts: Iterable[str]) -> int:
+    """By how many the letters that run from the right outnumber the others."""
+    ways = Counter(map(unicodedata.bidirectional, "".join(texts)))
+    return ways["R"] + ways["AL"] - ways["L"]

@@ -63,6 +63,7 @@ class Draft:
     attempt: int
     record: Record | None  # the user's
     where: str  # that record is, for messages
+    has_rtl_text: bool  # The recipe's own, or else the user's, runs from right to left.
     em: float = 0  # in pixels, once the sheet is laid out
     shape: tuple[float, float] = (0, 0)  # of the sheet in ems, from then on
     is_mirrored: bool = False
@@ -73,9 +74,7 @@ class Draft:
         self.language, self.photos = self.row.get("language"), self.workshop.photos
         direction = self.row.get("direction")
         self.is_vertical = direction == "vertical"
-        self.is_right_to_left = direction == "rtl" or (
-            direction in (None, "auto") and self.workshop.stock.is_right_to_left
-        )
+        self.is_right_to_left = direction == "rtl" or (direction in (None, "auto") and self.has_rtl_text)
         self.memo: dict[Any, Any] = {}
         self._work = self._characters = self._turns = 0
         self._offered: dict[str, list[str]] = {}

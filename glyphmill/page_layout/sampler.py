@@ -1,8 +1,10 @@
 """The rows of a recipe that has a template. The page's own columns are chosen as any row's are, and then its layout."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
-from itertools import repeat
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +45,7 @@ from glyphmill.text.sources.kind_texts import KindTexts
 from glyphmill.values import SPAN_COLUMNS, Row, Spans
 
 _ROWS, _LAYOUTS_A_ROW, _ROWS_CHECKED = 12, 7, 512
+_HARDEST_CHECKED, _STAND_INS = 240, 3  # layouts, among all kinds; records
 _FAR = 10_000  # past any attempt that drawing asks for
 _STYLES = "styles"
 _OF_ONE_TEXT = (*SPAN_COLUMNS, *OF_THE_LAYOUT, _STYLES, "unicode_code_point", look_alikes.COLUMN)
@@ -66,10 +69,10 @@ class PageSampler(Sampler):
         library = Library(fonts, len(self.fonts.fonts), self.texts.characters, options)
         files, plans = FontFiles({font.file.name: font.file for font in fonts}), Plans(recipe.transforms, self.photos)
         measurer = Measurer(recipe.transforms, files.values())
-        survey = Survey(list(self.templates.values()), self.records, library.draws)
+        self._survey = survey = Survey(list(self.templates.values()), self.records, library.draws)
         sources = (source for own in self.templates.values() for source in own.sources.values())
         added = survey.characters.union(patterns.characters, *(own.characters for own in sources))
-        self._hardest, self.texts.characters = survey.hardest(), self.texts.characters | added | {"\n"}
+        self.texts.characters = self.texts.characters | added | {"\n"}
         self._workshops = {}
         for kind, own in of_kinds.items():
             template, stock = self.templates[own["template"]], Stock(self.texts, kind, own, library.draws)
@@ -86,20 +89,24 @@ class PageSampler(Sampler):
         rows = plain(indices := list(indices), attempt, on_doubt)
         numbers = self.design.draws(self.key, np.array(indices, np.int64), self._of_writers).indices.tolist()
 
-        def for_tries(first: Row, index: int) -> Iterator[Row]:
-            yield first
-            yield from (plain([index], attempt + other * _FAR)[0] for other in range(1, _ROWS))
+        def page(first: Row, index: int, number: int) -> Row:
+            others = (plain([index], attempt + other * _FAR)[0] for other in range(1, _ROWS))
+            try:
+                return self._page(chain([first], others), number, self._key_of(attempt))
+            except GlyphmillError as error:
+                return self._with_another_record(first, number, self._key_of(attempt), error)
 
-        key = self._key_of(attempt)
-        return list(map(self._page, map(for_tries, rows, indices), numbers, repeat(key)))
+        return list(map(page, rows, indices, numbers))
 
     def check_combinations(self) -> None:
         """Also lay out a page of each kind, and the records that are the likeliest not to fit."""
         if self._checks_each_row or self._font_levels:
             super().rows(self.anywhere(_ROWS_CHECKED), on_doubt=warn)
         trials = cache(super().trial_rows)
-        for at in {row.get(kinds.COLUMN): at for at, row in enumerate(trials(0))}.values():
-            for number in self._hardest:
+        of_kinds = {row.get(kinds.COLUMN): at for at, row in enumerate(trials(0))}
+        hardest = self._survey.hardest()[: math.ceil(_HARDEST_CHECKED / len(of_kinds))]
+        for at in of_kinds.values():
+            for number in hardest:
                 self._page((trials(other)[at] for other in range(_ROWS)), number, self.key)
 
     def trial_rows(self, attempt: int) -> list[Row]:
@@ -129,16 +136,30 @@ class PageSampler(Sampler):
     def _page(self, rows: Iterable[Row], number: int, key: str) -> Row:
         """Layouts are tried on the first row and then on the others, which may have a narrower font."""
         records = self.records
-        record, where = (records.record(at := number % len(records)), records.where(at)) if records else (None, "")
+        at = number % len(records) if records else 0
+        record, where = (records.record(at), records.where(at)) if records else (None, "")
+        is_users_rtl = "language" not in self.recipe.values and self._survey.runs_from_the_right(at)
         share = progress(np.array([number]), self.count)[PROGRESS].item()
         for attempt, row in enumerate(own for own in rows for _ in range(_LAYOUTS_A_ROW)):
             workshop, dice = self._workshops[row.get(kinds.COLUMN) or ""], Dice(f"{key} page {number} {attempt}", share)
-            page = Draft(workshop, self.builder, self._styling, _bare(row), dice, attempt, record, where)
+            is_rtl = workshop.stock.is_right_to_left or is_users_rtl
+            page = Draft(workshop, self.builder, self._styling, _bare(row), dice, attempt, record, where, is_rtl)
             try:
                 return _laid_out(page)
             except NoRoom as lack:
                 place = lack.needed_by or workshop.root.place
         raise page.mistake(place, "the text does not fit. Give the block or the page more room, or shorten the text")
+
+    def _with_another_record(self, row: Row, number: int, key: str, error: GlyphmillError) -> Row:
+        """A run that has begun must finish, since it could not be resumed once the record was mended."""
+        if not (records := self.records):
+            raise error
+        for other in range(number + 1, number + min(1 + _STAND_INS, len(records))):
+            with suppress(GlyphmillError):
+                page = self._page([row], other, key)
+                warn(f"{error} Its page shows {records.where(other % len(records))} instead.")
+                return page
+        raise error
 
 
 def _covering(rows: Sequence[Row]) -> list[int]:

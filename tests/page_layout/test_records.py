@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from glyphmill.errors import GlyphmillError
+from glyphmill.errors import GlyphmillError, GlyphmillWarning
 from glyphmill.page import page_of
 from tests.page_layout.support import lines, pages, source
 from tests.support import tree
@@ -144,3 +144,29 @@ def test_a_list_shows_its_entries_alone_and_has_their_name():
 def test_entries_are_not_lost_where_one_block_is_wanted(place):
     (page,) = pages("[page]\n" + place % "{each = 'tags', field = '.'}", [{"tags": ["x", "y"]}])
     assert lines(page)[-2:] == ["x", "y"]
+
+
+NARROW = "[page]\nwidth = 8\nmargin = 1\nem_size = 12\nblocks = [{field = 'a', max_lines = 3}]"
+
+
+@pytest.mark.parametrize("hard", ["x" * 24, "a\nb\nc\nd\ne\nf\ng\nh\ni"])
+def test_a_short_record_with_a_long_word_or_many_lines_is_named_before_any_page_is_made(hard):
+    with pytest.raises(GlyphmillError, match=r"line 2, in .* does not fit"):
+        source(NARROW.replace("width", "height = 6\nwidth"), [{"a": "ill it fill it till it is ill, ill"}, {"a": hard}])
+
+
+def test_a_record_that_turns_out_not_to_fit_is_named_and_the_run_goes_on():
+    made = source(NARROW, [{"a": "i" * 20}, {"a": "W" * 16}, {"a": "x"}])
+    with pytest.warns(GlyphmillWarning, match=r"line 2, in .* does not fit.* shows records\.jsonl, line 3 instead"):
+        assert [row["text"] for row in made.rows(range(3))] == ["i" * 20, "x", "x"]
+
+
+@pytest.mark.parametrize(
+    ("caption", "options", "mirrored"),
+    [("1.", {}, [True, False]), ("Name of the customer", {}, [False, False]), ("שם הלקוח", {}, [True, True]),
+     ("1.", {"language": "en"}, [False, False])],
+)  # fmt: skip
+def test_with_no_language_a_page_goes_the_way_of_most_of_the_users_letters(caption, options, mirrored):
+    template = f"[page]\nblocks = [{{text = '{caption}'}}, {{field = 'name'}}]"
+    made = pages(template, [{"name": "ليلى حداد"}, {"name": "Ada"}], count=2, font=None, **options)
+    assert [page.texts[1].x > page.width / 2 for page in made] == mirrored
