@@ -12,7 +12,7 @@ from glyphmill import Synthesizer
 from glyphmill.dataset.sources.synthesis import synthesis_of
 from glyphmill.page import page_of
 from glyphmill.recipes.recipe import build_recipe
-from tests.page_layout.support import lines
+from tests.page_layout.support import lines, pages
 
 PARTS = ("book", "article", "newspaper", "report", "letter", "typescript", "form")
 
@@ -51,3 +51,9 @@ def test_tesseract_reads_a_clean_page(monkeypatch):
     read = subprocess.run(["tesseract", "page.png", "-"], check=True, capture_output=True, text=True).stdout
     truth, guess = ("".join(own.split()) for own in (sample.row["text"], read))
     assert len(truth) > 300 and SequenceMatcher(None, truth, guess, autojunk=False).ratio() > 0.98
+
+
+def test_a_vertical_page_has_an_upright_number():
+    template = '[page]\nheight = 20\nblocks = [{ kind = "page_number" }]'
+    (page,) = pages(template, language="ja", text="これは日本語の文です", direction="vertical")
+    assert page.transcription and set(page.transcription) <= set("〇一二三四五六七八九")

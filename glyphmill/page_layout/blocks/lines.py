@@ -7,6 +7,8 @@ from glyphmill.page_layout.keys import TEXT_KEYS
 from glyphmill.page_layout.kinds import kind
 from glyphmill.page_layout.setting import text_box
 
+_HAN_DIGITS = str.maketrans("0123456789", "〇一二三四五六七八九")
+
 
 @kind("line", **TEXT_KEYS)
 def line(block: Block, room: Room) -> Box | None:
@@ -21,8 +23,10 @@ def heading(block: Block, room: Room) -> Box | None:
 @kind("page_number", **TEXT_KEYS)
 def page_number(block: Block, room: Room) -> Box | None:
     page = block.page
-    number = Content(page.supply.digits(str(int(500 ** page.dice.held("page number")))))
-    return text_box(block, room, content_of(block) if names_its_text(block) else number, "page_number")
+    number = page.supply.digits(str(int(500 ** page.dice.held("page number"))))
+    if page.is_vertical and page.workshop.stock.script == "Hani":  # Alone and on its side, a 1 would be a dash.
+        number = upright if page.supply.draws(upright := number.translate(_HAN_DIGITS)) else number
+    return text_box(block, room, content_of(block) if names_its_text(block) else Content(number), "page_number")
 
 
 @kind(
