@@ -15,7 +15,7 @@ from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.subset import Subset
 from glyphmill.dataset.write.appending import Progress
 from glyphmill.easing import EASED
-from glyphmill.errors import GlyphmillError, warn
+from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.design_options import held_column
 from glyphmill.recipes.recipe import find_option
 from glyphmill.scoring import notes
@@ -47,11 +47,9 @@ def score_predictions(
         raise GlyphmillError(f"--{idle[0]} does nothing without --like_failures.")
     like_failures = table and LikeFailures(stored, Path(table).expanduser())
     score = (scoring := Scoring(stored, predictions, values, progress)).score()
-    if like_failures and score.failures:
+    if like_failures:
         count, seed = values["count"] or DEFAULT_ROWS, values["random_seed"] or 0
         score.command = like_failures.write(score, scoring.label_column, count, seed)
-    elif like_failures:
-        warn(f"No image failed, so {table} is not written.")
     return score
 
 

@@ -130,3 +130,14 @@ def test_a_plug_in_is_named_in_the_command(run):
     Path("veil.py").write_bytes((STORED / "veil.py").read_bytes())
     fresh = drawn_like(run, test := Dataset(STORED / "dataset-1-plugin"), lambda row: True, 4)
     assert all(fresh.column("ink_noise")) and set(fresh.column("text")) <= set(test.column("text"))
+
+
+def test_blank_failures_are_not_offered_to_train_on(run):
+    test = run("--text word --font inter.ttf --ink_tone 128 --grid paper_tone=128,145 --as_asked -c 3 -rsd 0")
+    with pytest.warns(GlyphmillWarning, match="leaves out 3 failures"):
+        fresh = drawn_like(run, test, lambda row: True, 6)
+    assert [np.ptp(own) > 12 for own in fresh.pixels()] == [True] * 6
+    guesses = guesses_of(test, lambda row: row["paper_tone_level"] == "0")
+    with pytest.warns(GlyphmillWarning, match="No image that shows its text failed"):
+        assert score_predictions(test.folder, guesses, like_failures="none.csv").command is None
+    assert not list(Path().glob("none.*"))
