@@ -157,8 +157,8 @@ class Rgb(NumberList):
             return self._named.parse(words)
         if len(parts) != 3:
             raise ValueError(
-                "a colour is red,green,blue, each from 0 to 255, such as 255,0,0; or a name, such as red; or #ff0000. "
-                "Among several, each goes in brackets: choice((255,0,0),(0,0,255))"
+                "a colour is red,green,blue, each from 0 to 255, such as 255,0,0; or an English name, such as red; "
+                "or #ff0000. Among several, each goes in brackets: choice((255,0,0),(0,0,255))"
             )
         return super().parse(words)
 

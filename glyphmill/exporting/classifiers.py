@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from glyphmill.dataset.columns import classes_of, is_number
-from glyphmill.errors import GlyphmillError, warn
+from glyphmill.errors import GlyphmillError, counted, warn
 from glyphmill.exporting.writer import Item, Writer
 
 _LEVELS = [str(level) for level in range(256)]
@@ -48,7 +48,11 @@ class ImageFolder(Classifier):
         for path in empty:
             (self.folder / path).mkdir()
         if empty:
-            warn(f"{len(empty):,} class folders are empty, to keep the numbers alike. Pass allow_empty=True.")
+            folders = counted(len(empty), "empty class folder")
+            warn(
+                f"To number the classes alike in all parts, the export has {folders}. "
+                "Give torchvision's ImageFolder allow_empty=True."
+            )
 
     def _name(self, number: int) -> str:
         return str(number).zfill(len(str(len(self.classes) - 1)))

@@ -33,7 +33,9 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES, encoding: str | None
     except UnicodeError:
         if encoding:
             raise GlyphmillError(f"{path} is not in {encoding}, the encoding that is declared for it.") from None
-        raise GlyphmillError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+        # A spreadsheet's plain "CSV" is in the system's own code page.
+        kind = '"CSV UTF-8"' if path.suffix.lower() == ".csv" else "UTF-8"
+        raise GlyphmillError(f"{path} is not UTF-8 text. Save it again as {kind}.") from None
     except OSError as error:
         raise GlyphmillError(f"Cannot read {path}: {error.strerror}.") from None
 

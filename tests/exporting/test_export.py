@@ -263,7 +263,7 @@ def test_image_folder_keeps_classes_apart_on_any_file_system(run, awkward):
 def test_image_folder_numbers_shared_classes_alike_in_every_part(run):
     dataset = run("--dict ascii_digits -c 2 --equal_char")
     folder = export(run, dataset, "imagefolder --split 17,3,0")
-    assert "allow_empty" in run.err
+    assert "empty class folders. Give torchvision's ImageFolder allow_empty=True" in run.err
     assert len(list(folder.glob("train/*"))) == len(list(folder.glob("validation/*"))) == 10
     folder = export(run, dataset, "imagefolder --split_by class", "apart")
     assert [len(list(folder.glob(f"{part}/*"))) for part in ("train", "validation", "test")] == [8, 1, 1]

@@ -232,3 +232,9 @@ def test_the_examples_in_the_docs_run(run):
             assert run.status(f"{line.removeprefix('glyphmill ')} --random_seed 0 -p 1") == 0, run.err
     exec(blocks("docs/tables.md", "python")[0], {})
     assert run.capsys.readouterr().out == "9 30.0 3\n"
+
+
+@pytest.mark.parametrize(("encoding", "advice"), [("cp1252", 'as "CSV UTF-8"'), ("utf-8-sig", "an English name")])
+def test_a_german_spreadsheet_is_told_what_to_change(run, encoding, advice):
+    Path("rows.csv").write_text("Text;stroke_fill\nStraße;rot\n", encoding=encoding)
+    assert run.status("--table rows.csv") != 0 and advice in run.err
