@@ -21,6 +21,12 @@ class Records:
         self._lines = [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
         if not self._lines:
             raise GlyphmillError(f"{path} holds no record.")
+        if not (first := self._lines[0][1]).startswith("{") or first == "{":
+            kind = {"[": "is a JSON list", "{": "spreads a record over several lines"}.get(first[0], "is not JSON")
+            raise GlyphmillError(
+                f"{path} {kind}, but records are JSON Lines: one whole object, in braces, on each line. "
+                'pandas writes them with to_json(orient="records", lines=True).'
+            )
         self.sha256 = hashlib.sha256("\n".join(line for _, line in self._lines).encode()).hexdigest()
 
     def __len__(self) -> int:

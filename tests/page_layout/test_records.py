@@ -170,3 +170,16 @@ def test_with_no_language_a_page_goes_the_way_of_most_of_the_users_letters(capti
     template = f"[page]\nblocks = [{{text = '{caption}'}}, {{field = 'name'}}]"
     made = pages(template, [{"name": "ليلى حداد"}, {"name": "Ada"}], count=2, font=None, **options)
     assert [page.texts[1].x > page.width / 2 for page in made] == mirrored
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b'[\n {"total": 1}\n]', "is a JSON list"),
+        (b'{\n "total": 1\n}', "spreads a record over several lines"),
+        (b"total,tags\n1,a\n", "is not JSON"),
+    ],
+)
+def test_a_file_of_another_kind_is_named_as_such(content, cause):
+    with pytest.raises(GlyphmillError, match=f"r.jsonl {cause}, but records are JSON Lines"):
+        _from_file(content)
