@@ -40,6 +40,16 @@ _SHAPE = {
     "complete": bool,
 }
 _SHAPE |= {"name": str, "fonts": dict, "photos": dict, "plugins": dict, "libraries": dict, "glyphmill_version": str}
+# The keys that hold hashes of what a run read, each as a message names it.
+_INPUTS = {
+    "merged_from": "the datasets to merge have",
+    "table": "the table has",
+    "templates": "the template has",
+    "records": "the records have",
+    "masks_sha256": "the masks have",
+    "texts_sha256": "the list of texts has",
+    "rendered_from": "the rows to draw, or --set, have",
+}
 
 
 def stored_recipe(recipe: Recipe) -> dict[str, Any]:
@@ -164,18 +174,7 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
         found = [f"{key} was {was} and is now {now}" for key, was, now in arrangements if was != now][:1]
     if found:
         return found
-    if old.get("merged_from") != new.get("merged_from"):
-        found.append("the datasets to merge have changed")
-    if old.get("table") != new.get("table"):
-        found.append("the table has changed")
-    if old.get("templates") != new.get("templates"):
-        found.append("the template has changed")
-    if old.get("records") != new.get("records"):
-        found.append("the records have changed")
-    if old["texts_sha256"] != new["texts_sha256"]:
-        found.append("the list of texts has changed")
-    if old.get("rendered_from") != new.get("rendered_from"):
-        found.append("the rows to draw, or --set, have changed")
+    found = [f"{what} changed" for key, what in _INPUTS.items() if old.get(key) != new.get(key)]
     for kind in (kind for kind in FILE_KINDS if kind in old and kind in new):
         was, now = ({name: entry["sha256"] for name, entry in own[kind].items()} for own in (old, new))
         found += [

@@ -18,6 +18,7 @@ from glyphmill.page_layout.keys import FILL, Wanted
 from glyphmill.page_layout.kinds import PLACE_KEYS, USE_KEYS, all_kinds
 from glyphmill.page_layout.phrases import Patterns, Phrase, phrase_of
 from glyphmill.page_layout.styles import STYLE_KEYS, Flags, Style
+from glyphmill.pixels.masks import Masks
 from glyphmill.pixels.photos import Photos
 from glyphmill.recipes.page_options import TEMPLATES, template_file
 from glyphmill.recipes.recipe import Layer, Recipe, load_toml, read_layer
@@ -71,6 +72,7 @@ class Template:
     sources: dict[str, TextSource] = field(default_factory=dict)
     nodes: list[Node] = field(default_factory=list)
     styles: list[Style] = field(default_factory=list)
+    masks: Masks | None = None  # of --mask_dir, if a block goes by them
 
     def described(self) -> dict[str, Any]:
         """For a manifest."""

@@ -1,7 +1,8 @@
 """The user's masks, which say where on each photo words may stand."""
 
+import hashlib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -12,17 +13,19 @@ from glyphmill.pixels.images import SUFFIXES, Unusable, decoded, opened
 from glyphmill.pixels.photos import Photo
 from glyphmill.stages import Pixels
 from glyphmill.system.assets import files_under
+from glyphmill.system.file_cache import digests_of
 
 _OTHER_SHAPE = 0.02  # by which the ratios of the sides may differ
 
 
 class Masks:
-    def __init__(self, folder: Path, photos_folder: Path, photos: Iterable[Photo]) -> None:
+    def __init__(self, folder: Path, photos_folder: Path, photos: Sequence[Photo]) -> None:
         """A mask has the same place in its folder as its photo, with any ending."""
         self._folder, self._photos_folder = folder, photos_folder.absolute()
         self._files = {_key(path.relative_to(folder).with_suffix("")): path for path in files_under(folder, SUFFIXES)}
         for photo in photos:
             self.allowed(photo, (1, 1))
+        self.sha256 = hashlib.sha256(" ".join(digests_of(list(map(self._file_for, photos)))).encode()).hexdigest()
 
     def allowed(self, photo: Photo, size: tuple[int, int]) -> Pixels:
         """At this size: 1 for each pixel that is wholly in the light part or, where some is transparent, the opaque."""

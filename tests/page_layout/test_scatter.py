@@ -104,3 +104,13 @@ def test_a_photo_with_no_calm_place_gives_way_and_bundled_ones_vary():
     made = pages("street", count=20)
     assert sum(not own.texts for own in made) <= 4
     assert len({own.blocks[0].marks[0].crop for own in made}) == 20
+
+
+def test_resume_notices_that_a_mask_has_changed(photo, run):
+    Path("masks").mkdir()
+    Image.new("L", (643, 301), 255).save("masks/wall.png")
+    line = "--preset street --image_dir photos --mask_dir masks --font notosans.ttf --count 1 --random_seed 0"
+    run(line, "set")
+    run(f"{line} --resume", "set")
+    Image.new("L", (643, 301), 0).save("masks/wall.png")
+    assert "the masks have changed" in run.refused(f"{line} --resume --output_subdir set")

@@ -14,4 +14,6 @@ class PageSynthesis(Synthesis):
         manifest = super().manifest() | {"templates": templates}
         if records := self.sampler.records:
             manifest["records"] = {"name": records.path.name, "sha256": records.sha256, "count": len(records)}
+        if masks := next((own.masks for own in self.sampler.templates.values() if own.masks), None):
+            manifest["masks_sha256"] = masks.sha256
         return manifest

@@ -12,7 +12,7 @@ from glyphmill.page_layout import keys
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.blocks.blanks import comb, filling_of
 from glyphmill.page_layout.blocks.stacks import LEVELS
-from glyphmill.page_layout.box import Box, NoRoom, Room, Set, if_it_fits
+from glyphmill.page_layout.box import Box, Room, Set, if_it_fits
 from glyphmill.page_layout.content import Content, content_of
 from glyphmill.page_layout.keys import TEXT_KEYS, number, spelled, word
 from glyphmill.page_layout.kinds import kind

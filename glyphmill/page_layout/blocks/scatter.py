@@ -42,8 +42,10 @@ def _masks(given: Any, reader: Reader, place: str) -> Masks | None:
         return None
     if "image_dir" not in options:
         raise GlyphmillError("--mask_dir needs --image_dir, with the photos that the masks are for.")
-    photos = (reader.photos.by_name[name] for name in reader.photos.whole(options["image_dir"]))
-    return Masks(Path(options["mask_dir"]), Path(options["image_dir"]), photos)
+    if not (template := reader.template).masks:
+        photos = [reader.photos.by_name[name] for name in reader.photos.whole(options["image_dir"])]
+        template.masks = Masks(Path(options["mask_dir"]), Path(options["image_dir"]), photos)
+    return template.masks
 
 
 class _Ground:
