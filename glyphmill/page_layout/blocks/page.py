@@ -10,9 +10,10 @@ from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.blocks.regions import on_the_image, printed_words, regions
 from glyphmill.page_layout.blocks.stacks import STACK_KEYS, stack
 from glyphmill.page_layout.box import Box, Room
-from glyphmill.page_layout.keys import LONGEST, length, number
+from glyphmill.page_layout.keys import LONGEST, number
 from glyphmill.page_layout.kinds import kind
 from glyphmill.page_layout.laying import lay
+from glyphmill.page_layout.margins import MARGIN_KEYS, margins_of
 from glyphmill.page_layout.records import Scope
 from glyphmill.page_layout.supply import made_record, maker_names
 from glyphmill.page_layout.template import Reader
@@ -50,7 +51,7 @@ def _images(given: Any, reader: Reader, place: str) -> list[str]:
 PAGE_KEYS: dict[str, keys.Key] = {
     **STACK_KEYS,
     **dict.fromkeys(["width", "height"], number(float, 1, LONGEST)),
-    **dict.fromkeys(["margin", "margin_top", "margin_bottom", "margin_start", "margin_end"], length()),
+    **MARGIN_KEYS,
     **dict.fromkeys(["header", "footer"], keys.block),
     "aspect": number(float, 0.02, 50),
     "em_size": number(float, _LEAST_EM, 1_000),
@@ -77,12 +78,7 @@ def sheet(block: Block, _room: Room) -> Box:
     width, height = page.shape = _shape(block)
     if height != math.inf:
         pixels_of(width, height, block)
-    margin = block.length("margin", width)
-    top, bottom, start, end = (
-        block.length(f"margin_{side}", width, margin) for side in ("top", "bottom", "start", "end")
-    )
-    if start + end >= width or top + bottom >= height:
-        raise page.mistake(block.node.place, "the margins leave no room")
+    top, bottom, start, end = margins_of(block, width, height)
     header, footer = (_edge(block, name, Room(width - start - end, height / 3)) for name in ("header", "footer"))
     if header:
         header.y = max(top / 2 - header.height / 2, min(top, _CLEAR))

@@ -18,6 +18,7 @@ from glyphmill.page_layout.box import Box, NoRoom, Room, Set
 from glyphmill.page_layout.content import cased
 from glyphmill.page_layout.keys import length, number, word
 from glyphmill.page_layout.kinds import kind
+from glyphmill.page_layout.margins import MARGIN_KEYS, margins_of
 from glyphmill.page_layout.measuring import measured
 from glyphmill.page_layout.styles import Look
 from glyphmill.transforms.hand_crowding import REACH
@@ -25,7 +26,6 @@ from glyphmill.typesetting.line import MIDDLE
 from glyphmill.value_types import Alternatives, Rgb
 from glyphmill.values import Colour
 
-_SIDES = ("top", "bottom", "start", "end")
 _BLUE, _RED = Colour(150, 175, 215), Colour(225, 120, 130)
 _MOST_CROWDED, _OF_THE_MARGIN = 0.4, 0.7  # what the last letters of a line lose; how far into the margin it runs
 _FOOT, _AT_THE_FOOT = 0.3, 0.22  # the share of the lines that crowd there, and what the last loses of its pitch
@@ -64,7 +64,7 @@ class _Lines(NamedTuple):
 @kind(
     "writing",
     {"leading": 1.4, "margin": 2},
-    blocks=keys.blocks, gap=length(), **dict.fromkeys(["margin", *(f"margin_{side}" for side in _SIDES)], length()),
+    blocks=keys.blocks, gap=length(), **MARGIN_KEYS,
     ruling=word(*rulings.RULINGS), margin_line=keys.switch,
     **dict.fromkeys(["ruling_color", "margin_color"], keys.chosen(Alternatives(Rgb()))),
     fullness=number(float, 0.2, 1.5), slope=number(float, -10, 10), drift=number(float, 0, 1),
@@ -73,10 +73,8 @@ class _Lines(NamedTuple):
 def writing(block: Block, room: Room) -> Box:
     if room.height == math.inf:
         raise block.page.mistake(block.node.place, "a writing needs a height. Give it one, or give the page an aspect")
-    pitch, margin = _pitch(block), block.length("margin", room.width)
-    top, bottom, start, end = (block.length(f"margin_{side}", room.width, margin) for side in _SIDES)
-    if room.width - start - end < pitch or room.height - top - bottom < pitch:
-        raise block.page.mistake(block.node.place, "the margins leave no room")
+    pitch = _pitch(block)
+    top, bottom, start, end = margins_of(block, room.width, room.height, pitch)
     hand, crowding = _hand(block), block.get("crowding", 0)
     # A writer who crowds runs into the margin, and takes more onto a line than it has room for.
     width = room.width - start - end * (1 - _OF_THE_MARGIN * crowding)
