@@ -62,7 +62,9 @@ def ranked(groupings: Iterable[Grouping], marks: Marks, failed: Failed, siblings
         weighed.append((rank, saved, worth, own))
     leaders: list[Grouping] = []
     factors = []
-    for _, saved, worth, own in sorted(weighed, key=lambda each: (each[-1].is_measured, -each[0])):
+    # What was varied on purpose explains what merely follows from it, and not the other way round.
+    in_order = sorted(weighed, key=lambda each: (each[-1].is_measured, not each[-1].is_designed, -each[0]))
+    for _, saved, worth, own in in_order:
         stronger = leaders[:_MOST_LEADERS] if (stands_out := saved > enough) else ()
         follows = next((one.name for one in stronger if evidence(own.codes, failed, worth, one.codes) < _LITTLE), None)
         if stands_out and not follows and len(own.groups) * _FEWEST_IN_A_GROUP <= len(failed):

@@ -186,3 +186,13 @@ def test_images_without_the_tie_are_in_none_of_its_groups(run):
     score = scored(Dataset(tied.folder.with_name("both")), lambda row: not row["rotation_tie_held"])
     assert score.accuracy < score.totals()["worst_group_accuracy"] == 100
     assert not scored(run(f"render {tied.folder} --set rotation=5"), lambda row: False).ties
+
+
+def test_the_swept_factor_comes_before_the_contrast_that_follows_from_it(run):
+    made = run("--grid 'paper_tone=steps(110,250,8)' --ink_tone 60 100 --as_asked --size 16 --count 20 -rsd 0", "set")
+    greys = (
+        [int(cell[1:].split(",")[0]) for cell in made.column(name)] for name in ("stroke_fill", "background_color")
+    )
+    is_read = [ground - text > 90 for text, ground in zip(*greys, strict=True)]
+    guesses = {row["image_name"]: row["text"] * own for row, own in zip(made.rows, is_read, strict=True)}
+    assert score_predictions(made.folder, guesses).factors[0].name == "paper_tone"
