@@ -23,7 +23,7 @@ def read_column(table: TitledTable, title: str, titles: Titles) -> tuple[Column,
     """As a label column; and as a flag, if it is one."""
     typed = Column.of_cells(title, list(map(as_text, table.columns[title])))
     flag, name = titles.flag_of(title), titles.column_of(title)
-    as_flag = flag and _parsed(table, typed, _reader(table, flag))
+    as_flag = _parsed(table, typed, _reader(table, flag)) if flag else None
     if name in _AS_TYPED:
         return typed, as_flag
     if column := titles.columns.get(name):
