@@ -32,7 +32,7 @@ def _every(study: str, *fixed: str, **values: Sequence[Any]) -> Iterator[list[st
 
 def commands(mnist: str | None) -> Iterator[list[str]]:
     learned = ("maml", "protonet")
-    yield from _every("training_episodes", images=("endless", "200", "20"), method=learned)
+    yield from _every("training_episodes", images=training_episodes.IMAGES[::-1], method=learned)
     yield from _every("few_shot", method=tuple(LEARNERS), ways=(5, 20), shots=(1, 5), dataset=DATASETS)
     yield from _every("metadata_episodes", method=learned, episodes=("metadata", "plain"), dataset=DATASETS[2:])
     yield from _every(

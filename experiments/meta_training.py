@@ -48,11 +48,16 @@ def task(options: argparse.Namespace) -> dict[str, Any]:
 def budgeted(options: argparse.Namespace) -> Protocol:
     """Quick cells cost about the same, so the larger an episode is, the fewer they have."""
     maml, support = options.method == "maml", options.ways * options.shots
-    ways = options.ways if maml else 60
     if options.budget == "paper":
+        ways = options.ways if maml else 60
         return Protocol(20, 300 * 6 * 32, 32 if maml else 1, ways, 15, 15, 5 * 6 * 32, 6 * 32, 1000)
-    episodes = max(4, 1600 // support if maml else 800 // (options.shots + 4))
-    return Protocol(20, episodes, max(1, 10 // support) if maml else 1, ways, 4, 15, episodes // 2, 25, 100)
+    if options.method == "protonet":
+        # For the same time on a CPU, many episodes of 20 ways teach more than a few of 60.
+        episodes = max(5, 12_500 // (options.shots + 4))
+        return Protocol(20, episodes, 1, 20, 4, 15, episodes // 5, 100, 600)
+    # MAML and Naive train on each test episode too, so they get fewer of those.
+    episodes = max(4, 3200 // support)
+    return Protocol(20, episodes, max(1, 10 // support), options.ways, 4, 15, episodes // 2, 25, 100)
 
 
 def sequences(

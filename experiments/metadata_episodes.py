@@ -11,7 +11,7 @@ COLUMNS = ("rotation", "shear_x")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--dataset", choices=DATASETS[2:], default="meta3", help="the preset")
+    parser.add_argument("--dataset", choices=DATASETS[2:], default="meta4", help="the preset")
     parser.add_argument("--episodes", choices=("metadata", "plain"), default="metadata", help="in training and test")
     add_task_arguments(parser)
 

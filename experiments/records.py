@@ -7,6 +7,9 @@ import statistics
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from experiments.grid import STUDIES
 from experiments.runner import Result
 from glyphmill import GlyphmillError
@@ -56,6 +59,11 @@ def recorded(study: str, **setting: Any) -> list[Result]:
 
 def mean(cells: list[Result], figure: str = "accuracy") -> float:
     return statistics.fmean(cell[figure] for cell in cells)
+
+
+def mean_curve(cells: list[Result]) -> NDArray[np.float64]:
+    """Rows of training episodes and accuracy."""
+    return np.mean([cell["curve"] for cell in cells], 0)
 
 
 def follows_its_budget(cell: Result) -> bool:

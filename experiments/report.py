@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from experiments.grid import TRAIN_IMAGES
 from experiments.meta_training import DATASETS
-from experiments.records import NAMES, PUBLISHED_REGRESSION, mean, record, recorded
+from experiments.records import NAMES, PUBLISHED_REGRESSION, mean, mean_curve, record, recorded
 from experiments.runner import Result
 from experiments.tables import markdown
+from experiments.training_episodes import IMAGES
 from glyphmill import GlyphmillError
 
 PAGE = Path(__file__).parent.parent / "docs" / "experiments.md"
@@ -38,10 +38,9 @@ def few_shot(panel: Any) -> None:
 
 def training_episodes(panel: Any) -> None:
     for method in ("protonet", "maml"):
-        for images, style in (("20", "s:"), ("200", "o-"), ("endless", "x--")):
+        for images, style in zip(IMAGES, ("s:", "o-", "x--"), strict=True):
             if cells := recorded("training_episodes", method=method, images=images, ways=5, shots=1):
-                curve = np.mean([cell["curve"] for cell in cells], 0)
-                panel.plot(*curve.T, style, label=f"{NAMES[method]}, {images} images a class")
+                panel.plot(*mean_curve(cells).T, style, label=f"{NAMES[method]}, {images} images a class")
     panel.set(xlabel="Training episodes", ylabel="5-way 1-shot accuracy, %", xscale="log")
 
 

@@ -6,9 +6,10 @@ from functools import partial
 from experiments.adaptation import METHODS
 from experiments.grid import STUDIES, TRAIN_IMAGES
 from experiments.meta_training import DATASETS
-from experiments.records import NAMES, PAIRS, PUBLISHED_ADAPTATION, PUBLISHED_REGRESSION, mean, recorded
+from experiments.records import NAMES, PAIRS, PUBLISHED_ADAPTATION, PUBLISHED_REGRESSION, mean, mean_curve, recorded
 from experiments.runner import Result
 from experiments.scores import interval
+from experiments.training_episodes import IMAGES
 
 NOT_RUN = "-"
 Rows = list[list[str]]
@@ -41,6 +42,16 @@ def metadata_episodes() -> Rows:
         for method in ("protonet", "maml"):
             find = partial(recorded, "metadata_episodes", dataset=dataset, method=method, ways=5, shots=1)
             rows += _row_if_run([dataset, NAMES[method]], [find(episodes=kind) for kind in ("plain", "metadata")])
+    return rows
+
+
+def training_episodes() -> Rows:
+    """Of ProtoNet, by the number of episodes. Only the last point has an interval."""
+    find = partial(recorded, "training_episodes", method="protonet", ways=5, shots=1)
+    curves = {images: cells for images in IMAGES if (cells := find(images=images))}
+    rows = [["Images a class", *(f"{episodes:,}" for episodes, _ in find()[0]["curve"])]]
+    for images, cells in curves.items():
+        rows.append([images, *(f"{accuracy:.1f}" for _, accuracy in mean_curve(cells)[:-1]), _score(cells)])
     return rows
 
 
@@ -83,7 +94,7 @@ def runs() -> Rows:
 
 _TABLES: dict[str, Callable[[], Rows]] = {
     table.__name__: table
-    for table in (few_shot, metadata_episodes, meta_adaptation, mnist_adaptation, regression, runs)
+    for table in (few_shot, metadata_episodes, training_episodes, meta_adaptation, mnist_adaptation, regression, runs)
 }
 
 

@@ -10,9 +10,11 @@ from experiments.data import drawn
 from experiments.meta_training import Protocol, add_task_arguments, budgeted, meta_train, sequences, task
 from experiments.runner import Cell, Job, Result, Study
 
+IMAGES = ("20", "200", "endless")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--images", choices=("20", "200", "endless"), default="200", help="of each training class")
+    parser.add_argument("--images", choices=IMAGES, default="200", help="of each training class")
     add_task_arguments(parser, ("protonet", "maml"))
 
 
@@ -22,13 +24,15 @@ def protocol_of(options: argparse.Namespace) -> Protocol:
         queries = max(1, 20 - options.shots)
         return replace(protocol, episodes=100_000, train_queries=queries, queries=queries)
     # Every point of the curve is a test, so large episodes get fewer of them.
-    return replace(protocol, test_episodes=max(10, min(100, 2500 // (options.ways * options.shots))))
+    tests = max(10, protocol.test_episodes * 25 // max(25, options.ways * options.shots))
+    return replace(protocol, episodes=4 * protocol.episodes, test_episodes=tests)
 
 
 def prepare(options: argparse.Namespace, protocol: Protocol) -> Job:
     """Validation and test take the same stored images for every curve."""
     arrays, images = drawn(options.output_dir, preset="meta3", count=protocol.images, random_seed=0)
-    marks = [10**power for power in range(len(str(protocol.episodes - 1)))]
+    # The point halfway shows what the last doubling still gained.
+    marks = [*(10**power for power in range(len(str(protocol.episodes - 1)))), -(-protocol.episodes // 2)]
     shape = (protocol.train_ways, options.shots, protocol.train_queries)
 
     def run(cell: Cell) -> Result:

@@ -1,6 +1,7 @@
 """The recorded results belong to today's budgets, and the docs show them."""
 
 import json
+import re
 import shlex
 import shutil
 
@@ -19,7 +20,28 @@ def test_recorded_cells_follow_their_budget(study):
 def test_the_pages_tables_are_fresh():
     page = report.PAGE.read_text(encoding="utf-8")
     assert report.with_fresh_tables(page) == page
-    assert report.with_fresh_tables(page.replace("1-shot | Naive |", "1-shot | Stale |")) == page
+    assert report.with_fresh_tables(page.replace("1-shot | ProtoNet |", "1-shot | Stale |")) == page
+
+
+def unrecorded_figures(page):
+    """Numbers with a decimal point that a study's prose quotes, and that none of its generated tables holds."""
+    for section in re.split(r"^## ", page, flags=re.MULTILINE):
+        if tables := "".join(re.findall(r"<!-- table: \w+ -->\n((?:\|.*\n)*)", section)):
+            prose = re.sub(r"^\|.*|`.*?`", "", section, flags=re.MULTILINE)
+            held, quoted = (set(re.findall(r"(?<![\d.])\d+\.\d+(?!\.?\d)", text)) for text in (tables, prose))
+            yield from quoted - held
+
+
+def test_every_figure_in_the_prose_is_a_recorded_one():
+    page = report.PAGE.read_text(encoding="utf-8")
+    assert not list(unrecorded_figures(page))
+    assert list(unrecorded_figures(page.replace("## 3. ", "It once got 12.345.\n\n## 3. "))) == ["12.345"]
+
+
+def test_a_studys_cells_of_one_preset_had_the_same_images():
+    for study, setting in (("few_shot", "dataset"), ("metadata_episodes", "dataset"), ("training_episodes", "study")):
+        cells = records.recorded(study)
+        assert len({(cell[setting], *cell["inputs"]) for cell in cells}) == len({cell[setting] for cell in cells})
 
 
 def test_the_grids_commands_and_the_pages_parse():

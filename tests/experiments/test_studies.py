@@ -91,9 +91,9 @@ def test_metadata_episodes_are_nearer_in_rotation_than_plain_ones(study, monkeyp
 
 
 @pytest.mark.parametrize("images", ["20", "200", "endless"])
-def test_the_curve_has_a_point_at_each_power_of_ten_and_at_the_end(study, images):
+def test_the_curve_has_a_point_at_each_power_of_ten_halfway_and_at_the_end(study, images):
     result = study(f"training_episodes --images {images} {TASK} episodes=12 validate_every=960")
-    assert [point[0] for point in result["cells"][0]["curve"]] == [1, 10, 12]
+    assert [point[0] for point in result["cells"][0]["curve"]] == [1, 6, 10, 12]
     assert result["cells"][0]["curve"][-1][1] == result["accuracy"]
 
 
