@@ -20,6 +20,7 @@ from typing import Any
 
 import glyphmill
 from glyphmill.cli.main import main as glyphmill_command
+from glyphmill.recipes.transform_files import load_pipeline
 
 PACKAGE = Path(glyphmill.__file__).parent
 GALLERY = Path(__file__).parents[1] / "docs" / "gallery.md"
@@ -92,8 +93,10 @@ def cases(count: int, options: dict[str, Any]) -> Iterator[tuple[str, Callable[[
     yield "edited rows", edited
     for own in ({}, {"vary": "rotation"}, {"vary": "font_file"}, {"vary": "stroke_fill"}):
         yield f"episodes {own}", partial(episodes, **own)
+    of_a_sheet = {f"--{flag.name}" for own in load_pipeline() if own.stage == "sheet" for flag in own.flags}
     for flags in re.findall(r"^\| `(--.*?)` \|", GALLERY.read_text("utf-8"), re.M):
-        yield f"example {flags}", partial(run, f"--text Mill g --size 64 {flags}", 4)
+        shown_on = "--text Mill g --size 64" if of_a_sheet.isdisjoint(flags.split()) else "--template slip --em_size 12"
+        yield f"example {flags}", partial(run, f"{shown_on} {flags}", 4)
 
 
 def main() -> None:
