@@ -31,6 +31,7 @@ from glyphmill.recipes.keywords import TakesOptions
 from glyphmill.recipes.recipe import build_recipe, find_option
 from glyphmill.rows import Rows
 from glyphmill.sampling.cells import CellReader
+from glyphmill.system.user_folders import expanded
 from glyphmill.text.titled_tables import table_of
 from glyphmill.values import Function, Row
 
@@ -229,7 +230,7 @@ def render_dataset(
 
     given = {find_option(name, RENDER_OPTIONS, "render has no option"): value for name, value in options.items()}
     values = {name: RENDER_OPTIONS[name].read(value, f"--{name}") for name, value in given.items()}
-    source = Replay(dataset := Path(dataset).expanduser(), changes or {}, values, as_new=True)
+    source = Replay(dataset := expanded(dataset), changes or {}, values, as_new=True)
     resume = bool(values.get("resume"))
     parent = values.get("output_dir") or CORE_OPTIONS["output_dir"].default
     folder = choose_folder(parent, values.get("output_subdir"), resume, stored_recipe(source.recipe))

@@ -11,6 +11,7 @@ from glyphmill.cli.parser import Parser, add_options
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.fitting import SUITED_PRESETS
 from glyphmill.recipes.transform_files import Pipeline
+from glyphmill.system.user_folders import expanded
 
 _FOLDER_FIRST = "Name the folder of crops first: glyphmill fit FOLDER --preset NAME."
 
@@ -48,9 +49,7 @@ def run(words: list[str]) -> int:
     from glyphmill.fitting.fit import fit_recipe
     from glyphmill.fitting.recipe_file import free_paths
 
-    recipe, _ = free_paths(
-        Path(output) if output else _first_free(Path(*given.get("output_dir", ["out"])).expanduser())
-    )
+    recipe, _ = free_paths(Path(output) if output else _first_free(expanded(*given.get("output_dir", ["out"]))))
     fit = fit_recipe(folder, **given)
     sheet = fit.save(recipe)
     for note in fit.notes:

@@ -1,7 +1,6 @@
 """Join the shards of a job, or different datasets, into one new dataset. They are left as they are."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from glyphmill.cli.parser import Parser
 from glyphmill.cli.progress import ProgressReport
@@ -9,6 +8,7 @@ from glyphmill.dataset.write.folder import choose_folder
 from glyphmill.dataset.write.merging import merge
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.output_options import WRITING
+from glyphmill.system.user_folders import expanded
 
 _HELP = {
     "output_dir": "The parent folder of the new dataset.",
@@ -28,7 +28,7 @@ def run(words: list[str]) -> int:
         raise GlyphmillError("--resume needs --output_subdir, the name of the dataset to finish.")
     folder = choose_folder(options["output_dir"], options["output_subdir"], resume, {})
     with ProgressReport(bool(options["silent"])) as report:
-        datasets = [Path(dataset).expanduser() for dataset in options["datasets"]]
+        datasets = [expanded(dataset) for dataset in options["datasets"]]
         written = merge(datasets, folder, options["format"], resume, report)
     report.finish(written)
     return 0

@@ -1,13 +1,12 @@
 """Write one self-contained HTML page that shows a dataset: images, factors, characters, fonts and licences."""
 
-from pathlib import Path
-
 from glyphmill.cli.parser import Parser
 from glyphmill.cli.progress import ProgressReport
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Option, switch
 from glyphmill.report.page import write_report
 from glyphmill.scoring.options import SCORING, WHERE
+from glyphmill.system.user_folders import expanded
 from glyphmill.value_types import File, Number
 
 OPTIONS = [
@@ -32,8 +31,8 @@ def run(words: list[str]) -> int:
     given = parser.values(words, OPTIONS)
     if not given["predictions"] and (idle := [option.name for option in SCORING if given[option.name]]):
         raise GlyphmillError(f"--{idle[0]} does nothing without --predictions.")
-    folder, output, silent = Path(given["dataset"]).expanduser(), given["output"], given["silent"]
-    path = Path(output or f"{folder.resolve() if folder.name in ('', '..') else folder}.html").expanduser()
+    folder, output, silent = expanded(given["dataset"]), given["output"], given["silent"]
+    path = expanded(output or f"{folder.resolve() if folder.name in ('', '..') else folder}.html")
     with ProgressReport(bool(silent)) as progress:
         shown, total = write_report(folder, path, given, progress)
     if not silent:

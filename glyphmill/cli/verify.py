@@ -2,13 +2,13 @@
 
 from collections import Counter
 from itertools import groupby
-from pathlib import Path
 
 from glyphmill.cli.parser import Parser
 from glyphmill.dataset.sources.replay import RENDER_OPTIONS
 from glyphmill.dataset.verify.verifying import Verification
 from glyphmill.errors import counted
 from glyphmill.options import switch
+from glyphmill.system.user_folders import expanded
 
 _SHOWN = 20
 _OPTIONS = [
@@ -28,7 +28,7 @@ def run(words: list[str]) -> int:
         "dataset", metavar="DATASET", help="A dataset of glyphmill or OmniPrint, or a folder of shards."
     )
     options = parser.values(words, _OPTIONS)
-    verification = Verification(Path(options["dataset"]).expanduser(), options["redraw"], options)
+    verification = Verification(expanded(options["dataset"]), options["redraw"], options)
     found = Counter[str]()
     for (kind, message), _ in groupby(verification):  # One cause can stop every file from being read.
         found[kind] += 1

@@ -34,6 +34,7 @@ from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.sampling.label_rules import check_seed
 from glyphmill.system.file_cache import sha256_of
+from glyphmill.system.user_folders import expanded
 
 __all__ = ["Item", "StoredDataset", "open_dataset"]
 _ROWS_NAMED = 5
@@ -200,7 +201,7 @@ def _stem(name: str) -> str:
 
 def open_dataset(path: str | PathLike[str]) -> StoredDataset:
     """One run's folder, a folder of shards, or a folder with one dataset for each alphabet, taken by name."""
-    return StoredDataset(folder := Path(path).expanduser(), whole_parts(folder))
+    return StoredDataset(folder := expanded(path), whole_parts(folder))
 
 
 def whole_parts(folder: Path) -> list[Part]:

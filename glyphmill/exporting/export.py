@@ -25,6 +25,7 @@ from glyphmill.exporting.splits import NONE, Splitter
 from glyphmill.exporting.writer import Boxes, Item, Writer
 from glyphmill.recipes.output_options import BOX_LEVELS
 from glyphmill.recipes.recipe import find_option
+from glyphmill.system.user_folders import expanded
 from glyphmill.text.label_order import STORED, VISUAL, label_in
 from glyphmill.values import SPLITS
 from glyphmill.version import __version__
@@ -49,7 +50,7 @@ def export_dataset(dataset: str | PathLike[str], progress: Progress | None = Non
     values = {name: EXPORT_OPTIONS[name].read(value, f"--{name}") for name, value in given.items()}
     if missing := [option for option in NEEDED if not values.get(option.name)]:
         raise GlyphmillError(f"--{missing[0].name} is needed. {missing[0].help}")
-    source, folder = Path(dataset).expanduser(), Path(values["output_dir"]).expanduser()
+    source, folder = expanded(dataset), expanded(values["output_dir"])
     stored = open_dataset(source)
     check_place(folder, source, "--output_dir")
     check_empty(folder)

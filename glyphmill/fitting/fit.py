@@ -27,6 +27,7 @@ from glyphmill.recipes import kinds
 from glyphmill.recipes.design_options import DESIGN, unfolded
 from glyphmill.recipes.recipe import all_options, build_recipe, find_option
 from glyphmill.stages import Pixels
+from glyphmill.system.user_folders import expanded
 
 # Kinds, lengths and tints are settled early, so that the later rounds can fit the rest round them.
 _ROUNDS, _EARLY_ROUNDS = 6, 3
@@ -73,8 +74,8 @@ def fit_recipe(
     given = _under_proper_names(options)
     if labels is None and labels_column is not None:
         raise GlyphmillError("--labels_column needs --labels.")
-    known = None if labels is None else Labels(Path(labels).expanduser(), labels_column)
-    crops, found = read_crops(Path(folder).expanduser(), known)
+    known = None if labels is None else Labels(expanded(labels), labels_column)
+    crops, found = read_crops(expanded(folder), known)
     with warnings.catch_warnings(action="ignore", category=GlyphmillWarning):
         plan = Plan(crops, given)
         draft = Draft(plan)

@@ -14,6 +14,7 @@ from glyphmill.distribution_syntax import choices
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.design_options import FONT, unfolded
 from glyphmill.recipes.recipe import all_options, transforms_for
+from glyphmill.system.user_folders import expanded
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
 
@@ -22,7 +23,7 @@ def free_paths(recipe: Path) -> tuple[Path, Path]:
     """Of the recipe and its sheet."""
     if recipe.suffix.lower() != ".toml":
         raise GlyphmillError(f"--output: the recipe is a TOML file, so {recipe} must end in .toml.")
-    paths = recipe.expanduser(), recipe.expanduser().with_suffix(".png")
+    paths = expanded(recipe), expanded(recipe).with_suffix(".png")
     if taken := next(filter(os.path.lexists, paths), None):
         raise GlyphmillError(f"{taken} exists. Name another recipe with --output.")
     return paths

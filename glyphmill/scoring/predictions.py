@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, NoReturn
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.sampling.cells import as_text
 from glyphmill.scoring.names import Names, is_a_key, looks_like_a_name
+from glyphmill.system.user_folders import expanded
 from glyphmill.text.list_tables import NUMERIC
 from glyphmill.text.table_files import Row, TableFile
 from glyphmill.text.titled_tables import MAX_COLUMNS, folded
@@ -73,7 +74,7 @@ def _no_match(source: str, found: Sequence[str], example: str) -> NoReturn:
 
 def open_predictions(given: Predictions) -> "PredictionsFile | PredictionsDict":
     if isinstance(given, str | PathLike):
-        return PredictionsFile(Path(given).expanduser())
+        return PredictionsFile(expanded(given))
     if not hasattr(given, "items"):
         raise GlyphmillError(f"The predictions are a file or a dict, not a {type(given).__name__}.")
     return PredictionsDict(given)

@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Iterator, Mapping
 from itertools import compress, islice
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -29,6 +28,7 @@ from glyphmill.scoring.options import DEFAULT_ROWS, FRESH_ROWS, ORDERS, SCORING,
 from glyphmill.scoring.predictions import Predictions, matched, open_predictions
 from glyphmill.scoring.ranking import failures_among, percent, ranked, scored_groups, worst_first
 from glyphmill.scoring.results import Character, Confusion, Failure, Group, Score, Tie
+from glyphmill.system.user_folders import expanded
 from glyphmill.text.label_order import label_in
 
 _OPTIONS = {option.name: option for option in (WHERE, *SCORING, *FRESH_ROWS)}
@@ -45,7 +45,7 @@ def score_predictions(
     stored, table = open_dataset(dataset), values["like_failures"]
     if not table and (idle := [option.name for option in FRESH_ROWS if values[option.name] is not None]):
         raise GlyphmillError(f"--{idle[0]} does nothing without --like_failures.")
-    like_failures = table and LikeFailures(stored, Path(table).expanduser())
+    like_failures = table and LikeFailures(stored, expanded(table))
     score = (scoring := Scoring(stored, predictions, values, progress)).score()
     if like_failures:
         count, seed = values["count"] or DEFAULT_ROWS, values["random_seed"] or 0

@@ -17,4 +17,9 @@ def cache_folder() -> Path:
 
 
 def _home() -> Path | None:
-    return Path(home).expanduser() if (home := os.environ.get("GLYPHMILL_HOME")) else None
+    return expanded(home) if (home := os.environ.get("GLYPHMILL_HOME")) else None
+
+
+def expanded(*parts: str | os.PathLike[str]) -> Path:
+    """With its ~ spelled out. Unlike Path.expanduser, it leaves that of an unknown user as it is."""
+    return Path(os.path.expanduser(Path(*parts)))

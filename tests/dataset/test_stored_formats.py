@@ -1,5 +1,6 @@
 """What a release stored opens in every later one. The examples in stored/ are never made again."""
 
+import hashlib
 import io
 import json
 import shlex
@@ -10,8 +11,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from glyphmill.dataset.later_columns import SINCE
 from glyphmill.dataset.reading import open_dataset
-from tests.support import FONTS, STORED, Dataset
+from glyphmill.recipes.core_options import CORE_COLUMNS
+from glyphmill.recipes.recipe import column_options
+from glyphmill.recipes.transform_files import load_pipeline
+from tests.support import FONTS, STORED, Dataset, edit_table
 
 PAGES = STORED / "dataset-3-pages"
 
@@ -138,3 +143,23 @@ def test_a_run_of_an_earlier_release_is_resumed(run):
     assert again.column("text") == Dataset(original).column("text") and len(again.pixels()) == manifest["count"]
     assert "made with glyphmill 0.1.0" in run.err and run.status(f"verify {again.folder}") == 0
     assert json.loads((begun / "manifest.json").read_bytes())["format_version"] == 1
+
+
+@pytest.mark.parametrize("name", ["skew", "desk", "legibility", "page_texts", "as_asked"])
+def test_a_column_that_a_user_added_stays_theirs_when_a_later_release_takes_its_name(run, name):
+    shutil.copytree(STORED / "dataset-3-folder", "old")
+    edit_table("old", lambda row: row.update({name: "high"}))
+    assert run.status("verify old") == 0, run.out + run.err
+    again = run("render old")
+    assert set(again.column(f"own_{name}")) == {"high"} and again.image_bytes() == Dataset("old").image_bytes()
+
+
+def test_the_list_of_later_columns_is_whole():
+    """A new column goes into dataset/later_columns.py. The digest is of the columns of 0.6.0."""
+    later = {name for names in SINCE.values() for name in names.split()}
+    older = sorted({*CORE_COLUMNS, *column_options(load_pipeline())} - later)
+    assert hashlib.sha256(" ".join(older).encode()).hexdigest()[:12] == "87dc2e307e6b"
+
+
+def test_a_path_of_an_unknown_user_gets_one_line(run):
+    assert "~nobody-at-all" in run.refused("render ~nobody-at-all/set")

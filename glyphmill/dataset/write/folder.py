@@ -19,6 +19,7 @@ from glyphmill.dataset.manifest import (
     write_manifest,
 )
 from glyphmill.errors import GlyphmillError, some, warn
+from glyphmill.system.user_folders import expanded
 from glyphmill.system.workers import WorkerLost
 
 _LOCK = ".lock"
@@ -30,7 +31,7 @@ class Busy(GlyphmillError):
 
 def choose_folder(output_dir: str, name: str | None, resume: bool, recipe: dict[str, Any]) -> Path:
     """Without a name: a new one from the time or, to resume, the latest that such a run left."""
-    parent = Path(output_dir).expanduser()
+    parent = expanded(output_dir)
     if name is not None:
         if resume and "://" not in output_dir and not (parent / name).exists():
             warn(f"There is no {parent / name} to resume, so it is begun.")
