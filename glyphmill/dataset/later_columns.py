@@ -4,7 +4,6 @@ import re
 
 from glyphmill.dataset.manifest import Manifest
 
-PREFIX = "own_"  # under which such a column is read
 SINCE = {
     (0, 7): """
     as_asked cast_shadow cast_softness crumple curl curl_shape desk desk_image_name desk_shadow desk_surface dust
@@ -15,10 +14,11 @@ SINCE = {
 }
 
 
-def taken_since(manifest: Manifest) -> set[str]:
-    """Less those that one of its plug-ins wrote."""
+def own_names(manifest: Manifest) -> dict[str, str]:
+    """Those under which such columns of this dataset are read, unless one of its plug-ins wrote them."""
     made = tuple(int(number) for number in re.findall(r"\d{1,9}", manifest["glyphmill_version"])[:2])
     files = [*manifest["plugins"].values(), *manifest.get("transforms", {}).values()]
     written = [*manifest.get("columns", ()), *manifest["measured_columns"]]
     written += [str(name) for file in files if isinstance(file.get("columns"), list) for name in file["columns"]]
-    return {name for version, names in SINCE.items() if made < version for name in names.split()}.difference(written)
+    later = (name for version, names in SINCE.items() if made < version for name in names.split())
+    return {name: f"own_{name}" for name in later if name not in written}

@@ -12,9 +12,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from glyphmill.dataset import later_columns, tables
+from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import arrangement_of, index_in
 from glyphmill.dataset.checksums import Checksums
+from glyphmill.dataset.later_columns import own_names
 from glyphmill.dataset.links import Files, check_inside, entries_under
 from glyphmill.dataset.manifest import MANIFEST, read_manifest
 from glyphmill.dataset.stores.common import FIELDS, Cells, Missing, Store
@@ -63,8 +64,7 @@ class Part:
         """With the unnamed column of row numbers."""
         typed = next(tables.read_cells(path := self._table))
         header = [name if name == name.strip().casefold() else self._respelled(name) for name in typed]
-        taken = later_columns.taken_since(self.manifest) if self.manifest else set()
-        header = [later_columns.PREFIX + name if name in taken else name for name in header]
+        header = list(map(own_names(self.manifest).get, header, header)) if self.manifest else header
         tables.check_header(header, ("image_name", "text"), path)
         return header
 

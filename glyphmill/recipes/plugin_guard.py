@@ -15,17 +15,19 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.outline import Outline
 from glyphmill.pixels.corners import convex
 from glyphmill.randomness import Noise
-from glyphmill.stages import Frame, Ink, Layers, Picture
+from glyphmill.stages import Frame, Ink, Layers, Picture, Sheet
 
 _GENERATORS = threading.RLock()  # All threads share them.
 
 
-def guarded(transform: Callable[..., Any]) -> Callable[..., Any]:
+def guarded(transform: Callable[..., Any], path: Path) -> Callable[..., Any]:
     """The global generators are seeded for each image, so that it can be drawn again, and then put back."""
 
     def call(subject: Any, *, _noise: Noise, **arguments: Any) -> Any:
         if isinstance(subject, Outline):  # Its points may be those of a cached glyph.
             subject = subject.moved(subject.points.copy())
+        later = [subject.maps, subject.finishes] if isinstance(subject, Sheet) else []  # What it adds is called later.
+        before = list(map(len, later))
         with _GENERATORS:
             python_state, numpy_state = random.getstate(), np.random.get_state()
             random.seed(seed := _noise.seed())
@@ -35,6 +37,8 @@ def guarded(transform: Callable[..., Any]) -> Callable[..., Any]:
             finally:
                 random.setstate(python_state)
                 np.random.set_state(numpy_state)
+                for own, count in zip(later, before, strict=True):
+                    own[count:] = [naming_failures(added, path) for added in own[count:]]
 
     return call
 

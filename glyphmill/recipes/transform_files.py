@@ -234,7 +234,7 @@ def _stage_and_function(
 
         apply = replace(apply, call=adapt(function))
     if not is_shipped:
-        apply = replace(apply, call=guarded(apply.call), supplied=apply.supplied | {"_noise": Noise})
+        apply = replace(apply, call=guarded(apply.call, path), supplied=apply.supplied | {"_noise": Noise})
     return stage, apply
 
 

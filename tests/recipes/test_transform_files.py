@@ -139,3 +139,13 @@ def test_a_plug_in_that_cannot_repeat_itself_is_named_and_render_asks_for_all_at
     assert "one row gives different pictures" in run.err
     advice = run.refused(f"render {dataset.folder}").split("add: ")[1]
     assert run.status(f"render {dataset.folder} {advice}") == 0
+
+
+def test_a_plug_ins_map_of_a_sheet_that_fails_gets_one_line(run):
+    Path("bend.py").write_text(
+        "from glyphmill.stages import Sheet\n"
+        "def transform(sheet: Sheet):\n"
+        "    sheet.maps.append(lambda points: points.nothing)\n"
+        "    return sheet\n"
+    )
+    assert "bend.py, line 3, failed: AttributeError" in run.refused("--plugin bend.py --template slip --size 200 -c 1")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from glyphmill.dataset import tables
 from glyphmill.dataset.edited_rows import Edits
+from glyphmill.dataset.later_columns import own_names
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.stores.common import FIELDS, Cells
 from glyphmill.errors import GlyphmillError
@@ -35,7 +36,7 @@ class StoredTable:
         self.sha256 = digests[0] if len(parts) == 1 else hashlib.sha256(repr(digests).encode()).hexdigest()
         self._remade = {"", *FIELDS, *manifest["measured_columns"]}
         known = {name.casefold(): name for name in (*CORE_COLUMNS, *column_options(pipeline), *self._remade)}
-        known |= {old.casefold(): new for old, new in renamed.items()}
+        known |= {old.casefold(): new for old, new in {**own_names(manifest), **renamed}.items()}
         self._typed = next(tables.read_cells(parts[0].folder / tables.LABELS))
         self.header = [known.get(name.strip().casefold(), name) for name in self._typed]
         tables.check_header(self.header, NEEDED, self.path)
