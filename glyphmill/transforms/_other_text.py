@@ -9,9 +9,9 @@ from glyphmill.stages import Lettering
 _THICKEST_BAR = 0.25  # em
 
 
-def would_join(lettering: Lettering) -> bool:
-    """A stroke near one character or along a bar is read with it, and makes 三 of 二."""
-    if len(lettering.text) == 1:
+def would_mislead(lettering: Lettering) -> bool:
+    """A stroke near one character or along a bar is read with it, and makes 三 of 二. On a page, it would lack a box."""
+    if lettering.sheet or len(lettering.text) == 1:
         return True
     ink = cv2.moments(lettering.coverage)
     thinnest = (ink["mu20"] + ink["mu02"] - math.hypot(ink["mu20"] - ink["mu02"], 2 * ink["mu11"])) / 2

@@ -7,7 +7,7 @@ from glyphmill.options import Flag
 from glyphmill.pixels.painting import clearance, mean_colour, mix
 from glyphmill.randomness import Noise
 from glyphmill.stages import Guard, Layers, Lettering, Pixels
-from glyphmill.transforms._other_text import would_join
+from glyphmill.transforms._other_text import would_mislead
 
 EXAMPLES = ["--neighbours 1 --padding 0.12"]
 _DEEPEST = 0.22  # of a line's height
@@ -30,7 +30,7 @@ def transform(
         Vertical text gets them only at its left and right, and a character alone or a bar gets none.
     neighbours_beside: Another chance for the left and right, where a piece of a joined script can pass for a letter.
     """
-    if would_join(lettering):
+    if would_mislead(lettering):
         guard.text_lost(neighbours=None, neighbours_beside=None)
     draws = noise.fractions(10)
     chances = neighbours, neighbours if neighbours_beside is None else neighbours_beside

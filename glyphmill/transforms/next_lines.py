@@ -9,7 +9,7 @@ from glyphmill.pixels.large import dilated
 from glyphmill.pixels.painting import mean_colour, mix, surroundings
 from glyphmill.randomness import Noise
 from glyphmill.stages import Guard, Layers, Lettering, Pixels
-from glyphmill.transforms._other_text import would_join
+from glyphmill.transforms._other_text import would_mislead
 
 EXAMPLES = ["--next_lines 1 --shear_y 0.25", "--next_lines 1 --arc 90"]
 _LEAST_GAP, _WIDEST_GAP = 0.03, 0.22  # em
@@ -30,7 +30,7 @@ def transform(
     next_lines: The chance of a line of other text above, and of one below. The image's edge hides half of it or
         more. Vertical text, a character alone and a bar get none.
     """
-    if lettering.vertical or would_join(lettering):
+    if lettering.vertical or would_mislead(lettering):
         guard.text_lost(next_lines=None)
     above, below, gap = noise.fractions(3)
     flips = [flip for flip, fraction in ((1, above), (-1, below)) if fraction < next_lines]

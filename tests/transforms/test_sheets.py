@@ -196,3 +196,10 @@ def test_stains_on_a_page_go_by_its_text_and_not_by_its_size():
         return cv2.connectedComponents(stained.view(np.uint8))[0]
 
     assert count(1200) > 3 * count(300)
+
+
+@pytest.mark.parametrize("flag", ["neighbours", "next_lines"])
+def test_a_page_shows_no_parts_of_other_words_which_would_have_no_box(flag):
+    texts = lines(["minimum"] * 4, x=40, y=60, em=20)
+    sample, plain = (page(texts, size=(200, 200), **own) for own in ({flag: 1}, {}))
+    assert np.array_equal(sample.pixels, plain.pixels) and sample.row[flag] is None
