@@ -62,6 +62,12 @@ def test_the_example_transform_works(run):
         assert run.status(f"{line.removeprefix('glyphmill ')} -p 1") == 0, run.err
 
 
+def test_the_example_transform_of_a_sheet_works(run):
+    Path("sag.py").write_text(blocks("docs/writing-a-transform.md", "python")[1])
+    line = "--template slip --plugin sag.py --count 1 -rsd 0 --sag"
+    assert run(f"{line} 1").image_bytes() != run(f"{line} 0").image_bytes()
+
+
 def test_the_examples_of_designs_run(run):
     sprites = blocks("docs/worked-examples.md", "sh")[0].replace("\\\n", "").strip()
     for line in [*"".join(blocks("docs/designs.md", "sh")).splitlines(), f"{sprites} --shard 0/9000"]:
