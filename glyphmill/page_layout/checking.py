@@ -58,7 +58,7 @@ class Survey:
                 self._present.add(name)
                 if name in shown or name.endswith(endings):
                     for way, size in enumerate(_sizes(value)):
-                        key = name, type(value), depth, way
+                        key: tuple[object, ...] = name, type(value), depth, way
                         sizes[key] = max(sizes.get(key, 0), size)
                     if isinstance(value, str):
                         texts.append(value)

@@ -10,7 +10,7 @@ _THICKEST_BAR = 0.25  # em
 
 
 def would_mislead(lettering: Lettering) -> bool:
-    """A stroke near one character or along a bar is read with it, and makes 三 of 二. On a page, it would lack a box."""
+    """A stroke near one character or along a bar is read with it, and makes 三 of 二. On a page it has no box."""
     if lettering.sheet or len(lettering.text) == 1:
         return True
     ink = cv2.moments(lettering.coverage)
