@@ -6,13 +6,14 @@ import subprocess
 from difflib import SequenceMatcher
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from glyphmill import Synthesizer
 from glyphmill.dataset.sources.synthesis import synthesis_of
 from glyphmill.page import page_of
 from glyphmill.recipes.recipe import build_recipe
-from tests.page_layout.support import lines, pages
+from tests.page_layout.support import lines, pages, source
 
 PARTS = ("book", "article", "newspaper", "report", "letter", "typescript", "form")
 
@@ -57,3 +58,12 @@ def test_a_vertical_page_has_an_upright_number():
     template = '[page]\nheight = 20\nblocks = [{ kind = "page_number" }]'
     (page,) = pages(template, language="ja", text="これは日本語の文です", direction="vertical")
     assert page.transcription and set(page.transcription) <= set("〇一二三四五六七八九")
+
+
+def test_a_lone_narrow_sign_has_a_line_as_wide_as_a_cell_round_its_tight_word():
+    made = source('[page]\nem_size = 40\nblocks = [{ text = "1" }, { text = ":" }]', output_boxes=True)
+    boxes = made.generator.samples(made.rows([0]))[0].boxes
+    for line, word in zip(boxes["lines"], boxes["words"], strict=True):
+        outer, inner = np.array(line["polygon"]), np.array(word["polygon"])
+        assert np.ptp(inner[:, 0]) < 16 and np.ptp(outer[:, 0]) == pytest.approx(24, abs=0.02)
+        assert np.allclose(outer.mean(axis=0), inner.mean(axis=0), atol=0.02) and np.ptp(outer[:, 1]) > 23.9

@@ -23,6 +23,7 @@ from glyphmill.sheet import Sheet
 from glyphmill.stages import Picture, Pixels
 
 _OF_A_BOX, _OF_A_GLYPH = 0.3, 0.35  # With this much of its ink hidden, or of one glyph's, a box is ignored.
+_LEAST_LINE = 0.6  # em. Detectors train on shrunken boxes, and nothing would be left of a lone 1 or colon.
 _BENT, _ALONG_A_SIDE = 0.75, 8  # pixels; points
 _OF_A_BLOCK = ("parent", "field", "value", "row", "column", "row_span", "column_span")
 
@@ -63,13 +64,14 @@ class PageTruth:
         start = 0
         for at, (where, boxes) in enumerate(zip(self.page.texts, of_each, strict=True)):
             listed = [box for own in boxes.values() for box in own]
-            for line in boxes["lines"]:
-                line["block"] = where.block
             for box in listed:
                 box["start"] += start
                 box["end"] += start
             for box in self._ignored(at, listed):
                 box["ignore"] = True
+            for line in boxes["lines"]:
+                line["block"] = where.block
+                line["polygon"] = _at_least(_LEAST_LINE * where.em, line["polygon"], self._size)
             for level, own in boxes.items():
                 whole.setdefault(level, []).extend(own)
             start += len(where.text) + 1
@@ -101,6 +103,17 @@ class PageTruth:
             edge = self.sheet.to_image(as_points(in_short_lines([as_complex(polygon)])[0]))
             cv2.fillPoly(places, [np.rint(edge - 0.5).astype(np.int32)], 255)
         return self.sight.hidden(self.picture, places)
+
+
+def _at_least(least: float, polygon: list[list[float]], size: tuple[int, int]) -> list[list[float]]:
+    """Grown about its middle until both sides are that long, as far as the image reaches."""
+    corners = [complex(*own) for own in polygon]
+    sides = corners[1] - corners[0], corners[-1] - corners[0]
+    if len(corners) != 4 or not 0 < min(map(abs, sides)) < least:
+        return polygon
+    along, down = (side * max(least / abs(side) - 1, 0) / 2 for side in sides)
+    grown = np.add(corners, [-along - down, along - down, along + down, down - along])
+    return list(as_points(grown).clip(0, size).round(2).tolist())
 
 
 def _counts(hearts: Pixels, polygon: Points) -> list[int]:
