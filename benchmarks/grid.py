@@ -12,7 +12,8 @@ COMMON = "--dict ascii_digits --size 32 --ensure_square_layout --format webdatas
 FONTS = "notosans notoserif inter oswald firacode"
 _OTHER_CELLS = 10 * 5 * 5 * 10 * 10
 _FIRST_IMAGE = (
-    "import glyphmill, sys; glyphmill.Synthesizer(dict='ascii_digits', font=sys.argv[1].split(), grid=sys.argv[2:])[-1]"
+    "import glyphmill, sys; "
+    "glyphmill.Synthesizer(dict='ascii_digits', width=32, font=sys.argv[1].split(), grid=sys.argv[2:])[-1]"
 )
 
 

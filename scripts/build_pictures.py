@@ -2,11 +2,12 @@
 
 import argparse
 import shlex
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from gallery import Entry, entry_of
-from PIL import Image
+from PIL import Image, ImageOps
 
 from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.cli.flags import STAGE_TITLES, grouped_options, recipe_parser
@@ -14,7 +15,7 @@ from glyphmill.cli.preview import run as preview
 from glyphmill.font_library.downloads.packs import installed_pack
 from glyphmill.recipes.core_options import PRESET_NAMES
 from glyphmill.recipes.transform_files import load_pipeline
-from glyphmill.report.contact_sheet import contact_sheet, enlarged
+from glyphmill.report.contact_sheet import GAP, contact_sheet, enlarged
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 STUB = DOCS.parent / "glyphmill" / "recipes" / "keywords.pyi"
@@ -47,6 +48,7 @@ URDU = [
     "کتاب میز پر رکھی ہوئی ہے، اسے غور سے پڑھیے۔",
     "اردو نستعلیق خط میں لکھی جاتی ہے۔",
 ]
+PAGE_SEEDS = {"receipt": 3, "page": 3, "notes": 3, "street": 3}
 WEIGHTS = ["--font_weight 100", "--font_weight 800"]
 
 
@@ -134,6 +136,16 @@ def digits() -> Image.Image:
     return contact_sheet([(sample.image.convert("RGB"), None) for row in rows for sample in row], 30 * 34 + 6)
 
 
+def pages(preset: str, seed: int) -> Image.Image:
+    """One line of them. They are saved as JPEG, since their grain makes a PNG large."""
+    images = [sample.image.convert("RGB") for sample in Synthesizer(preset=preset, count=8, random_seed=seed)]
+    small = [ImageOps.contain(image, (900, 480), Image.Resampling.LANCZOS) for image in images]
+    shown = [
+        one for one, right in zip(small, accumulate(one.width + GAP for one in small), strict=True) if right < 1800
+    ]
+    return contact_sheet([(one, None) for one in shown], 1800 + GAP)
+
+
 def nastaliq() -> Image.Image:
     """Needs the `world` pack."""
     font = min(installed_pack("world").glob("fonts/*nastaliq*"))
@@ -169,7 +181,9 @@ def make_pictures() -> None:
         for name, _, examples, shown_on in entries:
             for at, flags in enumerate(examples):
                 save(strip(shown_on, flags), f"gallery/{name}-{at}.png")
-    for preset in PRESET_NAMES:
+    for preset, seed in PAGE_SEEDS.items():
+        pages(preset, seed).save(PICTURES / "presets" / f"{preset}.jpg", quality=80)
+    for preset in sorted({*PRESET_NAMES} - PAGE_SEEDS.keys()):
         preview(["--preset", preset, "--random_seed", "0", "--silent", "--output", f"{PICTURES}/presets/{preset}.png"])
 
 

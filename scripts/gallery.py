@@ -20,7 +20,7 @@ _SHOWN_ON = {
     "font_features": (
         "--text 'office AVA 1984' --count 1 --font notoserif.ttf --no_ensure_square_layout --margins 0 --padding 0.15"
     ),
-    "stroke_gain hand_rhythm hand_warp movement pen stains ruled_lines pencil": (
+    "stroke_gain hand_crowding hand_rhythm hand_warp movement pen stains ruled_lines pencil": (
         "--text 'delicate needle' --font comicneue --count 1 --size 48 --no_ensure_square_layout --margins 0 "
         "--padding 0.15"
     ),

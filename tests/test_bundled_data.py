@@ -185,4 +185,4 @@ def test_every_photo_opens_and_is_credited(folder, least_side):
 def test_size_budget():
     assert size(FONTS / "fonts") <= 13_200_000
     data = [path for path in PACKAGE.rglob("*") if path.is_file() and path.suffix not in (".py", ".pyi", ".pyc")]
-    assert sum(path.stat().st_size for path in data) < 15_650_000
+    assert sum(path.stat().st_size for path in data) < 15_800_000

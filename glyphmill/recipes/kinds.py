@@ -80,7 +80,7 @@ def shares_of(values: Mapping[str, Any]) -> dict[str, float]:
 
 def tables_of(values: Mapping[str, Any]) -> list[Mapping[str, Any]]:
     """The recipe's own values, and then what each of its kinds lays over them."""
-    return [values, *values.get("kinds", {}).values()]
+    return [values, *(values.get("kinds") or {}).values()]
 
 
 def flags_of(values: Mapping[str, Any]) -> set[str]:

@@ -6,7 +6,7 @@ import numpy as np
 from glyphmill.options import Flag, Risk
 from glyphmill.outline import Outline, paired
 
-EXAMPLES = ["--hand_crowding 0.4 --text 'no more room on this line' --size 32"]
+EXAMPLES = ["--hand_crowding 0.4"]
 REACH = 0.4  # the share of the line over which the letters narrow
 
 
