@@ -60,7 +60,7 @@ def test_the_toning_fades_over_its_reach_in_ems(tmp_path, size):
 def test_meta5_is_meta4_on_another_ground():
     fourth, fifth = (Synthesizer(preset=f"meta{level}-31", count=2, random_seed=0) for level in (4, 5))
     assert sum(bool(sample.eased) for sample in fifth) <= 2  # A busy photo can cost an image its blur.
-    for plain, textured in ((one, other) for one, other in zip(fourth, fifth, strict=True) if not other.eased):
+    for plain, textured in (pair for pair in zip(fourth, fifth, strict=True) if not pair[1].eased):
         changed = {name for name, value in plain.row.items() if textured.row.get(name) != value}
         assert changed <= {"background", "background_color", "background_tone"} and "stroke_fill" in plain.row
         assert np.array_equal(ink(plain), ink(textured))
