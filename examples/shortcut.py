@@ -51,7 +51,7 @@ def trained(images: torch.Tensor, labels: torch.Tensor, epochs: int) -> nn.Modul
 def main(count: int = 5000, epochs: int = 8) -> dict[tuple[float, float], float]:
     """The accuracy in percent, by the tie's share in training and in the test."""
     tests = {share: tensors(coloured_digits(share, count // 5, seed=1)) for share in (1, 0)}
-    accuracy = {}
+    accuracy: dict[tuple[float, float], float] = {}
     for in_training in (1, 0.99, 0.1):
         network = trained(*tensors(coloured_digits(in_training, count, seed=0)), epochs)
         for in_test, (images, labels) in tests.items():

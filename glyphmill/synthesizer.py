@@ -31,6 +31,7 @@ from glyphmill.recipes.keywords import TakesOptions
 from glyphmill.recipes.recipe import build_recipe, find_option
 from glyphmill.rows import Rows
 from glyphmill.sampling.cells import CellReader
+from glyphmill.sampling.design.edited_levels import EditedLevels
 from glyphmill.system.user_folders import expanded
 from glyphmill.text.titled_tables import table_of
 from glyphmill.values import Function, Row
@@ -132,7 +133,7 @@ class Synthesizer(TakesOptions):
         if is_one := hasattr(row, "items") or not isinstance(row, Iterable):
             row = [row]
         given = (Rows.given([own], {"text", *own}) for own in map(self._cell_reader.row, row))
-        rows = [self.source.sampler.builder.build(own)[0] for own in given]
+        rows = [self._edited_levels.checked(self.source.sampler.builder.build(own)[0]) for own in given]
         samples = list(map(self.as_saved, self.source.generator.samples(rows)))
         return samples[0] if is_one else samples
 
@@ -212,6 +213,11 @@ class Synthesizer(TakesOptions):
     def _arrangement(self) -> Arrangement:
         files = len(self) * len(file_endings(self.options))
         return choose_arrangement(self.options.get("format", "folder"), files, 1)
+
+    @cached_property
+    def _edited_levels(self) -> EditedLevels:
+        factors = self.source.sampler.design.factors
+        return EditedLevels(self.source.recipe, {name: own.among.levels for name, own in factors.items()})
 
     @cached_property
     def _cell_reader(self) -> CellReader:

@@ -26,7 +26,8 @@ def guarded(transform: Callable[..., Any], path: Path) -> Callable[..., Any]:
     def call(subject: Any, *, _noise: Noise, **arguments: Any) -> Any:
         if isinstance(subject, Outline):  # Its points may be those of a cached glyph.
             subject = subject.moved(subject.points.copy())
-        later = [subject.maps, subject.finishes] if isinstance(subject, Sheet) else []  # What it adds is called later.
+        # What it adds to a sheet is called later.
+        later: list[list[Any]] = [subject.maps, subject.finishes] if isinstance(subject, Sheet) else []
         before = list(map(len, later))
         with _GENERATORS:
             python_state, numpy_state = random.getstate(), np.random.get_state()

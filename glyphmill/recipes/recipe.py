@@ -254,8 +254,9 @@ def read_layer(layer: Layer, options: Mapping[str, Option]) -> dict[str, Any]:
         value = options[name].read(given, f"{layer.file}, key {name}" if layer.file else f"--{name}")
         if layer.file and options[name].is_path and value is not None:
             value = _beside(layer.file, value, name)
-        for table in value.values() if layer.file and name == KINDS.name and value else ():
-            table |= {TEMPLATE: _beside(layer.file, table[TEMPLATE], TEMPLATE)} if table.get(TEMPLATE) else {}
+        if layer.file and name == KINDS.name:
+            for table in (own for own in (value or {}).values() if own.get(TEMPLATE)):
+                table[TEMPLATE] = _beside(layer.file, table[TEMPLATE], TEMPLATE)
         values[name] = value
         check_factors({name: value} if value else {}, options)
     return values

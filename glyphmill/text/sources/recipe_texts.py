@@ -230,9 +230,10 @@ class TextSource:
                     f"--{name} {wanted} needs texts that are made to measure: {_MEASURED[name]}. "
                     "Of other texts, give two numbers as limits."
                 )
-        for own in self._entries.lists if isinstance(wanted := self._counts.get("length"), Levels) else ():
-            if absent := set(wanted.levels).difference(own.graphemes.tolist()):
-                raise GlyphmillError(f"--length: no text of {own.name} has a length of {min(absent)}.")
+        if isinstance(lengths := self._counts.get("length"), Levels):
+            for own in self._entries.lists:
+                if absent := set(lengths.levels).difference(own.graphemes.tolist()):
+                    raise GlyphmillError(f"--length: no text of {own.name} has a length of {min(absent)}.")
 
     def _as_sampled(self, own: TextList) -> TextList:
         if isinstance(lengths := self._counts.get("length"), Spelled):

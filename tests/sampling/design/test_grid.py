@@ -10,7 +10,7 @@ import pytest
 from glyphmill import Episodes, FreshEpisodes, GlyphmillError, Synthesizer
 from glyphmill.dataset.reading import open_dataset
 from glyphmill.report.command import commands
-from tests.support import Dataset, tree
+from tests.support import Dataset, edit_table, tree
 
 FONT_COLUMNS = {"font_file", "family_name", "style_name", "postscript_name"}
 GRID = "--text a b --font notosans oswald --grid text font rotation=0,15,30 shear_x=0,0.3 --pre_elastic 0.02 -rsd 0"
@@ -192,6 +192,22 @@ def test_set_keeps_the_cells_alike_and_empties_levels_that_are_no_longer_true(ru
     assert set(changed.column("rotation_level") + changed.column("blur_tie_held")) == {""}
     assert changed.column("blur_level") == Dataset("out/set").column("blur_level")
     assert len(set(changed.column("scale_x"))) == len({(row["scale_x"], row["text"]) for row in changed.rows}) == 2
+
+
+def test_a_changed_row_loses_the_levels_that_are_no_longer_true(run):
+    options = {"text": ["a", "b"], "grid": "text font rotation=0,15", "blur": "choice(0,0.5)", "tie": "blur=rotation"}
+    samples = Synthesizer(font="notosans", random_seed=0, **options)
+    row = samples[1].row
+
+    def emptied(changes):
+        return {name for name, value in samples.render(row | changes).row.items() if value is None is not row.get(name)}
+
+    assert emptied({}) == set() and emptied({"text": "b"}) == {"text_level"}
+    assert emptied({"rotation": 3}) == {"rotation_level", "blur_tie_held"}
+    folder = samples.write(output_subdir="set")
+    edit_table(folder, lambda own: own.update(rotation="3") if own["rotation_level"] == "1" else None)
+    again = run("render out/set")
+    assert again.column("rotation_level") == ["0", ""] * 2 and again.column("blur_level") == ["0", "1"] * 2
 
 
 def test_episodes_and_streams_take_a_grid(run):

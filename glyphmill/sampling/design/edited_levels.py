@@ -1,0 +1,32 @@
+"""A row of a grid or a tie that a user has changed keeps only the level and tie columns that are still true."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from glyphmill.distributions import Levels
+from glyphmill.easing import EASED
+from glyphmill.recipes.design_options import FONT, factors_of, held_column, level_column, ties_of
+from glyphmill.recipes.recipe import Recipe, all_options
+from glyphmill.values import Row
+
+
+class EditedLevels:
+    def __init__(self, recipe: Recipe, levels: Mapping[str, Sequence[Any]]) -> None:
+        """`levels` has those of the factors that are no flags, where they are known."""
+        values, options = recipe.values, all_options(recipe.transforms)
+        self._columns = {name: options[name].column if name in options else name for name in factors_of(values)}
+        self._columns |= {FONT: "font_file"} if FONT in self._columns else {}
+        self._levels = {name: own.levels for name, own in values.items() if isinstance(own, Levels)} | dict(levels)
+        self._ties = ties_of(values)
+
+    def checked(self, row: Row) -> Row:
+        """What cannot be shown to be true is emptied."""
+        false = {name for name in self._columns if not self._agrees(name, row)}
+        untied = (name for name, tie in self._ties.items() if not false.isdisjoint([name, tie.source]))
+        return row | dict.fromkeys(row.keys() & {*map(level_column, false), *map(held_column, untied)})
+
+    def _agrees(self, name: str, row: Row) -> bool:
+        column, levels, level = self._columns[name], self._levels.get(name, ()), str(row.get(level_column(name)))
+        if not level.isdecimal() or int(level) >= len(levels):
+            return False
+        return row.get(column) == levels[int(level)] or column in str(row.get(EASED)).split()
