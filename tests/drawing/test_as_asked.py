@@ -142,5 +142,5 @@ def test_a_plugin_goes_on_if_it_asks_the_guard(tmp_path, line, dim):
 
 
 def test_the_commands_in_the_docs_run(run):
-    for block in blocks("docs/hard-images.md", "sh"):
-        assert len(run(block.strip().removeprefix("glyphmill ")).rows) >= 12
+    for line in "".join(blocks("docs/hard-images.md", "sh")).splitlines():
+        assert len(run(line.removeprefix("glyphmill ")).rows) >= 12
