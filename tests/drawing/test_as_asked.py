@@ -143,4 +143,4 @@ def test_a_plugin_goes_on_if_it_asks_the_guard(tmp_path, line, dim):
 
 def test_the_commands_in_the_docs_run(run):
     for line in "".join(blocks("docs/hard-images.md", "sh")).splitlines():
-        assert len(run(line.removeprefix("glyphmill ")).rows) >= 12
+        assert len(run(line.split("  #")[0].removeprefix("glyphmill ")).rows) >= 12
