@@ -44,7 +44,7 @@ from glyphmill.text import look_alikes
 from glyphmill.text.sources.kind_texts import KindTexts
 from glyphmill.values import SPAN_COLUMNS, Row, Spans
 
-_ROWS, _LAYOUTS_A_ROW, _ROWS_CHECKED = 12, 7, 512
+_ROWS, _LAYOUTS_A_ROW = 12, 7
 _HARDEST_CHECKED, _STAND_INS = 240, 3  # layouts, among all kinds; records
 _FAR = 10_000  # past any attempt that drawing asks for
 _STYLES = "styles"
@@ -100,8 +100,7 @@ class PageSampler(Sampler):
 
     def check_combinations(self) -> None:
         """Also lay out a page of each kind, and the records that are the likeliest not to fit."""
-        if self._checks_each_row or self._font_levels:
-            super().rows(self.anywhere(_ROWS_CHECKED), on_doubt=warn)
+        self._check_some(super().rows)
         trials = cache(super().trial_rows)
         of_kinds = {row.get(kinds.COLUMN): at for at, row in enumerate(trials(0))}
         hardest = self._survey.hardest()[: math.ceil(_HARDEST_CHECKED / len(of_kinds))]

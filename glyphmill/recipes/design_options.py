@@ -81,6 +81,12 @@ def held_column(factor: str) -> str:
     return f"{factor}_tie_held"
 
 
+def columns_about(factors: set[str], ties: Mapping[str, Tie]) -> set[str]:
+    """The level and tie columns that may be false once these factors have changed."""
+    untied = factors | {name for name, tie in ties.items() if tie.source in factors}
+    return {*map(level_column, factors), *map(held_column, untied)}
+
+
 def ties_of(values: Mapping[str, Any]) -> dict[str, Tie]:
     return {name: Tie.parse(word) for name, word in values.get("tie", {}).items()}
 

@@ -10,7 +10,7 @@ from glyphmill.options import Option
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import each_image
 from glyphmill.recipes.core_options import CORE_OPTIONS
-from glyphmill.recipes.design_options import FONT, held_column, level_column, ties_of
+from glyphmill.recipes.design_options import FONT, columns_about, ties_of
 from glyphmill.recipes.kinds import flags_of
 from glyphmill.recipes.output_options import FILES, WRITING
 from glyphmill.recipes.recipe import Recipe, all_options, column_options, find_option, override
@@ -118,14 +118,13 @@ class Changes:
             rows.columns |= {name: [row[name] for row in labelled] for name in ("text", "logical_text")}
 
 
-def _of_the_design(changed: set[str], recipe: Mapping[str, Any], pipeline: Pipeline) -> list[str]:
+def _of_the_design(changed: set[str], recipe: Mapping[str, Any], pipeline: Pipeline) -> set[str]:
     """The columns of a grid or a tie that would no longer be true."""
     for transform in pipeline:  # Its `sample` may fill other columns too, such as the name of a photo.
         changed |= {o.name for o in transform.flags if o.column in changed}
         changed |= transform.names - {o.name for o in transform.flags} if transform.name in changed else set()
     changed |= set() if changed.isdisjoint(FONT_FLAGS) else {FONT}
-    untied = changed | {name for name, tie in ties_of(recipe).items() if tie.source in changed}
-    return [*map(level_column, changed), *map(held_column, untied)]
+    return columns_about(changed, ties_of(recipe))
 
 
 def _settable_flags(pipeline: Pipeline) -> dict[str, Option]:

@@ -93,8 +93,11 @@ class Sampler:
 
     def check_combinations(self) -> None:
         """Build rows from all over the run, so that levels that cannot go together are refused before it begins."""
+        self._check_some(self.rows)
+
+    def _check_some(self, rows_at: Callable[..., list[Row]]) -> None:
         if self._checks_each_row or self._font_levels:
-            self.rows(self.anywhere(_ROWS_CHECKED), on_doubt=warn)
+            rows_at(self.anywhere(_ROWS_CHECKED), on_doubt=warn)
 
     def anywhere(self, most: int) -> Sequence[int]:
         """All indices of a short run, or else so many at random."""

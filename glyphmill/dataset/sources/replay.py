@@ -29,7 +29,7 @@ from glyphmill.errors import GlyphmillError, warn
 from glyphmill.page import is_page, page_of
 from glyphmill.randomness import Draws, progress
 from glyphmill.recipes.core_options import CORE_OPTIONS, MOVED_FILES
-from glyphmill.recipes.design_options import GROUP, factors_of
+from glyphmill.recipes.design_options import GROUP
 from glyphmill.recipes.output_options import FILES, WRITING
 from glyphmill.recipes.recipe import Recipe, all_options, column_options
 from glyphmill.recipes.transform_files import load_pipeline
@@ -76,7 +76,7 @@ class Replay:
             {"format": parts[0].arrangement.format} | {n: v for n, v in options.items() if v is not None}
         )
         self.table = StoredTable(dataset, parts, pipeline, renamed)
-        self._is_designed = bool(factors_of(self.recipe.values))
+        self._levels = EditedLevels(self.recipe, {})
         self.other_makers = manifests.other_makers(stored)
 
         texts, classes, fonts, photos = self._survey()
@@ -151,7 +151,7 @@ class Replay:
         rows, is_edited = list(map(self._rules.before_changes, alike, self.table.values(alike))), alike[0].is_edited
         if not (is_edited or self._changes):
             return rows
-        rows = list(map(EditedLevels(self.recipe, {}).checked, rows)) if is_edited and self._is_designed else rows
+        rows = list(map(self._levels.checked, rows)) if is_edited else rows
         numbers = np.array(list(map(self.table.number, alike)))
         # The cells of a grid go on sharing all but its factors.
         indices = _numbers_in(rows, GROUP, numbers)

@@ -5,7 +5,7 @@ from typing import Any
 
 from glyphmill.distributions import Levels
 from glyphmill.easing import EASED
-from glyphmill.recipes.design_options import FONT, factors_of, held_column, level_column, ties_of
+from glyphmill.recipes.design_options import FONT, columns_about, factors_of, level_column, ties_of
 from glyphmill.recipes.recipe import Recipe, all_options
 from glyphmill.values import Row
 
@@ -22,8 +22,7 @@ class EditedLevels:
     def checked(self, row: Row) -> Row:
         """What cannot be shown to be true is emptied."""
         false = {name for name in self._columns if not self._agrees(name, row)}
-        untied = (name for name, tie in self._ties.items() if not false.isdisjoint([name, tie.source]))
-        return row | dict.fromkeys(row.keys() & {*map(level_column, false), *map(held_column, untied)})
+        return row | dict.fromkeys(row.keys() & columns_about(false, self._ties))
 
     def _agrees(self, name: str, row: Row) -> bool:
         column, levels, level = self._columns[name], self._levels.get(name, ()), str(row.get(level_column(name)))
