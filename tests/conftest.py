@@ -1,4 +1,16 @@
+from pathlib import Path
+
 import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--list-skipped", type=Path, help="Write what was skipped to this file, for `pytest @FILE`.")
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if path := config.getoption("--list-skipped"):
+        skipped = {report.nodeid for report in terminalreporter.stats.get("skipped", [])}
+        path.write_text("".join(f"{name}\n" for name in sorted(skipped)), encoding="utf-8")
 
 
 @pytest.fixture(autouse=True, scope="session")

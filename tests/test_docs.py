@@ -76,6 +76,7 @@ def test_the_examples_of_designs_run(run):
 
 
 def test_a_network_takes_the_shortcut():
+    pytest.importorskip("torch")
     accuracy = runpy.run_path(str(ROOT / "examples/shortcut.py"))["main"](500, 4)
     assert accuracy[1, 1] - accuracy[1, 0] > 40 and abs(accuracy[0.1, 1] - accuracy[0.1, 0]) < 20
 

@@ -7,6 +7,9 @@ import shutil
 
 import pytest
 
+pytest.importorskip("torch")
+pytest.importorskip("matplotlib")
+
 from experiments import grid, records, report
 from tests.test_docs import blocks
 

@@ -2,6 +2,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT
 
 PROGRAM = """\
@@ -16,6 +18,7 @@ Synthesizer(plugin="ripple.py", ripple=0.03, output_mask="yes")  # wrong
 
 
 def test_mypy_refuses_wrong_types_and_takes_a_plug_ins_own_option(tmp_path):
+    pytest.importorskip("mypy")
     (program := tmp_path / "program.py").write_text(PROGRAM)
     files = [program, "glyphmill/synthesizer.py", "glyphmill/recipes/keywords.pyi"]
     command = [sys.executable, "-m", "mypy", "--follow-imports=skip", "--cache-dir", tmp_path, *files]

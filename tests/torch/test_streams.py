@@ -9,6 +9,9 @@ from itertools import islice, product
 import cv2
 import numpy as np
 import pytest
+
+pytest.importorskip("torch")
+
 import torch
 from torch.utils.data import DataLoader, DistributedSampler
 

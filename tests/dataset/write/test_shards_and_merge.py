@@ -184,6 +184,7 @@ def test_a_job_takes_its_files_along(run):
 
 
 def test_an_address_where_no_ray_listens_is_refused(run):
+    pytest.importorskip("ray")
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         assert "Cannot use Ray at" in run.refused(f"--ray 127.0.0.1:{held.getsockname()[1]}")
@@ -191,6 +192,7 @@ def test_an_address_where_no_ray_listens_is_refused(run):
 
 
 def test_ray_gives_the_same_samples_though_a_worker_dies_and_stays_on_loopback(run):
+    pytest.importorskip("ray")
     Path("die.py").write_text(
         f"""
 import os

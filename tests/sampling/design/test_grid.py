@@ -210,22 +210,25 @@ def test_a_changed_row_loses_the_levels_that_are_no_longer_true(run):
     assert again.column("rotation_level") == ["0", ""] * 2 and again.column("blur_level") == ["0", "1"] * 2
 
 
-def test_episodes_and_streams_take_a_grid(run):
-    from glyphmill.torch import SampleStream
+TURNED = {"text": list("abxy"), "grid": "text rotation=0,10,20", "ensure_square_layout": True, "random_seed": 0}
 
-    options = {"text": list("abxy"), "grid": "text rotation=0,10,20", "ensure_square_layout": True, "random_seed": 0}
-    samples = Synthesizer(count=2, **options)
+
+def test_episodes_take_a_grid(run):
+    samples = Synthesizer(count=2, **TURNED)
     episode = Episodes(samples, 2, 1, 1, split="all", apart="rotation_level")[0]
     assert (episode.support_columns["rotation_level"] != episode.query_columns["rotation_level"]).all()
-    assert set(FreshEpisodes(samples, 4, 9, 1, split="all", columns="rotation")[0].support_columns["rotation"]) == {
-        0,
-        10,
-        20,
-    }
-    cells = [cell for _, cell in islice(SampleStream(samples, lambda own: (own.row["text"], own.row["rotation"])), 200)]
-    assert set(cells) == set(product("abxy", [0, 10, 20]))
+    fresh = FreshEpisodes(samples, 4, 9, 1, split="all", columns="rotation")[0]
+    assert set(fresh.support_columns["rotation"]) == {0, 10, 20}
     with pytest.raises(GlyphmillError, match="held-out"):
-        FreshEpisodes(Synthesizer(hold_out="rotation=0", **options), 2, 1, 1, split="all")
+        FreshEpisodes(Synthesizer(hold_out="rotation=0", **TURNED), 2, 1, 1, split="all")
+
+
+def test_streams_take_a_grid():
+    pytest.importorskip("torch")
+    from glyphmill.torch import SampleStream
+
+    stream = SampleStream(Synthesizer(count=2, **TURNED), lambda own: (own.row["text"], own.row["rotation"]))
+    assert {cell for _, cell in islice(stream, 200)} == set(product("abxy", [0, 10, 20]))
 
 
 @pytest.mark.parametrize(

@@ -117,9 +117,11 @@ def test_own_columns_survive(run):
 
 
 def test_a_stream_goes_round_the_table_with_new_values():
-    streams = pytest.importorskip("glyphmill.torch")
+    pytest.importorskip("torch")
+    from glyphmill.torch import SampleStream
+
     samples = Synthesizer.from_rows([{"text": "a", "id": 1}, {"text": "b", "id": 2}], preset="meta3")
-    items = list(islice(streams.SampleStream(samples, "id"), 30))
+    items = list(islice(SampleStream(samples, "id"), 30))
     assert {label for _, label in items} == {1, 2} and len({image.numpy().tobytes() for image, _ in items}) == 30
 
 
