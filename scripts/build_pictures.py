@@ -10,10 +10,11 @@ from gallery import Entry, entry_of
 from PIL import Image, ImageOps
 
 from glyphmill import GlyphmillError, Synthesizer
-from glyphmill.cli.flags import STAGE_TITLES, grouped_options, recipe_parser
+from glyphmill.cli.flags import recipe_parser
 from glyphmill.cli.preview import run as preview
 from glyphmill.font_library.downloads.packs import installed_pack
 from glyphmill.recipes.core_options import PRESET_NAMES
+from glyphmill.recipes.option_groups import STAGE_TITLES, grouped_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.report.contact_sheet import GAP, contact_sheet, enlarged
 

@@ -6,10 +6,11 @@ import shlex
 from itertools import count
 from pathlib import Path
 
-from glyphmill.cli.flags import grouped_options, transforms_named
+from glyphmill.cli.flags import transforms_named
 from glyphmill.cli.parser import Parser, add_options
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.fitting import SUITED_PRESETS
+from glyphmill.recipes.option_groups import grouped_options
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.system.user_folders import expanded
 

@@ -1,25 +1,15 @@
 """The flags of a recipe, for the commands that take one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from glyphmill.cli.parser import Parser, add_options
-from glyphmill.options import Option
-from glyphmill.recipes.core_options import GROUPS, RECIPE
+from glyphmill.recipes.core_options import RECIPE
+from glyphmill.recipes.option_groups import grouped_options
 from glyphmill.recipes.recipe import Recipe, build_recipe, transforms_for
 from glyphmill.recipes.transform_files import Pipeline
 
-STAGE_TITLES = {
-    "layout": "setting words and lines",
-    "frame": "size and position",
-    "outline": "shape, on the anchor points",
-    "sheet": "how the sheet of a page lies",
-    "ink": "ink",
-    "paint": "colours, textures and backgrounds",
-    "image": "finished image",
-}
 HOW_TO_READ = """\
 X [X] is a number, the bounds of a uniform draw for each image, or a distribution in quotes:
 'normal(0,10)', 'normal(0,10,-20,20)', 'loguniform(0.5,4)', 'ramp(0,45)', 'steps(0,90,7)' or
@@ -27,19 +17,6 @@ X [X] is a number, the bounds of a uniform draw for each image, or a distributio
 Canvas pixels are those of an em of --font_size; final pixels are those of the image.
 Where no bound is named, it is a million. To turn off what a preset turns on, give the value
 `off`, or --no_NAME for a switch."""
-
-
-def grouped_options(pipeline: Pipeline) -> dict[str, list[Option]]:
-    groups = {title: list(options) for title, options in GROUPS.items()}
-    for stage, title in STAGE_TITLES.items():
-        groups[title] = []
-        for transform in (transform for transform in pipeline if transform.stage == stage):
-            # A lone value says how much; the transform's summary says of what.
-            lead = transform.summary if not transform.switch and transform.stage != "paint" else ""
-            for position, option in enumerate(transform.flags):
-                leads = position == 0 and (len(transform.flags) == 1 or transform.stage == "ink" or transform.plugin)
-                groups[title].append(replace(option, help=f"{lead} {option.help}".strip()) if leads else option)
-    return groups
 
 
 def transforms_named(arguments: Sequence[str], prog: str) -> Pipeline:
