@@ -15,7 +15,7 @@ from glyphmill.errors import some
 from glyphmill.options import Option
 from glyphmill.pixels.photos import NAMED_FOLDERS
 from glyphmill.recipes.recipe import all_options, build_recipe
-from glyphmill.system.assets import BUNDLED_PREFIX, FOLDER, without_folders
+from glyphmill.system.assets import BUNDLED_PREFIX, FOLDER, without_places
 from glyphmill.system.file_cache import sha256_of
 
 
@@ -25,33 +25,41 @@ def commands(dataset: StoredDataset, page: Path) -> list[dict[str, Any]]:
     Where `beside` is set, the page puts its own folder, which it learns from the browser, before that name.
     """
     if not (manifest := dataset.manifest):
-        return [{"note": "It has no manifest of its own to say how.", "command": "", "runs": False}]
+        return [{"note": why_no_recipe(dataset), "command": "", "runs": False}]
     render = _from_rows(dataset.folder.resolve(), manifest, page)
+    if past := why_no_recipe(dataset):
+        return [render | {"note": f"{past} {render['note']}"}]
+    words = flags(passed_on(manifest))
+    if (arrangement := arrangement_of(manifest)).format != "folder":
+        words += ["--format", arrangement.format]
+    made_of = "its recipe and its table" if "table" in manifest else "its recipe"
+    return [_entry(f"From {made_of}, with the same fonts, photos and texts", words + shard_flags(dataset)), render]
+
+
+def why_no_recipe(dataset: StoredDataset) -> str:
+    """Why no recipe makes just this dataset again, or ''."""
+    if not (manifest := dataset.manifest):
+        return "It has no manifest of its own to say how it was made."
     if "merged_from" in manifest:
-        past = f"It was merged from {some([source['name'] for source in manifest['merged_from']])}."
-    elif "rendered_from" in manifest:
-        past = "It was drawn from the rows of another dataset."
-    elif "text_function" in manifest:
-        past = f"Its texts came from the Python function {manifest['text_function']}."
-    elif "table" in manifest and "table" not in manifest["recipe"]:
-        past = "It was drawn from rows that were given in Python."
-    elif not all(part.as_written for part in dataset.parts):
-        past = "Its table was changed after it was made."
-    else:
-        words = _from_recipe(manifest)
-        if (arrangement := arrangement_of(manifest)).shards and len(dataset.parts) == 1:
-            words += [
-                "--shard",
-                f"{arrangement.shard}/{arrangement.shards}",
-                f"--output_subdir={manifest['name']}-again",
-            ]
-        made_of = "its recipe and its table" if "table" in manifest else "its recipe"
-        return [_entry(f"From {made_of}, with the same fonts, photos and texts", words), render]
-    return [render | {"note": f"{past} {render['note']}"}]
+        return f"It was merged from {some([source['name'] for source in manifest['merged_from']])}."
+    if "rendered_from" in manifest:
+        return "It was drawn from the rows of another dataset."
+    if "text_function" in manifest:
+        return f"Its texts came from the Python function {manifest['text_function']}."
+    if "table" in manifest and "table" not in manifest["recipe"]:
+        return "It was drawn from rows that were given in Python."
+    return "" if all(part.as_written for part in dataset.parts) else "Its table was changed after it was made."
+
+
+def shard_flags(dataset: StoredDataset) -> list[str]:
+    """For a dataset that is one shard of a job."""
+    if not (dataset.manifest and len(dataset.parts) == 1 and (own := arrangement_of(dataset.manifest)).shards):
+        return []
+    return ["--shard", f"{own.shard}/{own.shards}", f"--output_subdir={dataset.manifest['name']}-again"]
 
 
 def _entry(note: str, words: list[str]) -> dict[str, Any]:
-    runs = not any(word.rpartition("=")[2].split("/")[0] == FOLDER for word in words)
+    runs = not any(re.search(rf"(?:^|[=,(\"]){FOLDER}(?:/|$)", word) for word in words)
     note += ":" if runs else f". This page tells no folders, so put yours in place of {FOLDER}:"
     return {"note": note, "command": shlex.join(["glyphmill", *words]), "runs": runs}
 
@@ -76,31 +84,27 @@ def _plugins(manifest: Manifest) -> list[str]:
     ]
 
 
-def _from_recipe(manifest: Manifest) -> list[str]:
-    """It names no dataset, so that it never meets the first one."""
+def passed_on(manifest: Manifest) -> dict[str, Any]:
+    """Its recipe with its seed, as another person would give it, and without what has its default."""
     plain = build_recipe({})
     options, defaults = all_options(plain.transforms), stored_recipe(plain)
-    plugins = _plugins(manifest)
-    given: dict[str, Any] = {"plugin": plugins} if plugins else {}
-    given |= manifest["recipe"] | {"random_seed": manifest["seed"]}
-    if (arrangement := arrangement_of(manifest)).format != "folder":
-        given["format"] = arrangement.format
+    given = {"plugin": _plugins(manifest)} if manifest["plugins"] else {}
+    return given | {
+        name: _typable(name, value, options)
+        for name, value in (manifest["recipe"] | {"random_seed": manifest["seed"]}).items()
+        if name == "count" or name not in defaults or value != defaults[name] or type(value) is not type(defaults[name])
+    }
+
+
+def flags(given: Mapping[str, Any]) -> list[str]:
     words = []
     for name, value in given.items():
-        if name != "count" and name in defaults and value == defaults[name] and type(value) is type(defaults[name]):
-            continue
         if isinstance(value, bool):
             words.append(f"--{name}" if value else f"--no_{name}")
-            continue
-        values = _words(value)
-        if name not in options:  # A plug-in's flag may hold a path without saying so.
-            values = [without_folders(word) if re.match(r"[/~]|\.\.|\w:[/\\]", word) else word for word in values]
-        elif is_path(options[name]):
-            values = [_typable(word, options[name]) for word in values]
-        if any(re.match(r"-(?![\d.])", word) for word in values):  # It would be taken for a flag.
-            words += [f"--{name}={word}" for word in values]
+        elif any(re.match(r"-(?![\d.])", word) for word in _words(value)):  # It would be taken for a flag.
+            words += [f"--{name}={word}" for word in _words(value)]
         else:
-            words += [f"--{name}", *values]
+            words += [f"--{name}", *_words(value)]
     return words
 
 
@@ -114,8 +118,16 @@ def _words(value: Any) -> list[str]:
     return [str(value)]
 
 
-def _typable(path: str, option: Option) -> str:
-    """No flag takes a manifest's spelling of a path into the package, but a bundled file is found by its name."""
-    if not path.startswith(BUNDLED_PREFIX) or path in NAMED_FOLDERS:
-        return path
-    return FOLDER if option.is_folder else path.rpartition("/")[2]
+def _typable(name: str, value: Any, options: Mapping[str, Option]) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _typable(key, own, options) for key, own in value.items()}
+    if isinstance(value, list):
+        return [_typable(name, own, options) for own in value]
+    if not isinstance(value, str) or name in ("text", "pattern"):
+        return value
+    if name not in options or not is_path(options[name]):
+        return without_places(value)
+    # No flag takes a manifest's spelling of a path into the package, but a bundled file is found by its name.
+    if not value.startswith(BUNDLED_PREFIX) or value in NAMED_FOLDERS:
+        return value
+    return FOLDER if options[name].is_folder else value.rpartition("/")[2]

@@ -1,4 +1,4 @@
-"""The licence of each font that a dataset used, as far as the files at hand tell it."""
+"""The licence of each font and photo that a dataset used, as far as the files at hand tell it."""
 
 import csv
 import io
@@ -7,11 +7,12 @@ from pathlib import Path, PurePosixPath
 
 from glyphmill.font_library.descriptions import Descriptions
 from glyphmill.font_library.licences import FROM_ITS_DOWNLOAD, FROM_THE_FONT, Licence, licence_of
-from glyphmill.system.assets import Asset
+from glyphmill.system.assets import PACKAGE, Asset
 from glyphmill.system.file_cache import sha256_of
 from glyphmill.system.text_files import read_text
 
 _MOST_CHARACTERS = 400
+_PHOTOS = PACKAGE / "backgrounds"
 _TABLES = {"sources.tsv": FROM_ITS_DOWNLOAD, "faces.tsv": "its library's faces.tsv"}
 
 
@@ -32,6 +33,19 @@ class Licences:
         if font.parent.name == "fonts" and (listed := self._tables(font.parent.parent).get(font.name)):
             return listed
         return self._texts(font.parent).of(PurePosixPath(font.name)).licence
+
+
+def photo_credit(photo: Asset | None) -> tuple[str, str] | None:
+    """Its author and licence. Only those of the bundled photos are known."""
+    if photo is None or not photo.path.is_relative_to(_PHOTOS):
+        return None
+    return _photo_credits().get(photo.path.name)
+
+
+@cache
+def _photo_credits() -> dict[str, tuple[str, str]]:
+    rows = (line.split("|")[1:-1] for line in read_text(_PHOTOS / "LICENSES.md").splitlines() if line.startswith("| `"))
+    return {file.strip(" `"): (author.strip(), licence.strip()) for file, _, author, _, licence in rows}
 
 
 def _tables_in(collection: Path) -> dict[str, Licence]:

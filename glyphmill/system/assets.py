@@ -1,6 +1,7 @@
 """Files that a dataset depends on: finding them, naming them in rows, and finding them again."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path, PureWindowsPath
@@ -14,6 +15,10 @@ BUNDLED_PREFIX = "glyphmill:"
 FOLDER = "FOLDER"
 # As OmniPrint's commands spell them.
 _BUNDLED_FOLDERS = frozenset({"alphabets", "fine", "coarse", "textfiles", "fonts", "images"})
+# A path that names a folder, or an address with a password or a query. /kæt/ and 1/2/3 are neither.
+_PLACE = r"(?:(?:~\w*|\.\.|[A-Za-z]:|file:)[/\\]|[/\\]+[^/\\\s][^/\\]*[/\\]\S|[\w+]+://\S*[@?])"
+_PLACES = re.compile(rf"^{_PLACE}.*|(?:(?<=[=,(])|(?<=[=,(][ '\"])){_PLACE}[^,)'\"]*", re.DOTALL)
+_OF_AN_ADDRESS = re.compile(r"^[\w+]+://(?:.*@)?[^/]*|\?.*")  # all but its path
 
 
 class Asset(NamedTuple):
@@ -71,6 +76,11 @@ def without_folders(spelling: str, is_folder: bool = False) -> str:
     if spelling.startswith(BUNDLED_PREFIX) or _BUNDLED_FOLDERS.issuperset(path.parts if is_folder else path.parts[:-1]):
         return spelling
     return FOLDER if is_folder else f"{FOLDER}/{path.name}"
+
+
+def without_places(value: str) -> str:
+    """A value that is not known to be a path, but may be or list one, as a plug-in's flag or a user's column may."""
+    return _PLACES.sub(lambda place: f"{FOLDER}/{PureWindowsPath(_OF_AN_ADDRESS.sub('', place[0])).name}", value)
 
 
 def local(spelling: str) -> Path:

@@ -7,7 +7,7 @@ import pytest
 from glyphmill import GlyphmillError, Synthesizer, render_dataset
 from glyphmill.dataset.reading import open_dataset
 from glyphmill.recipes.recipe import build_recipe
-from glyphmill.report.command import _from_recipe
+from glyphmill.report.command import flags, passed_on
 
 RECIPE = """
 dict = "ascii_digits"
@@ -80,7 +80,7 @@ def test_a_dataset_of_kinds_is_drawn_again_changed_and_spelled(config, tmp_path)
     folder = samples.write(output_dir=tmp_path, output_subdir="first", nb_processes=1)
     changed = render_dataset(folder, {"jpeg": "off", "rotation": 3}, output_dir=tmp_path, nb_processes=1)
     assert "jpeg" not in json.dumps(open_dataset(changed.folder).manifest["recipe"]["kinds"])
-    words = _from_recipe(open_dataset(folder).manifest)
+    words = flags(passed_on(open_dataset(folder).manifest))
     assert build_recipe({"kinds": words[words.index("--kinds") + 1]}).values["kinds"] == samples.options["kinds"]
 
 

@@ -1,0 +1,28 @@
+import pytest
+
+from glyphmill.system.assets import without_places
+
+
+@pytest.mark.parametrize(
+    ("value", "passed_on"),
+    [
+        ("/home/ada/logo.png", "FOLDER/logo.png"),
+        ("/home/ada/My (old), files/logo.png", "FOLDER/logo.png"),
+        ("~ada/logo.png", "FOLDER/logo.png"),
+        ("../ada/logo.png", "FOLDER/logo.png"),
+        (r"C:\Users\ada\logo.png", "FOLDER/logo.png"),
+        (r"\\server\ada\logo.png", "FOLDER/logo.png"),
+        ("file:///home/ada/logo.png", "FOLDER/logo.png"),
+        ("s3://key:se/cret@bucket/ada/logo.png", "FOLDER/logo.png"),
+        ("https://files.example/ada/logo.png?token=a/b", "FOLDER/logo.png"),
+        ("choice(/home/ada/a.png:2, /home/ada/b.png)", "choice(FOLDER/a.png:2, FOLDER/b.png)"),
+        ("font=/home/ada/a.ttf,/home/ada/b.ttf", "font=FOLDER/a.ttf,FOLDER/b.ttf"),
+    ],
+)
+def test_a_place_loses_its_folders_and_secrets(value, passed_on):
+    assert without_places(value) == passed_on
+
+
+@pytest.mark.parametrize("value", ["/", "..", "~5", "/kæt/ /dɒg/", "1/2/2003", "and/or", "https://example.org/a/b"])
+def test_other_text_stays(value):
+    assert without_places(value) == value
