@@ -6,7 +6,6 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from gallery import Entry, entry_of
 from PIL import Image, ImageOps
 
 from glyphmill import GlyphmillError, Synthesizer
@@ -14,6 +13,7 @@ from glyphmill.cli.flags import recipe_parser
 from glyphmill.cli.preview import run as preview
 from glyphmill.font_library.downloads.packs import installed_pack
 from glyphmill.recipes.core_options import PRESET_NAMES
+from glyphmill.recipes.gallery import FONT_WEIGHT, GALLERY_FLAGS, Entry, entry_of
 from glyphmill.recipes.option_groups import STAGE_TITLES, grouped_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.report.contact_sheet import GAP, contact_sheet, enlarged
@@ -40,24 +40,17 @@ class TakesOptions:
         **of_plugins: Any,
     ) -> None: ...
 """
-GALLERY_FLAGS = (
-    "--text b g R あ ก ج क 永 --count 8 --size 64 --ensure_square_layout --margins 0.1 "
-    "--font use_the_first_valid_font_from_index --random_seed 1"
-)
 URDU = [
     "پن چکی دن رات چلتی رہتی ہے۔",
     "کتاب میز پر رکھی ہوئی ہے، اسے غور سے پڑھیے۔",
     "اردو نستعلیق خط میں لکھی جاتی ہے۔",
 ]
 PAGE_SEEDS = {"receipt": 3, "page": 3, "notes": 3, "street": 3}
-WEIGHTS = ["--font_weight 100", "--font_weight 800"]
 
 
 def gallery() -> dict[str, list[Entry]]:
     stages: dict[str, list[Entry]] = {title: [] for title in STAGE_TITLES.values()}
-    stages[STAGE_TITLES["outline"]].append(
-        Entry("font_weight", "Stroke width, by the wght axis or by emboldening.", WEIGHTS)
-    )
+    stages[STAGE_TITLES["outline"]].append(FONT_WEIGHT)
     for transform in load_pipeline():
         stages[STAGE_TITLES[transform.stage]].append(entry_of(transform))
     return stages

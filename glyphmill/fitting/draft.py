@@ -9,7 +9,7 @@ from glyphmill.distributions import Spelled, bounds
 from glyphmill.fitting.measures import Plane
 from glyphmill.fitting.plan import Plan
 from glyphmill.fitting.settings import KindShare, LineLength, OpenRange, Setting, Step, settings_in
-from glyphmill.fitting.studio import Key, Shot
+from glyphmill.fitting.shots import Key, Shot
 from glyphmill.fitting.transcriptions import told_by
 from glyphmill.recipes import kinds
 from glyphmill.recipes.recipe import build_recipe

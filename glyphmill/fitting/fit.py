@@ -20,7 +20,7 @@ from glyphmill.fitting.looks import Eye
 from glyphmill.fitting.plan import Plan
 from glyphmill.fitting.settings import OpenRange
 from glyphmill.fitting.sheet import side_by_side
-from glyphmill.fitting.studio import shoot
+from glyphmill.fitting.shots import shoot
 from glyphmill.fitting.transcriptions import Labels
 from glyphmill.fitting.votes import Ballot
 from glyphmill.recipes import kinds

@@ -11,7 +11,7 @@ import numpy as np
 from glyphmill.fitting.looks import Looks
 from glyphmill.fitting.measures import Plane
 from glyphmill.fitting.settings import OPEN, Step, beyond_luck
-from glyphmill.fitting.studio import Key, Shot, choices
+from glyphmill.fitting.shots import Key, Shot, choices
 
 _RIDGE = 0.08
 # The share of a setting's variance that must be guessed for it to move half of the way.

@@ -1,22 +1,18 @@
 """A fitted recipe as a TOML file."""
 
-import json
 import os
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import tomlkit
 
 from glyphmill.distribution_syntax import choices
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.design_options import FONT, unfolded
 from glyphmill.recipes.recipe import all_options, transforms_for
+from glyphmill.recipes.spelling import toml_of, toml_value
 from glyphmill.system.user_folders import expanded
-
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
 
 
 def free_paths(recipe: Path) -> tuple[Path, Path]:
@@ -35,7 +31,7 @@ def as_toml(
     """`folder` is where the file will lie, since its paths are relative to itself."""
     options = all_options(transforms_for(given))
     own = {
-        name: _plain(_from(folder, value) if name == "config" or options[name].is_path else value)
+        name: _from(folder, value) if name == "config" or options[name].is_path else value
         for name, value in given.items()
     }
     fonts = dict(unfolded({FONT: given.get(FONT)}))
@@ -43,7 +39,7 @@ def as_toml(
         own[FONT] = choices(dict(zip(_from(folder, fonts[FONT]), shares, strict=True)))
     comments = "".join(f"# {line}\n" for line in (f"Fitted to {crops:,} crops by `glyphmill fit`.", *notes))
     try:
-        return f"{tomlkit.dumps(own)}\n{comments}{tomlkit.dumps(_with_short_tables(fitted))}".encode()
+        return f"{toml_of(own)}\n{comments}{tomlkit.dumps(_with_short_tables(fitted))}".encode()
     except UnicodeEncodeError:
         raise GlyphmillError("A flag holds a name that is not UTF-8, which a TOML file cannot.") from None
 
@@ -57,7 +53,7 @@ def _with_short_tables(fitted: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _inline(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: _plain(value) if isinstance(value, dict) else value for name, value in values.items()}
+    return {name: toml_value(value) if isinstance(value, dict) else value for name, value in values.items()}
 
 
 def _from(folder: Path, value: Any) -> Any:
@@ -71,16 +67,3 @@ def _from(folder: Path, value: Any) -> Any:
     # The system follows links before it goes up a folder, and goes up only from one that exists.
     path = Path(value)
     return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
-
-
-def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, bool):
-        return bool(value)
-    if isinstance(value, dict):  # A table with a heading would take in the keys that follow.
-        (table := tomlkit.inline_table()).update({name: _plain(item) for name, item in value.items()})
-        return table
-    if isinstance(value, list | tuple | range | np.ndarray):
-        return _plain(value[0]) if len(value) == 1 else list(map(_plain, value))
-    word = str(value)
-    # Only what reads back as the same word loses its quotes: --text 1.50 is not 1.5.
-    return json.loads(word) if _PLAIN_NUMBER.fullmatch(word) and str(json.loads(word)) == word else word

@@ -13,7 +13,7 @@ import numpy as np
 
 from glyphmill.distributions import bounds
 from glyphmill.fitting.measures import Plane
-from glyphmill.fitting.studio import Key
+from glyphmill.fitting.shots import Key
 from glyphmill.recipes import kinds
 
 Values = MutableMapping[str, Any]  # of a recipe, or of one of its kinds

@@ -11,7 +11,7 @@ import numpy as np
 from glyphmill.fitting.looks import Looks
 from glyphmill.fitting.measures import Plane
 from glyphmill.fitting.settings import Step, beyond_luck
-from glyphmill.fitting.studio import Key, Shot, choices
+from glyphmill.fitting.shots import Key, Shot, choices
 from glyphmill.font_library.categories import categories, styles
 from glyphmill.font_library.families import family_key
 from glyphmill.font_library.font import Font

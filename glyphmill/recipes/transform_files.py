@@ -62,6 +62,7 @@ class Transform:
     stage: str
     order: float
     summary: str
+    examples: list[str] | None  # flags that show what it does
     apply: Function  # its options are the label columns
     sample: Function | None  # without one, each column is a flag of the same name
     switch: Option | None  # for a transform with no parameters
@@ -204,6 +205,7 @@ def _read(module: ModuleType, taken: Collection[str], plugin: bool) -> Transform
         stage=stage or "ink",
         order=ORDER[name] if is_shipped else getattr(module, "ORDER", DEFAULT_ORDER if function else math.inf),
         summary=summary,
+        examples=getattr(module, "EXAMPLES", None),
         apply=apply,
         sample=_function(sample, _parameters(sample, path), name, taken) if sample else None,
         switch=switch if function and not apply.options else None,

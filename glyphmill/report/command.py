@@ -1,6 +1,5 @@
 """The command that makes a dataset again, with no folder of its maker's in it."""
 
-import json
 import re
 import shlex
 from collections.abc import Mapping
@@ -15,6 +14,7 @@ from glyphmill.errors import some
 from glyphmill.options import Option
 from glyphmill.pixels.photos import NAMED_FOLDERS
 from glyphmill.recipes.recipe import all_options, build_recipe
+from glyphmill.recipes.spelling import flags
 from glyphmill.system.assets import BUNDLED_PREFIX, FOLDER, without_places
 from glyphmill.system.file_cache import sha256_of
 
@@ -94,28 +94,6 @@ def passed_on(manifest: Manifest) -> dict[str, Any]:
         for name, value in (manifest["recipe"] | {"random_seed": manifest["seed"]}).items()
         if name == "count" or name not in defaults or value != defaults[name] or type(value) is not type(defaults[name])
     }
-
-
-def flags(given: Mapping[str, Any]) -> list[str]:
-    words = []
-    for name, value in given.items():
-        if isinstance(value, bool):
-            words.append(f"--{name}" if value else f"--no_{name}")
-        elif any(re.match(r"-(?![\d.])", word) for word in _words(value)):  # It would be taken for a flag.
-            words += [f"--{name}={word}" for word in _words(value)]
-        else:
-            words += [f"--{name}", *_words(value)]
-    return words
-
-
-def _words(value: Any) -> list[str]:
-    if isinstance(value, Mapping) and any(isinstance(own, Mapping) for own in value.values()):
-        return [json.dumps(value, separators=(",", ":"))]
-    if isinstance(value, Mapping):
-        return [f"{name}={share}" for name, share in value.items()]
-    if isinstance(value, list):
-        return [",".join(map(str, part)) if isinstance(part, list) else str(part) for part in value]
-    return [str(value)]
 
 
 def _typable(name: str, value: Any, options: Mapping[str, Option]) -> Any:

@@ -7,7 +7,8 @@ import pytest
 from glyphmill import GlyphmillError, Synthesizer, render_dataset
 from glyphmill.dataset.reading import open_dataset
 from glyphmill.recipes.recipe import build_recipe
-from glyphmill.report.command import flags, passed_on
+from glyphmill.recipes.spelling import flags
+from glyphmill.report.command import passed_on
 
 RECIPE = """
 dict = "ascii_digits"

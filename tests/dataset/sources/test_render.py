@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from gallery import entry_of
 from PIL import Image
 
 from glyphmill import GlyphmillError, Synthesizer
+from glyphmill.recipes.gallery import entry_of
 from glyphmill.recipes.transform_files import load_pipeline
 from tests.support import FONTS, Dataset, own_font, tree
 

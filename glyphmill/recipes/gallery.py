@@ -1,10 +1,13 @@
-"""The examples of each transform. The gallery shows them, and the tests draw each again from its row."""
+"""The examples of each transform. The gallery and the studio show them, and the tests draw each again from its row."""
 
-import importlib
 from typing import NamedTuple
 
 from glyphmill.recipes.transform_files import Transform
 
+GALLERY_FLAGS = (
+    "--text b g R あ ก ج क 永 --count 8 --size 64 --ensure_square_layout --margins 0.1 "
+    "--font use_the_first_valid_font_from_index --random_seed 1"
+)
 # For the transforms that single characters do not show.
 _SHOWN_ON = {
     "spacing": (
@@ -63,11 +66,17 @@ class Entry(NamedTuple):
     shown_on: str = ""
 
 
+FONT_WEIGHT = Entry(
+    "font_weight", "Stroke width, by the wght axis or by emboldening.", ["--font_weight 100", "--font_weight 800"]
+)
+
+
 def entry_of(transform: Transform) -> Entry:
     """A file that has no EXAMPLES is shown with its first flag's default."""
-    first, module = transform.flags[0], importlib.import_module(f"glyphmill.transforms.{transform.path.stem}")
+    first = transform.flags[0]
     default = [] if first.default is None else [f"--{first.name} {first.default}"]
     default = [f"--{first.name}"] if first.is_switch else default
     shown_on = next((flags for names, flags in _SHOWN_ON.items() if transform.name in names.split()), "")
     shown_on = _ON_A_PAGE if transform.stage == "sheet" else shown_on
-    return Entry(transform.name, transform.summary, getattr(module, "EXAMPLES", default), shown_on)
+    examples = default if transform.examples is None else transform.examples
+    return Entry(transform.name, transform.summary, examples, shown_on)
