@@ -16,7 +16,7 @@ from glyphmill.recipes.core_options import PRESET_NAMES
 from glyphmill.recipes.gallery import FONT_WEIGHT, GALLERY_FLAGS, Entry, entry_of
 from glyphmill.recipes.option_groups import STAGE_TITLES, grouped_options
 from glyphmill.recipes.transform_files import load_pipeline
-from glyphmill.report.contact_sheet import GAP, contact_sheet, enlarged
+from glyphmill.report.contact_sheet import GAP, contact_sheet, picture_of
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 STUB = DOCS.parent / "glyphmill" / "recipes" / "keywords.pyi"
@@ -114,7 +114,7 @@ def headline() -> Image.Image:
     cells = []
     for row, preset in enumerate(("meta2", "meta3", "meta4", "meta5")):
         samples = Synthesizer(preset=preset, random_seed=0)
-        cells += [(enlarged(samples[2311 * column + 530 * row]), None) for column in range(12)]
+        cells += [(picture_of(samples[2311 * column + 530 * row]), None) for column in range(12)]
     return contact_sheet(cells, 12 * 70 + 6)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from glyphmill.cli.parser import Parser, add_options
+from glyphmill.options import Option
 from glyphmill.recipes.core_options import RECIPE
 from glyphmill.recipes.option_groups import grouped_options
 from glyphmill.recipes.recipe import Recipe, build_recipe, transforms_for
@@ -35,12 +36,17 @@ def recipe_parser(arguments: Sequence[str], prog: str, description: str | None) 
 
 
 def recipe_and_file(
-    words: Sequence[str], command: str, description: str | None, what: str, suffix: str
+    words: Sequence[str], command: str, description: str | None, what: str, suffix: str, own: Sequence[Option] = ()
 ) -> tuple[dict[str, Any], Recipe, Path]:
-    """For a command that writes one file: the flags that were given, their recipe, and that file."""
+    """For a command that writes one file: the flags that were given, their recipe, and that file.
+
+    `own` are the command's other options, which are no part of the recipe.
+    """
     parser = recipe_parser(words, f"glyphmill {command}", description)
     parser.add_argument("--output", metavar="FILE", help=f"{what} Default: OUTPUT_DIR/{command}{suffix}.")
+    add_options(parser, own)
     given = vars(parser.read(words))
+    values = {option.name: option.read(given.pop(option.name, None), f"--{option.name}") for option in own}
     output, recipe = given.pop("output"), build_recipe(given)
     name = recipe.values.get("output_subdir", command) + suffix
-    return given, recipe, Path(output or Path(recipe.values["output_dir"], name))
+    return given | values, recipe, Path(output or Path(recipe.values["output_dir"], name))

@@ -1,96 +1,127 @@
-"""Many samples on one picture, each above its label."""
+"""Many samples on one picture: characters, words and lines enlarged, and pages at a size that can be read."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from glyphmill.data_generator import Generator
 from glyphmill.dataset.sources.synthesis import Synthesis
-from glyphmill.drawing.sample import Sample
-from glyphmill.drawing.standards import Standards
-from glyphmill.font_library.loading import bundled_fonts
-from glyphmill.font_library.matching.matcher import FontMatcher
-from glyphmill.pixels.photos import Photos
+from glyphmill.drawing.sample import Sample, boxes_of
+from glyphmill.page import is_page, page_of
 from glyphmill.randomness import Draws
-from glyphmill.recipes.core_options import CORE_INPUTS
-from glyphmill.rows import as_rows
-from glyphmill.values import Row, drawn_text
+from glyphmill.report.captions import caption_lines, captions, columns_named
 
-SHEET_WIDTH, CELL_HEIGHT, CAPTION_HEIGHT, GAP = 1100, 64, 16, 6
-_GOLDEN = 0.618034
-_PAPER = (228, 228, 232)
+SHEET_WIDTH, CELL_HEIGHT, GAP = 1100, 64, 6
+MOST_IMAGES, MOST_PAGES = 120, 12
+_FEWEST_IMAGES, _USUAL_PAGES, _SHEET_AREA, _PAGES_WIDTH = 12, 4, SHEET_WIDTH * 800, 2200
+_READABLE_EM, _LEAST_PAGE_SIDE, _MOST_PAGE_PIXELS = 16, 640, 4_000_000
+_PAPER, _CAPTION = (228, 228, 232), (50, 50, 70)
 _BOX_COLOURS = {"lines": (0, 90, 255), "words": (0, 190, 0), "clusters": (255, 40, 40)}
-_BASELINE_COLOUR = (255, 160, 0)
+_PAGE_BOX_COLOURS = {"blocks": (255, 160, 0), "lines": (0, 90, 255), "words": (0, 190, 0)}
+_BASELINE_COLOUR, _IGNORED_COLOUR = (255, 160, 0), (255, 0, 255)
+
+Cell = tuple[Image.Image, Image.Image | None]  # a picture and its caption
 
 
-def contact_sheet(cells: Sequence[tuple[Image.Image, Image.Image | None]], width: int = SHEET_WIDTH) -> Image.Image:
-    """Pictures in rows, each with an optional caption."""
-    places, x, y, row_height = [], GAP, GAP, 0
-    for picture, caption in cells:
-        if x > GAP and x + picture.width + GAP > width:
+class Preview(NamedTuple):
+    image: Image.Image
+    indices: list[int]  # of the samples on it
+
+
+def contact_sheet(cells: Sequence[Cell], width: int = SHEET_WIDTH, title: Image.Image | None = None) -> Image.Image:
+    """Pictures in rows. The title and the captions are masks. A caption that is wider than its picture gets room."""
+    widths = [_extent(*cell)[0] for cell in cells]
+    if len({picture.size for picture, _ in cells}) == 1:
+        widths = [max(widths)] * len(cells)  # so that they stand in columns
+    places, x, y, row_height = [], GAP, GAP + (title.height + GAP if title else 0), 0
+    for (picture, caption), room in zip(cells, widths, strict=True):
+        if x > GAP and x + room + GAP > width:
             x, y, row_height = GAP, y + row_height + GAP, 0
-        places.append((x, y))
-        x += picture.width + GAP
-        row_height = max(row_height, picture.height + (caption.height + 2 if caption else 0))
-    right = max(x + picture.width for (x, _), (picture, _) in zip(places, cells, strict=True))
+        places.append((x, y, room))
+        x += room + GAP
+        row_height = max(row_height, _extent(picture, caption)[1])
+    right = max(GAP + (title.width if title else 0), *(x + room for x, _, room in places))
     sheet = Image.new("RGB", (right + GAP, y + row_height + GAP), _PAPER)
-    for (x, y), (picture, caption) in zip(places, cells, strict=True):
-        sheet.paste(picture, (x, y))
+    if title:
+        sheet.paste(_CAPTION, (GAP, GAP), title)
+    for (x, y, room), (picture, caption) in zip(places, cells, strict=True):
+        sheet.paste(picture, (x + (room - picture.width) // 2, y))
         if caption:
-            caption.thumbnail((picture.width, caption.height))
-            sheet.paste((70, 70, 90), (x + (picture.width - caption.width) // 2, y + picture.height + 2), caption)
+            sheet.paste(_CAPTION, (x + (room - caption.width) // 2, y + picture.height + 2), caption)
     return sheet
 
 
-def enlarged(sample: Sample, with_boxes: bool = False) -> Image.Image:
-    """By whole pixels, so that the sheet shows what a model would see."""
-    image = sample.image.convert("RGB")
-    zoom = max(1, min(CELL_HEIGHT * (1 + with_boxes) // image.height, SHEET_WIDTH // image.width))
-    image = image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
-    pen = ImageDraw.Draw(image)
-    for kind, colour in _BOX_COLOURS.items() if with_boxes else ():
-        for box in sample.boxes[kind]:
-            pen.polygon([(x * zoom - 0.5, y * zoom - 0.5) for x, y in box["polygon"]], outline=colour)
-            pen.line([(x * zoom - 0.5, y * zoom - 0.5) for x, y in box.get("baseline", ())], _BASELINE_COLOUR)
-    image.thumbnail((SHEET_WIDTH - 2 * GAP, 4 * CELL_HEIGHT))
+def _extent(picture: Image.Image, caption: Image.Image | None) -> tuple[int, int]:
+    return (max(picture.width, caption.width + GAP), picture.height + 2 + caption.height) if caption else picture.size
+
+
+def picture_of(sample: Sample, with_boxes: bool = False) -> Image.Image:
+    """A small image is enlarged by whole pixels, to show what a model would see. Boxes come last, and stay sharp."""
+    image, of_a_page = sample.image.convert("RGB"), is_page(sample.row)
+    zoom = _page_zoom(sample) if of_a_page else _crop_zoom(image, CELL_HEIGHT * (1 + with_boxes))
+    size = max(1, round(image.width * zoom)), max(1, round(image.height * zoom))
+    image = image.resize(size, Image.Resampling.NEAREST if zoom >= 1 else Image.Resampling.LANCZOS)
+    pen, colours = ImageDraw.Draw(image), _PAGE_BOX_COLOURS if of_a_page else _BOX_COLOURS
+    for boxes in boxes_of([sample], colours) if with_boxes else ():
+        for level, colour in colours.items():
+            for box in boxes[level]:
+                corners = [(x * zoom - 0.5, y * zoom - 0.5) for x, y in box["polygon"]]
+                pen.polygon(corners, outline=_IGNORED_COLOUR if box.get("ignore") else colour)
+                if not of_a_page:
+                    pen.line([(x * zoom - 0.5, y * zoom - 0.5) for x, y in box.get("baseline", ())], _BASELINE_COLOUR)
     return image
 
 
-def captions(samples: Sequence[Sample], generator: Generator) -> list[Image.Image]:
-    """The labels as masks, in Noto Sans where it has them: in the image's own font, a wrong glyph would look right."""
-    fonts = [font for font in bundled_fonts() if font.file.name.startswith("notosans")]
-    plain = Generator(generator.transforms, (font.file for font in fonts), Photos(), Standards())
-    texts = [drawn_text(sample.row) for sample in samples]
-    language = {name: samples[0].row[name] for name in ["language"] if name in samples[0].row}
-    matcher = FontMatcher(fonts, set("".join(texts)), True, language)
-    rows = as_rows(matcher.choose_columns(texts, Draws("captions", np.zeros(len(texts), np.int64))), len(texts))
-    return [
-        _caption(row | language | {"text": text, "font_size": sample.row["font_size"]}, plain)
-        if row["font_file"]
-        else _caption(sample.row, generator)
-        for sample, text, row in zip(samples, texts, rows, strict=True)
-    ]
+def _crop_zoom(image: Image.Image, height: int) -> float:
+    whole = max(1, min(height // image.height, (SHEET_WIDTH - 2 * GAP) // image.width))
+    return min(whole, (SHEET_WIDTH - 2 * GAP) / image.width, 4 * CELL_HEIGHT / image.height)
 
 
-def _caption(row: Row, generator: Generator) -> Image.Image:
-    row = {name: row[name] for name in (*CORE_INPUTS, "font_size") if name in row}
-    row |= {f"margin_{side}": 0 for side in ("top", "left", "bottom", "right")}
-    height = CAPTION_HEIGHT * (1 + row["text"].count("\n"))
-    mask = generator.samples([row | {"image_height_resolution": 2 * height, "image_mode": "L"}])[0].mask
-    return mask.reduce(2)
+def _page_zoom(sample: Sample) -> float:
+    """It goes by the smaller print, not by the paper, so a long receipt is as readable as a short one."""
+    small_print = np.quantile([text.em for text in page_of(sample.row).texts] or [math.inf], 0.25, method="lower")
+    wanted = max(_READABLE_EM / float(small_print), _LEAST_PAGE_SIDE / max(sample.image.size))
+    return min(1, wanted, math.sqrt(_MOST_PAGE_PIXELS / math.prod(sample.image.size)))
 
 
-def preview_sheet(source: Synthesis, count: int | None, most: int = 120) -> Image.Image:
-    """Samples from all through the first `count`; with None, the first ones."""
-    with_boxes = source.recipe.values.get("output_boxes", False)
-    cells = [enlarged(sample, with_boxes) for sample in source.samples(range(min(8, count or 8)))]
-    area = sum((cell.width + GAP) * (cell.height + CAPTION_HEIGHT + GAP) for cell in cells) // len(cells)
-    shown = min(most, count or most, max(12, SHEET_WIDTH * 700 // area))
-    # One from each stretch, but not at even steps, which would meet the same levels of a grid every time.
-    starts = [number * (count or shown) // shown for number in range(shown + 1)]
-    indices = [start + int(at * _GOLDEN % 1 * (stop - start)) for at, (start, stop) in enumerate(pairwise(starts))]
-    samples = source.samples(indices)
-    pictures = [enlarged(sample, with_boxes) for sample in samples]
-    return contact_sheet(list(zip(pictures, captions(samples, source.generator), strict=True)))
+def spread(count: int, shown: int) -> list[int]:
+    """One index from each of `shown` stretches. Even steps would meet the same levels of a grid every time."""
+    starts = [number * count // shown for number in range(shown + 1)]
+    fractions = Draws("spread", np.arange(shown)).uniform("index", 1).ravel().tolist()
+    return [start + int(at * (stop - start)) for at, (start, stop) in zip(fractions, pairwise(starts), strict=True)]
+
+
+def preview_sheet(
+    source: Synthesis, count: int | None, columns: Sequence[str] | None = None, most: int = MOST_IMAGES
+) -> Preview:
+    """As many samples as a sheet holds, from all through the first `count` or, with None, the first ones.
+
+    Each stands above its values of these columns. With None that is its text, and for a page nothing.
+    """
+    with_boxes, has_pages = source.recipe.values.get("output_boxes", False), is_page(source.rows([0])[0])
+    if has_pages:
+        most = min(most, count or _USUAL_PAGES, MOST_PAGES)
+    else:
+        first = source.samples(range(min(8, count or 8)))
+        most = min(most, count or most, _room_for([(picture_of(sample, with_boxes), None) for sample in first]))
+    indices, pictures, rows = spread(count or most, most), [], []
+    for index in indices:  # One at a time, since a page can be large.
+        [sample] = source.samples([index])
+        pictures.append(picture_of(sample, with_boxes))
+        rows.append(sample.row)
+    usual = [] if has_pages else ["text"]
+    columns = columns_named(usual if columns is None else columns, rows, source.recipe.transforms)
+    masks = captions([caption_lines(row, columns) for row in rows], source) if columns else [None] * most
+    title = captions([[f"Captions: {', '.join(columns)}"]], source)[0] if columns and columns != usual else None
+    cells = list(zip(pictures, masks, strict=True))
+    kept = spread(most, min(most, _room_for(cells)))  # Long captions leave room for fewer.
+    sheet = contact_sheet([cells[at] for at in kept], _PAGES_WIDTH if has_pages else SHEET_WIDTH, title)
+    return Preview(sheet, [indices[at] for at in kept])
+
+
+def _room_for(cells: Sequence[Cell]) -> int:
+    """How many such cells fill about a screen."""
+    return max(_FEWEST_IMAGES, _SHEET_AREA * len(cells) // sum(math.prod(_extent(*cell)) for cell in cells))

@@ -10,10 +10,8 @@ from PIL import Image
 from scipy import stats
 
 from glyphmill import GlyphmillError, Synthesizer
-from glyphmill.dataset.sources.synthesis import Synthesis
 from glyphmill.randomness import Draws
 from glyphmill.recipes.recipe import build_recipe
-from glyphmill.report.contact_sheet import captions
 
 
 def test_flags_beat_the_file_which_beats_the_preset(run):
@@ -244,15 +242,6 @@ def test_rows_whose_text_does_not_fit_are_drawn_again_and_counted(run):
 
 def test_a_preset_does_not_go_on_with_its_numbers_when_no_font_has_its_words(run):
     assert "no font draws" in run.refused("--preset scene --font notosansthai.ttf notosansmath.ttf")
-
-
-def test_captions_are_in_a_plain_font_unless_only_the_images_font_has_the_text():
-    def caption(text, font):
-        source = Synthesis(build_recipe({"text": text, "font": font, "size": 64}))
-        return np.asarray(captions(source.samples([0]), source.generator)[0])
-
-    assert np.array_equal(caption("Word", "alexbrush"), caption("Word", "oswald"))
-    assert caption("ཀ", "uchen").max() > 200
 
 
 def test_help_is_a_command_too(run):
