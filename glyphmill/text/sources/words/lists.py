@@ -32,7 +32,7 @@ _DIRECTION_MARKS = re.compile(f"[{DIRECTION_MARKS}]")
 ENGLISH = PACKAGE / "words" / "english.txt.xz"  # from SCOWL, by scripts/build_english_words.py
 # About the share of running text that each tier makes up.
 TIER_SHARES = (0.5, 0.3, 0.1, 0.06, 0.035, 0.004, 0.001)
-_INFLECTIONS = ("s", "ed", "ing", "ier", "est", "ly")
+INFLECTIONS = ("s", "ed", "ing", "ier", "est", "ly")
 _COMMON_WORDS = 3981  # in the first two tiers
 
 
@@ -80,7 +80,7 @@ def _headwords(language: str | None) -> TextList:
     everyday = built_in_words("everyday", language)
     if not is_english(language):
         return everyday
-    kept = np.array([not word.endswith(_INFLECTIONS) for word in everyday.texts])
+    kept = np.array([not word.endswith(INFLECTIONS) for word in everyday.texts])
     kept[:_COMMON_WORDS] = True
     return replace(everyday.only(kept), name="english-headwords")
 
