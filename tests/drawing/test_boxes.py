@@ -33,7 +33,14 @@ WARPS = [
 def distances(polygon, points):
     """Positive outside."""
     contour = np.array(polygon, np.float32)
-    return -np.array([cv2.pointPolygonTest(contour, (float(x), float(y)), True) for x, y in points])
+    return -np.array([cv2.pointPolygonTest(contour, point, True) for point in np.asarray(points, float).tolist()])
+
+
+def nearest(side, points):
+    """How near the points come to a straight side."""
+    start, step = side[0], side[1] - side[0]
+    along = np.clip((points - start) @ step / max(step @ step, 1e-12), 0, 1)
+    return np.linalg.norm(points - start - along[:, None] * step, axis=1).min()
 
 
 def centres(where):
@@ -45,6 +52,7 @@ def test_polygons_hold_their_ink_and_touch_it_on_every_side(warp):
     for sample in Synthesizer(text=TEXTS, count=6, random_seed=1, **{"size": 64, "margins": 0.03} | warp):
         width, height = sample.image.size
         mask, ids, clusters = ink(sample), sample.cluster_mask, sample.boxes["clusters"]
+        inked = centres(mask > 0)
         assert np.array_equal(ids > 0, mask > 0)
         assert "".join(box["text"] for box in clusters) == "".join(sample.row["text"].split())
         for kind, boxes in sample.boxes.items():
@@ -57,7 +65,7 @@ def test_polygons_hold_their_ink_and_touch_it_on_every_side(warp):
                 assert cv2.contourArea(polygon.astype(np.float32), oriented=True) > 0
                 if len(polygon) == 4:
                     sides = zip(polygon, np.roll(polygon, -1, axis=0), strict=True)
-                    assert max(abs(distances(side, centres(mask > 0))).min() for side in sides) < 1.5
+                    assert max(nearest(side, inked) for side in sides) < 1.5
 
 
 @pytest.mark.parametrize("warp", [{"post_elastic": 8}, {"morph_dilation": "5,1"}, {}])

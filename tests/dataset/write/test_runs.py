@@ -6,15 +6,17 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 
 import glyphmill
+from glyphmill.cli.main import main
 from glyphmill.dataset.reading import open_dataset
 from tests.support import FONTS, Dataset, tree
 
-FLAGS = "--preset meta5 --dict greek --count 40 --output_mask --post_elastic 3 --output_subdir set"
+FLAGS = "--preset meta5 --dict greek --count 40 --output_mask --font_size 64 --post_elastic 1 --output_subdir set"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses signals and resource limits")
 # Holds the run up part-way through, for as long as a file called `hold` exists.
 HOLD = """
@@ -50,11 +52,18 @@ def held_run(line):
     return process
 
 
+@pytest.fixture(scope="module")
+def whole_run(tmp_path_factory):
+    with chdir(tmp_path_factory.mktemp("unbroken")):
+        Path("pause.py").write_text(HOLD)
+        assert main(f"{FLAGS} --plugin pause.py -rsd 7 -p 1".split()) == 0
+        return tree("out/set")
+
+
 @pytest.fixture
-def unbroken(run):
+def unbroken(whole_run, run):
     Path("pause.py").write_text(HOLD)
-    assert run.status(f"{FLAGS} --plugin pause.py -rsd 7 -p 1 --output_dir whole") == 0
-    return tree("whole/set")
+    return whole_run
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"] if os.name == "posix" else ["spawn"])
