@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from glyphmill.dataset.arrangement import arrangement_of
 from glyphmill.dataset.manifest import Manifest, stored_recipe
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.safe_manifest import is_path
@@ -30,10 +29,12 @@ def commands(dataset: StoredDataset, page: Path) -> list[dict[str, Any]]:
     if past := why_no_recipe(dataset):
         return [render | {"note": f"{past} {render['note']}"}]
     words = flags(passed_on(manifest))
-    if (arrangement := arrangement_of(manifest)).format != "folder":
-        words += ["--format", arrangement.format]
+    if dataset.format != "folder":
+        words += ["--format", dataset.format]
+    if shard := lone_shard(dataset):
+        words += [*shard, f"--output_subdir={manifest['name']}-again"]
     made_of = "its recipe and its table" if "table" in manifest else "its recipe"
-    return [_entry(f"From {made_of}, with the same fonts, photos and texts", words + shard_flags(dataset)), render]
+    return [_entry(f"From {made_of}, with the same fonts, photos and texts", words), render]
 
 
 def why_no_recipe(dataset: StoredDataset) -> str:
@@ -51,11 +52,10 @@ def why_no_recipe(dataset: StoredDataset) -> str:
     return "" if all(part.as_written for part in dataset.parts) else "Its table was changed after it was made."
 
 
-def shard_flags(dataset: StoredDataset) -> list[str]:
-    """For a dataset that is one shard of a job."""
-    if not (dataset.manifest and len(dataset.parts) == 1 and (own := arrangement_of(dataset.manifest)).shards):
-        return []
-    return ["--shard", f"{own.shard}/{own.shards}", f"--output_subdir={dataset.manifest['name']}-again"]
+def lone_shard(dataset: StoredDataset) -> list[str]:
+    """The flag that makes it, if the dataset is one shard of a job."""
+    own = dataset.parts[0].arrangement
+    return ["--shard", f"{own.shard}/{own.shards}"] if own.shards and len(dataset.parts) == 1 else []
 
 
 def _entry(note: str, words: list[str]) -> dict[str, Any]:
@@ -88,7 +88,7 @@ def passed_on(manifest: Manifest) -> dict[str, Any]:
     """Its recipe with its seed, as another person would give it, and without what has its default."""
     plain = build_recipe({})
     options, defaults = all_options(plain.transforms), stored_recipe(plain)
-    given = {"plugin": _plugins(manifest)} if manifest["plugins"] else {}
+    given = {"plugin": _plugins(manifest)} if manifest.get("plugins") else {}
     return given | {
         name: _typable(name, value, options)
         for name, value in (manifest["recipe"] | {"random_seed": manifest["seed"]}).items()
