@@ -15,8 +15,10 @@ from typing import Any, Self, SupportsIndex, overload
 import numpy as np
 
 from glyphmill.dataset.arrangement import Arrangement, choose_arrangement, file_endings
+from glyphmill.dataset.column_types import Types
 from glyphmill.dataset.encoding import LOSSY, encode_images, encode_masks
 from glyphmill.dataset.manifest import stored_recipe
+from glyphmill.dataset.schema import types_of_run
 from glyphmill.dataset.sources.synthesis import Synthesis, synthesis_of
 from glyphmill.dataset.tables import ordered
 from glyphmill.dataset.write.appending import Progress, Written
@@ -146,6 +148,10 @@ class Synthesizer(TakesOptions):
         return write_dataset(self.source, destination(recipe)[0], recipe.values, None).folder
 
     # The rest is for episodes, arrays and streams, and may change between releases.
+
+    @cached_property
+    def column_types(self) -> Types:
+        return types_of_run(self.columns, [trial.row for trial in self._trials], self.source.own_types())
 
     @cached_property
     def block_size(self) -> int:

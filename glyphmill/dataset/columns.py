@@ -1,7 +1,6 @@
 """Label columns as values, arrays and classes: numbers become numbers, and text stays exactly as it is."""
 
 import math
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any
@@ -9,7 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphmill.dataset.column_types import ColumnType, Narrowing
 from glyphmill.dataset.reading import StoredDataset, open_dataset
+from glyphmill.dataset.schema import recorded_types
+from glyphmill.dataset.tables import as_cells
 from glyphmill.errors import GlyphmillError, some, suggestion
 from glyphmill.page import is_page
 from glyphmill.recipes.core_options import CORE_INPUTS
@@ -20,9 +22,6 @@ from glyphmill.values import SPAN_COLUMNS, Row, Span, Spans, all_spans
 Names = str | Iterable[str]
 MAX_CLASSES = 200_000
 TEXT_COLUMNS = ("text", "logical_text")  # where 007 is no number
-# Columns that users' own words end up in, beside those that end in _name.
-_TEXT = {*TEXT_COLUMNS, "text_set", "alphabet", "look_alikes", "language", "font_file", "document", "recipe_kind"}
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,39})(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 
 def read_labels(dataset: str | PathLike[str], columns: Names | None = None) -> list[Row]:
@@ -33,40 +32,29 @@ def read_labels(dataset: str | PathLike[str], columns: Names | None = None) -> l
         for name, column in cells.items():
             column.append(row[name])
     names = list(cells)
-    typed_columns = [typed(name, cells.pop(name)) for name in names]
+    typed_columns = [_typed(cells.pop(name), recorded_types(name, stored.parts))[1] for name in names]
     return [dict(zip(names, values, strict=True)) for values in zip(*typed_columns, strict=True)]
 
 
-def typed(name: str, cells: Sequence[Any]) -> list[Any]:
-    """From a file's cells or a sample's values alike. A column holds numbers only if all its filled cells do."""
-    is_text = holds_text(name)
-    if not is_text and set(map(type, cells)) <= {int, float, type(None)}:
-        return list(cells)
-    texts = ["" if cell is None else str(cell) for cell in cells]
-    distinct = set(texts) - {""}
-    values = (not is_text and _numbers(distinct)) or {text: text for text in distinct}
-    return list(map(values.get, texts))
+def as_array(cells: Sequence[Any], *declared: ColumnType | None) -> NDArray[Any]:
+    """From a file's cells or a sample's values alike. Lists of numbers make a second axis.
 
-
-def as_array(name: str, cells: Sequence[Any]) -> NDArray[Any]:
-    """An empty cell is NaN among numbers, and '' among texts."""
-    values = typed(name, cells)
-    if holds_text(name) or str in set(map(type, values)):
+    An empty cell is '' among texts. Elsewhere it is NaN, which also fills up the shorter lists.
+    """
+    kind, values = _typed(as_cells(cells), declared)
+    if kind.dtype == "string":
         return np.array([value or "" for value in values], str)
-    return np.array([np.nan if value is None else value for value in values])
+    if not kind.list_of:
+        return np.array(values, float if None in values else kind.dtype)
+    lists = [value or () for value in values]
+    length = kind.length or max(map(len, lists))
+    dtype = kind.dtype if min(map(len, lists)) == length else float
+    return np.array([own + (np.nan,) * (length - len(own)) for own in lists], dtype)
 
 
-def holds_text(name: str) -> bool:
-    return name in _TEXT or name.endswith("_name")
-
-
-def _numbers(texts: Iterable[str]) -> dict[str, Any] | None:
-    numbers = {}
-    for text in texts:
-        if not (match := _NUMBER.fullmatch(text)):
-            return None
-        numbers[text] = float(text) if match.lastindex else int(text)
-    return numbers
+def _typed(cells: Sequence[str], declared: Iterable[ColumnType | None]) -> tuple[ColumnType, list[Any]]:
+    kind = Narrowing(*declared).add(cells).type
+    return kind, list(map(kind.values(cells).__getitem__, cells))
 
 
 def find_column(typed: str, dataset: StoredDataset, flag: str, others: Iterable[str] = ()) -> str:

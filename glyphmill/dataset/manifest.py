@@ -10,6 +10,7 @@ from typing import Any
 from glyphmill.data_generator import Generator
 from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import Arrangement, arrangement_of
+from glyphmill.dataset.column_types import types_named
 from glyphmill.dataset.links import check_inside
 from glyphmill.dataset.moved_files import located
 from glyphmill.dataset.safe_manifest import FILE_KINDS, PLACES, as_received, safe_recipe
@@ -25,7 +26,7 @@ from glyphmill.system.text_files import read_text
 from glyphmill.values import Function
 from glyphmill.version import __version__
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST = "manifest.json"
 DRAFT = ".manifest.json.part"
 # The files that a finished manifest vouches for, by its key for each.
@@ -138,6 +139,7 @@ def parse_manifest(text: str, folder: Path | str) -> Manifest:
             photo(manifest, Asset(name, Path(), entry["sha256"]))
         if not all(isinstance(name, str) for name in (*manifest.get("columns", ()), *manifest["measured_columns"])):
             raise TypeError("columns")
+        types_named(manifest.get("column_types", {}))
         return as_received(manifest)
     except GlyphmillError:
         raise

@@ -15,6 +15,7 @@ from typing import Any, BinaryIO
 from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import arrangement_of, index_in
 from glyphmill.dataset.checksums import Checksums
+from glyphmill.dataset.column_types import Types, types_named
 from glyphmill.dataset.later_columns import own_names
 from glyphmill.dataset.links import Files, check_inside, entries_under
 from glyphmill.dataset.manifest import MANIFEST, read_manifest
@@ -67,6 +68,11 @@ class Part:
         header = list(map(own_names(self.manifest).get, header, header)) if self.manifest else header
         tables.check_header(header, ("image_name", "text"), path)
         return header
+
+    @cached_property
+    def column_types(self) -> Types:
+        """Those that its manifest records, which before format 4 is none."""
+        return types_named((self.manifest or {}).get("column_types", {}))
 
     @property
     def known_columns(self) -> set[str]:

@@ -1,6 +1,6 @@
 """A whole recipe or stored dataset in memory: one array of images, and one for each label column."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from glyphmill.dataset.column_types import ColumnType
 from glyphmill.dataset.columns import Names, as_array, known_names
 from glyphmill.dataset.decoding import decoded
 from glyphmill.dataset.reading import StoredDataset, open_dataset
+from glyphmill.dataset.schema import declared_type, recorded_types
 from glyphmill.drawing.sample import Sample
 from glyphmill.errors import GlyphmillError, whole
 from glyphmill.pixels.colours import GREY_MODES
@@ -95,14 +97,17 @@ def load_arrays(
     if isinstance(source, Synthesizer):
         names, workers = _names(columns, source.columns), whole("nb_processes", nb_processes, 1)
         with closing(in_order(partial(_drawn, source, names, form), source.blocks(), workers)) as blocks:
-            return _gathered((one for block in blocks for one in block), len(source), names, max_bytes)
+            types = {name: [source.column_types[name]] for name in names}
+            return _gathered((one for block in blocks for one in block), len(source), types, max_bytes)
     if not isinstance(source, str | PathLike):
         samples = _samples(source)
         names = _names(columns, list(dict.fromkeys(name for sample in samples for name in sample.row)))
-        return _gathered(_of_samples(samples, names, form), len(samples), names, max_bytes)
+        declared = {name: [declared_type(name)] for name in names}
+        return _gathered(_of_samples(samples, names, form), len(samples), declared, max_bytes)
     stored = open_dataset(source)
     names = _names(columns, stored.columns)
-    return _gathered(_read(stored, names, form), len(stored), names, max_bytes)
+    recorded = {name: recorded_types(name, stored.parts) for name in names}
+    return _gathered(_read(stored, names, form), len(stored), recorded, max_bytes)
 
 
 def _height_and_width(size: Any) -> tuple[int, int]:
@@ -140,7 +145,12 @@ def _read(stored: StoredDataset, names: list[str], form: _Form) -> Iterator[tupl
         yield form.of_image(decoded(files["image_name"], row["image_name"])), list(map(row.get, names))
 
 
-def _gathered(items: Iterable[tuple[Pixels, list[Any]]], count: int, names: list[str], max_bytes: int) -> Arrays:
+def _gathered(
+    items: Iterable[tuple[Pixels, list[Any]]],
+    count: int,
+    declared: Mapping[str, Sequence[ColumnType | None]],
+    max_bytes: int,
+) -> Arrays:
     images, rows = None, list[list[Any]]()
     for pixels, cells in items:
         if images is None:
@@ -159,6 +169,5 @@ def _gathered(items: Iterable[tuple[Pixels, list[Any]]], count: int, names: list
         rows.append(cells)
     if images is None:
         raise GlyphmillError("The dataset has no images.")
-    return Arrays(
-        images[: len(rows)], {name: as_array(name, [row[at] for row in rows]) for at, name in enumerate(names)}
-    )
+    columns = {name: as_array([row[at] for row in rows], *declared[name]) for at, name in enumerate(declared)}
+    return Arrays(images[: len(rows)], columns)

@@ -47,9 +47,9 @@ class Episodes(EpisodeSequence):
         self.arrays = source
         self._columns = {name: source[name] for name in (*columns, *nearest, *listed(apart))}
         self._columns["index"] = np.arange(len(source))
-        self._vectors = np.stack([_numeric(source, name) for name in nearest], 1) if nearest else None
-        self._apart = None if apart is None else np.unique(source[apart], return_inverse=True)[1]
-        self._ordered = apart is not None and source[apart].dtype.kind in "iuf"
+        self._vectors = np.column_stack([_numeric(source, name) for name in nearest]) if nearest else None
+        self._apart = None if apart is None else np.unique(_labels(source, apart), return_inverse=True)[1]
+        self._ordered = apart is not None and _labels(source, apart).dtype.kind in "iuf"
 
         classes, looks, self._members = self._classes(target)
         self._use_classes(classes, looks)
@@ -61,12 +61,13 @@ class Episodes(EpisodeSequence):
         self._starts, self._rows = np.cumsum(self._sizes) - self._sizes, np.concatenate(self._members)
 
     def _classes(self, target: str) -> tuple[NDArray[Any], NDArray[Any], list[Indices]]:
-        values, images = self.arrays[target], self.arrays.images
+        values, images = _labels(self.arrays, target), self.arrays.images
         rows = np.flatnonzero(~np.isnan(values) if values.dtype.kind == "f" else values != "")
         classes, numbers = np.unique(values[rows], return_inverse=True)
         members = np.split(rows[numbers.argsort(kind="stable")], np.cumsum(np.bincount(numbers))[:-1])
         looks = self._looks(classes, rows, numbers)
-        columns = {name: self.arrays[name][rows] for name in self._choice or self.arrays.columns.keys() & {"split"}}
+        names = self._choice or self.arrays.columns.keys() & {"split"}
+        columns = {name: _labels(self.arrays, name)[rows] for name in names}
         wanted = np.flatnonzero(kept_classes(self.split, self._choice, target, columns, classes, numbers, looks))
         # A recipe with few random factors draws the same picture twice, and a query must not be a copy of the support.
         unique = [{hashlib.sha1(images[row].tobytes()).digest(): row for row in members[at]} for at in wanted]
@@ -152,12 +153,20 @@ class Episodes(EpisodeSequence):
         return rows[order], cuts
 
 
+def _labels(arrays: Arrays, name: str) -> NDArray[Any]:
+    """One value for each image. A colour is text here, such as '(255, 0, 0)'."""
+    if (column := arrays[name]).ndim == 1:
+        return column
+    lists = ([f"{number:.10g}" for number in own if number == number] for own in column.tolist())
+    return np.array([f"({', '.join(own)})" if own else "" for own in lists], str)
+
+
 def _numeric(arrays: Arrays, name: str) -> NDArray[np.float64]:
     column = arrays[name]
     try:
         numbers = column.astype(np.float64)
     except ValueError as error:
         raise GlyphmillError(f"nearest needs numbers, and column {name} has text: {error}.") from None
-    if len(empty := np.flatnonzero(~np.isfinite(numbers))):
+    if len(empty := np.nonzero(~np.isfinite(numbers))[0]):
         raise GlyphmillError(f"nearest needs a number for every image, and column {name} has none in row {empty[0]}.")
     return numbers

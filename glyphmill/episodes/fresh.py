@@ -50,8 +50,8 @@ class FreshEpisodes(EpisodeSequence):
             self._query = _by_class(samples.changed(query_options), self._each)
             if _entries(self._query, self._each)["text"] != entries["text"]:
                 raise GlyphmillError("query_options must leave the classes as they are.")
-        known = list(dict.fromkeys(self._support.columns + self._query.columns))
-        self._columns = known_names([*listed(columns), *listed(vary)], known)
+        known = {**self._query.column_types, **self._support.column_types}
+        self._types = {name: known[name] for name in known_names([*listed(columns), *listed(vary)], known)}
         self._variation = Variation(listed(vary), self._support, self._query) if vary else None
 
         classes, firsts, numbers = np.unique(entries["text"], return_index=True, return_inverse=True)
@@ -71,7 +71,7 @@ class FreshEpisodes(EpisodeSequence):
         pixels = list(map(pixels_of, samples))
         if len({one.shape for one in pixels}) > 1:
             raise GlyphmillError("The images of an episode must have one size and mode. Use ensure_square_layout.")
-        columns = {name: as_array(name, [sample.row.get(name) for sample in samples]) for name in self._columns}
+        columns = {name: as_array([s.row.get(name) for s in samples], own) for name, own in self._types.items()}
         examples = np.arange(len(samples)).reshape(*classes.shape, self._each)
         return self._assembled(draws, classes, examples, np.array(pixels), columns)
 

@@ -37,7 +37,8 @@ def read_split(split: Split, target: str) -> tuple[str, Choice]:
 
 def _values(values: Any) -> list[Any]:
     several = isinstance(values, Iterable) and not isinstance(values, str)
-    return [value.item() if isinstance(value, np.generic) else value for value in (values if several else [values])]
+    plain = [value.item() if isinstance(value, np.generic) else value for value in (values if several else [values])]
+    return [str(value) if isinstance(value, tuple) else value for value in plain]  # a colour
 
 
 def kept_classes(

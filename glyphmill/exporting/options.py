@@ -11,7 +11,7 @@ from glyphmill.value_types import Choice, Folder, Number, NumberList, Word, shar
 FORMATS = {
     "folder": "recognisers.Folder",
     "lmdb": "packed.Lmdb",
-    "parquet": "packed.Packed",
+    "parquet": "packed.Parquet",
     "webdataset": "packed.Packed",
     "paddleocr": "recognisers.PaddleOCR",
     "paddleocr-det": "detectors.PaddleOCRDetection",

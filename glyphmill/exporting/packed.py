@@ -1,12 +1,18 @@
 """LMDB, Parquet and WebDataset. They hold any label, with the whole row, the masks and the stored boxes."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
+from glyphmill.dataset.column_types import TEXT, WHOLE, Types
 from glyphmill.dataset.decoding import checked
+from glyphmill.dataset.schema import types_of_dataset
 from glyphmill.dataset.stores import common, formats
+from glyphmill.dataset.stores.parquet_store import ParquetStore
+from glyphmill.exporting import cutting
 from glyphmill.exporting.options import UNCUT
 from glyphmill.exporting.writer import Item, Writer
+from glyphmill.recipes.design_options import WRITER
 from glyphmill.text.label_order import LOGICAL, STORED, VISUAL, label_in
 
 
@@ -31,7 +37,7 @@ class Packed(Writer):
 
     def add(self, item: Item, part: str) -> None:
         if part not in self._stores:
-            self._stores[part] = self.files.enter_context(formats.PACKED[self.format](self.folder / part, part))
+            self._stores[part] = self.files.enter_context(self._store(part))
         row, order = {**item.row, "text": item.label}, self.label_order
         if order == VISUAL:
             row["logical_text"] = label_in(LOGICAL, item.row)
@@ -40,11 +46,28 @@ class Packed(Writer):
         files = {"image_name": item.image.data} if item.image else self._stored_files(row)
         self._stores[part].add(common.Item(row, files, item.boxes))
 
+    def _store(self, part: str) -> common.Store:
+        return formats.PACKED[self.format](self.folder / part, part)
+
     def _stored_files(self, row: Mapping[str, str]) -> dict[str, bytes]:
         files = {column: self.dataset.file(row, column) for column in self.dataset.file_columns}
         for column, data in files.items():
             checked(data, row[column])
         return files
+
+
+class Parquet(Packed):
+    @cached_property
+    def types(self) -> Types:
+        """Of every column that a row may have, in any part."""
+        types = {**types_of_dataset(self.dataset), "logical_text": TEXT}
+        if self.options["cut"] == UNCUT:
+            return types
+        numbers = {"source_start": WHOLE, "source_end": WHOLE, WRITER: types.get(WRITER, WHOLE)}
+        return dict.fromkeys([*cutting.COLUMNS, "logical_text"], TEXT) | numbers
+
+    def _store(self, part: str) -> common.Store:
+        return ParquetStore(self.folder / part, part, types=self.types)
 
 
 class Lmdb(Packed):

@@ -14,7 +14,9 @@ _EMPTY = ("None", "nan", "<NA>", "NaT")  # as Python, NumPy and pandas hold an e
 
 
 def as_text(cell: Any) -> str:
-    """As a file would hold it."""
+    """As a file would hold it. An array, which is how pandas reads a list from Parquet, prints only some digits."""
+    if getattr(cell, "ndim", 0):
+        return str(cell.tolist())
     return cell if type(cell) is str else "" if (text := str(cell)) in _EMPTY and not isinstance(cell, str) else text
 
 

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.dataset.cells import LENGTH, neutral_values
-from glyphmill.dataset.columns import holds_text
+from glyphmill.dataset.column_types import TEXT
 from glyphmill.dataset.reading import StoredDataset
+from glyphmill.dataset.schema import recorded_types
 from glyphmill.dataset.stores.common import FIELDS, Cells
 from glyphmill.distribution_syntax import spelled_level
 from glyphmill.easing import EASED
@@ -42,7 +43,7 @@ class Factors:
         )
         names = (name for name in order if name == LENGTH or name in dataset.columns)
         self._columns = {
-            name: Gathered(holds_text(name) or name == WRITER)
+            name: Gathered(TEXT in recorded_types(name, dataset.parts) or name == WRITER)
             for name in names
             if name not in _NO_FACTORS and not re.fullmatch(BOOKKEEPING, name)
         }

@@ -55,7 +55,7 @@ def test_datasets_are_merged_exported_and_reported(run, name):
     assert Dataset("out/all").column("text") == texts and run.status("verify out/all --no_redraw") == 0
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("dataset-[23]-*") if path != PAGES))
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("dataset-[234]-*") if path != PAGES))
 def test_datasets_of_later_formats_are_drawn_again(run, name):
     again = run(f"render {shlex.quote(str(STORED / name))} --format folder")
     stored = list(open_dataset(STORED / name).items())

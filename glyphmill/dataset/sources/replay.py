@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 from glyphmill.data_generator import Generator
 from glyphmill.dataset import manifest as manifests
 from glyphmill.dataset import tables
+from glyphmill.dataset.column_types import ColumnType
 from glyphmill.dataset.moved_files import check_transforms, is_found, renamed_columns, renamed_in
 from glyphmill.dataset.reading import whole_parts
 from glyphmill.dataset.safe_manifest import PLACES, safe_value
+from glyphmill.dataset.schema import declared_type, types_of_plugins, types_of_rows
 from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
 from glyphmill.dataset.sources.stored_photos import StoredFolder, StoredPhotos
 from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
@@ -120,6 +122,13 @@ class Replay:
         given = self._changes.flags | self._changes.columns
         changes = {name: str(value and safe_value(value, options.get(name))) for name, value in given.items()}
         return made | {"rendered_from": {"labels_sha256": self.table.sha256, "set": changes}}
+
+    def own_types(self) -> dict[str, ColumnType | None]:
+        """The columns that are copied keep their types."""
+        table, plugins = self.table, types_of_plugins(self.recipe.transforms)
+        remade = {"", *plugins, *self._stored["measured_columns"]}
+        copied = [name for name in table.header if name not in remade and not declared_type(name)]
+        return {**plugins, **types_of_rows(map(table.cells, table), copied, table.parts)}
 
     def trials(self) -> list[Sample]:
         trials = self.generator.sketcher().samples(self._trial_rows())

@@ -6,8 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from glyphmill.data_generator import Generator
+from glyphmill.dataset.column_types import ColumnType, Narrowing
 from glyphmill.dataset.manifest import Manifest
+from glyphmill.dataset.schema import declared_type
 from glyphmill.dataset.sources.synthesis import Synthesis
+from glyphmill.dataset.tables import as_cells
 from glyphmill.drawing.attempts import Another, Drawing, samples_of
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import LEAST_EM_OF_STORED, Standards
@@ -42,6 +45,10 @@ class TableSynthesis(Synthesis):
         named = {"name": Path(source).name} if isinstance(source, str) else {}
         facts = {"sha256": table.sha256, "rows": table.size, "own_columns": list(table.own)}
         return super().manifest() | {"table": {"defines_the_data": True} | named | facts}
+
+    def own_types(self) -> dict[str, ColumnType | None]:
+        own = self.sampler.table.own.items()
+        return super().own_types() | {n: Narrowing(declared_type(n)).add(as_cells(cells)).type for n, cells in own}
 
     def trials(self) -> list[Sample]:
         def drawn(places: Positions) -> list[Sample]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO, NamedTuple, Self
 
+from glyphmill.dataset.column_types import Types
 from glyphmill.errors import GlyphmillError
 from glyphmill.system.replacing import drafted
 
@@ -62,9 +63,18 @@ class Store(ABC):
 
     needs: str | None = None  # the library, if it is an extra
 
-    def __init__(self, folder: Path, name: str = "part", rows_a_file: int = ROWS_A_FILE, first_key: int = 0) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        name: str = "part",
+        rows_a_file: int = ROWS_A_FILE,
+        first_key: int = 0,
+        *,
+        types: Types | None = None,
+    ) -> None:
+        """`types` are those of the columns to be added, for a format that keeps types."""
         self.folder, self.name, self.rows_a_file, self.first_key = folder, name, rows_a_file, first_key
-        self.count = 0
+        self.types, self.count = types, 0
         self._unfinished = ExitStack()
 
     def __enter__(self) -> Self:

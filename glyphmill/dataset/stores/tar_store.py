@@ -22,8 +22,8 @@ _Index = defaultdict[str, "array[int]"]
 class TarStore(NumberedFiles):
     suffix = ".tar"
 
-    def __init__(self, *place: Any) -> None:
-        super().__init__(*place)
+    def __init__(self, *place: Any, **labels: Any) -> None:
+        super().__init__(*place, **labels)
         self._index = lru_cache(_INDEXED_FILES)(_index)
 
     def _is_whole(self, path: Path) -> bool:

@@ -129,8 +129,8 @@ def append_blocks(
         done = sound_samples(folder, columns, saver.endings)
         begin()
         if format in PACKED:
-            store = stack.enter_context(PACKED[format](folder / "data", "part", rows_a_file, indices.start))
-            done = store.keep(done, len(indices))
+            store = PACKED[format](folder / "data", "part", rows_a_file, indices.start, types=part.column_types)
+            done = stack.enter_context(store).keep(done, len(indices))
         cut_back(folder, columns, done, bool(options.get("output_boxes")))
         if done and EASED in columns:
             rows = tables.read_cells(folder / tables.LABELS)

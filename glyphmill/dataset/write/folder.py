@@ -23,6 +23,7 @@ from glyphmill.system.user_folders import expanded
 from glyphmill.system.workers import WorkerLost
 
 _LOCK = ".lock"
+_AS_BEGUN = ("format_version", "column_types", "glyphmill_version", "libraries")
 
 
 class Busy(GlyphmillError):
@@ -86,7 +87,11 @@ def claimed(folder: Path, manifest: Manifest, resume: bool) -> Iterator[Callable
         elif other := other_makers(begun):
             warn(f"{folder} holds images made with {other}, which may have drawn other pixels than this one does.")
         # A run goes on in the format that it began in, and names the versions that drew its first images.
-        manifest = manifest | {key: begun[key] for key in ("format_version", "glyphmill_version", "libraries")}
+        manifest = {
+            key: begun[key] if key in _AS_BEGUN else value
+            for key, value in manifest.items()
+            if key in begun or key not in _AS_BEGUN
+        }
         yield lambda: write_manifest(folder, manifest)
         write_manifest(folder, manifest | {"complete": True} | hashes(folder))
     except (KeyboardInterrupt, OSError) as error:

@@ -8,8 +8,10 @@ from typing import Any, Protocol
 
 from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import choose_arrangement, file_endings
+from glyphmill.dataset.column_types import ColumnType, names_of
 from glyphmill.dataset.encoding import ENCODERS
 from glyphmill.dataset.manifest import Manifest, with_arrangement
+from glyphmill.dataset.schema import types_of_run
 from glyphmill.dataset.stores.formats import check_installed
 from glyphmill.dataset.stores.parquet_store import ParquetStore
 from glyphmill.dataset.write.appending import Block, Progress, Saver, Tally, Written, append_blocks
@@ -33,6 +35,9 @@ class Source(Protocol):
 
     def manifest(self) -> Manifest: ...
 
+    def own_types(self) -> Mapping[str, ColumnType | None]:
+        """Of the columns that the user brings, in a table or as the options of plug-ins."""
+
     def trials(self) -> list[Sample]:
         """Drawn before anything is written. Between them they have every column."""
 
@@ -55,7 +60,9 @@ class Job:
             ParquetStore.check_columns(columns, bool(options.get("output_boxes")))
         self.arrangement = choose_arrangement(format, source.count * len(files), self.block_size)
         measured = sorted({column for trial in trials for column in trial.measured})
-        self._manifest = {"name": name} | source.manifest() | {"columns": columns, "measured_columns": measured}
+        types = names_of(types_of_run(columns, [trial.row for trial in trials], source.own_types()))
+        self._manifest = {"name": name} | source.manifest()
+        self._manifest |= {"columns": columns, "measured_columns": measured, "column_types": types}
 
     @property
     def manifest(self) -> Manifest:

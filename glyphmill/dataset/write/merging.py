@@ -9,10 +9,12 @@ from typing import Any
 
 from glyphmill.dataset import tables
 from glyphmill.dataset.arrangement import choose_arrangement
+from glyphmill.dataset.column_types import names_of
 from glyphmill.dataset.decoding import if_whole
 from glyphmill.dataset.manifest import MANIFEST, with_arrangement
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.reading import StoredDataset, missing_shards, other_job, whole_parts
+from glyphmill.dataset.schema import types_of_rows
 from glyphmill.dataset.stores.common import Cells, Item
 from glyphmill.dataset.stores.formats import check_installed
 from glyphmill.dataset.write import merged_manifest
@@ -48,7 +50,8 @@ def merge(
     arrangement = choose_arrangement(format, sum(counts) * len(parts[0].file_columns), _BLOCK_ROWS)
     if format != "folder" and format == parts[0].arrangement.format:
         arrangement = arrangement._replace(rows_a_file=parts[0].arrangement.rows_a_file)
-    manifest |= {"name": folder.name, "columns": columns}
+    types = types_of_rows(chain.from_iterable(own.rows() for own in opened), columns, parts)
+    manifest |= {"name": folder.name, "columns": columns, "column_types": names_of(types)}
     manifest["recipe"] = manifest["recipe"] | (files if foreign else {})  # It says which files have checksums.
 
     def blocks(saver: Saver, left: range) -> Generator[tuple[Block, Tally], None, None]:

@@ -193,7 +193,7 @@ def test_what_is_not_a_whole_dataset_is_refused(run):
     good = path.read_text()
     for old, new, said in (
         ('"complete": true', '"complete": false', "--resume"),
-        ('"format_version": 3', '"format_version": 99', "newer glyphmill"),
+        ('"format_version": 4', '"format_version": 99', "newer glyphmill"),
         ('"fonts"', '"fnots"', "damaged"),
         ('"font_size"', '"slant"', "slant, which needs a newer"),
     ):
