@@ -1,7 +1,8 @@
 """Row to Sample: the stages in order. Nothing here takes a random value that the row does not fix."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -29,9 +30,12 @@ from glyphmill.values import Row
 
 if TYPE_CHECKING:
     from glyphmill.drawing.pages.stages import PageStages
+    from glyphmill.drawing.stage_pictures import StagePictures
 
 
 class Generator:
+    _watcher: "StagePictures | None" = None
+
     def __init__(self, transforms: Pipeline, fonts: Iterable[Asset], photos: Photos, standards: Standards) -> None:
         self.transforms, self.fonts, self.photos = transforms, FontFiles({f.name: f for f in fonts}), photos
         self._plans, self._standards = Plans(transforms, photos), standards
@@ -46,6 +50,15 @@ class Generator:
         sketcher._standards = self._standards._replace(is_sketch=True)
         return sketcher
 
+    @contextmanager
+    def watched(self, watcher: "StagePictures") -> Iterator[None]:
+        """Meanwhile, what each stage has made of a row is shown to the watcher."""
+        self._watcher = watcher
+        try:
+            yield
+        finally:
+            self._watcher = None
+
     def draw(self, drawings: Iterable[Drawing]) -> None:
         """One try at each. A row that is eased or unfit drops out at that stage."""
         for columns, alike in groupby(drawings, lambda drawing: tuple(drawing.row)):
@@ -57,7 +70,7 @@ class Generator:
         others = []
         for d in drawings:
             if is_page(d.row):
-                self._pages.draw(d, plan)
+                self._pages.draw(d, plan, self._watcher)
             elif step := next((step for step in plan.sheet if step.is_on(d.row)), None):
                 raise d.failure(f"{step.transform.name} acts on the sheet of a page, and this is a single text.")
             else:
@@ -83,6 +96,9 @@ class Generator:
 
         layers = through(plan.paint, {d: Layers(ink, ink) for d, ink in inks.items()})
         painted = {d: picture_of(own, d.record) for d, own in layers.items()}
+        if self._watcher is not None:
+            for d, picture in painted.items():
+                self._watcher.of_text(texts[d].outline, outlines[d], places[d], inks[d], picture.pixels)
 
         pictures = keeping_visible(through(plan.image, painted), painted, layers, inks, plan)
         pictures = keeping_small_signs(pictures, painted, layers, texts, places, plan)

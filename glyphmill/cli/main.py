@@ -14,7 +14,7 @@ from glyphmill.errors import GlyphmillError, one_line, suggestion
 
 # Each is a module here whose `run` takes the words after the command.
 COMMANDS = (
-    "preview", "labels", "render", "fit", "export", "merge", "report", "score", "verify", "alphabets",
+    "studio", "preview", "labels", "render", "fit", "export", "merge", "report", "score", "verify", "alphabets",
     "fonts download", "fonts build", "fonts audit", "fonts list",
 )  # fmt: skip
 

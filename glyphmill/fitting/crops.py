@@ -23,7 +23,6 @@ from glyphmill.system.assets import files_under
 SHEET_MARK = "glyphmill fit"
 FEWEST_CROPS, MOST_CROPS = 5, 600
 TALLEST = 192  # Taller crops are shrunk as they are read.
-_LEAST_DECODED = 3 * TALLEST
 _MOST_TRIED, _MOST_ROWS = 10_000, 100_000
 _MOST_PIXELS, _ENOUGH_LARGE_CROPS = 200_000_000, 40
 _LEAST_SIDE, _LONGEST_ASPECT = 6, 100
@@ -42,10 +41,7 @@ class Crop(NamedTuple):
 
 def read_crops(folder: Path, labels: Labels | None = None) -> tuple[list[Crop], int]:
     """The sample, and how many files it is taken from. Only the files of the sample are opened."""
-    is_dataset = (folder / LABELS).is_file() or any(folder.glob(f"*/{LABELS.as_posix()}"))
-    files = _in_dataset(folder) if is_dataset else _loose(folder)
-    if not files:
-        raise GlyphmillError(f"{folder} holds no image ({USUAL_KINDS}).")
+    files = _files_in(folder)
     crops: list[Crop] = []
     left_out, pixels = defaultdict(list), 0
     texts = labels.of([name for name, _ in files]) if labels else {}
@@ -70,6 +66,30 @@ def read_crops(folder: Path, labels: Labels | None = None) -> tuple[list[Crop], 
     if reasons:
         warn(f"Of the files that were opened, these are left out: {reasons}.")
     return crops, len(files)
+
+
+def some_crops(folder: Path, most: int, most_pixels: int, tallest: int) -> dict[str, Crop]:
+    """To look at, by name. Unlike a fit, that needs only one."""
+    files, crops, left_out, pixels = _files_in(folder), dict[str, Crop](), defaultdict(list), 0
+    for position in np.random.RandomState(0).permutation(len(files))[:_MOST_TRIED]:
+        name, source = files[position]
+        try:
+            crops[name] = _decode(name, source, tallest)
+        except Unusable as reason:
+            left_out[str(reason)].append(name)
+            continue
+        if len(crops) == most or (pixels := pixels + crops[name].pixels[..., 0].size) > most_pixels:
+            break
+    if not crops:
+        raise GlyphmillError(f"{folder} holds no image with writing on it. Left out: {by_reason(left_out)}.")
+    return crops
+
+
+def _files_in(folder: Path) -> list[_File]:
+    is_dataset = (folder / LABELS).is_file() or any(folder.glob(f"*/{LABELS.as_posix()}"))
+    if not (files := _in_dataset(folder) if is_dataset else _loose(folder)):
+        raise GlyphmillError(f"{folder} holds no image ({USUAL_KINDS}).")
+    return files
 
 
 def _in_dataset(folder: Path) -> list[_File]:
@@ -99,17 +119,17 @@ def _open(path: Path) -> IO[bytes]:
         raise Unusable(f"unreadable: {error.strerror}") from None
 
 
-def _decode(name: str, source: Callable[[], IO[bytes]]) -> Crop:
+def _decode(name: str, source: Callable[[], IO[bytes]], tallest: int = TALLEST) -> Crop:
     with source() as stream, opened(stream, name) as stored:
         if stored.info.get("Software") == SHEET_MARK:
             raise Unusable("made by an earlier fit")
-        image, (width, height) = decoded(stored, (1, _LEAST_DECODED))
+        image, (width, height) = decoded(stored, (1, 3 * tallest))
         if min(width, height) < _LEAST_SIDE or max(width, height) > _LONGEST_ASPECT * min(width, height):
             raise Unusable("too small or thin")
         flat = in_rgb(image)
         if image.has_transparency_data and np.asarray(flat).min() > 200:
             flat = in_rgb(image, "black")  # It is light ink alone.
-        pixels = _resized(flat, min(height, TALLEST))
+        pixels = _resized(flat, min(height, tallest))
     if is_blank(pixels):
         raise Unusable("blank")
     return Crop(pixels, height)

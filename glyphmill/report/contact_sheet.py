@@ -61,7 +61,7 @@ def _extent(picture: Image.Image, caption: Image.Image | None) -> tuple[int, int
 def picture_of(sample: Sample, with_boxes: bool = False) -> Image.Image:
     """A small image is enlarged by whole pixels, to show what a model would see. Boxes come last, and stay sharp."""
     image, of_a_page = sample.image.convert("RGB"), is_page(sample.row)
-    zoom = _page_zoom(sample) if of_a_page else _crop_zoom(image, CELL_HEIGHT * (1 + with_boxes))
+    zoom = zoom_of(sample, CELL_HEIGHT * (1 + with_boxes))
     size = max(1, round(image.width * zoom)), max(1, round(image.height * zoom))
     image = image.resize(size, Image.Resampling.NEAREST if zoom >= 1 else Image.Resampling.LANCZOS)
     pen, colours = ImageDraw.Draw(image), _PAGE_BOX_COLOURS if of_a_page else _BOX_COLOURS
@@ -73,6 +73,11 @@ def picture_of(sample: Sample, with_boxes: bool = False) -> Image.Image:
                 if not of_a_page:
                     pen.line([(x * zoom - 0.5, y * zoom - 0.5) for x, y in box.get("baseline", ())], _BASELINE_COLOUR)
     return image
+
+
+def zoom_of(sample: Sample, height: int = CELL_HEIGHT) -> float:
+    """At which it is good to look at. An image that is no page gets about this height, if it is smaller."""
+    return _page_zoom(sample) if is_page(sample.row) else _crop_zoom(sample.image, height)
 
 
 def _crop_zoom(image: Image.Image, height: int) -> float:

@@ -22,6 +22,7 @@ from glyphmill.errors import GlyphmillError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+_GLANCE = 0.05  # seconds
 
 
 class WorkerLost(GlyphmillError):
@@ -38,7 +39,7 @@ def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], workers: int
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    idle, tasks = SimpleQueue[_Worker](), iter(tasks)
+    idle, tasks = SimpleQueue[Worker](), iter(tasks)
 
     def ask(task: Task) -> Any:
         worker = idle.get()
@@ -52,7 +53,7 @@ def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], workers: int
         cv2.setNumThreads(1)  # OpenCV's thread pool can hang after a fork.
         stack.callback((threads := ThreadPoolExecutor(workers)).shutdown, cancel_futures=True)
         for _ in range(workers):
-            stack.callback((worker := _Worker(work)).kill)
+            stack.callback((worker := Worker(work)).kill)
             idle.put(worker)
         pending = deque(threads.submit(ask, task) for task in islice(tasks, 3 * workers))
         while pending:
@@ -61,22 +62,27 @@ def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], workers: int
             yield result
 
 
-class _Worker:
-    def __init__(self, work: Callable[[Any], Any]) -> None:
+class Worker:
+    def __init__(self, work: Callable[[Any], Any], start_method: str | None = None) -> None:
         import multiprocessing
 
+        context: Any = multiprocessing.get_context(start_method)
         # Unless it is inherited, `work` goes with the first task: start() hangs on a child that dies before reading it.
-        forks = multiprocessing.get_start_method() == "fork"
+        forks = context.get_start_method() == "fork"
         inherited, self._unsent = work if forks else None, None if forks else work
         self._pipe, theirs = multiprocessing.Pipe()
-        self._process = multiprocessing.Process(target=_serve, args=(theirs, inherited), daemon=True)
+        self._process = context.Process(target=_serve, args=(theirs, inherited), daemon=True)
         with theirs:
             self._process.start()
 
-    def ask(self, task: Any) -> Any:
+    def ask(self, task: Any, gives_up: Callable[[], bool] | None = None) -> Any:
+        """Once `gives_up` says so, the worker is killed, and so is lost."""
         request, self._unsent = pickle.dumps((self._unsent, task)), None
         try:
             self._pipe.send_bytes(request)
+            while gives_up and not self._pipe.poll(_GLANCE):
+                if gives_up():
+                    self.kill()
             answer = self._pipe.recv_bytes()
         except (EOFError, OSError):
             self._process.join()

@@ -22,27 +22,29 @@ _TRIAL_ATTEMPTS, _ATTEMPTS = 20, 400
 _CELLS_TRIED, _PIXELS_TRIED = 256, 2**20
 
 
-def synthesis_of(recipe: Recipe, seed: int | None = None) -> "Synthesis":
+def synthesis_of(recipe: Recipe, seed: int | None = None, is_checked: bool = True) -> "Synthesis":
+    """Unchecked, it gives the same samples sooner, and a fault of a few rows shows only when they are drawn."""
     if TEMPLATE in flags_of(recipe.values):
         from glyphmill.dataset.sources.page_synthesis import PageSynthesis
 
-        return PageSynthesis(recipe, seed)
+        return PageSynthesis(recipe, seed, is_checked)
     if "table" not in recipe.values:
-        return Synthesis(recipe, seed)
+        return Synthesis(recipe, seed, is_checked)
     from glyphmill.dataset.sources.table_synthesis import TableSynthesis
 
-    return TableSynthesis(recipe, seed)
+    return TableSynthesis(recipe, seed, is_checked)
 
 
 class Synthesis:
     _sampler_type = Sampler
 
-    def __init__(self, recipe: Recipe, seed: int | None = None) -> None:
+    def __init__(self, recipe: Recipe, seed: int | None = None, is_checked: bool = True) -> None:
         self.recipe = recipe
         self.seed: int = recipe.values.get("random_seed", secrets.randbits(32) if seed is None else seed)
         self.sampler = self._sampler_type(recipe, self.seed)
         self.count = self.sampler.count
-        self.sampler.check_combinations()
+        if is_checked:
+            self.sampler.check_combinations()
         self._trial_rows = self.sampler.trial_rows(0)
         fonts = (font.file for font in self.sampler.span_fonts.fonts)
         self.generator = Generator(recipe.transforms, fonts, self.sampler.photos, self._standards())

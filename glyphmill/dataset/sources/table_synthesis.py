@@ -30,8 +30,8 @@ class TableSynthesis(Synthesis):
     sampler: TableSampler
     _sampler_type = TableSampler
 
-    def __init__(self, recipe: Recipe, seed: int | None = None) -> None:
-        super().__init__(recipe, seed)
+    def __init__(self, recipe: Recipe, seed: int | None = None, is_checked: bool = True) -> None:
+        super().__init__(recipe, seed, is_checked)
         self._marks = Marks(self.sampler.table, recipe.transforms, self.sampler.texts.is_changed)
 
     def _standards(self) -> Standards:

@@ -16,6 +16,7 @@ from glyphmill.drawing.pages.sight import Sight
 from glyphmill.drawing.pages.truth import PageTruth
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.small_signs import blurs_marks
+from glyphmill.drawing.stage_pictures import StagePictures
 from glyphmill.drawing.standards import Standards
 from glyphmill.drawing.steps import Plan, Plans, through
 from glyphmill.drawing.text_setting import FontFiles
@@ -37,7 +38,7 @@ class PageStages:
         self._rows, self._plans = TextRows(pipeline), plans
         self._fonts, self._photos, self._standards = fonts, photos, standards
 
-    def draw(self, d: Drawing, plan: Plan) -> None:
+    def draw(self, d: Drawing, plan: Plan, watcher: StagePictures | None = None) -> None:
         """One try. Most easing is done within it, so that a weaker blur does not set all texts again."""
         page = page_of(d.row)
         d.row = with_its_transcription(d.row | {TEXTS: page.texts, BLOCKS: page.blocks})
@@ -55,6 +56,8 @@ class PageStages:
         if d.outcome:
             return
         painted = self._painted(d, plan, of_texts, sheet, texts, marks)
+        if watcher is not None:
+            watcher.of_page(page, texts, painted.coverage, painted.pixels)
         d.outcome = d.outcome or self._finished(d, plan, of_texts, frame, sheet, texts, painted)
 
     def _painted(

@@ -1,0 +1,1 @@
+"""`glyphmill studio`: a local page for making a recipe by eye."""
