@@ -11,12 +11,13 @@ from PIL import Image, ImageOps
 from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.cli.flags import recipe_parser
 from glyphmill.cli.preview import run as preview
+from glyphmill.drawing.enlarging import GAP, picture_of
 from glyphmill.font_library.downloads.packs import installed_pack
 from glyphmill.recipes.core_options import PRESET_NAMES
 from glyphmill.recipes.gallery import FONT_WEIGHT, GALLERY_FLAGS, Entry, entry_of
 from glyphmill.recipes.option_groups import STAGE_TITLES, grouped_options
 from glyphmill.recipes.transform_files import load_pipeline
-from glyphmill.report.contact_sheet import GAP, contact_sheet, picture_of
+from glyphmill.showing.contact_sheet import contact_sheet
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 STUB = DOCS.parent / "glyphmill" / "recipes" / "keywords.pyi"

@@ -25,7 +25,7 @@ def run(words: list[str]) -> int:
     from PIL.PngImagePlugin import PngInfo
 
     from glyphmill.dataset.sources.synthesis import synthesis_of
-    from glyphmill.report.contact_sheet import preview_sheet
+    from glyphmill.showing.contact_sheet import preview_sheet
 
     source = synthesis_of(recipe)
     # The default count is too few to judge a recipe by.

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
-from glyphmill.report.contact_sheet import CELL_HEIGHT, GAP, contact_sheet
+from glyphmill.drawing.enlarging import CELL_HEIGHT, GAP
+from glyphmill.showing.contact_sheet import contact_sheet
 from glyphmill.stages import Pixels
 
 _HALF_WIDTH, _HEIGHT, _TITLE_HEIGHT, _GUTTER = 700, 900, 26, 16

@@ -13,6 +13,7 @@ from PIL import Image
 
 from glyphmill.dataset.encoding import encode_images
 from glyphmill.dataset.sources.synthesis import Synthesis, synthesis_of
+from glyphmill.drawing.enlarging import zoom_of
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.stage_pictures import StagePictures
 from glyphmill.fitting.crops import some_crops
@@ -21,7 +22,7 @@ from glyphmill.recipes.gallery import GALLERY_FLAGS
 from glyphmill.recipes.kinds import flags_of
 from glyphmill.recipes.page_options import TEMPLATE
 from glyphmill.recipes.recipe import build_recipe
-from glyphmill.report.contact_sheet import contact_sheet, spread, zoom_of
+from glyphmill.showing.contact_sheet import contact_sheet, spread
 from glyphmill.studio.controls import example_of
 from glyphmill.studio.draft import Start
 from glyphmill.values import drawn_text

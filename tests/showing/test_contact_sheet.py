@@ -6,9 +6,10 @@ import pytest
 from PIL import Image
 
 from glyphmill import Synthesizer
+from glyphmill.drawing.enlarging import picture_of
 from glyphmill.page import page_of
-from glyphmill.report.captions import caption_lines, captions
-from glyphmill.report.contact_sheet import contact_sheet, picture_of, preview_sheet, spread
+from glyphmill.showing.captions import caption_lines, captions
+from glyphmill.showing.contact_sheet import contact_sheet, preview_sheet, spread
 from glyphmill.values import Colour
 
 

@@ -1,0 +1,1 @@
+"""Many samples as one picture, for `preview`, notebooks and the docs."""
