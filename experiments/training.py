@@ -44,7 +44,7 @@ class Checkpoint:
         self._path, self._model, self._parts = path, model, (model, *others)
         self._state: dict[str, Any] = {"done": 0, "log": [], "score": None, "best": None}
         if path.exists():
-            self._state, saved = torch.load(path, map_location="cpu")
+            self._state, saved = torch.load(path, map_location="cpu", weights_only=True)
             for part, state in zip(self._parts, saved, strict=True):
                 part.load_state_dict(state)
             print(f"Resuming after stage {self._state['done']}.", file=sys.stderr)
