@@ -125,11 +125,11 @@ def _crop_columns(layer: str) -> list[str]:
 
 
 def _photos_in(folder: str | None) -> list[Photo]:
-    from glyphmill.system.file_cache import examine_once, sha256_of
+    from glyphmill.system.file_cache import examine_once
 
     if folder is None or folder in NAMED_FOLDERS or (Path(folder) == Path("images") and not Path(folder).exists()):
         paths = files_under(NAMED_FOLDERS.get(folder or "", BUNDLED), SUFFIXES)
-        examined = [(sha256_of(path), _examine(path)) for path in paths]
+        examined = list(map(_examine_bundled, paths))
     else:
         paths = files_under(Path(folder), SUFFIXES)
         examined = examine_once(paths, "photo-2", lambda unseen: map(_examine, unseen))
@@ -177,6 +177,14 @@ def _pixels_for_each(areas: list[int]) -> float:
             return max(share, LEAST_PIXELS_A_PHOTO)
         left -= area
     return math.inf
+
+
+@cache
+def _examine_bundled(path: Path) -> tuple[str, dict[str, Any]]:
+    """Once for each process, since these files never change."""
+    from glyphmill.system.file_cache import sha256_of
+
+    return sha256_of(path), _examine(path)
 
 
 def _examine(path: Path) -> dict[str, Any]:
