@@ -1,16 +1,13 @@
-"""Adapt a preset to a folder of crops: write a recipe, and a sheet of real beside synthetic."""
+"""Adapt a preset to your own images of text. It writes a recipe, and a sheet of real images beside synthetic ones."""
 
-import argparse
 import os
 import shlex
 from itertools import count
 from pathlib import Path
 
-from glyphmill.cli.flags import transforms_named
-from glyphmill.cli.parser import Parser, add_options
+from glyphmill.cli.flags import RecipeParser, transforms_named
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.fitting import SUITED_PRESETS
-from glyphmill.recipes.option_groups import grouped_options
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.system.user_folders import expanded
 
@@ -18,29 +15,26 @@ _FOLDER_FIRST = "Name the folder of crops first: glyphmill fit FOLDER --preset N
 
 
 def run(words: list[str]) -> int:
-    parser = Parser("glyphmill fit", __doc__, "FOLDER --preset NAME [--labels FILE] [--output FILE] [FLAGS]")
-    parser.epilog = "Any other flag of `glyphmill --help` goes into the recipe as it is given, and is not fitted."
+    prog = "glyphmill fit"
+    parser = RecipeParser(prog, __doc__, "FOLDER --preset NAME [FLAGS]", _transforms(words, prog))
+    parser.epilog = f"{parser.epilog} One that you give goes into the recipe as it is, and is not fitted."
     parser.add_argument(
-        "folder", nargs="?", metavar="FOLDER", help="Crops of characters, words or lines, or a glyphmill dataset."
+        "folder", nargs="?", metavar="FOLDER", help="A folder of cropped characters, words or lines, or a dataset."
     )
     parser.add_argument(
         "--output",
         metavar="FILE",
-        help="The recipe, a new TOML file. The sheet gets its name with .png. Default: out/fitted.toml, "
-        "or the first of fitted-2.toml and so on that is free.",
+        help="Write the recipe to this new TOML file, and the sheet to the same name with .png. Without it, that is "
+        "out/fitted.toml or, if that exists, fitted-2.toml and so on.",
     )
     parser.add_argument(
         "--labels",
         metavar="FILE",
-        help="The texts of some or all crops, if you have them: a table or JSON file of names and texts, or a folder "
+        help="Read the texts of some or all crops from a table or JSON file of names and texts, or from a folder "
         "of NAME.gt.txt files. Only their lengths and their shares of capitals, digits and signs reach the recipe.",
     )
-    parser.add_argument("--labels_column", metavar="TITLE|N", help="The column of the texts, where that is not plain.")
-    options = [option for group in grouped_options(_transforms(words, parser.prog)).values() for option in group]
-    add_options(parser, options)
-    for option in options:
-        if option.name not in ("preset", "config"):
-            parser._option_string_actions[f"--{option.name}"].help = argparse.SUPPRESS
+    parser.add_argument("--labels_column", metavar="TITLE|N", help="Take the texts from this column of --labels.")
+    parser._option_string_actions["--config"].help = "Adapt the recipe in this TOML file, instead of a preset."
     parser._option_string_actions["--preset"].help = f"The recipe to adapt: {SUITED_PRESETS}."
     given = vars(parser.read(words))
     folder, output, silent = given.pop("folder"), given.pop("output"), given.pop("silent", False)

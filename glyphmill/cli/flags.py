@@ -1,6 +1,8 @@
 """The flags of a recipe, for the commands that take one."""
 
+import argparse
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -11,28 +13,65 @@ from glyphmill.recipes.option_groups import grouped_options
 from glyphmill.recipes.recipe import Recipe, build_recipe, transforms_for
 from glyphmill.recipes.transform_files import Pipeline
 
-HOW_TO_READ = """\
-X [X] is a number, the bounds of a uniform draw for each image, or a distribution in quotes:
-'normal(0,10)', 'normal(0,10,-20,20)', 'loguniform(0.5,4)', 'ramp(0,45)', 'steps(0,90,7)' or
-'choice(0:3,15,30)', where 3 is a weight. Colours, names, --text and --font take choice too.
-Canvas pixels are those of an em of --font_size; final pixels are those of the image.
-Where no bound is named, it is a million. To turn off what a preset turns on, give the value
-`off`, or --no_NAME for a switch."""
+_HELP = ("-h", "--help")
+
+
+class RecipeParser(Parser):
+    """A recipe has too many flags to list, so --help shows the command's own, and --help WORD finds the others."""
+
+    def __init__(self, prog: str, description: str | None, takes: str, pipeline: Pipeline) -> None:
+        super().__init__(prog, description, takes, add_help=False)
+        self._pipeline = pipeline
+        self.epilog = "It also takes the flags of a recipe. `glyphmill --help` lists the main ones."
+        self.add_argument(*_HELP, nargs="*", metavar="[WORD...]", help="Show this help, or find flags by what they do.")
+        for options in grouped_options(pipeline).values():
+            add_options(self, options, is_listed=False)
+
+    def read(self, arguments: Sequence[str]) -> argparse.Namespace:
+        for at, argument in enumerate(arguments):
+            flag, _, attached = argument.partition("=")
+            if flag in _HELP:
+                print(self._help([attached] if attached else arguments[at + 1 :]))
+                self.exit()
+        given = super().read(arguments)
+        del given.help
+        return given
+
+    def _help(self, after: Sequence[str]) -> str:
+        """The words end at the next flag. A flag that stands alone after --help is itself the word."""
+        from glyphmill.cli.help import help_on, overview
+
+        words = " ".join(after if len(after) == 1 else takewhile(lambda word: word[:1] != "-", after)).strip()
+        own = self._option_string_actions.get(f"--{words.lstrip('-')}")
+        if words and (own is None or own.help == argparse.SUPPRESS):
+            return help_on(words, self._pipeline)
+        return self.format_help().rstrip() if self.description else overview(self._pipeline)
+
+    def hint(self, name: str) -> str:
+        import difflib
+
+        from glyphmill.recipes.finding_options import OptionFinder
+
+        if name.startswith("no_") and f"--{name[3:]}" in self._option_string_actions:
+            return f" To turn it off, give --{name[3:]} off."
+        if slips := difflib.get_close_matches(f"--{name}", self._option_string_actions, n=1, cutoff=0.87):
+            return f" Did you mean {slips[0]}?"
+        found = [f"--{option.name}" for option in OptionFinder(self._pipeline).find(name)[:3]]
+        return f" Did you mean {' or '.join(found)}? See `glyphmill --help {name}`." if found else super().hint(name)
 
 
 def transforms_named(arguments: Sequence[str], prog: str) -> Pipeline:
     """Plug-ins add flags, so the flags that can name one are read first."""
     early = Parser(prog, add_help=False)
     add_options(early, RECIPE[:3])
-    known, _ = early.parse_known_args(arguments)
+    is_asked_about = any(word in _HELP for word in arguments[-2:-1])  # as in --help --preset
+    known, _ = early.parse_known_args(arguments[:-1] if is_asked_about else arguments)
     return transforms_for(vars(known))
 
 
-def recipe_parser(arguments: Sequence[str], prog: str, description: str | None) -> Parser:
-    parser = Parser(prog, f"{description}\n\n{HOW_TO_READ}", "[FLAGS]")
-    for title, options in grouped_options(transforms_named(arguments, prog)).items():
-        add_options(parser.add_argument_group(title), options)
-    return parser
+def recipe_parser(arguments: Sequence[str], prog: str, description: str | None) -> RecipeParser:
+    """With no description, its help is the overview of the whole tool."""
+    return RecipeParser(prog, description, "[FLAGS]", transforms_named(arguments, prog))
 
 
 def recipe_and_file(
@@ -43,7 +82,7 @@ def recipe_and_file(
     `own` are the command's other options, which are no part of the recipe.
     """
     parser = recipe_parser(words, f"glyphmill {command}", description)
-    parser.add_argument("--output", metavar="FILE", help=f"{what} Default: OUTPUT_DIR/{command}{suffix}.")
+    parser.add_argument("--output", metavar="FILE", help=f"{what} Without it, that is out/{command}{suffix}.")
     add_options(parser, own)
     given = vars(parser.read(words))
     values = {option.name: option.read(given.pop(option.name, None), f"--{option.name}") for option in own}

@@ -1,4 +1,4 @@
-"""Write the rows that these flags would draw, without drawing them, as a table to edit and give to --table."""
+"""Write the label table that these flags would give, but no images. You can edit it and draw it with --table."""
 
 import os
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from glyphmill.values import Row
 
 
 def run(words: list[str]) -> int:
-    _, recipe, path = recipe_and_file(words, "labels", __doc__, "A new .csv or .tsv file.", ".csv")
+    _, recipe, path = recipe_and_file(words, "labels", __doc__, "Write the table to this new CSV or TSV file.", ".csv")
     options = recipe.values
     if path.suffix.lower() not in SEPARATOR_OF_SUFFIX:
         raise GlyphmillError(f"--output: the table is a CSV or TSV file, so {path} must end in .csv or .tsv.")

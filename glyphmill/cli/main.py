@@ -49,12 +49,13 @@ def _run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
-    if arguments[:1] == ["help"]:
-        arguments = [*arguments[1:], "--help"]
+    asks_help = ["--help"] if arguments[:1] in (["help"], ["--help"], ["-h"]) else []
+    rest = arguments[len(asks_help) :]
     for command in COMMANDS:
-        if arguments[: len(words := command.split())] == words:
+        if rest[: len(words := command.split())] == words:
             module = importlib.import_module(f"glyphmill.cli.{'_'.join(words)}")
-            return int(module.run(arguments[len(words) :]))
+            return int(module.run([*asks_help, *rest[len(words) :]]))
+    arguments = [*asks_help, *rest]
     if arguments[:1] == ["fonts"]:
         listed = ", ".join(f"`glyphmill {command}`" for command in COMMANDS if command.startswith("fonts"))
         if arguments[1:] in ([], ["-h"], ["--help"]):

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn
 
@@ -41,15 +42,22 @@ class Parser(argparse.ArgumentParser):
         for spelling in (flag, flag[:2] + flag[2:].replace("-", "_")):
             if spelling in known:
                 return spelling + equals + value
-        typed = "--" + flag.lstrip("-").replace("-", "_")
-        hint = suggestion(typed, (name for name in known if name[1] == "-" and not name.startswith("--no_")))
-        hint = hint or suggestion(flag.lstrip("-"), known) or f" See `{self.prog} --help`."
-        raise GlyphmillError(f"There is no flag {flag}.{self.advice(typed[2:]) or hint}")
+        name = flag.lstrip("-").replace("-", "_")
+        raise GlyphmillError(f"There is no flag {flag}.{self.advice(name) or self.hint(name)}")
+
+    def hint(self, name: str) -> str:
+        """For a flag that this command does not have."""
+        known = self._option_string_actions
+        hint = suggestion(f"--{name}", (flag for flag in known if flag[1] == "-" and not flag.startswith("--no_")))
+        return hint or suggestion(name, known) or f" See `{self.prog} --help`."
 
 
-class _Formatter(argparse.RawDescriptionHelpFormatter):
+class _Formatter(argparse.HelpFormatter):
     def __init__(self, prog: str, **settings: Any) -> None:
         super().__init__(prog, max_help_position=8, **settings)
+
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        return textwrap.wrap(text, width, break_on_hyphens=False)  # which would part a flag from its dashes
 
     def _format_action_invocation(self, action: argparse.Action) -> str:
         if not action.option_strings:
@@ -63,14 +71,19 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
         return super()._format_args(action, default_metavar)
 
 
-def add_options(group: Any, options: Iterable[Option]) -> None:
+def explained(option: Option) -> str:
+    """Its help, with the values that it allows and its default."""
+    shown = not option.is_switch and option.default not in (None, 0, 1)
+    notes = filter(None, [option.type.describe(), f"default: {option.default}" * shown])
+    return " ".join([option.help, *(f"{note[0].upper()}{note[1:]}." for note in notes)])
+
+
+def add_options(group: Any, options: Iterable[Option], is_listed: bool = True) -> None:
     """Each option's words are kept as typed; the recipe parses them as it does a TOML file's values."""
     for option in options:
         alias = option.flag.alias
         names = [f"--{option.name}", *([alias] if alias and alias not in group._option_string_actions else [])]
-        shown = not option.is_switch and option.default not in (None, 0, 1)
-        notes = filter(None, [option.type.describe(), f"default: {option.default}" * shown])
-        help_text = " ".join([option.help, *(f"{note[0].upper()}{note[1:]}." for note in notes)]).replace("%", "%%")
+        help_text = explained(option).replace("%", "%%") if is_listed else argparse.SUPPRESS
         common = {"dest": option.name, "default": argparse.SUPPRESS}
         if not option.is_switch:
             action = "extend" if isinstance(option.type, Several) else "store"

@@ -1,4 +1,4 @@
-"""Write one contact sheet of the images that these flags would make, each above its label."""
+"""Draw one sheet of the images that these flags would make, each above its label. No dataset is written."""
 
 from glyphmill.cli.flags import recipe_and_file
 from glyphmill.errors import GlyphmillError
@@ -10,13 +10,13 @@ _MARK = "glyphmill preview"
 _CAPTIONS = Option(
     "captions",
     Several(Word("COLUMN")),
-    "The columns of the label table to show under each image, as in --captions text rotation font. "
+    "Show these columns of the label table under each image, as in --captions text rotation font. "
     "Without it, an image has its text and a page has no caption. `off` shows none.",
 )
 
 
 def run(words: list[str]) -> int:
-    given, recipe, path = recipe_and_file(words, "preview", __doc__, "The sheet, a PNG file.", ".png", [_CAPTIONS])
+    given, recipe, path = recipe_and_file(words, "preview", __doc__, "Save it as this PNG file.", ".png", [_CAPTIONS])
     options = recipe.values
     if path.suffix.lower() != ".png":
         raise GlyphmillError(f"--output: the sheet is a PNG file, so {path} must end in .png.")

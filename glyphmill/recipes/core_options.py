@@ -59,32 +59,37 @@ def _spans(cell: str, needed: str) -> Spans:
 
 
 RECIPE = [
-    Option("preset", Choice(PRESET_NAMES), "Start from a bundled recipe."),
+    Option("preset", Choice(PRESET_NAMES), "Start from this bundled recipe. Any other flag changes it."),
     Option(
-        "config", Word("FILE", hint=File().hint), "A TOML recipe whose keys are these flags. It overrides the preset."
+        "config", Word("FILE", hint=File().hint),
+        "Read flags from this TOML file, whose keys are their names. It overrides the preset, and the command line "
+        "overrides it.",
     ),
-    Option("plugin", Several(File()), "Transforms of your own, one Python file each."),
+    Option("plugin", Several(File()), "Load transforms of your own from these Python files. Each adds its own flags."),
     Option(
         "chance", Weights(_OPTION_NAME, Number(Chance, 0, 1, "SHARE"), "blur=0.3"),
-        "Apply a transform, or one flag, to this share of the images only: blur=0.3 outline=0.2.",
+        "Apply a transform or a flag to only a share of the images. With blur=0.3, three images in ten are blurred.",
         can_be_off=True,
     ),
     switch(
         AS_ASKED, None,
-        "Never weaken a value or draw another row to keep the text readable, even if the image ends up blank. "
-        "Each row gets a measured legibility from 0 to 1.",
+        "Draw every value as it was given, even if the text cannot then be read. Without it, a value that would hide "
+        "the text is weakened. Each row gets a measured legibility from 0 to 1.",
     ),
     kinds.KINDS,
     kinds.KIND_SHARES,
     Option(
-        "random_seed", _SEED, "The same seed gives the same bytes. Without it, one is drawn and recorded.",
+        "random_seed", _SEED,
+        "Fix all random choices, so that the same command writes the same files. Without it, a seed is chosen and "
+        "recorded.",
         flag=Flag("-rsd"),
     ),
 ]  # fmt: skip
 SPLIT = Option(
     "image_split",
     SHARES,
-    "Shares of train, validation and test, drawn for each image. A document of --corpus goes to one of them.",
+    "Put each image into train, validation or test by these shares, and name its part in the column image_split. All "
+    "lines from one document of --corpus go to the same part.",
     can_be_off=True,
 )
 GROUPS = {

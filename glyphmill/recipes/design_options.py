@@ -54,20 +54,22 @@ _TIES.hint = "str | Sequence[str] | Mapping[str, str]"
 DESIGN = [
     Option(
         "grid", _FACTORS,
-        "Make every combination of these factors --count times, or once: text font rotation=0,15,30. Within a repeat, "
-        "the images of one text share all else. A factor is text, font, kind, writer, or a flag with a few values.",
+        "Make every combination of these factors, as in text font rotation=0,15,30. A factor is text, font, kind, "
+        "writer, or a flag with a few values. --count repeats the whole grid. Within one repeat, the images of a "
+        "text are alike in all else.",
         can_be_off=True,
     ),
     Option(
         "hold_out", Several(Word("FACTOR=LEVELS")),
-        "The combinations of --grid whose image_split is test: text=a,b rotation=30 means a or b at 30 degrees, and "
-        "the word or starts another such set. A share, such as 0.2, takes that many combinations.",
+        "Put some combinations of --grid into the test part of image_split. text=a,b rotation=30 holds out a and b "
+        "at 30 degrees, and the word `or` starts another such set. A share, such as 0.2, holds out that share of the "
+        "combinations.",
         flag=Flag(dropped_by=["grid", "grid=off"]), can_be_off=True,
     ),
     Option(
         "tie", _TIES,
-        "Give each level of SOURCE its own level of the factor NAME in this share of the images, and one of the other "
-        "levels in the rest: rotation=text:0.95.",
+        "Make one factor follow another. With rotation=text:0.95, each text has its own level of rotation in 95% of "
+        "its images, and one of the other levels in the rest.",
         can_be_off=True,
     ),
 ]  # fmt: skip

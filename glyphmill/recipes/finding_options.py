@@ -4,6 +4,7 @@ import difflib
 import math
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from glyphmill.options import Option
@@ -85,11 +86,14 @@ def _described(option: Option, summary: str, group: str) -> _Described:
 
 
 def _stems(text: str) -> list[str]:
-    """Rough, but the same for rotate, rotated and rotation, and for colours and color."""
-    stems = []
-    for word in re.findall(r"[^\W_]+", text.lower().replace("'s", "")):
-        if word not in _FILLERS.split():
-            for british, american in _SPELLINGS.items():
-                word = re.sub(british, american, word)
-            stems.append(re.sub(r"(?<=..)(\D)\1$", r"\1", _ENDINGS.sub("", word, count=1)))
-    return stems
+    return list(filter(None, map(_stem, re.findall(r"[^\W_]+", text.lower().replace("'s", "")))))
+
+
+@lru_cache(4096)
+def _stem(word: str) -> str:
+    """Rough, but the same for rotate, rotated and rotation, and for colours and color. Empty for a filler."""
+    if word in _FILLERS.split():
+        return ""
+    for british, american in _SPELLINGS.items():
+        word = re.sub(british, american, word)
+    return re.sub(r"(?<=..)(\D)\1$", r"\1", _ENDINGS.sub("", word, count=1))

@@ -48,13 +48,15 @@ class Kinds(Option):
 
 KINDS = Kinds(
     "kinds", _Tables(),
-    "Kinds of image, each with values of its own for transforms, --chance, --font_favour, --template and how "
-    "texts are put together. Each image, or each writer, is of one kind. A later flag applies to all kinds.",
+    "Define kinds of image, each with its own values for transforms, --chance, --font_favour, --template and the way "
+    "that texts are put together. Each image, or each writer, is of one kind. They are easiest to write in a TOML "
+    "file (see docs/recipes.md).",
     can_be_off=True,
 )  # fmt: skip
 KIND_SHARES = Option(
     "kind_shares", Weights(Word(), Number(float, 0, metavar="WEIGHT"), "ballpoint=3 longhand=1"),
-    "Weights of the --kinds. One that is not named is left out. Without it, all weigh the same.",
+    "Set how often each of the recipe's kinds of image is taken. A kind that you do not name is left out. Without "
+    "it, all are equally common.",
     flag=Flag(dropped_by=["kinds", "kinds=off"]), can_be_off=True,
 )  # fmt: skip
 

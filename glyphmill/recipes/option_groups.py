@@ -4,27 +4,29 @@ from dataclasses import replace
 
 from glyphmill.options import Option
 from glyphmill.recipes.core_options import GROUPS
-from glyphmill.recipes.transform_files import Pipeline
+from glyphmill.recipes.transform_files import Pipeline, Transform
 
 STAGE_TITLES = {
-    "layout": "setting words and lines",
+    "layout": "spacing and lines",
     "frame": "size and position",
-    "outline": "shape, on the anchor points",
-    "sheet": "how the sheet of a page lies",
+    "outline": "shape of the letters",
+    "sheet": "paper of a page",
     "ink": "ink",
     "paint": "colours, textures and backgrounds",
-    "image": "finished image",
+    "image": "light, blur and noise",
 }
 
 
 def grouped_options(pipeline: Pipeline) -> dict[str, list[Option]]:
     groups = {title: list(options) for title, options in GROUPS.items()}
     for stage, title in STAGE_TITLES.items():
-        groups[title] = []
-        for transform in (transform for transform in pipeline if transform.stage == stage):
-            # A lone value says how much; the transform's summary says of what.
-            lead = transform.summary if not transform.switch and transform.stage != "paint" else ""
-            for position, option in enumerate(transform.flags):
-                leads = position == 0 and (len(transform.flags) == 1 or transform.stage == "ink" or transform.plugin)
-                groups[title].append(replace(option, help=f"{lead} {option.help}".strip()) if leads else option)
+        groups[title] = [option for transform in pipeline if transform.stage == stage for option in _flags(transform)]
     return groups
+
+
+def _flags(transform: Transform) -> list[Option]:
+    """A plug-in's first flag may say only how much, so its summary is put before it to say of what."""
+    if transform.is_shipped or transform.switch:
+        return transform.flags
+    first = [replace(option, help=f"{transform.summary} {option.help}".strip()) for option in transform.flags[:1]]
+    return first + transform.flags[1:]

@@ -42,29 +42,64 @@ class _Shard(ValueType):
 WRITING = [
     Option(
         "output_dir", Word("DIR", hint=File().hint),
-        "The parent folder of the dataset, or a URL such as s3://bucket/sets.", "out",
+        "Write the dataset's folder inside this one, or under a URL such as s3://bucket/sets.",
+        "out",
     ),
-    Option("output_subdir", Word("NAME", _folder_name), "The dataset's name. Without it, the time in UTC."),
-    switch("resume", None, "Finish a run that was interrupted."),
-    Option("nb_processes", Number(int, 1, 1024), "Workers. Without it, one a core.", flag=Flag("-p", bare=0)),
-    switch("silent", "-silt", "No progress or summary. Warnings and errors are still shown."),
-    Option("format", Choice(FORMATS), "How images are stored. Without it, folder."),
+    Option(
+        "output_subdir", Word("NAME", _folder_name),
+        "Give the dataset's folder this name. Without it, the name is the time in UTC.",
+    ),
+    switch("resume", None, "Finish a run that was interrupted. Add it to the same command."),
+    Option(
+        "nb_processes", Number(int, 1, 1024),
+        "Work in this many processes at once. Without it, there is one for each CPU core. No GPU is used.",
+        flag=Flag("-p", bare=0),
+    ),
+    switch("silent", "-silt", "Print no progress and no summary. Warnings and errors are still shown."),
+    Option("format", Choice(FORMATS), "Store the images in this format. Without it, they are files in a folder."),
 ]  # fmt: skip
 
 RUN = [
     *WRITING,
-    Option("shard", _Shard(), "Write only part K of N, counted from 0, as a task of a SLURM array does."),
-    Option("ray", Word("ADDRESS"), "Run on this Ray cluster, in shards. local starts one on this machine."),
+    Option(
+        "shard",
+        _Shard(),
+        "Write only part K of N of the dataset, as one task of a SLURM array does. K counts from 0.",
+    ),
+    Option(
+        "ray",
+        Word("ADDRESS"),
+        "Spread the work over the Ray cluster at this address. The address local starts one on this machine.",
+    ),
 ]
 
 FILES = [
-    Option("extension", _Extension(EXTENSIONS, "TYPE"), "The file type of images and masks.", "png", Flag("-e")),
-    Option("image_mode", IMAGE_MODE, "Pillow's mode.", "RGB", Flag("-im")),
-    switch("output_mask", "-om", "Save a grey mask beside each image: text and outline 255 on 0."),
-    switch("output_boxes", None, "Write label/boxes.jsonl: polygons of clusters, words and lines, and baselines."),
     Option(
-        "box_levels", Several(Choice(BOX_LEVELS, "LEVEL")), "Find only these boxes, which is quicker. Without it, all.",
+        "extension", _Extension(EXTENSIONS, "TYPE"), "Save images and masks as this type of file.",
+        "png", Flag("-e"),
+    ),
+    Option(
+        "image_mode", IMAGE_MODE,
+        "Save the images in this mode of Pillow's. RGB is colour, L is greyscale, and 1 is black and white.",
+        "RGB", Flag("-im"),
+    ),
+    switch(
+        "output_mask", "-om",
+        "Save a greyscale mask beside each image, which is 255 on the text and its --outline, and 0 elsewhere.",
+    ),
+    switch(
+        "output_boxes", None,
+        "Write a polygon round each line, word and cluster (a letter with its marks) to label/boxes.jsonl, with the "
+        "baselines.",
+    ),
+    Option(
+        "box_levels", Several(Choice(BOX_LEVELS, "LEVEL")),
+        "Find only these levels of boxes for --output_boxes, which is quicker. Without it, all are found.",
         flag=Flag(needs=("output_boxes", None)),
     ),
-    switch("output_cluster_mask", None, "Save a 16-bit PNG beside each image, whose pixels number the clusters."),
+    switch(
+        "output_cluster_mask", None,
+        "Save a 16-bit PNG beside each image, in which a pixel holds the number of its cluster (a letter with its "
+        "marks).",
+    ),
 ]  # fmt: skip

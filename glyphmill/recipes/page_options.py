@@ -26,17 +26,17 @@ PAGES = [
         can_be_off=True,
     ),
     Option(
-        PART, Word("NAME"), "One of the template's pages, in place of its [page].",
+        PART, Word("NAME"), "Use only the page of this name, from a template that holds several.",
         flag=Flag(needs=(TEMPLATE, None), dropped_by=[TEMPLATE, f"{TEMPLATE}=off"]), can_be_off=True,
     ),
     Option(
-        "records", File(), "JSON Lines with a record for each page, which fills the template's fields.",
+        "records", File(), "Fill the template's fields from this JSON Lines file, which has a record for each page.",
         flag=_OF_A_TEMPLATE, can_be_off=True,
     ),
     Option(
         "mask_dir", Folder(),
-        "For `street`: a mask for each photo of --image_dir, with the same name but for its ending. "
-        "Words stand only where it is light.",
+        "Say where the `street` preset may put words. For each photo of --image_dir, this folder has an image of the "
+        "same name, apart from the extension, which is light in those places.",
         flag=_OF_A_TEMPLATE, can_be_off=True,
     ),
 ]  # fmt: skip

@@ -30,54 +30,65 @@ _TEXTS.hint += " | Callable[..., str]"
 
 TEXT = [
     Option(
-        "count", Number(int, 1, MAX_COUNT), "The number of images.", 10,
-        Flag("-c", dropped_by=["fonts_per_text", "table"]),
+        "count", Number(int, 1, MAX_COUNT),
+        "Make this many images. With --equal_char, which the presets for characters set, make this many of each "
+        "class.",
+        10, Flag("-c", dropped_by=["fonts_per_text", "table"]),
     ),
     Option(
         "table", _TABLE,
-        "A CSV or TSV file with a row for each image, or for --count images. Its columns are named as flags or label "
-        "columns are, and the recipe draws what they leave empty. Other columns are kept.",
+        "Make an image for each row of this CSV or TSV file, or --count images for each. A column that is named like "
+        "a flag or a label column sets that value, and the recipe fills the empty cells. Other columns are copied to "
+        "the labels.",
         can_be_off=True,
     ),
-    switch("equal_char", "-eqchr", "Make --count images of each entry of --dict, --words or --text, in order."),
+    switch(
+        "equal_char", "-eqchr",
+        "Make --count images of each entry of --dict, --words or --text, in order, so that all classes have the same "
+        "size.",
+    ),
     Option(
         "dict", Several(File("NAME|FILE")),
-        "Bundled alphabets, or files with one entry a line. Each image draws one entry. "
-        "`glyphmill alphabets` lists the names. With no text given, basic_latin_lowercase.",
+        "Give each image one entry of these alphabets. An alphabet is a name from `glyphmill alphabets`, or a file "
+        "with one entry on each line. If no flag gives a text, basic_latin_lowercase is used.",
         flag=Flag("-dt", beats=["textfile"], dropped_by=SOURCES), can_be_off=True,
     ),
     Option(
-        "textfile", File(), "Its lines in order, wrapping round, each cut to 200 code points.",
+        "textfile", File(),
+        "Draw the lines of this text file in order, starting again after the last. Each line is cut to 200 code "
+        "points.",
         flag=Flag("-txtf", dropped_by=SOURCES),
     ),
     Option(
-        "text", _TEXTS, "These texts, in turn. From Python, also a function that makes a text from random numbers.",
+        "text", _TEXTS,
+        "Draw these texts in turn. In Python it can also be a function that makes a text from random numbers.",
         flag=Flag(beats=["dict", "textfile"], dropped_by=SOURCES),
     ),
     Option(
         "words", Several(File("FILE|NAME")),
-        "Word lists to sample, each as often as the next: files (plain, with counts, or Hunspell .dic), english "
-        "(90,000 words, evenly), english-common (as in running text), wordfreq (those of --language), "
-        "or vocabulary and common, which are the two English lists unless --language names another language; "
-        "everyday lies between those two, and headwords is everyday without rare English inflections.",
+        "Take words at random from these lists, each list equally often. A list is a file (plain, with counts, or a "
+        "Hunspell .dic) or a name. english has 90,000 words, all equally likely, and english-common has them as "
+        "often as running text does. wordfreq has the words of --language. vocabulary and common are the two English "
+        "lists, or their like in another --language. everyday lies between those two, and headwords is everyday "
+        "without rare English inflections.",
         flag=_OF_SOURCES, can_be_off=True,
     ),
     Option(
         "random_strings", Several(File("ALPHABET")),
-        "Strings drawn from these characters: bundled alphabets, files, letters (those of --language), "
-        "or the characters themselves, as in AB01 or [A-Z0-9].",
+        "Draw random strings of these characters. Give bundled alphabets, files, the word letters for those of "
+        "--language, or the characters themselves, as in AB01 or [A-Z0-9].",
         flag=_OF_SOURCES, can_be_off=True,
     ),
     Option(
         "pattern", Several(Word("PATTERN")),
-        "date, time, price, number, phone, name, shop, address, form, prose, card and others (see docs/text.md), "
-        r"or a pattern such as '[A-Z]{2}-\d{3,4}' or 'Due <date>'.",
+        r"Make up texts from a pattern, such as '[A-Z]{2}-\d{3,4}' or 'Due <date>'. The named patterns include date, "
+        "time, price, number, phone, name, shop, address, form, prose and card (see docs/text.md).",
         flag=_OF_SOURCES, can_be_off=True,
     ),
     Option(
         "corpus", Several(File("FILE|DIR")),
-        "Prose to cut into consecutive lines, by --length, --words_per_line or --line_width: files, or folders of "
-        ".txt and .md files.",
+        "Cut the prose in these files, or in the .txt and .md files of these folders, into consecutive lines. "
+        "--length, --words_per_line or --line_width says how long a line is.",
         flag=_OF_SOURCES, can_be_off=True,
     ),
     Option(
@@ -87,13 +98,14 @@ TEXT = [
     ),
     Option(
         "hyphenation", Number(float, 0, 1, "SHARE"),
-        "The share of the lines of --corpus that may end in a word broken by the rules of --language. Without it, 0.4.",
+        "Let this share of the lines of --corpus end in a word that is broken by the rules of --language. Without "
+        "it, the share is 0.4.",
         flag=_OF_CORPUS,
     ),
     Option(
         "text_column", Word("TITLE|N", hint="str | int"),
-        "The column to draw, where a file of --dict, --words or --textfile is a table: its title, or its number "
-        "from 1. 0 takes each line whole.",
+        "Draw this column where a file of --dict, --words or --textfile is a table. Give its title, or its number "
+        "counted from 1. With 0, each line is taken whole.",
         flag=_OF_SOURCES, can_be_off=True,
     ),
     switch(
@@ -104,55 +116,62 @@ TEXT = [
     switch("skip_undrawable", None, "Go on without the entries of --dict or --text that no font can draw."),
     Option(
         "mix", Weights(Choice(SOURCES), Number(float, 0, metavar="WEIGHT"), "words=8 pattern=1"),
-        "Weights of the sources given together: words=8 pattern=1 random_strings=1. One not named weighs 1.",
+        "Set how often each source of text is used when several are given, as in words=8 pattern=1. A source that "
+        "you do not name weighs 1.",
         flag=_OF_SOURCES, can_be_off=True,
     ),
     Option(
         "language", Word("CODE", language_tag),
-        "Such as tr or sr-Latn. It sets the rules of case, the forms that fonts take, how numbers and dates are "
-        "written, and with no text given, the words.",
+        "Set the language, by a code such as tr or sr-Latn. It decides the rules of upper and lower case, the forms "
+        "of letters, and how numbers and dates are written. If no flag gives a text, words of this language are "
+        "drawn.",
         can_be_off=True,
     ),
     Option(
         "length", Range(Number(int, 1, MAX_TEXT)),
-        "The label's length in graphemes, or its bounds. Lists are filtered, never cut; --corpus is cut to it.",
+        "Keep the texts to this many characters, or between two bounds. A letter with its marks counts as one. "
+        "Longer and shorter entries of a list are left out, and --corpus is cut to this length.",
         flag=_SHAPING, can_be_off=True,
     ),
     Option(
         "words_per_line", Range(Number(int, 1, MAX_WORDS)),
-        "Join this many words into a line. Of --text and --textfile, keep the lines that have this many. Cut "
-        "--corpus after so many.",
+        "Join this many words into a line. With --text or --textfile it keeps only the lines that have this many, "
+        "and with --corpus it ends each line after this many.",
         flag=_SHAPING, can_be_off=True,
     ),
     Option(
         "punctuation", Number(float, 0, 1, "SHARE"),
-        "The share of words that a comma, full stop or other mark of their script follows.",
+        "Put a comma, a full stop or another mark of their script after this share of the words.",
         flag=_SHAPING, can_be_off=True,
     ),
     Option(
         "case", Several(Choice(CASES, "CASE")),
-        "The letter case. Of several, each image draws one; a repeat weighs more.",
+        "Change the letter case of the texts. If you give several, each image takes one at random, and one that you "
+        "repeat is taken more often.",
         flag=_SHAPING, can_be_off=True,
     ),
     Option(
         "native_digits", Number(float, 0, 1, "SHARE"),
-        "The share of texts whose numbers are in the digits of --language, if it has its own. Without it, only named "
-        "patterns get them, as often as is usual in the language.",
+        "Write the numbers in this share of the texts in the digits of --language, if it has its own. Without it, "
+        "only named patterns get those digits, as often as is usual in the language.",
         flag=replace(_SHAPING, needs=("language", None)), can_be_off=True,
     ),
     Option(
         "vowel_marks", Several(Choice(["none", "few", "full"], "AMOUNT")),
-        "Vowel marks on Arabic and Hebrew words. Of several amounts, each image draws one; a repeat weighs more.",
+        "Put vowel marks on Arabic and Hebrew words. If you give several amounts, each image takes one at random, "
+        "and one that you repeat is taken more often.",
         flag=_SHAPING, can_be_off=True,
     ),
     Option(
         "pattern_ignores", Several(Choice(REWRITING)),
-        "Flags that leave the texts of --pattern as written. Your own pattern ignores a preset's.",
+        "Do not apply --case or --punctuation to the texts of --pattern. A pattern of your own is never changed by a "
+        "preset's case or punctuation.",
         flag=_OF_SOURCES, can_be_off=True,
     ),
     Option(
         "text_shares", LEVEL_SHARES,
-        "A weight for each entry of --text, --dict or --words, in order. --text 'choice(a:3,b:1)' gives both at once.",
+        "Set how often each entry of --text, --dict or --words is drawn, with a weight for each in order. --text "
+        "'choice(a:3,b:1)' gives texts and weights at once.",
         flag=Flag(dropped_by=SOURCES, beats=["long_tail"]), can_be_off=True,
     ),
     Option(
@@ -161,10 +180,16 @@ TEXT = [
         "last. With --equal_char, the first has --count images.",
         flag=_OF_SOURCES, can_be_off=True,
     ),
-    Option("balance", Switch(), "Favour the entries of a list that hold its rare characters.", flag=_SHAPING),
+    Option(
+        "balance", Switch(),
+        "Draw the entries of a list that hold rare characters more often, so that the characters come up more "
+        "evenly.",
+        flag=_SHAPING,
+    ),
     Option(
         "label_order", LABEL_ORDER,
-        "visual puts the text column in left-to-right order and adds logical_text. Without it, logical.",
+        "Choose how right-to-left text is stored. logical, the default, is the order in which it is typed. visual "
+        "puts the text column in left-to-right order, and adds the column logical_text.",
     ),
 ]  # fmt: skip
 SHAPING = [option.name for option in TEXT if option.flag is _SHAPING]

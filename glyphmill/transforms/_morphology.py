@@ -49,7 +49,9 @@ class KernelType(ValueType):
         return describe_parts(*self.numbers, self.shape)
 
 
-def hooks(name: str, alias: str, operation: int, care: Callable[..., Ink] | None = None) -> tuple[Any, Any]:
+def hooks(
+    name: str, alias: str, summary: str | None, operation: int, care: Callable[..., Ink] | None = None
+) -> tuple[Any, Any]:
     """A file's `sample` and `transform`, whose flags and columns bear its name. `care` is `thin` or `residue`."""
     has_passes = operation in (cv2.MORPH_ERODE, cv2.MORPH_DILATE)
     counts = {f"{name}_kernel_size": Size} | ({f"{name}_iterations": Passes} if has_passes else {})
@@ -72,8 +74,10 @@ def hooks(name: str, alias: str, operation: int, care: Callable[..., Ink] | None
         return care(ink, name, guard, *kernel) if care else morph(ink, *kernel)
 
     sample.__doc__ = f"""
-    {name}: {"N passes of a" if has_passes else "A"} kernel K canvas pixels wide. Without SHAPE, a rectangle.
-    {at_random}: Choose the shape, and each number from 0 to the one given. 0 skips the step.
+    {name}: {summary} The kernel is K canvas pixels wide{", and makes N passes" * has_passes}.
+        Without SHAPE, it is a rectangle.
+    {at_random}: Give each image a random kernel for --{name}, of any shape and with numbers from 0 to those given.
+        A 0 skips the effect.
     """
     flags = {
         name: Annotated[Kernel, KernelType(has_passes), Flag(alias)],

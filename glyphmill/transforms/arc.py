@@ -14,8 +14,8 @@ _LEAST_RADIUS = 1.5  # text heights; on a tighter circle the inner ends of the l
 def transform(outline: Outline, *, arc: Annotated[float, Flag(least=-330, most=330)] = 0) -> Outline:
     """Bend the text round a circle.
 
-    arc: The degrees that it spans; positive arches upward. A short text bends to no tighter a radius than one and a
-        half times its height.
+    arc: Bend the text round a circle, so that it spans this many degrees. A positive value arches upward. A short text
+        bends less, since the radius is at least one and a half times its height.
     """
 
     def warp(along: Points, above: Points, length: float, height: float) -> tuple[Points, Points]:

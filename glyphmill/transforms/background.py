@@ -49,9 +49,9 @@ def sample(
     ] = None,
 ) -> dict[str, Any]:
     """
-    background: What lies behind the text. random_color_composition is a colour and a turned square, and image is a
-        crop of a photo. Of several, each image draws one.
-    image_dir: Your own photos for --background image, or for a template that writes on photos, as `street` does.
+    background: Choose what lies behind the text. image is a crop of a photo, and random_color_composition is a colour
+        with a turned square on it. If you give several, each image takes one at random.
+    image_dir: Take the photos for --background image from this folder. The `street` preset also writes on them.
     """
     if isinstance(background, Colour):
         return {"background": ",".join(map(str, background)), "background_color": background}
@@ -84,7 +84,7 @@ def transform(
     noise: Noise,
     record: Record,
 ) -> Layers:
-    """What lies behind the text."""
+    """Choose what lies behind the text."""
     shape = layers.mask.shape
     if background == "image":
         layers.background = photos.crop("background", background_image_name, shape, noise, record)

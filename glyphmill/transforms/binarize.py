@@ -17,9 +17,11 @@ _SURELY_INK = 0.8  # of the text's strongest contrast
 def transform(
     picture: Picture, *, binarize: Annotated[float, Flag(least=0.25, most=0.75)] = 0.5, lettering: Lettering
 ) -> Picture:
-    """Black and white, as from a fax or an office scanner. It keeps every dot and stroke, and drops faint marks.
+    """Make the image black and white, as a fax or an office scanner does. Every dot and stroke is kept, and faint marks
+    are dropped.
 
-    binarize: The threshold, as a fraction of the way from the paper nearby to the ink. Lower is bolder.
+    binarize: Make the image black and white, as a fax does, keeping every dot and stroke. The threshold lies this
+        fraction of the way from the paper to the ink, so a lower value gives bolder text.
     """
     grey: Pixels = cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY)
     mask = picture.mask()

@@ -21,14 +21,14 @@ Field = NDArray[np.float32]
 
 def sample(*, image_blending_method: Method = "trivial") -> dict[str, Any]:
     """
-    image_blending_method: trivial pastes through the mask; poisson keeps, at each point, the stronger of the
-        text's gradient and the background's.
+    image_blending_method: Choose how the text is laid on the background. trivial pastes it. poisson blends it in,
+        keeping the stronger of the text's and the background's gradients at each point.
     """
     return {"image_blending_method": image_blending_method}
 
 
 def transform(layers: Layers, *, image_blending_method: Method) -> Layers:
-    """How the text is laid on the background."""
+    """Choose how the text is laid on the background."""
     layers.blend = poisson if image_blending_method == "poisson" else None
     return layers
 

@@ -16,9 +16,10 @@ def transform(
     lettering: Lettering,
     guard: Guard,
 ) -> Picture:
-    """Gaussian blur of the finished image and its mask.
+    """Blur the finished image and its mask with a Gaussian.
 
-    blur: Sigma in final pixels. A range of whole numbers draws a whole number, both ends included.
+    blur: Blur the image and its mask with a Gaussian of this sigma, in pixels of the image. If both bounds of a range
+        are whole numbers, each image gets a whole number.
     """
     # A character alone takes the blur that was asked for, since OmniPrint's datasets are defined by it.
     if len(lettering.text) > 1 and (most := too_much(blur, picture, lettering)) is not None:

@@ -25,10 +25,10 @@ def transform(
     noise: Noise,
     lettering: Lettering,
 ) -> Picture:
-    """The soft mottle that is left of a sensor's noise once the camera has smoothed it, with little colour.
+    """Add the soft, almost grey mottle that is left of a sensor's noise once the camera has smoothed it.
 
-    camera_noise: The standard deviation of a camera's soft, grey mottle, in levels.
-    camera_noise_size: The width of a blotch, in em. It is at least one and a half pixels.
+    camera_noise: Add the soft, grey mottle of a camera's photo, with this standard deviation in grey levels.
+    camera_noise_size: Set the width of a blotch of --camera_noise, in em. It is at least one and a half pixels.
     """
     (height, width), cell = lettering.coverage.shape, max(camera_noise_size * lettering.em, 1.5)
     high, wide = math.ceil(height / cell), math.ceil(width / cell)

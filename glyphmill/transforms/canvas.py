@@ -35,10 +35,12 @@ def sample(
     font_size: FontSize = 192,
 ) -> dict[str, Any]:
     """
-    size: Height in pixels. Without --width, the width follows from the text.
+    size: Set the image's height in pixels. Without --width, the width follows from the text.
     ensure_square_layout: Make the image square, with the text centred.
-    margins: Top, left, bottom and right, or one for all, as fractions of the whole image.
-    font_size: Canvas pixels in an em: the unit of kernel sizes, not the size of the text in the image.
+    margins: Leave these margins at the top, left, bottom and right, as fractions of the whole image. One number sets
+        all four.
+    font_size: Set how many canvas pixels make an em. Canvas pixels are the unit of --morph_erosion and the other ink
+        effects. For the size of the text in the image, see --size and --em_size.
     """
     sides = ("margin_top", "margin_left", "margin_bottom", "margin_right")
     return dict(zip(sides, margins or [0] * 4, strict=True)) | {
@@ -59,7 +61,7 @@ def transform(
     margin_right: Margin,
     ensure_square_layout: bool = False,
 ) -> Frame:
-    """The image's size and margins."""
+    """Set the image's size and margins."""
     if margin_top + margin_bottom >= 1 or margin_left + margin_right >= 1:
         raise GlyphmillError("opposite margins must sum below 1.")
     frame.height, frame.font_size = image_height_resolution, font_size

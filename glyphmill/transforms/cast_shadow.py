@@ -39,10 +39,10 @@ def transform(
     cast_softness: Annotated[float, Flag(least=0.1, most=8, needs=("cast_shadow", None))] = 1,
     noise: Noise,
 ) -> Sheet:
-    """The shadow of a hand, a phone or a body, which reaches over a page and its desk from one side.
+    """Cast the shadow of a hand, a phone or a body over a page and its desk, from one side.
 
-    cast_shadow: The share of the light that it takes.
-    cast_softness: The blur of its edge, as a sigma in em.
+    cast_shadow: Cast the shadow of a hand or a phone on the page. It takes away this share of the light.
+    cast_softness: Blur the edge of --cast_shadow by this sigma, in em.
     """
     which, size, turn, reach, aside = noise.fractions(5)
     # Most often it comes from below, where the photographer stands.

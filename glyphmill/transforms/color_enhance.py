@@ -12,7 +12,8 @@ EXAMPLES = ["--background image --color_enhance 0.2", "--background image --colo
 def transform(picture: Picture, *, color_enhance: Annotated[float, Flag("-clrenhc", 0, 100)] = 1) -> Picture:
     """Fade or strengthen the colours, as Pillow's ImageEnhance does.
 
-    color_enhance: A factor; 0 gives grey and 1 changes nothing.
+    color_enhance: Multiply the saturation of the colours by this factor. At 0 the image is grey, and at 1 nothing
+        changes.
     """
     grey = cv2.cvtColor(cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
     return picture.recoloured(np.asarray(cv2.addWeighted(picture.pixels, color_enhance, grey, 1 - color_enhance, 0)))

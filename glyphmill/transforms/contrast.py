@@ -12,7 +12,7 @@ EXAMPLES = ["--background image --contrast 0.5"]
 def transform(picture: Picture, *, contrast: Annotated[float, Flag("-ctrst", 0, 100)] = 1) -> Picture:
     """Move all levels toward the mean grey or away from it, as Pillow's ImageEnhance does.
 
-    contrast: A factor; 1 changes nothing.
+    contrast: Multiply the image's contrast by this factor. At 1 nothing changes.
     """
     pixels = picture.pixels
     mean = round(cv2.mean(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))[0])

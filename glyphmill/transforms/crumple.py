@@ -22,9 +22,10 @@ _HAIRLINE, _MOST_HAIRLINES = 0.3, 200  # the share of the light that the darkest
 
 
 def transform(sheet: Sheet, *, crumple: Annotated[float, Flag(least=0, most=1)] = 0, noise: Noise) -> Sheet:
-    """A page that has been in a pocket: creases in all directions, and lines that waver with them.
+    """Crumple a page, so that it has creases in all directions and its lines waver with them.
 
-    crumple: How deep the creases are. They hide nothing.
+    crumple: Crumple the page, so that it has creases in all directions and its lines waver. 0 is flat, and 1 gives the
+        deepest creases. They hide no text.
     """
     shade, cell = shared(sheet, Shade), cell_of(sheet)
     shape, em = shade.light.shape, sheet.em / cell

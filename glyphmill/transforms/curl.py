@@ -23,11 +23,11 @@ def transform(
     noise: Noise,
     guard: Guard,
 ) -> Sheet:
-    """A page that does not lie flat, with its light and shade. It is eased where text would be squeezed to under half.
+    """Bend a page, with its light and shade. The bend is weakened where it would squeeze text to under half its size.
 
-    curl: The paper's slope where it is steepest, in degrees.
-    curl_shape: A book's page that sinks into the gutter at its left or right, a till roll whose ends rise or fall, a
-        lifted corner, or paper that has been damp.
+    curl: Bend the page so that its steepest part slopes by this many degrees.
+    curl_shape: Choose how --curl bends the page. gutter is a book's page near the spine, roll is a till roll whose ends
+        rise or fall, corner lifts one corner, and waves is paper that has been damp.
     """
     side, size, askew, rise, lamp, phase = noise.fractions(6)
     way = _way(curl_shape, side, 2 * askew - 1, sheet)

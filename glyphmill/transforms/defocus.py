@@ -14,9 +14,10 @@ _STEPS_A_PIXEL = 16
 def transform(
     picture: Picture, *, defocus: Annotated[float, Flag(least=0, most=0.2)] = 0, lettering: Lettering, guard: Guard
 ) -> Picture:
-    """A lens out of focus, which spreads each point to a disc.
+    """Put the lens out of focus, which spreads each point to a disc.
 
-    defocus: The disc's radius, as a fraction of the height of a line's image.
+    defocus: Put the lens out of focus, so that each point spreads to a disc. The value is its radius, as a fraction of
+        the height of a one-line image.
     """
     radius = defocus * lettering.line_height
     if (most := too_much(smear := radius / 2, picture, lettering)) is not None:

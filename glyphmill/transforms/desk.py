@@ -42,11 +42,12 @@ def sample(
     desk_dir: Annotated[str | None, Folder(), Flag(needs=("desk_surface", "photo"))] = None,
 ) -> dict[str, Any]:
     """
-    desk: Show what a page lies on. The image grows by so many em on each side, on average. With 0, the desk shows
-        only where the sheet is askew, bent or holed.
-    desk_surface: A scanner's white or black lid, a table of one colour, wood, cloth, or a photo.
-    desk_shadow: The share of the desk's light that the sheet's shadow takes.
-    desk_dir: Your own photos for --desk_surface photo. They should show no text, which would have no label.
+    desk: Show what the page lies on, for about this many em on each side. With 0, the desk shows only where the page is
+        askew, bent or holed.
+    desk_surface: Choose what the page lies on. white and black are a scanner's lid, and plain is a table of one colour.
+    desk_shadow: Let the page's shadow take this share of the light from the desk.
+    desk_dir: Take the photos for --desk_surface photo from this folder. They should show no text, since it would have
+        no label.
     """
     if desk is None:
         return {}
@@ -66,7 +67,7 @@ def transform(
     photos: Photos,
     noise: Noise,
 ) -> Sheet:
-    """The table or the scanner's lid round a page, with the sheet's shadow on it."""
+    """Show the table or the scanner's lid round a page, with the page's shadow on it."""
     widen(sheet, *np.rint(desk * sheet.em * (1 + noise.signed(4, bound=0.85))).astype(int).tolist())
     beneath, (far, turn) = shared(sheet, Beneath), noise.fractions(2)
     beneath.shadow, beneath.shadow_offset = desk_shadow, cmath.rect(_SHADOW_FALLS * far, 2 * math.pi * turn)

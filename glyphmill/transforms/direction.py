@@ -6,9 +6,10 @@ EXAMPLES = ["--direction vertical"]
 
 
 def transform(style: Style, *, direction: Literal["auto", "ltr", "rtl", "vertical"] = "auto") -> Style:
-    """Which way the text runs.
+    """Set which way the text runs.
 
-    direction: auto goes by each paragraph's first letter. vertical is as in Japanese, Chinese and Mongolian.
+    direction: Set which way the text runs. auto goes by each paragraph's first letter. vertical runs downward, as
+        Japanese, Chinese and Mongolian can.
     """
     style.direction = direction
     return style

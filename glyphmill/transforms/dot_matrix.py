@@ -35,12 +35,13 @@ def transform(
     noise: Noise,
     guard: Guard,
 ) -> Outline:
-    """A column of pins that strike through a ribbon. Each glyph is fitted to the grid, and so always has the same dots.
+    """Print the text as a dot-matrix printer does. Each glyph is fitted to the grid, and so always has the same dots.
 
-    dot_matrix: The distance between dots, in em: about 0.1 for 9 pins, and 0.05 for 24. It is made finer where
-        the glyphs need that.
-    dot_size: The width of a dot, as a multiple of that distance.
-    dot_wear: How much the pins differ in force, and the dots in size and place.
+    dot_matrix: Print the text as a dot-matrix printer does, with dots this far apart, in em. About 0.1 suits 9 pins,
+        and 0.05 suits 24. The dots get closer where a glyph needs that.
+    dot_size: Set the width of a dot of --dot_matrix, as a multiple of the distance between dots.
+    dot_wear: Let the dots of --dot_matrix differ in darkness, size and place, as worn pins make them. 0 is a new
+        printer.
     """
     if dot_matrix is None:
         return outline

@@ -18,9 +18,10 @@ _ENLARGED_SIGMA = 0.7 * SIGMA  # interpolation evens the field out
 def transform(
     layers: Layers, *, dropouts: Annotated[float, Flag(least=0, most=0.5)] = 0, noise: Noise, lettering: Lettering
 ) -> Layers:
-    """Pale spots where the ink did not take. No dot or stroke loses much over a third of its ink, nor the mask any.
+    """Leave pale spots where the ink did not take. No dot or stroke loses much over a third of its ink, and the mask is
+    unchanged.
 
-    dropouts: About the share of the ink that they cover.
+    dropouts: Leave pale spots where the ink did not take, on about this share of it.
     """
     if not dropouts:
         return layers

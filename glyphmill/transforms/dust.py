@@ -16,9 +16,10 @@ _MOST = 1000
 
 
 def transform(sheet: Sheet, *, dust: Annotated[float, Flag(least=0, most=20)] = 0, noise: Noise) -> Sheet:
-    """Specks and hairs on a page. None is so near a text that it could be taken for a dot or a stop.
+    """Scatter specks and hairs on a page. None is so near a text that it could be taken for a dot or a full stop.
 
-    dust: How many fall on a square of ten em.
+    dust: Scatter this many specks and hairs on each square of a page that is ten em wide. None falls where it could be
+        taken for a dot or a full stop.
     """
     count = min(round(dust * sheet.width * sheet.height / (10 * sheet.em) ** 2), _MOST)
     places = (noise.signed(count, 2) + 1) * (sheet.width / 2, sheet.height / 2)

@@ -7,10 +7,10 @@ EXAMPLES = ["--em_size 14", "--em_size 14 --rotation 30"]
 
 
 def transform(frame: Frame, *, em_size: Annotated[float | None, Flag(least=0.5, most=4096)] = None) -> Frame:
-    """Text of a given size, which is not fitted to its image.
+    """Draw the text at a given size, instead of fitting it to the image.
 
-    em_size: Pixels an em in the final image, whatever the text's shape and rotation. Text that does not fit between
-        the margins is never made smaller or cut. It also turns on --ink_box.
+    em_size: Draw the text at this size, in pixels to the em, instead of fitting it to the image. Text that does not fit
+        between the margins is never shrunk or cut. It also turns on --ink_box.
     """
     frame.em_size, frame.records_ink_box = em_size, True
     return frame

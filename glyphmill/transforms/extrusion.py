@@ -19,10 +19,10 @@ def transform(
     extrusion_angle: Annotated[float, Flag(least=-360, most=360)] = -45,
     lettering: Lettering,
 ) -> Layers:
-    """Solid letters, whose sides show in a shade of their own colour.
+    """Make the letters solid, with sides that show in a shade of their own colour.
 
-    extrusion: Their depth, as a fraction of the height of a line's image.
-    extrusion_angle: Which way the sides run, in degrees counter-clockwise from the right.
+    extrusion: Make the letters solid, with sides of this depth, as a fraction of the height of a one-line image.
+    extrusion_angle: Let the sides of --extrusion run in this direction, in degrees counter-clockwise from the right.
     """
     right, down = offset_inside(layers.mask, extrusion * lettering.line_height, extrusion_angle)
     sides, depth, swept = layers.mask, max(abs(right), abs(down)), 0.0

@@ -18,9 +18,10 @@ _STRETCH, _NEARBY = 12, 0.5  # em, on a page
 def transform(
     picture: Picture, *, faded: Annotated[float, Flag(least=0, most=0.92)] = 0, noise: Noise, lettering: Lettering
 ) -> Picture:
-    """Print that has faded into its paper, more in some stretches than in others.
+    """Fade the print into its paper, more in some stretches than in others.
 
-    faded: The share of the contrast that the palest stretch loses. It is eased only where the text could not be read.
+    faded: Fade the print into its paper, more in some stretches than in others. The palest stretch loses this share of
+        its contrast, unless it could then not be read.
     """
     if lettering.sheet:
         return picture.recoloured(_on_a_page(picture.pixels, picture.mask(), faded, lettering.em, noise))

@@ -12,8 +12,9 @@ EXAMPLES = ["--fixed_pitch 0.6"]
 def transform(style: Style, *, fixed_pitch: Annotated[float, Flag(least=0.5, most=1)]) -> Style:
     """Give every letter, sign and space a cell of one width, as a typewriter or a till does.
 
-    fixed_pitch: That width, in em; Han and kana take two cells. Scripts and hands whose letters join keep their own
-        widths, and so do scripts such as Tamil, whose letters differ too much.
+    fixed_pitch: Give every letter, sign and space a cell of this width in em, as a typewriter does. Han and kana take
+        two cells. Letters that join keep their own widths, and so do scripts such as Tamil, whose letters differ too
+        much.
     """
     style.pitch = fixed_pitch
     return style

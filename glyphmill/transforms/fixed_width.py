@@ -12,10 +12,10 @@ def transform(
     width: Annotated[int | None, Flag(least=4, most=65_000, beats=["ensure_square_layout"])] = None,
     anchor: Literal["left", "center", "right"] = "center",
 ) -> Frame:
-    """An exact width. Short text is padded and long text is made smaller; none is stretched or cropped.
+    """Give the image an exact width. Short text is padded and long text is made smaller, but none is stretched or cut.
 
-    width: An exact width in pixels. Short text is padded and long text is made smaller.
-    anchor: Where padded text sits.
+    width: Make the image exactly this many pixels wide. Short text is padded, and long text is made smaller.
+    anchor: Put text that is shorter than --width at this side of the image.
     """
     frame.width = width or frame.width
     frame.anchor = {"left": 0, "center": 0.5, "right": 1}[anchor]

@@ -28,11 +28,13 @@ def transform(
     noise: Noise,
     guard: Guard,
 ) -> Sheet:
-    """A page that has been folded and opened again: its panels slope, and each takes the light differently.
+    """Fold a page and open it again. Its panels slope, and each takes the light differently.
 
-    folds: How many. They run across the sheet's longer side, but one may run along it.
-    fold_depth: How far the panels slope, and how dark the creases are. A scanner's lid leaves about 0.2.
-    fold_wear: The width in em of a stretch of each fold where the print has worn off. Words there are marked `ignore`.
+    folds: Fold the page this many times and open it again. The folds run across its longer side, but one may run along
+        it.
+    fold_depth: Set how steep the panels of --folds are, and how dark the creases. A scanner's lid leaves about 0.2.
+    fold_wear: Wear the print off along a stretch of each fold, this many em wide. The boxes of words there are marked
+        `ignore`.
     """
     (crossing,) = noise.fractions(1)
     long_way = 1j if sheet.height >= sheet.width else 1 + 0j

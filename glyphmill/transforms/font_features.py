@@ -22,9 +22,10 @@ class _Features(ValueType):
 
 
 def transform(style: Style, *, font_features: Annotated[str, _Features()]) -> Style:
-    """OpenType features.
+    """Turn a font's OpenType features on or off, such as ligatures and small capitals.
 
-    font_features: Tags to turn on, or off with =0. A font that lacks one is drawn without it.
+    font_features: Turn on these OpenType features, such as smcp for small capitals, or turn one off, as in liga=0. A
+        font that lacks a feature is drawn without it.
     """
     settings = (setting.partition("=") for setting in font_features.split(","))
     style.features = tuple((tag, int(value or 1)) for tag, _, value in settings)

@@ -26,10 +26,10 @@ def sample(
     foreground_image_dir: Annotated[str | None, Folder(), Flag("-fgdid", needs=("foreground_image", None))] = None,
 ) -> dict[str, Any]:
     """
-    stroke_fill: The colour of the text; black without it.
-    random_stroke_fill: A vivid random colour.
+    stroke_fill: Draw the text in this colour. Without it, the text is black.
+    random_stroke_fill: Draw each text in a vivid random colour.
     foreground_image: Fill the text with a crop of a photo.
-    foreground_image_dir: Your own photos for that.
+    foreground_image_dir: Take the photos for --foreground_image from this folder.
     """
     if foreground_image:
         names = draws.among("foreground_image_name", photos.names_in(foreground_image_dir))

@@ -16,10 +16,11 @@ def transform(
     halo_width: Annotated[float, Flag(least=0.01, most=0.2)] = 0.06,
     lettering: Lettering,
 ) -> Picture:
-    """A camera's sharpening, which leaves a dark fringe round light strokes and a light one round dark strokes.
+    """Sharpen as a camera does, which leaves a dark fringe round light strokes and a light one round dark strokes.
 
-    halo: Sharpen as a camera does, with an unsharp mask: how many times the fine detail is added again.
-    halo_width: Its sigma, in em.
+    halo: Sharpen the image as a camera does, which leaves a fringe round the strokes. The fine detail is added again
+        this many times.
+    halo_width: Set the width of the fringe of --halo, as a sigma in em.
     """
     soft = gaussian(picture.pixels, halo_width * lettering.em)
     return picture.recoloured(cv2.addWeighted(picture.pixels, 1 + halo, soft, -halo, 0))

@@ -17,8 +17,9 @@ def transform(
 ) -> Outline:
     """Let the letters narrow toward one end of the line, as they do when a writer runs out of room.
 
-    hand_crowding: The share of their width that the last letters lose. Positive crowds the right or lower end, and
-        negative the left.
+    hand_crowding: Narrow the letters toward one end of the line, as a writer does who runs out of room. The last
+        letters lose this share of their width. A positive value crowds the right or lower end, and a negative one the
+        other.
     """
     x, y = outline.points.T
     way = math.copysign(1, hand_crowding)

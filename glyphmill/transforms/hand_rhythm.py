@@ -18,10 +18,10 @@ def transform(
     hand_baseline: Annotated[float, Flag(least=0, most=0.4)] = 0,
     noise: Noise,
 ) -> Outline:
-    """An uneven hand. The changes flow from one letter into the next, so joins hold.
+    """Make the writing uneven. The changes flow from one letter into the next, so joined letters stay joined.
 
-    hand_letters: How much the size, width and slant vary from letter to letter, as a share.
-    hand_baseline: How far the line wanders up and down, in heights of the small letters.
+    hand_letters: Vary the size, width and slant from letter to letter by this share, as handwriting does.
+    hand_baseline: Let the line wander up and down by this much, in heights of the small letters.
     """
     x, y = outline.points.T
     along, above = (-y, x) if outline.vertical else (x, y)

@@ -16,12 +16,13 @@ def transform(
     hand_x_height: Annotated[float, Flag(least=0.5, most=1.5, risk=Risk(0.9, 1, ("height",)))] = 1,
     hand_ascenders: Annotated[float, Flag(least=0.6, most=2.5, risk=Risk(1.1, 2.5, ("height",)))] = 1,
 ) -> Outline:
-    """The proportions of a hand. Vertical text keeps its own.
+    """Change the slant and proportions of the letters, as they differ between writers. Vertical text is left as it is.
 
-    hand_slant: The slope of upright strokes, whatever the font's own; positive leans right.
-    hand_width: A factor for the width of letters and spaces. Below 1 they crowd.
-    hand_x_height: A factor for the height of the small letters.
-    hand_ascenders: A factor for all that rises above the small letters or hangs below them.
+    hand_slant: Give upright strokes this slope, whatever the font's own slant. A positive value leans right, and 1 is
+        45 degrees.
+    hand_width: Multiply the width of letters and spaces by this factor. Below 1, the letters crowd.
+    hand_x_height: Multiply the height of the small letters by this factor.
+    hand_ascenders: Multiply the length of all that rises above the small letters or hangs below them by this factor.
     """
     if outline.vertical:
         return outline

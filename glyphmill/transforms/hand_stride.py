@@ -24,7 +24,8 @@ def transform(
 ) -> Outline:
     """Move a pen's letters apart by drawing out the strokes that join them. It acts on text of one line.
 
-    hand_stride: The mean room added after each letter, in heights of the small letters.
+    hand_stride: Move handwritten letters apart by drawing out the strokes that join them. The value is the mean room
+        added after a letter, in heights of the small letters. It needs --pen_width and a text of one line.
     """
     if not len(seams := np.array(outline.notes.get("seams", ()))):
         return outline

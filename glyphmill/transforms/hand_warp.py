@@ -19,8 +19,9 @@ def transform(
 ) -> Outline:
     """Bend the writing smoothly, so that no two of its letters are alike and what touches stays together.
 
-    hand_warp: How far the parts of a letter move, in heights of the small letters.
-    hand_tremor: The same for the wiggles within a stroke.
+    hand_warp: Bend the letters smoothly, so that no two are alike. Their parts move by this much, in heights of the
+        small letters.
+    hand_tremor: Make the strokes wiggle by this much, in heights of the small letters.
     """
     points, body = outline.points, outline.body
     for amount, length in ((hand_warp, _WARP_LENGTH), (hand_tremor, _TREMOR_LENGTH)):

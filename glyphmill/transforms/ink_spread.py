@@ -16,9 +16,10 @@ _DRY = 24  # levels that the paper does not take up, which ends the halo within 
 
 
 def transform(ink: Ink, *, ink_spread: Annotated[float, Flag(least=0, most=8)] = 0, noise: Noise) -> Ink:
-    """Ink that has soaked into the paper: fuller strokes, rounded corners and ragged edges.
+    """Let the ink soak into the paper, which gives fuller strokes, rounded corners and ragged edges.
 
-    ink_spread: About how far, in canvas pixels.
+    ink_spread: Let the ink soak into the paper by about this many canvas pixels. Strokes get fuller, corners rounder
+        and edges ragged.
     """
     coverage = ink.coverage
     uptake = smooth(noise, coverage.shape, _RAGGED_CELL * ink.scale)

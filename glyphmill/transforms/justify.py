@@ -14,12 +14,12 @@ def transform(
     justify: Annotated[float | None, Flag(least=0, most=2)] = None,
     kashida: Annotated[float, Flag(least=0, most=1, needs=("justify", None), or_needs=("align", "justify"))] = 0,
 ) -> Style:
-    """Draw lines out, as in a justified column. The label stays as it was.
+    """Stretch the lines, as in a justified column. The label stays as it was.
 
-    justify: Make the lines this share longer than the longest of them, or than --wrap. Spaces take up the slack or,
-        in scripts such as Chinese and Thai, the gaps between characters. A wrapped paragraph's last line stays short.
-    kashida: The share of the slack that goes to long joins in Arabic words, with --justify or --align justify.
-        Nastaliq and other faces that cannot take them get none.
+    justify: Stretch the lines to be this share longer than the longest of them, or than --wrap. The spaces grow or, in
+        scripts such as Chinese and Thai, the gaps between characters. A wrapped paragraph's last line stays short.
+    kashida: Put this share of the stretching by --justify or --align justify into long joins within Arabic words.
+        Nastaliq and other fonts that cannot take such joins get none.
     """
     style.justify, style.kashida = justify, kashida
     return style

@@ -26,10 +26,11 @@ def transform(
     lettering: Lettering,
     guard: Guard,
 ) -> Layers:
-    """Metal type pressed into paper. Ink is squeezed to the rims of the strokes, and pale specks show inside them.
+    """Print the text as from metal type. Ink is squeezed to the rims of the strokes, and pale specks show inside them.
 
-    letterpress: How worn the type is, and how rough the paper: each piece of type takes its own share of ink.
-    letterpress_ink: Under 0, too little ink; over 0, too much.
+    letterpress: Print the text as from metal type, where each letter takes its own share of ink. The larger the value,
+        the more worn the type and the rougher the paper.
+    letterpress_ink: Set how much ink --letterpress gets. Below 0 it is too little, and above 0 too much.
     """
     plain, em, owners = layers.coverage, fine_em(lettering), strikes(lettering)
     sorts = noise.signed(owners.max() + 1, bound=_SORT_LEVELS * letterpress)

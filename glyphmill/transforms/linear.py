@@ -45,19 +45,23 @@ def transform(
     linear_transform: Annotated[Numbers | None, _MATRIX, Flag("-lt", beats=_FACTORS)] = None,
     guard: Guard,
 ) -> Outline:
-    """The map R(rotation) [[1, shear_x], [shear_y, 1]] [[alpha, beta], [gamma, delta]] diag(scale_x, scale_y), y up.
+    """Rotate, slant and stretch the text.
 
-    rotation: Degrees, counter-clockwise.
-    shear_x: A slope; positive leans right.
-    shear_y: A slope; positive lifts the right side.
-    scale_x: A factor. Without --em_size only its ratio to scale_y shows, since the text is fitted to the image.
-    scale_y: A factor. The row holds no factor common to both where it does not show.
-    alpha: Top left of the free matrix.
-    beta: Top right of the free matrix.
-    gamma: Bottom left of the free matrix.
-    delta: Bottom right of the free matrix.
-    linear_transform: In place of those nine: a,b,d,e, the matrix by rows; or rotation,shear_x,shear_y,scale_x,scale_y;
-        or those five and alpha,beta,gamma,delta.
+    rotation: Turn the text counter-clockwise by this many degrees.
+    shear_x: Slant the text sideways by this slope. A positive value leans right, and 1 is 45 degrees.
+    shear_y: Slant the text up or down by this slope. A positive value lifts the right side.
+    scale_x: Stretch the text's width by this factor. Without --em_size only its ratio to --scale_y shows, since the
+        text is then fitted to the image.
+    scale_y: Stretch the text's height by this factor. Without --em_size, the row records only what shows, which is its
+        ratio to --scale_x.
+    alpha: Set the top left entry of a free matrix. With y up, the whole map is R(rotation) [[1, shear_x], [shear_y, 1]]
+        [[alpha, beta], [gamma, delta]] diag(scale_x, scale_y).
+    beta: Set the top right entry of the matrix that --alpha describes.
+    gamma: Set the bottom left entry of the matrix that --alpha describes.
+    delta: Set the bottom right entry of the matrix that --alpha describes.
+    linear_transform: Give the whole linear map at once, in place of the nine flags that it names. Four numbers are a
+        matrix, row by row, with y up. Five are rotation, shear_x, shear_y, scale_x and scale_y. Nine add alpha, beta,
+        gamma and delta.
     """
     factors = (rotation, shear_x, shear_y, scale_x, scale_y, alpha, beta, gamma, delta)
     if linear_transform is None:

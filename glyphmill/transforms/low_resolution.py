@@ -17,9 +17,10 @@ def transform(
     lettering: Lettering,
     guard: Guard,
 ) -> Picture:
-    """A small or distant picture, enlarged to the image's size.
+    """Shrink the picture and enlarge it again, as if it were small or taken from afar.
 
-    low_resolution: The small picture's size as a fraction of the image's; 1 changes nothing.
+    low_resolution: Shrink the image to this fraction of its size and enlarge it again, as if it were taken from afar.
+        At 1 nothing changes.
     """
     height, width = picture.pixels.shape[:2]
     small = max(1, round(width * low_resolution)), max(1, round(height * low_resolution))

@@ -19,10 +19,11 @@ def transform(
     lettering: Lettering,
     guard: Guard,
 ) -> Picture:
-    """A camera that moved, which draws each point out to a streak centred on it.
+    """Blur the image as a moving camera does, which draws each point out to a streak.
 
-    motion_blur: The streak's length, as a fraction of the height of a line's image.
-    motion_angle: Its direction, in degrees counter-clockwise from the horizontal.
+    motion_blur: Blur the image as a moving camera does. The value is the streak's length, as a fraction of the height
+        of a one-line image.
+    motion_angle: Set the direction of --motion_blur, in degrees counter-clockwise from the horizontal.
     """
     length = motion_blur * lettering.line_height
     if (most := too_much(smear := length / math.sqrt(12), picture, lettering)) is not None:

@@ -30,12 +30,15 @@ def transform(
 ) -> Style:
     """Write Latin text by a model of the pen's movement, in place of the font's letters. It needs --pen_width.
 
-    movement_cursive: From 0, for printed letters that stand apart, to 1 for a running hand. `off` keeps to the fonts.
-    movement_habits: A number that stands for a writer's forms of each letter, hooks, tails and spacing.
-    movement_haste: How early the pen turns to its next target. Bends flatten, and small loops close.
-    movement_scatter: How far it misses its targets, in heights of the small letters.
-    movement_corrections: The share of the words that have a letter gone over again, or follow a false start. That is
-        scribbled out, and is no part of the label.
+    movement_cursive: Write Latin text by a model of the pen's movement, in place of the font. At 0 the letters stand
+        apart, and at 1 they run together. It needs --pen_width, and `off` keeps to the fonts.
+    movement_habits: Choose the modelled writer's habits by this number. Each number gives other forms of letters,
+        hooks, tails and spacing.
+    movement_haste: Make the modelled writer hurry. The larger the value, the earlier the pen turns toward its next
+        target, so that bends flatten and small loops close.
+    movement_scatter: Let the modelled pen miss its targets by this much, in heights of the small letters.
+    movement_corrections: Give this share of the modelled words a correction, which is a letter gone over again or a
+        false start. A false start is scribbled out, and is no part of the label.
     """
     from glyphmill.typesetting.movement.hand import Hand
 

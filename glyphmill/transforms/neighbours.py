@@ -24,11 +24,13 @@ def transform(
     lettering: Lettering,
     guard: Guard,
 ) -> Layers:
-    """Slivers of other words above, below and beside, cut by the image's edge.
+    """Show slivers of other words above, below and beside the text, cut off by the image's edge.
 
-    neighbours: The chance of a sliver on each side. It needs room there, from --padding or --margins.
-        Vertical text gets them only at its left and right, and a character alone or a bar gets none.
-    neighbours_beside: Another chance for the left and right, where a piece of a joined script can pass for a letter.
+    neighbours: Show a sliver of another word at each edge of the image, with this probability. It needs room from
+        --padding or --margins. Vertical text gets slivers only at its left and right, and a lone character or a bar
+        gets none.
+    neighbours_beside: Use this probability for the slivers of --neighbours at the left and right. In a joined script, a
+        sliver there can pass for a letter.
     """
     if would_mislead(lettering):
         guard.text_lost(neighbours=None, neighbours_beside=None)

@@ -25,10 +25,10 @@ def transform(
     lettering: Lettering,
     guard: Guard,
 ) -> Layers:
-    """The lines above and below, which follow the text's slope and curve into the corners of its crop.
+    """Show parts of the lines above and below, which follow the text's slope and curve.
 
-    next_lines: The chance of a line of other text above, and of one below. The image's edge hides half of it or
-        more. Vertical text, a character alone and a bar get none.
+    next_lines: Show part of another line above the text, and of one below, each with this probability. The image's edge
+        hides at least half of it. Vertical text, a lone character and a bar get none.
     """
     if lettering.vertical or would_mislead(lettering):
         guard.text_lost(next_lines=None)

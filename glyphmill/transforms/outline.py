@@ -31,9 +31,10 @@ def sample(
     outline_image_dir: Annotated[str | None, Folder(), Flag("-otlnid", needs=("outline", "image"))] = None,
 ) -> dict[str, Any]:
     """
-    outline: Paint a ring round the text, with a crop of a photo or in a colour.
-    outline_size: A square kernel in final pixels; about half of it shows outside the ink.
-    outline_image_dir: Your own photos for the outline.
+    outline: Paint a ring round the text, in a colour or with a crop of a photo.
+    outline_size: Set the thickness of --outline, as the side of a square in pixels of the image. About half of it shows
+        outside the ink.
+    outline_image_dir: Take the photos for --outline image from this folder.
     """
     if outline is None:
         return {}

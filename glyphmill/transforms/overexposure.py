@@ -18,11 +18,11 @@ Share = Annotated[float, Flag(least=0, most=1)]
 
 
 def transform(picture: Picture, *, overexposure: Share = 0, bloom: Share = 0, lettering: Lettering) -> Picture:
-    """Too much light, as from a lit sign. After a blur, light strokes swell and dark ones waste away.
+    """Give the image too much light, as a lit sign does. After a blur, light strokes swell and dark ones waste away.
 
-    overexposure: How far the exposure goes toward the most that burns out no gap between light strokes, and no part
-        of a dark one.
-    bloom: How much of the light of the bright parts spills round them as a glow.
+    overexposure: Overexpose the image. At 1 it gets the most light that still burns out no dark stroke, and no gap
+        between light ones.
+    bloom: Let this share of the light of the bright parts spill round them as a glow.
     """
     pixels, ink = picture.pixels, lettering.coverage
     if bloom:

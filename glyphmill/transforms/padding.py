@@ -16,9 +16,10 @@ SideFlag = Annotated[
 
 def sample(draws: Draws, *, padding: Padding = 0, side_padding: SideFlag = 0) -> dict[str, Any]:
     """
-    padding: Room added to the margins, as a fraction of the image's height on every side, however long the text is.
-        From a range, each side draws its own.
-    side_padding: The same for the left and the right alone, in its place.
+    padding: Add this much room on every side of the text, as a fraction of the image's height. From a range, each side
+        takes its own value.
+    side_padding: Add this much room at the left and right, as a fraction of the image's height. It replaces --padding
+        on those sides.
     """
     beside = side_padding or padding
     sides = {"padding_top": padding, "padding_left": beside, "padding_bottom": padding, "padding_right": beside}
@@ -33,6 +34,6 @@ def transform(
     padding_bottom: Padding = 0,
     padding_right: SidePadding = 0,
 ) -> Frame:
-    """Room round the text that does not grow with its length, as in a crop."""
+    """Leave room round the text, as a loose crop does. Unlike a margin, it does not grow with the text's length."""
     frame.padding = padding_top, padding_left, padding_bottom, padding_right
     return frame

@@ -1,4 +1,4 @@
-"""Colours of text and ground that go together in real life.
+"""Choose colours of text and background that go together in real life.
 
 It only chooses values, for the columns of foreground.py and background.py.
 """
@@ -72,9 +72,9 @@ _PALETTES = {
 
 def sample(draws: Draws, *, palette: Name = None) -> dict[str, Any]:
     """
-    palette: Draw the colours of text and ground as a pair, in place of --stroke_fill and
-        --background. Signs are light on dark or dark on light, most often with white, black or grey. Paper is white
-        to yellowed, with ink that is mostly black.
+    palette: Choose the colours of text and background as a realistic pair, in place of --stroke_fill and --background.
+        signs are light on dark or dark on light, most often with white, black or grey. paper is white to yellowed, with
+        mostly black ink.
     """
     if palette is None:
         return {}

@@ -25,10 +25,11 @@ def transform(
     noise: Noise,
     lettering: Lettering,
 ) -> Layers:
-    """The surface of paper. Its tint is that of --background or --palette.
+    """Give the background the surface of paper. Its colour still comes from --background or --palette.
 
-    paper_grain: The strength of the grain and of its cloudiness, in grey levels.
-    paper_fibres: Faint hairs in the paper: how many in a square as high as the image or, on a page, as four lines.
+    paper_grain: Give the background the grain and cloudiness of paper, with this strength in grey levels.
+    paper_fibres: Put this many faint hairs in each square of paper that is as high as the image. On a page, that square
+        is four lines high.
     """
     height, width = shape = layers.mask.shape
     line, square = (lettering.line_height, _OF_A_PAGE * lettering.line_height) if lettering.sheet else (height, height)

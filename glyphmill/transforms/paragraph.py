@@ -13,11 +13,13 @@ def transform(
     align: Literal["start", "left", "center", "right", "justify"] = "start",
     leading: Annotated[float | None, Flag(least=0.7, most=10)] = None,
 ) -> Style:
-    """Several lines: from wrapping, or from line feeds in the text.
+    """Set the text in several lines, by wrapping it or at its own line breaks.
 
-    wrap: Break lines at this length in em, where Unicode allows. The label keeps the text as it was.
-    align: How the lines are aligned. start is the side on which the script begins.
-    leading: From one baseline to the next, in em. Without it 1.2, or more where lines would overlap.
+    wrap: Break the text into lines of at most this length in em, where Unicode allows. The label gets no line breaks
+        from it.
+    align: Align the lines of a text this way. start is the side on which the script begins.
+    leading: Set the distance from one baseline to the next, in em. Without it, that is 1.2, or more where lines would
+        overlap.
     """
     style.wrap, style.align, style.leading = wrap, align, leading
     return style

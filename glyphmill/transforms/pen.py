@@ -48,19 +48,21 @@ def transform(
     """Write the text with a pen, along the centre line of each glyph. A text with a solid or very heavy glyph keeps
     its outlines.
 
-    pen_width: In heights of the small letters. A dense or tiny glyph gets no wider a line than it has room for.
-        `off` puts away the whole pen.
-    pen_nib: How flat the nib is: 0 is round, and 0.8 is five times as broad as it is thick.
-    pen_angle: Of the nib's edge, in degrees counter-clockwise. Strokes in this direction are the thinnest.
-    pen_pressure: How much the width varies along the strokes, as a share of it.
-    pen_taper: The share of their width that strokes lose towards a loose end.
-    pen_drift: How far loose ends overshoot, fall short or swerve, in heights of the small letters.
-    pen_loops: How far the two strokes at the foot of a 2 swing toward each other, as a share of its height.
-        From about 0.12 they cross in a loop.
-    pen_skips: The share of the path on which the pen all but runs dry.
-    pen_joins: The share of the pairs of small Latin, Greek or Cyrillic letters that a stroke connects. A font whose
-        letters join keeps its own strokes.
-    pen_knots: The share of their width that the font's dots, and its loops that are solid, keep under a finer pen.
+    pen_width: Write the text with a pen of this width, in heights of the small letters. A dense or tiny glyph gets a
+        finer line if it needs one. `off` turns off all the pen's flags.
+    pen_nib: Flatten the pen's nib. At 0 it is round, and at 0.8 it is five times as broad as it is thick.
+    pen_angle: Hold the edge of a flat nib at this angle, in degrees counter-clockwise. Strokes in this direction are
+        the thinnest.
+    pen_pressure: Vary the pen's width along the strokes by this share.
+    pen_taper: Let the pen's strokes lose this share of their width toward a loose end.
+    pen_drift: Let the loose ends of the pen's strokes overshoot, fall short or swerve by this much, in heights of the
+        small letters.
+    pen_loops: Swing the two strokes at the foot of a handwritten 2 toward each other, by this share of its height. From
+        about 0.12 they cross in a loop.
+    pen_skips: Let the pen run almost dry on this share of its path.
+    pen_joins: Connect this share of the pairs of small Latin, Greek or Cyrillic letters with a stroke of the pen. A
+        font whose letters join keeps its own strokes.
+    pen_knots: Keep this share of the width of the font's dots and filled loops when the pen is finer than they are.
     """
     if not outline.traced:
         raise TextLost(**dict.fromkeys(transform.__kwdefaults__ or ()))

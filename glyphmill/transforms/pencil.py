@@ -21,10 +21,12 @@ def transform(
     noise: Noise,
     lettering: Lettering,
 ) -> Layers:
-    """Ink that does not cover evenly. Every pixel keeps over a quarter of it, and the mask all.
+    """Make the ink cover unevenly, as a pencil does. Every pixel keeps over a quarter of its ink, and the mask is
+    unchanged.
 
-    pencil_grain: The share of the ink that the paper's tooth takes from the palest specks.
-    ink_fading: The share that whole stretches lose, as the hand lightens or the nib empties.
+    pencil_grain: Make the strokes grainy, as a pencil does. The palest specks lose this share of their ink.
+    ink_fading: Let whole stretches of writing lose this share of their ink, as when the hand lightens or the pen runs
+        low.
     """
     shape = layers.coverage.shape
     kept: list[Pixels] = []

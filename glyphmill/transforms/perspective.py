@@ -28,9 +28,10 @@ def sample(
     ] = None,
 ) -> dict[str, Any]:
     """
-    perspective_transform: Where the corners top-left, top-right, bottom-left and bottom-right land, as x,y in
-        the unit square, y down. 0,0,1,0,0,1,1,1 changes nothing.
-    random_perspective_transform: Standard deviation of the noise added to those eight numbers; 0.05 if left out.
+    perspective_transform: Warp the text so that the corners top left, top right, bottom left and bottom right land on
+        these four points. Each is x,y in a unit square with y down, so 0,0,1,0,0,1,1,1 changes nothing.
+    random_perspective_transform: Warp the text by moving its four corners at random. The value is the standard
+        deviation of each move, as a fraction of the side. The flag alone means 0.05.
     """
     if random_perspective_transform is None:
         return {"perspective_corners": perspective_transform} if perspective_transform else {}
@@ -47,6 +48,6 @@ def _convex_corners(draws: Draws, deviations: Floats, attempt: int = 0) -> Float
 
 
 def transform(frame: Frame, *, perspective_corners: Annotated[Vector, _CORNERS]) -> Frame:
-    """Perspective from four point pairs. Text that it would push off the image is moved back in."""
+    """Warp the text by moving its four corners. Text that would leave the image is moved back in."""
     frame.corners = perspective_corners
     return frame

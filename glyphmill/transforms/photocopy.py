@@ -26,11 +26,13 @@ def transform(
     lettering: Lettering,
     guard: Guard,
 ) -> Layers:
-    """A copy of a copy: hard, lumpy edges, rounded corners, and bands from the drum.
+    """Make the text look like a copy of a copy, with hard, lumpy edges, rounded corners and bands from the drum.
 
-    photocopy: How far the edges have decayed.
-    photocopy_toner: Under 0, a light copy whose fine strokes break; over 0, a dark one.
-    photocopy_dirt: How much toner is strewn on the paper. It is too fine and pale to be taken for a dot.
+    photocopy: Make the text look photocopied, with hard, lumpy edges. At 1 the edges have decayed the most.
+    photocopy_toner: Set the darkness of --photocopy. Below 0 the copy is light and fine strokes break, and above 0 it
+        is dark.
+    photocopy_dirt: Strew toner on the paper of --photocopy, from none at 0 to the most at 1. It is too fine and pale to
+        be taken for a dot.
     """
     em, (height, width) = fine_em(lettering), layers.coverage.shape
     # The drum leaves its bands along the paper's way, which may be either.

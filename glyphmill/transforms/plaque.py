@@ -19,7 +19,7 @@ _STIFFNESS = 0.01  # Keeps the course of a short text from following the shapes 
 
 
 def transform(layers: Layers, *, plaque: Annotated[float, Flag(least=0, most=1)] = 0, noise: Noise) -> Layers:
-    """The border of a sign, along the text's slope and curve: a rim in the text's colour, and the wall beyond it.
+    """Draw the border of a sign round the text, with a rim in the text's colour and the wall beyond it.
 
     plaque: Draw the border of a sign round the text, at most this far above and below it, as a fraction of the
         image's height. It needs room there, from --padding or --margins.

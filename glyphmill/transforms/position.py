@@ -14,9 +14,9 @@ def transform(
 ) -> Frame:
     """Put the text's centre at a place that does not move with its size or rotation. --em_size leaves room for that.
 
-    position_x: Where the middle of the text's box lies, as a fraction of the image's width from the left. With
-        --centre_of_mass, the middle of its strokes.
-    position_y: The same, as a fraction of the height from the top.
+    position_x: Put the middle of the text's box at this fraction of the image's width, from the left. With
+        --centre_of_mass, it places the middle of the strokes.
+    position_y: Put the middle of the text's box at this fraction of the image's height, from the top.
     """
     frame.position_x, frame.position_y = position_x, position_y
     return frame

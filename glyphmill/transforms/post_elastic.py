@@ -19,8 +19,8 @@ _MOST_SHIFT = 3 * _DEVIATION
 def transform(ink: Ink, *, post_elastic: Annotated[float, Flag("-postelas", 0, 1000)] = 0, noise: Noise) -> Ink:
     """Push the ink about with a smooth random displacement field.
 
-    post_elastic: The field's smoothing sigma in canvas pixels; its strength is ten times that.
-        Small values fray the edges and large ones bend the strokes.
+    post_elastic: Distort the ink with a smooth random field of displacements. The value is the field's sigma in canvas
+        pixels, and its strength is ten times that. Small values fray the edges, and large ones bend the strokes.
     """
     if not post_elastic:
         return ink

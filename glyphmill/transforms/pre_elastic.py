@@ -10,8 +10,9 @@ EXAMPLES = ["--pre_elastic 0.02", "--pre_elastic 0.04"]
 def transform(
     outline: Outline, *, pre_elastic: Annotated[float, Flag("-preelas", 0, 0.999)] = 0, noise: Noise
 ) -> Outline:
-    """Elastic vibration: move each anchor point on its own.
+    """Shake the glyphs by moving each point of their outlines at random. OmniPrint calls this elastic vibration.
 
-    pre_elastic: How far a point may move in x and in y, as a share of its glyph's size. Up to 0.04 is advised.
+    pre_elastic: Shake the glyphs by moving each point of their outlines at random, by up to this share of the glyph's
+        size. Values up to 0.04 are advised.
     """
     return outline.moved(outline.points + noise.signed(len(outline.points), 2, bound=pre_elastic * outline.glyph_size))

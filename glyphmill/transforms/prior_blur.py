@@ -12,7 +12,7 @@ _HARMLESS_SIGMA = 1
 def transform(ink: Ink, *, gaussian_prior_resizing: Annotated[float, Flag("-gpr", 0, 100)] = 0, guard: Guard) -> Ink:
     """Blur the ink alone, before it is painted.
 
-    gaussian_prior_resizing: Sigma in canvas pixels.
+    gaussian_prior_resizing: Blur the ink alone, and not the background, by this sigma in canvas pixels.
     """
     sigma = gaussian_prior_resizing * ink.scale
     blurred = gaussian(ink.coverage, sigma)

@@ -22,10 +22,11 @@ def transform(
     punch_size: Annotated[float, Flag(least=0.2, most=4, needs=("punch_holes", None))] = 1.6,
     noise: Noise,
 ) -> Sheet:
-    """Holes along one edge of a page. They show the desk, or else black. Words that they hit are marked `ignore`.
+    """Punch holes along one edge of a page. They show the desk, or else black. The boxes of words that they hit are
+    marked `ignore`.
 
-    punch_holes: How many: 2 to 4 for a binder, and 20 or more for a spiral.
-    punch_size: Their diameter, in em. It is less where so many would not fit.
+    punch_holes: Punch this many holes along one edge of the page. A binder needs 2 to 4, and a spiral 20 or more.
+    punch_size: Set the diameter of --punch_holes, in em. The holes are smaller where so many would not fit.
     """
     if not punch_holes:
         return sheet

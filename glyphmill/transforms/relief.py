@@ -33,12 +33,13 @@ def transform(
     relief_light: Annotated[float, Flag(least=-360, most=360, dropped_by=["relief=off"])] = 120,
     relief_paint: Annotated[float, Flag(least=0, most=1, dropped_by=["relief=off"])] = 1,
 ) -> Layers:
-    """Embossed or engraved letters, lit from one side, as on cards, plates and stone.
+    """Emboss or engrave the letters and light them from one side, as on cards, plates and stone.
 
-    relief: Emboss the letters or, if negative, engrave them. It says how strongly their slopes catch the light.
-    relief_light: Where the light comes from, in degrees counter-clockwise from the right.
-    relief_paint: How much of their own colour the letters keep. At 0 they are of the ground's material, and only
-        36 grey levels darker or lighter, as dirt or wear leaves them.
+    relief: Emboss the letters or, with a negative value, engrave them. The further it is from 0, the more their slopes
+        catch the light.
+    relief_light: Light --relief from this direction, in degrees counter-clockwise from the right.
+    relief_paint: Let the letters of --relief keep this share of their own colour. At 0 they look like the background,
+        and are only 36 grey levels darker or lighter.
     """
     bevel, angle = max(_BEVEL * stroke_width(layers.coverage), _FINEST_BEVEL), math.radians(relief_light)
     heights = gaussian(layers.coverage.astype(np.float32), bevel)

@@ -19,9 +19,9 @@ _PITCHES, _DESCENT = np.linspace(1.15, 2.3, 400), 0.1  # em, on a page
 def transform(
     layers: Layers, *, ruled_lines: Annotated[float, Flag(least=0, most=0.5)] = 0, noise: Noise, lettering: Lettering
 ) -> Layers:
-    """Rules across the whole page, in blue or in the colour of the ink, one of them near the foot of the letters.
+    """Rule the paper in blue or in the colour of the ink, with one line near the foot of the letters.
 
-    ruled_lines: Their opacity. It is kept low, so that none is taken for a dash.
+    ruled_lines: Rule lines across the paper with this opacity, which is too low for one to be taken for a dash.
     """
     drop, tilt, gap, hue = noise.fractions(4)
     lines = _of_a_page(lettering.sheet, gap) if lettering.sheet else _of_a_line(layers.coverage, drop, tilt, gap)

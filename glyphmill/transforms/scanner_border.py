@@ -17,9 +17,10 @@ _BLACK = 0.05
 
 
 def transform(sheet: Sheet, *, scanner_border: Annotated[float, Flag(least=0, most=10)] = 0, noise: Noise) -> Sheet:
-    """Dark bands on some sides of a page's image, where a copier saw past its lid. The image grows by them.
+    """Add dark bands to some sides of a page, as a copier does that sees past its lid. The image grows by them.
 
-    scanner_border: Their greatest width, in em.
+    scanner_border: Add dark bands of up to this width in em to some sides of a page, as a copier does that sees past
+        its lid. The image grows by them.
     """
     first, softness, *chances = noise.fractions(6)
     widths = [

@@ -50,13 +50,14 @@ def transform(
     segment_glow: Annotated[float, Flag(least=0, most=0.6, dropped_by=["segments=off"])] = 0,
     lettering: Lettering,
 ) -> Layers:
-    """A display whose strokes are straight bars with gaps between them. The bars follow the font's centre lines, so
-    a 5 stays apart from an S. A text with a solid or very heavy glyph, or written with the pen, gets none.
+    """Draw the text as the straight bars of a display. The bars follow the middle of the font's strokes, so a 5 still
+    differs from an S. Text that has a solid or very heavy glyph, or is written with the pen, is left as it is.
 
-    segments: Draw the text as the lit bars of a display, of this width in em. A dense glyph gets no wider bars than
-        it has room for. They replace what any effect on the ink has done.
-    segment_unlit: How strongly the unlit bars of an 8 show behind each character, as a share of the lit ones.
-    segment_glow: How strongly the lit bars shine on the ground round them.
+    segments: Draw the text as the lit bars of a segment display, of this width in em. A dense glyph gets finer bars if
+        it needs them. The bars replace what any ink effect has done.
+    segment_unlit: Show the unlit bars of an 8 behind each character of --segments, at this share of the strength of the
+        lit ones.
+    segment_glow: Let the lit bars of --segments shine on the background round them. 0 gives no glow.
     """
     outline, follow = lettering.setting
     if outline.traced:

@@ -16,10 +16,10 @@ Levels = Annotated[float, Flag(least=0, most=128)]
 
 
 def transform(layers: Layers, *, ground_shading: Levels = 0, text_shading: Levels = 0, noise: Noise) -> Layers:
-    """Gradients of colour, as on a curved or printed sign and on metal letters.
+    """Add gradients of colour, as on a curved or printed sign and on metal letters.
 
-    ground_shading: The most levels by which the ground gets lighter or darker from corner to corner.
-    text_shading: The same for the text, in bands from top to bottom.
+    ground_shading: Let the background get lighter or darker from corner to corner, by up to this many grey levels.
+    text_shading: Let the text get lighter or darker in bands from top to bottom, by up to this many grey levels.
     """
     shape = layers.mask.shape
     if ground_shading:

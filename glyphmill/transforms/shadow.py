@@ -22,11 +22,11 @@ def transform(
     lettering: Lettering,
     noise: Noise,
 ) -> Layers:
-    """A shadow of the text and its outline. Where a dark one would be too like the text, it is a highlight.
+    """Give the text a shadow. Where a dark one would look too like the text, it is a highlight instead.
 
-    shadow: How far it falls, as a fraction of the height of a line's image.
-    shadow_angle: Which way, in degrees counter-clockwise from the right.
-    shadow_softness: The sigma of its edge, as a fraction of the same height.
+    shadow: Give the text a shadow that falls this far, as a fraction of the height of a one-line image.
+    shadow_angle: Let --shadow fall in this direction, in degrees counter-clockwise from the right.
+    shadow_softness: Blur the edge of --shadow by this sigma, as a fraction of the height of a one-line image.
     """
     ground, (light,) = mean_colour(layers.background, layers.mask), noise.fractions(1)
     colour = clear_of_the_text(Colour(*(round(level * light / 2) for level in ground)), layers)

@@ -19,10 +19,10 @@ _BACK_EM = 12  # pixels: how finely the back of a page is worked out
 def transform(
     layers: Layers, *, show_through: Annotated[float, Flag(least=0, most=0.25)] = 0, noise: Noise, lettering: Lettering
 ) -> Layers:
-    """Other words on the back of the sheet: mirrored, soft, and out of step with the line. A page gets whole lines.
+    """Let words on the back of the paper show through, mirrored and soft. A page gets whole lines of them.
 
-    show_through: The share of the paper's light that it takes away. It is kept low, so that it is never taken for
-        the text.
+    show_through: Let text on the back of the paper show through. It takes away this share of the light, which is too
+        little for it to be taken for the text.
     """
     height, width = lettering.line_height, layers.mask.shape[1]
     across, down = noise.fractions(2)

@@ -13,9 +13,10 @@ EXAMPLES = ["--sign_edge 1 --padding 0.1"]
 
 
 def transform(layers: Layers, *, sign_edge: Annotated[float, Flag(least=0, most=1)] = 0, noise: Noise) -> Layers:
-    """Where the sign ends: a slanting band of another colour along the top or the bottom, clear of the text.
+    """Show where a sign ends, as a slanting band of another colour along the top or the bottom.
 
-    sign_edge: The share of the room on that side that it may fill.
+    sign_edge: Show the edge of a sign as a band of another colour above or below the text. It fills up to this share of
+        the room on that side.
     """
     height, width = layers.mask.shape
     _, top, _, high = cv2.boundingRect(surroundings(layers))

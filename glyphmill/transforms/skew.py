@@ -11,9 +11,10 @@ EXAMPLES = ["--skew 4 --desk 0.5 --desk_surface black"]
 
 
 def transform(sheet: Sheet, *, skew: Annotated[float, Flag(least=-180, most=180)] = 0) -> Sheet:
-    """A page that does not lie straight. The image grows to hold all of it.
+    """Turn a whole page, so that it does not lie straight. The image grows to hold all of it.
 
-    skew: How far the whole sheet is turned, in degrees counter-clockwise. --rotation turns each text by itself.
+    skew: Turn the whole page counter-clockwise by this many degrees. The image grows to hold it. To turn each text by
+        itself, use --rotation.
     """
     turn = cmath.rect(1, -math.radians(skew))
     return lay(sheet, lambda points: as_points(as_complex(points) * turn))

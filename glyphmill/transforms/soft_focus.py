@@ -18,10 +18,11 @@ _WIDEST = 0.085  # em; a text such as I has no close strokes to set a limit
 def transform(
     picture: Picture, *, soft_focus: Annotated[float, Flag(least=0, most=1)] = 0, lettering: Lettering
 ) -> Picture:
-    """A Gaussian blur that goes by the text's own strokes: open letters get more of it than dense ones.
+    """Blur the image as far as its text can bear, so that open letters get more blur than dense ones.
 
-    soft_focus: The share of the strongest blur that the text bears, which is a sigma of about a quarter of the
-        distance between its close strokes. The other blurs count toward it.
+    soft_focus: Blur the image by this share of the most that its text can bear, so that open letters get more blur than
+        dense ones. That most is a sigma of about a quarter of the distance between close strokes. Other blurs count
+        toward it.
     """
     limits = _OF_THE_PITCH * lettering.measured(pitch), _OF_THE_FADING * lettering.measured(fading_blur)
     wanted = soft_focus * min(*limits, _WIDEST * lettering.em)

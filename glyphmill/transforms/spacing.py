@@ -19,11 +19,11 @@ def transform(
 ) -> Style:
     """Set letters and words further apart, or closer.
 
-    letter_spacing: Added between clusters, in em, without optional ligatures. Scripts and hands whose letters join
-        get none.
-    word_spacing: Added to each space, in em.
-    stop_spacing: Added between a letter and a full stop, comma or the like, in em. It keeps the last stroke of a joined
-        hand off the sign.
+    letter_spacing: Add this much room between letters, in em, and turn optional ligatures off. Scripts and handwriting
+        whose letters join get none.
+    word_spacing: Add this much room to each space, in em.
+    stop_spacing: Add this much room before a full stop, a comma or the like, in em. It keeps the last stroke of joined
+        handwriting off the sign.
     """
     style.letter_spacing, style.word_spacing, style.stop_spacing = letter_spacing, word_spacing, stop_spacing
     return style

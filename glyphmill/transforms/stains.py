@@ -21,9 +21,9 @@ _STAIN, _LOBE, _WET = 9, 1.5, (0.03, 0.25)  # on a page: em, em, and the share o
 def transform(
     layers: Layers, *, paper_stains: Annotated[float, Flag(least=0, most=0.4)] = 0, noise: Noise, lettering: Lettering
 ) -> Layers:
-    """Brown water stains, each larger than a letter.
+    """Put brown water stains on the paper, each larger than a letter.
 
-    paper_stains: Their opacity at the rim.
+    paper_stains: Put brown water stains on the paper, with this opacity at their rims.
     """
     field = _over_a_page(lettering.sheet, noise) if lettering.sheet else _behind_a_line(layers.mask.shape, noise)
     layers.background = mix(

@@ -28,9 +28,10 @@ _PARTS = ((_WIRE, 75), (_bar(0, 0.05) - 0.48, 35), (_bar(0, 0.05) + 0.48, 35), (
 
 
 def transform(sheet: Sheet, *, staples: Annotated[int, Flag(least=0, most=6)] = 0, noise: Noise) -> Sheet:
-    """Staples near the top of a page, most often in its left corner. Words under them are marked `ignore`.
+    """Put staples near the top of a page. The boxes of words under them are marked `ignore`.
 
-    staples: How many.
+    staples: Put this many staples near the top of the page, most often in its left corner. The boxes of words under
+        them are marked `ignore`.
     """
     length = min(_LENGTH * sheet.em, _OF_THE_SHEET * min(sheet.width, sheet.height))
     parts = []

@@ -20,8 +20,10 @@ def transform(
 ) -> Outline:
     """Lengthen or shorten what rises above the small letters or hangs below them.
 
-    stretch_ascender: Font units by which ascenders grow; negative shortens them. An x does not change.
-    stretch_descender: The same for descenders.
+    stretch_ascender: Lengthen the parts that rise above the small letters, as in b and d, by this many font units. An
+        em usually has 1,000 or 2,048. A negative value shortens them.
+    stretch_descender: Lengthen the parts that hang below the baseline, as in p and y, by this many font units. A
+        negative value shortens them.
     """
     if outline.vertical:
         return outline

@@ -18,10 +18,11 @@ def transform(
     stroke_gain: Annotated[float, Flag(least=0, most=0.12, risk=Risk(0, 0, ("gaps",)))] = 0,
     stroke_gain_until: Limit = None,
 ) -> Outline:
-    """Widen the font's own strokes, all by the same amount. With a pen, its width counts instead.
+    """Widen the font's own strokes, all by the same amount. It does nothing to text that is written with the pen.
 
-    stroke_gain: How much wider the font's strokes get, in heights of the small letters.
-    stroke_gain_until: The mean width, in the same unit, past which strokes gain nothing. It keeps heavy fonts open.
+    stroke_gain: Widen the font's strokes by this much, in heights of the small letters.
+    stroke_gain_until: Stop --stroke_gain where the strokes reach this mean width, in heights of the small letters. It
+        keeps heavy fonts from filling in.
     """
     if outline.traced:
         return outline

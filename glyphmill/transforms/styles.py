@@ -1,4 +1,4 @@
-"""Styles within a line, by chance. Each goes only where the script's typography has it, and the label stays plain."""
+"""Set some words of a line in bold, italic or another style, where their script has it. The label stays plain."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -53,8 +53,8 @@ _SUITS: dict[str, Callable[[str], bool]] = {
 
 def sample(draws: Draws, *, styles: Annotated[Mapping[str, float] | None, _SHARES] = None) -> dict[str, Any]:
     """
-    styles: The share of the images that get each style, on a few words that suit it: bold=0.1 underline=0.05. A text
-        that has markup gets none.
+    styles: Set a few words in another style, in this share of the images for each style, as in bold=0.1 underline=0.05.
+        A text that has --markup gets none.
     """
     if not styles:
         return {}

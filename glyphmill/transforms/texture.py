@@ -23,9 +23,9 @@ def sample(
     texture_dir: Annotated[str | None, Folder()] = None,
 ) -> dict[str, Any]:
     """
-    texture: Lay the detail of a photo over the ground, which keeps its colour. At 1 the detail is as strong as in
+    texture: Lay the detail of a photo over the background, which keeps its colour. At 1 the detail is as strong as in
         the photo.
-    texture_dir: Your own photos for that.
+    texture_dir: Take the photos for --texture from this folder.
     """
     if not texture:
         return {}
@@ -34,7 +34,7 @@ def sample(
 
 
 def transform(layers: Layers, *, texture: Strength, texture_image_name: str, photos: Photos, noise: Noise) -> Layers:
-    """Brick, stone, or the picture on a poster."""
+    """Give the background the texture of a photo, such as brick, stone or a poster."""
     height, width = layers.mask.shape
     window = _NATIVE_HEIGHT, max(1, width * _NATIVE_HEIGHT // height)
     detail = cv2.resize(photos.crop("texture", texture_image_name, window, noise, Record()), (width, height))

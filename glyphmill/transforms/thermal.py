@@ -31,11 +31,13 @@ def transform(
     lettering: Lettering,
     guard: Guard,
 ) -> Layers:
-    """A till's printer or a fax: square dots on a grid, from a row of heaters that wear unevenly.
+    """Print the text as a till or a fax does, in square dots from a row of heaters that wear unevenly.
 
-    thermal: The side of a dot, in em. A till has about 0.045.
-    thermal_heat: Under 0, strokes are lean and broken; over 0, they are fat.
-    thermal_streaks: How far the ink fades in streaks down the paper, and in specks. Three tenths of it always stay.
+    thermal: Print the text as a thermal till printer or a fax does, in square dots of this side, in em. A till has
+        about 0.045.
+    thermal_heat: Set the heat of --thermal. Below 0 the strokes are lean and broken, and above 0 they are fat.
+    thermal_streaks: Fade the print of --thermal in streaks and specks. 0 is even, and at 1 three tenths of the ink
+        still stay.
     """
     plain, em = layers.coverage, lettering.em
     height, width = plain.shape

@@ -22,11 +22,12 @@ def transform(
     tilt_distance: Annotated[float, Flag(least=0.8, most=1000)] = 1.3,
     guard: Guard,
 ) -> Sheet:
-    """A page as a camera sees it at an angle. It is eased where text would be squeezed to under half.
+    """Photograph a page at an angle. The angle is lessened where it would squeeze text to under half its size.
 
-    tilt_side: How far to the left of the sheet the camera is held, in degrees from straight above it.
-    tilt_below: How far toward the sheet's foot, in degrees.
-    tilt_distance: From the camera to the sheet, in diagonals of the sheet. From near, the far end is smaller.
+    tilt_side: Photograph the page from this many degrees to its left. At 0 the camera is straight above it.
+    tilt_below: Photograph the page from this many degrees toward its foot.
+    tilt_distance: Set the camera's distance for --tilt_side and --tilt_below, in diagonals of the page. The nearer it
+        is, the smaller the far end looks.
     """
     x, y = sheet.width / 2, sheet.height / 2
     matrix, _ = pinhole(tilt_side, -tilt_below, tilt_distance * math.hypot(sheet.width, sheet.height))

@@ -17,10 +17,10 @@ def transform(
     paper_noise: Annotated[float, Flag(least=0, most=32)] = 0,
     noise: Noise,
 ) -> Picture:
-    """Draw each pixel of the ink and of the paper from a Gaussian round its colour.
+    """Add Gaussian noise to the text and to the background, each with its own strength.
 
-    ink_noise: The standard deviation in the ink, in grey levels.
-    paper_noise: The same in the paper.
+    ink_noise: Add Gaussian noise to the text alone, with this standard deviation in grey levels.
+    paper_noise: Add Gaussian noise to the background alone, with this standard deviation in grey levels.
     """
     mask = picture.mask()
     field = white(noise, *mask.shape)

@@ -1,4 +1,4 @@
-"""Ink and paper by their grey levels.
+"""Set the text and the background by their grey levels.
 
 It only chooses values, for the columns of foreground.py and background.py.
 """
@@ -29,11 +29,11 @@ def sample(
     paper_tint: Annotated[Colour, Flag(needs=("paper_tone", None))] = BLACK,
 ) -> dict[str, Any]:
     """
-    ink_tone: The grey level of the text, in place of --stroke_fill. Where it comes within --min_contrast of
-        --paper_tone, both give way.
-    paper_tone: The grey level of the ground, in place of --background.
-    ink_tint: A colour whose cast the text takes, at whatever tone.
-    paper_tint: The same for the ground.
+    ink_tone: Give the text this grey level, where 0 is black, in place of --stroke_fill. If it is within --min_contrast
+        of --paper_tone, the two are moved apart.
+    paper_tone: Give the background this grey level, where 255 is white, in place of --background.
+    ink_tint: Tint the text toward this colour, at the grey level of --ink_tone.
+    paper_tint: Tint the background toward this colour, at the grey level of --paper_tone.
     """
     columns: dict[str, Any] = {}
     if ink_tone is None and paper_tone is None:

@@ -9,9 +9,10 @@ EXAMPLES = ["--background image --image_dir glyphmill:surfaces --random_stroke_f
 def transform(
     layers: Layers, *, toning_reach: Annotated[float, Flag(least=0, most=10)], lettering: Lettering
 ) -> Layers:
-    """A textured ground is dimmed or veiled until the text stands out. This does so only around the text.
+    """Dim or lighten a photo only around the text. Otherwise the whole photo is changed to make the text stand out.
 
-    toning_reach: The ems over which that fades out, beyond which a photo is as it was taken.
+    toning_reach: Dim or lighten a photo only near the text, fading out over this many em. Without it, the whole photo
+        is changed to make the text stand out.
     """
     layers.toning_reach = toning_reach * lettering.em
     return layers

@@ -22,10 +22,11 @@ def transform(
     torn_shape: Annotated[Literal["ragged", "teeth", "cut"], Flag(needs=("torn_edge", None))] = "ragged",
     noise: Noise,
 ) -> Sheet:
-    """Paper that is missing along a page's edge. The desk shows there, or else black. It stops short of all text.
+    """Tear paper off a page's edge. The desk shows there, or else black. The tear stops short of all text.
 
-    torn_edge: How deep it goes at most, in em.
-    torn_shape: Torn by hand along one edge, or at the top and bottom by a till's teeth or cut askew.
+    torn_edge: Tear paper off the page's edge, to at most this depth in em. The tear stops short of all text.
+    torn_shape: Choose the shape of --torn_edge. ragged is torn by hand along one edge. teeth, as from a till, and cut,
+        which is straight but askew, are at the top and bottom.
     """
     (which,) = noise.fractions(1)
     for side in (Side.of(sheet, number) for number in ([int(4 * which)] if torn_shape == "ragged" else [0, 2])):

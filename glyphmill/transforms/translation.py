@@ -21,11 +21,11 @@ def sample(
     random_translation_y: Annotated[bool, Flag("-rtslny", dropped_by=["translation_y=off"])] = False,
 ) -> dict[str, Any]:
     """
-    translation_x: Where the text lies across the free room, which is the margins and any square padding: 0 is far
-        left, and 1 far right. For a place that does not depend on the text's size, see --position_x.
-    translation_y: The same, from 0 at the top to 1 at the bottom.
-    random_translation_x: Put the text anywhere across the free room.
-    random_translation_y: The same, up and down.
+    translation_x: Move the text across the free room, which is the margins and any padding to a square. 0 is far left,
+        and 1 is far right. For a place that does not depend on the text's size, see --position_x.
+    translation_y: Move the text up or down in the free room. 0 is the top, and 1 is the bottom.
+    random_translation_x: Put the text at a random place between the left and right of the free room.
+    random_translation_y: Put the text at a random place between the top and bottom of the free room.
     """
     at_random = {"translation_x": random_translation_x, "translation_y": random_translation_y}
     given = {"translation_x": translation_x, "translation_y": translation_y}
@@ -34,6 +34,6 @@ def sample(
 
 
 def transform(frame: Frame, *, translation_x: Position = None, translation_y: Position = None) -> Frame:
-    """Move the text through the free room: 0 is far left or top, 1 far right or bottom."""
+    """Move the text within the free room of its image."""
     frame.translation_x, frame.translation_y = translation_x, translation_y
     return frame

@@ -28,10 +28,13 @@ def transform(
     lettering: Lettering,
     guard: Guard,
 ) -> Layers:
-    """Type bars that strike through a cloth ribbon. --fixed_pitch gives any font a typewriter's even steps.
+    """Print the text as type bars do that strike through a ribbon. --fixed_pitch gives any font a typewriter's even
+    steps.
 
-    typewriter: How much the strikes differ in weight, darkness and place.
-    typewriter_clog: How dirty the type is. Small loops fill with ink that is at most half as dark as the strokes.
+    typewriter: Print the text as a typewriter does. At 0 the strikes are even, and at 1 they differ most in weight,
+        darkness and place.
+    typewriter_clog: Make the typewriter's letters dirty, so that small loops fill with ink. At 1 that ink is half as
+        dark as the strokes.
     """
     em, owners = fine_em(lettering), strikes(lettering)
     draws = noise.signed(owners.max() + 1, 3, bound=typewriter)

@@ -13,9 +13,9 @@ EXAMPLES = ["--uneven_light 0.5"]
 def transform(
     picture: Picture, *, uneven_light: Annotated[float, Flag(least=0, most=0.7)] = 0, noise: Noise
 ) -> Picture:
-    """Light that falls off toward some corners and stretches, on text and ground alike.
+    """Let the light fall off toward some corners and stretches, on text and background alike.
 
-    uneven_light: The share of the light that the darkest place loses.
+    uneven_light: Light the image unevenly, so that its darkest place loses this share of the light.
     """
     light = swell(noise, picture.pixels.shape, 255 * (1 - uneven_light), 255)
     return picture.recoloured(cv2.multiply(picture.pixels, in_rgb(light), scale=1 / 255))

@@ -19,11 +19,13 @@ def transform(
     view_below: Angle = 0,
     view_distance: Annotated[float, Flag(least=1, most=1000)] = 4,
 ) -> Outline:
-    """The text on a wall, as a pinhole camera that is aimed at its middle sees it. The crop stays upright.
+    """Show the text on a wall, as a camera sees it from the side or from below. The crop stays upright.
 
-    view_side: How far to the left of the text the camera stands, in degrees from straight in front.
-    view_below: How far below it, in degrees. Seen from a side and from below, a line falls toward its far end.
-    view_distance: From the camera to the text, in diagonals of the text. From near, the far end is smaller.
+    view_side: Look at the text from this many degrees to its left, as at a sign on a wall.
+    view_below: Look at the text from this many degrees below it. Together with --view_side, a line falls toward its far
+        end.
+    view_distance: Set the camera's distance for --view_side and --view_below, in diagonals of the text. The nearer it
+        is, the smaller the far end looks.
     """
     low, high = corners(outline.ink_points)
     seen, zoom = pinhole(view_side, view_below, view_distance * max(math.dist(low, high), 1e-6))

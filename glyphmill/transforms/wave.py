@@ -19,8 +19,8 @@ def transform(
 ) -> Outline:
     """Let the text rise and fall along a sine wave, at a random phase.
 
-    wave: Its amplitude in em.
-    wave_length: In em.
+    wave: Let the text rise and fall along a sine wave of this amplitude, in em.
+    wave_length: Set the length of one period of --wave, in em.
     """
     (phase,) = noise.fractions(1)
 
