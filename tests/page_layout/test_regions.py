@@ -116,8 +116,8 @@ def test_the_guide_leads_to_a_training_set(run):
     assert regions["page"]["regions"].items() <= FORM["regions"].items() and printed["printed"] == FORM["printed"][:2]
     for line in "".join(blocks("docs/own-forms.md", "sh")).splitlines():
         line = line.removeprefix("glyphmill ").replace("1000", "2 -p 1").replace("preview", "preview --count 2")
-        assert run.status(line.replace("DATASET", str(next(Path("written").glob("*"), "")))) == 0, run.err
-    assert run.status(f"verify {next(Path('written').glob('*'))}") == 0, run.err
+        assert run.status(line) == 0, run.err
+    assert run.status("verify out/hand") == 0, run.err
     first = json.loads(next(Path("for_donut").rglob("metadata.jsonl")).read_text(encoding="utf-8").splitlines()[0])
     fields = json.loads(first["ground_truth"])["gt_parse"]
     assert fields["card"] == "00417736" and fields["books"][1] == {"title": "Flatland", "due": "17 May"}
