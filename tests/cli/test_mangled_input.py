@@ -28,6 +28,16 @@ SMALL = "--text ab --font kalam.ttf -c 2 -rsd 0"
         ("rows", 20),
         ("settings", 20),
         ("urls", 200),
+        ("table", 10),
+        ("word_list", 10),
+        ("markup", 10),
+        ("corpus", 12),
+        ("predictions", 10),
+        ("template", 8),
+        ("records", 8),
+        ("page_rows", 6),
+        ("studio", 10),
+        ("help_words", 20),
     ],
 )
 def test_mutated_input_works_or_is_refused_in_one_line(kind, cases):
