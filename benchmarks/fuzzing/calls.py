@@ -46,7 +46,10 @@ def draw_and_verify(options: dict[str, Any]) -> None:
 
 def command(arguments: list[str]) -> int:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(errors := io.StringIO()):
-        status = command_line(arguments)
+        try:
+            status = command_line(arguments)
+        except SystemExit as leaving:  # as argparse does after --help
+            status = int(leaving.code or 0)
     if "error: Out of memory" in errors.getvalue():
         raise MemoryError
     if status == 2:

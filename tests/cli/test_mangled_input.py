@@ -31,7 +31,7 @@ SMALL = "--text ab --font kalam.ttf -c 2 -rsd 0"
         ("table", 10),
         ("word_list", 10),
         ("markup", 10),
-        ("corpus", 12),
+        ("corpus", 8),
         ("predictions", 10),
         ("template", 8),
         ("records", 8),
