@@ -98,6 +98,7 @@ class Block(NamedTuple):
     angle: float = 0  # It turns the box and the marks about the box's centre, but neither texts nor other blocks.
     marks: tuple[Mark, ...] = ()
     value: str = ""  # the part of its texts that is the field, where they hold more, such as a caption
+    overlaid: bool = False  # Its marks were added to the finished page, and a text that they cross is to be ignored.
 
 
 class _Cell(tuple[Entry, ...]):
@@ -371,7 +372,7 @@ _FIELDS: dict[str, Callable[[Any], Any]] = {
     "anchor": _number(0, 1),
     "room": _LENGTH,
     "angle": _number(-360, 360),
-    "ignore": _switch,
+    **dict.fromkeys(["ignore", "overlaid"], _switch),
     "cells": _cells,
     "kind": _words("[a-z][a-z0-9_]*", 40, "a word in small letters"),
     "box": _box,

@@ -57,6 +57,7 @@ class Box:
     baseline: float | None = None  # of its first line, by which boxes side by side are aligned
     after: float = 0  # the space that it wants below it
     needed_by: str = ""  # as of a text, where its marks show a field
+    is_overlaid: bool = False  # Its marks may cross any text.
     rest: Any = None  # a `Block` with what did not fit, for the next column
 
     @property

@@ -38,6 +38,7 @@ class Flat:
                 Block(
                     box.kind or "group", self._bounds(corner, centre + half), parent, box.field_name, box.row,
                     box.column, angle=self._turning * angle, marks=tuple(self._mark(own, corner) for own in box.marks),
+                    overlaid=box.is_overlaid,
                 )
             )  # fmt: skip
             parent = len(self.blocks) - 1

@@ -101,6 +101,7 @@ def _framed(box: Box, padding: float) -> Box:
     """The frame takes over the box's part in the ground truth."""
     outer = Box(box.kind, box.width + 2 * padding, box.height + 2 * padding, children=[box], field_name=box.field_name)
     outer.baseline, outer.rest = None if box.baseline is None else box.baseline + padding, box.rest
+    outer.is_overlaid = box.is_overlaid
     box.kind, box.field_name, box.x, box.y = "", "", padding, padding
     return outer
 

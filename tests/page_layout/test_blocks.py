@@ -10,8 +10,10 @@ import zxingcpp
 
 from glyphmill.drawing.pages.measuring import Measurer
 from glyphmill.errors import GlyphmillError
-from glyphmill.page import page_of
+from glyphmill.page import PageBlocks, page_of
 from tests.page_layout.support import lines, pages, source
+from tests.pages import near
+from tests.support import grey
 
 ARABIC = "ذهب الولد إلى المدرسة وقرأ كتابا جديدا عن النجوم"
 JAPANESE = "今日は山の上で本を読みました。"
@@ -181,3 +183,15 @@ def test_a_scribble_is_a_mark_within_its_block_and_no_text(shape):
         points = np.reshape(block.marks[0].points, (-1, 2))
         assert not page.texts and block.kind == "scribble"
         assert (points >= np.array(block.box[:2]) - 0.1).all() and (points <= np.array(block.box[2:]) + 0.1).all()
+
+
+@pytest.mark.parametrize("block", ['kind = "scribble", shape = "stroke", width = 3', 'kind = "stamp", text = "."'])
+def test_the_figures_that_a_pen_or_the_frame_of_a_stamp_crosses_are_ignored(block):
+    figures = '{ text = "111111 111111 111111", repeat = 6 }'
+    samples = source(f"[page]\nwidth = 12\nmargin = 0.5\ngap = 0\nblocks = [{figures}, {{ {block} }}]", count=4)
+    for sample in samples.generator.samples(samples.rows(range(4))):
+        bare = sample.row | {"page_blocks": PageBlocks(b._replace(marks=()) for b in sample.row["page_blocks"])}
+        stroke = abs(grey(sample.image).astype(int) - grey(samples.generator.samples([bare])[0].image)) > 80
+        assert stroke.any()
+        crossed = [own for own in sample.boxes["words"] if near(own["polygon"], stroke).sum() > 12]
+        assert crossed and all(own.get("ignore") for own in crossed if own["text"] != ".")

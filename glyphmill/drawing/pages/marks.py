@@ -56,6 +56,10 @@ class Marks:
         both[window] = cv2.max(both[window], self._coverage(None))
         return both
 
+    def strokes(self) -> Iterator[tuple[Window, Pixels]]:
+        """The coverage of each colour."""
+        return ((window, self._coverage(colour)) for colour, window in self._windows.items() if all(size_of(window)))
+
     def dyes(self, photos: Photos) -> Iterator[tuple[Window, Pixels]]:
         """By which the paper is multiplied."""
         for window, block, mark, shift in self._pictures:

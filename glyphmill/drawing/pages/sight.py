@@ -20,6 +20,8 @@ _FINE_ENOUGH = 20  # points in an em
 _HEART, _FEWEST = 0.6, 3  # of a text's strongest ink; points in a stretch that can be judged
 _LEAST_GRAIN, _SOME = 3, 5000  # grey levels; points
 _CROWDED, _INKED = 0.25, 127  # the shares of the heart and the ring that other texts ink, together; coverage
+# A fine stroke covers little, and yet turns a 1 into a 4 or a 7. It is in ems from where it touches the text.
+_TOUCHING, _SPOILED = 0.06, 0.4
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 Whole = NDArray[np.intp]
 
@@ -65,14 +67,18 @@ class Sight:
         before = self._clarities(painted)
         return bool(np.all((now >= np.minimum(1, OF_THE_PAINTED * before)) | (before < 1)))
 
-    def hidden(self, picture: Picture, places: Pixels) -> list[NDArray[np.bool_]]:
-        """For each point of `hearts`: whether it is too faint, among other texts or under one, or in these places."""
+    def hidden(self, picture: Picture, places: Pixels, strokes: Pixels) -> list[NDArray[np.bool_]]:
+        """For each point of `hearts`: whether it is too faint, among other texts or under one, in these places, or
+        near where one of these strokes crosses its text."""
         is_lost = (self._clarities(picture) < OF_THE_PAINTED) | (self._is_crowded() & self._is_judged)
         found = np.split(is_lost[self._heart.stretches], np.cumsum([len(own) for own in self.hearts[:-1]], dtype=int))
         # From the top down: a text with paint of its own covers those before it, and all that have none.
         covered = places.copy()
         for at, text in sorted(enumerate(self._texts), key=lambda own: (bool(own[1].paint), own[0]), reverse=True):
             found[at] |= covered.take(self.hearts[at]) > _INKED
+            if (over := strokes[text.window]).any():
+                (left, top), (y, x) = corner_of(text.window), np.divmod(self.hearts[at], strokes.shape[1])
+                found[at] |= _from_crossings(text, over)[y - top, x - left] < _SPOILED * text.place.em
             if text.paint:
                 cv2.max(covered[text.window], text.ink, covered[text.window])
         return found
@@ -94,6 +100,15 @@ class Sight:
     @cached_property
     def _some_of_the_ring(self) -> Whole:
         return self._ring.places[:: len(self._ring.places) // _SOME + 1]
+
+
+def _from_crossings(text: InkedText, strokes: Pixels) -> NDArray[Any]:
+    """How far each pixel of its rectangle is from where the strokes touch it."""
+
+    def distances(where: NDArray[np.bool_]) -> NDArray[Any]:
+        return cv2.distanceTransform((~where).view(np.uint8), cv2.DIST_L2, 3)
+
+    return distances((strokes > _INKED / 2) & (distances(text.ink > _INKED / 2) <= _TOUCHING * text.place.em))
 
 
 def _points_of(text: InkedText, width: int) -> tuple[_Points, _Points]:

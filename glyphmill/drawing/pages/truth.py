@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.drawing.boxes import Boxes, DrawnText, GroundTruth, follow
-from glyphmill.drawing.pages.inked import InkedText
-from glyphmill.drawing.pages.marks import corners_of, in_short_lines, turned
+from glyphmill.drawing.pages.inked import InkedText, together
+from glyphmill.drawing.pages.marks import Marks, corners_of, in_short_lines, turned
 from glyphmill.drawing.pages.painted import Masks
 from glyphmill.drawing.pages.placing import corner_of, window_round
 from glyphmill.drawing.pages.sight import Sight
@@ -102,7 +102,10 @@ class PageTruth:
         for polygon in self.sheet.hidden:
             edge = self.sheet.to_image(as_points(in_short_lines([as_complex(polygon)])[0]))
             cv2.fillPoly(places, [np.rint(edge - 0.5).astype(np.int32)], 255)
-        return self.sight.hidden(self.picture, places)
+        # A stamp's shade is a filled shape, through which the text still shows.
+        blocks = (own for own in self.page.blocks if own.overlaid)
+        overlaid = [own._replace(marks=tuple(mark for mark in own.marks if mark.width)) for own in blocks]
+        return self.sight.hidden(self.picture, places, together(Marks(overlaid, self.sheet).strokes(), self._size))
 
 
 def _at_least(least: float, polygon: list[list[float]], size: tuple[int, int]) -> list[list[float]]:

@@ -1,5 +1,7 @@
 """Blocks that are one short text."""
 
+from dataclasses import replace
+
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.box import Box, Room
 from glyphmill.page_layout.content import Content, content_of, names_its_text
@@ -39,4 +41,5 @@ def page_number(block: Block, room: Room) -> Box | None:
     **TEXT_KEYS,
 )  # fmt: skip
 def stamp(block: Block, room: Room) -> Box | None:
-    return text_box(block, room, content_of(block, (1, 2)), "stamp", max_lines=2)
+    box = text_box(block, room, content_of(block, (1, 2)), "stamp", max_lines=2)
+    return box and replace(box, is_overlaid=True)

@@ -180,7 +180,7 @@ def _tick_box(block: Block, room: Room) -> Box:
         is_ticked = wanted.casefold() in values if wanted is not True else any(map(keys.says_yes, values))
     else:
         is_ticked = block.page.record is None and bool(block.anew("checked"))
-    box = Box("checked_box" if is_ticked else "checkbox", room.width, room.height)
+    box = Box("checked_box" if is_ticked else "checkbox", room.width, room.height, is_overlaid=is_ticked)
     box.field_name = "" if wanted is True else f"{found.path if found else block['field']}.{wanted}"
     for stroke in _TICKS[block.get("mark", "tick")] if is_ticked else ():
         points = ((own + stray * dice.between(-1.0, 1.0)) * room[at % 2] for at, own in enumerate(stroke))

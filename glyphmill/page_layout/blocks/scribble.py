@@ -50,4 +50,5 @@ def scribble(block: Block, room: Room) -> Box:
     width, height = room.width, min(room.width * page.dice.between(0.5, 0.9), room.height)
     path = _SHAPES[block["shape"]](page.dice)
     points = (own for p in path for own in (width * (1 - p.real if page.is_mirrored else p.real), height * p.imag))
-    return Box("scribble", width, height, marks=[Mark("line", tuple(points), block["thickness"], ink_of(block))])
+    mark = Mark("line", tuple(points), block["thickness"], ink_of(block))
+    return Box("scribble", width, height, marks=[mark], is_overlaid=True)

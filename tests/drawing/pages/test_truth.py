@@ -88,6 +88,17 @@ def test_what_a_stamp_covers_is_ignored_and_not_the_stamp():
     assert ignored(page([*lines(), stamp])) == ["dozen"]
 
 
+@pytest.mark.parametrize("colour", [None, Colour(25, 40, 130)])
+@pytest.mark.parametrize("options", [{}, {"skew": 9, "tilt_side": 20}])
+def test_a_word_that_an_overlaid_stroke_crosses_is_ignored_and_not_one_that_it_passes(colour, options):
+    def with_a_tick(*points, overlaid=True):
+        marks = (Mark("line", points, 1, colour),)
+        return ignored(page(blocks=[Block("scribble", (0, 0, 9, 9), marks=marks, overlaid=overlaid)], **options))
+
+    assert with_a_tick(212, 84, 228, 56) == ["12.50"]
+    assert with_a_tick(280, 84, 300, 56) == with_a_tick(212, 84, 228, 56, overlaid=False) == []
+
+
 def test_texts_that_are_printed_over_each_other_are_ignored():
     assert set(ignored(page([*lines(), PageText("WWWW", 22, 78, 22)]))) == {"five", "dozen", "WWWW"}
 
