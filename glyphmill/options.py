@@ -47,6 +47,7 @@ class Risk(NamedTuple):
     least: float
     most: float
     harms: tuple[Harm, ...]
+    only_on_pages: bool = False  # It asks for no check of its own, and yields only where a page's line fails one.
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def keeping_identity(
     for drawing, outline in guarded(outlines).items():
         row, text = drawing.row, texts[drawing]
         if (risked := _risked(row, plan)) and (harm := _harm(text, outline, classes, risked, drawing.is_strict)):
-            ease(drawing, harm, plan.risky, outline.traced)
+            ease(drawing, harm, plan.risky, outline.traced, standards.is_of_a_page and drawing.is_new)
         if not all(starmap(keeps_its_shape, stops_in(text, outline))) and is_handwritten(row, text, outline, plan):
             give_way(drawing, "a full stop or a comma would read as the other.")
     return still_going(outlines)
@@ -46,7 +46,8 @@ def give_way(drawing: Drawing, reason: str) -> None:
 
 
 def _risked(row: Row, plan: Plan) -> set[Harm]:
-    return {harm for step in plan.risky for column, risk in step.risks if row[column] for harm in risk.harms}
+    risks = (risk for step in plan.risky for column, risk in step.risks if row[column] and not risk.only_on_pages)
+    return {harm for risk in risks for harm in risk.harms}
 
 
 def _harm(text: Typeset, outline: Outline, classes: str, risked: Collection[Harm], is_strict: bool) -> Harm | None:
@@ -63,19 +64,19 @@ def _harm(text: Typeset, outline: Outline, classes: str, risked: Collection[Harm
     return next(filter(None, harms), None)
 
 
-def ease(drawing: Drawing, harm: Harm, steps: Sequence[Step], is_traced: bool) -> None:
+def ease(drawing: Drawing, harm: Harm, steps: Sequence[Step], is_traced: bool, on_a_page: bool = False) -> None:
     """First the values that do this harm yield, then all, and last the centre lines are given up."""
     # Another try at the same strength keeps the variety that easing takes away. It seldom mends a gap or a slant.
     row, tries = drawing.row, len(drawing.eased) + (not drawing.is_fresh or harm in ("gaps", "slant"))
-    changes = _milder(steps, row, _FIRST_STEP * tries, harm)
+
+    def milder(share: float, harm: Harm | None = None) -> Row:
+        return {column: value for step in steps for column, value in step.milder(row, share, harm, on_a_page).items()}
+
+    changes = milder(_FIRST_STEP * tries, harm)
     if not changes and harm != "slant":  # What is left of that is the recipe's own shear.
         tracing = [step for step in steps if step.transform.centre_lines and is_traced]
-        changes = _milder(steps, row, 1) or {column: None for step in tracing for column in step.columns}
+        changes = milder(1) or {column: None for step in tracing for column in step.columns}
     if changes and drawing.is_fresh:
         changes["noise_seed"] = row["noise_seed"] ^ Noise(row["noise_seed"], "another try").seed()
     if changes:
         drawing.outcome = Easing("the hand or the pen", changes)
-
-
-def _milder(steps: Sequence[Step], row: Row, share: float, harm: Harm | None = None) -> Row:
-    return {column: value for step in steps for column, value in step.milder(row, share, harm).items()}

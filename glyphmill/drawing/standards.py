@@ -12,4 +12,5 @@ class Standards(NamedTuple):
     classes: str = ""  # the characters that the images must tell apart, where each shows one
     least_em: float = LEAST_EM_IN_WORDS  # pixels
     judges_identity: bool = True  # Stored rows have passed already.
+    is_of_a_page: bool = False  # The texts are the lines of one page.
     is_sketch: bool = False  # Nobody will see the pixels, so a large image is only placed, and then drawn small.

@@ -92,11 +92,12 @@ class Step:
                     changes[column] = aim + (int(left) if type(value) is int else left if abs(left) > 0.01 else 0.0)
         return changes
 
-    def milder(self, row: Row, share: float, harm: Harm | None = None) -> Row:
+    def milder(self, row: Row, share: float, harm: Harm | None, on_a_page: bool) -> Row:
         """The values that risk this harm, or any, moved by this share of their way to safety."""
         changes = {}
-        for column, (low, high, harms) in self.risks:
-            if (value := row[column]) is not None and not low <= value <= high and (harm is None or harm in harms):
+        for column, (low, high, harms, only_on_pages) in self.risks:
+            yields = (harm is None or harm in harms) and (on_a_page or not only_on_pages)
+            if yields and (value := row[column]) is not None and not low <= value <= high:
                 safe = min(max(value, low), high)
                 changes[column] = safe + (value - safe) * max(1 - share, 0)
         return changes

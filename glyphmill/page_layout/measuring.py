@@ -14,7 +14,10 @@ from glyphmill.page_layout.styles import Look
 from glyphmill.rows import Rows
 from glyphmill.stages import Style
 from glyphmill.text.spans import restyled
+from glyphmill.text.unicode import script_of
 from glyphmill.typesetting.advances import advances_of
+from glyphmill.typesetting.glyphs import FontAt
+from glyphmill.typesetting.lending import can_be_written
 from glyphmill.typesetting.runs import paragraph_runs
 from glyphmill.values import SPAN_COLUMNS, Row, Span, Spans, all_spans
 
@@ -55,18 +58,28 @@ def measured(page: Draft, look: Look, text: str, spans: Spans | None = None) -> 
     style, scale_x, scale_y = _setting(page, look)
     files = page.workshop.files
     main = files.main(cells)
+    if style.glyph_source and (solid := _solid_ideographs(text, main)):
+        each = enumerate((cells.get("spans") or Spans()).by_character(len(text)))
+        cells["spans"] = Spans.gathered(restyled(own, ["print"]) if text[at] in solid else own for at, own in each)
     own = all_spans(cells.get("fallback_fonts"), cells.get("spans"))
     others = [set_span(span, files.of_span(span) or main, main, bool(style.glyph_source)) for span in own]
     if not (style.hand and style.glyph_source and not (others or style.pitch) and style.hand.writes(text)):
         style = replace(style, hand=None, glyph_source=None) if style.hand or style.glyph_source else style
     runs, level = paragraph_runs(text, 0, len(text), main, others, style.direction)
-    each, ascent, descent, is_in_cells = advances_of(text, runs, style)
+    widths, ascent, descent, is_in_cells = advances_of(text, runs, style)
     ascent, descent = _UPRIGHT if page.is_vertical else (ascent, descent)
     if all(page.row.get(name) == cells[name] or not (page.row.get(name) or cells[name]) for name in NAMING):
         cells = {name: value for name, value in cells.items() if name not in NAMING}
     cells = {name: value for name, value in cells.items() if value or name not in NAMING}
-    reached = list(accumulate(each if scale_x == 1 else [own * scale_x for own in each], initial=0.0))
+    reached = list(accumulate(widths if scale_x == 1 else [own * scale_x for own in widths], initial=0.0))
     return Passage(text, cells, reached, ascent * scale_y, descent * scale_y, level == 1, is_in_cells)
+
+
+def _solid_ideographs(text: str, font: FontAt) -> set[str]:
+    """Where many strokes meet, as in 本, there may be no centre line. Set as print, it leaves its line the pen."""
+    ideographs = {own for own in set(text) if script_of(own) == "Hani" and font.face.glyph_index(own)}
+    solid = {own for own in ideographs if not can_be_written(font, own)}
+    return solid if 2 * len(solid) < len(set(text)) else set()
 
 
 def _styled(page: Draft, look: Look, text: str, spans: Spans | None, fonts: Row) -> Row:

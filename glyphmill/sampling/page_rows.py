@@ -91,12 +91,14 @@ def with_label_rows(page_row: Row, rows: Sequence[Row]) -> Row:
     return page_row | _cells_of(page_row, texts)
 
 
-def with_cells(page_row: Row, changes: Mapping[int, Row]) -> Row:
-    """The cells of the page that change when those of the texts at these positions do."""
+def with_cells(page_row: Row, changes: Mapping[int, Row], ignoring: Iterable[int] = ()) -> Row:
+    """The cells of the page that change when those of the texts at these positions do, and others are to be ignored."""
     texts = list(page_row[TEXTS])
     for at, own in changes.items():
         cells = {name: as_cell(value) for name, value in own.items() if name != "text"}
         texts[at] = texts[at]._replace(text=own.get("text", texts[at].text), cells={**texts[at].cells, **cells})
+    for at in ignoring:
+        texts[at] = texts[at]._replace(ignore=True)
     return _cells_of(page_row, texts)
 
 

@@ -15,7 +15,7 @@ def transform(
     outline: Outline,
     *,
     hand_letters: Annotated[float, Flag(least=0, most=0.2, risk=Risk(0, 0.02, ("height", "form")))] = 0,
-    hand_baseline: Annotated[float, Flag(least=0, most=0.4)] = 0,
+    hand_baseline: Annotated[float, Flag(least=0, most=0.4, risk=Risk(0, 0.01, ("height",), only_on_pages=True))] = 0,
     noise: Noise,
 ) -> Outline:
     """Make the writing uneven. The changes flow from one letter into the next, so joined letters stay joined.

@@ -98,3 +98,32 @@ def test_the_preset_has_one_writer_for_a_page_and_draws_again():
     assert sample.row["pen_width"] and sample.row["writer"] is not None
     assert [line["text"] for line in sample.boxes["lines"]] == sample.row["text"].split("\n")
     assert np.array_equal(notes.render(sample.row).image, sample.image)
+
+
+def written(text, **options):
+    """The line under test, below one that any pen can write."""
+    template = f'[page]\nwidth = 30\nem_size = 16\nblocks = [{{ text = "on" }}, {{ text = "{text}" }}]\n'
+    samples = source(template, **{"pen_width": 0.1} | options)
+    return samples.generator.samples(samples.rows([0]), lambda *_: None)[0], samples.generator
+
+
+def test_a_line_that_no_easing_makes_clear_stays_in_the_writers_hand_and_is_ignored():
+    sample, generator = written("823.71", hand_width=1.3, hand_slant=0.3)  # The flag of this 1 makes it a 7.
+    clear, doubted = sample.row["page_texts"]
+    assert not clear.ignore and doubted.ignore and not doubted.cells
+    assert [line.get("ignore") for line in sample.boxes["lines"]] == [None, True]
+    (again,) = generator.samples([sample.row])
+    assert again.boxes == sample.boxes and again.image == sample.image
+
+
+def test_on_a_page_a_wandering_line_is_steadied_and_keeps_its_pen():
+    text = "the high hill held by the light half of the kingly youth"
+    _, line = written(text, hand_baseline=0.4, hand_warp=0.02)[0].row["page_texts"]
+    assert line.cells["hand_baseline"] < 0.4 and "pen_width" not in line.cells and not line.ignore
+    alone = Synthesizer(text=text, font="notosans.ttf", pen_width=0.1, hand_baseline=0.4, hand_warp=0.02, random_seed=0)
+    assert alone[0].row["hand_baseline"] == 0.4
+
+
+def test_an_ideograph_with_no_centre_line_does_not_take_the_pen_from_its_line():
+    _, line = written("日本のことば", language="ja", pattern="date", pen_width=0.07)[0].row["page_texts"]
+    assert "pen_width" not in line.cells and line.cells["spans"] == '[{"start": 1, "end": 2, "styles": "print"}]'

@@ -43,17 +43,30 @@ class InkedText(NamedTuple):
 def shaped_texts(
     page: Drawing, rows: Sequence[Row], plan: Plan, fonts: FontFiles, standards: Standards
 ) -> list[ShapedText]:
-    """Each is eased by itself. The page's row takes what has changed."""
-    done = settled_texts(page, rows, plan, fonts, standards)
-    changes = {
-        at: changed_cells(row, d.outcome)
-        for at, (d, row) in enumerate(zip(done, rows, strict=True))
-        if d.outcome.row is not row
-    }
-    if changes:
-        page.row = marked(page.row | with_cells(page.row, changes), [TEXTS])
-        page.eased += tuple(dict.fromkeys(cause for d in done for cause in d.eased if cause not in page.eased))
-    return [d.outcome for d in done]
+    """Each is eased by itself. The page's row takes what has changed.
+
+    A word alone gives up its pen if nothing else keeps it legible. On a page that would be a second hand, so the text
+    stays as its writer has it, and is ignored.
+    """
+
+    def settle(positions: Sequence[int], own: Standards) -> dict[int, Drawing]:
+        return dict(zip(positions, settled_texts(page, [rows[at] for at in positions], plan, fonts, own), strict=True))
+
+    ignored = [at for at, own in enumerate(page.row[TEXTS]) if own.ignore]
+    done = settle([at for at, own in enumerate(page.row[TEXTS]) if not own.ignore], standards)
+    doubted = [at for at, d in done.items() if _has_given_up_its_pen(d, rows[at], plan)]
+    done |= settle([*ignored, *doubted], standards._replace(judges_identity=False))
+    changes = {at: changed_cells(rows[at], d.outcome) for at, d in done.items() if d.outcome.row is not rows[at]}
+    if changes or doubted:
+        page.row = marked(page.row | with_cells(page.row, changes, ignoring=doubted), [TEXTS])
+        page.eased += tuple(dict.fromkeys(cause for d in done.values() for cause in d.eased if cause not in page.eased))
+    return [done[at].outcome for at in range(len(rows))]
+
+
+def _has_given_up_its_pen(done: Drawing, given: Row, plan: Plan) -> bool:
+    """For a guard, and not because a glyph has no centre line."""
+    steps = (step for step in plan.on_centre_lines if step.transform.name not in done.eased)
+    return any(step.is_on(given) and not step.is_on(done.outcome.row) for step in steps)
 
 
 def settled_texts(
@@ -64,8 +77,8 @@ def settled_texts(
     def shape(drawings: Iterable[Drawing]) -> None:
         given = {d: d.row for d in drawings}
         typesets, outlines = shaped(given, plan, fonts)
-        outlines = keeping_identity(outlines, typesets, plan, standards._replace(classes=""))
-        if plan.risky:
+        outlines = keeping_identity(outlines, typesets, plan, standards._replace(classes="", is_of_a_page=True))
+        if plan.risky and standards.judges_identity:
             from glyphmill.drawing.keeping_digits import keeping_digits_apart
 
             outlines = keeping_digits_apart(outlines, typesets, plan)
