@@ -1,6 +1,12 @@
+import os
 from pathlib import Path
 
 import pytest
+
+# Hundreds of child processes import the package. Without its bytecode, each takes twice as long to start.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# The tests' workers already fill the cores, and the idle threads of NumPy and PyTorch spin.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def pytest_addoption(parser):
