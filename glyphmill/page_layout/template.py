@@ -20,8 +20,9 @@ from glyphmill.page_layout.phrases import Patterns, Phrase, phrase_of
 from glyphmill.page_layout.styles import STYLE_KEYS, Flags, Style
 from glyphmill.pixels.masks import Masks
 from glyphmill.pixels.photos import Photos
+from glyphmill.recipes.layers import Layer, load_toml, read_layer
 from glyphmill.recipes.page_options import TEMPLATES, template_file
-from glyphmill.recipes.recipe import Layer, Recipe, load_toml, read_layer
+from glyphmill.recipes.recipe import Recipe
 from glyphmill.text.options import OF_A_KIND, SOURCES, TEXT
 from glyphmill.text.sources.recipe_texts import TextSource
 from glyphmill.value_types import Anything, Number
