@@ -10,8 +10,9 @@ from PIL import Image, ImageOps
 
 from glyphmill import GlyphmillError, Synthesizer
 from glyphmill.cli.flags import recipe_parser
+from glyphmill.cli.help import VALUES
 from glyphmill.cli.preview import run as preview
-from glyphmill.drawing.enlarging import GAP, picture_of
+from glyphmill.drawing.enlarging import GAP
 from glyphmill.font_library.downloads.packs import installed_pack
 from glyphmill.recipes.core_options import PRESET_NAMES
 from glyphmill.recipes.gallery import FONT_WEIGHT, GALLERY_FLAGS, Entry, entry_of
@@ -41,6 +42,36 @@ class TakesOptions:
         **of_plugins: Any,
     ) -> None: ...
 """
+GALLERY_OPENING = f"""\
+# Gallery
+
+This page shows what each [transform](glossary.md#transform) does. A transform is one effect, such as a rotation or a
+blur, and its flags turn it on. Look here when you know how the images should look, but not which flag gives that.
+[Flags](flags.md) has the unit and the bounds of each one.
+
+This command draws the plain characters below. Each picture further down adds the flags that stand beside it.
+
+```sh
+glyphmill {GALLERY_FLAGS}
+```
+
+![No transform](pictures/gallery/plain.png)"""
+FLAGS_OPENING = f"""\
+# Flags
+
+This page lists every flag of a [recipe](glossary.md#recipe), which is the set of flags that says what to draw. Each
+flag is also a key of a TOML file and a keyword of `Synthesizer`. [Recipes](recipes.md) explains how they combine, and
+the [gallery](gallery.md) shows their effects. To find a flag by what it does, ask the command:
+
+```sh
+glyphmill --help bounding box
+```
+
+## How to read the tables
+
+{VALUES}
+
+[Designed datasets](designs.md#distributions) explains the distributions."""
 URDU = [
     "پن چکی دن رات چلتی رہتی ہے۔",
     "کتاب میز پر رکھی ہوئی ہے، اسے غور سے پڑھیے۔",
@@ -58,25 +89,18 @@ def gallery() -> dict[str, list[Entry]]:
 
 
 def gallery_page() -> str:
-    lines = [GENERATED, "", "# Gallery", "", "Every transform, on top of these flags:", ""]
-    lines += [f"    glyphmill {GALLERY_FLAGS}", "", "![No transform](pictures/gallery/plain.png)"]
+    lines = [GENERATED, "", GALLERY_OPENING]
     for title, entries in gallery().items():
         lines += ["", f"## {title.capitalize()}"]
         for name, summary, examples, shown_on in entries:
-            summary += f" Shown with `{shown_on}`." if shown_on else ""
+            summary += f" These pictures also have `{shown_on}`." if shown_on else ""
             lines += ["", f"### {name}", "", summary, "", "| Flags | Images |", "| --- | --- |"]
             lines += [f"| `{flags}` | ![](pictures/gallery/{name}-{at}.png) |" for at, flags in enumerate(examples)]
     return "\n".join(lines) + "\n"
 
 
 def flags_page() -> str:
-    lines = [GENERATED, "", "# Flags", ""]
-    lines += [
-        "Each flag is also a key of a TOML recipe and a keyword of `Synthesizer`. `X [X]` is a number, or the",
-        "bounds of a uniform draw for each image, or a [distribution](designs.md#distributions).",
-        "Where no bound is named, it is a million.",
-        "[Recipes](recipes.md) has the other rules.",
-    ]
+    lines = [GENERATED, "", FLAGS_OPENING]
     for title, options in grouped_options(load_pipeline()).items():
         lines += [
             "",
@@ -89,8 +113,8 @@ def flags_page() -> str:
             names = " ".join(f"`{name}`" for name in (f"--{option.name}", option.flag.alias) if name)
             default = "" if option.is_switch or option.default is None else option.default
             value = "" if option.is_switch else f"`{option.metavar}`"
-            cells = names, value, option.type.describe(), str(default), option.help
-            lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
+            cells = names, value, option.type.describe(), str(default), option.help.replace("&", "&amp;")
+            lines.append("| " + " | ".join(cell.replace("|", "\\|").replace("<", "&lt;") for cell in cells) + " |")
     return "\n".join(lines) + "\n"
 
 
@@ -109,14 +133,6 @@ def strip(*layers: str) -> Image.Image:
         options |= vars(recipe_parser(words, "gallery", "").read(words))
     samples = Synthesizer(**options)
     return contact_sheet([(sample.image.convert("RGB"), None) for sample in samples])
-
-
-def headline() -> Image.Image:
-    cells = []
-    for row, preset in enumerate(("meta2", "meta3", "meta4", "meta5")):
-        samples = Synthesizer(preset=preset, random_seed=0)
-        cells += [(picture_of(samples[2311 * column + 530 * row]), None) for column in range(12)]
-    return contact_sheet(cells, 12 * 70 + 6)
 
 
 def handwriting(language: str) -> Image.Image:
@@ -164,6 +180,8 @@ def main() -> None:
 
 
 def make_pictures() -> None:
+    from headline import headline
+
     save(nastaliq(), "nastaliq.png")  # First, since it fails without its pack.
     for stale in PICTURES.glob("gallery/*.png"):
         stale.unlink()

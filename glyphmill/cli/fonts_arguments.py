@@ -7,20 +7,20 @@ from glyphmill.cli.parser import Parser
 from glyphmill.errors import GlyphmillError
 from glyphmill.font_library.downloads.packs import PACK_NAMES, installed_pack
 from glyphmill.font_library.loading import font_files
+from glyphmill.recipes.core_options import CORE_OPTIONS
 
 
 def fonts_parser(command: str, description: str | None, folders_help: str) -> Parser:
-    parser = Parser(f"glyphmill fonts {command}", description)
+    parser = Parser(f"glyphmill fonts {command}", description, "[DIR...] [FLAGS]")
     parser.add_argument("folders", nargs="*", type=Path, metavar="DIR", help=folders_help)
     parser.add_argument("--font_dir", nargs="+", action="extend", default=[], type=Path, help=argparse.SUPPRESS)
-    parser.add_argument(
-        "--font_pack", nargs="+", action="extend", default=[], metavar="NAME", help="handwriting, print or world"
-    )
+    packs = f"Take the fonts of these downloaded packs: {', '.join(PACK_NAMES)}."
+    parser.add_argument("--font_pack", nargs="+", action="extend", default=[], metavar="NAME", help=packs)
     parser.add_argument(
         "--font_verdicts",
         type=Path,
         metavar="FILE",
-        help="a file that overrules the audit, besides any font-verdicts.toml beside the fonts",
+        help=CORE_OPTIONS["font_verdicts"].help,
     )
     return parser
 

@@ -11,13 +11,13 @@ _MOST_LINES = 30
 
 
 def run(words: list[str]) -> int:
-    parser = fonts_parser("audit", __doc__, "folders or font files (default: the bundled fonts)")
+    parser = fonts_parser("audit", __doc__, "Folders or font files. Without any, the bundled fonts are taken.")
     parser.add_argument(
         "--output",
         type=Path,
         default=Path("font-audit.html"),
         metavar="FILE",
-        help="the specimen page (default: font-audit.html)",
+        help="Save the page as this file. Default: font-audit.html.",
     )
     arguments = parser.read(words)
     check_target(arguments.output)

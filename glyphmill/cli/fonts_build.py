@@ -7,7 +7,7 @@ from glyphmill.font_library.build.library import SET_ASIDE, build_library
 
 
 def run(words: list[str]) -> int:
-    arguments = fonts_parser("build", __doc__, "a folder with fonts in it or below it").read(words)
+    arguments = fonts_parser("build", __doc__, "A folder with fonts in it or below it.").read(words)
     if not (folders := named_places(arguments)):
         raise GlyphmillError("Name a folder of fonts, or a pack with --font_pack.")
     for folder in folders:

@@ -1,4 +1,4 @@
-"""`glyphmill fonts download`: font packs, the Google Fonts archive, or your own list of URLs."""
+"""Download font packs, the Google Fonts archive, or the fonts on your own list of URLs."""
 
 import shutil
 from pathlib import Path
@@ -17,37 +17,37 @@ from glyphmill.system.user_folders import data_folder
 
 
 def run(words: list[str]) -> int:
-    parser = Parser("glyphmill fonts download", __doc__)
+    parser = Parser("glyphmill fonts download", __doc__, "SOURCE... [FLAGS]")
     parser.add_argument(
         "sources",
         nargs="+",
         metavar="SOURCE",
-        help=f"a pack ({', '.join(PACK_NAMES)}), google-fonts for all of Google Fonts (over 1 GB), "
-        "or a text file with one URL of a font, zip or tar archive on each line",
+        help=f"A pack ({', '.join(PACK_NAMES)}), google-fonts for all of Google Fonts (over 1 GB), "
+        "or a text file with one URL of a font, zip or tar archive on each line.",
     )
     parser.add_argument(
         "--output_dir",
         type=Path,
         metavar="DIR",
-        help="one folder for everything (default: a folder for each SOURCE in your data folder, "
-        "where --font_pack finds the packs)",
+        help="Put all fonts in this folder. Without it, each SOURCE gets a folder in your data folder, "
+        "where --font_pack finds the packs.",
     )
     parser.add_argument(
         "--timeout",
         type=float,
         default=30.0,
         metavar="SECONDS",
-        help="how long to wait for a silent server (default: 30)",
+        help="Wait this long for a server that is silent. Default: 30.",
     )
     parser.add_argument(
-        "--retries", type=int, default=2, metavar="N", help="further tries after a passing fault (default: 2)"
+        "--retries", type=int, default=2, metavar="N", help="Try a failed download again so often. Default: 2."
     )
-    parser.add_argument("--no_npm", action="store_true", help="fetch packs from the CDN even if npm is installed")
+    parser.add_argument("--no_npm", action="store_true", help="Fetch packs from the CDN even if npm is installed.")
     parser.add_argument(
         "--debian_mirror",
         metavar="URL",
-        help="the Debian mirror for the packs' Debian packages, the folder that holds pool/ "
-        "(default: the one that apt uses, or else Debian's snapshot archive)",
+        help="Fetch the packs' Debian packages from this mirror, which is the folder that holds pool/. "
+        "Without it, that is the mirror that apt uses, or else Debian's snapshot archive.",
     )
     arguments = parser.read(words)
     if not 0 < arguments.timeout <= 3600:

@@ -11,9 +11,9 @@ from glyphmill.text.list_files import read_list
 
 
 def run(words: list[str]) -> int:
-    parser = fonts_parser("list", __doc__, "folders or font files (default: the bundled fonts)")
+    parser = fonts_parser("list", __doc__, "Folders or font files. Without any, the bundled fonts are taken.")
     parser.add_argument(
-        "--dict", nargs="+", action="extend", metavar="NAME", help="bundled alphabets, or files with one entry a line"
+        "--dict", nargs="+", action="extend", metavar="NAME", help="Bundled alphabets, or files with one entry a line."
     )
     arguments = parser.read(words)
     places, verdicts = named_places(arguments), arguments.font_verdicts

@@ -49,7 +49,7 @@ _FIRST_FLAGS = {
     "--random_seed N": "make the same images every time",
 }
 VALUES = """\
-Where a flag takes X [X], one number is used for every image, and two are the bounds between which each image gets a \
+Where a flag takes `X [X]`, one number is used for every image, and two are the bounds between which each image gets a \
 random value. Such a flag also takes a distribution in quotes: 'normal(0,10)', 'normal(0,10,-20,20)', \
 'loguniform(0.5,4)', 'ramp(0,45)', 'steps(0,90,7)' or 'choice(0:3,15,30)', in which 3 is a weight. Colours, names, \
 --text and --font take choice too. Where no bound is named, it is a million.

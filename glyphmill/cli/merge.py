@@ -1,4 +1,4 @@
-"""Join the shards of a job, or different datasets, into one new dataset. They are left as they are."""
+"""Join the shards of a job, or different datasets, into one new dataset. The originals are not changed."""
 
 from dataclasses import replace
 
@@ -11,8 +11,8 @@ from glyphmill.recipes.output_options import WRITING
 from glyphmill.system.user_folders import expanded
 
 _HELP = {
-    "output_dir": "The parent folder of the new dataset.",
-    "format": "Another format than the first dataset's.",
+    "output_dir": "Write the new dataset's folder inside this one.",
+    "format": "Store the images in this format, instead of the first dataset's.",
 }
 _OPTIONS = [replace(o, help=_HELP.get(o.name, o.help)) for o in WRITING if o.name != "nb_processes"]
 

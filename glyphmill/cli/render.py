@@ -1,4 +1,4 @@
-"""Draw a stored dataset again from its rows: byte for byte, or with some factors changed."""
+"""Draw a stored dataset again from its label table, exactly as it was or with some values changed."""
 
 from glyphmill.cli.parser import Parser, add_options
 from glyphmill.cli.progress import ProgressReport

@@ -10,18 +10,20 @@ from glyphmill.system.user_folders import expanded
 from glyphmill.value_types import File, Number
 
 OPTIONS = [
-    Option("output", File(), "The page. Without it, DATASET.html, beside the dataset."),
+    Option("output", File(), "Save the page as this file. Without it, that is DATASET.html, beside the dataset."),
     WHERE,
     Option(
         "count", Number(int, 1, 50_000),
-        "The most images to show. Without it, 2,000 at random and one for each class, character, font and bar.",
+        "Show at most this many images. Without it, the page has 2,000 at random, and one for each class, character, "
+        "font and bar of a histogram.",
     ),
     Option(
         "predictions", File(),
-        "A reader's guesses, as for `glyphmill score`. The page then plots its scores, and shows its failures.",
+        "Read a model's guesses from this file, as `glyphmill score` does. The page then plots the scores, and shows "
+        "the misread images.",
     ),
     *SCORING,
-    switch("silent", "-silt", "No progress or summary."),
+    switch("silent", "-silt", "Print no progress and no summary."),
 ]  # fmt: skip
 
 

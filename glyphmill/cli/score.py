@@ -1,4 +1,4 @@
-"""Hold a reader's guesses against a dataset's labels: overall, and by each factor, font and character."""
+"""Compare a model's guesses with a dataset's labels, overall and for each font, character and varied setting."""
 
 import json
 

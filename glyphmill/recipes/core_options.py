@@ -103,9 +103,9 @@ GROUPS = {
 CORE_OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
 # For the commands that draw a stored dataset again.
 MOVED_FILES = [
-    Option("font_dir", Several(Folder()), "Where to look for fonts that have moved."),
-    Option("image_dir", Several(Folder()), "Where to look for photos that have moved."),
-    Option("plugin", Several(File()), "The plug-ins that the dataset was made with."),
+    Option("font_dir", Several(Folder()), "Look in these folders for fonts that have moved."),
+    Option("image_dir", Several(Folder()), "Look in these folders for photos that have moved."),
+    Option("plugin", Several(File()), "Load these plug-ins, with which the dataset was made."),
 ]
 
 # Label columns that drawing reads, beside those of the transforms.

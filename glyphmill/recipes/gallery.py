@@ -66,9 +66,7 @@ class Entry(NamedTuple):
     shown_on: str = ""
 
 
-FONT_WEIGHT = Entry(
-    "font_weight", "Stroke width, by the wght axis or by emboldening.", ["--font_weight 100", "--font_weight 800"]
-)
+FONT_WEIGHT = Entry("font_weight", "Make the strokes lighter or heavier.", ["--font_weight 100", "--font_weight 800"])
 
 
 def entry_of(transform: Transform) -> Entry:

@@ -8,18 +8,24 @@ DEFAULT_ROWS = 1000
 ORDERS = {"logical": LOGICAL, "visual": VISUAL, "paddleocr": VISUAL_CODE_POINTS, "easyocr": VISUAL_MIRRORED}
 WHERE = Option(
     "where", Several(Word("CONDITION")),
-    "Only the rows that meet these: image_split=test, text!=7, 'rotation<5', 'row>=1000', font_file~noto for a part in "
-    "any letter case. Of several = on one column, any will do.",
+    "Use only the rows that meet these conditions, such as image_split=test, text!=7, 'rotation<5' or 'row>=1000'. "
+    "font_file~noto looks for a part of the cell, in any letter case. Of several = on one column, any will do.",
 )  # fmt: skip
 SCORING = [
-    Option("guess_column", Word("COLUMN"), "The title of the column that holds the guesses, or its number from 1."),
-    Option("label_name", Word("COLUMN"), "The dataset's column that was guessed. Without it, the text."),
+    Option(
+        "guess_column", Word("COLUMN"),
+        "Read the guesses from the column with this title, or this number counted from 1.",
+    ),
+    Option(
+        "label_name", Word("COLUMN"),
+        "Compare the guesses with this column of the dataset. Without it, that is the text.",
+    ),
     Option(
         "label_order", Choice(ORDERS),
-        "The order of right-to-left text in the guesses: logical, visual, or that of an export for one of two "
-        "trainers. Without it, the dataset's own.",
+        "Say in which order the guesses have right-to-left text. paddleocr and easyocr are the orders of those "
+        "exports. Without it, it is the dataset's own order.",
     ),
-    switch("ignore_case", None, "Take capitals and small letters for the same."),
+    switch("ignore_case", None, "Count capitals and small letters as the same."),
     switch("ignore_spaces", None, "Leave all white space out of labels and guesses."),
     switch("ignore_punctuation", None, "Leave punctuation and symbols out of labels and guesses."),
     switch("graphemes", None, "Count a letter with its marks as one character, and not each code point."),
@@ -28,8 +34,9 @@ SCORING = [
 FRESH_ROWS = [
     Option(
         "like_failures", File(),
-        "Write a .csv or .tsv table of fresh rows like the failures, for --table, and beside it a recipe for them.",
+        "Write new rows that resemble the misread ones to this .csv or .tsv file, for --table, with a recipe beside "
+        "it.",
     ),
-    Option("count", Number(int, 1, 200_000), f"The number of those rows. Without it, {DEFAULT_ROWS:,}."),
-    Option("random_seed", Number(int, 0, 2**64 - 1), "Another seed gives other rows and images."),
+    Option("count", Number(int, 1, 200_000), f"Write this many such rows, instead of {DEFAULT_ROWS:,}."),
+    Option("random_seed", Number(int, 0, 2**64 - 1), "Choose the rows of --like_failures with this seed."),
 ]  # fmt: skip

@@ -46,11 +46,11 @@ from glyphmill.values import PHOTO_COLUMN, SPAN_COLUMNS, Row, drawn_text
 from glyphmill.version import __version__
 
 RENDER_OPTIONS = {option.name: option for option in WRITING} | {
-    "format": replace(CORE_OPTIONS["format"], help="Another format than the dataset's."),
-    "extension": replace(CORE_OPTIONS["extension"], default=None, help="Another file type than the dataset's."),
+    "format": replace(CORE_OPTIONS["format"], help="Store the images in this format, instead of the dataset's."),
+    "extension": replace(CORE_OPTIONS["extension"], default=None, help="Save the images as this type of file."),
     **{option.name: option for option in FILES if option.name.startswith(("output_", "box_"))},
     **{option.name: option for option in MOVED_FILES},
-    "font_verdicts": replace(CORE_OPTIONS["font_verdicts"], help="A file that overrules the audit of the fonts."),
+    "font_verdicts": replace(CORE_OPTIONS["font_verdicts"], help="Accept or reject fonts as this file says."),
 }
 Block = Sequence[StoredRow]
 T = TypeVar("T")
