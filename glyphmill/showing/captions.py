@@ -1,6 +1,7 @@
 """Captions: the values of a row as short texts, and texts of any script as pictures."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -77,7 +78,7 @@ def captions(lines_of_each: Sequence[Sequence[str]], source: Synthesis) -> list[
     texts = {line for lines in lines_of_each for line in lines}
     masks = _masks(texts, plain, source)
     masks |= _masks(texts - masks.keys(), [*source.sampler.span_fonts.fonts, *bundled_fonts()], source)
-    escapes = {text: ascii(text)[1:-1] for text in texts - masks.keys()}  # No font has these.
+    escapes = {text: _cut(ascii(text)[1:-1]) for text in texts - masks.keys()}  # No font has these.
     masks |= _masks(escapes.values(), plain, source)
     return [_stacked([masks[escapes.get(line, line)] for line in lines]) for lines in lines_of_each]
 
@@ -91,13 +92,14 @@ def _masks(lines: Iterable[str], fonts: Sequence[Font], source: Synthesis) -> di
     chosen = matcher.choose_columns(texts, Draws("captions", np.zeros(len(texts), np.int64)))
     # Drawn at twice the size, in a frame that is high enough for any script.
     setting = {"image_mode": "L", "font_size": 192, "em_size": 2 * _EM, "image_height_resolution": 8 * _EM}
-    rows = [
-        row | language | _MARGINS | setting | {"text": text}
-        for text, row in zip(texts, as_rows(chosen, len(texts)), strict=True)
-        if row["font_file"]
-    ]
     generator = Generator(source.generator.transforms, (font.file for font in fonts), Photos(), Standards())
-    return {sample.row["text"]: _trimmed(sample.mask.reduce(2)) for sample in generator.samples(rows)}
+    masks = {}
+    for text, row in zip(texts, as_rows(chosen, len(texts)), strict=True):
+        if row["font_file"]:
+            with suppress(GlyphmillError):  # A tower of marks does not fit the frame.
+                [sample] = generator.samples([row | language | _MARGINS | setting | {"text": text}])
+                masks[text] = _trimmed(sample.mask.reduce(2))
+    return masks
 
 
 def _trimmed(mask: Image.Image) -> Image.Image:

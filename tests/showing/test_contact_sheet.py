@@ -26,6 +26,12 @@ def test_a_caption_that_no_font_has_is_spelled_as_an_escape():
     assert caption("\U00013000") == caption("\\U00013000")
 
 
+@pytest.mark.parametrize("text", ["a" + "\u0301" * 40, "\U00013000" * 300, "\u0301a", "a\tb", "\0"])
+def test_any_cell_has_a_caption_that_fits_a_sheet(text):
+    mask = caption(caption_lines({"note": text}, ["note"])[0])
+    assert mask.getbbox() and mask.width < 1100 and mask.height < 60
+
+
 def test_all_captions_have_one_size_of_print():
     assert caption("x").getbbox()[3] - caption("x").getbbox()[1] < 10 < caption("Xy").height < 20
     assert caption("x" * 40).width == pytest.approx(4 * caption("x" * 10).width, abs=4)
