@@ -8,6 +8,7 @@ docs/scores.md describes both. The judges need PyTorch, and the datasets need th
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,7 +19,8 @@ from child_cost import run_glyphmill
 
 CHARACTERS, WORDS, LINES, PAGES = ("judge.py", "chars"), ("judge.py", "words"), ("judge_lines.py",), ("judge_pages.py",)
 KANNADA_DIGITS = "".join(f"{chr(code)}\n" for code in range(0xCE6, 0xCF0))
-FRENCH_LINES = "--preset handwriting --language fr --words_per_line 4 8 --font_pack handwriting"
+FRENCH_LINES = "--preset handwriting --language fr --words_per_line 4 8 --font_pack handwriting --count 10000"
+PRINTED_LINES = "--preset document --font_pack print --count 10000"
 RECEIPTS = "--preset receipt --font_pack print --output_boxes --count 500"
 
 
@@ -27,6 +29,7 @@ class Measure(NamedTuple):
     judge: tuple[str, ...]
     real_sets: tuple[str, ...]
     is_cut: bool = False  # into lines, by `export`
+    is_fitted: bool = False  # to the real images, by `fit`, which is not given their labels
 
 
 MEASURES = {
@@ -37,22 +40,28 @@ MEASURES = {
         "--preset digits --dict {kannada} --font_pack world --count 30000", CHARACTERS, ("kannada.npz",)
     ),
     "scene": Measure("--preset scene --font_pack print --count 20000", WORDS, ("ic15_train.zip", "iiit5k.zip")),
-    "copiste": Measure(f"{FRENCH_LINES} --count 10000", LINES, ("copiste.zip",)),
+    "copiste": Measure(FRENCH_LINES, LINES, ("copiste.zip",)),
     "washington": Measure("--preset handwriting --font_pack handwriting --count 20000", WORDS, ("gw.zip",)),
-    "receipt_lines": Measure("--preset document --font_pack print --count 10000", LINES, ("receipt_lines.zip",)),
+    "receipt_lines": Measure(PRINTED_LINES, LINES, ("receipt_lines.zip",)),
     "arabic": Measure("--preset document --language ar --font_pack world --count 10000", LINES, ("arabic.zip",)),
     "receipts": Measure(RECEIPTS, PAGES, ("receipts.zip",)),
     "notes": Measure(
         "--preset notes --language fr --font_pack handwriting --output_boxes --count 500", PAGES, ("copiste_pages.zip",)
     ),
     "cut_receipts": Measure(RECEIPTS, LINES, ("receipt_lines.zip",), is_cut=True),
+    "fitted_copiste": Measure(FRENCH_LINES, LINES, ("copiste.zip",), is_fitted=True),
+    "fitted_receipt_lines": Measure(PRINTED_LINES, LINES, ("receipt_lines.zip",), is_fitted=True),
 }
 
 
-def dataset_of(measure: Measure, seed: int, folder: Path) -> Path:
+def dataset_of(measure: Measure, seed: int, folder: Path, yardstick: Path) -> Path:
     folder.mkdir(parents=True)
     (kannada := folder / "kannada.txt").write_text(KANNADA_DIGITS, encoding="utf-8")
     flags = [word.format(kannada=kannada) for word in measure.flags.split()]
+    if measure.is_fitted:
+        shutil.unpack_archive(yardstick / "real" / measure.real_sets[0], folder / "crops")
+        run_glyphmill("fit", folder / "crops", *flags, "--output", folder / "fitted.toml")
+        flags = ["--config", str(folder / "fitted.toml")]
     run_glyphmill(*flags, "--random_seed", seed, "--output_dir", folder, "--output_subdir", "set")
     if not measure.is_cut:
         return folder / "set"
@@ -79,7 +88,8 @@ def main() -> None:
         parser.error(f"there is no score {unknown[0]}")
     for name in arguments.names or MEASURES:
         with tempfile.TemporaryDirectory() as scratch:
-            dataset = dataset_of(MEASURES[name], arguments.seed, Path(arguments.keep or scratch, name))
+            folder = Path(arguments.keep or scratch, name)
+            dataset = dataset_of(MEASURES[name], arguments.seed, folder, arguments.yardstick)
             print(name, json.dumps(judged(MEASURES[name], arguments.seed, dataset, arguments.yardstick)), flush=True)
 
 

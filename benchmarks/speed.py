@@ -1,6 +1,6 @@
 """Time presets against the floor: the CPU time that cv2.imwrite needs merely to save the same pictures.
 
-    python benchmarks/speed.py [PRESET[:COUNT] ...] [--peers FOLDER]
+    python benchmarks/speed.py ['PRESET[:COUNT] [FLAGS]' ...] [--peers FOLDER]
 
 Without presets it also times two workers and start-up. The peers run if FOLDER has their venvs, each made as in
 
@@ -24,7 +24,10 @@ from child_cost import run
 import glyphmill
 
 FLOOR_IMAGES = 4000
-PRESETS = ("meta3", "meta5", "scene:20000", "document:20000", "handwriting:20000", "iiit-hws:20000", "digits:20000")
+PRESETS = (
+    "meta3", "meta5", "scene:20000", "document:10000", "handwriting:20000", "iiit-hws:20000", "digits:20000",
+    "receipt:200 --output_boxes", "page:100 --output_boxes", "page:10 --output_boxes --width 2480 --size 3508",
+)  # fmt: skip
 Command = Callable[[Path], list[Any]]  # given a scratch folder, under which it saves its images in data/
 
 
@@ -58,8 +61,9 @@ def ours(*flags: Any) -> Command:
 
 
 def preset(job: str, workers: int = 1) -> Command:
-    name, _, count = job.partition(":")
-    return ours("--preset", name, "--nb_processes", workers, *(["--count", count] if count else []))
+    first, *flags = job.split()
+    name, _, count = first.partition(":")
+    return ours("--preset", name, "--nb_processes", workers, *(["--count", count] if count else []), *flags)
 
 
 def peers(folder: Path) -> Iterator[tuple[str, Command]]:
@@ -96,7 +100,7 @@ def main() -> None:
     cv2.setNumThreads(1)
     runs = range(options.runs)
     print("| Generator | Images a CPU second | Times the floor | Peak MB |\n| --- | ---: | ---: | ---: |")
-    jobs = [(f"`{job.partition(':')[0]}`", preset(job)) for job in options.presets or PRESETS]
+    jobs = [(f"`{job}`", preset(job)) for job in options.presets or PRESETS]
     for name, command in [*jobs, *peers(options.peers)]:
         rate, ratio, megabytes = map(statistics.median, zip(*(against_the_floor(command) for _ in runs), strict=True))
         print(f"| {name} | {rate:,.0f} | {ratio:.1f} | {megabytes:.0f} |", flush=True)
