@@ -113,3 +113,10 @@ def renamed_in(recipe: Mapping[str, Any], renamed: Mapping[str, str]) -> dict[st
     if renamed and isinstance(tables := values.get(KINDS.name), Mapping):
         values[KINDS.name] = {kind: renamed_in(own, renamed) for kind, own in tables.items()}
     return values
+
+
+def recipe_today(manifest: Mapping[str, Any]) -> dict[str, Any]:
+    """With the names that its plug-ins' flags now have, for a reader that does not run those plug-ins."""
+    listed = {Path(file).stem: own.get("columns") for file, own in manifest["plugins"].items()}
+    taken = ((stem, old) for stem, own in listed.items() if isinstance(own, list) for old in map(str, own))
+    return renamed_in(manifest["recipe"], {old: f"{stem}_{old}" for stem, old in taken if old in RESERVED})

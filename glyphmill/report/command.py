@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from glyphmill.dataset.manifest import Manifest, stored_recipe
+from glyphmill.dataset.moved_files import recipe_today
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.safe_manifest import is_path
 from glyphmill.errors import some
@@ -88,10 +89,10 @@ def passed_on(manifest: Manifest) -> dict[str, Any]:
     """Its recipe with its seed, as another person would give it, and without what has its default."""
     plain = build_recipe({})
     options, defaults = all_options(plain.transforms), stored_recipe(plain)
-    given = {"plugin": _plugins(manifest)} if manifest.get("plugins") else {}
+    given = {"plugin": _plugins(manifest)} if manifest["plugins"] else {}
     return given | {
         name: _typable(name, value, options)
-        for name, value in (manifest["recipe"] | {"random_seed": manifest["seed"]}).items()
+        for name, value in (recipe_today(manifest) | {"random_seed": manifest["seed"]}).items()
         if name == "count" or name not in defaults or value != defaults[name] or type(value) is not type(defaults[name])
     }
 
