@@ -66,7 +66,8 @@ def same(reader: str, found: Iterable[tuple[str, Any]], dataset: Path, texts: li
 
 
 def hugging_face(dataset: Path) -> None:
-    for name, label, image in (("parquet", "text", "image"), ("webdataset", "txt", "png")):
+    columns = {"huggingface": ("text", "image"), "parquet": ("text", "image"), "webdataset": ("txt", "png")}
+    for name, (label, image) in columns.items():
         folder = exported(dataset, name, "--split 2,1,1")
         parts = import_module("datasets").load_dataset(str(folder), cache_dir="cache")
         assert set(parts) == {"train", "validation", "test"}

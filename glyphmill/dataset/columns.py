@@ -69,7 +69,11 @@ def classes_of(dataset: StoredDataset, column: str) -> list[str]:
         values.add(row[column])
         if len(values) > MAX_CLASSES:
             raise GlyphmillError(f"The column {column} makes more than {MAX_CLASSES:,} classes. Give --label_name.")
-    classes = sorted(value for value in values if value.splitlines() == [value])
+    return in_class_order((value for value in values if value.splitlines() == [value]), column)
+
+
+def in_class_order(values: Iterable[str], column: str) -> list[str]:
+    classes = sorted(values)
     return sorted(classes, key=float) if column not in TEXT_COLUMNS and all(map(is_number, classes)) else classes
 
 

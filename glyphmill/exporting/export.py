@@ -56,13 +56,13 @@ def export_dataset(dataset: str | PathLike[str], progress: Progress | None = Non
     check_empty(folder)
     if not len(stored):
         raise GlyphmillError(f"{source} has no rows.")
-    module, name = FORMATS[values["to"]].split(".")
+    module, name = FORMATS[values["to"]].rsplit(".", 1)
     kind: type[Writer] = getattr(importlib.import_module(f"glyphmill.exporting.{module}"), name)
     own = _format_options(kind, values, stored)
-    shares, seed, label = values.get("split"), values.get("random_seed"), own.get("label_name", "text")
+    shares, seed, label = values.get("split"), values.get("random_seed"), own.get("label_name") or "text"
     splitter = Splitter(stored, values.get("split_by"), shares, seed, label, values.get("font_dir") or ())
     with staged(folder) as stage, ExitStack() as files:
-        writer = kind(values["to"], stored, own, folder.resolve().name, splitter.by != NONE, stage, files)
+        writer = kind(values["to"], stored, own, values, folder.resolve().name, splitter.by, stage, files)
         parts, left_out = _write(writer, _items(writer, _boxes(writer, values), progress), splitter)
         if not parts:
             raise GlyphmillError(f"No image can go into {values['to']}: {_reasons(left_out)}.")
@@ -91,7 +91,7 @@ def _format_options(kind: type[Writer], values: Mapping[str, Any], dataset: Stor
         given["label_name"] = find_column(given["label_name"], dataset, "--label_name")
     elif given.get("is_regression"):
         raise GlyphmillError("--is_regression needs --label_name, the column to predict, such as rotation.")
-    elif kind.OPTIONS.get("label_name", "text") != "text":
+    elif kind.OPTIONS.get("label_name") not in (None, "text"):
         has_all = (name := kind.OPTIONS["label_name"]) in dataset.columns and all(row[name] for row in dataset.rows())
         given["label_name"] = name if has_all else "text"
     return {**kind.OPTIONS, **given}

@@ -13,6 +13,7 @@ FORMATS = {
     "lmdb": "packed.Lmdb",
     "parquet": "packed.Parquet",
     "webdataset": "packed.Packed",
+    "huggingface": "huggingface.writer.HuggingFace",
     "paddleocr": "recognisers.PaddleOCR",
     "paddleocr-det": "detectors.PaddleOCRDetection",
     "easyocr": "recognisers.EasyOCR",
@@ -33,6 +34,11 @@ FORMATS = {
     "autodl": "classifiers.AutoDL",
 }
 UNCUT = "none"
+# By their SPDX names. The Hugging Face Hub knows each by the same name in small letters.
+LICENCES = (
+    *("CC0-1.0", "CC-BY-4.0", "CC-BY-SA-4.0", "CC-BY-ND-4.0", "CC-BY-NC-4.0", "CC-BY-NC-SA-4.0", "CC-BY-NC-ND-4.0"),
+    *("CDLA-Permissive-2.0", "CDLA-Sharing-1.0", "Apache-2.0", "MIT", "BSD-3-Clause"),
+)
 
 NEEDED = [
     Option("to", Choice(FORMATS), "The format."),
@@ -64,14 +70,20 @@ OF_FORMATS = [
     Option(
         "cut", Choice(["lines", "words", UNCUT]),
         "Cut each image into straightened lines or words. Without it, a recogniser gets the lines of pages and "
-        "paragraphs, and lmdb, parquet and webdataset get whole images.",
+        "paragraphs, and lmdb, parquet, webdataset and huggingface get whole images.",
     ),
     Option("target", Choice(["text", "fields"]), "For donut: what the JSON holds of each page. Without it, text."),
     Option(
         "label_name", Word("COLUMN"),
-        "The column of the classes. Without it text, or for automl and autodl unicode_code_point.", flag=Flag("-l"),
+        "The column of the classes. Without it text, or for automl and autodl unicode_code_point. Without it, "
+        "huggingface has classes only if every text is one character.",
+        flag=Flag("-l"),
     ),
     switch("is_regression", "-ir", "For automl: the column is a number to predict."),
+    Option(
+        "licence", Choice(LICENCES), "For huggingface: the licence that you give the dataset. Without it, none.",
+        flag=Flag("--license"),
+    ),
 ]  # fmt: skip
 GROUPS = {
     "output": [*NEEDED, CORE_OPTIONS["silent"]],

@@ -19,10 +19,11 @@ from glyphmill.text.label_order import LOGICAL, STORED, VISUAL, label_in
 class Packed(Writer):
     OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": STORED, "cut": UNCUT}
     KEEPS_BOXES = True
+    STORE = ""  # the packed format, where it is not called as the export's is
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        formats.check_installed(self.format)
+        formats.check_installed(self.STORE or self.format)
         self._stores: dict[str, common.Store] = {}
 
     def needs_boxes(self, row: Mapping[str, str]) -> bool:
@@ -38,13 +39,16 @@ class Packed(Writer):
     def add(self, item: Item, part: str) -> None:
         if part not in self._stores:
             self._stores[part] = self.files.enter_context(self._store(part))
+        self._stores[part].add(self._packed(item))
+
+    def _packed(self, item: Item) -> common.Item:
         row, order = {**item.row, "text": item.label}, self.label_order
         if order == VISUAL:
             row["logical_text"] = label_in(LOGICAL, item.row)
         elif order == LOGICAL:
             row.pop("logical_text", None)
         files = {"image_name": item.image.data} if item.image else self._stored_files(row)
-        self._stores[part].add(common.Item(row, files, item.boxes))
+        return common.Item(row, files, item.boxes)
 
     def _store(self, part: str) -> common.Store:
         return formats.PACKED[self.format](self.folder / part, part)

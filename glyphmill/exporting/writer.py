@@ -13,6 +13,7 @@ from PIL import Image
 from glyphmill.dataset.decoding import ImageFile, as_png, decoded, plain_file
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.exporting.covering import covered
+from glyphmill.exporting.splits import NONE
 from glyphmill.text.label_order import LOGICAL, STORED
 
 Boxes = dict[str, Any]  # a line of boxes.jsonl
@@ -47,8 +48,9 @@ class Writer:
     format: str
     dataset: StoredDataset
     options: Mapping[str, Any]  # those that the format takes, with its defaults
+    given: Mapping[str, Any]  # all that the user gave
     name: str  # of the folder that the user asked for
-    is_split: bool
+    split_by: str
     folder: Path
     files: ExitStack
 
@@ -62,6 +64,10 @@ class Writer:
         self._open: dict[str, TextIO] = {}
         self._endings: dict[TextIO, str] = {}
         self._folders: set[str] = set()
+
+    @property
+    def is_split(self) -> bool:
+        return self.split_by != NONE
 
     def needs_boxes(self, row: Mapping[str, str]) -> bool:
         """If they are not stored, the row is drawn again."""

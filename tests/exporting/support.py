@@ -16,6 +16,21 @@ AWKWARD = [
     *("x y", "- z", "ab\ncd", "###", "*", "a/b", "..", "CON", "[1]", "A", "a", "Việt", "ปู่", "שָׁלוֹם", "غرفة 25 USB"),
     *("<script>alert(1)</script>", "</script><img src=x onerror=alert(1)>", "<!--", "$data"),
 ]
+TRICKY = [
+    *AWKWARD,
+    "no",
+    "a: b",
+    "---",
+    "a\n---\nb",
+    "~",
+    "# x",
+    "a|b",
+    "`a`",
+    "![x](y)",
+    "'",
+    "&amp;",
+    "*a*",
+]  # for YAML
 
 
 def write(folder, name="set", **options):
