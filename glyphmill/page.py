@@ -18,6 +18,8 @@ from glyphmill.errors import GlyphmillError, suggestion
 from glyphmill.values import PHOTO_COLUMN, Colour, Row
 
 WIDTH, HEIGHT, TEXTS, BLOCKS = PAGE_COLUMNS = ("page_width", "page_height", "page_texts", "page_blocks")
+# Lines of the file of records: the one that a page shows, and the one that it should have shown, if that did not fit.
+RECORD_LINE, UNFIT_RECORD_LINE = RECORD_COLUMNS = ("record_line", "unfit_record_line")
 LEAST_SIDE, MAX_SIDE, MAX_PIXELS = 16, 20_000, 40_000_000  # A4 at 600 dpi has 35 million.
 MAX_TEXTS, MAX_BLOCKS, MAX_MARKS = 5_000, 5_000, 20_000  # Each copy of a mark counts.
 MAX_LINE, MAX_CHARACTERS = 1_000, 60_000  # code points: of one text, and of all

@@ -11,6 +11,7 @@ SINCE = {
     min_contrast min_delta_e page_blocks page_height page_texts page_width position_x position_y punch_holes
     punch_size scanner_border skew staples tilt_below tilt_distance tilt_side toning_reach torn_edge torn_shape
     """,
+    (0, 8): "record_line unfit_record_line",
 }
 
 

@@ -30,6 +30,7 @@ _BLOCK_ROWS = 1024
 _DECLARED = {
     **dict.fromkeys(["unicode_code_point", WRITER, GROUP, START, END, *INK_BOX, "image_width_resolution"], WHOLE),
     **dict.fromkeys([*SPAN_COLUMNS, page.TEXTS, page.BLOCKS], JSON),
+    **dict.fromkeys(page.RECORD_COLUMNS, WHOLE),
     "variable_font_weight": BOOL,
     LEGIBILITY: FLOAT,
     "perspective_params": kinds.vector(8),

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from glyphmill.distributions import Chance
+import numpy as np
+
+from glyphmill.distributions import Chance, Distribution
 from glyphmill.page_layout.draft import Draft
 from glyphmill.page_layout.keys import FILL, Wanted, spelled
 from glyphmill.page_layout.kinds import PLACE_KEYS, all_kinds
@@ -73,7 +75,7 @@ class Block:
         scopes = self.entries(node.keys["each"], node) if "each" in node.keys and not has_own_rows else None
         for scope in [self.scope] if scopes is None else scopes:
             outer = self if scopes is None else replace(self, scope=scope, position=scope.position)
-            count = self._anew(node.keys["repeat"]) if "repeat" in node.keys else 1
+            count = self._how_often(node, "repeat") if "repeat" in node.keys else 1
             if count == FILL:
                 yield Block(node, self.page, scope, more=lambda outer=outer: list(outer._once(node, over)))  # type: ignore[misc]
                 continue
@@ -118,10 +120,11 @@ class Block:
     def _once(self, node: Node, over: Mapping[str, Any] | None) -> Iterator["Block"]:
         self.page.spend()
         own = node.keys
-        if "when" in own and not self._holds(own["when"]):
+        if ("when" in own and not self._holds(own["when"])) or ("unless" in own and self._holds(own["unless"])):
             return
-        if ("unless" in own and self._holds(own["unless"])) or ("chance" in own and not self._anew(own["chance"])):
+        if "chance" in own and not self._how_often(node, "chance"):
             return
+        self.page.used.add(node)
         block = Block(node, self.page, self.scope, self.look, own | dict(over) if over else own, self.turn)
         if self.turn or block.get("vary"):
             block.turn = self.page.turn()
@@ -130,7 +133,15 @@ class Block:
             yield block
         else:
             placing = {key: value for key, value in block.keys.items() if key in PLACE_KEYS}
-            yield from block.uses(self.page.dice.value(own[ONE_OF]), placing)
+            sought, dice = [other for other in own[ONE_OF].levels if other in self.page.sought], self.page.dice
+            yield from block.uses(dice.one_of(sought) if sought else dice.value(own[ONE_OF]), placing)
+
+    def _how_often(self, node: Node, key: str) -> Any:
+        """By its chance or its repeat. A block that a trial seeks is there, unless it never is."""
+        wanted = node.keys[key]
+        if (count := self._anew(wanted)) or node not in self.page.sought or not isinstance(wanted.value, Distribution):
+            return count
+        return any(wanted.value.quantile(np.linspace(0, 1 - 1e-9, 100)))
 
     def _holds(self, condition: Mapping[str, list[str] | None]) -> bool:
         for name, allowed in condition.items():

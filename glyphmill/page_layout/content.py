@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from glyphmill.page import MAX_CHARACTERS
 from glyphmill.page_layout.block import Block
 from glyphmill.page_layout.keys import spelled
 from glyphmill.page_layout.phrases import Phrase
@@ -69,10 +70,14 @@ def _given(block: Block) -> Content | None:
         return None
     phrase: Phrase = page.dice.one_of(block["text"])
     fields = [block.find(name) for name in phrase[1::2]]
-    parts = [cased(phrase[0], block)]
+    parts, length = [cased(phrase[0], block)], 0
     for found, fixed in zip(fields, phrase[2::2], strict=True):
         if not (found and (text := _field_text(found, block))):
             return None
+        if (length := length + len(text)) > MAX_CHARACTERS:
+            raise page.mistake(
+                block.node.place, f"its fields have more than the limit of {MAX_CHARACTERS:,} characters"
+            )
         parts += [text if found.is_users else cased(text, block), cased(fixed, block)]
     is_users = not page.workshop.template.is_bundled or any(own and own.is_users for own in fields)
     value = tidied(dict(zip(phrase[1::2], parts[1::2], strict=True)).get(block["field"], ""))

@@ -76,6 +76,8 @@ class Draft:
         self.is_vertical = direction == "vertical"
         self.is_right_to_left = direction == "rtl" or (direction in (None, "auto") and self.has_rtl_text)
         self.memo: dict[Any, Any] = {}
+        self.used: set[Node] = set()
+        self.sought: set[Node] = set()  # A trial takes these wherever chance could.
         self._work = self._characters = self._turns = 0
         self._offered: dict[str, list[str]] = {}
 

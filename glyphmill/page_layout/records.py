@@ -32,8 +32,12 @@ class Records:
     def __len__(self) -> int:
         return len(self._lines)
 
+    def line(self, at: int) -> int:
+        """From 1, blank lines included."""
+        return self._lines[at][0]
+
     def where(self, at: int) -> str:
-        return f"{self.path}, line {self._lines[at][0]}"
+        return f"{self.path}, line {self.line(at)}"
 
     def record(self, at: int) -> Record:
         """Numbers stay as they are spelled."""

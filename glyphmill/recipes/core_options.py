@@ -143,4 +143,5 @@ CORE_COLUMNS = {
     EASED,
     LEGIBILITY,
     *INK_BOX,
+    *page.RECORD_COLUMNS,
 }

@@ -40,6 +40,11 @@ class Recipe:
             found[name] = own
         return found
 
+    @property
+    def by_kind(self) -> dict[str, dict[str, Any]]:
+        """`of_kinds`, where a recipe without kinds counts as one that has no name."""
+        return self.of_kinds or {"": self.values}
+
 
 def column_options(pipeline: Pipeline) -> dict[str, Option]:
     """Every column that drawing reads, with its parser."""
@@ -80,7 +85,7 @@ def _may_be(value: Any, wanted: Any) -> bool:
 
 
 def _is_idle_in_all_kinds(option: Option, recipe: Recipe) -> bool:
-    return all(is_idle(option, own) for own in recipe.of_kinds.values() or [recipe.values])
+    return all(is_idle(option, own) for own in recipe.by_kind.values())
 
 
 def _warn_of_idle(last: Mapping[str, Any], recipe: Recipe) -> None:

@@ -64,7 +64,7 @@ class Chooser:
         is_known = _is_known(self.transform)
         options = {} if is_known else {o.column: o for t in recipe.transforms for o in t.columns}
         # Kinds that agree about this transform are chosen for together.
-        of_kinds = recipe.of_kinds or {"": recipe.values}
+        of_kinds = recipe.by_kind
         said = {kind: _said_of(self.transform, own) for kind, own in of_kinds.items()}
         self._leaders = leaders(said)
         self._ways = {

@@ -55,7 +55,6 @@ class Sampler:
                 "texts, so fonts repeat. `glyphmill fonts download handwriting` fetches over 100 hands; then add "
                 "--font_pack handwriting."
             )
-        self.span_fonts = self._span_fonts_of(options)
         self.photos = Photos()
         self.design = Design(recipe, find_factors(recipe, texts, self._font_levels, self.photos), texts.count)
         self.count = self.design.count
@@ -67,6 +66,7 @@ class Sampler:
         self._checks_each_row = any(
             isinstance(own.get(n), Choices) for n in painting for own in kinds.tables_of(options)
         )
+        self.span_fonts = self._span_fonts_of(options)
         self.builder = RowBuilder(
             recipe.transforms, self._font_named, self.span_fonts.choose, Classes(self._rows_of_classes)
         )
@@ -85,7 +85,7 @@ class Sampler:
         self, indices: Iterable[int], attempt: int = 0, on_doubt: Callable[[str], None] | None = None
     ) -> list[Row]:
         """Later attempts give other rows. A list that goes in order keeps its line for the first few."""
-        draws = self.design.draws(self.key, np.fromiter(indices, np.int64), self._of_writers)
+        draws = self._designed(indices)
         draws = draws.anew(self._key_of(attempt)) if attempt else draws
         rows = self._begun(self._texts_and_fonts(draws, another=attempt >= self._attempts_with_a_text), draws)
         rows.edited = set() if self._checks_each_row else None
@@ -120,8 +120,11 @@ class Sampler:
         """The texts of these images, with the columns of their classes. It is for recipes with --equal_char."""
         return self.texts.choose_columns(Draws("classes", indices))
 
+    def _designed(self, indices: Iterable[int]) -> Draws:
+        return self.design.draws(self.key, np.fromiter(indices, np.int64), self._of_writers)
+
     def _texts_of(self, recipe: Recipe) -> KindTexts:
-        return KindTexts(recipe.of_kinds or {"": recipe.values})
+        return KindTexts(recipe.by_kind)
 
     def _span_fonts_of(self, options: Mapping[str, Any]) -> SpanFonts:
         return SpanFonts(self.fonts.fonts, self.texts.characters, options)

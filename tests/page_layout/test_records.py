@@ -158,7 +158,28 @@ def test_a_short_record_with_a_long_word_or_many_lines_is_named_before_any_page_
 def test_a_record_that_turns_out_not_to_fit_is_named_and_the_run_goes_on():
     made = source(NARROW, [{"a": "i" * 20}, {"a": "W" * 16}, {"a": "x"}])
     with pytest.warns(GlyphmillWarning, match=r"line 2, in .* does not fit.* shows records\.jsonl, line 3 instead"):
-        assert [row["text"] for row in made.rows(range(3))] == ["i" * 20, "x", "x"]
+        rows = made.rows(range(3))
+    assert [row["text"] for row in rows] == ["i" * 20, "x", "x"]
+    assert [(row["record_line"], row["unfit_record_line"]) for row in rows] == [(1, None), (3, 2), (3, None)]
+
+
+def test_a_stored_page_names_the_line_of_its_record_and_keeps_it_when_drawn_again(run):
+    Path("page.toml").write_text(NARROW)
+    Path("r.jsonl").write_text('{"a": "one"}\n\n{"a": "two"}\n')
+    made = run("--template page.toml --records r.jsonl --count 3 --font notosans.ttf", "made")
+    for own in (made, run("render out/made --set blur=0.3")):
+        assert own.column("text") == ["one", "two", "one"] and own.column("record_line") == ["1", "3", "1"]
+        assert own.column("unfit_record_line") == [""] * 3
+
+
+def test_a_count_that_leaves_records_out_says_so():
+    with pytest.warns(GlyphmillWarning, match="has 3 records, and a --count of 2 leaves some out"):
+        source(NARROW, [{"a": "x"}] * 3, count=2)
+
+
+def test_a_text_that_repeats_a_large_field_is_refused_before_it_is_put_together():
+    with pytest.raises(GlyphmillError, match="its fields have more than the limit of 60,000 characters"):
+        source("[page]\nblocks = [{text = '%s'}]" % ("{a}" * 20_000), [{"a": "x " * 20_000}])
 
 
 @pytest.mark.parametrize(

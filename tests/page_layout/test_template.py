@@ -191,3 +191,26 @@ def test_sources_and_patterns_fill_fields():
 def test_a_field_without_records_is_reported():
     with pytest.warns(GlyphmillWarning, match="no --records is given for total"):
         source("[page]\nblocks = [{text = 'Due: {total}'}, {}]")
+
+
+@pytest.mark.parametrize(
+    "rare",
+    [
+        "{ like = 'wrong', chance = 0.0001 }",
+        "{ like = 'wrong', repeat = 'choice(0:999,1)' }",
+        "{ one_of = { right = 9999, wrong = 1 } }",
+        "{ chance = 0.01, one_of = ['right', { chance = 0.01, blocks = ['wrong'] }] }",
+    ],
+)
+def test_a_mistake_in_a_block_that_few_pages_have_is_named_before_the_run(rare):
+    blocks = "[blocks.right]\ntext = 'a'\n[blocks.wrong]\nkind = 'barcode'\nsymbology = 'ean13'\ntext = 'abc'\n"
+    with pytest.raises(GlyphmillError, match="12 digits"):
+        source(f"[page]\nblocks = ['right', {rare}]\n{blocks}")
+    assert source(f"[page]\nblocks = ['right', {{ like = 'wrong', chance = 0 }}]\n{blocks}")
+
+
+def test_a_run_goes_on_where_a_rare_combination_of_values_cannot_be_laid_out():
+    made = source("[page]\nwidth = 'choice(30:9,6)'\nmargin = 'choice(1:9,4)'\nblocks = [{ text = 'a' }]\n")
+    with pytest.warns(GlyphmillWarning, match="the margins leave no room. A page .* gets another layout") as said:
+        assert [row["text"] for row in made.rows(range(300))] == ["a"] * 300
+    assert len(said) == 1

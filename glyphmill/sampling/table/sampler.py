@@ -106,7 +106,7 @@ class TableSampler(Sampler):
 
     def _draws(self, indices: Iterable[int], attempt: int = 0, places: Positions | None = None) -> Draws:
         """They are given each image's row of the table, and the writer and the kind that it names."""
-        draws = self.design.draws(self.key, np.fromiter(indices, np.int64), self._of_writers)
+        draws = self._designed(indices)
         places = self.texts.places(draws) if places is None else places
         given = {ROW: places}
         if writers := self._factors.get(WRITER):

@@ -43,7 +43,7 @@ class TableTexts(KindTexts):
             raise GlyphmillError("For episodes, the table gives the texts of all rows or of none.")
         # Where the recipe gives no text, its alphabets still say which class a text is.
         alphabets = {"": {name: values[name] for name in _OF_ALPHABETS if name in values}}
-        of_kinds = alphabets if self.are_all_given else recipe.of_kinds or {"": values}
+        of_kinds = alphabets if self.are_all_given else recipe.by_kind
         self._sources, self._columns, self.characters = {}, ["text", "text_set"], set()
         self.has_words = self.has_single_characters = self.is_open_ended = False
         if not self.are_all_given or "dict" in values:
