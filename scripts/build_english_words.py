@@ -11,7 +11,7 @@ import lzma
 import re
 from pathlib import Path
 
-from glyphmill.text.sources.words.lists import ENGLISH, INFLECTIONS, TIER_SHARES
+from glyphmill.text.sources.words.lists import ENGLISH, TIER_SHARES
 from glyphmill.text.sources.words.offensive import is_offensive
 
 SIZE = 90_000
@@ -26,12 +26,6 @@ people these may any could most how very made many well where us such because ge
 much before through good should those down know life day here still being between own world each both same great
 last long off under never while man did go old year little use take might home three must right part again
 """
-# No insults, but nobody wants them on a shop's sign in a dataset that they publish.
-GRIM = re.compile(
-    r"(bestiality|cunnilingus|ejaculat|fellati|hitler|incest|masturbat|molest|necrophil|nymphoman|orgasm|pederast"
-    r"|pedophil|porn|sodom[iy]).*|nazis?|nymphos?|org(y|ies)|rap(e[sd]?|ing|ists?)",
-    re.IGNORECASE,
-)
 
 
 def level_words(folder: Path, level: int, kinds: tuple[str, ...]) -> list[str]:
@@ -53,16 +47,7 @@ def tiers(folder: Path) -> list[list[str]]:
                 tier.append(word)
         # By hash, so that a cut favours no part of the alphabet.
         tier.sort(key=lambda word: hashlib.sha256(word.encode()).digest())
-        room = SIZE - sum(map(len, found))
-        found.append(sorted(tier[:room]))
-    spare = [word for word in tier[room:] if not GRIM.fullmatch(word)]
-    return [[stand_in(word, spare) if GRIM.fullmatch(word) else word for word in own] for own in found]
-
-
-def stand_in(word: str, spare: list[str]) -> str:
-    """A spare word that weighs as much in every list, so that a seed gives all other words as it did."""
-    alike = (own for own in spare if (len(own), own.endswith(INFLECTIONS)) == (len(word), word.endswith(INFLECTIONS)))
-    spare.remove(found := next(alike))
+        found.append(sorted(tier[: SIZE - sum(map(len, found))]))
     return found
 
 

@@ -180,7 +180,6 @@ def test_the_english_list():
     assert all(word.isascii() and word.isalpha() for word in words)
     assert {"the", "I", "London", "spices", "homes", "assess", "Yiddish"} <= set(words)
     assert not [w for w in words if re.fullmatch("nigg(er|a)s?|faggots?|kikes?|chinks?|retard(s|ed)?|.*fuck.*", w)]
-    assert not {"rapist", "porno", "molested", "Hitler"} & set(words) and {"rapier", "grape"} <= set(words)
     assert "Kevin Atkinson" in ENGLISH.with_name("LICENSE-SCOWL.txt").read_text("utf-8")
 
 

@@ -29,10 +29,11 @@ from glyphmill.text.sources.words.other_languages import frequent_words
 BUILT_IN = ("english", "english-common", "vocabulary", "common", "everyday", "headwords", "wordfreq")
 # They come along with text copied from a page, and would hide a count or a title.
 _DIRECTION_MARKS = re.compile(f"[{DIRECTION_MARKS}]")
+# Any change to it would change all English images of a stored recipe, since the texts are part of the seed.
 ENGLISH = PACKAGE / "words" / "english.txt.xz"  # from SCOWL, by scripts/build_english_words.py
 # About the share of running text that each tier makes up.
 TIER_SHARES = (0.5, 0.3, 0.1, 0.06, 0.035, 0.004, 0.001)
-INFLECTIONS = ("s", "ed", "ing", "ier", "est", "ly")
+_INFLECTIONS = ("s", "ed", "ing", "ier", "est", "ly")
 _COMMON_WORDS = 3981  # in the first two tiers
 
 
@@ -80,7 +81,7 @@ def _headwords(language: str | None) -> TextList:
     everyday = built_in_words("everyday", language)
     if not is_english(language):
         return everyday
-    kept = np.array([not word.endswith(INFLECTIONS) for word in everyday.texts])
+    kept = np.array([not word.endswith(_INFLECTIONS) for word in everyday.texts])
     kept[:_COMMON_WORDS] = True
     return replace(everyday.only(kept), name="english-headwords")
 
