@@ -27,7 +27,7 @@ from glyphmill.dataset.write.job import BLOCK_ROWS, block_size
 from glyphmill.dataset.write.writing import destination, write_dataset
 from glyphmill.drawing.sample import Sample
 from glyphmill.easing import EASED, warn_of
-from glyphmill.errors import GlyphmillError, GlyphmillWarning, warn
+from glyphmill.errors import GlyphmillError, GlyphmillWarning, counted, some, warn
 from glyphmill.recipes.core_options import CORE_OPTIONS
 from glyphmill.recipes.keywords import TakesOptions
 from glyphmill.recipes.recipe import build_recipe, find_option
@@ -37,6 +37,26 @@ from glyphmill.sampling.design.edited_levels import EditedLevels
 from glyphmill.system.user_folders import expanded
 from glyphmill.text.titled_tables import table_of
 from glyphmill.values import Function, Row
+
+
+class Samples(list[Sample]):
+    """A list that prints as one line, and shows as one picture."""
+
+    def __init__(self, samples: Iterable[Sample], source: Synthesis) -> None:
+        super().__init__(samples)
+        self._source = source  # Its fonts draw the captions.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (self[:],)
+
+    def __repr__(self) -> str:
+        texts = [repr(sample.row["text"][:12]) for sample in self]
+        return f"<{counted(len(self), 'sample')}: {some(texts, 4)}>" if self else "[]"
+
+    def _repr_png_(self) -> bytes | None:
+        from glyphmill.showing.notebook import samples_png
+
+        return samples_png(self, self._source, f"A list of {counted(len(self), 'sample')}") if self else None
 
 
 class Synthesizer(TakesOptions):
@@ -71,7 +91,12 @@ class Synthesizer(TakesOptions):
         return cls(table=rows, **options)
 
     def __repr__(self) -> str:
-        return f"<Synthesizer of {len(self):,} samples, seed {self.seed}>"
+        return f"<Synthesizer of {counted(len(self), 'sample')}, seed {self.seed}>"
+
+    def _repr_png_(self) -> bytes:
+        from glyphmill.showing.notebook import recipe_png
+
+        return recipe_png(self.source, repr(self).strip("<>"))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in ("_trials", "_cell_reader")}
@@ -117,7 +142,7 @@ class Synthesizer(TakesOptions):
         wanted, count = list(map(operator.index, indices)), self.source.count
         if outside := [index for index in wanted if not -count <= index < count]:
             raise IndexError(f"There is no sample {outside[0]} among {count:,}.")
-        return list(self._warning_once(self.drawn([index % count for index in wanted])))
+        return Samples(self._warning_once(self.drawn([index % count for index in wanted])), self.source)
 
     __getitems__ = take  # A PyTorch DataLoader asks for its batches by this name.
 
@@ -136,7 +161,7 @@ class Synthesizer(TakesOptions):
             row = [row]
         given = (Rows.given([own], {"text", *own}) for own in map(self._cell_reader.row, row))
         rows = [self._edited_levels.checked(self.source.sampler.builder.build(own)[0]) for own in given]
-        samples = list(map(self.as_saved, self.source.generator.samples(rows)))
+        samples = Samples(map(self.as_saved, self.source.generator.samples(rows)), self.source)
         return samples[0] if is_one else samples
 
     def write(self, **options: Any) -> Path:

@@ -55,6 +55,9 @@ class StoredDataset:
         for part in parts:
             _check_table(part)
 
+    def __repr__(self) -> str:
+        return f"<StoredDataset {self.folder}, format {self.format}>"
+
     def __len__(self) -> int:
         return self._count
 

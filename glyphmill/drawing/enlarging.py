@@ -15,12 +15,10 @@ _PAGE_BOX_COLOURS = {"blocks": (255, 160, 0), "lines": (0, 90, 255), "words": (0
 _BASELINE_COLOUR, _IGNORED_COLOUR = (255, 160, 0), (255, 0, 255)
 
 
-def picture_of(sample: Sample, with_boxes: bool = False) -> Image.Image:
+def picture_of(sample: Sample, with_boxes: bool = False, height: int = CELL_HEIGHT) -> Image.Image:
     """A small image is enlarged by whole pixels, to show what a model would see. Boxes come last, and stay sharp."""
-    image, of_a_page = sample.image.convert("RGB"), is_page(sample.row)
-    zoom = zoom_of(sample, CELL_HEIGHT * (1 + with_boxes))
-    size = max(1, round(image.width * zoom)), max(1, round(image.height * zoom))
-    image = image.resize(size, Image.Resampling.NEAREST if zoom >= 1 else Image.Resampling.LANCZOS)
+    zoom, of_a_page = zoom_of(sample, height * (1 + with_boxes)), is_page(sample.row)
+    image = enlarged(sample.image, zoom)
     pen, colours = ImageDraw.Draw(image), _PAGE_BOX_COLOURS if of_a_page else _BOX_COLOURS
     for boxes in boxes_of([sample], colours) if with_boxes else ():
         for level, colour in colours.items():
@@ -30,6 +28,13 @@ def picture_of(sample: Sample, with_boxes: bool = False) -> Image.Image:
                 if not of_a_page:
                     pen.line([(x * zoom - 0.5, y * zoom - 0.5) for x, y in box.get("baseline", ())], _BASELINE_COLOUR)
     return image
+
+
+def enlarged(image: Image.Image, zoom: float | None = None) -> Image.Image:
+    """In RGB. Without a zoom, it gets that of a character or a word on a sheet."""
+    zoom = zoom or _crop_zoom(image, CELL_HEIGHT)
+    size = max(1, round(image.width * zoom)), max(1, round(image.height * zoom))
+    return image.convert("RGB").resize(size, Image.Resampling.NEAREST if zoom >= 1 else Image.Resampling.LANCZOS)
 
 
 def zoom_of(sample: Sample, height: int = CELL_HEIGHT) -> float:

@@ -31,6 +31,16 @@ class Sample:
     def __repr__(self) -> str:
         return f"<Sample {self.row['text'][:40]!r} in {self.row['font_file']}, {self._rgb.shape[1]} x {len(self._rgb)}>"
 
+    def _repr_html_(self) -> str:
+        from glyphmill.drawing.displaying import sample_html
+
+        return sample_html(self)
+
+    def _repr_png_(self) -> bytes:
+        from glyphmill.drawing.displaying import sample_png
+
+        return sample_png(self)
+
     def __getstate__(self) -> dict[str, object]:
         found = {"_mask": self.mask_pixels.view, "boxes": self.boxes, "cluster_mask": self.cluster_mask}
         return self.__dict__ | found | {"_find_truth": None}

@@ -17,7 +17,7 @@ from glyphmill.dataset.decoding import decoded
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.schema import declared_type, recorded_types
 from glyphmill.drawing.sample import Sample
-from glyphmill.errors import GlyphmillError, whole
+from glyphmill.errors import GlyphmillError, some, whole
 from glyphmill.pixels.colours import GREY_MODES
 from glyphmill.stages import Pixels
 from glyphmill.synthesizer import Synthesizer
@@ -42,6 +42,9 @@ class Arrays:
         object.__setattr__(self, "columns", {name: np.asarray(cells) for name, cells in self.columns.items()})
         if uneven := [name for name, column in self.columns.items() if column.shape[:1] != (len(self),)]:
             raise GlyphmillError(f"Column {uneven[0]} does not have one value for each of {len(self):,} images.")
+
+    def __repr__(self) -> str:
+        return f"<Arrays of images {self.images.shape}, with {some(list(self.columns), 4) or 'no columns'}>"
 
     def __len__(self) -> int:
         return len(self.images)

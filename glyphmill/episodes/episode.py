@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphmill.episodes.splits import Split, read_split
-from glyphmill.errors import GlyphmillError, some, warn, whole
+from glyphmill.errors import GlyphmillError, counted, some, warn, whole
 from glyphmill.randomness import Draws
 from glyphmill.stages import Pixels
 
@@ -32,6 +32,22 @@ class Episode:
     query_columns: Columns
     centres: NDArray[np.floating] | None = None  # of metadata-based episodes: (ways, columns)
 
+    def __repr__(self) -> str:
+        *batch, ways = self.classes.shape
+        shots, queries = (labels.shape[-1] // ways for labels in (self.support_labels, self.query_labels))
+        name = f"Batch of {counted(batch[0], 'episode')}" if batch else "Episode"
+        return f"<{name} {_task(ways, shots, queries)}, images {self.support.shape[-3:]}>"
+
+    def _repr_png_(self) -> bytes:
+        from glyphmill.showing.notebook import episode_png
+
+        one, which = (_first(self), ", first episode") if self.classes.ndim > 1 else (self, "")
+        support, query = (
+            [images[labels == way] for way in range(len(one.classes))]
+            for images, labels in ((one.support, one.support_labels), (one.query, one.query_labels))
+        )
+        return episode_png(one.classes.tolist(), support, query, repr(self).strip("<>") + which)
+
 
 class EpisodeSequence(ABC):
     """Episode `i` depends on the arguments and on `i` alone."""
@@ -45,8 +61,12 @@ class EpisodeSequence(ABC):
         self.split, self._choice = read_split(split, target)
         self._key = f"episodes {whole('seed', seed, 0)} {self.split}"
 
+    def __repr__(self) -> str:
+        task, classes = _task(self.ways, self.shots, self.queries), counted(len(self.classes), "class", "classes")
+        return f"<{type(self).__name__} {task}, from {classes}, split {self.split}>"
+
     def __getitem__(self, index: int) -> Episode:
-        return Episode(**{name: _first(value) for name, value in vars(self.batch([index])).items()})
+        return _first(self.batch([index]))
 
     def __iter__(self) -> Iterator[Episode]:
         """Without end."""
@@ -122,7 +142,14 @@ def distinct(fractions: NDArray[np.floating], among: int | Indices) -> Indices:
     return picks
 
 
-def _first(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: column[0] for name, column in value.items()}
-    return None if value is None else value[0]
+def _first(batch: Episode) -> Episode:
+    def first(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: column[0] for name, column in value.items()}
+        return None if value is None else value[0]
+
+    return Episode(**{name: first(value) for name, value in vars(batch).items()})
+
+
+def _task(ways: int, shots: int, queries: int) -> str:
+    return f"with {counted(ways, 'way')}, {counted(shots, 'shot')} and {counted(queries, 'query', 'queries')}"

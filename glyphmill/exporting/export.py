@@ -16,7 +16,7 @@ from glyphmill.dataset.columns import find_column
 from glyphmill.dataset.links import check_place
 from glyphmill.dataset.reading import StoredDataset, open_dataset
 from glyphmill.dataset.write.appending import Progress
-from glyphmill.errors import GlyphmillError, warn
+from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.exporting.cutting import cuts_of
 from glyphmill.exporting.export_folder import check_empty, staged
 from glyphmill.exporting.options import EXPORT_OPTIONS, FORMATS, NEEDED, OF_FORMATS
@@ -42,6 +42,10 @@ class Exported(NamedTuple):
     parts: dict[str, int]  # images in each
     left_out: dict[str, int]  # images, by reason
     advice: list[str]
+
+    def __repr__(self) -> str:
+        parts = some([f"{count:,} in {part}" for part, count in self.parts.items()])
+        return f"<Exported to {self.folder}: {parts}, {sum(self.left_out.values()):,} left out>"
 
 
 def export_dataset(dataset: str | PathLike[str], progress: Progress | None = None, **options: Any) -> Exported:

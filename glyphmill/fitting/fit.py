@@ -11,7 +11,8 @@ import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from glyphmill.errors import GlyphmillError, GlyphmillWarning
+from glyphmill.drawing.displaying import as_png
+from glyphmill.errors import GlyphmillError, GlyphmillWarning, counted
 from glyphmill.fitting import SUITED_PRESETS, recipe_file
 from glyphmill.fitting.crops import SHEET_MARK, read_crops
 from glyphmill.fitting.draft import Draft
@@ -44,6 +45,13 @@ class Fit:
     measured: int  # crops
     found: int  # image files
     sheet: Image.Image
+
+    def __repr__(self) -> str:
+        notes = f", with {counted(len(self.notes), 'note')}" if self.notes else ""
+        return f"<Fit to {self.measured:,} of {counted(self.found, 'image')}{notes}>"
+
+    def _repr_png_(self) -> bytes:
+        return as_png(self.sheet)
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write the TOML recipe, and the sheet beside it, whose path is returned. Neither may exist."""

@@ -1,7 +1,9 @@
 """What scoring finds. Every rate is in percent."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any
+
+from glyphmill.errors import counted
 
 
 @dataclass(slots=True)
@@ -74,14 +76,18 @@ class Score:
     unknown: int
     repeated: int
     outside: int  # guesses for rows that `where` leaves out
-    notes: list[str] = field(repr=False)  # what was compared and counted, in sentences
-    factors: list[Factor] = field(repr=False)  # those that matter most come first
-    ties: list[Tie] = field(repr=False)
-    fonts: list[Group] = field(repr=False)  # the worst first, as are the characters
-    characters: list[Character] = field(repr=False)
-    confusions: list[Confusion] = field(repr=False)
-    failures: list[Failure] = field(repr=False)
-    command: str | None = field(default=None, repr=False)  # that draws the table of `like_failures`
+    notes: list[str]  # what was compared and counted, in sentences
+    factors: list[Factor]  # those that matter most come first
+    ties: list[Tie]
+    fonts: list[Group]  # the worst first, as are the characters
+    characters: list[Character]
+    confusions: list[Confusion]
+    failures: list[Failure]
+    command: str | None = None  # that draws the table of `like_failures`
+
+    def __repr__(self) -> str:
+        rates = f"accuracy {self.accuracy:.1f}%, CER {self.cer:.1f}%, WER {self.wer:.1f}%"
+        return f"<Score of {counted(self.images, 'image')}: {rates}>"
 
     def totals(self) -> dict[str, Any]:
         """The last line of `glyphmill score`."""

@@ -20,7 +20,7 @@ from glyphmill.randomness import Draws
 from glyphmill.recipes import kinds
 from glyphmill.recipes.core_options import CORE_COLUMNS
 from glyphmill.recipes.recipe import column_options
-from glyphmill.recipes.transform_files import Pipeline
+from glyphmill.recipes.transform_files import Pipeline, load_pipeline
 from glyphmill.rows import as_rows
 from glyphmill.text.labels import has_ink
 from glyphmill.text.unicode import grapheme_spans
@@ -72,27 +72,29 @@ def _cut(line: str) -> str:
     return f"{line[: beyond[0][0]]}…" if beyond else line
 
 
-def captions(lines_of_each: Sequence[Sequence[str]], source: Synthesis) -> list[Image.Image]:
+def captions(lines_of_each: Sequence[Sequence[str]], source: Synthesis | None = None) -> list[Image.Image]:
     """As masks, in Noto Sans where it has them: in an image's own font, a wrong glyph would look right."""
     plain = [font for font in bundled_fonts() if font.file.name.startswith("notosans")]
     texts = {line for lines in lines_of_each for line in lines}
     masks = _masks(texts, plain, source)
-    masks |= _masks(texts - masks.keys(), [*source.sampler.span_fonts.fonts, *bundled_fonts()], source)
+    own = source.sampler.span_fonts.fonts if source else ()
+    masks |= _masks(texts - masks.keys(), [*own, *bundled_fonts()], source)
     escapes = {text: _cut(ascii(text)[1:-1]) for text in texts - masks.keys()}  # No font has these.
     masks |= _masks(escapes.values(), plain, source)
     return [_stacked([masks[escapes.get(line, line)] for line in lines]) for lines in lines_of_each]
 
 
-def _masks(lines: Iterable[str], fonts: Sequence[Font], source: Synthesis) -> dict[str, Image.Image]:
+def _masks(lines: Iterable[str], fonts: Sequence[Font], source: Synthesis | None) -> dict[str, Image.Image]:
     """Of the lines that these fonts can draw."""
     if not (texts := sorted(lines)):
         return {}
-    language = {name: value for name, value in source.recipe.values.items() if name == "language"}
+    language = {name: value for name, value in (source.recipe.values if source else {}).items() if name == "language"}
     matcher = FontMatcher(fonts, set("".join(texts)), True, language)
     chosen = matcher.choose_columns(texts, Draws("captions", np.zeros(len(texts), np.int64)))
     # Drawn at twice the size, in a frame that is high enough for any script.
     setting = {"image_mode": "L", "font_size": 192, "em_size": 2 * _EM, "image_height_resolution": 8 * _EM}
-    generator = Generator(source.generator.transforms, (font.file for font in fonts), Photos(), Standards())
+    pipeline = source.generator.transforms if source else load_pipeline()
+    generator = Generator(pipeline, (font.file for font in fonts), Photos(), Standards())
     masks = {}
     for text, row in zip(texts, as_rows(chosen, len(texts)), strict=True):
         if row["font_file"]:

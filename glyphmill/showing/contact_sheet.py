@@ -15,8 +15,8 @@ from glyphmill.randomness import Draws
 from glyphmill.showing.captions import caption_lines, captions, columns_named
 
 MOST_IMAGES, MOST_PAGES = 120, 12
-_FEWEST_IMAGES, _USUAL_PAGES, _SHEET_AREA, _PAGES_WIDTH = 12, 4, SHEET_WIDTH * 800, 2200
-_PAPER, _CAPTION = (228, 228, 232), (50, 50, 70)
+_FEWEST_IMAGES, _USUAL_PAGES, _SHEET_AREA, PAGES_WIDTH = 12, 4, SHEET_WIDTH * 800, 2200
+PAPER, INK = (228, 228, 232), (50, 50, 70)
 
 Cell = tuple[Image.Image, Image.Image | None]  # a picture and its caption
 
@@ -39,13 +39,13 @@ def contact_sheet(cells: Sequence[Cell], width: int = SHEET_WIDTH, title: Image.
         x += room + GAP
         row_height = max(row_height, _extent(picture, caption)[1])
     right = max(GAP + (title.width if title else 0), *(x + room for x, _, room in places))
-    sheet = Image.new("RGB", (right + GAP, y + row_height + GAP), _PAPER)
+    sheet = Image.new("RGB", (right + GAP, y + row_height + GAP), PAPER)
     if title:
-        sheet.paste(_CAPTION, (GAP, GAP), title)
+        sheet.paste(INK, (GAP, GAP), title)
     for (x, y, room), (picture, caption) in zip(places, cells, strict=True):
         sheet.paste(picture, (x + (room - picture.width) // 2, y))
         if caption:
-            sheet.paste(_CAPTION, (x + (room - caption.width) // 2, y + picture.height + 2), caption)
+            sheet.paste(INK, (x + (room - caption.width) // 2, y + picture.height + 2), caption)
     return sheet
 
 
@@ -84,7 +84,7 @@ def preview_sheet(
     title = captions([[f"Captions: {', '.join(columns)}"]], source)[0] if columns and columns != usual else None
     cells = list(zip(pictures, masks, strict=True))
     kept = spread(most, min(most, _room_for(cells)))  # Long captions leave room for fewer.
-    sheet = contact_sheet([cells[at] for at in kept], _PAGES_WIDTH if has_pages else SHEET_WIDTH, title)
+    sheet = contact_sheet([cells[at] for at in kept], PAGES_WIDTH if has_pages else SHEET_WIDTH, title)
     return Preview(sheet, [indices[at] for at in kept])
 
 

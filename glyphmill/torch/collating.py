@@ -11,6 +11,7 @@ from glyphmill.page import TEXTS
 from glyphmill.synthesizer import Synthesizer
 from glyphmill.text.visual_order import in_visual_order, label_direction
 from glyphmill.torch.streams import Item
+from glyphmill.values import Colour, Vector
 
 BLANK = 0
 
@@ -20,6 +21,9 @@ class PaddedBatch(NamedTuple):
     widths: torch.Tensor  # before padding
     labels: Any
 
+    def __repr__(self) -> str:
+        return f"<PaddedBatch of images {tuple(self.images.shape)}>"
+
 
 class CtcBatch(NamedTuple):
     images: torch.Tensor
@@ -27,6 +31,9 @@ class CtcBatch(NamedTuple):
     texts: list[str]  # from left to right
     targets: torch.Tensor  # the texts' code points end to end, numbered from 1
     target_lengths: torch.Tensor
+
+    def __repr__(self) -> str:
+        return f"<CtcBatch of images {tuple(self.images.shape)}, with {len(self.targets):,} targets>"
 
 
 def collate(items: Sequence[Item]) -> PaddedBatch:
@@ -36,7 +43,8 @@ def collate(items: Sequence[Item]) -> PaddedBatch:
     for room, image in zip(padded, images, strict=True):
         room[:, : image.shape[1], : image.shape[2]] = image
     widths = torch.tensor([image.shape[2] for image in images])
-    if all(isinstance(label, int | float) for label in labels):
+    are_lists = all(isinstance(label, Colour | Vector) for label in labels) and len(set(map(len, labels))) == 1
+    if are_lists or all(isinstance(label, int | float) for label in labels):
         return PaddedBatch(padded, widths, torch.tensor(labels))
     return PaddedBatch(padded, widths, list(labels))
 
@@ -56,6 +64,9 @@ class CtcCollate:
             raise GlyphmillError("CTC reads one horizontal line, and this recipe draws several, or vertical text.")
         is_visual = label_direction(options) is not None
         self._direction = None if is_visual else label_direction(options | {"label_order": "visual"})
+
+    def __repr__(self) -> str:
+        return f"<CtcCollate of {len(self.characters):,} characters and the blank>"
 
     @property
     def class_count(self) -> int:

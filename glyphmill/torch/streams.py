@@ -35,6 +35,10 @@ class _Drawing:
         # One for each worker, in shared memory: workers hold copies of the dataset, which may outlive an epoch.
         self._epochs = torch.zeros(MAX_WORKERS, dtype=torch.int64).share_memory_()
 
+    def __repr__(self) -> str:
+        target = getattr(self._target, "__name__", "a function") if callable(self._target) else self._target
+        return f"<{type(self).__name__} of {self.samples!r}, labelled by {target}>"
+
     def set_epoch(self, epoch: int) -> None:
         """For the next pass over the loader. It reaches persistent workers too."""
         self._epochs.fill_(whole("epoch", epoch, 0))

@@ -22,6 +22,9 @@ class EpisodeTensors(NamedTuple):
     query: torch.Tensor
     query_labels: torch.Tensor
 
+    def __repr__(self) -> str:
+        return f"<EpisodeTensors: support {tuple(self.support.shape)}, query {tuple(self.query.shape)}>"
+
 
 def image_tensor(images: Pixels, device: Device = None) -> torch.Tensor:
     """uint8 (..., height, width, channels) to float32 (..., channels, height, width) from 0 to 1."""

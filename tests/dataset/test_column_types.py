@@ -187,6 +187,14 @@ def test_colours_load_as_arrays_from_every_source(run):
     assert (apart.query_columns[names[0]] != apart.support_columns[names[0]]).any(axis=1).all()
 
 
+def test_colours_are_collated_as_one_tensor():
+    pytest.importorskip("torch")
+    from glyphmill.torch import SampleDataset, collate
+
+    samples = glyphmill.Synthesizer(stroke_fill="200,0,9", image_mode="RGB", random_seed=0)
+    assert collate(SampleDataset(samples, "stroke_fill").__getitems__([0, 1])).labels.tolist() == [[200, 0, 9]] * 2
+
+
 def test_a_set_with_string_columns_merges_and_exports_with_types(run):
     old, new = (shlex.quote(str(STORED / f"dataset-{version}-parquet")) for version in (3, 4))
     assert types_in(STORED / "dataset-3-parquet")["rotation"] == "string"

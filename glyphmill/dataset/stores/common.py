@@ -27,6 +27,9 @@ class Item(NamedTuple):
     files: Mapping[str, bytes]  # by the column that names the file
     boxes: dict[str, Any] | None = None
 
+    def __repr__(self) -> str:
+        return f"<Item {self.row.get('image_name')}, {self.row.get('text', '')[:40]!r}>"
+
 
 class Missing(GlyphmillError):
     """A file that a row names is not there."""

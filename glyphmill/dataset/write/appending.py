@@ -23,6 +23,7 @@ from glyphmill.dataset.stores.formats import PACKED
 from glyphmill.dataset.write.folder import claimed
 from glyphmill.dataset.write.resuming import cut_back, sound_samples
 from glyphmill.easing import EASED
+from glyphmill.errors import counted
 from glyphmill.values import Row
 
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
@@ -52,6 +53,9 @@ class Written(NamedTuple):
     already_there: int
     new: Tally
     url: str | None = None  # of a dataset in an object store, whose `folder` is only its name
+
+    def __repr__(self) -> str:
+        return f"<Written: {counted(self.already_there + self.new.images, 'image')} in {self.url or self.folder}>"
 
 
 class Block(NamedTuple):
