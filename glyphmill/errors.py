@@ -12,14 +12,28 @@ _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 class GlyphmillError(ValueError):
-    """Bad input. The message names the cause, and the command line prints it without a traceback."""
+    """The error that glyphmill raises for bad input. It is a ValueError whose message names the cause in one line.
+
+    Example:
+        >>> try:
+        ...     glyphmill.Synthesizer(rotaton=10)
+        ... except glyphmill.GlyphmillError as error:
+        ...     print("Did you mean" in str(error))
+        True
+    """
 
     def __str__(self) -> str:
         return one_line(super().__str__())
 
 
 class GlyphmillWarning(UserWarning):
-    """Something was left out or looks unintended, and the run goes on."""
+    """The warning that glyphmill gives when something was left out or looks unintended, and the run goes on.
+
+    Example:
+        >>> import warnings
+        >>> with warnings.catch_warnings(action="error", category=glyphmill.GlyphmillWarning):
+        ...     samples = glyphmill.Synthesizer(text="Any warning stops this.")
+    """
 
 
 def warn(message: str) -> None:

@@ -42,7 +42,21 @@ _PLAIN_TYPES: dict[Any, ValueType] = {
 
 
 class Risk(NamedTuple):
-    """Values outside this range can cost a character its identity, in these ways above all."""
+    """The range outside which an outline transform can make one character look like another.
+
+    Each result outside it is compared with the plain glyph, and is eased toward the range where it fails.
+
+    Attributes:
+        least: This is the smallest safe value.
+        most: This is the largest safe value.
+        harms: These are the things that it harms above all, out of "gaps", "height", "form" and "slant".
+
+    Example:
+        Lean = Annotated[float, Flag(risk=Risk(-0.1, 0.1, ("slant",)))]
+
+        def transform(outline: Outline, *, lean: Lean = 0.2) -> Outline:
+            return outline.moved(outline.points @ [[1, 0], [lean, 1]])
+    """
 
     least: float
     most: float
@@ -52,19 +66,32 @@ class Risk(NamedTuple):
 
 @dataclass(frozen=True)
 class Flag:
-    """What a signature cannot say of a parameter. It goes inside `Annotated`."""
+    """What a signature cannot say about a transform's parameter. It goes inside `Annotated`.
+
+    Attributes:
+        alias: This is a short flag for the parameter, such as "-dm".
+        least: Smaller values are refused.
+        most: Larger values are refused.
+        column: This is the label column's name, where it differs from the flag's.
+        risk: On an outline transform, this Risk says which values can make one character look like another.
+        implies: This function takes a cell of the column in a user's table, and returns the flags that it sets.
+
+    Example:
+        def transform(picture: Picture, *, dim: Annotated[float, Flag("-dm", least=0.3, most=1)] = 0.8) -> Picture:
+            return picture.recoloured(picture.pixels * dim)
+    """
 
     alias: str | None = None
     least: float = -LARGEST
     most: float = LARGEST
-    column: str | None = None  # the label column, where it differs from the flag
+    column: str | None = None
     beats: Sequence[str] = ()  # its rivals: given together, this one wins; given in different layers, the later one
     dropped_by: Sequence[str] = ()  # NAME or NAME=off: what, set by a later layer, drops an earlier value of this one
     needs: tuple[str, Any] | None = None  # an option, and its value or None for any, without which this does nothing
     bare: Any = None  # the value when the flag is given with none
     risk: Risk | None = None
     or_needs: tuple[str, Any] | None = None  # what serves as well as `needs`
-    implies: Callable[[Any], Mapping[str, Any]] | None = None  # of a column: the flags that a table's cell of it sets
+    implies: Callable[[Any], Mapping[str, Any]] | None = None
 
     @property
     def needs_one_of(self) -> list[tuple[str, Any]]:

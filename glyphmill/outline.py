@@ -25,9 +25,19 @@ class Metrics(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """Closed contours, in em, y up, all wound the TrueType way so that overlaps add up."""
+    """The text as closed contours through points. A transform of the outline stage moves the points.
 
-    points: Points  # (N, 2), on and off the curve; past the last contour there may be guides for the boxes
+    Lengths are in em, with y up from the baseline. All contours are wound the TrueType way, so that overlaps add up.
+
+    Attributes:
+        points: This array is shaped (N, 2). After the points of the contours come guides for the boxes. Move them all.
+
+    Example:
+        def transform(outline: Outline, *, lean: float = 0.2) -> Outline:
+            return outline.moved(outline.points @ [[1, 0], [lean, 1]])
+    """
+
+    points: Points
     tags: bytes  # FreeType's tag of each point: on the curve, conic or cubic control
     contour_ends: Ends  # the last point of each contour
     glyph_starts: Sequence[int]  # the first point of each glyph
@@ -41,7 +51,7 @@ class Outline(NamedTuple):
 
     @property
     def ink_points(self) -> Points:
-        """Without any guides: measure the text by these."""
+        """These are the points without the guides. Measure the text by them."""
         return self.points[: len(self.tags)]
 
     @property
@@ -68,7 +78,15 @@ class Outline(NamedTuple):
         return np.asarray(abs(following - points))
 
     def moved(self, points: Points, zoom: float = 1.0) -> "Outline":
-        """The same contours through other points."""
+        """Lead the same contours through other points.
+
+        Args:
+            points: These are the new points, in the shape of the old ones.
+            zoom: This is a scaling that the points leave out, since it shows only in the size of a canvas pixel.
+
+        Returns:
+            A new Outline.
+        """
         return tuple.__new__(Outline, (points, *self[1:-1], self.zoom * zoom))
 
     def only(self, glyphs: Sequence[int]) -> "Outline":

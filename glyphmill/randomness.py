@@ -22,9 +22,16 @@ _FEW = 16  # For so few values of one image, Python is quicker than setting up c
 
 
 class Draws:
-    """Values for a block of images. Each depends on the key, the image's index and the name asked for.
+    """The random values for a block of images, which the hook `sample` is given. Its length is their number.
 
-    A design leaves some choices nothing to chance: `given` has, under their names, the position that each image takes.
+    Each value depends only on the seed, the image's index and the name that you ask for it by.
+
+    Example:
+        def sample(draws: Draws, *, dimming: float = 0.5) -> dict:
+            return {"dim": 1 - dimming * draws.uniform("dim")}
+
+        def transform(picture: Picture, *, dim: float = 1.0) -> Picture:
+            return picture.recoloured(picture.pixels * dim)
     """
 
     def __init__(self, key: str, indices: NDArray[np.int64], given: Given | None = None) -> None:
@@ -50,7 +57,12 @@ class Draws:
         return other
 
     def uniform(self, name: str, *shape: int) -> Floats:
-        """In [0, 1), of shape (images, *shape)."""
+        """Give an array of uniform numbers from 0 up to 1, whose first axis is the images.
+
+        Args:
+            name: Another name gives other numbers.
+            *shape: These are the lengths of any further axes.
+        """
         offsets = _offsets(self.key, name, math.prod(shape))
         if (counter := self._counter) is not None and len(offsets) <= _FEW:
             fractions = np.array([(_mix(counter + offset & _WORD) >> 11) * 2.0**-53 for offset in offsets])
@@ -67,17 +79,33 @@ class Draws:
         return (np.sqrt(-2 * np.log1p(-radius)) * np.cos(2 * np.pi * turn)).round(6)
 
     def below(self, name: str, count: int | NDArray[np.int64]) -> NDArray[np.int64]:
-        """Whole numbers from 0 to count - 1."""
+        """Give an array with a whole number for each image.
+
+        Args:
+            name: Another name gives other numbers.
+            count: The numbers go from 0 to count - 1.
+        """
         return self.given[name] if name in self.given else (self.uniform(name) * count).astype(np.int64)
 
     def positions(self, name: str, among: Levels) -> NDArray[np.int64]:
         return self.given[name] if name in self.given else among.positions(self.uniform(name))
 
     def among(self, name: str, choices: list[Any] | tuple[Any, ...]) -> list[Any]:
+        """Give a list with one of some choices for each image.
+
+        Args:
+            name: Another name gives other picks.
+            choices: These are equally likely.
+        """
         return [choices[position] for position in self.below(name, len(choices)).tolist()]
 
     def value(self, name: str, wanted: Any) -> Any:
-        """A list with each image's value from a distribution, or from a pair of bounds; anything else as it is."""
+        """Give a list with each image's value of a flag. A flag with one plain value comes back as it is.
+
+        Args:
+            name: Another name gives other values.
+            wanted: This is the flag's value, which may be a distribution or a pair of bounds.
+        """
         wanted = Uniform(wanted) if type(wanted) is tuple else wanted
         if not isinstance(wanted, Distribution):
             return wanted
@@ -110,7 +138,14 @@ def _mix(bits: Any) -> Any:
 
 
 class Noise:
-    """One transform's random numbers for one image, fixed by the row's `noise_seed`."""
+    """The random numbers of one transform for one image. A parameter of this type is given one.
+
+    The row's `noise_seed` fixes them, so the image can be drawn again.
+
+    Example:
+        def transform(picture: Picture, *, speckle: float = 8.0, noise: Noise) -> Picture:
+            return picture.recoloured(picture.pixels + speckle * noise.normal(*picture.pixels.shape))
+    """
 
     __slots__ = ("_calls", "_seed", "_transform")
 
@@ -118,18 +153,32 @@ class Noise:
         self._seed, self._transform, self._calls = seed, transform, 0
 
     def signed(self, *shape: int, bound: float | Floats = 1.0) -> Floats:
-        """Uniform between -bound and bound."""
+        """Give an array of uniform numbers round 0.
+
+        Args:
+            *shape: These are the lengths of its axes.
+            bound: The numbers lie between -bound and bound.
+        """
         return self._of_16_bits(shape, _SIGNED) * (bound / 32768)
 
     def fractions(self, count: int) -> list[float]:
-        """Uniform in [0, 1)."""
+        """Give a list of uniform numbers from 0 up to 1.
+
+        Args:
+            count: This is its length.
+        """
         return [bits / 65536 for bits in struct.unpack(f"<{count}H", self._bytes(2 * count))]
 
     def normal(self, *shape: int) -> NDArray[np.float32]:
+        """Give an array of standard normal numbers.
+
+        Args:
+            *shape: These are the lengths of its axes.
+        """
         return _normal_quantiles().take(self._of_16_bits(shape, _UNSIGNED) >> 4)
 
     def seed(self) -> int:
-        """For another library's generator."""
+        """Give a seed for another library's generator, as in `default_rng(noise.seed())`."""
         return int.from_bytes(self._bytes(4), "little")
 
     def _of_16_bits(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:

@@ -13,7 +13,20 @@ EACH_ITS_OWN = frozenset({list, np.ndarray})
 
 
 class Rows:
-    """In `columns`, a list or an array has a value for each row, and anything else is the same for all."""
+    """Rows while they are being built, which the hook `row_rule` is given. They are held by column.
+
+    Attributes:
+        chosen: This set names the columns that have just been chosen. A rule may rewrite only these, since a row that
+            was given must draw as it did before.
+
+    Example:
+        def row_rule(rows: Rows) -> None:
+            if "dim" in rows.chosen:
+                rows.update({"dim": [dim and max(dim, 0.5) for dim in rows.column("dim")]})
+
+        def transform(picture: Picture, *, dim: float = 0.1) -> Picture:
+            return picture.recoloured(picture.pixels * dim)
+    """
 
     def __init__(self, columns: Mapping[str, Any], draws: Draws, writers: Draws | None = None) -> None:
         self.columns, self.draws = dict(columns), draws
@@ -37,7 +50,11 @@ class Rows:
         return len(self.draws.indices)
 
     def column(self, name: str) -> list[Any]:
-        """A value for each row. None is an empty cell."""
+        """Give a list with each row's value. An empty cell is None.
+
+        Args:
+            name: This is the column.
+        """
         return each_image(self.columns.get(name), len(self))
 
     @property
@@ -46,11 +63,20 @@ class Rows:
         return [own or text for own, text in zip(self.column("logical_text"), self.column("text"), strict=True)]
 
     def update(self, columns: Mapping[str, Any]) -> None:
+        """Rewrite some columns.
+
+        Args:
+            columns: In this dict, a list or an array has a value for each row. Anything else is the same for all.
+        """
         self.columns.update(columns)
         self.chosen.update(columns)
 
     def must_check(self, names: Iterable[str]) -> bool:
-        """What is chosen for given rows may not suit them, so that is checked too."""
+        """Say whether a user's values are yet to be checked. If so, raise GlyphmillError for those that are wrong.
+
+        Args:
+            names: These are the columns that the rule is about.
+        """
         return self.edited is not None and not (self.edited | self.chosen).isdisjoint(names)
 
     def each(self) -> list[Row]:

@@ -19,24 +19,37 @@ _STEPS, _CLOSE, _NUDGE = 12, 0.01, 0.25  # of Newton's method; the last two in p
 
 @dataclass
 class Sheet:
-    """Lengths are in pixels, y down. A transform changes the sheet that it is given, and returns it.
+    """How the paper of a page lies in its image. A transform of the sheet stage changes it and returns it.
 
-    Outlines and boxes go through the maps before anything is rasterized, so a map costs little and blurs nothing. Where
-    the maps would take text out of the image, the sheet is afterwards moved, and made smaller if it must be.
+    Lengths are in pixels, with y down. Outlines and boxes go through the maps before anything is rasterized, so a map
+    costs little and blurs nothing. Where the maps would take text out of the image, the sheet is afterwards moved, and
+    made smaller if it must be.
+
+    Attributes:
+        width: This is the width of the flat sheet.
+        height: This is its height.
+        em: This is the size of its body text.
+        image_size: These are the image's width and height, which are at first the sheet's.
+        maps: One after the other, these functions take (N, 2) points from the flat sheet to the image. Each must be
+            smooth and one to one, also somewhat beyond the sheet, and must move each point by itself.
+        hidden: The words in these polygons of the flat sheet cannot be read, as in a hole, and are marked `ignore`.
+        finishes: These functions take the painted RGB pixels and the sheet as it lies in the end, and return new
+            pixels, such as with the shade of a fold. They run before the image stage, and may work in place.
+
+    Example:
+        def transform(sheet: Sheet, *, sag: float = 0.5) -> Sheet:
+            drop = (0, sag * sheet.em)
+            sheet.maps.append(lambda points: points + np.outer(np.sin(np.pi * points[:, 0] / sheet.width), drop))
+            return sheet
     """
 
-    width: int  # of the flat sheet
+    width: int
     height: int
-    em: float  # of its body text
-    image_size: tuple[int, int]  # width and height; at first those of the sheet
+    em: float
+    image_size: tuple[int, int]
     text_boxes: Points  # (texts, 4): left, top, right and bottom of each text's ink on the flat sheet
-    # One after the other, they take a point of the flat sheet to the image. Each must be smooth and one to one, also
-    # somewhat beyond the sheet, and must move a point in the same way whichever others it is given.
     maps: list[Map] = field(default_factory=list)
-    # Polygons on the flat sheet whose text cannot be read, as in a hole. Words there are marked `ignore`.
     hidden: list[Points] = field(default_factory=list)
-    # Called in turn on the painted RGB pixels, before the image stage, with the sheet as it lies in the end: for the
-    # shade of a fold, a hole, or the table. Until then the paper fills the image. They may change the pixels in place.
     finishes: list[Finish] = field(default_factory=list)
 
     def to_image(self, points: Points) -> Points:

@@ -20,7 +20,21 @@ GREY_FLOOR = 72  # grey levels between the text and its surroundings, unless the
 
 @dataclass(slots=True)
 class Style:
-    """How the text is set. Lengths are in em."""
+    """How the text is set. A transform of the layout stage changes it and returns it. Lengths are in em.
+
+    Attributes:
+        direction: This is "auto", "ltr", "rtl" or "vertical".
+        features: These are OpenType features, as pairs of a tag and a number.
+        letter_spacing: This much room is added between letters.
+        word_spacing: This much room is added between words.
+        wrap: Lines are broken at this width. With None they are not broken.
+        align: This says how wrapped lines are aligned, as `--align` does.
+
+    Example:
+        def transform(style: Style, *, airy: float = 0.2) -> Style:
+            style.letter_spacing += airy
+            return style
+    """
 
     language: str | None = None
     direction: str = "auto"
@@ -40,36 +54,74 @@ class Style:
 
 @dataclass(slots=True)
 class Frame:
-    """The image's shape, and where in it the text goes."""
+    """The image's shape, and where in it the text goes. A transform of the frame stage changes it and returns it.
+
+    Attributes:
+        height: This is the image's height in pixels.
+        width: This is its width. With None it follows from the text.
+        margins: These are the top, left, bottom and right margins, as fractions of the image.
+        translation_x: This places the text across the free room, from 0 to 1. With None it keeps to the margins.
+        translation_y: This does the same from top to bottom.
+        em_size: An em has this many pixels. With None the text is fitted to the image.
+
+    Example:
+        def transform(frame: Frame, *, headroom: float = 0.3) -> Frame:
+            frame.margins = (headroom, *frame.margins[1:])
+            return frame
+    """
 
     height: int = 32
-    width: int | None = None  # None follows from the text
-    margins: tuple[float, float, float, float] = (0, 0, 0, 0)  # top, left, bottom, right; fractions
+    width: int | None = None
+    margins: tuple[float, float, float, float] = (0, 0, 0, 0)
     padding: tuple[float, float, float, float] = (0, 0, 0, 0)  # the same sides; fractions of the height
     anchor: float = 0.5  # 0 to 1 across the room between the margins
     font_size: int = 192  # canvas pixels in an em
-    translation_x: float | None = None  # 0 to 1 over the free room; None keeps to the margins
+    translation_x: float | None = None
     translation_y: float | None = None
     line_room: float = 0  # 0 to 1 of the room that missing ascenders and descenders would take
     by_mass: bool = False  # the ink's centre of mass goes to the middle, as far as there is room
     corners: tuple[float, ...] | None = None  # where the corners of the unit square land
-    em_size: float | None = None  # final pixels in an em; None fits the text to the image
+    em_size: float | None = None
     position_x: float | None = None  # of the text's centre, 0 to 1 across the image; it overrules a translation
     position_y: float | None = None
     records_ink_box: bool = False
 
 
 class Ink(NamedTuple):
-    coverage: Pixels  # 255 where there is ink
-    scale: float  # its pixels in one canvas pixel
+    """The text's shape as pixels, before it has any colour. A transform of the ink stage returns a new one.
+
+    Attributes:
+        coverage: This uint8 array is 255 where there is ink, and 0 where there is none.
+        scale: This many of its pixels make one canvas pixel.
+
+    Example:
+        def transform(ink: Ink) -> Ink:
+            return Ink(np.where(ink.coverage > 100, 255, 0), ink.scale)
+    """
+
+    coverage: Pixels
+    scale: float
 
 
 @dataclass(slots=True)
 class Layers:
-    """What the picture is painted from, at its final size."""
+    """What the picture is painted from, at its final size. A transform of the paint stage changes it and returns it.
 
-    coverage: Pixels  # of the text
-    mask: Pixels  # of the text and its outline
+    Attributes:
+        coverage: This uint8 array says how much of each pixel the text covers.
+        mask: This array says the same of the text together with the ring that `--outline` paints round it.
+        foreground: This is the text's Colour, or an RGB array as large as the image.
+        background: This is the same for the background.
+        outline: This is the same for the ring. It is None if there is no ring.
+
+    Example:
+        def transform(layers: Layers) -> Layers:
+            layers.background = Colour(255, 240, 200)
+            return layers
+    """
+
+    coverage: Pixels
+    mask: Pixels
     foreground: Fill = BLACK
     background: Fill = WHITE
     outline: Fill | None = None
@@ -83,15 +135,41 @@ class Layers:
 
 
 class Picture(NamedTuple):
-    pixels: Pixels  # RGB
+    """The painted image. A transform of the image stage returns a new one, made by one of its two methods.
+
+    Attributes:
+        pixels: This uint8 array is shaped (height, width, 3), in RGB.
+
+    Example:
+        def transform(picture: Picture, *, dim: float = 0.8) -> Picture:
+            return picture.recoloured(picture.pixels * dim)
+    """
+
+    pixels: Pixels
     mask: Callable[[], Pixels]  # called late, since most runs save no mask
     smear: float = 0  # how far the blurs so far have spread each point, as a Gaussian's sigma in pixels
 
     def recoloured(self, pixels: Pixels) -> "Picture":
+        """Change the colours, and leave the mask as it is.
+
+        Args:
+            pixels: These are the new pixels.
+
+        Returns:
+            A new Picture.
+        """
         return Picture(pixels, self.mask, self.smear)
 
     def filtered(self, change: Callable[[Pixels], Pixels], smear: float = 0) -> "Picture":
-        """For a change that moves or spreads the ink, and so applies to the mask too."""
+        """Move or spread the ink, in the image and in its mask alike.
+
+        Args:
+            change: This function takes an array and returns a new one. It gets the RGB pixels, and also the grey mask.
+            smear: If the change is a blur, this is its sigma in pixels.
+
+        Returns:
+            A new Picture.
+        """
         mask = self.mask
         return Picture(change(self.pixels), lambda: change(mask()), math.hypot(self.smear, smear))
 
@@ -108,17 +186,40 @@ STAGES: dict[type, str] = {
 
 
 class Reach(NamedTuple):
-    """How far a transform spreads ink past the outline. The text is placed so that this much room is left."""
+    """How far a transform spreads ink. The hook `reach` returns it, and the text is placed with that much room.
 
-    canvas: float = 0  # in canvas pixels
-    final: float = 0  # in final pixels
-    canvas_blur: float = 0  # Gaussian sigmas, in the same two units
+    Attributes:
+        canvas: The ink spreads by this many canvas pixels.
+        final: It spreads by this many pixels of the saved image.
+        canvas_blur: It is blurred with this sigma, in canvas pixels.
+        final_blur: It is blurred with this sigma, in pixels of the saved image.
+        em: It spreads by this many ems of the text.
+
+    Example:
+        def reach(*, haze: float) -> Reach:
+            return Reach(final_blur=haze)
+
+        def transform(picture: Picture, *, haze: float = 1.0) -> Picture:
+            return picture.filtered(lambda pixels: cv2.GaussianBlur(pixels, (0, 0), haze), smear=haze)
+    """
+
+    canvas: float = 0
+    final: float = 0
+    canvas_blur: float = 0
     final_blur: float = 0
-    em: float = 0  # a distance again, in ems of the text
+    em: float = 0
 
 
 class Record(dict[str, Any]):
-    """Label columns that are measured while drawing, and that drawing never reads."""
+    """A dict for the label columns that a transform measures. A parameter of this type is given one.
+
+    Write the same keys for every image, and always the same type of value under a key. Drawing never reads them.
+
+    Example:
+        def transform(picture: Picture, *, record: Record) -> Picture:
+            record["mean_level"] = float(picture.pixels.mean())
+            return picture
+    """
 
 
 class Setting(NamedTuple):
@@ -130,16 +231,31 @@ class Setting(NamedTuple):
 
 @dataclass
 class Lettering:
-    """The text in the image, for effects that must go by it and not by the image. Lengths are in final pixels."""
+    """The text in the image, by which an effect can be sized. From the paint stage on, a parameter may have this type.
+
+    Lengths are in pixels of the saved image.
+
+    Attributes:
+        text: This is the text that was drawn.
+        coverage: This array has its ink, before any paint or blur.
+        em: This is the size of its font. On a page it is that of the body text.
+        line_height: This is the image's height or, where that holds several lines, the height of a crop of one.
+        sheet: On a page, this is the Sheet as it lies in the end. Elsewhere it is None.
+
+    Example:
+        def transform(picture: Picture, *, lettering: Lettering) -> Picture:
+            sigma = 0.02 * lettering.em
+            return picture.filtered(lambda pixels: cv2.GaussianBlur(pixels, (0, 0), sigma), smear=sigma)
+    """
 
     text: str
-    coverage: Pixels  # as it was inked, before any paint or lens
+    coverage: Pixels
     em: float
-    line_height: float  # the image's height or, where that holds more than one line, the height of a crop of one
+    line_height: float
     vertical: bool
     draw_other_text: Callable[[], Pixels]
     find_outlines: Callable[[], tuple[Outline, Setting]] | None = None
-    sheet: Sheet | None = None  # of a page, as it lies in the end. There `em` is that of the body text.
+    sheet: Sheet | None = None
     small_print: Pixels | None = None  # the coverage of a page's smallest texts
     _measures: dict[Callable[[Pixels], float], float] = field(default_factory=dict)
 
@@ -156,7 +272,7 @@ class Lettering:
 
     @property
     def outline(self) -> Outline:
-        """As it was inked, y down."""
+        """This is the text's Outline as it was inked, in pixels with y down."""
         return self._outlines[0]
 
     @property
@@ -170,11 +286,18 @@ class Lettering:
 
 
 class TextLost(Exception):
-    """A transform's values would leave too little of the text for its label to be true.
+    """What a transform raises when its values would leave too little of the text, and it cannot go on.
 
-    The image is drawn again with the columns given here, or with none, values halfway to the transform's
-    defaults. Its row holds the values that were used. Raised directly, and not by a `Guard`, it eases even a row that
-    is to be drawn as asked.
+    The image is drawn again with weaker values, even under `--as_asked`, and its row holds the values that were used.
+
+    Args:
+        **instead: These are the columns to draw with. Without any, the values go halfway to the transform's defaults.
+
+    Example:
+        def transform(picture: Picture, *, dim: float = 0.1) -> Picture:
+            if dim < 0.5:
+                raise TextLost(dim=0.5)
+            return picture.recoloured(picture.pixels * dim)
     """
 
     def __init__(self, **instead: Any) -> None:
@@ -182,11 +305,23 @@ class TextLost(Exception):
 
 
 class Guard(NamedTuple):
-    """For a transform that could go on after it has found its values too strong."""
+    """The way for a transform to say that its values are too strong. A parameter of this type is given one.
+
+    Example:
+        def transform(picture: Picture, *, dim: float = 0.1, guard: Guard) -> Picture:
+            if dim < 0.5:
+                guard.text_lost(dim=0.5)
+            return picture.recoloured(picture.pixels * dim)
+    """
 
     is_on: bool = True  # It is off in a row that is drawn as asked.
     minds_marks: bool = False  # The row is new, and its text has vowel or tone marks, which bear less than letters do.
 
     def text_lost(self, **instead: Any) -> None:
+        """Have the image drawn again with weaker values. Under `--as_asked` the call returns instead.
+
+        Args:
+            **instead: These are the columns to draw with. Without any, the values go halfway to the defaults.
+        """
         if self.is_on:
             raise TextLost(**instead)

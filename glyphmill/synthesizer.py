@@ -60,11 +60,19 @@ class Samples(list[Sample]):
 
 
 class Synthesizer(TakesOptions):
-    """The samples of a recipe, drawn on demand. Options are named as the flags are.
+    """The samples of a recipe, which are drawn on demand.
 
-    >>> samples = Synthesizer(preset="meta3", random_seed=0, rotation=(-10, 10))
-    >>> len(samples), samples[0].image.size, samples[0].row["alphabet"]
-    (28180, (32, 32), 'arabic')
+    A Synthesizer is a sequence: it has a length, and you can index it, slice it and iterate over it. A slice or a list
+    of indices gives a list of samples. It can be pickled, and a notebook shows a spread of its images.
+
+    Args:
+        **options: These are the flags of the command, without their dashes. A pair is a range, as in
+            `rotation=(-10, 10)`, and None turns off what a preset has set.
+
+    Example:
+        >>> samples = glyphmill.Synthesizer(preset="meta3", random_seed=0, rotation=(-10, 10))
+        >>> len(samples), samples[0].image.size, samples[0].row["alphabet"]
+        (28180, (32, 32), 'arabic')
     """
 
     _has_warned = False
@@ -81,10 +89,18 @@ class Synthesizer(TakesOptions):
 
     @classmethod
     def from_rows(cls, rows: Any, **options: Any) -> Self:
-        """A sample for each dict of a list, or each row of a DataFrame. The recipe draws what a row leaves out.
+        """Make one sample for each row of a table of your own.
 
-        >>> [sample.row["rotation"] for sample in Synthesizer.from_rows([{"text": "a", "rotation": 30}])]
-        [30.0]
+        Args:
+            rows: This is a list of dicts, or a pandas DataFrame. A column that glyphmill does not know is passed on.
+            **options: These make the recipe, which chooses whatever a row leaves out.
+
+        Returns:
+            A Synthesizer whose samples are in the order of the rows.
+
+        Example:
+            >>> glyphmill.Synthesizer.from_rows([{"text": "a", "rotation": 30}])[0].row["rotation"]
+            30.0
         """
         if rows is None or "table" in options:
             raise GlyphmillError("from_rows takes a list of dicts or a DataFrame, and no other table.")
@@ -103,20 +119,22 @@ class Synthesizer(TakesOptions):
 
     @property
     def seed(self) -> int:
+        """This is the seed of the run. If none was given, it is the one that was drawn."""
         return self.source.seed
 
     @property
     def options(self) -> dict[str, Any]:
+        """This dict holds the whole recipe, with the values of the preset and the defaults."""
         return self.source.recipe.values
 
     @property
     def characters(self) -> str:
-        """Every code point that a label can hold, in order. Of a text function, those that its trials gave."""
+        """This string holds each character that a label can have. Of a text function, it holds those of some trials."""
         return "".join(sorted(self.source.sampler.texts.characters))
 
     @cached_property
     def columns(self) -> list[str]:
-        """Those of `raw_labels.csv`."""
+        """This list names the columns that the label table will have."""
         return ordered([*file_endings(self.options), *(name for trial in self._trials for name in trial.row)])
 
     def __len__(self) -> int:
@@ -136,7 +154,18 @@ class Synthesizer(TakesOptions):
         return self._warning_once(chain.from_iterable(map(self.drawn, self.blocks())))
 
     def take(self, indices: Iterable[SupportsIndex]) -> list[Sample]:
-        """The samples at these indices, drawn together, which is faster than one by one."""
+        """Draw several samples together, which is faster than drawing them one by one.
+
+        Args:
+            indices: These are the positions of the samples. A negative one counts from the end.
+
+        Returns:
+            A list of samples, which a notebook shows as one picture.
+
+        Example:
+            >>> glyphmill.Synthesizer(text=["a", "b", "c"]).take([2, 0])
+            <2 samples: 'c', 'a'>
+        """
         if not {bool, np.bool_}.isdisjoint(map(type, indices := list(indices))):
             raise TypeError("Indices are whole numbers, not a mask of True and False.")
         wanted, count = list(map(operator.index, indices)), self.source.count
@@ -147,7 +176,15 @@ class Synthesizer(TakesOptions):
     __getitems__ = take  # A PyTorch DataLoader asks for its batches by this name.
 
     def rows(self) -> Iterator[Row]:
-        """The label table without drawing, and so without the names of files and all that drawing measures or eases."""
+        """Choose the rows without drawing their images.
+
+        Returns:
+            An iterator of dicts. They lack the names of files, and whatever drawing measures or weakens.
+
+        Example:
+            >>> [row["text"] for row in glyphmill.Synthesizer(text=["a", "b"], count=3).rows()]
+            ['a', 'b', 'a']
+        """
         return chain.from_iterable(self.source.rows(block) for _, block in self.source.blocks(0, BLOCK_ROWS))
 
     @overload
@@ -155,7 +192,19 @@ class Synthesizer(TakesOptions):
     @overload
     def render(self, row: Iterable[Mapping[str, Any]]) -> list[Sample]: ...
     def render(self, row: Any) -> Sample | list[Sample]:
-        """Draw a row of this recipe, perhaps changed, or a list of rows: `render(samples[0].row | {"rotation": 0})`."""
+        """Draw a row of this recipe again, with any changes that you have made to it.
+
+        Args:
+            row: This is a sample's row, a list of rows, or a DataFrame.
+
+        Returns:
+            A sample for one row, and otherwise a list of samples.
+
+        Example:
+            >>> samples = glyphmill.Synthesizer(rotation=(-30, 30))
+            >>> samples.render(samples[0].row | {"rotation": 0}).row["rotation"]
+            0.0
+        """
         row = row.to_dict("records") if hasattr(row, "iterrows") else row  # a DataFrame
         if is_one := hasattr(row, "items") or not isinstance(row, Iterable):
             row = [row]
@@ -165,7 +214,18 @@ class Synthesizer(TakesOptions):
         return samples[0] if is_one else samples
 
     def write(self, **options: Any) -> Path:
-        """Write the dataset and return its folder. It takes output_dir, output_subdir and nb_processes."""
+        """Write the dataset to disk, as the command would.
+
+        Args:
+            **options: These may be `output_dir`, `output_subdir` and `nb_processes`. The Synthesizer takes all others.
+
+        Returns:
+            The dataset's folder.
+
+        Example:
+            >>> glyphmill.Synthesizer(text=["007", "NA"], count=4, rotation=10).write(output_subdir="codes").name
+            'codes'
+        """
         recipe = self.source.recipe
         known = {name: CORE_OPTIONS[name] for name in ("output_dir", "output_subdir", "nb_processes")}
         given = {find_option(name, known, "write() has no option"): value for name, value in options.items()}
@@ -261,7 +321,21 @@ def render_dataset(
     progress: Progress | None = None,
     **options: Any,
 ) -> Written:
-    """`glyphmill render`: draw a stored dataset again from its rows. `changes` is what --set takes."""
+    """Draw a stored dataset again from its rows, into a new one. This is `glyphmill render`.
+
+    Args:
+        dataset: This is the dataset's folder.
+        changes: This dict has the values to change in every row, as `--set` takes them.
+        progress: This function is called from time to time with the number of images done, and their total.
+        **options: These are the other flags of `render`, such as `output_subdir` and `output_mask`.
+
+    Returns:
+        An object whose `folder` is that of the new dataset.
+
+    Example:
+        >>> glyphmill.render_dataset("out/codes", {"rotation": 0}, output_subdir="upright").folder.name
+        'upright'
+    """
     from glyphmill.dataset.sources.replay import RENDER_OPTIONS, Replay
     from glyphmill.dataset.verify.comparing import Comparison, summary
 

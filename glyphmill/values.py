@@ -23,6 +23,14 @@ SPLITS = ("train", "validation", "test")
 
 
 class Colour(NamedTuple):
+    """A colour, as a named tuple of `red`, `green` and `blue` from 0 to 255. A parameter of this type takes a colour.
+
+    Example:
+        def transform(layers: Layers, *, tint: Colour = Colour(255, 240, 200)) -> Layers:
+            layers.background = tint
+            return layers
+    """
+
     red: int
     green: int
     blue: int

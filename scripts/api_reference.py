@@ -142,9 +142,7 @@ def _described(path: str, definition: Definition, properties: dict[str, str]) ->
     for heading, title in _HEADINGS.items():
         entries = dict(re.findall(r"^(\S+): (.*(?:\n .*)*)", sections.get(heading, ""), re.MULTILINE))
         if entries := entries | (properties if heading == "Attributes" else {}):
-            rows = (
-                f"| `{name}` | {' '.join(words.split()).replace('|', '&#124;')} |" for name, words in entries.items()
-            )
+            rows = (f"| `{name}` | {' '.join(words.split())} |" for name, words in entries.items())
             yield "\n".join([f"| {title} | Meaning |", "| --- | --- |", *rows])
     if returned := sections.get("Returns"):
         yield f"It returns {returned[0].lower()}{returned[1:]}"

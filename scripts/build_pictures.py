@@ -1,4 +1,4 @@
-"""Make every picture in the docs, and what is generated from the options: the gallery, flags.md and type hints."""
+"""Make every picture in the docs, and all that is generated: the gallery, flags.md, api.md and the type hints."""
 
 import argparse
 import shlex
@@ -6,6 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from api_reference import api_page
 from PIL import Image, ImageOps
 
 from glyphmill import GlyphmillError, Synthesizer
@@ -175,6 +176,7 @@ def main() -> None:
     if not parser.parse_args().no_pictures:
         make_pictures()
     (DOCS / "gallery.md").write_bytes(gallery_page().encode())
+    (DOCS / "api.md").write_bytes(api_page().encode())
     (DOCS / "flags.md").write_bytes(flags_page().encode())
     STUB.write_bytes(keywords_stub().encode())
 

@@ -64,6 +64,6 @@ def test_each_example_of_a_plugin_changes_the_sample(tmp_path, path, definition)
     imports = ["import cv2", "import numpy as np", "from typing import Annotated"]
     imports += ["from {} import {}".format(*own.rsplit(".", 1)) for own, _, _ in public(PLUG_INS)]
     (plugin := Path(tmp_path, "mine.py")).write_text("\n".join([*imports, definition.sections["Example"]]))
-    options = {"template": "slip"} if path.endswith("Sheet") else {"text": "mill", "margins": 0.1}
+    options = {"template": "slip"} if path.endswith("Sheet") else {"text": "mill", "font": "notosans.ttf"}
     plain, changed = (glyphmill.Synthesizer(**options, plugin=own, random_seed=0)[0] for own in (None, plugin))
     assert changed.image.tobytes() != plain.image.tobytes() or changed.measured.keys() > plain.measured.keys()

@@ -23,6 +23,7 @@ def blocks(page, language):
     [
         ("docs/gallery.md", "gallery_page"),
         ("docs/flags.md", "flags_page"),
+        ("docs/api.md", "api_page"),
         ("glyphmill/recipes/keywords.pyi", "keywords_stub"),
     ],
 )
@@ -53,6 +54,14 @@ def test_the_readmes_examples_run(run):
         assert run.status(line.split("#")[0].removeprefix("glyphmill ")) == 0, run.err
     exec(blocks("README.md", "python")[0], {})
     assert run.capsys.readouterr().out.startswith("28180 (32, 32) (32, 32)")
+
+
+def test_the_examples_of_datasets_and_notebooks_run(run):
+    for line in "".join(blocks("docs/datasets.md", "sh")).splitlines():
+        assert run.status(line.removeprefix("glyphmill ")) == 0, run.err
+    exec(blocks("docs/datasets.md", "python")[0], {})
+    shutil.rmtree("out")
+    exec("".join(blocks("docs/notebooks.md", "python")), {})
 
 
 def test_the_example_transform_works(run):

@@ -25,7 +25,21 @@ TEXT_COLUMNS = ("text", "logical_text")  # where 007 is no number
 
 
 def read_labels(dataset: str | PathLike[str], columns: Names | None = None) -> list[Row]:
-    """A stored dataset's rows. Labels such as `NA` and `007` stay text, and an empty cell is None."""
+    """Read the label table of a stored dataset, with each value in the type of its column.
+
+    Texts such as `NA` and `007` stay text. A colour is a tuple of three numbers, and an empty cell is None.
+
+    Args:
+        dataset: This is the dataset's folder.
+        columns: These are the columns to read. Without it, all are read.
+
+    Returns:
+        A list with a dict for each image, which `pandas.DataFrame` takes.
+
+    Example:
+        >>> glyphmill.read_labels("out/codes", ["text", "rotation"])[0]
+        {'text': '007', 'rotation': 10.0}
+    """
     stored = open_dataset(dataset)
     cells: dict[str, list[str]] = {name: [] for name in known_names(columns, stored.columns) or stored.columns}
     for row in stored.rows():

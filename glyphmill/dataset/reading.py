@@ -41,6 +41,22 @@ _ROWS_NAMED = 5
 
 
 class StoredDataset:
+    """A dataset on disk, as `open_dataset` returns it. Its length is the number of its rows.
+
+    All that it hands out has been held against the checksums. It can be pickled and forked, so it suits the workers
+    of a data loader.
+
+    Attributes:
+        columns: This list names the columns of the label table.
+        manifest: This dict holds `manifest.json`. It is None for a dataset of OmniPrint's.
+
+    Example:
+        >>> dataset = open_dataset("out/codes")
+        >>> row = next(dataset.rows())
+        >>> row["rotation"], dataset.file(row)[1:4]
+        ('10.0', b'PNG')
+    """
+
     def __init__(self, folder: Path, parts: Sequence[Part]) -> None:
         self.folder, self.parts = folder, parts
         self._in_shards = all(part.arrangement.shards for part in parts)
@@ -62,24 +78,48 @@ class StoredDataset:
         return self._count
 
     def rows(self) -> Iterator[Cells]:
-        """Each has every column. A cell with no value is an empty string."""
+        """Read the rows in order, exactly as they are stored.
+
+        Returns:
+            An iterator of dicts. Each has every column, and each cell is a string, which is empty if it has no value.
+        """
         for part in self.parts:
             yield from self._rows_of(part)
 
     def file(self, row: Mapping[str, str], column: str = "image_name") -> bytes:
-        """The encoded image or mask. Of the row, only that one cell is needed."""
+        """Read an image or a mask. The files can be read in any order.
+
+        Args:
+            row: This is one of the rows. Only the cell that names the file is needed.
+            column: This is `image_name`, `mask_name` or `cluster_mask_name`.
+
+        Returns:
+            The bytes of the encoded file.
+        """
         if column not in FIELDS or not (name := row.get(column)):
             raise Missing(f"{self.folder} has no {column} for {row.get('image_name') or 'one of its rows'}.")
         return _file(self._part_with(name), name, column)
 
     def boxes(self) -> Iterator[dict[str, Any]]:
-        """One for each row, in the rows' order: `image_name`, `clusters`, `words` and `lines`."""
+        """Read the boxes of a dataset that was written with `output_boxes`.
+
+        Returns:
+            An iterator with a dict for each row, which has `image_name`, `clusters`, `words` and `lines`.
+        """
         if not self.has_boxes:
             raise GlyphmillError(f"{self.folder} has no boxes. `glyphmill render --output_boxes` adds them.")
         return (boxes for part in self.parts for _, boxes in _with_boxes(part, self._rows_of(part)))
 
     def items(self, columns: Sequence[str] | None = None, boxes: bool = True) -> Iterator[Item]:
-        """The rows in order, each with the files of these columns (or all), and its boxes if they are stored."""
+        """Read the rows in order, each with its files and boxes.
+
+        Args:
+            columns: These are the columns whose files are wanted. Without it, all files are read.
+            boxes: With False, stored boxes are not read.
+
+        Returns:
+            An iterator of `(row, files, boxes)`. `files` is a dict by column, and `boxes` is None if there are none.
+        """
         columns = self.file_columns if columns is None else columns
         for part in self.parts:
             own = [column for column in columns if column in part.header]
@@ -203,7 +243,19 @@ def _stem(name: str) -> str:
 
 
 def open_dataset(path: str | PathLike[str]) -> StoredDataset:
-    """One run's folder, a folder of shards, or a folder with one dataset for each alphabet, taken by name."""
+    """Open a stored dataset of any format, to read it one sample at a time.
+
+    Args:
+        path: This is the folder of one run, a folder of shards, or a folder with one dataset for each alphabet.
+
+    Returns:
+        A StoredDataset.
+
+    Example:
+        >>> from glyphmill.dataset.reading import open_dataset
+        >>> len(open_dataset("out/codes"))
+        4
+    """
     return StoredDataset(folder := expanded(path), whole_parts(folder))
 
 

@@ -19,7 +19,18 @@ if TYPE_CHECKING:
 
 
 class Sample:
-    """`image` and `mask` are Pillow images, and `row` is the line of `raw_labels.csv` as a dict."""
+    """One finished image, with its labels. A Synthesizer makes it.
+
+    A notebook shows the image enlarged, with its text and its row.
+
+    Attributes:
+        row: This dict is the sample's line of the label table. It holds all that decides the picture.
+
+    Example:
+        >>> sample = glyphmill.Synthesizer(text="two words", size=48)[0]
+        >>> sample.image.height, [word["text"] for word in sample.boxes["words"]]
+        (48, ['two', 'words'])
+    """
 
     def __init__(self, drawing: Drawing, picture: Picture, coverage: Pixels, truth: Callable[[], GroundTruth]) -> None:
         self.row: Row = {**drawing.row, **drawing.record}
@@ -61,6 +72,7 @@ class Sample:
 
     @cached_property
     def image(self) -> "Image":
+        """This Pillow image equals the file that the command writes."""
         from PIL import Image
 
         if self.row["image_mode"] == "1":
@@ -69,18 +81,19 @@ class Sample:
 
     @cached_property
     def mask(self) -> "Image":
+        """This grey Pillow image is white where the text is, and black elsewhere."""
         from PIL import Image
 
         return Image.fromarray(self.mask_pixels)
 
     @cached_property
     def boxes(self) -> Boxes:
-        """`clusters`, `words` and `lines`, as in `boxes.jsonl`."""
+        """This dict has the polygons of the `clusters`, `words` and `lines`, as a line of `boxes.jsonl` does."""
         return boxes_of([self])[0]
 
     @cached_property
     def cluster_mask(self) -> Pixels:
-        """A uint16 array: 0 where there is no ink, else 1 + the position in `boxes["clusters"]`."""
+        """This uint16 array is 0 where there is no ink. Elsewhere it is 1 plus the position in `boxes["clusters"]`."""
         return cluster_mask(self._find_truth().texts, self._rgb.shape[1], len(self._rgb))
 
 

@@ -31,7 +31,20 @@ Dataset = str | PathLike[str]
 
 @dataclass(frozen=True, eq=False)
 class Arrays:
-    """`images` is uint8, shaped (count, height, width, channels). `arrays["rotation"]` is a column."""
+    """Images and their label columns in memory, as `load_arrays` returns them.
+
+    `arrays["rotation"]` is a column. A colour or a list of numbers has a second axis. An empty cell is "" among texts,
+    and NaN elsewhere. You can also make an Arrays of your own, or a new one with a column added.
+
+    Attributes:
+        images: This uint8 array is shaped (count, height, width, channels), with one channel or three.
+        columns: This dict has an array for each column, with one value for each image.
+
+    Example:
+        >>> arrays = glyphmill.load_arrays("out/codes", size=28)
+        >>> glyphmill.Arrays(arrays.images, arrays.columns | {"ink": arrays.images.mean((1, 2, 3))})
+        <Arrays of images (4, 28, 28, 3), with text, text_set, ink>
+    """
 
     images: Pixels
     columns: dict[str, NDArray[Any]]
@@ -56,7 +69,18 @@ class Arrays:
             raise GlyphmillError(f"{error} To load others, name them: load_arrays(source, columns).") from None
 
     def select(self, rows: Any) -> "Arrays":
-        """By a mask, indices or a slice: `arrays.select(arrays["split"] == "test")`."""
+        """Take some of the images, with their labels.
+
+        Args:
+            rows: This is a mask, a list of indices, or a slice.
+
+        Returns:
+            Another Arrays.
+
+        Example:
+            >>> len(arrays.select(arrays["text"] == "007"))
+            2
+        """
         return Arrays(self.images[rows], {name: column[rows] for name, column in self.columns.items()})
 
 
@@ -90,9 +114,26 @@ def load_arrays(
     max_bytes: int = MAX_BYTES,
     nb_processes: int = 1,
 ) -> Arrays:
-    """Draw a recipe, stack some samples, or read a stored dataset. The columns of classes and splits come unasked.
+    """Put all the images of a recipe or a dataset into one NumPy array, with an array for each label column.
 
-    `mode` is "L" or "RGB". `size` resizes every image to a square, or to (height, width).
+    Args:
+        source: This is a Synthesizer, a list of samples, or the folder of a stored dataset.
+        columns: These are the columns to load. `text`, `text_set`, `alphabet`, `split`, `image_split` and
+            `look_alikes` are always loaded where they exist.
+        mode: With "L" every image is made grey, and with "RGB" it gets three channels.
+        size: Every image is resized to a square with this side, or to `(height, width)`. Without it, all images
+            must have the same size.
+        max_bytes: Images that would take more memory than this are refused. The default is 4 GiB.
+        nb_processes: This many processes draw the images of a Synthesizer.
+
+    Returns:
+        An Arrays.
+
+    Example:
+        >>> samples = glyphmill.Synthesizer(count=10, stroke_fill="red", ensure_square_layout=True)
+        >>> arrays = glyphmill.load_arrays(samples, ["stroke_fill"])
+        >>> arrays.images.shape, arrays["stroke_fill"].shape
+        ((10, 32, 32, 3), (10, 3))
     """
     if mode not in (None, "L", "RGB"):
         raise GlyphmillError(f'mode is "L" or "RGB", not {mode!r}.')

@@ -21,16 +21,36 @@ Columns = dict[str, NDArray[Any]]
 
 @dataclass(frozen=True, eq=False)
 class Episode:
-    """One task or, with one more axis in front of every array, a batch of them."""
+    """One few-shot task: some images to learn the classes from, and others to classify.
 
-    support: Pixels  # (ways * shots, height, width, channels), shuffled
-    support_labels: Indices  # positions in `classes`
-    query: Pixels  # (ways * queries, height, width, channels), shuffled
+    In a batch of episodes, every array has one more axis in front. A notebook shows a row of images for each class.
+
+    Attributes:
+        support: These are the images to learn from, shuffled. The array is uint8, and is shaped
+            (ways * shots, height, width, channels).
+        support_labels: These are their classes, as numbers from 0 to ways - 1.
+        query: These are the images to classify, shuffled. There are ways * queries of them.
+        query_labels: These are their classes.
+        classes: This array has the class that each number stands for.
+        support_columns: This dict has an array for each label column that was asked for. With Episodes, its `index`
+            is each image's position in the dataset.
+        query_columns: This dict has the same for the queries.
+        centres: With `nearest`, this array has the point round which each class's images were chosen.
+
+    Example:
+        >>> episode = glyphmill.FreshEpisodes(digits, ways=3, shots=2, split="all")[0]
+        >>> episode.support.shape, episode.query_labels.shape
+        ((6, 32, 32, 3), (15,))
+    """
+
+    support: Pixels
+    support_labels: Indices
+    query: Pixels
     query_labels: Indices
     classes: NDArray[Any]
     support_columns: Columns
     query_columns: Columns
-    centres: NDArray[np.floating] | None = None  # of metadata-based episodes: (ways, columns)
+    centres: NDArray[np.floating] | None = None
 
     def __repr__(self) -> str:
         *batch, ways = self.classes.shape
@@ -73,7 +93,14 @@ class EpisodeSequence(ABC):
         return map(self.__getitem__, itertools.count())
 
     def batch(self, indices: Iterable[int]) -> Episode:
-        """These episodes, stacked."""
+        """Make several episodes together, which is faster than making them one by one.
+
+        Args:
+            indices: These are the numbers of the episodes, from 0.
+
+        Returns:
+            An Episode in which every array has one more axis in front.
+        """
         wanted = list(map(operator.index, indices))
         if not wanted or min(wanted) < 0:
             raise IndexError("A batch takes at least one episode, and episodes are numbered from 0, without end.")

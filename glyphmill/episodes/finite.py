@@ -18,10 +18,30 @@ from glyphmill.text.look_alikes import COLUMN, look_of
 
 
 class Episodes(EpisodeSequence):
-    """N-way K-shot episodes from a stored dataset, a recipe, or their arrays.
+    """Few-shot tasks from a fixed set of images.
 
-    `target` is the column whose values are the classes, and `columns` are handed out with the images. `nearest` names
-    the columns of metadata-based episodes. A class's support and query share no value of the column `apart`.
+    `episodes[i]` is an Episode, and depends only on the images, the arguments and `i`. There is no last episode.
+
+    Args:
+        source: This is an Arrays, a Synthesizer, or the folder of a stored dataset.
+        ways: Each episode has this many classes.
+        shots: Each class has this many support images.
+        queries: Each class has this many query images.
+        split: This chooses the classes. It is "train", "validation", "test" or "all", a list of classes, or a dict
+            such as `{"text_set": ["greek"]}`.
+        seed: Another seed gives other episodes, from the same classes.
+        target: The values of this column are the classes.
+        columns: These label columns are handed out with the images.
+        nearest: The images of a class are chosen to be close together in these numeric columns.
+        apart: The support and the queries of a class share no value of this column.
+
+    Attributes:
+        classes: This array has all the classes of the split.
+
+    Example:
+        >>> digits = glyphmill.Synthesizer(preset="meta3", dict="ascii_digits", count=6)
+        >>> glyphmill.Episodes(digits, split="all").batch(range(4)).query.shape
+        (4, 25, 32, 32, 3)
     """
 
     def __init__(

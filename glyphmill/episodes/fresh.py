@@ -21,10 +21,27 @@ _ATTEMPTS = 200
 
 
 class FreshEpisodes(EpisodeSequence):
-    """N-way K-shot episodes straight from a recipe. The classes are the entries of its lists.
+    """Few-shot tasks whose images are drawn anew for each episode.
 
-    `query_options` changes the recipe for the queries. With `vary`, each query is a support image of its class with
-    only these columns drawn again.
+    `episodes[i]` is an Episode, and depends only on the recipe, the arguments and `i`. There is no last episode.
+
+    Args:
+        samples: This Synthesizer is the recipe. The entries of its `dict`, `text` or `words` are the classes.
+        ways: Each episode has this many classes.
+        shots: Each class has this many support images.
+        queries: Each class has this many query images.
+        split: This chooses the classes, as it does for Episodes.
+        seed: Another seed gives other episodes, from the same classes.
+        columns: These label columns are handed out with the images.
+        vary: Each query is then a support image of its class, in which only these columns are chosen again.
+        query_options: This dict of options changes the recipe for the queries.
+
+    Attributes:
+        classes: This array has all the classes of the split.
+
+    Example:
+        >>> glyphmill.FreshEpisodes(digits, split="all", query_options={"rotation": (60, 90)})[0]
+        <Episode with 5 ways, 1 shot and 5 queries, images (32, 32, 3)>
     """
 
     def __init__(

@@ -49,7 +49,21 @@ class Exported(NamedTuple):
 
 
 def export_dataset(dataset: str | PathLike[str], progress: Progress | None = None, **options: Any) -> Exported:
-    """`glyphmill export`. Options are named as its flags are; `to` and `output_dir` are needed."""
+    """Write a stored dataset in the format that a trainer reads. This is `glyphmill export`.
+
+    Args:
+        dataset: This is the dataset's folder.
+        progress: This function is called from time to time with the number of images done, and their total.
+        **options: These are the flags of `export`. `to` and `output_dir` must be given.
+
+    Returns:
+        An object with the `folder`, the number of images in each of its `parts`, the number `left_out` for each reason,
+        and a list of `advice` on the trainer's settings.
+
+    Example:
+        >>> glyphmill.export_dataset("out/codes", to="paddleocr", output_dir="paddle").parts
+        {'train': 4}
+    """
     given = {find_option(name, EXPORT_OPTIONS, "export has no option"): value for name, value in options.items()}
     values = {name: EXPORT_OPTIONS[name].read(value, f"--{name}") for name, value in given.items()}
     if missing := [option for option in NEEDED if not values.get(option.name)]:

@@ -39,11 +39,26 @@ _DESIGNS = ("table", *(option.name for option in DESIGN))
 
 @dataclass(frozen=True)
 class Fit:
-    options: dict[str, Any]  # the whole recipe, as `Synthesizer` takes it
-    fitted: dict[str, Any]  # the part of it that comes from the crops
-    notes: list[str]  # what could not be matched, and why
-    measured: int  # crops
-    found: int  # image files
+    """A recipe that `fit_recipe` has fitted to some crops. A notebook shows its sheet.
+
+    Attributes:
+        options: This dict is the whole recipe, as a Synthesizer takes it.
+        fitted: This dict is the part of the recipe that comes from the crops.
+        notes: These sentences say what could not be matched, and why.
+        measured: This many crops were measured.
+        found: This many image files were found.
+        sheet: This Pillow image shows real crops beside synthetic ones.
+
+    Example:
+        print(fit.fitted, *fit.notes)
+        fit.save("mine.toml")
+    """
+
+    options: dict[str, Any]
+    fitted: dict[str, Any]
+    notes: list[str]
+    measured: int
+    found: int
     sheet: Image.Image
 
     def __repr__(self) -> str:
@@ -54,7 +69,14 @@ class Fit:
         return as_png(self.sheet)
 
     def save(self, path: str | PathLike[str]) -> Path:
-        """Write the TOML recipe, and the sheet beside it, whose path is returned. Neither may exist."""
+        """Write the recipe as a TOML file, and the sheet as a PNG file beside it.
+
+        Args:
+            path: This is the TOML file. Neither it nor the sheet may exist yet.
+
+        Returns:
+            The path of the sheet.
+        """
         recipe, sheet = recipe_file.free_paths(Path(path))
         given = {name: value for name, value in self.options.items() if name not in self.fitted}
         text = recipe_file.as_toml(given, self.fitted, self.notes, self.measured, recipe.parent)
@@ -75,9 +97,20 @@ def fit_recipe(
     labels_column: str | int | None = None,
     **options: Any,
 ) -> Fit:
-    """`glyphmill fit`: adapt a preset to the crops in a folder. Other options are kept as they are given.
+    """Adapt a preset so that its images look like your own crops of text. This is `glyphmill fit`.
 
-    `labels` is a file with the texts of some or all crops, or a folder with a text file for each.
+    Args:
+        folder: This folder holds the crops.
+        labels: This is a file with the texts of some or all crops, or a folder with a text file for each.
+        labels_column: This is the title or the number of the file's column that holds the texts.
+        **options: These make the recipe to adapt, and must include `preset` or `config`. The others are kept as given.
+
+    Returns:
+        A Fit.
+
+    Example:
+        fit = glyphmill.fit_recipe("my-crops", preset="handwriting")
+        samples = glyphmill.Synthesizer(**fit.options, count=1000)
     """
     given = _under_proper_names(options)
     if labels is None and labels_column is not None:

@@ -68,33 +68,64 @@ class Failure:
 
 @dataclass
 class Score:
+    """What `score_predictions` has found. Every rate is in percent.
+
+    Attributes:
+        accuracy: This share of the images was read without a mistake.
+        cer: This is the character error rate.
+        wer: This is the word error rate.
+        images: This many images were scored.
+        missing: This many images had no guess.
+        notes: These sentences say what was compared and counted.
+        factors: These are the properties of the images, with those that matter most first. Each has a `name` and
+            `groups`, and each group has a `name`, `images`, `accuracy` and `cer`.
+        ties: For each tie, this has the groups in which it held and in which it did not.
+        fonts: This list has a group for each font, with the worst first.
+        characters: Each of these has a `character`, its `count` and its `accuracy`, with the worst first.
+        confusions: Each of these has a `label`, the `guess` that took its place, and a `count`.
+        failures: Each of these has the `image_name`, `label` and `guess` of an image that was misread.
+        command: With `like_failures`, this command draws the table of new rows.
+
+    Example:
+        >>> [(failure.label, failure.guess) for failure in score.failures]
+        [('007', '001')]
+    """
+
     accuracy: float
     cer: float
     wer: float
-    images: int  # that were scored
+    images: int
     missing: int
     unknown: int
     repeated: int
     outside: int  # guesses for rows that `where` leaves out
-    notes: list[str]  # what was compared and counted, in sentences
-    factors: list[Factor]  # those that matter most come first
+    notes: list[str]
+    factors: list[Factor]
     ties: list[Tie]
-    fonts: list[Group]  # the worst first, as are the characters
+    fonts: list[Group]
     characters: list[Character]
     confusions: list[Confusion]
     failures: list[Failure]
-    command: str | None = None  # that draws the table of `like_failures`
+    command: str | None = None
 
     def __repr__(self) -> str:
         rates = f"accuracy {self.accuracy:.1f}%, CER {self.cer:.1f}%, WER {self.wer:.1f}%"
         return f"<Score of {counted(self.images, 'image')}: {rates}>"
 
     def totals(self) -> dict[str, Any]:
-        """The last line of `glyphmill score`."""
+        """Sum the score up, as the last line of `glyphmill score` does.
+
+        Returns:
+            A dict of the rates and the counts.
+        """
         totals = {name: value for name, value in vars(self).items() if not isinstance(value, list | None)}
         worst = [tie.worst_group.accuracy for tie in self.ties]
         return totals | ({"worst_group_accuracy": min(worst)} if worst else {})
 
     def as_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Give the whole score as `glyphmill score --json` prints it.
+
+        Returns:
+            A dict of plain values, lists and dicts.
+        """
         return self.totals() | asdict(self)

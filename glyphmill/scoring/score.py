@@ -39,7 +39,23 @@ _SIDES = {"True": "held", "False": "broken"}  # of a tie
 def score_predictions(
     dataset: str | PathLike[str], predictions: Predictions, progress: Progress | None = None, **options: Any
 ) -> Score:
-    """`glyphmill score`, of a file or a dict of guesses by name. Options are named as its flags are."""
+    """Score a model's guesses, and find what its failures have in common. This is `glyphmill score`.
+
+    Args:
+        dataset: This is the dataset's folder.
+        predictions: This is a file of guesses, or a dict or a pandas Series of guesses by the image's name.
+        progress: This function is called from time to time with the number of images done, and their total.
+        **options: These are the flags of `score`, such as `ignore_case` and `skip_missing`.
+
+    Returns:
+        A Score.
+
+    Example:
+        >>> guesses = {"codes_0.png": "001", "codes_1.png": "NA"}
+        >>> score = glyphmill.score_predictions("out/codes", guesses, skip_missing=True)
+        >>> score
+        <Score of 2 images: accuracy 50.0%, CER 20.0%, WER 50.0%>
+    """
     given = {find_option(name, _OPTIONS, "score has no option"): value for name, value in options.items()}
     values = {name: option.read(given.get(name), f"--{name}") for name, option in _OPTIONS.items()}
     stored, table = open_dataset(dataset), values["like_failures"]

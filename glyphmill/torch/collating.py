@@ -17,8 +17,22 @@ BLANK = 0
 
 
 class PaddedBatch(NamedTuple):
-    images: torch.Tensor  # (batch, channels, tallest, widest)
-    widths: torch.Tensor  # before padding
+    """The named tuple that `collate` returns.
+
+    Attributes:
+        images: This tensor is shaped (batch, channels, height, width). Images are padded with zeros, to the right and
+            below.
+        widths: These are the widths before padding.
+        labels: Numbers and colours come as one tensor, and other labels as a list.
+
+    Example:
+        >>> images, widths, labels = batch
+        >>> images.shape[-1] == int(widths.max())
+        True
+    """
+
+    images: torch.Tensor
+    widths: torch.Tensor
     labels: Any
 
     def __repr__(self) -> str:
@@ -26,10 +40,25 @@ class PaddedBatch(NamedTuple):
 
 
 class CtcBatch(NamedTuple):
+    """The named tuple that a CtcCollate returns.
+
+    Attributes:
+        images: These are the padded images, as in a PaddedBatch.
+        widths: These are the widths before padding.
+        texts: These are the labels, each from left to right.
+        targets: This tensor has the classes of all the texts' characters, end to end.
+        target_lengths: This tensor has the length of each text.
+
+    Example:
+        >>> batch = next(iter(DataLoader(SampleDataset(words), batch_size=2, collate_fn=ctc)))
+        >>> batch.targets.tolist(), batch.target_lengths.tolist()
+        ([1, 4, 2, 3, 3], [1, 4])
+    """
+
     images: torch.Tensor
     widths: torch.Tensor
-    texts: list[str]  # from left to right
-    targets: torch.Tensor  # the texts' code points end to end, numbered from 1
+    texts: list[str]
+    targets: torch.Tensor
     target_lengths: torch.Tensor
 
     def __repr__(self) -> str:
@@ -37,7 +66,20 @@ class CtcBatch(NamedTuple):
 
 
 def collate(items: Sequence[Item]) -> PaddedBatch:
-    """Images are padded with zeros, to the right and below. Numbers become a tensor, and other labels a list."""
+    """Make one batch of images that differ in size. Give it to a DataLoader as `collate_fn`.
+
+    Args:
+        items: These are the `(image, label)` pairs.
+
+    Returns:
+        A PaddedBatch.
+
+    Example:
+        >>> words = glyphmill.Synthesizer(text=["a", "mill"], size=32)
+        >>> batch = next(iter(DataLoader(SampleDataset(words), batch_size=2, collate_fn=collate)))
+        >>> batch.labels
+        ['a', 'mill']
+    """
     images, labels = zip(*items, strict=True)
     padded = images[0].new_zeros(len(images), *map(max, zip(*(image.shape for image in images), strict=True)))
     for room, image in zip(padded, images, strict=True):
@@ -50,9 +92,22 @@ def collate(items: Sequence[Item]) -> PaddedBatch:
 
 
 class CtcCollate:
-    """A collate function for a recipe's texts. Class 0 is the blank, and class `k` is `characters[k - 1]`.
+    """A collate function that also encodes the texts for the CTC loss, with which text recognizers are trained.
 
-    A network reads its columns from left to right, so right-to-left text is put in that order.
+    Calling it on `(image, text)` pairs gives a CtcBatch. A network reads its columns from left to right, so a
+    right-to-left text is put in that order.
+
+    Args:
+        samples: This Synthesizer is the recipe. It must draw one horizontal line in each image.
+        characters: These are the characters that the network can output. Without it, they are all that the recipe has.
+
+    Attributes:
+        characters: Class `k` is `characters[k - 1]`, and class 0 is CTC's blank.
+
+    Example:
+        >>> ctc = CtcCollate(words)
+        >>> ctc.characters, ctc.class_count
+        ('ailm', 5)
     """
 
     def __init__(self, samples: Synthesizer, characters: Iterable[str] | None = None) -> None:
@@ -70,7 +125,7 @@ class CtcCollate:
 
     @property
     def class_count(self) -> int:
-        """With the blank."""
+        """This is the size of the network's output layer: the characters and the blank."""
         return len(self.characters) + 1
 
     def __call__(self, items: Sequence[Item]) -> CtcBatch:
@@ -85,6 +140,14 @@ class CtcCollate:
         return CtcBatch(images, widths, texts, targets, torch.tensor(list(map(len, texts))))
 
     def decode(self, scores: torch.Tensor, lengths: torch.Tensor) -> list[str]:
-        """The best path of (steps, batch, classes) scores, as texts from left to right."""
+        """Read texts from a network's output, by taking the best class at each step.
+
+        Args:
+            scores: This tensor is shaped (steps, batch, classes).
+            lengths: This tensor says how many steps count for each image.
+
+        Returns:
+            A list of texts, each from left to right.
+        """
         paths = (path[:length] for path, length in zip(scores.argmax(2).T.tolist(), lengths.tolist(), strict=True))
         return ["".join(self.characters[at - 1] for at, _ in groupby(path) if at != BLANK) for path in paths]

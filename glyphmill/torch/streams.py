@@ -40,7 +40,11 @@ class _Drawing:
         return f"<{type(self).__name__} of {self.samples!r}, labelled by {target}>"
 
     def set_epoch(self, epoch: int) -> None:
-        """For the next pass over the loader. It reaches persistent workers too."""
+        """Choose the draws of the next pass over the loader. The call reaches persistent workers too.
+
+        Args:
+            epoch: This is the number of the pass, from 0.
+        """
         self._epochs.fill_(whole("epoch", epoch, 0))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -65,9 +69,20 @@ class _Drawing:
 
 
 class SampleDataset(_Drawing, Dataset):
-    """Item `i` is `samples[i]` until `set_epoch` asks for other draws of the same recipe.
+    """A map-style PyTorch dataset of `(image, label)` pairs, which are drawn on demand.
 
-    `target` is a column, or a function of the sample. With `classes`, the label is its position among them.
+    Item `i` is `samples[i]`, until `set_epoch` asks for other draws of the same recipe. An image is a float32 tensor
+    from 0 to 1, with its channels first.
+
+    Args:
+        samples: This Synthesizer is the recipe.
+        target: The label is the value of this column, or what this function makes of the Sample.
+        classes: These are all the possible labels. With them, a label is given as its position among them.
+
+    Example:
+        >>> image, label = SampleDataset(digits, classes="0123456789")[59]
+        >>> tuple(image.shape), label
+        ((3, 32, 32), 9)
     """
 
     def __len__(self) -> int:
@@ -84,9 +99,21 @@ class SampleDataset(_Drawing, Dataset):
 
 
 class SampleStream(_Drawing, IterableDataset):
-    """Without end, and in random order. Each worker, each rank and each pass over the loader has draws of its own.
+    """An endless PyTorch dataset of `(image, label)` pairs, in random order.
 
-    `target` is a column, or a function of the sample. With `classes`, the label is its position among them.
+    Each worker, each rank and each pass over the loader has draws of its own. An image is a float32 tensor from 0 to 1,
+    with its channels first.
+
+    Args:
+        samples: This Synthesizer is the recipe.
+        target: The label is the value of this column, or what this function makes of the Sample.
+        classes: These are all the possible labels. With them, a label is given as its position among them.
+
+    Example:
+        >>> from torch.utils.data import DataLoader
+        >>> images, angles = next(iter(DataLoader(SampleStream(digits, "rotation"), batch_size=8)))
+        >>> tuple(images.shape), tuple(angles.shape)
+        ((8, 3, 32, 32), (8,))
     """
 
     def __init__(self, samples: Synthesizer, target: Target = "text", classes: Iterable[Any] | None = None) -> None:
