@@ -146,8 +146,10 @@ def _described(path: str, definition: Definition, properties: dict[str, str]) ->
             yield "\n".join([f"| {title} | Meaning |", "| --- | --- |", *rows])
     if returned := sections.get("Returns"):
         yield f"It returns {returned[0].lower()}{returned[1:]}"
-    if example := sections.get("Example"):
-        yield f"```{'pycon' if example.startswith('>>>') else 'python'}\n{example}\n```"
+    if (example := sections.get("Example", "")).startswith(">>>"):
+        yield f"```pycon\n{example}\n```"
+    elif example:
+        yield f"```python\n{example}\n```".replace("\n\ndef ", "\n\n\ndef ")  # as ruff formats it
 
 
 @cache

@@ -3,13 +3,13 @@
 import base64
 import html
 import io
-from typing import Any
 
 from PIL import Image
 
 from glyphmill.drawing.enlarging import CELL_HEIGHT, SHEET_WIDTH, picture_of
 from glyphmill.drawing.sample import Sample
 from glyphmill.page import is_page
+from glyphmill.sampling.cells import as_text
 from glyphmill.values import drawn_text
 
 _HEIGHT, _LARGEST, _LONGEST_CELL = 2 * CELL_HEIGHT, (SHEET_WIDTH, 1400), 300
@@ -37,7 +37,7 @@ def sample_html(sample: Sample) -> str:
     """The row is folded away, and so is the text of a page."""
     format = "jpeg" if (of_a_page := is_page(sample.row)) else "png"  # The grain of paper makes a PNG large.
     label = _LABEL.format(html.escape(drawn_text(sample.row)), size="1em" if of_a_page else "1.5em")
-    cells = {name: _cut(value) for name, value in sample.row.items() if value is not None}
+    cells = {name: _cut(cell) for name, cell in zip(sample.row, map(as_text, sample.row.values()), strict=True) if cell}
     return _FIGURE.format(
         format=format,
         data=base64.b64encode(_encoded(picture_of(sample, height=_HEIGHT), format)).decode(),
@@ -48,8 +48,8 @@ def sample_html(sample: Sample) -> str:
     )
 
 
-def _cut(value: Any) -> str:
-    return cell if len(cell := str(value)) <= _LONGEST_CELL else f"{cell[:_LONGEST_CELL]}…"
+def _cut(cell: str) -> str:
+    return cell if len(cell) <= _LONGEST_CELL else f"{cell[:_LONGEST_CELL]}…"
 
 
 def _encoded(picture: Image.Image, format: str) -> bytes:
