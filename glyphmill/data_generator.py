@@ -1,11 +1,10 @@
 """Row to Sample: the stages in order. Nothing here takes a random value that the row does not fix."""
 
 import copy
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from glyphmill.drawing.attempts import Another, Drawing, until_done
 from glyphmill.drawing.boxes import ground_truth
@@ -46,18 +45,13 @@ class Generator:
 
     def sketcher(self) -> "Generator":
         """For trying rows before a run. Its samples have their columns and faults, but large ones are drawn small."""
-        sketcher = copy.copy(self)
-        sketcher._standards = self._standards._replace(is_sketch=True)
-        return sketcher
+        return self.with_standards(is_sketch=True)
 
-    @contextmanager
-    def watched(self, watcher: "StagePictures") -> Iterator[None]:
-        """Meanwhile, what each stage has made of a row is shown to the watcher."""
-        self._watcher = watcher
-        try:
-            yield
-        finally:
-            self._watcher = None
+    def with_standards(self, **changes: Any) -> "Generator":
+        other = copy.copy(self)
+        other._standards = self._standards._replace(**changes)
+        other.__dict__.pop("_pages", None)
+        return other
 
     def draw(self, drawings: Iterable[Drawing]) -> None:
         """One try at each. A row that is eased or unfit drops out at that stage."""

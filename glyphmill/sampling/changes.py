@@ -11,11 +11,12 @@ from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import each_image
 from glyphmill.recipes.core_options import CORE_OPTIONS
 from glyphmill.recipes.design_options import FONT, columns_about, ties_of
-from glyphmill.recipes.kinds import flags_of
+from glyphmill.recipes.kinds import KINDS, flags_of, shares_of
 from glyphmill.recipes.output_options import FILES, WRITING
 from glyphmill.recipes.recipe import Recipe, all_options, column_options, find_option, override
-from glyphmill.recipes.transform_files import Pipeline
+from glyphmill.recipes.transform_files import Pipeline, Transform
 from glyphmill.rows import Rows
+from glyphmill.sampling.alternatives import Trials
 from glyphmill.sampling.choosers import Chooser, put
 from glyphmill.sampling.label_rules import LABEL_COLUMNS, with_text
 from glyphmill.sampling.page_rows import for_every_text
@@ -66,6 +67,12 @@ class Changes:
         return not {*painting, "text", "language", "image_mode"}.isdisjoint([*self._touched, *self.columns])
 
     @property
+    def reshapes(self) -> bool:
+        """Whether the outlines of the texts may change."""
+        later = (own.names for own in self._pipeline if own.stage not in ("layout", "outline"))
+        return not {"image_mode"}.union(*later).issuperset([*self._touched, *self.columns])
+
+    @property
     def may_choose_spans(self) -> bool:
         """Or their fonts."""
         return not self._touched.isdisjoint([*FONT_FLAGS, "font_weight", "text", "styles"])
@@ -87,8 +94,23 @@ class Changes:
     def choosers(self, photos: Photos) -> list[Callable[[Rows], None]]:
         """For all but the fonts."""
         recipe = Recipe(self.recipe, self._pipeline)
-        touched = [at for at, own in enumerate(self._pipeline) if any(o.name in self._touched for o in own.flags)]
+        touched = map(self._pipeline.index, self._transforms)
         return [*(partial(self._choose_again, Chooser(recipe, at, photos)) for at in touched), self._set_the_rest]
+
+    def trials(self, key: str) -> Trials:
+        """Of the alternatives that are chosen again. A preset for pages has hundreds of others."""
+        names = self._touched.union(*({own.name, *own.names} for own in self._transforms))
+
+        def among(table: Mapping[str, Any]) -> dict[str, Any]:
+            chances = {name: own for name, own in (table.get("chance") or {}).items() if name in names}
+            return {name: own for name, own in table.items() if name in names} | {"chance": chances}
+
+        of_kinds = {name: among(self.recipe[KINDS.name][name]) for name in shares_of(self.recipe)}
+        return Trials(key, among(self.recipe) | ({KINDS.name: of_kinds} if of_kinds else {}))
+
+    @property
+    def _transforms(self) -> list[Transform]:
+        return [own for own in self._pipeline if any(option.name in self._touched for option in own.flags)]
 
     def _choose_again(self, chooser: Chooser, rows: Rows) -> None:
         transform, chosen, old = chooser.transform, dict(chooser.choose(rows)), rows.columns

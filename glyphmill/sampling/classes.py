@@ -50,5 +50,11 @@ def bundled_classes(recipes: Iterable[Mapping[str, Any]]) -> Iterator[Row]:
         yield from (entry._asdict() | {look_alikes.COLUMN: groups.get(entry.text)} for entry in entries)
 
 
+def classes_of_a_run(shown: Iterable[str], text_sets: Iterable[str | None]) -> str:
+    """Those that the stored rows of these characters were told from: their whole alphabets, where those are bundled."""
+    rows = bundled_classes([{"dict": set(filter(None, text_sets))}])
+    return "".join(sorted({*shown, *(row["text"] for row in rows if len(row["text"]) == 1)}))
+
+
 def code_point(text: str) -> int | None:
     return ord(text) if len(text) == 1 else None

@@ -104,6 +104,15 @@ class Sampler:
         at_random = Draws(self.key, np.arange(most)).below("row to check", self.count)
         return range(self.count) if self.count <= most else at_random.tolist()
 
+    def cells_to_try(self, most: int) -> Sequence[int]:
+        """Of a grid: so many that are the likeliest not to fit their images, and as many from anywhere."""
+
+        def texts_at(indices: NDArray[np.int64]) -> list[str]:
+            draws = self._designed(indices)
+            return self.texts.choose_columns(draws, kinds=self._kinds(draws))["text"]
+
+        return list(dict.fromkeys([*self.design.hardest_cells(texts_at, most), *self.anywhere(most)]))
+
     def trial_rows(self, attempt: int) -> list[Row]:
         """Between them they take every alternative of the recipe. The text is the longest, unless it may be skipped."""
         trials = Trials(self._key_of(attempt), self.recipe.values)

@@ -210,3 +210,8 @@ def test_a_stream_gives_fresh_pages_with_their_boxes(run, menu):
     assert all(len(image) == 3 and boxes["lines"][0]["text"] == "Menu" for image, boxes in drawn)
     with pytest.raises(GlyphmillError, match="CTC reads one horizontal line"):
         CtcCollate(samples)
+
+
+def test_a_new_font_is_tried_on_a_few_slips_and_not_with_each_of_the_presets_alternatives(run):
+    run("--preset page --count 1 --em_size 9 --random_seed 0", "made")
+    assert len(Replay(Path("out/made"), {"font": "notosans.ttf"}, {}).trials()) < 20

@@ -67,3 +67,8 @@ def test_a_lone_narrow_sign_has_a_line_as_wide_as_a_cell_round_its_tight_word():
         outer, inner = np.array(line["polygon"]), np.array(word["polygon"])
         assert np.ptp(inner[:, 0]) < 16 and np.ptp(outer[:, 0]) == pytest.approx(24, abs=0.02)
         assert np.allclose(outer.mean(axis=0), inner.mean(axis=0), atol=0.02) and np.ptp(outer[:, 1]) > 23.9
+
+
+def test_japanese_pages_warn_of_no_flag_that_the_user_did_not_give(recwarn):
+    Synthesizer(preset="page", language="ja", template_part="letter", kinds=False, random_seed=0)
+    assert [str(own.message) for own in recwarn if "pattern" in str(own.message)] == []

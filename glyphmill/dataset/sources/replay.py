@@ -38,6 +38,7 @@ from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.rows import Rows
 from glyphmill.sampling.alternatives import Trials
 from glyphmill.sampling.changes import Changes
+from glyphmill.sampling.classes import classes_of_a_run
 from glyphmill.sampling.design.edited_levels import EditedLevels
 from glyphmill.sampling.page_rows import as_a_slip, page_spans
 from glyphmill.sampling.sampler import run_key, writers_key
@@ -88,11 +89,11 @@ class Replay:
         self._rules = TrueRows(self.table, stored, self._fonts, self._changes, pipeline, is_older)
         self._left_out = self._rules.left_out() if as_new else set()
         self.count, self._trials = self._count_and_trials()
-        # Only new rows are judged. A merged table has more classes, and would ease stored rows to other pictures.
         is_new = bool(is_older or self._changes or self.table.has_edits)
         self.generator = Generator(
             pipeline, self._fonts.files, self._photos, Standards(classes, LEAST_EM_OF_STORED, is_new)
         )
+        self._for_kept_shapes = self.generator.with_standards(classes="")
         self._choosers = [*self._changes.choosers(self._photos), self._fonts.choose] if self._changes else []
         self._trial_rows()
         if self.table.has_edits or self._changes.may_mislabel:  # Every row is checked before anything is written.
@@ -138,7 +139,12 @@ class Replay:
         return trials
 
     def samples(self, block: Block) -> list[Sample]:
-        return self.generator.samples(self.rows(block))
+        """A character whose shape nobody has changed has been told from the classes of its own run already."""
+        samples = []
+        for is_edited, alike in groupby(block, attrgetter("is_edited")):
+            generator = self.generator if is_edited or self._changes.reshapes else self._for_kept_shapes
+            samples += generator.samples(self._rows_of(list(alike)))
+        return samples
 
     def each_block(self, work: Callable[[Block], T], nb_processes: int | None) -> AbstractContextManager[Iterator[T]]:
         """For drawing every row in workers without writing any."""
@@ -174,7 +180,7 @@ class Replay:
         first, *others = [self.rows([row])[0] for row in self._trials]
         rows = [first, *map(as_a_slip, others)]
         if self._changes.flags:
-            trials = Trials(self._key, self.recipe.values)
+            trials = self._changes.trials(self._key)
             rows += self._built([as_a_slip(first)] * len(trials), (), trials)
         return rows
 
@@ -194,11 +200,12 @@ class Replay:
     def _survey(self) -> tuple[set[str], str, set[str], set[str]]:
         """Gather the texts for new fonts, the classes if all are characters, the fonts and the photos."""
         texts, fonts, photos, has_words = set[str](), set[str](), set[str](), False
-        options = column_options(self.recipe.transforms)
+        options, text_sets = column_options(self.recipe.transforms), set[str | None]()
         photo_columns = [name for name in self.table.header if name.endswith(PHOTO_COLUMN) and name in options]
         for stored in self.table:
             row = self.table.cells(stored)
             fonts.add(row["font_file"])
+            text_sets.add(row.get("text_set"))
             has_words = has_words or len(drawn_text(row)) > 1 or is_page(row)
             if is_page(row):
                 self._survey_page(row, self.table.where(stored.position), texts, fonts, photos)
@@ -213,7 +220,7 @@ class Replay:
         for kind, names in (("fonts", fonts), ("photos", photos)):
             if unknown := sorted(names - self._stored[kind].keys()):
                 raise GlyphmillError(f"{self.table.path} names {unknown[0]}, which is not among the manifest's {kind}.")
-        return texts, "" if has_words else "".join(sorted(texts)), fonts, photos
+        return texts, "" if has_words else classes_of_a_run(texts, text_sets), fonts, photos
 
     def _survey_page(self, row: Cells, where: str, texts: set[str], fonts: set[str], photos: set[str]) -> None:
         self._changes.check_for_pages()

@@ -74,7 +74,7 @@ class Synthesis:
 
         trials = drawn()
         if "grid" in self.recipe.values and (cells := _PIXELS_TRIED // trials[0].area):
-            self.samples(self.sampler.anywhere(min(cells, _CELLS_TRIED)))  # No other row can stand in for a cell.
+            self.samples(self.sampler.cells_to_try(min(cells, _CELLS_TRIED)))  # No other row can stand in for a cell.
         plugins = [transform.path.name for transform in self.recipe.transforms if transform.plugin]
         if plugins and [one.pixels.tobytes() for one in trials] != [one.pixels.tobytes() for one in drawn()]:
             warn(

@@ -17,6 +17,7 @@ from glyphmill.drawing.standards import LEAST_EM_OF_STORED, Standards
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Noise
 from glyphmill.recipes.recipe import Recipe
+from glyphmill.sampling.classes import classes_of_a_run
 from glyphmill.sampling.table.checks import naming_the_row
 from glyphmill.sampling.table.columns import Positions
 from glyphmill.sampling.table.marks import Marks
@@ -37,8 +38,10 @@ class TableSynthesis(Synthesis):
     def _standards(self) -> Standards:
         """The rows of a stored dataset are drawn as `render` draws edited ones."""
         standards, table = super()._standards(), self.sampler.table
-        is_stored = table.was_drawn and table.is_whole.all()
-        return standards._replace(least_em=LEAST_EM_OF_STORED) if is_stored else standards
+        if not (table.was_drawn and table.is_whole.all()):
+            return standards
+        sets = table.cells["text_set"].levels if "text_set" in table.cells else ()
+        return Standards(standards.classes and classes_of_a_run(standards.classes, sets), LEAST_EM_OF_STORED)
 
     def manifest(self) -> Manifest:
         table, source = self.sampler.table, self.recipe.values["table"]

@@ -1,6 +1,6 @@
 """A recipe's design: it gives each image the levels of its factors, and the columns that record them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from glyphmill.recipes.design_options import (
     ties_of,
 )
 from glyphmill.recipes.recipe import Recipe, all_options
-from glyphmill.sampling.alternatives import Trials
+from glyphmill.sampling.alternatives import Trials, tried_positions
 from glyphmill.sampling.design import ties
 from glyphmill.sampling.design.factors import Factor, Positions
 from glyphmill.sampling.design.grid import Grid
@@ -30,6 +30,7 @@ from glyphmill.text.sources.loading import takes_each_entry
 from glyphmill.values import SPLITS
 
 _IS_HELD_OUT, _WEIGHT = "is held out", "font_weight"
+_TEXTS_MEASURED = 100_000
 
 
 class Design:
@@ -78,6 +79,16 @@ class Design:
         for name, tie in self._ties.items():
             given[name] = ties.tried_levels(self.factors[name], tie.share, self._own(name, given), given[name])
         trials.given = given | self._taken_chances(len(trials))
+
+    def hardest_cells(self, texts_at: Callable[[Positions], Sequence[str]], most: int) -> list[int]:
+        """Those of a grid in which the longest text meets the extremes of the other factors."""
+        grid = self._grid
+        assert grid
+        levels = {name: tried_positions(self.factors[name].among) for name in grid.sizes if name != TEXT}
+        if TEXT in grid.sizes:
+            cells = grid.cells_with({TEXT: range(grid.sizes[TEXT])}, _TEXTS_MEASURED)
+            levels[TEXT] = [grid.levels(cells)[TEXT][np.argmax(list(map(len, texts_at(cells))))]]
+        return list(grid.cells_with(levels, most).tolist())
 
     def columns(self, draws: Draws, chosen: Mapping[str, Any]) -> dict[str, Any]:
         """`chosen` has the columns of the texts and the fonts, and what --image_split says."""

@@ -1,6 +1,6 @@
 """A table that was copied from a grid or a tie brings their columns along, and an edit can make those false."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
@@ -14,13 +14,22 @@ def designed_among(factors: Iterable[str], titles: Collection[str]) -> list[str]
     return [factor for factor in factors if is_copied and level_column(factor) in titles]
 
 
-def false_levels(levels: Sequence[Any], values: Column, is_whole: Mask, eased: Collection[int]) -> list[int]:
-    """The rows that lack the value which most rows of their level have. Those that were `eased` have a reason."""
+def false_levels(
+    levels: Sequence[Any], values: Column, is_whole: Mask, eased: Collection[int], are_distinct: bool
+) -> list[int]:
+    """The rows that lack the value which most rows of their level have. Those that were `eased` have a reason.
+
+    A level has no value if its rows are evenly divided or, where levels `are_distinct`, if another has the same.
+    """
     positions = values.positions.tolist()
     rows = [row for row, level in enumerate(levels) if level is not None and row not in eased]
-    # In a row that is not whole, the recipe fills an empty cell.
-    given = Counter((levels[row], positions[row]) for row in rows if is_whole[row] or positions[row] != EMPTY)
-    usual = {level: position for (level, position), _ in reversed(given.most_common())}
+    given = defaultdict[Any, Counter[int]](Counter)
+    for row in rows:
+        if is_whole[row] or positions[row] != EMPTY:  # In a row that is not whole, the recipe fills an empty cell.
+            given[levels[row]][positions[row]] += 1
+    usual = {level: at for level, own in given.items() for at, count in own.most_common(1) if 2 * count > own.total()}
+    sharing = Counter(usual.values())
+    usual = {level: at for level, at in usual.items() if sharing[at] == 1 or not are_distinct}
     return [row for row in rows if usual.get(levels[row]) != positions[row]]
 
 

@@ -53,8 +53,10 @@ class GivenTable:
         self._check_whole_rows()
         self.flags = {name: own.only(~self.is_whole) for name, own in self.flags.items()}
         designed = copied_design.designed_among([TEXT, FONT, WRITER, kinds.COLUMN, *titles.flags], self.own)
+        # Without these marks, a cell that was eased would pass for the value of its level.
+        self.eased = list(map(as_text, table.columns.get(EASED, ()))) if designed else []
         for name in designed:
-            self._empty_false_levels(name, titles.column_of(name), table)
+            self._empty_false_levels(name, titles)
         self.shares_noise = EASED in table.columns and bool(designed)  # among its whole rows
         if not self.is_whole.all() and (files := [title for title in FILES if title in table.columns]):
             warn(f"{table.name}: files get new names, so {some(files)} is replaced. To keep it, give it another title.")
@@ -126,15 +128,16 @@ class GivenTable:
                     "label columns, or empty its noise_seed to have the recipe fill its empty cells."
                 )
 
-    def _empty_false_levels(self, factor: str, column: str, table: TitledTable) -> None:
-        if column not in self.cells:
+    def _empty_false_levels(self, factor: str, titles: Titles) -> None:
+        if (column := titles.column_of(factor)) not in self.cells and column not in titles.columns:
             return
-        eased = {row for row, cell in enumerate(table.columns.get(EASED, ())) if column in as_text(cell).split()}
-        levels = self.own[level_column(factor)]
-        if false := copied_design.false_levels(levels, self.cells[column], self.is_whole, eased):
+        values = self.cells.get(column) or Column.of_cells(column, [""] * self.size)
+        eased = {row for row, cell in enumerate(self.eased) if column in cell.split()}
+        levels, are_distinct = self.own[level_column(factor)], factor != FONT  # The faces of a collection share a file.
+        if false := copied_design.false_levels(levels, values, self.is_whole, eased, are_distinct):
             warn(
-                f"{self.where(false[0], column)} is not as in the other rows of its {level_column(factor)}, so that is "
-                f"emptied in {counted(len(false), 'row')}."
+                f"{self.where(false[0], column)} does not go with its {level_column(factor)} as in the other rows, so "
+                f"that is emptied in {counted(len(false), 'row')}."
             )
             for title, row in product(copied_design.following(factor, self.own), false):
                 self.own[title][row] = None

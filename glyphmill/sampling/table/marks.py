@@ -37,7 +37,7 @@ class Marks:
         for at, row in enumerate(rows):
             for name in (row.get(EASED) or "").split():
                 changed += [(at, name) for flag in self._filled_by.get(name, ()) if flag.cell(places[at]) is not None]
-            row[EASED] = None
+            row[EASED] = (self._table.eased[places[at]] or None) if self._table.eased else None
         for at, name in changed:
             rows[at][EASED] = with_names(rows[at][EASED], [name])
 

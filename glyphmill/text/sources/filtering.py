@@ -18,6 +18,7 @@ _LONGEST_LIST = 500  # characters
 _NEEDS_A_SPACE = "No font can help: put a space in its place, or take it out."
 _CONTROLS = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028\u2029]")
 _LONG_LIST = 1000
+_HARDLY_ANY = 0.05  # of the texts of a named pattern, which a preset may have brought
 
 
 def of_length(own: TextList, bounds: Bounds, casing: Casing) -> NDArray[np.bool_]:
@@ -65,10 +66,11 @@ class Refusals:
         marks = [mark for mark in own.marks if mark in carried and mark not in refused]
         return replace(kept, marks=marks) if kept.bases else None
 
-    def mostly_drawable(self, name: str, examples: list[str]) -> bool:
+    def mostly_drawable(self, name: str, examples: list[str], is_built_in: bool) -> bool:
         """For a pattern. The sampler draws again for the few that are not."""
         reasons = [] if self._all_drawable else [reason for text in examples if (reason := self._why_not(text))]
-        if (usable := len(reasons) <= 0.6 * len(examples)) and reasons:
+        usable = len(reasons) <= 0.6 * len(examples)
+        if usable and len(reasons) > _HARDLY_ANY * len(examples) * is_built_in:
             share = max(len(reasons) / len(examples), 0.01)
             warn(f"About {share:.0%} of the texts of {name} are drawn again: {reasons[0]}.")
         self._note({} if usable else {name: reasons[0]}, not usable, 1)

@@ -29,8 +29,9 @@ class Pattern:
                 raise GlyphmillError(f"There is no pattern {pattern}.{hint} For the word itself, write ({pattern}).")
             if pattern.isascii() and pattern.islower():
                 warn(f"There is no pattern {pattern}, so that word itself is drawn. The names are {', '.join(NAMES)}.")
-        self.name = pattern if pattern in NAMES else "pattern"
-        self.pattern = f"<{pattern}>" if pattern in NAMES else "".join(checked_label(c, "--pattern") for c in pattern)
+        self.is_named = pattern in NAMES
+        self.name = pattern if self.is_named else "pattern"
+        self.pattern = f"<{pattern}>" if self.is_named else "".join(checked_label(c, "--pattern") for c in pattern)
         part = _parsed(self.pattern, language)
         self.characters = set(part.characters)
         self.code_points: Bounds = part.shortest, part.longest

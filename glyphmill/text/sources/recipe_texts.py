@@ -202,7 +202,8 @@ class TextSource:
             return refusals.drawable_texts(source)
         if isinstance(source, RandomStrings):
             return refusals.drawable_characters(source)
-        return source if refusals.mostly_drawable(_called(source), self._examples_of(source)) else None
+        is_named = isinstance(source, Pattern) and source.is_named
+        return source if refusals.mostly_drawable(_called(source), self._examples_of(source), is_named) else None
 
     def _use(self, shares: Shares) -> None:
         self._shares = shares
@@ -288,4 +289,6 @@ def _lists(shares: Shares) -> list[TextList]:
 def _called(source: Source) -> str:
     if isinstance(source, FunctionTexts):
         return "the text function"
-    return f"--pattern {source.pattern[:40]}" if isinstance(source, Pattern) else f"--{source.name}"
+    if isinstance(source, Pattern):
+        return f"the built-in pattern {source.name}" if source.is_named else f"--pattern {source.pattern[:40]}"
+    return f"--{source.name}"

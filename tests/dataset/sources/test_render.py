@@ -199,3 +199,17 @@ def test_what_is_not_a_whole_dataset_is_refused(run):
     ):
         path.write_text(good.replace(old, new))
         assert said in run.refused("render out/set1")
+
+
+def test_a_stored_digit_is_not_eased_anew_because_its_table_lacks_some_classes(run):
+    made = run("--preset digits --count 12 --random_seed 2", "made")
+    assert len(set(made.column("text"))) < 10
+    for line in ("render out/made --set jpeg=95", "--table out/made/label/raw_labels.csv"):
+        assert run(line).column("hand_warp") == made.column("hand_warp")
+
+
+def test_nor_is_a_character_from_a_list_of_the_users_own(run):
+    made = run("--preset digits --text 0 1 2 3 4 5 6 7 8 9 --count 40 --random_seed 2", "made")
+    run("--preset digits --text l I T Z S g q --count 12 --random_seed 2", "letters")
+    assert run.status("merge out/made out/letters --output_subdir both") == 0
+    assert run("render out/both --set jpeg=95").column("hand_warp")[:40] == made.column("hand_warp")

@@ -269,3 +269,10 @@ def test_streams_take_a_grid():
 )
 def test_a_bad_grid_gets_one_line(run, line, said):
     assert said in run.refused(line)
+
+
+def test_the_one_cell_that_cannot_be_drawn_is_named_before_the_run(run):
+    Path("w.txt").write_text("\n".join([*(f"w{n}" for n in range(2000)), "abcdefghijklmnopqrstuvwxyzabc"]))
+    grid = "--grid text scale_x=1,0.6,3 letter_spacing=0,0.2,0.5"
+    said = run.refused(f"--words w.txt --font notosans.ttf --size 32 --width 300 {grid} --random_seed 1")
+    assert "Cannot draw 'abcdefghijklmnopqrstuvwxyzabc'" in said and not list(Path().glob("out/*/data/*"))
