@@ -231,6 +231,13 @@ def test_a_column_added_since_and_a_resaved_table_are_exported_with_types(run):
     )
 
 
+def test_a_whole_number_that_pandas_saved_as_a_float_is_drawn_again_into_parquet(run):
+    folder = run("--text a -c 2").folder
+    edit_table(folder, lambda row: row.update(unicode_code_point="97.0"))
+    again = run(f"render {folder} --format parquet")
+    assert pyarrow.parquet.read_table(again.folder / "data")["unicode_code_point"].to_pylist() == [97, 97]
+
+
 def test_cuts_are_exported_with_their_places_as_numbers(run):
     folder = run("--text 'two words' -c 1 --output_boxes").folder
     assert run.status(f"export {folder} --to parquet --cut words --output_dir to") == 0, run.err

@@ -18,7 +18,7 @@ from glyphmill.dataset.column_types import ColumnType
 from glyphmill.dataset.moved_files import check_transforms, is_found, renamed_columns, renamed_in
 from glyphmill.dataset.reading import whole_parts
 from glyphmill.dataset.safe_manifest import PLACES, safe_value
-from glyphmill.dataset.schema import declared_type, types_of_plugins, types_of_rows
+from glyphmill.dataset.schema import types_of_plugins, types_of_rows
 from glyphmill.dataset.sources.stored_fonts import StoredFonts, replaces_fonts
 from glyphmill.dataset.sources.stored_photos import StoredFolder, StoredPhotos
 from glyphmill.dataset.sources.stored_table import StoredRow, StoredTable
@@ -127,8 +127,8 @@ class Replay:
     def own_types(self) -> dict[str, ColumnType | None]:
         """The columns that are copied keep their types."""
         table, plugins = self.table, types_of_plugins(self.recipe.transforms)
-        remade = {"", *plugins, *self._stored["measured_columns"]}
-        copied = [name for name in table.header if name not in remade and not declared_type(name)]
+        remade = {"", *column_options(self.recipe.transforms), *self._stored["measured_columns"]}
+        copied = [name for name in table.header if name not in remade]
         return {**plugins, **types_of_rows(map(table.cells, table), copied, table.parts)}
 
     def trials(self) -> list[Sample]:
