@@ -15,7 +15,7 @@ from glyphmill.font_library.findings import INSPECTION
 from glyphmill.font_library.font import Font
 from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.system.assets import PACKAGE, Asset, files_under, named_assets
-from glyphmill.system.file_cache import examine_once
+from glyphmill.system.file_cache import examine_once, sha256_of
 
 BUNDLED = PACKAGE / "fonts"
 BUNDLED_FACTS = BUNDLED / "metadata" / "facts.json"
@@ -64,7 +64,9 @@ def load_fonts(paths: Sequence[Path], verdicts: Path | None = None) -> list[Font
 def examine_fonts(paths: Sequence[Path], verdicts: Path | None = None) -> list[FontFile]:
     """What the audit and the verdicts say of each file."""
     readable = [path for path in paths if os.access(path, os.R_OK)]
-    known = dict(zip(readable, examine_once(readable, INSPECTION, _inspect), strict=True))
+    known = {path: (facts["sha256"], facts) for path in readable if (facts := _as_bundled(path))}
+    if others := [path for path in readable if path not in known]:
+        known.update(zip(others, examine_once(others, INSPECTION, _inspect), strict=True))
     examined = [known.get(path) or (str(path), {"problem": "cannot be opened."}) for path in paths]
     files = named_assets(paths, [digest for digest, _ in examined])
     return _judged(files, [facts for _, facts in examined], verdicts)
@@ -72,11 +74,22 @@ def examine_fonts(paths: Sequence[Path], verdicts: Path | None = None) -> list[F
 
 @cache
 def bundled_fonts(verdicts: Path | None = None) -> list[Font]:
-    """Inspected when they were bundled, so that start-up is quick and writes no cache."""
-    bundled = json.loads(BUNDLED_FACTS.read_bytes())
+    bundled = _bundled_facts()
     files = [Asset(name, BUNDLED / "fonts" / name, facts["sha256"]) for name, facts in bundled.items()]
     judged = _judged(files, list(bundled.values()), verdicts)
     return [font for file in judged for font in file.faces if not font.is_left_out]
+
+
+@cache
+def _bundled_facts() -> dict[str, dict[str, Any]]:
+    """Found when the fonts were bundled, so that start-up is quick and writes no cache."""
+    return dict(json.loads(BUNDLED_FACTS.read_bytes()))
+
+
+def _as_bundled(path: Path) -> dict[str, Any] | None:
+    """The facts of a bundled font that lies unchanged in its place."""
+    facts = _bundled_facts().get(path.name) if path.parent == BUNDLED / "fonts" else None
+    return facts if facts and facts["sha256"] == sha256_of(path) else None
 
 
 def _inspect(paths: list[Path]) -> Iterator[dict[str, Any]]:

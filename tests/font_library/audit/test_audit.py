@@ -1,5 +1,6 @@
 """Each kind of lie is caught, and honest fonts are left alone."""
 
+import shutil
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 
 import numpy as np
@@ -242,16 +243,27 @@ def test_every_bundled_alphabet_keeps_two_families():
             assert len({font.family for font in drawing_all(bundled_fonts(), alphabet(name))}) >= 2, name
 
 
-def test_the_bundled_facts_are_what_the_audit_finds_now():
+def test_the_bundled_facts_are_what_the_audit_finds_now(monkeypatch):
     """If not, run scripts/index_bundled_fonts.py and change INSPECTION."""
     stored = {font.file.name: font for font in bundled_fonts()}
     assert {name: font.file.sha256 for name, font in stored.items()} == {
         path.name: sha256_of(path) for path in font_files(BUNDLED / "fonts")
     }
     names = ("uchen.ttf", "manchufont.ttf", "notosansjp.otf", "oswald.ttf", "frankruhllibre.ttf")
+    monkeypatch.setattr("glyphmill.font_library.loading._as_bundled", lambda path: None)
     for font in load_fonts([BUNDLED / "fonts" / name for name in names]):
         assert vars(font) == vars(stored[font.name])
     assert drawn(stored["uchen.ttf"], "êôûâ") == "â"
+
+
+def test_a_bundled_font_is_audited_only_if_its_file_was_replaced(tmp_path, monkeypatch):
+    monkeypatch.setenv("GLYPHMILL_HOME", str(home := tmp_path / "home"))
+    (kalam,) = load_fonts([BUNDLED / "fonts" / "kalam.ttf"])
+    assert kalam.family == "Kalam" and not home.exists()
+    monkeypatch.setattr("glyphmill.font_library.loading.BUNDLED", tmp_path)
+    (tmp_path / "fonts").mkdir()
+    (replaced,) = load_fonts([shutil.copy(BUNDLED / "fonts" / "kanit.ttf", tmp_path / "fonts" / "kalam.ttf")])
+    assert replaced.family == "Kanit" and home.exists()
 
 
 def test_a_few_liars_are_named_once_each(audited):

@@ -159,9 +159,10 @@ list(inspect_files([pathlib.Path({str(pipe)!r})]))"""
     ids=["no-guard", "daemon"],
 )
 def test_any_script_can_call_the_audit(tmp_path, call):
+    (own := tmp_path / "own.ttf").write_bytes(GOOD.read_bytes())
     (tmp_path / "script.py").write_text(f"""
 import multiprocessing, pathlib
 from glyphmill.font_library.loading import load_fonts
-def show(): print(load_fonts([pathlib.Path({str(GOOD)!r})])[0].family)
+def show(): print(load_fonts([pathlib.Path({str(own)!r})])[0].family)
 {call}""")
     assert subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True) == "Kanit\n"
