@@ -76,11 +76,12 @@ def test_typed_rows_draw_their_pictures_again(run):
 
 
 def test_shards_of_a_table_have_one_schema_whatever_their_own_cells(run):
-    rows = ["a,1,1,1,,18446744073709551615,True", "b,007,2.5,2,9007199254740993,3,"]
-    Path("rows.csv").write_text("\n".join(["text,code,price,age,big,noise_seed,sure", *rows]))
+    rows = ["a,1,1,1,,18446744073709551615,True,1", "b,007,2.5,2,9007199254740993,3,,page 2"]
+    Path("rows.csv").write_text("\n".join(["text,code,price,age,big,noise_seed,sure,document_start", *rows]))
     for shard in (0, 1):
         assert run.status(f"--table rows.csv --format parquet --shard {shard}/2 -rsd 0 --output_subdir job") == 0
     wanted = {"code": "string", "price": "double", "age": "int64", "big": "int64", "sure": "bool"}
+    wanted["document_start"] = "string"
     assert wanted.items() <= types_in("out/job").items() and len(schemas("out/job")) == 2
     first, second = pyarrow.parquet.read_table(sorted(Path("out/job").rglob("*.parquet"))).to_pylist()
     assert (first["noise_seed"], first["big"], second["big"], second["sure"]) == (2**64 - 1, None, 2**53 + 1, None)

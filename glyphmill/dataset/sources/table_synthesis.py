@@ -50,8 +50,11 @@ class TableSynthesis(Synthesis):
         return super().manifest() | {"table": {"defines_the_data": True} | named | facts}
 
     def own_types(self) -> dict[str, ColumnType | None]:
-        own = self.sampler.table.own.items()
-        return super().own_types() | {n: Narrowing(declared_type(n)).add(as_cells(cells)).type for n, cells in own}
+        """Some of glyphmill's columns are only copied, like the user's own, and so may hold anything."""
+        table = self.sampler.table
+        given = {name: column.levels for name, column in table.cells.items() if declared_type(name)} | table.own
+        types = {name: Narrowing(declared_type(name)).add(as_cells(cells)).type for name, cells in given.items()}
+        return types | super().own_types()
 
     def trials(self) -> list[Sample]:
         def drawn(places: Positions) -> list[Sample]:
