@@ -12,9 +12,9 @@ from glyphmill.errors import GlyphmillError, GlyphmillWarning, one_line
 from glyphmill.recipes.finding_options import OptionFinder
 from glyphmill.recipes.kinds import KINDS
 from glyphmill.studio import pictures
-from glyphmill.studio.controls import in_use
 from glyphmill.studio.draft import Changes, Draft, Start
 from glyphmill.studio.fields import Refused
+from glyphmill.studio.in_use import in_use, turned_on
 
 MAX_BODY = 2**16
 Answer = dict[str, Any]
@@ -56,7 +56,7 @@ class Answers:
             "command": draft.command,
             "toml": draft.toml,
             "inUse": in_use(draft.recipe),
-            "base": in_use(draft.base),
+            "base": turned_on(draft.base),
             "kinds": list(draft.recipe.values.get(KINDS.name, ())),
         }
 

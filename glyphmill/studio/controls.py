@@ -4,31 +4,31 @@ import math
 import shlex
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
 from glyphmill.options import Option
-from glyphmill.recipes.core_options import PRESETS
+from glyphmill.recipes.core_options import GROUPS, PRESETS
 from glyphmill.recipes.gallery import FONT_WEIGHT, Entry, entry_of
-from glyphmill.recipes.kinds import KINDS, tables_of
+from glyphmill.recipes.kinds import tables_of
 from glyphmill.recipes.option_groups import grouped_options
-from glyphmill.recipes.recipe import Recipe, all_options, build_recipe
 from glyphmill.recipes.spelling import words_of
 from glyphmill.recipes.transform_files import Pipeline, Transform
 from glyphmill.studio.allowed import FIXED, item_of
 from glyphmill.studio.draft import PRESET, SEED, Start
-from glyphmill.studio.fields import CHANCE, joined, text_of
+from glyphmill.studio.fields import joined, text_of
 from glyphmill.value_types import LARGEST, Alternatives, Choice, Number, Range, Rgb, Several, Weights
 
 _WIDEST_SLIDER = 5000
 
 
 def controls(start: Start) -> list[dict[str, Any]]:
-    """In groups, each with a title. The preset and the seed have places of their own."""
+    """In groups, each with a title, and the stages first. The preset and the seed have places of their own."""
     owners = {option.name: transform for transform in start.transforms for option in transform.flags}
     in_presets = _values_in_presets()
+    groups = sorted(grouped_options(start.transforms).items(), key=lambda group: group[0] in GROUPS)
     return [
         {
             "title": title,
@@ -38,7 +38,7 @@ def controls(start: Start) -> list[dict[str, Any]]:
                 if option.name not in (*FIXED, PRESET, SEED)
             ],
         }
-        for title, options in grouped_options(start.transforms).items()
+        for title, options in groups
     ]
 
 
@@ -48,29 +48,6 @@ def example_of(name: str, pipeline: Pipeline) -> tuple[Transform | None, list[st
     entry = _entry(name, owner)
     examples = [flags for flags in entry.examples if f"--{name}" in flags.split()] or entry.examples
     return owner, [entry.shown_on, examples[0]] if examples else []
-
-
-def in_use(recipe: Recipe) -> dict[str, Any]:
-    """The text of each value and each chance. Where the kinds differ, `kinds` has the text in each."""
-    options, plain, tables = all_options(recipe.transforms), build_recipe({}).values, recipe.of_kinds
-    shared = _texts(recipe.values, options)
-    of_kinds = {kind: _texts(own, options) for kind, own in tables.items()} or {"": shared}
-    fields = {}
-    for field in dict.fromkeys(field for own in (*of_kinds.values(), shared) for field in own):
-        each = (
-            {kind: own.get(field, "") for kind, own in of_kinds.items()} if field != KINDS.name else {"": shared[field]}
-        )
-        if len(texts := set(each.values())) > 1:
-            fields[field] = {"text": shared.get(field, ""), "kinds": each}
-        elif (text := texts.pop()) and not (field in plain and text == text_of(options[field], plain[field])):
-            fields[field] = {"text": text}
-    return fields
-
-
-def _texts(values: Mapping[str, Any], options: Mapping[str, Option]) -> dict[str, str]:
-    texts = {name: text_of(options[name], value) for name, value in values.items() if value is not False}
-    texts.pop(CHANCE, None)
-    return texts | {f"{CHANCE}.{name}": f"{share:.15g}" for name, share in values.get(CHANCE, {}).items()}
 
 
 def _control(option: Option, owner: Transform | None, in_presets: Sequence[Any], names: list[str]) -> dict[str, Any]:

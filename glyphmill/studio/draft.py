@@ -15,7 +15,7 @@ from glyphmill.options import Option
 from glyphmill.recipes.recipe import Layer, Recipe, all_options, build_recipe, read_layer
 from glyphmill.recipes.spelling import flags, toml_of, words_of
 from glyphmill.studio.allowed import FIXED, Allowed
-from glyphmill.studio.fields import CHANCE, CHANCE_OF, Refused, text_of, words_in
+from glyphmill.studio.fields import CHANCE, CHANCE_OF, Refused, chance_texts, text_of, words_in
 
 PRESET, SEED = "preset", "random_seed"
 Changes = Mapping[str, str]  # the text in each field that the user has changed
@@ -47,7 +47,7 @@ class Start:
         self.seed = str(recipe.values.get(SEED, _new_seed()))
         chances = values.pop(CHANCE) if values.get(CHANCE) else {}
         self.changes = {name: text_of(self.options[name], value) for name, value in values.items()}
-        self.changes |= {CHANCE_OF + name: f"{share:.15g}" for name, share in chances.items()} | {SEED: self.seed}
+        self.changes |= chance_texts(chances) | {SEED: self.seed}
         self._values = values
 
     def __getstate__(self) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -48,6 +48,10 @@ def text_of(option: Option, value: Any) -> str:
         with suppress(GlyphmillError):
             words = shorter if repr(option.read(shorter, "")) == repr(value) else words
     return joined(words)
+
+
+def chance_texts(chances: Mapping[str, float]) -> dict[str, str]:
+    return {CHANCE_OF + name: repr(float(share)).removesuffix(".0") for name, share in chances.items()}
 
 
 def joined(words: Sequence[str]) -> str:

@@ -11,6 +11,7 @@ let made = 0;
 
 const chanceOf = (name) => `chance.${name}`;
 const inUse = (field) => view.sheet?.inUse[field];
+const isInBase = (name) => Object.hasOwn(view.sheet?.base ?? {}, name);
 const textOf = (field) => state.changes[field] ?? inUse(field)?.text ?? "";
 export const fieldsOf = (option) => [option.name, ...option.chances.map(chanceOf)];
 
@@ -48,6 +49,7 @@ export function control(option) {
   );
 
   node.dataset.option = name;
+  node.classList.toggle("of-numbers", Boolean(option.slider));
   if (!field) toggle.id = id;
   (field || toggle).setAttribute("aria-describedby", `${id}-notes ${id}-help`);
   if (picture) watch(picture, name);
@@ -67,22 +69,22 @@ export function control(option) {
   // On the command line a new value drops the preset's chance. Here it stays, so that one thing changes at a time.
   function set(text, editor) {
     const chance = !(name in state.changes) && textOf(chanceOf(name));
-    const isOff = OFF.includes(text.trim()) || (!text.trim() && !view.sheet?.base[name]);
+    const isOff = OFF.includes(text.trim()) || (!text.trim() && !isInBase(name));
     const kept = isOff ? { [chanceOf(name)]: null } : Number(chance) > 0 ? { [chanceOf(name)]: chance } : {};
     change({ [name]: text, ...kept }, editor);
   }
 
   function turnOn() {
     const base = view.sheet?.base[name];
-    if (base && OFF.includes(state.changes[name])) return change({ [name]: null });
-    const text = base?.text || option.example;
+    if (isInBase(name) && OFF.includes(state.changes[name])) return change({ [name]: null });
+    const text = base || option.example;
     if (text) return set(text);
     toggle.checked = false; // There is no telling what it should be.
     field.focus();
   }
 
   function turnOff() {
-    const off = view.sheet?.base[name] && option.canBeOff ? OFF[Number(option.isSwitch)] : null;
+    const off = isInBase(name) && option.canBeOff ? OFF[Number(option.isSwitch)] : null;
     change({ ...Object.fromEntries(fieldsOf(option).map((own) => [own, null])), [name]: off });
   }
 

@@ -5,7 +5,7 @@ import { view } from "./drawing.js";
 import { select, state } from "./state.js";
 
 const dialog = document.querySelector("dialog");
-const hiddenLevels = new Set(["clusters", "spans"]);
+const hiddenLevels = new Set(["spans"]);
 let shown = null;
 
 export function beginLook() {
@@ -27,6 +27,7 @@ export function showLook() {
   if (!look || look === shown) return;
   shown = look;
   const { error, image, mask, boxes = {}, stages, row = [] } = look;
+  if (image?.isPage) hiddenLevels.add("clusters"); // There are thousands.
   const levels = Object.entries(boxes).filter(([, own]) => own.length);
   byId("large").replaceChildren(error ? element("p", { className: "error" }, error.message) : large(image, levels));
   byId("levels").replaceChildren(...levels.map(levelSwitch));
@@ -68,7 +69,7 @@ function levelSwitch([level, boxes]) {
 function figure(picture, isPage) {
   const { url, width, height, name } = picture;
   const image = element("img", { src: url, alt: "", width, height });
-  const zoom = isPage ? Math.min(330 / width, 900 / height) : Math.min(96 / height, 340 / width);
+  const zoom = isPage ? Math.min(330 / width, 900 / height) : Math.min(96 / height, (width > 6 * height ? 700 : 232) / width);
   return element("figure", {}, scale(image, picture, zoom), element("figcaption", {}, name));
 }
 

@@ -31,7 +31,7 @@ export async function beginSheet(ownImages) {
 // Cells are kept from one sheet to the next, so that the focus and the scrolling stay where they are.
 export function showSheet() {
   sheet.ariaBusy = view.isDrawing || Boolean(view.sheet?.hasMore);
-  sheet.classList.toggle("stale", view.isDrawing || Boolean(view.error));
+  sheet.classList.toggle("stale", view.isDrawing);
   if (!view.sheet) return;
   const { images, count, hasMore } = view.sheet;
   images.forEach((image, at) => showCell(sheet.children[at] ?? sheet.appendChild(cell(at)), image));

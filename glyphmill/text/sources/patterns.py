@@ -1,9 +1,11 @@
 """--pattern: dates, prices, names and the user's own."""
 
+import threading
 from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
+from cachetools import FIFOCache, cached
 
 from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.randomness import Draws
@@ -16,7 +18,7 @@ from glyphmill.text.sources.pattern_syntax import Parser, Part
 from glyphmill.text.sources.words.lists import built_in_words
 from glyphmill.text.syllables import is_sign
 
-_EXAMPLES = 256
+_EXAMPLES, _REMEMBERED = 256, 30_000
 
 
 class Pattern:
@@ -54,18 +56,25 @@ class Pattern:
         report_ill_formed(labels, f"texts of --pattern {self.pattern[:40]}")
 
     def choose(self, draws: Draws) -> Columns:
-        return {"text": _texts(_parsed(self.pattern, self._language), draws), "text_set": [self.name] * len(draws)}
+        return {"text": list(_texts(self.pattern, self._language, draws)), "text_set": [self.name] * len(draws)}
 
     def text_from(self, fractions: Iterator[float]) -> str:
         return normal_form(_parsed(self.pattern, self._language).write(fractions))
 
 
-def _texts(part: Part, draws: Draws) -> list[str]:
-    return [normal_form(part.write(iter(own.tolist()))) for own in draws.uniform("pattern", part.steps)]
+def _asked(pattern: str, language: str | None, draws: Draws) -> tuple[object, ...]:
+    return pattern, language, draws.key, draws.indices.astype(np.int64).tobytes()
 
 
-def _examples(pattern: str, language: str | None) -> list[str]:
-    return _texts(_parsed(pattern, language), Draws("examples", np.arange(_EXAMPLES)))
+# Every set-up tries the same examples several times, and the studio sets up again after each change.
+@cached(FIFOCache(_REMEMBERED, lambda texts: 1 + len(texts)), _asked, threading.Lock())
+def _texts(pattern: str, language: str | None, draws: Draws) -> tuple[str, ...]:
+    part = _parsed(pattern, language)
+    return tuple(normal_form(part.write(iter(own.tolist()))) for own in draws.uniform("pattern", part.steps))
+
+
+def _examples(pattern: str, language: str | None) -> tuple[str, ...]:
+    return _texts(pattern, language, Draws("examples", np.arange(_EXAMPLES)))
 
 
 @cache
