@@ -20,6 +20,7 @@ from glyphmill.cli.studio import read_flags
 from glyphmill.recipes.core_options import PRESET_NAMES
 from glyphmill.studio.answers import Answers
 from glyphmill.studio.draft import Start
+from glyphmill.studio.lane import settle
 
 BLURS = ["0.3", "0.4", "0.5", "0.6", "0.7"]
 
@@ -33,6 +34,7 @@ def timed(answers: Answers, changes: dict[str, str]) -> tuple[float, int]:
 
 def main() -> None:
     cv2.setNumThreads(1)
+    settle(is_urgent=True)
     answers = Answers(Start({}, read_flags))
     print("| Preset | First sheet (s) | Redraw, median (s) | Redraw, slowest (s) | Images at first |")
     print("| --- | --- | --- | --- | --- |")

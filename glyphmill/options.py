@@ -100,7 +100,7 @@ class Flag:
     def is_dropped_by(self, newer: Mapping[str, Any]) -> bool:
         """`newer` holds the values of a later layer."""
         settings = (f"{name}={OFF}" if value is None or value is False else name for name, value in newer.items())
-        return any(setting in self.dropped_by for setting in settings)
+        return bool(self.dropped_by) and any(setting in self.dropped_by for setting in settings)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from glyphmill.options import Option
 from glyphmill.recipes.gallery import entry_of
 from glyphmill.recipes.transform_files import Pipeline
 
-_ON_A_PAGE = "--preset page"
+ON_A_PAGE = "--preset page"
 # Each is the example of its last flag.
 _EXAMPLES = f"""
 --preset meta3
@@ -91,9 +91,9 @@ _EXAMPLES = f"""
 --scale_y 1.5
 --delta 0.8
 --pen_nib 0.7 --pen_angle 60
-{_ON_A_PAGE} --tilt_below 30 --tilt_distance 1
-{_ON_A_PAGE} --desk 3 --desk_shadow 0.8
-{_ON_A_PAGE} --desk 3 --desk_surface photo --desk_dir photos
+{ON_A_PAGE} --tilt_below 30 --tilt_distance 1
+{ON_A_PAGE} --desk 3 --desk_shadow 0.8
+{ON_A_PAGE} --desk 3 --desk_surface photo --desk_dir photos
 --morph_erosion 5,2 --random_morph_erosion
 --morph_dilation 7,2 --random_morph_dilation
 --morph_opening 13 --random_morph_opening
@@ -121,5 +121,5 @@ def example_of(option: Option, pipeline: Pipeline) -> str:
     for transform in pipeline:
         if any(own.name == option.name for own in transform.flags):
             examples = [example for example in entry_of(transform).examples if flag in example.split()]
-            found += [f"{_ON_A_PAGE} {own}" for own in examples] if transform.stage == "sheet" else examples
+            found += [f"{ON_A_PAGE} {own}" for own in examples] if transform.stage == "sheet" else examples
     return found[0] if found else ""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from glyphmill.distributions import Levels, Spelled
+from glyphmill.distributions import Curve, Levels
 from glyphmill.font_library.loading import bundled_fonts
 from glyphmill.font_library.options import FIRST_FONT
 from glyphmill.options import Option
@@ -19,23 +19,17 @@ from glyphmill.text.list_files import bundled_alphabets, bundled_list, own_file
 from glyphmill.text.sources.random_strings import LETTERS
 from glyphmill.text.sources.words.lists import BUILT_IN
 from glyphmill.transforms._morphology import KernelType
-from glyphmill.value_types import Choice, Rgb, ValueType
+from glyphmill.value_types import Choice, Number, Rgb, Switch, ValueType
 
 # Only the command that starts the studio gives these. They run code, or say where to write or connect.
 FIXED = ("config", "plugin", *(option.name for option in RUN))
 # Their words are never opened as files. Those of any other option, a plug-in's too, may be.
 _FREE_TEXT = {
-    "text",
-    "pattern",
-    "language",
-    "text_column",
-    "exclude_fonts",
-    "font_features",
-    "template_part",
-    "grid",
-    "hold_out",
-}
-_CLOSED_TYPES = (Choice, Rgb, KernelType)  # They take a few names and no others.
+    "text", "pattern", "language", "text_column", "exclude_fonts", "font_odds", "font_features", "template_part",
+    "chance", "kind_shares", "tie", "hold_out",
+    "grid", "kinds",  # What they give to other options is checked as theirs.
+}  # fmt: skip
+_CLOSED_TYPES = (Switch, Number, Choice, Rgb, KernelType)  # They take numbers and a few fixed names.
 _ALPHABETS = ("dict", "textfile", "random_strings")
 _CHARACTERS = re.compile(r"[^/\\:~]+")
 
@@ -66,9 +60,13 @@ class Allowed:
     def _names_in(self, values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         for table in tables_of(values):
             for name, value in table.items():
-                own = self._options[name].type
-                if name not in _FREE_TEXT and not any(isinstance(one, _CLOSED_TYPES) for one in (own, item_of(own))):
+                if is_limited(self._options[name]):
                     yield from ((name, word) for word in _words(value))
+
+
+def is_limited(option: Option) -> bool:
+    parts = item_of(option.type), getattr(option.type, "key", Switch())
+    return option.name not in _FREE_TEXT and not all(isinstance(part, _CLOSED_TYPES) for part in parts)
 
 
 def item_of(value_type: ValueType) -> ValueType:
@@ -76,13 +74,14 @@ def item_of(value_type: ValueType) -> ValueType:
 
 
 def _words(value: Any) -> Iterator[str]:
-    if isinstance(value, Levels):
-        value = value.levels
-    if isinstance(value, str) and not isinstance(value, Spelled):
-        yield value
-    elif isinstance(value, list | tuple):
+    """All in it but numbers."""
+    if isinstance(value, Levels | Mapping):
+        value = value.levels if isinstance(value, Levels) else list(value.items())
+    if isinstance(value, list | tuple):
         for part in value:
             yield from _words(part)
+    elif not isinstance(value, int | float | Curve | None):
+        yield str(value)
 
 
 def _bundled(option: Option) -> list[str]:

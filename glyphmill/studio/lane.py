@@ -1,5 +1,6 @@
 """Answers from a process of their own, which can be stopped when it is too slow or no longer wanted."""
 
+import gc
 import os
 import sys
 import threading
@@ -58,16 +59,18 @@ class Lane:
 
 class _Work:
     def __init__(self, answers: Answers, is_urgent: bool) -> None:
-        self._answers, self._is_urgent, self._is_confined = answers, is_urgent, False
+        self._answers, self._is_urgent, self._is_settled = answers, is_urgent, False
 
     def __call__(self, request: tuple[str, bytes]) -> Answer:
-        if not self._is_confined:
-            self._is_confined = True
-            _confine(self._is_urgent)
+        if not self._is_settled:
+            self._is_settled = True
+            settle(self._is_urgent)
         return self._answers(*request)
 
 
-def _confine(is_urgent: bool) -> None:
+def settle(is_urgent: bool) -> None:
+    """Set this process up for drawing, within the limit on memory."""
+    gc.set_threshold(200_000)  # As in any run. A new process has not inherited it.
     if sys.platform == "linux":  # Other systems do not enforce it.
         import resource
 

@@ -18,12 +18,11 @@ from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.stage_pictures import StagePictures
 from glyphmill.fitting.crops import some_crops
 from glyphmill.page import is_page
-from glyphmill.recipes.gallery import GALLERY_FLAGS
 from glyphmill.recipes.kinds import flags_of
 from glyphmill.recipes.page_options import TEMPLATE
 from glyphmill.recipes.recipe import build_recipe
 from glyphmill.showing.contact_sheet import contact_sheet, spread
-from glyphmill.studio.controls import example_of
+from glyphmill.studio.controls import gallery_flags, owner_of
 from glyphmill.studio.draft import Start
 from glyphmill.values import drawn_text
 
@@ -37,15 +36,16 @@ Shown = dict[str, Any]
 
 def part_of_sheet(source: Synthesis, first: int) -> tuple[list[Shown], bool]:
     """As many images as a moment allows, from this position on, and whether the sheet has more."""
-    most = MOST_PAGES if TEMPLATE in flags_of(source.recipe.values) else MOST_IMAGES
-    indices = spread(source.count, min(most, source.count))[first:]
+    has_pages = TEMPLATE in flags_of(source.recipe.values)
+    left = spread(source.count, min(MOST_PAGES if has_pages else MOST_IMAGES, source.count))[first:]
+    indices = left[:1] if has_pages else left
     began, pixels, images = time.process_time(), 0, list[Shown]()
     while len(images) < len(indices) and time.process_time() - began < _SECONDS_A_PART and pixels < _PIXELS_A_PART:
         batch = indices[len(images) :][: 1 + len(images) // 2]  # Batches are quicker, but the first may be slow.
         for index, sample in zip(batch, source.samples(batch), strict=True):
             images.append(_saved(sample, source) | {"index": index, "zoom": zoom_of(sample)})
             pixels += sample.area
-    return images, len(images) < len(indices)
+    return images, len(images) < len(left)
 
 
 def close_look(source: Synthesis, index: int) -> Shown:
@@ -66,11 +66,11 @@ def close_look(source: Synthesis, index: int) -> Shown:
 
 def thumbnail(start: Start, name: str) -> Shown | None:
     """The first few images of an option's example in the gallery."""
-    owner, layers = example_of(name, start.transforms)
-    if not layers:
+    if not ((option := start.options.get(name)) and (layers := gallery_flags(option, start.transforms))):
         return None
-    plugin, given = ["--plugin", str(owner.path)] if owner and owner.plugin else [], {}
-    for flags in (GALLERY_FLAGS, *layers):
+    owner, given = owner_of(option, start.transforms), {}
+    plugin = ["--plugin", str(owner.path)] if owner and owner.plugin else []
+    for flags in layers:
         given |= start.read_flags([*plugin, *shlex.split(flags)])
     source = synthesis_of(build_recipe(given))
     images = [sample.image.convert("RGB") for sample in source.samples(range(min(source.count, _IN_A_THUMBNAIL)))]
