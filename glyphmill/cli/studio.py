@@ -37,12 +37,14 @@ def run(words: list[str]) -> int:
     except ImportError:
         raise GlyphmillError('The studio needs its extra. In your clone, run: pip install ".[studio]"') from None
 
+    from glyphmill.dataset.sources.synthesis import synthesis_of
     from glyphmill.studio.answers import MAX_BODY
     from glyphmill.studio.draft import Start
     from glyphmill.studio.pictures import crops_in
     from glyphmill.studio.server import HOST, Studio
 
     start = Start(given or {"preset": ["meta3"]}, read_flags)
+    synthesis_of(start.draft(start.changes).recipe)  # The first audit of many fonts takes longer than a request may.
     crops = crops_in(Path(folder)) if folder else ()
     try:
         listener = socket.create_server((HOST, port or 0))

@@ -12,8 +12,7 @@ from glyphmill.studio.fields import CHANCE, chance_texts, text_of
 def in_use(recipe: Recipe) -> dict[str, dict[str, Any]]:
     """The `text` of each value and chance but those of any recipe. Where the kinds differ, `kinds` has that of each."""
     options, values = all_options(recipe.transforms), recipe.values
-    shared = _texts(values, options)
-    plain = _texts(build_recipe({}).values, options)
+    shared, plain = _texts(values, options), _plain(options)
     fields: dict[str, dict[str, Any]] = {KINDS.name: {"text": shared.pop(KINDS.name)}} if recipe.of_kinds else {}
     of_kinds = {
         kind: {name: shared[name] for name in own if name in shared} | _texts(_besides(own, values), options)
@@ -29,8 +28,14 @@ def in_use(recipe: Recipe) -> dict[str, dict[str, Any]]:
 
 
 def turned_on(recipe: Recipe) -> dict[str, str]:
-    """The text of each option that is on. It is empty for one that only some kinds turn on."""
-    return dict.fromkeys(flags_of(recipe.values), "") | _texts(recipe.values, all_options(recipe.transforms))
+    """The text of each option that is on, but for those of any recipe. It is empty if only kinds turn it on."""
+    options = all_options(recipe.transforms)
+    texts, plain = dict.fromkeys(flags_of(recipe.values), "") | _texts(recipe.values, options), _plain(options)
+    return {name: text for name, text in texts.items() if text != plain.get(name)}
+
+
+def _plain(options: Mapping[str, Option]) -> dict[str, str]:
+    return _texts(build_recipe({}).values, options)
 
 
 def _besides(own: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:

@@ -7,9 +7,10 @@ import threading
 import time
 from itertools import count
 
+from glyphmill.errors import GlyphmillError
 from glyphmill.studio.answers import Answer, Answers
 from glyphmill.studio.draft import Start
-from glyphmill.system.workers import Worker, WorkerLost
+from glyphmill.system.workers import Worker
 
 MAX_SECONDS = 30
 MAX_MEMORY = 4 * 2**30
@@ -37,12 +38,13 @@ class Lane:
 
             try:
                 answer: Answer = worker.ask((question, body), gives_up)
-            except WorkerLost as lost:
+            except GlyphmillError as error:  # The worker is lost, or a plug-in no longer loads.
+                worker.kill()
                 self._worker = None
-                if ticket != self._newest:
-                    return {"isSuperseded": True}
                 slow = f"That takes more than {MAX_SECONDS} seconds, so the studio stopped it."
-                answer = {"error": {"message": slow if gives_up() else str(lost), "fields": []}, "warnings": []}
+                note = {"message": slow if gives_up() else str(error), "fields": []}
+                answer = {"error": note, "warnings": [], "isTooSlow": gives_up()}
+                return answer if ticket == self._newest else {"isSuperseded": True}
             return answer
 
     def close(self) -> None:

@@ -1,6 +1,5 @@
 """The report and the font audit's page as people use them. These run where Chromium is on the PATH."""
 
-import shutil
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase
 
@@ -11,23 +10,8 @@ from glyphmill.font_library.loading import load_fonts
 from tests.font_builder import build, disguised, honest, save
 from tests.support import Dataset
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 LABELS = ["<script>alert(1)</script>", "</script><img src=x onerror=alert(1)>", "<!--", "007", "7", "A", "a", "שלום"]
 PHONE = {"width": 375, "height": 667}
-
-pytestmark = [
-    pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH"),
-    pytest.mark.xdist_group("browser"),
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=[*QUIET.split(), "--disable-sync"])
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ def address(browser, tmp_path_factory):
     crops = tmp_path_factory.mktemp("crops")
     Synthesizer(text="real", size=100)[0].image.save(crops / f"{LABEL}.png")
     flags = ["--text", "mill", LABEL, "--count", "4", "--shear_x", "0.2", "--chance", "shear_x=0.5", "-rsd", "1"]
-    with running(*flags, "--crops", str(crops)) as (_, printed):
+    with running(*flags, "--size", "160", "--crops", str(crops)) as (_, printed):
         yield printed
 
 
@@ -52,11 +52,12 @@ def sheet_once(page, words, is_there=True):
 def test_a_change_shows_and_the_saved_recipe_gives_the_same_bytes(page, run):
     before = sheet_once(page, "--count 4")
     page.keyboard.press("/")
-    page.keyboard.type("rotate")
+    page.keyboard.insert_text("rotate")
     control = page.locator("#found [data-option=rotation]")
+    expect(control).to_be_visible()
     control.get_by_role("switch").press("Space")
     turned = sheet_once(page, "--rotation 30")
-    expect(control.locator("img")).to_have_attribute("title", "--rotation 30")
+    expect(control.locator("img")).to_have_attribute("alt", "Example: --rotation 30")
     (end := control.get_by_role("slider").first).press("ArrowLeft")
     after = sheet_once(page, "--rotation 29 30")
     expect(end).to_be_focused()

@@ -112,4 +112,4 @@ def test_each_value_of_a_preset_reads_back_from_its_field():
         fields = {name: text for name, text in turned_on(recipe).items() if name in recipe.values and text}
         read = {name: start.options[name].read(words_in(text), name) for name, text in fields.items()}
         assert repr(read) == repr({name: recipe.values[name] for name in fields})
-        start.allowed.check({name: value for name, value in read.items() if name != "output_dir"})
+        start.allowed.check(read)

@@ -27,7 +27,7 @@ export function control(option) {
   const { name } = option;
   const id = `control-${++made}`;
   const toggle = element("input", { type: "checkbox", role: "switch", ariaLabel: `Use ${name}` });
-  const field = !option.isSwitch && textField(id, name, { placeholder: option.default || option.takes, title: option.takes });
+  const field = !option.isSwitch && textField(id, name, { title: option.takes });
   const undo = element("button", { className: "undo", ariaLabel: `Reset ${name}`, title: "Back to the preset's" }, "↺");
   const picture = option.hasPicture && element("img", { alt: "" });
   const widget = option.slider ? slider(option, set) : option.choices && chips(option, set);
@@ -40,7 +40,7 @@ export function control(option) {
   const node = element(
     "div", { className: "control" },
     element("div", { className: "head" }, toggle, element("label", { htmlFor: id }, name), undo, field, suggestions),
-    element("div", { className: "about" }, picture, element("p", { id: `${id}-help` }, option.help)),
+    element("div", { className: "about" }, picture && element("span", {}, picture), element("p", { id: `${id}-help` }, option.help)),
     element(
       "div", { className: "tools" }, widget?.node,
       ...chances.map((input, at) => element("label", {}, at ? `of all ${option.chances[at]}` : "chance", input)),
@@ -95,10 +95,12 @@ export function control(option) {
     node.classList.toggle("on", toggle.checked);
     node.classList.toggle("changed", isChanged);
     if (field) fill(field, text, isNavigation);
+    if (field) field.placeholder = inUse(name)?.kinds ? "varies" : option.default || option.takes;
     widget?.show(text || option.default);
     for (const input of chances) {
       fill(input, textOf(input.name), isNavigation);
       input.placeholder = inUse(input.name)?.kinds ? "varies" : "1";
+      input.parentElement.hidden = input !== chances[0] && !(inUse(input.name) || input.name in state.changes);
     }
     showKinds();
     showNotes();

@@ -62,7 +62,7 @@ function takeSheet({ error = null, warnings, ...sheet }, changes) {
   keepAsGood(changes);
   checkTimer = setTimeout(async () => {
     const answer = await ask("check", { changes });
-    if (answered !== changes || answer.isSuperseded) return;
+    if (answered !== changes || answer.isSuperseded || answer.isTooSlow) return;
     addNotes(answer);
     listener();
   }, QUIET_BEFORE_CHECKS);

@@ -70,7 +70,7 @@ function figure(picture, isPage) {
   const { url, width, height, name } = picture;
   const image = element("img", { src: url, alt: "", width, height });
   const zoom = isPage ? Math.min(330 / width, 900 / height) : Math.min(96 / height, (width > 6 * height ? 700 : 232) / width);
-  return element("figure", {}, scale(image, picture, zoom), element("figcaption", {}, name));
+  return element("figure", {}, element("figcaption", {}, name), scale(image, picture, zoom));
 }
 
 function rowLine(name, value) {

@@ -11,7 +11,7 @@ import { begin, change, endEdit, state } from "./state.js";
 import { loadThumbnails } from "./thumbnails.js";
 
 const [preset, kind, seed] = ["preset", "kind", "seed"].map(byId);
-const oneKind = (name) => `"${name}=1"`.replace(/^"(\w+=1)"$/, "$1");
+const oneKind = (name) => (/\s/.test(name) ? `"${name}=1"` : `${name}=1`);
 
 function show(isNavigation) {
   showBar(isNavigation);
@@ -25,7 +25,9 @@ function show(isNavigation) {
 
 // Setting the same text again would drop the user's selection.
 function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  const parts = text.split(/((?<= )--\w+|^\w+(?= = ))/m);
+  node.replaceChildren(...parts.map((part, at) => (at % 2 ? element("b", {}, part) : part)));
 }
 
 function beginBar({ presets, config }) {

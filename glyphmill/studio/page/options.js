@@ -30,6 +30,7 @@ export function showOptions(isNavigation) {
 export async function goTo(field) {
   byId("search").value = "";
   await byId("search").oninput();
+  byId("in-use").open = true;
   [...byId("in-use").querySelectorAll("input")].find(({ name }) => name === field)?.focus();
 }
 

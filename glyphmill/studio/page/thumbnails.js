@@ -13,13 +13,13 @@ const observer = new IntersectionObserver((entries) => {
 });
 
 export function watch(image, name) {
-  image.dataset.option = name;
+  image.dataset.exampleOf = name;
   observer.observe(image);
 }
 
 export async function loadThumbnails() {
   for (const image of inSight) {
-    const name = image.dataset.option;
+    const name = image.dataset.exampleOf;
     if (!pictures.has(name)) {
       if (isAsking || view.isDrawing) continue;
       isAsking = true;
@@ -29,7 +29,8 @@ export async function loadThumbnails() {
       return loadThumbnails();
     }
     const picture = pictures.get(name);
-    if (picture) Object.assign(image, { src: picture.url, alt: `Example: ${picture.flags}`, title: picture.flags });
+    if (picture) Object.assign(image, { src: picture.url, alt: `Example: ${picture.flags}` });
+    image.parentElement.title = picture?.flags ?? "";
     observer.unobserve(image);
     inSight.delete(image);
   }
