@@ -7,11 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.sync_api import expect, sync_playwright
 
 PICTURE = Path(__file__).resolve().parent.parent / "docs" / "pictures" / "studio.png"
-FLAGS = "--preset scene --shadow 0.04 0.1 --chance shadow=0.5 --random_seed 8"
+FLAGS = "--preset scene --shadow 0.04 0.1 --chance shadow=0.5 --random_seed 5"
 SEARCH = "shadow"
 
 
@@ -36,7 +36,8 @@ def main() -> None:
             shot = screenshot(studio.stdout.readline().split()[-1])
         finally:
             studio.send_signal(signal.SIGINT)
-    Image.open(io.BytesIO(shot)).convert("RGB").save(PICTURE, optimize=True)
+    # The last two bits of the images' grain cannot be seen, and would make the file half as large again.
+    ImageOps.posterize(Image.open(io.BytesIO(shot)).convert("RGB"), 6).save(PICTURE, optimize=True)
 
 
 if __name__ == "__main__":

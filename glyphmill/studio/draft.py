@@ -10,12 +10,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from glyphmill.distribution_syntax import OFF
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Option
 from glyphmill.recipes.recipe import Layer, Recipe, all_options, build_recipe, read_layer
 from glyphmill.recipes.spelling import flags, toml_of, words_of
 from glyphmill.studio.allowed import FIXED, Allowed
 from glyphmill.studio.fields import CHANCE, CHANCE_OF, Refused, chance_texts, text_of, words_in
+from glyphmill.value_types import Weights
 
 PRESET, SEED = "preset", "random_seed"
 Changes = Mapping[str, str]  # the text in each field that the user has changed
@@ -44,7 +46,7 @@ class Start:
             for name in FIXED
             if (value := values.pop(name, None)) is not None
         }
-        self.seed = str(recipe.values.get(SEED, _new_seed()))
+        self.seed = str(recipe.values.get(SEED, secrets.randbelow(100_000)))
         chances = values.pop(CHANCE) if values.get(CHANCE) else {}
         self.changes = {name: text_of(self.options[name], value) for name, value in values.items()}
         self.changes |= chance_texts(chances) | {SEED: self.seed}
@@ -70,7 +72,8 @@ class Start:
             base = build_recipe(first | last)
         words = flags(first | _fewest(own, lambda some: build_recipe(first | some | last), base) | last)
         given = self.read_flags(words)
-        return Draft(shlex.join(["glyphmill", *words]), toml_of(given), build_recipe(given), base)
+        toml = toml_of({name: _as_a_table(self.options[name], own) for name, own in given.items()})
+        return Draft(shlex.join(["glyphmill", *words]), toml, build_recipe(given), base)
 
     def _given(self, changes: Changes) -> Given:
         """Each field is parsed by itself first, so that a message can go beside it."""
@@ -91,8 +94,10 @@ class Start:
         return given
 
 
-def _new_seed() -> int:
-    return secrets.randbelow(100_000)
+def _as_a_table(option: Option, words: Any) -> Any:
+    """Weights, as people write them in a recipe file."""
+    is_table = isinstance(option.type, Weights) and words != [OFF]
+    return dict(word.split("=", 1) for word in words) if is_table else words
 
 
 def _with_absolute_paths(given: Given, options: Mapping[str, Option]) -> dict[str, Any]:

@@ -29,8 +29,7 @@ from glyphmill.values import drawn_text
 MOST_IMAGES, MOST_PAGES, MOST_CROPS = 96, 6, 48
 MOST_PIXELS = 8_000_000  # A larger image is shrunk for the page.
 _SECONDS_A_PART, _PIXELS_A_PART = 0.1, 2_000_000
-_TALLEST_CROP, _LONGEST_CELL = 1400, 2000
-_IN_A_THUMBNAIL, _TALLEST_IN_A_ROW = 3, 200
+_TALLEST_CROP, _IN_A_THUMBNAIL, _LONGEST_CELL = 1400, 3, 2000
 _BROWSERS_SHOW = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "webp": "webp", "gif": "gif", "bmp": "bmp"}
 Shown = dict[str, Any]
 
@@ -66,7 +65,7 @@ def close_look(source: Synthesis, index: int) -> Shown:
 
 
 def thumbnail(start: Start, name: str) -> Shown | None:
-    """An option's example in the gallery: a few characters, or one line or page."""
+    """An option's example in the gallery: a few characters or pages, or one line."""
     if not ((option := start.options.get(name)) and (layers := gallery_flags(option, start.transforms))):
         return None
     owner, given = owner_of(option, start.transforms), {}
@@ -75,7 +74,7 @@ def thumbnail(start: Start, name: str) -> Shown | None:
         given |= start.read_flags([*plugin, *shlex.split(flags)])
     source = synthesis_of(build_recipe(given))
     images = [sample.image.convert("RGB") for sample in source.samples(range(min(source.count, _IN_A_THUMBNAIL)))]
-    images = images if images[0].width <= images[0].height <= _TALLEST_IN_A_ROW else images[:1]
+    images = images if images[0].width <= images[0].height else images[:1]
     return _shown(contact_sheet([(image, None) for image in images])) | {"flags": layers[-1]}
 
 

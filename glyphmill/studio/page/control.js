@@ -10,10 +10,15 @@ const OFF = ["off", "false"];
 let made = 0;
 
 const chanceOf = (name) => `chance.${name}`;
-const inUse = (field) => view.sheet?.inUse[field];
 const isInBase = (name) => Object.hasOwn(view.sheet?.base ?? {}, name);
 const textOf = (field) => state.changes[field] ?? inUse(field)?.text ?? "";
 export const fieldsOf = (option) => [option.name, ...option.chances.map(chanceOf)];
+
+// A change that has been taken back is still in the last sheet.
+function inUse(field) {
+  if (!view.sheet || field in state.changes || !(field in view.sheet.changes)) return view.sheet?.inUse[field];
+  return isInBase(field) ? { text: view.sheet.base[field] } : undefined;
+}
 
 // A message goes beside the first field that it names and the user has changed, or else the first that it names.
 export const placeOf = ({ fields }) => fields.find((field) => field in state.changes) ?? fields[0];
