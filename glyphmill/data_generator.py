@@ -1,7 +1,8 @@
 """Row to Sample: the stages in order. Nothing here takes a random value that the row does not fix."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -52,6 +53,15 @@ class Generator:
         other._standards = self._standards._replace(**changes)
         other.__dict__.pop("_pages", None)
         return other
+
+    @contextmanager
+    def watched(self, watcher: "StagePictures") -> Iterator[None]:
+        """Meanwhile, what each stage has made of a row is shown to the watcher."""
+        self._watcher = watcher
+        try:
+            yield
+        finally:
+            self._watcher = None
 
     def draw(self, drawings: Iterable[Drawing]) -> None:
         """One try at each. A row that is eased or unfit drops out at that stage."""
