@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,11 @@ from glyphmill.randomness import Draws
 from glyphmill.synthesizer import Synthesizer
 from glyphmill.text.options import MAX_COUNT
 from glyphmill.torch.processes import collector_paused, enter_worker, group_place, launcher_place
+from glyphmill.values import SPLITS
 
 MAX_WORKERS = 1024
-_BLOCK = 256
+_BLOCK, _MOST_MISSED, _ATTEMPTS = 256, 10_000, 50
+_SPLIT = "image_split"
 
 Target = str | Callable[[Sample], Any]
 Item = tuple[torch.Tensor, Any]
@@ -95,7 +98,16 @@ class SampleDataset(_Drawing, Dataset):
     def __getitems__(self, indices: Sequence[int]) -> list[Item]:
         enter_worker()
         epoch = int(self._epochs[0])
-        return self._items((self.samples.fresh(f"epoch {epoch}") if epoch else self.samples).take(indices))
+        drawn = (self.samples.fresh(f"epoch {epoch}") if epoch else self.samples).take(indices)
+        if epoch and "corpus" in self.samples.options and _SPLIT in self.samples.columns:
+            drawn = list(map(partial(self._in_its_part, epoch), indices, drawn))
+        return self._items(drawn)
+
+    def _in_its_part(self, epoch: int, index: int, sample: Sample) -> Sample:
+        """Or else an index that was picked for training would bring the documents that are kept for testing."""
+        first = self.samples[index]
+        others = (self.samples.fresh(f"epoch {epoch} attempt {at}")[index] for at in range(_ATTEMPTS))
+        return next((own for own in itertools.chain([sample], others) if own.row[_SPLIT] == first.row[_SPLIT]), first)
 
 
 class SampleStream(_Drawing, IterableDataset):
@@ -108,6 +120,7 @@ class SampleStream(_Drawing, IterableDataset):
         samples: This Synthesizer is the recipe.
         target: The label is the value of this column, or what this function makes of the Sample.
         classes: These are all the possible labels. With them, a label is given as its position among them.
+        split: If the recipe has the column `image_split`, as with `hold_out`, only this part is drawn. None draws all.
 
     Example:
         >>> from torch.utils.data import DataLoader
@@ -116,8 +129,20 @@ class SampleStream(_Drawing, IterableDataset):
         ((8, 3, 32, 32), (8,))
     """
 
-    def __init__(self, samples: Synthesizer, target: Target = "text", classes: Iterable[Any] | None = None) -> None:
+    def __init__(
+        self,
+        samples: Synthesizer,
+        target: Target = "text",
+        classes: Iterable[Any] | None = None,
+        *,
+        split: str | None = "train",
+    ) -> None:
         super().__init__(samples, target, classes)
+        if split not in (None, *SPLITS):
+            raise GlyphmillError(f"split is one of {', '.join(SPLITS)} or None, and not {split!r}.")
+        if split in SPLITS[1:] and _SPLIT not in samples.columns:
+            raise GlyphmillError(f"The recipe has no {split} part. Give it image_split or hold_out.")
+        self._split = split if _SPLIT in samples.columns else None
         self._place: tuple[int, int] | None = None
         self._size = min(_BLOCK, samples.block_size)
 
@@ -130,11 +155,19 @@ class SampleStream(_Drawing, IterableDataset):
         epoch = int(self._epochs[worker])
         self._epochs[worker] = epoch + 1
         names = (f"rank {rank} worker {worker} epoch {epoch} block {block}" for block in itertools.count())
-        return itertools.chain.from_iterable(map(self._block, names))
+        return self._until_barren(map(self._block, names))
+
+    def _until_barren(self, blocks: Iterable[list[Item]]) -> Iterator[Item]:
+        missed = 0
+        for block in blocks:
+            if (missed := 0 if block else missed + self._size) > _MOST_MISSED:
+                raise GlyphmillError(f"None of {missed:,} images of the recipe is in its {self._split} part.")
+            yield from block
 
     @collector_paused()
     def _block(self, name: str) -> list[Item]:
         # Every position in a block has indices of its own, among which any text can come up.
         positions, each = np.arange(self._size), MAX_COUNT // self._size
         indices = positions * each + Draws(f"{self.samples.seed} {name}", positions).below("index", each)
-        return self._items(list(self.samples.fresh(name).drawn(indices.tolist())))
+        drawn = self.samples.fresh(name).drawn(indices.tolist())
+        return self._items([own for own in drawn if not self._split or (own.row[_SPLIT] or SPLITS[0]) == self._split])

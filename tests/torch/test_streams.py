@@ -232,3 +232,26 @@ def test_a_plain_loader_draws_each_batch_of_a_synthesizer_together(monkeypatch):
     batches = list(DataLoader(samples, 4, collate_fn=list))
     assert asked == [[0, 1, 2, 3], [4, 5]]
     assert batches[1][1].row == samples[5].row
+
+
+def test_a_stream_keeps_to_the_training_part_unless_it_is_told_otherwise():
+    grid = Synthesizer(text=["a", "b"], grid="text rotation=0,30", hold_out="text=a rotation=30", random_seed=0)
+
+    def cells(**split):
+        stream = SampleStream(grid, lambda sample: (sample.row["text"], sample.row["rotation"]), **split)
+        return {label for _, label in islice(stream, 60)}
+
+    assert cells() == {("a", 0), ("b", 0), ("b", 30)} and cells(split="test") == {("a", 30)}
+    assert len(cells(split=None)) == 4
+    with pytest.raises(GlyphmillError, match="The recipe has no test part"):
+        SampleStream(Synthesizer(text="a"), split="test")
+
+
+def test_an_index_keeps_to_its_part_of_a_corpus_in_every_epoch(tmp_path):
+    for letter in "abcdef":
+        (tmp_path / f"{letter}.txt").write_text(f"{letter * 3} " * 200)
+    samples = Synthesizer(corpus=str(tmp_path), image_split=[1, 0, 1], length=[3, 8], count=2400, random_seed=0)
+    dataset = SampleDataset(samples, "image_split")
+    parts = [label for _, label in dataset.__getitems__(range(0, 2400, 150))]
+    dataset.set_epoch(1)
+    assert [label for _, label in dataset.__getitems__(range(0, 2400, 150))] == parts and len(set(parts)) == 2
