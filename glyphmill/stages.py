@@ -304,6 +304,10 @@ class TextLost(Exception):
         self.instead = instead
 
 
+class Idle(TextLost):
+    """The transform is not meant for such a text. Its columns are emptied as well, but no easing is reported."""
+
+
 class Guard(NamedTuple):
     """The way for a transform to say that its values are too strong. A parameter of this type is given one.
 

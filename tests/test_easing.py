@@ -65,3 +65,11 @@ def test_python_is_warned_once_by_iterating_and_by_each_write(tmp_path):
         assert len(caught) == 1
         samples.write(output_dir=tmp_path, nb_processes=1)
     assert [str(caught[0].message)] * 2 == [str(own.message) for own in caught]
+
+
+def test_the_causes_that_are_reported_are_those_of_the_recipe():
+    vertical = Synthesizer(text="word", direction="vertical", next_lines=1, size=96, random_seed=0)[0]
+    assert vertical.row["next_lines"] is None and vertical.eased == ()
+    signs = Synthesizer(preset="scene", language="ar", count=40, random_seed=0)
+    causes = {cause for sample in signs for cause in sample.eased}
+    assert "reshaping the letters" in causes and "the hand or the pen" not in causes

@@ -21,7 +21,7 @@ Another = Callable[[int, int], Row | None]
 class Easing(NamedTuple):
     """The row would lose its text. It is tried again with these changes, so that the stored row needs none."""
 
-    cause: str
+    cause: str  # Without one, it is not reported.
     changes: Row  # None empties a cell
 
 

@@ -79,4 +79,4 @@ def ease(drawing: Drawing, harm: Harm, steps: Sequence[Step], is_traced: bool, o
     if changes and drawing.is_fresh:
         changes["noise_seed"] = row["noise_seed"] ^ Noise(row["noise_seed"], "another try").seed()
     if changes:
-        drawing.outcome = Easing("the hand or the pen", changes)
+        drawing.outcome = Easing("the hand or the pen" if is_traced else "reshaping the letters", changes)

@@ -37,7 +37,7 @@ class Sample:
         self.measured = drawing.record
         self._rgb, self._mask, self._coverage, self._find_truth = picture.pixels, picture.mask, coverage, truth
         self.redrawn = drawing.attempt > 0  # the first row chosen for it did not fit
-        self.eased = drawing.eased  # transforms that were weakened to keep the label true
+        self.eased = tuple(filter(None, drawing.eased))  # transforms that were weakened to keep the label true
 
     def __repr__(self) -> str:
         return f"<Sample {self.row['text'][:40]!r} in {self.row['font_file']}, {self._rgb.shape[1]} x {len(self._rgb)}>"

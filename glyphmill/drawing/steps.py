@@ -14,7 +14,7 @@ from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Noise
 from glyphmill.recipes.plugin_guard import failure
 from glyphmill.recipes.transform_files import Transform
-from glyphmill.stages import STAGES, Guard, Lettering, Reach, Record, TextLost
+from glyphmill.stages import STAGES, Guard, Idle, Lettering, Reach, Record, TextLost
 from glyphmill.values import Row
 
 Subject = TypeVar("Subject")
@@ -62,7 +62,7 @@ class Step:
             try:
                 results[drawing] = call(subject, **arguments)
             except TextLost as lost:
-                self.ease(drawing, lost.instead)
+                self.ease(drawing, lost.instead, isinstance(lost, Idle))
             except MemoryError:
                 raise
             except Exception as error:  # A plug-in may raise anything.
@@ -73,11 +73,11 @@ class Step:
         """Where the text would be lost, the subject comes back as it was."""
         return self.run_all({drawing: subject}).get(drawing, subject)
 
-    def ease(self, drawing: Drawing, instead: Row | None = None) -> None:
+    def ease(self, drawing: Drawing, instead: Row | None = None, is_idle: bool = False) -> None:
         """With nothing better: its numbers halfway to their defaults or, when none can move, the step left out."""
         changes = {name: value for name, value in (instead or {}).items() if value is not None or name in self.columns}
         changes = changes or self.weakened(drawing.row, 0.5) or dict.fromkeys(self.columns)
-        drawing.outcome = drawing.outcome or Easing(self.transform.name, changes)
+        drawing.outcome = drawing.outcome or Easing("" if is_idle else self.transform.name, changes)
 
     def weakened(self, row: Row, share: float) -> Row:
         """Its numbers, at this share of the way from their defaults."""

@@ -8,7 +8,7 @@ from glyphmill.options import Flag
 from glyphmill.pixels.large import dilated
 from glyphmill.pixels.painting import mean_colour, mix, surroundings
 from glyphmill.randomness import Noise
-from glyphmill.stages import Guard, Layers, Lettering, Pixels
+from glyphmill.stages import Guard, Idle, Layers, Lettering, Pixels
 from glyphmill.transforms._other_text import would_mislead
 
 EXAMPLES = ["--next_lines 1 --shear_y 0.25", "--next_lines 1 --arc 90"]
@@ -30,7 +30,9 @@ def transform(
     next_lines: Show part of another line above the text, and of one below, each with this probability. The image's edge
         hides at least half of it. Vertical text, a lone character and a bar get none.
     """
-    if lettering.vertical or would_mislead(lettering):
+    if lettering.vertical and guard.is_on:
+        raise Idle(next_lines=None)
+    if would_mislead(lettering):
         guard.text_lost(next_lines=None)
     above, below, gap = noise.fractions(3)
     flips = [flip for flip, fraction in ((1, above), (-1, below)) if fraction < next_lines]
