@@ -19,6 +19,7 @@ BOOKKEEPING = (
     r"offset_(horizontal|vertical)|original_image_(width|height)_resolution|perspective_params"
     r"|(foreground|background|outline|texture)_(tone|image_((original|resized)_(width|height)|crop_[xy](_plus_\w+)?))"
 )
+TEXT, FONT, WRITER = "text", "font", "writer"  # the factors of a design that are no flags
 SPLITS = ("train", "validation", "test")
 
 
@@ -161,3 +162,9 @@ class Function:
 
     def __setstate__(self, state: bytes) -> None:
         vars(self).update(pickle.loads(state))
+
+
+def whole_cell(cell: str) -> int | None:
+    """The number of a row, a writer or a level, which pandas may have saved as 7.0."""
+    digits = cell.removesuffix(".0")
+    return int(digits) if digits.isdecimal() and len(digits) < 18 else None

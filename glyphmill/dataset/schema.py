@@ -18,12 +18,12 @@ from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.tables import as_cells
 from glyphmill.easing import LEGIBILITY
 from glyphmill.recipes.core_options import CORE_COLUMNS
-from glyphmill.recipes.design_options import GROUP, WRITER, held_column, level_column
+from glyphmill.recipes.design_options import GROUP, held_column, level_column
 from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import Pipeline, load_pipeline
 from glyphmill.text.document_splits import END, START
 from glyphmill.value_types import Alternatives, Anything, Choice, Number, NumberList, Range, Rgb, Switch, ValueType
-from glyphmill.values import BOOKKEEPING, INK_BOX, SPAN_COLUMNS, Colour, Row
+from glyphmill.values import BOOKKEEPING, INK_BOX, SPAN_COLUMNS, WRITER, Colour, Row
 
 _BLOCK_ROWS = 1024
 # The columns that no option describes, or that hold less than their option takes.

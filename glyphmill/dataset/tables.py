@@ -71,12 +71,6 @@ def _needs_quotes(text: str) -> bool:
     return '"' in text or "\t" in text or "\n" in text or "\r" in text
 
 
-def whole_cell(cell: str) -> int | None:
-    """The number of a row or a writer, which pandas may have saved as 7.0."""
-    digits = cell.removesuffix(".0")
-    return int(digits) if digits.isdecimal() and len(digits) < 18 else None
-
-
 def read_cells(path: Path) -> Iterator[list[str]]:
     """The header, then each row, as text. A row has a cell for each column."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))  # The limit is the whole process's.

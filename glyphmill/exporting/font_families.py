@@ -7,10 +7,9 @@ from glyphmill.dataset.manifest import assets
 from glyphmill.dataset.moved_files import found_and_lost
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.sources.stored_fonts import faces_of
-from glyphmill.dataset.tables import whole_cell
 from glyphmill.font_library.families import family_key, folded_family
 from glyphmill.font_library.opening import FONT_SUFFIXES
-from glyphmill.values import shows_no_font
+from glyphmill.values import shows_no_font, whole_cell
 
 
 def own_family(row: Mapping[str, str]) -> str:

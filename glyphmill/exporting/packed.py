@@ -12,8 +12,8 @@ from glyphmill.dataset.stores.parquet_store import ParquetStore
 from glyphmill.exporting import cutting
 from glyphmill.exporting.options import UNCUT
 from glyphmill.exporting.writer import Item, Writer
-from glyphmill.recipes.design_options import WRITER
 from glyphmill.text.label_order import LOGICAL, STORED, VISUAL, label_in
+from glyphmill.values import WRITER
 
 
 class Packed(Writer):

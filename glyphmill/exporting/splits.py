@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 
 from glyphmill.dataset.columns import find_column, font_spans
 from glyphmill.dataset.reading import StoredDataset
-from glyphmill.dataset.tables import whole_cell
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.exporting.font_families import families_by_face, own_family
 from glyphmill.font_library.families import DEFAULT_SHARES, part_of
 from glyphmill.text.document_splits import COLUMNS, DOCUMENT, END, START, DocumentSplit
-from glyphmill.values import SPLITS, drawn_text
+from glyphmill.values import SPLITS, drawn_text, whole_cell
 
 NONE = "none"
 _KINDS = (NONE, "image", "class", "text", "font")

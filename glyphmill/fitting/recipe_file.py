@@ -9,10 +9,11 @@ import tomlkit
 
 from glyphmill.distribution_syntax import choices
 from glyphmill.errors import GlyphmillError
-from glyphmill.recipes.design_options import FONT, unfolded
+from glyphmill.recipes.design_options import unfolded
 from glyphmill.recipes.recipe import all_options, transforms_for
 from glyphmill.recipes.spelling import toml_of, toml_value
 from glyphmill.system.user_folders import expanded
+from glyphmill.values import FONT
 
 
 def free_paths(recipe: Path) -> tuple[Path, Path]:

@@ -104,11 +104,10 @@ class Labels(NamedTuple):
 
     def _readings(self) -> dict[str, list[Cells]]:
         """Its rows, for each separator that it may have."""
-        text = read_text(self.path, _MOST_BYTES)
+        table = Table(self.path, _MOST_BYTES)
         if self.path.suffix.lower() in (".json", ".jsonl"):
-            return {"\t": self._json_rows(text)}
-        table = Table(text.split("\n"), self.path)
-        readings = {own: [row.cells for row in table.rows(own)] for own in table.separators}
+            return {"\t": self._json_rows(table.text)}
+        readings = {own: [row.cells for row in table.line_rows(own)] for own in table.marks}
         return readings | {" ": [line.split() for line in table.lines.values()]}
 
     def _json_rows(self, text: str) -> list[Cells]:

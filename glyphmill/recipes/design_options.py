@@ -20,8 +20,8 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.options import Flag, Option, refusal
 from glyphmill.recipes import kinds
 from glyphmill.value_types import Number, Several, Weights, Word
+from glyphmill.values import FONT, TEXT, WRITER
 
-TEXT, FONT, WRITER = "text", "font", "writer"
 GROUP = "grid_group"  # the column that is the same in the images that differ only in the grid's factors
 _ALIASES = {"font_file": FONT, "kind": kinds.COLUMN, "writers": WRITER}
 _SHARE = Number(float, 0, 1)

@@ -3,13 +3,14 @@
 from typing import Any
 
 from glyphmill.errors import GlyphmillError, warn
-from glyphmill.recipes.design_options import TEXT, factors_of, levels_of
+from glyphmill.recipes.design_options import factors_of, levels_of
 from glyphmill.recipes.kinds import flags_of
 from glyphmill.recipes.layers import all_options
 from glyphmill.recipes.overriding import override
 from glyphmill.recipes.page_options import TEMPLATE, settle_pages
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.text.options import MEASURES, REWRITING, SHAPING, SOURCES
+from glyphmill.values import TEXT
 
 
 def settle(values: dict[str, Any], of_presets: set[str], known: Pipeline) -> None:

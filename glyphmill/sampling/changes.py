@@ -10,7 +10,7 @@ from glyphmill.options import Option
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import each_image
 from glyphmill.recipes.core_options import CORE_OPTIONS
-from glyphmill.recipes.design_options import FONT, columns_about, ties_of
+from glyphmill.recipes.design_options import columns_about, ties_of
 from glyphmill.recipes.kinds import KINDS, flags_of, shares_of
 from glyphmill.recipes.output_options import FILES, WRITING
 from glyphmill.recipes.recipe import Recipe, all_options, column_options, find_option, override
@@ -24,7 +24,7 @@ from glyphmill.text.labeller import typed_label
 from glyphmill.text.markup import parsed
 from glyphmill.text.spans import moved
 from glyphmill.text.visual_order import label_direction
-from glyphmill.values import Row, drawn_text
+from glyphmill.values import FONT, Row, drawn_text
 
 FONT_FLAGS = ("font", "font_dir", "font_pack", "font_index")
 _OF_ANY_IMAGE = {"font_size", "ink_box"}

@@ -16,7 +16,6 @@ from glyphmill.font_library.options import FIRST_FONT
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes import kinds
-from glyphmill.recipes.design_options import FONT, WRITER
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.rows import Rows, as_rows
 from glyphmill.sampling.alternatives import Trials
@@ -29,7 +28,7 @@ from glyphmill.sampling.fonts import fonts_for, plain_width
 from glyphmill.text import look_alikes
 from glyphmill.text.options import MAX_COUNT
 from glyphmill.text.sources.kind_texts import KindTexts
-from glyphmill.values import SPLITS, Row
+from glyphmill.values import FONT, SPLITS, WRITER, Row
 
 _ROWS_CHECKED = 512
 

@@ -17,7 +17,7 @@ from glyphmill.distribution_syntax import spelled_level
 from glyphmill.easing import EASED
 from glyphmill.page import BLOCKS, TEXTS
 from glyphmill.recipes import kinds
-from glyphmill.recipes.design_options import GROUP, WRITER
+from glyphmill.recipes.design_options import GROUP
 from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.scoring.design import FONT, Designed, designed_factors
@@ -25,7 +25,7 @@ from glyphmill.scoring.evidence import Codes
 from glyphmill.scoring.gathering import Gathered, anything, colour, number
 from glyphmill.scoring.groupings import MOST_LEVELS, Grouping, binned, by_hue, greys, spelled_apart
 from glyphmill.text.document_splits import END, START
-from glyphmill.values import BOOKKEEPING, FONT_DESCRIPTIONS
+from glyphmill.values import BOOKKEEPING, FONT_DESCRIPTIONS, WRITER
 
 COLOURS = TEXT_COLOUR, GROUND_COLOUR = "stroke_fill", "background_color"
 _NO_FACTORS = {*FIELDS, *FONT_DESCRIPTIONS, "noise_seed", "unicode_code_point", "logical_text", "spans", START, END}

@@ -10,11 +10,11 @@ from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.stores.common import Cells
 from glyphmill.options import OFF
 from glyphmill.recipes import kinds
-from glyphmill.recipes.design_options import WRITER, held_column, level_column
+from glyphmill.recipes.design_options import held_column, level_column
 from glyphmill.recipes.transform_files import Transform, load_pipeline
 from glyphmill.scoring.factors import COLOURS
 from glyphmill.value_types import fields
-from glyphmill.values import SPAN_COLUMNS, drawn_text
+from glyphmill.values import SPAN_COLUMNS, WRITER, drawn_text
 
 LIKE = "like_image"  # the column that names the failure
 _OF_THE_TEXT = ("font_file", "font_face", "font_axes", "font_weight", "language", "styles", *SPAN_COLUMNS)

@@ -2,13 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from glyphmill.errors import GlyphmillError, some, warn
-from glyphmill.text.table_files import TITLE_ROWS, Row, unquoted, without_total
+from glyphmill.text.table_files import (
+    SAMPLE,
+    SEPARATOR_OF_SUFFIX,
+    SEPARATORS,
+    TITLE_ROWS,
+    Row,
+    TableFile,
+    unquoted,
+    without_total,
+)
+from glyphmill.values import whole_cell
 
 WORD_TITLE = re.compile(r"(word|token|term|text|lemma|entry|name|label|word ?form|form|phrase)s?", re.IGNORECASE)
 COUNT_TITLE = re.compile(
@@ -20,7 +30,7 @@ COUNT_TITLE = re.compile(
 NUMERIC = re.compile(r"[-+]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*%?")
 WHOLE_LINES = "0"
 KEEP_WHOLE = f"If each line is one text, add --text_column {WHOLE_LINES}."
-_SAMPLE = 2000  # lines that tell what a file is
+_SEPARATORS = f"{SEPARATORS}|"
 
 
 class Grid(NamedTuple):
@@ -33,13 +43,18 @@ class Grid(NamedTuple):
         return any(map(_is_a_title, self.first.cells)) and not any(map(NUMERIC.fullmatch, self.first.cells))
 
 
-class Table:
-    def __init__(self, lines: Iterable[str], path: Path) -> None:
-        stripped = (line.removeprefix("\ufeff").rstrip() for line in lines)
-        self.lines = {number: line for number, line in enumerate(stripped, 1) if line}
-        self.path, self._from_a_spreadsheet = path, path.suffix.lower() in (".csv", ".tsv")
-        sample = "".join(map(str.strip, islice(self.lines.values(), _SAMPLE)))
-        self.separators = [separator for separator in "\t;,|" if separator in sample]
+class Table(TableFile):
+    """A file that may be a plain list too."""
+
+    @cached_property
+    def marks(self) -> list[str]:
+        """The separators that it holds."""
+        sample = "".join(map(str.strip, islice(self.lines.values(), SAMPLE)))
+        return [separator for separator in _SEPARATORS if separator in sample]
+
+    @property
+    def _from_a_spreadsheet(self) -> bool:
+        return self.path.suffix.lower() in SEPARATOR_OF_SUFFIX
 
     def entries(self, column: str | None, prose: bool = False) -> list[str]:
         """Its lines, or the cells of one column. In `prose`, commas alone do not make a table."""
@@ -55,7 +70,7 @@ class Table:
     def plain(self) -> list[str]:
         """The entries of a list of one column, which a spreadsheet may have quoted, titled or padded."""
         words = [line.strip() for line in self.lines.values()]
-        for separator in self.separators:
+        for separator in self.marks:
             padded = len(words) > 1 and all(word.endswith(separator) for word in words)
             if padded and self._from_a_spreadsheet:
                 words = [bare for word in words if (bare := word.strip(separator))]
@@ -68,17 +83,17 @@ class Table:
 
     def grid(self, prose: bool = False, expected: bool = False) -> Grid | None:
         """How it is a table, if it is one."""
-        for separator in self.separators:
+        for separator in self.marks:
             if grid := self._parted_by(separator, prose, expected):
                 return grid
         # Spaces part the words of any text, so only titles over a number tell.
-        top = self.rows(" ", 2)
+        top = self.line_rows(" ", 2)
         if len(top) == 2 and len(top[0].cells) == len(top[1].cells) > 1 and any(map(NUMERIC.fullmatch, top[1].cells)):
             return Grid(" ", top[0]) if all(map(_is_a_title, top[0].cells)) else None
         return None
 
     def _parted_by(self, separator: str, prose: bool, expected: bool) -> Grid | None:
-        rows = self.rows(separator, _SAMPLE)
+        rows = self.line_rows(separator, SAMPLE)
         widths = Counter(len(row.cells) for row in rows if sum(map(bool, row.cells)) > 1)
         width = widths.most_common(1)[0][0] if widths else 0
         if not (first := next((row for row in rows[:TITLE_ROWS] if len(row.cells) >= width > 0), None)):
@@ -100,12 +115,12 @@ class Table:
 
     def grid_with(self, column: str) -> Grid | None:
         """The table of which the user has chosen a column. None for a plain list."""
-        tops = (Grid(own, row) for own in [*self.separators, "\t", " "] for row in self.rows(own, TITLE_ROWS))
+        tops = (Grid(own, row) for own in [*self.marks, "\t", " "] for row in self.line_rows(own, TITLE_ROWS))
         titled = [grid for grid in tops if _place(column, grid.first.cells) is not None]
         if titled and not column.isdecimal():
             return min(titled, key=lambda grid: grid.first.number)
         if grid := self.grid(expected=column.isdecimal()):
-            if not column.isdecimal() or not 0 < int(column) <= len(grid.first.cells):
+            if not column.isdecimal() or not 0 < (whole_cell(column) or 0) <= len(grid.first.cells):
                 self.ask_for_a_column(grid, f"has no column {column}. It ")
         else:
             warn(f"{self.path} is no table, so --text_column {column} does nothing there.")
@@ -126,21 +141,8 @@ class Table:
 
     def body(self, grid: Grid, titled: bool) -> list[Row]:
         """Files that were joined end to end repeat their titles."""
-        rows = [row for row in self.rows(grid.separator) if row.number >= grid.first.number]
+        rows = [row for row in self.line_rows(grid.separator) if row.number >= grid.first.number]
         return [row for row in rows if row.cells != grid.first.cells] if titled else rows
-
-    def rows(self, separator: str, most: int | None = None) -> list[Row]:
-        rows = []
-        for number, line in islice(self.lines.items(), most):
-            cells = line.split(None if separator == " " else separator)
-            if '"' in line:
-                cells = unquoted(line, separator) or cells
-            cells = [cell.strip() for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows.append(Row(number, cells))
-        return rows
 
     def ask_for_a_column(self, grid: Grid, lead: str = "") -> NoReturn:
         cells = {number: cell for number, cell in enumerate(grid.first.cells, 1) if cell}

@@ -1,10 +1,11 @@
-"""A user's table, as spreadsheets and programs save it, parted into rows of cells that are exactly as typed."""
+"""The one reader of a user's table or list, as spreadsheets and programs save it. It parts the file into cells."""
 
 import csv
 import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,7 @@ TITLE_ROWS = 10  # The titles of the columns are in one of the first so many.
 NUMBER_MARKS = (".,", ",.")  # before decimals, and between thousands
 TOTAL = re.compile(r"(grand )?total:?|sum:?", re.IGNORECASE)
 _MAX_COUNT = 1e30
-_SAMPLE = 2000  # lines that tell the separator
+SAMPLE = 2000  # lines that tell what a file is
 _NOT_TEXT = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".parquet")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\t;, ]*\n', re.IGNORECASE)
@@ -38,12 +39,17 @@ class TableFile:
         # Files joined end to end have byte-order marks at the start of later lines too.
         self.path, text = path, read_text(path, most_bytes).replace("\n\ufeff", "\n")
         named = _SEPARATOR_LINE.match(text)
-        self._text, self.separators = (text[named.end() :], named[1]) if named else (text, SEPARATORS)
+        self.text, self.separators = (text[named.end() :], named[1]) if named else (text, SEPARATORS)
+
+    @cached_property
+    def lines(self) -> dict[int, str]:
+        """All but the blank ones, by their numbers."""
+        return {number: line for number, line in enumerate(map(str.rstrip, self.text.split("\n")), 1) if line}
 
     @property
     def separator(self) -> str:
         """The likeliest, where no titles tell: the tab if half the lines with any have one, or else the first."""
-        lines = (re.sub('"[^"]*"(?=[\t;,])', "", line, count=1) for line in islice(self._lines(), _SAMPLE))
+        lines = (re.sub('"[^"]*"(?=[\t;,])', "", line, count=1) for line in islice(self._lines(), SAMPLE))
         found = [own for line in lines if (own := [c for c in line if c in self.separators])]
         if found and 2 * sum("\t" in own for own in found) >= len(found):
             return "\t"
@@ -55,33 +61,50 @@ class TableFile:
         return [Row(number, [cell.strip() for cell in cells]) for number, cells in rows]
 
     def rows(self, separator: str | None = None, start: int = 1) -> Iterator[Row]:
-        """All but the blank ones, from this row on. If a space follows each separator there, it is not a cell's."""
+        """With cells exactly as typed: all but the blank ones, from this row on.
+
+        If a space follows each separator there, it is not a cell's.
+        """
         separator = separator or self.separator
         lines = (line.rstrip(f"{separator} \n") for line in islice(self._lines(), start - 1, start + TITLE_ROWS))
         first = next((line for line in lines if separator in line), "")
         spaced = separator != "\t" and first.count(f"{separator} ") == first.count(separator) > 0
-        if '"' in self._text and self._is_quoted(separator, spaced):
+        if '"' in self.text and self._is_quoted(separator, spaced):
             records: Iterator[list[str]] = self._records(separator, spaced)
         else:
             records = (_cells_of(line.rstrip("\n"), separator, spaced) for line in self._lines())
         numbered = islice(enumerate(records, 1), start - 1, None)
         return (Row(number, cells) for number, cells in numbered if any(map(str.strip, cells)))
 
+    def line_rows(self, separator: str, most: int | None = None) -> list[Row]:
+        """For a list, in which a line is always a row. Cells lose the spaces round them, and rows their empty ends."""
+        rows = []
+        for number, line in islice(self.lines.items(), most):
+            cells = line.split(None if separator == " " else separator)
+            if '"' in line:
+                cells = unquoted(line, separator) or cells
+            cells = [cell.strip() for cell in cells]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                rows.append(Row(number, cells))
+        return rows
+
     def _lines(self) -> Iterator[str]:
-        return (found[0] for found in _LINE.finditer(self._text))
+        return (found[0] for found in _LINE.finditer(self.text))
 
     def _records(self, separator: str, spaced: bool) -> Iterator[list[str]]:
         return csv.reader(self._lines(), delimiter=separator, skipinitialspace=spaced, strict=True)
 
     def _is_quoted(self, separator: str, spaced: bool) -> bool:
         """Whether its quotation marks are those of CSV. A program that joins cells leaves them as they come."""
-        if separator == "\t" and ("\t" in self._text or self.path.suffix.lower() != ".csv"):
-            quoted = _QUOTED_AMONG_TABS.findall(self._text)
-            if sum(cell.count('"') + 2 for cell in quoted) < self._text.count('"'):
+        if separator == "\t" and ("\t" in self.text or self.path.suffix.lower() != ".csv"):
+            quoted = _QUOTED_AMONG_TABS.findall(self.text)
+            if sum(cell.count('"') + 2 for cell in quoted) < self.text.count('"'):
                 return False
             if any(_holds_rows(cell, separator) or ("\n" in cell and "\t" in cell) for cell in quoted):
                 return False
-            return self._text.startswith('"') or all(map(_WORTH_QUOTING.search, quoted))
+            return self.text.startswith('"') or all(map(_WORTH_QUOTING.search, quoted))
         try:
             records = self._records(separator, spaced)
             return not any(_holds_rows(cell, separator) for cells in records for cell in cells if "\n" in cell)

@@ -136,3 +136,12 @@ def test_upright_bars_part_a_table_but_not_a_line_that_ends_in_one():
         entries(dict=table)
     lines = ["यह घर है|", "वह गया | मैं आया|", "Home | About"]
     assert entries(dict=write("\n".join(lines))) == lines
+
+
+def test_a_column_of_thousands_of_digits_is_refused():
+    with pytest.raises(GlyphmillError, match="has no column 999"):
+        entries(dict=write("one,two\na,b\nc,d\n", "t.csv"), text_column="9" * 5000)
+
+
+def test_a_list_may_name_its_separator_as_a_table_may():
+    assert entries(dict=write("sep=;\none;two\na;b\nc;d\n", "t.csv"), text_column="2") == ["two", "b", "d"]

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from glyphmill.data_generator import Generator
 from glyphmill.dataset import manifest as manifests
-from glyphmill.dataset import tables
 from glyphmill.dataset.column_types import ColumnType
 from glyphmill.dataset.moved_files import check_transforms, is_found, renamed_columns, renamed_in
 from glyphmill.dataset.reading import whole_parts
@@ -43,7 +42,7 @@ from glyphmill.sampling.design.edited_levels import EditedLevels
 from glyphmill.sampling.page_rows import as_a_slip, page_spans
 from glyphmill.sampling.sampler import run_key, writers_key
 from glyphmill.system.workers import in_order, usable_cores
-from glyphmill.values import PHOTO_COLUMN, SPAN_COLUMNS, Row, drawn_text
+from glyphmill.values import PHOTO_COLUMN, SPAN_COLUMNS, Row, drawn_text, whole_cell
 from glyphmill.version import __version__
 
 RENDER_OPTIONS = {option.name: option for option in WRITING} | {
@@ -246,5 +245,5 @@ class Replay:
 
 def _numbers_in(rows: Sequence[Row], column: str, otherwise: NDArray[np.int64]) -> NDArray[np.int64]:
     """In a merged dataset, a row may have none."""
-    numbers = (tables.whole_cell(str(row.get(column) or "")) for row in rows)
+    numbers = (whole_cell(str(row.get(column) or "")) for row in rows)
     return np.array([other if number is None else number for number, other in zip(numbers, otherwise, strict=True)])

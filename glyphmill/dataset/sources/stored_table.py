@@ -17,7 +17,7 @@ from glyphmill.recipes.core_options import CORE_COLUMNS
 from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.sampling.label_rules import NEEDED, check_seed
-from glyphmill.values import Row
+from glyphmill.values import Row, whole_cell
 
 
 class StoredRow(NamedTuple):
@@ -97,5 +97,5 @@ class StoredTable:
 
     def number(self, row: StoredRow) -> int:
         """By its own number, a row draws the same whichever others were deleted."""
-        own = None if self.header[0] else tables.whole_cell(row.cells[0])
+        own = None if self.header[0] else whole_cell(row.cells[0])
         return row.position if own is None else own

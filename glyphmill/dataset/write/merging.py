@@ -23,7 +23,7 @@ from glyphmill.dataset.write.folder import check_free
 from glyphmill.dataset.write.merged_manifest import Renamed
 from glyphmill.errors import GlyphmillError, some, warn
 from glyphmill.page import BLOCKS, TEXTS, PageTexts, is_page, page_of
-from glyphmill.values import PHOTO_COLUMN, SPAN_COLUMNS
+from glyphmill.values import PHOTO_COLUMN, SPAN_COLUMNS, whole_cell
 
 _BLOCK_BYTES, _BLOCK_ROWS = 2**23, 512
 _SWITCHES = {"mask_name": "output_mask", "cluster_mask_name": "output_cluster_mask"}
@@ -120,7 +120,7 @@ def _first_writers(parts: Sequence[Part]) -> list[int]:
         own = part.manifest or {}
         keys.append(key := part.folder if "merged_from" in own else (own.get("seed"), own.get("texts_sha256")))
         cells = (row["writer"] for row in part.numbered_rows()) if "writer" in part.header else ()
-        counts[key] = max(counts[key], max((n + 1 for n in map(tables.whole_cell, cells) if n is not None), default=0))
+        counts[key] = max(counts[key], max((n + 1 for n in map(whole_cell, cells) if n is not None), default=0))
     firsts = dict(zip(counts, accumulate(counts.values(), initial=0), strict=False))
     return [firsts[key] for key in keys]
 
@@ -132,7 +132,7 @@ def _items(dataset: StoredDataset, renamed: Renamed, first_writer: int) -> Itera
                 raise GlyphmillError(f"{dataset.folder}: {item.row[column]} is damaged. See `glyphmill verify`.")
         if item.boxes is not None:
             del item.boxes["image_name"]
-        if first_writer and (writer := tables.whole_cell(item.row.get("writer", ""))) is not None:
+        if first_writer and (writer := whole_cell(item.row.get("writer", ""))) is not None:
             item.row["writer"] = str(first_writer + writer)
         yield item._replace(row=_with_names(item.row, renamed)) if any(renamed.values()) else item
 

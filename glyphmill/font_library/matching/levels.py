@@ -14,8 +14,8 @@ from glyphmill.font_library.recipe_fonts import font_file
 from glyphmill.randomness import Draws
 from glyphmill.system.file_cache import digests_of
 from glyphmill.value_types import checked_shares
+from glyphmill.values import FONT
 
-FACTOR = "font"
 TEXTS_SHAPED = 64
 _ENOUGH = 0.9  # of texts that can give way to others
 
@@ -25,7 +25,7 @@ class FontLevels:
         self, matcher: FontMatcher, texts: Sequence[str], are_classes: bool, options: Mapping[str, Any]
     ) -> None:
         """`texts` are all the classes, or else examples."""
-        self._matcher, self._in_a_grid = matcher, FACTOR in options.get("grid", ())
+        self._matcher, self._in_a_grid = matcher, FONT in options.get("grid", ())
         shaped = texts[:: -(len(texts) // -TEXTS_SHAPED)]
         fonts = matcher.fonts if len(shaped) == len(texts) else drawing_all(matcher.fonts, texts)
         least = len(shaped) * (1 if are_classes else _ENOUGH)
@@ -45,7 +45,7 @@ class FontLevels:
 
     def choose_columns(self, texts: Sequence[str], draws: Draws) -> dict[str, list[Any]]:
         """`font_file` is None where the text must give way. In a grid it does so for all of the fonts, or for none."""
-        columns = self._matcher.columns_in(texts, [self.fonts[at] for at in draws.given[FACTOR].tolist()], draws)
+        columns = self._matcher.columns_in(texts, [self.fonts[at] for at in draws.given[FONT].tolist()], draws)
         if self._in_a_grid and (lost := set(filter(self.lacking, set(texts)))):
             columns["font_file"] = [
                 None if text in lost else own for text, own in zip(texts, columns["font_file"], strict=True)

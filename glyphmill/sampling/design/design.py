@@ -10,16 +10,7 @@ from glyphmill.easing import EASED
 from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws, progress
 from glyphmill.recipes import kinds
-from glyphmill.recipes.design_options import (
-    FONT,
-    GROUP,
-    TEXT,
-    WRITER,
-    factors_of,
-    held_column,
-    level_column,
-    ties_of,
-)
+from glyphmill.recipes.design_options import GROUP, factors_of, held_column, level_column, ties_of
 from glyphmill.recipes.recipe import Recipe, all_options
 from glyphmill.sampling.alternatives import Trials, tried_positions
 from glyphmill.sampling.design import ties
@@ -27,7 +18,7 @@ from glyphmill.sampling.design.factors import Factor, Positions
 from glyphmill.sampling.design.grid import Grid
 from glyphmill.sampling.design.holding_out import HoldOut
 from glyphmill.text.sources.loading import takes_each_entry
-from glyphmill.values import SPLITS
+from glyphmill.values import FONT, SPLITS, TEXT, WRITER
 
 _IS_HELD_OUT, _WEIGHT = "is held out", "font_weight"
 _TEXTS_MEASURED = 100_000

@@ -5,9 +5,9 @@ from typing import Any
 
 from glyphmill.distributions import Levels
 from glyphmill.easing import EASED
-from glyphmill.recipes.design_options import FONT, columns_about, factors_of, level_column, ties_of
+from glyphmill.recipes.design_options import columns_about, factors_of, level_column, ties_of
 from glyphmill.recipes.recipe import Recipe, all_options
-from glyphmill.values import Row
+from glyphmill.values import FONT, Row, whole_cell
 
 
 class EditedLevels:
@@ -25,7 +25,7 @@ class EditedLevels:
         return row | dict.fromkeys(row.keys() & columns_about(false, self._ties))
 
     def _agrees(self, name: str, row: Row) -> bool:
-        column, levels, level = self._columns[name], self._levels.get(name, ()), str(row.get(level_column(name)))
-        if not level.isdecimal() or int(level) >= len(levels):
+        column, levels = self._columns[name], self._levels.get(name, ())
+        if (level := whole_cell(str(row.get(level_column(name))))) is None or level >= len(levels):
             return False
-        return row.get(column) == levels[int(level)] or column in str(row.get(EASED)).split()
+        return row.get(column) == levels[level] or column in str(row.get(EASED)).split()

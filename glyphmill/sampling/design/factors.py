@@ -15,7 +15,7 @@ from glyphmill.font_library.matching.matcher import FontMatcher
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes import kinds
-from glyphmill.recipes.design_options import FONT, TEXT, WRITER, factors_of
+from glyphmill.recipes.design_options import factors_of
 from glyphmill.recipes.recipe import Recipe, all_options
 from glyphmill.recipes.transform_files import Transform
 from glyphmill.rows import Rows
@@ -23,6 +23,7 @@ from glyphmill.sampling.alternatives import Trials, key_of_chance
 from glyphmill.sampling.choosers import Chooser
 from glyphmill.text.options import MEASURES
 from glyphmill.text.sources.kind_texts import KindTexts
+from glyphmill.values import FONT, TEXT, WRITER
 
 Positions = NDArray[np.int64]
 _PHOTO = "_image_name"  # how the columns end that name a photo

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from glyphmill.errors import GlyphmillError
-from glyphmill.recipes.design_options import TEXT
 from glyphmill.sampling.design.factors import Factor, Positions
 from glyphmill.text.options import MAX_COUNT
+from glyphmill.values import TEXT
 
 
 class Grid:

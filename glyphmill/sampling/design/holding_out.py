@@ -12,11 +12,12 @@ from glyphmill.distribution_syntax import Item, items_of, spelled_level
 from glyphmill.errors import some
 from glyphmill.options import Option, refusal
 from glyphmill.randomness import Draws, Floats
-from glyphmill.recipes.design_options import FONT, factor_name, level_column
+from glyphmill.recipes.design_options import factor_name, level_column
 from glyphmill.sampling.design.factors import Factor, Positions
 from glyphmill.sampling.design.grid import Grid
 from glyphmill.text.labels import normal_form
 from glyphmill.value_types import Number
+from glyphmill.values import FONT
 
 _COUNTED_CELLS = 2**16  # Among more, a share is met by chance and not exactly.
 

@@ -13,7 +13,7 @@ from glyphmill.easing import EASED
 from glyphmill.errors import GlyphmillError, counted, some, warn
 from glyphmill.page import TEXTS
 from glyphmill.recipes import kinds
-from glyphmill.recipes.design_options import FONT, TEXT, WRITER, level_column
+from glyphmill.recipes.design_options import level_column
 from glyphmill.recipes.recipe import Recipe
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.sampling.cells import as_text
@@ -23,6 +23,7 @@ from glyphmill.sampling.table.columns import GIVEN, OFF, Column, Mask, Positions
 from glyphmill.sampling.table.parsing import read_column
 from glyphmill.sampling.table.titles import FILES, Titles
 from glyphmill.text.titled_tables import TitledTable, read_table
+from glyphmill.values import FONT, TEXT, WRITER
 
 MAX_CELL = 100_000  # characters. Python's csv module reads few more.
 

@@ -12,7 +12,6 @@ from glyphmill.font_library.matching.span_fonts import SpanFonts
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes import kinds
 from glyphmill.recipes.core_options import CORE_COLUMNS
-from glyphmill.recipes.design_options import WRITER
 from glyphmill.recipes.recipe import Recipe, column_options
 from glyphmill.rows import Rows
 from glyphmill.sampling import classes
@@ -29,7 +28,7 @@ from glyphmill.text import look_alikes
 from glyphmill.text.sources.composer import fill
 from glyphmill.text.spans import names_in
 from glyphmill.text.visual_order import label_direction
-from glyphmill.values import FONT_DESCRIPTIONS, Row
+from glyphmill.values import FONT_DESCRIPTIONS, WRITER, Row
 
 # The table's cells of these are not simply copied, since each follows from a text or a font, or must suit it.
 _FOLLOWING = {*LABEL_COLUMNS, *FONT_DESCRIPTIONS, *classes.COLUMNS, "unicode_code_point", "font_axes"} - {"language"}

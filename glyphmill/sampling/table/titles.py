@@ -8,12 +8,12 @@ from glyphmill.easing import EASED, LEGIBILITY
 from glyphmill.errors import warn
 from glyphmill.options import Option
 from glyphmill.recipes.core_options import CORE_COLUMNS, CORE_OPTIONS
-from glyphmill.recipes.design_options import FONT, WRITER, held_column, level_column
+from glyphmill.recipes.design_options import held_column, level_column
 from glyphmill.recipes.recipe import all_options, column_options
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.text.titled_tables import folded
 from glyphmill.value_types import Choice, Number
-from glyphmill.values import BOOKKEEPING, INK_BOX, SPLITS
+from glyphmill.values import BOOKKEEPING, FONT, INK_BOX, SPLITS, WRITER
 
 # What drawing measures. A table that was copied from a dataset has these, and they are measured again.
 MEASURED = re.compile("|".join([LEGIBILITY, *INK_BOX, "image_width_resolution", BOOKKEEPING]))

@@ -13,9 +13,9 @@ from glyphmill.randomness import Draws
 from glyphmill.text.sources.common import Source, weighted
 from glyphmill.text.sources.text_list import TextList
 from glyphmill.value_types import checked_shares
+from glyphmill.values import TEXT
 
 Positions = NDArray[np.int64]
-FACTOR = "text"
 
 
 class Entries:
@@ -46,8 +46,8 @@ class Entries:
 
     def positions(self, draws: Draws, again: bool) -> Positions | None:
         """None where they are left to chance. `again` says that the first text could not be drawn."""
-        if FACTOR in draws.given:
-            return self._first_of[draws.given[FACTOR]]
+        if TEXT in draws.given:
+            return self._first_of[draws.given[TEXT]]
         if self._each:
             indices = draws.indices % self.images
             return indices // self._each if self._ends is None else self._ends.searchsorted(indices, "right")

@@ -19,7 +19,6 @@ from glyphmill.text.list_files import (
     cut_short,
     entries_of,
     located,
-    read_lines,
     read_list,
 )
 from glyphmill.text.list_tables import Table
@@ -142,7 +141,7 @@ def _load(
 def _entries(name: str, in_order: bool, cuts: bool, column: str | None, labeller: Labeller) -> list[Entry]:
     if (path := located(name)).is_relative_to(ALPHABETS):
         return read_list(str(path))
-    lines = Table(read_lines(path), path).entries(column, prose=in_order)
+    lines = Table(path).entries(column, prose=in_order)
     entries = entries_of(cut_short(lines, path) if cuts else lines, path, labeller.label)
     if not in_order:
         check_not_one_line([entry.text for entry in entries], path)

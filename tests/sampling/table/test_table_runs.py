@@ -152,8 +152,9 @@ def test_whole_rows_give_their_pictures_again(run, recipe):
     made = run(f"{recipe} --random_seed 3")
     shutil.copy(made.folder / "label/raw_labels.csv", "copy.csv")
     again = run("--table copy.csv --blur 1 --rotation 20")
-    assert again.image_bytes() == made.image_bytes() and not run.err and not any(again.column("eased"))
-    for name in set(made.columns) - {"image_name", "eased"}:
+    assert again.image_bytes() == made.image_bytes()
+    assert "--grid" in recipe or not (run.err or any(again.column("eased")))  # A grid's own marks stay.
+    for name in set(made.columns) - {"image_name"}:
         assert [row.get(name, "") for row in again.rows] == made.column(name), name
     assert run.status(f"labels {recipe} --random_seed 3 --output rows.tsv") == 0
     is_the_first_row = map(

@@ -16,7 +16,7 @@ def counted_words(table: Table, column: str | None) -> Counted:
         return _evenly(table.entries(column))
     if column is not None and (grid := table.grid_with(column)):
         return _of_column(table, grid, column)
-    separators = table.separators + [" "] * any(" " in line.strip() for line in table.lines.values())
+    separators = table.marks + [" "] * any(" " in line.strip() for line in table.lines.values())
     for reading in (_with_known_titles, _without_titles):
         for separator in separators:
             if (counted := reading(table, separator)) is not None:
@@ -42,7 +42,7 @@ def _of_column(table: Table, grid: Grid, column: str) -> Counted:
 
 def _with_known_titles(table: Table, separator: str) -> Counted | None:
     """Lines above the row of titles are a heading, and columns with other titles are ignored."""
-    for title in table.rows(separator, TITLE_ROWS):
+    for title in table.line_rows(separator, TITLE_ROWS):
         words, counts = _titled(WORD_TITLE, title), _titled(COUNT_TITLE, title)
         if not (words and counts):
             continue
@@ -60,7 +60,7 @@ def _with_known_titles(table: Table, separator: str) -> Counted | None:
 
 def _without_titles(table: Table, separator: str) -> Counted | None:
     """Words with a number after each. Titles that are not known may stand above them."""
-    rows = table.rows(separator)
+    rows = table.line_rows(separator)
     if separator == " ":
         return _spaced(table, rows)
     if all(len(row.cells) == 1 for row in rows):

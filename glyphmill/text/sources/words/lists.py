@@ -14,7 +14,6 @@ import numpy as np
 from glyphmill.errors import GlyphmillError, suggestion
 from glyphmill.randomness import Floats
 from glyphmill.system.assets import BUNDLED_PREFIX, PACKAGE
-from glyphmill.system.text_files import read_text
 from glyphmill.text.invisibles import DIRECTION_MARKS
 from glyphmill.text.labeller import Labeller, well_formed
 from glyphmill.text.labels import has_ink
@@ -109,9 +108,10 @@ def _from_file(path: Path, labeller: Labeller, column: str | None) -> TextList:
         # A stem is listed again for each set of affixes, which says nothing of how common it is.
         counted = dict.fromkeys((unicodedata.normalize("NFC", word) for word in read_dic(path)), 1.0).items()
     else:
-        text = read_text(path)
-        labeller.count("".join(_DIRECTION_MARKS.findall(text)), "")
-        counted = counted_words(Table(_DIRECTION_MARKS.sub("", text).split("\n"), path), column)
+        table = Table(path)
+        labeller.count("".join(_DIRECTION_MARKS.findall(table.text)), "")
+        table.text = _DIRECTION_MARKS.sub("", table.text)
+        counted = counted_words(table, column)
     totals: dict[str, float] = {}
     source, invisible = str(path), 0
     for word, count in counted:
