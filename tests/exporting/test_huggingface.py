@@ -175,13 +175,18 @@ def test_nothing_tells_of_the_maker(run, tmp_path):
     shutil.copy(FONTS / "notosans.ttf", home / "mine.ttf")
     shutil.copy(ROOT / "glyphmill/backgrounds/images/brick.jpg", home)
     (home / "stamp.py").write_text(PLUGIN)
-    (home / "rows.csv").write_text(f"text,scan\n/usr/bin/env,{home}/1.png\nb,s3://key:ada_secret@bucket/2.png\n")
+    (home / "rows.csv").write_text(
+        f"text,scan_image_name\n/usr/bin/env,{home}/1.png\nb,s3://key:ada_secret@bucket/2.png\n"
+    )
     flags = f"--font_dir {home} --background image --image_dir {home} --plugin {home}/stamp.py --logo {home}/logo.png"
     run(f"{flags} --table {home}/rows.csv --output_dir out", "set")
     assert run.status(f"export {tmp_path}/out/set --to huggingface --font_dir {home} --output_dir {home}/to") == 0
-    assert "logo, scan" in run.err and "brick.jpg, The maker's own rows.csv" in run.out
+    assert "logo, scan" in run.err and "licence: brick.jpg, The maker's own rows.csv" in run.out
     rows = rows_of(home / "to")
-    assert [(row["text"], row["scan"]) for row in rows] == [("/usr/bin/env", "FOLDER/1.png"), ("b", "FOLDER/2.png")]
+    assert [(row["text"], row["scan_image_name"]) for row in rows] == [
+        ("/usr/bin/env", "FOLDER/1.png"),
+        ("b", "FOLDER/2.png"),
+    ]
     footers = [pyarrow.parquet.read_metadata(file).metadata for file in home.glob("to/data/*")]
     everything = str([rows, footers, tree(home / "to")])
     for secret in ("ada_secret", tmp_path.name, str(ROOT), f"{getpass.getuser()}@", f"@{socket.gethostname()}"):

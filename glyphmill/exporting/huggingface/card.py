@@ -61,7 +61,7 @@ def _facts(about: Description) -> dict[str, Any]:
         "language": sorted(set(map(primary, about.languages))),
         "language_bcp47": [own for own in about.languages if own != primary(own)],
         "task_categories": about.tasks,
-        "size_categories": [size_category(about.count)],
+        "size_categories": [size_category(about.size)],
         "annotations_creators": ["machine-generated"],
         "tags": TAGS,
         "configs": [{"config_name": "default", "data_files": files}],

@@ -15,6 +15,8 @@ from glyphmill.font_library.opening import FONT_SUFFIXES
 from glyphmill.page import is_page, page_of
 from glyphmill.recipes.kinds import tables_of
 from glyphmill.recipes.page_options import TEMPLATE, bundled_templates
+from glyphmill.recipes.recipe import column_options
+from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.report.licences import Licences, photo_credit
 from glyphmill.system.assets import BUNDLED_PREFIX, FOLDER, PACKAGE, Asset
 from glyphmill.text.languages import is_english
@@ -56,7 +58,10 @@ class Credits:
 
     def __init__(self, dataset: StoredDataset, font_folders: Sequence[str]) -> None:
         self._dataset, self._font_folders = dataset, font_folders
-        self._photo_columns = [name for name in dataset.columns if name.endswith(PHOTO_COLUMN)]
+        # A column of the user's table may end as those of photos do.
+        of_plugins = (own for run in origins(dataset) for own in run["plugins"].values())
+        drawn = {*column_options(load_pipeline()), *(name for own in of_plugins for name in own.get("columns", ()))}
+        self._photo_columns = [name for name in dataset.columns if name.endswith(PHOTO_COLUMN) and name in drawn]
         self._fonts, self._photos = set[str](), set[str]()
         self._languages = set[str]()
         self._sources = {source for own in origins(dataset) for source in _text_sources(own)}
@@ -98,8 +103,7 @@ class Credits:
             rows = ([plain(name), _named(licence), *map(plain, rest)] for name, licence, *rest in fonts)
             files[_FONTS] = document(["# Fonts", table(["File", "Licence", "According to", "Notice"], rows)])
         if photos:
-            groups = sorted(photos.items())
-            rows = ([plain(some(own, _MOST_NAMED)), _named(by), _named(terms)] for (by, terms), own in groups)
+            rows = ([plain(some(photos[own], _MOST_NAMED)), *map(_named, own)] for own in sorted(photos))
             paragraphs += ["### Photos", table(["Files", "By", "Licence"], rows)]
         texts = [_LISTS[own] for own in _LISTS if own in self._sources] + [(plain(own), _UNKNOWN) for own in own_texts]
         paragraphs += ["### Texts", table(["Source", "Licence"], texts)] if texts else []

@@ -38,7 +38,7 @@ class Description(NamedTuple):
     licence: str | None  # its SPDX name
 
     @property
-    def count(self) -> int:
+    def size(self) -> int:
         return sum(self.parts.values())
 
     @property
@@ -47,7 +47,7 @@ class Description(NamedTuple):
         scripts = f" in the {self.scripts[0]} script" if len(self.scripts) == 1 else scripts
         classes = next((f" There are {len(own.classes):,} classes." for own in self.columns if own.classes), "")
         return (
-            f"{counted(self.count, 'synthetic image')} of {self.shown}{scripts}, made with glyphmill. "
+            f"{counted(self.size, 'synthetic image')} of {self.shown}{scripts}, made with glyphmill. "
             f"Each comes with the text that it was drawn from.{classes}"
         )
 

@@ -46,7 +46,7 @@ def remaking(dataset: StoredDataset, exported: Mapping[str, Any], name: str) -> 
         drawn_by = " and ".join(sorted({version for own in manifests for version in versions(own)}))
         libraries = ", ".join(f"{library} {version}" for library, version in manifests[0]["libraries"].items())
         made = f"The images were drawn by glyphmill {drawn_by}, with {libraries}."
-        paragraphs.append(f"{plain(made)} Other versions may draw them a little differently.")
+        paragraphs.append(f"{plain(made)} Other versions may give other images for this seed.")
     return paragraphs, {file: recipe.encode(errors="backslashreplace") for file, recipe in recipes.items()}
 
 

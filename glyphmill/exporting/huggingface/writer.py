@@ -57,7 +57,7 @@ class HuggingFace(Parquet):
         self._names = {name: list(own.numbers) for name, own in self._classes.items()}
         self._credits, self._pictures = Credits(self.dataset, self.given.get("font_dir") or ()), Pictures()
         for row in self.dataset.rows():
-            self._credits.add(row)
+            self._credits.add(self._public(row))
         self._shards: dict[str, Shards] = {}
         self._shown = Counter[str]()
 
