@@ -50,6 +50,7 @@ class Risk(NamedTuple):
         least: This is the smallest safe value.
         most: This is the largest safe value.
         harms: These are the things that it harms above all, out of "gaps", "height", "form" and "slant".
+        only_on_pages: If this is true, the value is eased only where a line of a page fails another transform's check.
 
     Example:
         Lean = Annotated[float, Flag(risk=Risk(-0.1, 0.1, ("slant",)))]
@@ -61,7 +62,7 @@ class Risk(NamedTuple):
     least: float
     most: float
     harms: tuple[Harm, ...]
-    only_on_pages: bool = False  # It asks for no check of its own, and yields only where a page's line fails one.
+    only_on_pages: bool = False
 
 
 @dataclass(frozen=True)
