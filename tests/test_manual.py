@@ -12,6 +12,14 @@ from tests.test_docs import ROOT, blocks
 DOCS = ROOT / "docs"
 
 
+def test_links_lead_from_the_readme_to_every_page():
+    reached = [ROOT.resolve() / "README.md"]
+    for page in reached:
+        targets = re.findall(r"\]\((?!https?:)([^)#]+\.md)", page.read_text(encoding="utf-8"))
+        reached += {(page.parent / target).resolve() for target in targets} - {*reached}
+    assert [page.name for page in DOCS.glob("*.md") if page.resolve() not in reached] == []
+
+
 def test_text_md_names_every_pattern_and_check_digit():
     page = (DOCS / "text.md").read_text(encoding="utf-8")
     first_cells = " ".join(re.findall(r"^\| (.*?) \|", page, re.MULTILINE))
