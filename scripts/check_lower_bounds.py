@@ -29,7 +29,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bounds, lowest, environment = Path(folder, "bounds.txt"), Path(folder, "lowest.txt"), Path(folder, "venv")
         bounds.write_text("\n".join(bounded_requirements()), encoding="utf-8")
-        wheels = ["--python", str(environment), "--only-binary", ":all:"]
+        wheels = ["--python", str(environment), "--only-binary", ":all:", "--no-binary", "glyphmill"]
         oldest = ["--resolution", "lowest-direct", "--no-deps", "--no-annotate", "--no-header"]
         for command in (
             ["venv", "--python", sys.executable, str(environment)],
