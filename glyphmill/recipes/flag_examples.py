@@ -85,7 +85,7 @@ _EXAMPLES = f"""
 --ensure_square_layout
 --font_size 256
 --ink_box
---side_padding 0.5
+--no_ensure_square_layout --side_padding 0.5
 --pen_width 0.12 --movement_corrections 0.2
 --stroke_gain 0.1 --stroke_gain_until 0.25
 --scale_y 1.5

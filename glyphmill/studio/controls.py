@@ -80,8 +80,8 @@ def _control(option: Option, start: Start, in_presets: Sequence[Any]) -> dict[st
         control["choices"] = list(item.choices if isinstance(item, Choice) else colour.names if colour else ())
         control |= {"hasColour": bool(colour), "takesSeveral": isinstance(own, Alternatives | Several)}
         examples += [[name] for name in control["choices"] if name != default] + [["200,30,30"]] * bool(colour)
-    if isinstance(own, Range | Number) and (slider := _slider(option, item, examples)):
-        control["slider"] = slider | {"hasTwoEnds": option.takes_range}
+    if isinstance(own, Range | Number) and isinstance(item, Number) and (slider := _slider(option, item, examples)):
+        control["slider"] = slider | {"hasTwoEnds": option.takes_range, "needsPoint": item.kind is None}
         middle = (slider["least"] + slider["most"]) / 2
         examples.append([f"{round(middle) if slider['step'] == 1 else middle:g}"])
     return control | {"example": "true" if option.is_switch else joined(examples[0]) if examples else ""}
@@ -95,7 +95,7 @@ def _chances(option: Option, owner: Transform | None) -> list[str]:
     return [option.name, owner.name] if names[0] == option.name and owner.name not in names else [option.name]
 
 
-def _slider(option: Option, number: Any, examples: Sequence[Sequence[str]]) -> dict[str, Any] | None:
+def _slider(option: Option, number: Number, examples: Sequence[Sequence[str]]) -> dict[str, Any] | None:
     """It spans twice what the examples and presets do, or all that is allowed where that is not much more."""
     seen = []
     for word in (word for words in examples for word in words):

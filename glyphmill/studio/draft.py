@@ -41,11 +41,9 @@ class Start:
             raise GlyphmillError("--shard cannot go with the studio, whose sheet is from the whole dataset.")
         self.transforms, self.options = recipe.transforms, all_options(recipe.transforms)
         values = _with_absolute_paths(given, self.options)
-        self.fixed = {
-            name: value if isinstance(value, bool) else words_of(value)
-            for name in FIXED
-            if (value := values.pop(name, None)) is not None
-        }
+        self.fixed = {name: given[name] for name in FIXED if name in given}
+        self.fixed |= {name: words_of(values[name]) for name in ("config", "plugin") if name in given}
+        values = {name: value for name, value in values.items() if name not in FIXED}
         self.seed = str(recipe.values.get(SEED, secrets.randbelow(100_000)))
         chances = values.pop(CHANCE) if values.get(CHANCE) else {}
         self.changes = {name: text_of(self.options[name], value) for name, value in values.items()}

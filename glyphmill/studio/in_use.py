@@ -8,6 +8,8 @@ from glyphmill.recipes.kinds import KINDS, flags_of
 from glyphmill.recipes.recipe import Recipe, all_options, build_recipe
 from glyphmill.studio.fields import CHANCE, chance_texts, text_of
 
+_ALWAYS = ("size", "count")
+
 
 def in_use(recipe: Recipe) -> dict[str, dict[str, Any]]:
     """The `text` of each value and chance but those of any recipe. Where the kinds differ, `kinds` has that of each."""
@@ -35,7 +37,8 @@ def turned_on(recipe: Recipe) -> dict[str, str]:
 
 
 def _plain(options: Mapping[str, Option]) -> dict[str, str]:
-    return _texts(build_recipe({}).values, options)
+    """The size and the count are wanted so often that they count as in use even at their defaults."""
+    return {name: text for name, text in _texts(build_recipe({}).values, options).items() if name not in _ALWAYS}
 
 
 def _besides(own: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:

@@ -13,16 +13,16 @@ from glyphmill.studio.answers import MAX_BODY, Answers
 from glyphmill.studio.controls import controls
 from glyphmill.studio.draft import Start
 from glyphmill.studio.lane import Lane
+from glyphmill.studio.page_files import TYPES, page_files
 from glyphmill.studio.pictures import Shown
 
 HOST = "127.0.0.1"
-_PAGE = Path(__file__).with_name("page")
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _HEADERS = [
     (
         "Content-Security-Policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+        "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src data:; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'",
     ),
     ("Referrer-Policy", "no-referrer"),  # The address holds the token.
     ("X-Content-Type-Options", "nosniff"),
@@ -44,7 +44,7 @@ class Studio:
         self._token, self._origin = secrets.token_urlsafe(24), f"http://{HOST}:{port}"
         self._hosts = {f"{name}:{port}" for name in (HOST, "localhost")}
         self._tickets: list[str] = []
-        self._files = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}
+        self._files = page_files()
         self._opening = {
             "groups": controls(start),
             "presets": PRESET_NAMES,
@@ -90,8 +90,8 @@ class Studio:
             return Reply(HTTPStatus.SEE_OTHER, b"", location=f"/{token}/")
         if is_a_question:
             return self._answer(name, environ["wsgi.input"].read(MAX_BODY + 1))
-        if path := self._files.get(name or "index.html"):
-            return Reply(HTTPStatus.OK, path.read_bytes(), _TYPES[path.suffix])
+        if (name := name or "index.html") in self._files:
+            return Reply(HTTPStatus.OK, self._files[name], TYPES[Path(name).suffix])
         return Reply(HTTPStatus.NOT_FOUND, b"The studio has no such file.")
 
     def _answer(self, question: str, body: bytes) -> Reply:

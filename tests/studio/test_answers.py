@@ -161,7 +161,7 @@ def test_values_that_differ_by_kind_are_shown_for_each_or_for_one(ask):
     changes = {"kinds": kinds, "blur": "", "rotation": "5"}
     every, one = ask.sheet(changes)["inUse"], ask.sheet(changes | {"kind_shares": "soft=1"})["inUse"]
     assert every["blur"]["kinds"] == {"sharp": "", "soft": "1 2"} and every["rotation"] == {"text": "5"}
-    assert one["blur"] == {"text": "1 2"} and "arc" not in one and "size" not in one
+    assert one["blur"] == {"text": "1 2"} and "arc" not in one and "font_size" not in one
 
 
 def test_the_stages_of_a_text(ask):

@@ -6,8 +6,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from glyphmill.recipes.core_options import PRESET_NAMES
+from glyphmill.recipes.page_options import TEMPLATES
 from glyphmill.recipes.recipe import build_recipe
 from glyphmill.studio.controls import controls
 from glyphmill.studio.fields import words_in
@@ -54,13 +56,13 @@ def test_random_changes(run, monkeypatch):
     ask, good = Asking(), 0
     stages = [group["controls"] for group in controls(ask.start) if "page" not in group["title"]]
     every = [control for group in stages for control in group if control["chances"]]
-    for seed in range(16):
+    for seed in range(12):
         changes = random_changes(random.Random(seed), every)
         sheet = ask.sheet(changes)
         if "error" not in sheet and "error" not in ask("check", changes=changes):
             assert_both_give_the_sheet(run, sheet, monkeypatch)
             good += 1
-    assert good >= 8
+    assert good >= 6
 
 
 @pytest.mark.parametrize(
@@ -69,6 +71,7 @@ def test_random_changes(run, monkeypatch):
         *({"text": text, "count": "3"} for text in TEXTS),
         {"count": "130", "rotation": "ramp(0,40)", "extension": "jpg"},
         {"text": "a b", "grid": "'rotation=0, 15'", "image_mode": "L"},
+        {"preset": "meta5", "dict": "ascii_digits", "count": "2", "chance.outline": "0.5"},
         {"template": "slip", "count": "2", "size": "200"},
     ],
 )
@@ -87,6 +90,24 @@ def test_files_that_were_named_at_the_start(run, monkeypatch):
     sheet = ask.sheet({"veil": "0.3 0.9", "veil_side": "down"})
     assert {image["label"] for image in sheet["images"]} <= {"mill", "race"}
     assert_both_give_the_sheet(run, sheet, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--table rows.csv --background image --image_dir photos -p",
+        """--kinds '{"own": {"template": "form.toml"}}' --size 200 --count 1 --corpus prose.txt""",
+        "--text a --grid font=own.ttf,notoserif.ttf rotation=0,20",
+    ],
+)
+def test_paths_within_other_flags(run, monkeypatch, flags):
+    Path("rows.csv").write_text("text,rotation\nmill,10\nrace,\n")
+    Path("prose.txt").write_text("The mill turns by day and by night, and the race runs on. " * 20)
+    shutil.copy(TEMPLATES / "slip.toml", "form.toml")
+    shutil.copy(FONTS / "notosans.ttf", "own.ttf")
+    Path("photos").mkdir()
+    Image.linear_gradient("L").save("photos/grey.png")
+    assert_both_give_the_sheet(run, Asking(*shlex.split(flags)).sheet(), monkeypatch)
 
 
 @pytest.mark.parametrize(

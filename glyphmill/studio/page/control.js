@@ -20,8 +20,12 @@ function inUse(field) {
   return isInBase(field) ? { text: view.sheet.base[field] } : undefined;
 }
 
-// A message goes beside the first field that it names and the user has changed, or else the first that it names.
-export const placeOf = ({ fields }) => fields.find((field) => field in state.changes) ?? fields[0];
+// A message goes beside a changed field that it names. Or else the last good sheet shows which change has caused it.
+export function placeOf({ fields }) {
+  const isNew = (field) => field !== "preset" && view.sheet && state.changes[field] !== view.sheet.changes[field];
+  const changed = Object.keys(state.changes);
+  return fields.find((field) => changed.includes(field)) ?? changed.findLast(isNew) ?? fields[0];
+}
 
 // The field that is being typed in keeps its text.
 export function fill(input, text, isNavigation) {
@@ -42,15 +46,31 @@ export function control(option) {
   });
   const [kinds, notes] = [element("p", { className: "kinds" }), element("div", { id: `${id}-notes` })];
   const suggestions = option.suggestions.length > 0 && element("datalist", { id: `${id}-list` });
+  const labelled = chances.map((input, at) =>
+    element("label", {}, at ? `of all ${option.chances[at]}` : "chance", input),
+  );
+  const tools = element("div", { className: "tools" }, widget?.node, ...labelled);
   const node = element(
-    "div", { className: "control" },
-    element("div", { className: "head" }, toggle, element("label", { htmlFor: id }, name), undo, field, suggestions),
-    element("div", { className: "about" }, picture && element("span", {}, picture), element("p", { id: `${id}-help` }, option.help)),
+    "div",
+    { className: "control" },
     element(
-      "div", { className: "tools" }, widget?.node,
-      ...chances.map((input, at) => element("label", {}, at ? `of all ${option.chances[at]}` : "chance", input)),
+      "div",
+      { className: "head" },
+      toggle,
+      element("label", { htmlFor: id }, name),
+      undo,
+      field || tools,
+      suggestions,
     ),
-    kinds, notes,
+    element(
+      "div",
+      { className: "about" },
+      picture && element("span", {}, picture),
+      element("p", { id: `${id}-help` }, option.help),
+    ),
+    field && tools,
+    kinds,
+    notes,
   );
 
   node.dataset.option = name;

@@ -11,7 +11,10 @@ const QUIET_BEFORE_CHECKS = 800;
 
 // `sheet` is the last good answer, with its changes. `error` and `warnings` are about the newest changes.
 export const view = { sheet: null, look: null, error: null, warnings: [], isDrawing: true };
-let listener, out = null, answered = null, checkTimer;
+let listener,
+  out = null,
+  answered = null,
+  checkTimer;
 
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 

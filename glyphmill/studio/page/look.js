@@ -61,7 +61,9 @@ function levelSwitch([level, boxes]) {
   const box = element("input", { type: "checkbox", checked: !hiddenLevels.has(level) });
   box.onchange = () => {
     hiddenLevels[box.checked ? "delete" : "add"](level);
-    byId("large").querySelector(`.${level}`).setAttribute("display", box.checked ? "" : "none");
+    byId("large")
+      .querySelector(`.${level}`)
+      .setAttribute("display", box.checked ? "" : "none");
   };
   return element("label", { className: level }, box, level, element("small", {}, `${boxes.length}`));
 }
@@ -69,7 +71,9 @@ function levelSwitch([level, boxes]) {
 function figure(picture, isPage) {
   const { url, width, height, name } = picture;
   const image = element("img", { src: url, alt: "", width, height });
-  const zoom = isPage ? Math.min(330 / width, 900 / height) : Math.min(96 / height, (width > 6 * height ? 700 : 232) / width);
+  const zoom = isPage
+    ? Math.min(330 / width, 900 / height)
+    : Math.min(96 / height, (width > 6 * height ? 700 : 232) / width);
   return element("figure", {}, element("figcaption", {}, name), scale(image, picture, zoom));
 }
 

@@ -41,7 +41,8 @@ function beginBar({ presets, config }) {
     const fields = Object.keys(state.changes).filter((field) => field !== "preset" && field !== "random_seed");
     change(Object.fromEntries(fields.map((field) => [field, null])));
   };
-  for (const button of document.querySelectorAll("[data-skip-to]")) button.onclick = () => byId(button.dataset.skipTo).focus();
+  for (const button of document.querySelectorAll("[data-skip-to]"))
+    button.onclick = () => byId(button.dataset.skipTo).focus();
 }
 
 function showBar(isNavigation) {
@@ -65,8 +66,14 @@ function showNotes() {
   box.dataset.said = said;
   const line = (note) => {
     const field = placeOf(note);
-    const link = field && element("button", { onclick: () => (field === "random_seed" ? seed.focus() : goTo(field)) }, "Show");
-    return element("p", { className: note === view.error ? "error" : "warning" }, element("span", {}, note.message), link);
+    const link =
+      field && element("button", { onclick: () => (field === "random_seed" ? seed.focus() : goTo(field)) }, "Show");
+    return element(
+      "p",
+      { className: note === view.error ? "error" : "warning" },
+      element("span", {}, note.message),
+      link,
+    );
   };
   box.replaceChildren(...notes.map(line));
 }

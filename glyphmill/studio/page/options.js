@@ -11,7 +11,8 @@ const options = new Map();
 const lists = [];
 
 export function beginOptions(groups) {
-  for (const { title, controls } of groups) for (const option of controls) options.set(option.name, { ...option, title });
+  for (const { title, controls } of groups)
+    for (const option of controls) options.set(option.name, { ...option, title });
   list(byId("in-use").lastElementChild, namesInUse, true);
   for (const { title, controls } of groups) {
     const body = element("div");

@@ -1,6 +1,7 @@
 // Asking the server. Its address is the page's own, which holds the token.
 
-const GONE = "The studio does not answer. If it was ended, start it again. Your changes are in this address, after the #.";
+const GONE =
+  "The studio does not answer. If it was ended, start it again. Your changes are in this address, after the #.";
 
 export async function ask(question, request = {}) {
   const failed = (message) => ({ error: { message, fields: [] }, warnings: [] });

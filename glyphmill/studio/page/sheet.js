@@ -6,10 +6,14 @@ import { select } from "./state.js";
 
 const ZOOMS = [0.25, 0.5, 1, 2, 3, 4];
 const sheet = byId("sheet");
-let zoomAt = ZOOMS.indexOf(1), crops = [];
+let zoomAt = ZOOMS.indexOf(1),
+  crops = [];
 
 export async function beginSheet(ownImages) {
-  for (const [id, step] of [["smaller", -1], ["larger", 1]]) {
+  for (const [id, step] of [
+    ["smaller", -1],
+    ["larger", 1],
+  ]) {
     byId(id).onclick = () => {
       zoomAt = Math.max(0, Math.min(zoomAt + step, ZOOMS.length - 1));
       showSheet();
@@ -60,7 +64,10 @@ function showCell(node, image) {
 
 // It is first brought to as many pixels as the sheet's images have, since sharpness is a part of what is compared.
 async function crop({ url, label }) {
-  const [source, canvas] = [element("img", { src: url }), element("canvas", { role: "img", ariaLabel: label, height: 0 })];
+  const [source, canvas] = [
+    element("img", { src: url }),
+    element("canvas", { role: "img", ariaLabel: label, height: 0 }),
+  ];
   await source.decode();
   function show(height, zoom) {
     const pixels = Math.min(height, source.height);

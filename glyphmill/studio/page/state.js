@@ -4,12 +4,18 @@ const IMAGE = ".image";
 const PAUSE = 120; // ms between writes to the history, since browsers ignore a page that writes too often
 
 export const state = { changes: {}, image: null };
-let listener, timer, editing = null, isUnwritten = false;
+let listener,
+  timer,
+  editing = null,
+  isUnwritten = false;
 
 export function begin(first, onChange) {
   const read = () => {
     const { [IMAGE]: image, ...changes } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-    Object.assign(state, { changes: location.hash ? changes : first, image: /^\d+$/.test(image) ? Number(image) : null });
+    Object.assign(state, {
+      changes: location.hash ? changes : first,
+      image: /^\d+$/.test(image) ? Number(image) : null,
+    });
     [editing, isUnwritten] = [null, false];
     listener({ isNavigation: true });
   };
