@@ -87,7 +87,7 @@ def test_a_bad_value_keeps_the_sheet_and_survives_reload_and_back(page):
         assert sheet_once(page, "--shear_x 0.2") == before
         page.reload()
     field.fill("-0.4")
-    assert sheet_once(page, "--shear_x -0.4 --chance shear_x=0.5") != before
+    assert sheet_once(page, "--shear_x -0.4 --size 160 --chance shear_x=0.5") != before
     page.go_back()
     expect(field).to_have_value("normal(0,")
     page.go_back()
