@@ -41,31 +41,34 @@ LICENCES = (
 )
 
 NEEDED = [
-    Option("to", Choice(FORMATS), "The format."),
-    Option("output_dir", Folder(), "A new or empty folder."),
+    Option("to", Choice(FORMATS), "Write the layout that this trainer or library reads."),
+    Option("output_dir", Folder(), "Write into this folder, which must be new or empty."),
 ]
 SPLITTING = [
     Option(
         "split_by", Word("WHAT"),
-        "image, class, text, font, document, none, or a label column. No value of it is in two parts. "
-        "Without it, the dataset's own image_split or split column; with neither, all is train.",
+        "Keep all images that share this in one part: image, class, text, font, document or a label column. none "
+        "makes a single part. Without it, the dataset's own image_split or split column decides, or else all images "
+        "are in train.",
     ),
     Option(
         "split", NumberList(Number(None, 0), [2, 3], shares, "X,X[,X]"),
-        "Shares of train, validation and, if given, test. Without it, 80,10,10. Alone, it splits by image, "
-        "and the lines of a corpus by document.",
+        "Divide the images among train, validation and, if given, test by these shares. Without it, they are "
+        "80,10,10. Without --split_by, it splits by image, and the lines of a corpus by document.",
     ),
-    replace(CORE_OPTIONS["random_seed"], help="For another split. Without it, the split is always the same."),
+    replace(CORE_OPTIONS["random_seed"], help="Split in another way. Without it, the split is always the same."),
 ]  # fmt: skip
 # Each goes with some formats only.
 OF_FORMATS = [
     Option(
         "label_order", LABEL_ORDER,
-        "Without it, the order that the trainer expects or, if it takes either, the dataset's.",
+        "Write right-to-left text in this order. Without it, the order is the one that the trainer expects or, if it "
+        "takes either, the dataset's.",
     ),
     Option(
         "boxes", Choice(["lines", "words", "clusters", "blocks"]),
-        "What a detector is to find. Without it, lines for PaddleOCR and words for the others. blocks is for yolo.",
+        "Give a detector the boxes of this level. Without it, PaddleOCR gets lines and the others get words. blocks "
+        "is for yolo.",
     ),
     Option(
         "cut", Choice(["lines", "words", UNCUT]),

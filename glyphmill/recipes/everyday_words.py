@@ -11,7 +11,7 @@ EVERYDAY_WORDS = {
     "count": "how many, number of images, samples, amount, dataset size, quantity",
     "table": "csv, spreadsheet",
     "equal_char": "per class, balanced classes",
-    "dict": "alphabet, charset, characters, classes, script, symbols",
+    "dict": "alphabet, charset, characters, classes, script, symbols, digits, letters",
     "textfile": "own text file, lines from a file, input file",
     "text": "string, label",
     "words": "word list, vocabulary, dictionary, lexicon",

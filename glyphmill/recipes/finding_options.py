@@ -16,7 +16,7 @@ MAX_QUERY = 200  # characters; the rest is not read
 # What a word counts for, by where it stands. A name of several words counts for less when only some are typed.
 _NAME, _EVERYDAY, _HELP, _SUMMARY, _GROUP = 4.0, 3.6, 1.0, 0.7, 0.4
 _BEGUN, _MISTYPED = 0.7, 0.6
-_LEAST_SHARE = 0.3  # of the best option's score
+_LEAST_SHARE = 0.2  # of the best option's score
 _FILLERS = "a an and are as at be by can do for from i in is it its make me my of on or that the this to use want with"
 _SPELLINGS = {r"(?<=..)our": "or", r"(?<=[tb])re(?=s?$)": "er", r"(?<=...)is(?=e|ing|at)": "iz", "grey": "gray"}
 _ENDINGS = re.compile(r"(?<=\w{3})(ness|ion|ing|est|ed|er|ly|y|e)?(?<!s)s?$")

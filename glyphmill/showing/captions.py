@@ -48,7 +48,7 @@ def columns_named(names: Iterable[str], rows: Sequence[Row], pipeline: Pipeline)
 
 def caption_lines(row: Row, columns: Sequence[str]) -> list[str]:
     """A line for each column. A long value is cut, as the text of a page is."""
-    lines = []
+    lines: list[str] = []
     for column in columns:
         own = (drawn_text(row) if column == "text" else _short(row.get(column))).splitlines() or [""]
         if len(own) > _MOST_LINES:
