@@ -75,16 +75,20 @@ OF_FORMATS = [
         "Cut each image into straightened lines or words. Without it, a recogniser gets the lines of pages and "
         "paragraphs, and lmdb, parquet, webdataset and huggingface get whole images.",
     ),
-    Option("target", Choice(["text", "fields"]), "For donut: what the JSON holds of each page. Without it, text."),
+    Option(
+        "target", Choice(["text", "fields"]),
+        "With --to donut, put each page's text or its fields in the JSON. Without it, that is the text.",
+    ),
     Option(
         "label_name", Word("COLUMN"),
-        "The column of the classes. Without it text, or for automl and autodl unicode_code_point. Without it, "
-        "huggingface has classes only if every text is one character.",
+        "Take the classes from this column. Without it, that is text, or unicode_code_point for automl and autodl, "
+        "and huggingface has classes only if every text is one character.",
         flag=Flag("-l"),
     ),
-    switch("is_regression", "-ir", "For automl: the column is a number to predict."),
+    switch("is_regression", "-ir", "With --to automl, treat the column as a number to predict."),
     Option(
-        "licence", Choice(LICENCES), "For huggingface: the licence that you give the dataset. Without it, none.",
+        "licence", Choice(LICENCES),
+        "With --to huggingface, give the dataset this licence. Without it, the dataset card names none.",
         flag=Flag("--license"),
     ),
 ]  # fmt: skip

@@ -100,6 +100,11 @@ def test_a_name_with_a_slip_in_it_is_still_found(finder):
         assert name in names(finder, name[:at] + name[at + 1 :])[:5]
 
 
+def test_a_flags_own_name_also_finds_its_relatives(finder):
+    assert {"defocus", "soft_focus", "gaussian_prior_resizing", "motion_blur"} < set(names(finder, "blur"))
+    assert {"image_dir", "palette", "texture", "paper_tone"} < set(names(finder, "background"))
+
+
 def test_the_start_of_a_word_is_enough(finder):
     assert names(finder, "rota")[0] == "rotation"
 
