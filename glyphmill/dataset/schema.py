@@ -18,7 +18,7 @@ from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.tables import as_cells
 from glyphmill.easing import LEGIBILITY
 from glyphmill.recipes.core_options import CORE_COLUMNS
-from glyphmill.recipes.design_options import GROUP, held_column, level_column
+from glyphmill.recipes.design_options import GROUP, factors_of, held_column, level_column, ties_of
 from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import Pipeline, load_pipeline
 from glyphmill.text.document_splits import END, START
@@ -52,11 +52,17 @@ def types_of_plugins(pipeline: Pipeline) -> dict[str, ColumnType | None]:
     return {o.column: _type_for(o.type) for own in pipeline if not own.is_shipped for o in own.columns}
 
 
+def types_of_design(recipe: Mapping[str, Any]) -> dict[str, ColumnType]:
+    """Of the columns that record its grid and its ties."""
+    levels = {level_column(name): WHOLE for name in factors_of(recipe)}
+    return levels | {held_column(name): BOOL for name in ties_of(recipe)}
+
+
 def types_of_run(columns: Iterable[str], trials: Sequence[Row], own: Mapping[str, ColumnType | None]) -> Types:
-    """`own` has the types of the user's columns and of plug-ins' options."""
+    """`own` has the types of the columns that only this run has: those of its table, its plug-ins and its design."""
 
     def type_of(name: str) -> ColumnType:
-        declared = own[name] if name in own else declared_type(name) or _of_a_design(name)
+        declared = own[name] if name in own else declared_type(name)
         return declared or _of_trials([value for row in trials if (value := row.get(name)) is not None])
 
     return {name: type_of(name) for name in columns}
@@ -106,10 +112,6 @@ def _type_for(option: ValueType) -> ColumnType | None:
         case Choice() if not any(isinstance(choice, str) for choice in option.choices.values()):
             return kinds.Narrowing().add(as_cells(option.choices.values())).type
     return None if isinstance(option, Anything) else TEXT
-
-
-def _of_a_design(column: str) -> ColumnType | None:
-    return WHOLE if column.endswith(level_column("")) else BOOL if column.endswith(held_column("")) else None
 
 
 def _of_trials(values: Sequence[Any]) -> ColumnType:

@@ -100,6 +100,14 @@ def test_a_plugins_columns_have_the_types_of_its_parameters_and_of_what_it_measu
     assert run.status(f"verify {made.folder} --no_redraw") == 0, run.out
 
 
+def test_only_a_designs_own_columns_have_its_types(run):
+    Path("gauge.py").write_text(GAUGE.replace("reading=READING", "ink_level=0.5, knot_tie_held=7.5"))
+    design = "--text a b --grid text blur=0,1 --rotation 'choice(0,9)' --tie rotation=text:0.5"
+    made = run(f"--plugin gauge.py {design} --font notosans.ttf --format parquet")
+    wanted = {"ink_level": "double", "knot_tie_held": "double", "blur_level": "int64", "rotation_tie_held": "bool"}
+    assert wanted.items() <= types_in(made.folder).items()
+
+
 def test_a_cell_that_its_type_cannot_hold_is_refused_by_name(tmp_path):
     types = {"text": column_types.TEXT, "reading": column_types.FLOAT}
     with (

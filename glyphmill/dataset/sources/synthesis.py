@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from glyphmill.data_generator import Generator
 from glyphmill.dataset.column_types import ColumnType
 from glyphmill.dataset.manifest import Manifest, describe
-from glyphmill.dataset.schema import types_of_plugins
+from glyphmill.dataset.schema import types_of_design, types_of_plugins
 from glyphmill.drawing.sample import Sample
 from glyphmill.drawing.standards import Standards
 from glyphmill.errors import warn
@@ -59,7 +59,7 @@ class Synthesis:
         return describe(self.recipe, self.seed, self.count, self.sampler.texts.sha256, self.generator)
 
     def own_types(self) -> dict[str, ColumnType | None]:
-        return types_of_plugins(self.recipe.transforms)
+        return {**types_of_design(self.recipe.values), **types_of_plugins(self.recipe.transforms)}
 
     def trials(self) -> list[Sample]:
         attempts = [self._trial_rows]

@@ -36,7 +36,7 @@ class Source(Protocol):
     def manifest(self) -> Manifest: ...
 
     def own_types(self) -> Mapping[str, ColumnType | None]:
-        """Of the columns that the user brings, in a table or as the options of plug-ins."""
+        """Of the columns that the user brings, in a table, a design or the options of plug-ins."""
 
     def trials(self) -> list[Sample]:
         """Drawn before anything is written. Between them they have every column."""
