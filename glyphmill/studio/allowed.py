@@ -31,7 +31,8 @@ _FREE_TEXT = {
 }  # fmt: skip
 _CLOSED_TYPES = (Switch, Number, Choice, Rgb, KernelType)  # They take numbers and a few fixed names.
 _ALPHABETS = ("dict", "textfile", "random_strings")
-_CHARACTERS = re.compile(r"[^/\\:~]+")
+# Without the brackets, the answer would tell whether the working folder holds a file or a folder of that name.
+_CHARACTERS = re.compile(r"\[[^/\\:]+\]")
 
 
 class Allowed:
@@ -53,7 +54,9 @@ class Allowed:
             if word not in self._given[name] and not _needs_no_file(self._options[name], word):
                 raise Refused(
                     f"--{name}: {word!r} is not bundled, and was not given when the studio was started. "
-                    f"To use a file or value of your own, start the studio with --{name}.",
+                    f"To use a file or value of your own, start the studio with --{name}."
+                    + " Characters go in brackets, as in [A-Z0-9]."
+                    * (name == "random_strings"),
                     name,
                 )
 

@@ -110,6 +110,19 @@ def test_the_page_names_no_file_of_its_own_choosing(among_secrets, monkeypatch, 
     assert not OPENED
 
 
+@pytest.mark.parametrize("field", ["random_strings", "dict", "textfile", "words", "font", "template", "image_dir"])
+def test_the_page_cannot_tell_which_files_there_are(among_secrets, monkeypatch, field):
+    folder, ask = among_secrets
+    monkeypatch.chdir(folder)
+    there, missing = ["secret", "secret.txt", "given", "veil.py"], ["XYZ", "absent.txt"]
+    answers = {json.dumps(ask.sheet({field: name})).replace(repr(name), "") for name in there + missing}
+    assert len(answers) == 1 and "error" in json.loads(answers.pop())
+
+
+def test_characters_in_brackets_are_no_file(ask):
+    assert set("".join(image["label"] for image in ask.sheet({"random_strings": "[X-Z~]"})["images"])) == set("XYZ~")
+
+
 @pytest.fixture(scope="module")
 def among_secrets(tmp_path_factory):
     folder = tmp_path_factory.mktemp("home")
