@@ -15,9 +15,9 @@ BUNDLED_PREFIX = "glyphmill:"
 FOLDER = "FOLDER"
 # As OmniPrint's commands spell them.
 _BUNDLED_FOLDERS = frozenset({"alphabets", "fine", "coarse", "textfiles", "fonts", "images"})
-# A path that names a folder, or an address with a password or a query. /kæt/ and 1/2/3 are neither.
-_PLACE = r"(?:(?:~\w*|\.\.|[A-Za-z]:|file:)[/\\]|[/\\]+[^/\\\s][^/\\]*[/\\]\S|[\w+]+://\S*[@?])"
-_PLACES = re.compile(rf"^{_PLACE}.*|(?:(?<=[=,(])|(?<=[=,(][ '\"])){_PLACE}[^,)'\"]*", re.DOTALL)
+# A path that names a folder, or an address with a password or a query. /kæt/,/kat/, \alpha\beta and 1/2/3 are neither.
+_PLACE = r"(?:(?:~\w*|\.\.|[A-Za-z]:|file:)[/\\]|(?:/+|\\\\+)[^/\\\s][^/\\]*[/\\][^\s,;)\]'\"]|[\w+]+://\S*[@?])"
+_PLACES = re.compile(rf"^{_PLACE}.*|(?:(?<=[=,('\"])|(?<=[=,(] )){_PLACE}[^,)'\"]*", re.DOTALL)
 _OF_AN_ADDRESS = re.compile(r"^[\w+]+://(?:.*@)?[^/]*|\?.*")  # all but its path
 
 

@@ -17,12 +17,21 @@ from glyphmill.system.assets import without_places
         ("https://files.example/ada/logo.png?token=a/b", "FOLDER/logo.png"),
         ("choice(/home/ada/a.png:2, /home/ada/b.png)", "choice(FOLDER/a.png:2, FOLDER/b.png)"),
         ("font=/home/ada/a.ttf,/home/ada/b.ttf", "font=FOLDER/a.ttf,FOLDER/b.ttf"),
+        ("['/home/ada/a.png', '/home/ada/b.png']", "['FOLDER/a.png', 'FOLDER/b.png']"),
+        ('{"scan": "/home/ada/a.png"}', '{"scan": "FOLDER/a.png"}'),
     ],
 )
 def test_a_place_loses_its_folders_and_secrets(value, passed_on):
     assert without_places(value) == passed_on
 
 
-@pytest.mark.parametrize("value", ["/", "..", "~5", "/kæt/ /dɒg/", "1/2/2003", "and/or", "https://example.org/a/b"])
+@pytest.mark.parametrize(
+    "value",
+    [
+        *("/", "..", "~5", "1/2/2003", "and/or", "https://example.org/a/b"),
+        *("/kæt/ /dɒg/", "/kæt/,/kat/", "/kæt/; /kat/", "cat (/kæt/)", '["/kæt/"]'),
+        *(r"\alpha\beta", r"\frac{1}{\pi}", r"y=\sin(\pi\theta)"),
+    ],
+)
 def test_other_text_stays(value):
     assert without_places(value) == value
