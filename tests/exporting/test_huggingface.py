@@ -193,6 +193,13 @@ def test_nothing_tells_of_the_maker(run, tmp_path):
         assert secret not in everything
 
 
+def test_classes_that_look_like_paths_stay_apart(run):
+    Path("rows.csv").write_text("text,topic\na,/bird/other\nb,/fish/other\n")
+    run("--table rows.csv --font notosans.ttf", "set")
+    assert run.status("export out/set --to huggingface --label_name topic --output_dir to") == 0
+    assert [(row["topic"], row["label"]) for row in rows_of(Path("to"))] == [("/bird/other", 0), ("/fish/other", 1)]
+
+
 def test_the_card_credits_what_was_used_and_claims_no_licence():
     folder = shared(words="english", count=3, font=["notosans.ttf", "robotoslab.ttf"], background="image")
     (facts, body), rows = card_of(folder), rows_of(folder)

@@ -52,7 +52,7 @@ class HuggingFace(Parquet):
         self._levels = [] if is_cut else levels_in(self.dataset)
         if taken := [name for name in map(box_column, self._levels) if name in columns]:
             raise GlyphmillError(f"huggingface keeps the column {taken[0]} for itself. Give yours another title.")
-        self._with_places: set[str] = set()
+        self._with_places, self._labels = set[str](), {*_HOLD_LABELS, self.options["label_name"]}
         self._classes = {} if is_cut else class_columns(self._rows, columns, self.options["label_name"])
         self._names = {name: list(own.numbers) for name, own in self._classes.items()}
         self._credits, self._pictures = Credits(self.dataset, self.given.get("font_dir") or ()), Pictures()
@@ -65,9 +65,9 @@ class HuggingFace(Parquet):
         return (self._public(row | {"text": label_in(self.label_order, row)}) for row in self.dataset.rows())
 
     def _public(self, row: dict[str, str]) -> dict[str, str]:
-        """A column of a plug-in's or of the user's table may hold paths."""
+        """A plug-in's or a table's column may hold paths. Labels stay exact, or two classes could become one."""
         for name, cell in row.items():
-            if ("/" in cell or "\\" in cell) and name not in _HOLD_LABELS and (own := without_places(cell)) != cell:
+            if ("/" in cell or "\\" in cell) and name not in self._labels and (own := without_places(cell)) != cell:
                 row[name] = own
                 self._with_places.add(name)
         return row
