@@ -69,6 +69,8 @@ _MEANINGS = {
     "page_(width|height)": "The size of the flat sheet in pixels.",
     "page_texts": "Each text of the page with its place and size on the flat sheet, in JSON.",
     "page_blocks": "The blocks of the page and their marks, such as rules and barcodes, in JSON.",
+    "record_line": "The line of the maker's file of records that the page shows, counted from 1.",
+    "unfit_record_line": "The line of the record that was meant for this page, if that one did not fit.",
     "as_asked": "Whether the image was drawn even if its text could not be read.",
     "legibility": "How well the text shows, from 0 to 1.",
     "eased": "The columns whose values were weakened to keep the text readable.",
