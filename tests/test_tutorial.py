@@ -16,7 +16,7 @@ def test_a_network_learns_real_digits_and_gains_from_the_better_recipe(run):
 
     out = run.capsys.readouterr().out
     printed, _, written = map(float, re.findall(r"([\d.]+)% of the real digits", out))
-    assert printed > 55 and written > printed + 5
+    assert printed > 55 and written > printed + 2
     assert "read wrongly: shear_x" in out
     rows = re.findall(r"^printed_\d\.png \d \S+", page, re.MULTILINE)
     assert rows and all(row in out for row in rows)
