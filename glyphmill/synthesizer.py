@@ -30,7 +30,8 @@ from glyphmill.easing import EASED, warn_of
 from glyphmill.errors import GlyphmillError, GlyphmillWarning, counted, some, warn
 from glyphmill.recipes.core_options import CORE_OPTIONS
 from glyphmill.recipes.keywords import TakesOptions
-from glyphmill.recipes.recipe import build_recipe, find_option
+from glyphmill.recipes.layers import find_option
+from glyphmill.recipes.recipe import build_recipe
 from glyphmill.rows import Rows
 from glyphmill.sampling.cells import CellReader
 from glyphmill.sampling.design.edited_levels import EditedLevels

@@ -13,7 +13,8 @@ from scipy import stats
 
 from glyphmill import Synthesizer
 from glyphmill.distribution_syntax import call_in, choices, weights_of
-from glyphmill.recipes.recipe import all_options, build_recipe
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import build_recipe
 from glyphmill.recipes.transform_files import load_pipeline
 from tests.support import Dataset, tree
 

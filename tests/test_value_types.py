@@ -11,7 +11,8 @@ from glyphmill import GlyphmillError
 from glyphmill.cli.report import OPTIONS as REPORT_OPTIONS
 from glyphmill.dataset.sources.replay import RENDER_OPTIONS
 from glyphmill.exporting.options import EXPORT_OPTIONS
-from glyphmill.recipes.recipe import all_options, column_options
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.value_types import Alternatives, Anything, NumberList, Range, Weights
 

@@ -15,8 +15,9 @@ from fuzzing.mutations import NUMBERS, in_toml, mutated, mutated_bytes, odd_valu
 from glyphmill.dataset import tables
 from glyphmill.distribution_syntax import CHOICE, FORMS
 from glyphmill.recipes.core_options import PRESETS
+from glyphmill.recipes.layers import all_options
 from glyphmill.recipes.output_options import RUN
-from glyphmill.recipes.recipe import all_options, column_options
+from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.text.sources.named.catalogue import INTERNATIONAL
 

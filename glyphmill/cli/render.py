@@ -4,7 +4,7 @@ from glyphmill.cli.parser import Parser, add_options
 from glyphmill.cli.progress import ProgressReport
 from glyphmill.dataset.sources.replay import RENDER_OPTIONS
 from glyphmill.errors import GlyphmillError
-from glyphmill.recipes.recipe import all_options
+from glyphmill.recipes.layers import all_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.sampling.changes import settable, why_not_settable
 from glyphmill.synthesizer import render_dataset

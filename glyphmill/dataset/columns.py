@@ -15,7 +15,7 @@ from glyphmill.dataset.tables import as_cells
 from glyphmill.errors import GlyphmillError, some, suggestion
 from glyphmill.page import is_page
 from glyphmill.recipes.core_options import CORE_INPUTS
-from glyphmill.recipes.recipe import find_option
+from glyphmill.recipes.layers import find_option
 from glyphmill.sampling.page_rows import page_spans
 from glyphmill.values import SPAN_COLUMNS, Row, Span, Spans, all_spans
 

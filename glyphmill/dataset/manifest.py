@@ -16,8 +16,9 @@ from glyphmill.dataset.moved_files import located
 from glyphmill.dataset.safe_manifest import FILE_KINDS, PLACES, as_received, safe_recipe
 from glyphmill.errors import GlyphmillError
 from glyphmill.pixels.photos import NAMED_FOLDERS, Photo, Photos
+from glyphmill.recipes.layers import all_options
 from glyphmill.recipes.output_options import FORMATS, MAX_SHARDS
-from glyphmill.recipes.recipe import Recipe, all_options
+from glyphmill.recipes.recipe import Recipe
 from glyphmill.recipes.transform_files import Transform
 from glyphmill.system.assets import Asset, named_assets, portable
 from glyphmill.system.file_cache import digests_of, sha256_of

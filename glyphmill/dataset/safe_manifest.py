@@ -10,8 +10,8 @@ from typing import Any
 
 from glyphmill.options import Option
 from glyphmill.recipes.kinds import KINDS
+from glyphmill.recipes.layers import all_options
 from glyphmill.recipes.output_options import RUN
-from glyphmill.recipes.recipe import all_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.system.assets import without_folders
 

@@ -23,8 +23,8 @@ from glyphmill.exporting.options import EXPORT_OPTIONS, FORMATS, NEEDED, OF_FORM
 from glyphmill.exporting.redrawn_boxes import redrawn_boxes
 from glyphmill.exporting.splits import NONE, Splitter
 from glyphmill.exporting.writer import Boxes, Item, Writer
+from glyphmill.recipes.layers import find_option
 from glyphmill.recipes.output_options import BOX_LEVELS
-from glyphmill.recipes.recipe import find_option
 from glyphmill.system.user_folders import expanded
 from glyphmill.text.label_order import STORED, VISUAL, label_in
 from glyphmill.values import SPLITS

@@ -26,7 +26,8 @@ from glyphmill.fitting.transcriptions import Labels
 from glyphmill.fitting.votes import Ballot
 from glyphmill.recipes import kinds
 from glyphmill.recipes.design_options import DESIGN, unfolded
-from glyphmill.recipes.recipe import all_options, build_recipe, find_option
+from glyphmill.recipes.layers import all_options, find_option
+from glyphmill.recipes.recipe import build_recipe
 from glyphmill.stages import Pixels
 from glyphmill.system.user_folders import expanded
 

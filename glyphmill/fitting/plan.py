@@ -10,7 +10,8 @@ from glyphmill.fitting.crops import Crop
 from glyphmill.fitting.measures import Table, has_light_ink, measure_all
 from glyphmill.fitting.settings import OPEN, OpenRange
 from glyphmill.recipes import kinds
-from glyphmill.recipes.recipe import all_options, build_recipe
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import build_recipe
 from glyphmill.stages import GREY_FLOOR
 
 LEAST_SIZE, MOST_SIZE = 16, 96

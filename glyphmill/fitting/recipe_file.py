@@ -10,7 +10,8 @@ import tomlkit
 from glyphmill.distribution_syntax import choices
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.design_options import unfolded
-from glyphmill.recipes.recipe import all_options, transforms_for
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import transforms_for
 from glyphmill.recipes.spelling import toml_of, toml_value
 from glyphmill.system.user_folders import expanded
 from glyphmill.values import FONT

@@ -10,7 +10,9 @@ from glyphmill.page_layout.keys import SIDES, Key, Wanted, number, word
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws
 from glyphmill.recipes.kinds import may_differ
-from glyphmill.recipes.recipe import Recipe, all_options, find_option, override
+from glyphmill.recipes.layers import all_options, find_option
+from glyphmill.recipes.overriding import override
+from glyphmill.recipes.recipe import Recipe
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.rows import Rows
 from glyphmill.sampling.builder import RowBuilder

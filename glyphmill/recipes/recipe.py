@@ -10,16 +10,11 @@ from glyphmill.errors import warn
 from glyphmill.options import Option
 from glyphmill.recipes.core_options import CORE_INPUTS, CORE_OPTIONS
 from glyphmill.recipes.kinds import flags_of, shares_of
-from glyphmill.recipes.layers import Layer, all_options, find_option, layers_of, read_layer, transforms_of
+from glyphmill.recipes.layers import Layer, all_options, layers_of, read_layer, transforms_of
 from glyphmill.recipes.overriding import override
 from glyphmill.recipes.page_options import TEMPLATE
 from glyphmill.recipes.settling import settle
 from glyphmill.recipes.transform_files import Pipeline, Transform
-
-__all__ = [
-    "Layer", "Recipe", "all_options", "build_recipe", "column_options", "find_option", "is_idle", "override",
-    "read_layer", "transforms_for",
-]  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from glyphmill.dataset.safe_manifest import is_path
 from glyphmill.errors import some
 from glyphmill.options import Option
 from glyphmill.pixels.photos import NAMED_FOLDERS
-from glyphmill.recipes.recipe import all_options, build_recipe
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import build_recipe
 from glyphmill.recipes.spelling import flags
 from glyphmill.system.assets import BUNDLED_PREFIX, FOLDER, without_places
 from glyphmill.system.file_cache import sha256_of

@@ -5,7 +5,8 @@ from typing import Any
 
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.core_options import CORE_COLUMNS
-from glyphmill.recipes.recipe import all_options, column_options, find_option
+from glyphmill.recipes.layers import all_options, find_option
+from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.sampling.label_rules import check_seed
 from glyphmill.values import Row

@@ -12,8 +12,10 @@ from glyphmill.randomness import each_image
 from glyphmill.recipes.core_options import CORE_OPTIONS
 from glyphmill.recipes.design_options import columns_about, ties_of
 from glyphmill.recipes.kinds import KINDS, flags_of, shares_of
+from glyphmill.recipes.layers import all_options, find_option
 from glyphmill.recipes.output_options import FILES, WRITING
-from glyphmill.recipes.recipe import Recipe, all_options, column_options, find_option, override
+from glyphmill.recipes.overriding import override
+from glyphmill.recipes.recipe import Recipe, column_options
 from glyphmill.recipes.transform_files import Pipeline, Transform
 from glyphmill.rows import Rows
 from glyphmill.sampling.alternatives import Trials

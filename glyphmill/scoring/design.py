@@ -8,7 +8,7 @@ from glyphmill.distribution_syntax import call_in
 from glyphmill.distributions import Choices
 from glyphmill.recipes import design_options
 from glyphmill.recipes.design_options import factors_of, held_column, level_column, ties_of
-from glyphmill.recipes.recipe import all_options
+from glyphmill.recipes.layers import all_options
 from glyphmill.recipes.transform_files import load_pipeline
 
 FONT = "font_file"

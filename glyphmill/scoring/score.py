@@ -16,7 +16,7 @@ from glyphmill.dataset.write.appending import Progress
 from glyphmill.easing import EASED
 from glyphmill.errors import GlyphmillError
 from glyphmill.recipes.design_options import held_column
-from glyphmill.recipes.recipe import find_option
+from glyphmill.recipes.layers import find_option
 from glyphmill.scoring import notes
 from glyphmill.scoring.comparing import Comparison, Marks
 from glyphmill.scoring.design import FONT, designed_factors, tie_sources

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from glyphmill.distribution_syntax import OFF
 from glyphmill.errors import GlyphmillError
 from glyphmill.options import Option
-from glyphmill.recipes.recipe import Layer, Recipe, all_options, build_recipe, read_layer
+from glyphmill.recipes.layers import Layer, all_options, read_layer
+from glyphmill.recipes.recipe import Recipe, build_recipe
 from glyphmill.recipes.spelling import flags, toml_of, words_of
 from glyphmill.studio.allowed import FIXED, Allowed
 from glyphmill.studio.fields import CHANCE, CHANCE_OF, Refused, chance_texts, text_of, words_in

@@ -5,7 +5,8 @@ from typing import Any
 
 from glyphmill.options import Option
 from glyphmill.recipes.kinds import KINDS, flags_of
-from glyphmill.recipes.recipe import Recipe, all_options, build_recipe
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import Recipe, build_recipe
 from glyphmill.studio.fields import CHANCE, chance_texts, text_of
 
 _ALWAYS = ("size", "count")

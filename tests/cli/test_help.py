@@ -9,7 +9,8 @@ from glyphmill.cli.help import TOPICS
 from glyphmill.cli.main import COMMANDS
 from glyphmill.recipes.core_options import PRESET_NAMES
 from glyphmill.recipes.flag_examples import example_of
-from glyphmill.recipes.recipe import all_options, build_recipe
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import build_recipe
 from glyphmill.recipes.transform_files import load_pipeline
 
 OPTIONS = all_options(load_pipeline())

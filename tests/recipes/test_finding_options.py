@@ -4,7 +4,7 @@ import pytest
 
 from glyphmill.recipes.everyday_words import EVERYDAY_WORDS
 from glyphmill.recipes.finding_options import OptionFinder
-from glyphmill.recipes.recipe import all_options
+from glyphmill.recipes.layers import all_options
 from glyphmill.recipes.transform_files import load_pipeline
 
 # What someone might type, and the flags of which one should come first.

@@ -109,7 +109,7 @@ def test_bad_recipes_are_named(run, content, said):
 
 
 def test_help_is_grouped_and_every_flag_is_explained(run):
-    from glyphmill.recipes.recipe import all_options
+    from glyphmill.recipes.layers import all_options
 
     assert run.status("--help all") == 0
     options = all_options(build_recipe({}).transforms)

@@ -31,8 +31,9 @@ from glyphmill.page import is_page, page_of
 from glyphmill.randomness import Draws, progress
 from glyphmill.recipes.core_options import CORE_OPTIONS, MOVED_FILES
 from glyphmill.recipes.design_options import GROUP
+from glyphmill.recipes.layers import all_options
 from glyphmill.recipes.output_options import FILES, WRITING
-from glyphmill.recipes.recipe import Recipe, all_options, column_options
+from glyphmill.recipes.recipe import Recipe, column_options
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.rows import Rows
 from glyphmill.sampling.alternatives import Trials

@@ -11,7 +11,8 @@ from glyphmill.errors import GlyphmillError
 from glyphmill.randomness import Draws, progress
 from glyphmill.recipes import kinds
 from glyphmill.recipes.design_options import GROUP, factors_of, held_column, level_column, ties_of
-from glyphmill.recipes.recipe import Recipe, all_options
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import Recipe
 from glyphmill.sampling.alternatives import Trials, tried_positions
 from glyphmill.sampling.design import ties
 from glyphmill.sampling.design.factors import Factor, Positions

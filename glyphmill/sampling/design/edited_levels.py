@@ -6,7 +6,8 @@ from typing import Any
 from glyphmill.distributions import Levels
 from glyphmill.easing import EASED
 from glyphmill.recipes.design_options import columns_about, factors_of, level_column, ties_of
-from glyphmill.recipes.recipe import Recipe, all_options
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import Recipe
 from glyphmill.values import FONT, Row, whole_cell
 
 

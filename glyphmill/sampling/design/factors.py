@@ -16,7 +16,8 @@ from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes import kinds
 from glyphmill.recipes.design_options import factors_of
-from glyphmill.recipes.recipe import Recipe, all_options
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import Recipe
 from glyphmill.recipes.transform_files import Transform
 from glyphmill.rows import Rows
 from glyphmill.sampling.alternatives import Trials, key_of_chance

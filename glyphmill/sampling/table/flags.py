@@ -12,7 +12,9 @@ from glyphmill.options import Option
 from glyphmill.pixels.photos import Photos
 from glyphmill.randomness import Draws, each_image
 from glyphmill.recipes import kinds
-from glyphmill.recipes.recipe import Recipe, all_options, is_idle, override
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.overriding import override
+from glyphmill.recipes.recipe import Recipe, is_idle
 from glyphmill.recipes.transform_files import Pipeline, Transform
 from glyphmill.rows import Rows
 from glyphmill.sampling.alternatives import key_of_chance

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from glyphmill.easing import EASED, with_names
-from glyphmill.recipes.recipe import all_options, column_options
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.sampling.label_rules import LABEL_COLUMNS
 from glyphmill.sampling.table.columns import Column, Mask, Positions

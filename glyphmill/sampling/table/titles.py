@@ -9,7 +9,8 @@ from glyphmill.errors import warn
 from glyphmill.options import Option
 from glyphmill.recipes.core_options import CORE_COLUMNS, CORE_OPTIONS
 from glyphmill.recipes.design_options import held_column, level_column
-from glyphmill.recipes.recipe import all_options, column_options
+from glyphmill.recipes.layers import all_options
+from glyphmill.recipes.recipe import column_options
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.text.titled_tables import folded
 from glyphmill.value_types import Choice, Number
