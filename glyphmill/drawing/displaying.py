@@ -22,7 +22,7 @@ _LABEL = '<pre dir="auto" style="width: fit-content; margin: 4px 0; font-size: {
 _CELL = '<tr><th><code>{}</code></th><td style="text-align: left"><code dir="auto">{}</code></td></tr>'
 
 
-def as_png(picture: Image.Image) -> bytes:
+def notebook_png(picture: Image.Image) -> bytes:
     """No larger than a notebook's column, since the notebook's file keeps it."""
     picture = picture.copy()
     picture.thumbnail(_LARGEST, Image.Resampling.LANCZOS)
@@ -30,7 +30,7 @@ def as_png(picture: Image.Image) -> bytes:
 
 
 def sample_png(sample: Sample) -> bytes:
-    return as_png(picture_of(sample, height=_HEIGHT))
+    return notebook_png(picture_of(sample, height=_HEIGHT))
 
 
 def sample_html(sample: Sample) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from glyphmill.drawing.displaying import as_png
+from glyphmill.drawing.displaying import notebook_png
 from glyphmill.errors import GlyphmillError, GlyphmillWarning, counted
 from glyphmill.fitting import SUITED_PRESETS, recipe_file
 from glyphmill.fitting.crops import SHEET_MARK, read_crops
@@ -67,7 +67,7 @@ class Fit:
         return f"<Fit to {self.measured:,} of {counted(self.found, 'image')}{notes}>"
 
     def _repr_png_(self) -> bytes:
-        return as_png(self.sheet)
+        return notebook_png(self.sheet)
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write the recipe as a TOML file, and the sheet as a PNG file beside it.

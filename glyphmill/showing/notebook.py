@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from glyphmill.dataset.sources.synthesis import Synthesis
-from glyphmill.drawing.displaying import as_png
+from glyphmill.drawing.displaying import notebook_png
 from glyphmill.drawing.enlarging import GAP, SHEET_WIDTH, enlarged, picture_of
 from glyphmill.drawing.sample import Sample
 from glyphmill.page import is_page
@@ -61,4 +61,4 @@ def _picture(pixels: Pixels) -> Image.Image:
 def _titled(sheet: Image.Image, title: str, shown: int, count: int, source: Synthesis | None = None) -> bytes:
     sheet.thumbnail((SHEET_WIDTH - 2 * GAP, sheet.height), Image.Resampling.LANCZOS)  # so that the title keeps its size
     [mask] = captions([[title if shown == count else f"{title}: {shown} of its images"]], source)
-    return as_png(contact_sheet([(sheet, None)], title=mask))
+    return notebook_png(contact_sheet([(sheet, None)], title=mask))
