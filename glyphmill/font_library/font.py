@@ -40,6 +40,11 @@ class Font:
         return f"{self.file.name}#{self.face}" if self.face else self.file.name
 
     @property
+    def is_noto_sans(self) -> bool:
+        """Of the bundled fonts, these are the plainest, and between them they have the most scripts."""
+        return self.file.name.startswith("notosans")
+
+    @property
     def is_left_out(self) -> bool:
         return size(self.characters) <= _MOST_SPACES and all(chr(c).isspace() for c in to_set(self.characters))
 

@@ -86,7 +86,7 @@ def _offered(recipe: Mapping[str, Any]) -> list[Font]:
 
 def _plainest_first(fonts: list[Font]) -> list[Font]:
     """The first font that draws an alphabet represents it."""
-    return sorted(fonts, key=lambda font: (not font.file.name.startswith("notosans"), font.file.path.stem))
+    return sorted(fonts, key=lambda font: (not font.is_noto_sans, font.file.path.stem))
 
 
 def _folder(path: Path) -> list[Path]:

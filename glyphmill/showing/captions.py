@@ -74,7 +74,7 @@ def _cut(line: str) -> str:
 
 def captions(lines_of_each: Sequence[Sequence[str]], source: Synthesis | None = None) -> list[Image.Image]:
     """As masks, in Noto Sans where it has them: in an image's own font, a wrong glyph would look right."""
-    plain = [font for font in bundled_fonts() if font.file.name.startswith("notosans")]
+    plain = [font for font in bundled_fonts() if font.is_noto_sans]
     texts = {line for lines in lines_of_each for line in lines}
     masks = _masks(texts, plain, source)
     own = source.sampler.span_fonts.fonts if source else ()

@@ -12,7 +12,7 @@ TYPES = {
 
 def page_files() -> dict[str, bytes]:
     """By name. With the bundled Noto Sans, a label shows even in a script for which the machine has no font."""
-    fonts = [font for font in bundled_fonts() if font.file.name.startswith("notosans")]
+    fonts = [font for font in bundled_fonts() if font.is_noto_sans]
     paths = [*Path(__file__).with_name("page").iterdir(), *(font.file.path for font in fonts)]
     files = {path.name: path.read_bytes() for path in paths if path.suffix in TYPES}
     return files | {"fonts.css": "\n".join(map(_font_face, fonts)).encode()}
