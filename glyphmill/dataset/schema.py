@@ -11,8 +11,20 @@ from itertools import islice
 from typing import Any
 
 from glyphmill import page
-from glyphmill.dataset import column_types as kinds
-from glyphmill.dataset.column_types import BOOL, COLOUR, FLOAT, JSON, NUMBERS, SEED, TEXT, WHOLE, ColumnType, Types
+from glyphmill.dataset.column_types import (
+    BOOL,
+    COLOUR,
+    FLOAT,
+    JSON,
+    NUMBERS,
+    SEED,
+    TEXT,
+    WHOLE,
+    ColumnType,
+    Narrowing,
+    Types,
+    vector,
+)
 from glyphmill.dataset.part import Part
 from glyphmill.dataset.reading import StoredDataset
 from glyphmill.dataset.tables import as_cells
@@ -33,8 +45,8 @@ _DECLARED = {
     **dict.fromkeys(page.RECORD_COLUMNS, WHOLE),
     "variable_font_weight": BOOL,
     LEGIBILITY: FLOAT,
-    "perspective_params": kinds.vector(8),
-    "background_random_color_composition_params": kinds.vector(4),
+    "perspective_params": vector(8),
+    "background_random_color_composition_params": vector(4),
 }
 
 
@@ -43,7 +55,7 @@ def declared_type(column: str) -> ColumnType | None:
     if column in _bundled():
         return _bundled()[column]
     if re.fullmatch(BOOKKEEPING, column):
-        return kinds.vector(2) if column.endswith("_tone") else WHOLE
+        return vector(2) if column.endswith("_tone") else WHOLE
     return TEXT if column.endswith("_name") else None
 
 
@@ -75,7 +87,7 @@ def types_of_dataset(dataset: StoredDataset) -> Types:
 
 def types_of_rows(rows: Iterable[Mapping[str, str]], columns: Iterable[str], parts: Sequence[Part]) -> Types:
     """Of some columns of these stored parts. Types that hold for all of them go first, and text before numbers."""
-    found, rows = {name: kinds.Narrowing(*recorded_types(name, parts)) for name in columns}, iter(rows)
+    found, rows = {name: Narrowing(*recorded_types(name, parts)) for name in columns}, iter(rows)
     while (unsettled := [name for name, own in found.items() if not own.is_settled]) and (
         block := list(islice(rows, _BLOCK_ROWS))
     ):
@@ -108,9 +120,9 @@ def _type_for(option: ValueType) -> ColumnType | None:
         case Rgb():
             return TEXT if option.names else COLOUR
         case NumberList():
-            return kinds.vector(option.counts[0]) if len(option.counts) == 1 else NUMBERS
+            return vector(option.counts[0]) if len(option.counts) == 1 else NUMBERS
         case Choice() if not any(isinstance(choice, str) for choice in option.choices.values()):
-            return kinds.Narrowing().add(as_cells(option.choices.values())).type
+            return Narrowing().add(as_cells(option.choices.values())).type
     return None if isinstance(option, Anything) else TEXT
 
 
@@ -119,4 +131,4 @@ def _of_trials(values: Sequence[Any]) -> ColumnType:
     if not values or any(isinstance(value, str) for value in values):
         return TEXT
     likely = [COLOUR] if isinstance(values[0], Colour) else [FLOAT, NUMBERS]
-    return kinds.Narrowing(*likely).add(as_cells(values)).type
+    return Narrowing(*likely).add(as_cells(values)).type
