@@ -12,7 +12,7 @@ FORMATS = {
     "folder": "recognisers.Folder",
     "lmdb": "packed.Lmdb",
     "parquet": "packed.Parquet",
-    "webdataset": "packed.Packed",
+    "webdataset": "packed.WebDataset",
     "huggingface": "huggingface.writer.HuggingFace",
     "paddleocr": "recognisers.PaddleOCR",
     "paddleocr-det": "detectors.PaddleOCRDetection",

@@ -19,11 +19,11 @@ from glyphmill.values import WRITER
 class Packed(Writer):
     OPTIONS: ClassVar[Mapping[str, Any]] = {"label_order": STORED, "cut": UNCUT}
     KEEPS_BOXES = True
-    STORE = ""  # the packed format, where it is not called as the export's is
+    STORE: ClassVar[str]  # the packed format
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        formats.check_installed(self.STORE or self.format)
+        formats.check_installed(self.STORE)
         self._stores: dict[str, common.Store] = {}
 
     def needs_boxes(self, row: Mapping[str, str]) -> bool:
@@ -51,7 +51,7 @@ class Packed(Writer):
         return common.Item(row, files, item.boxes)
 
     def _store(self, part: str) -> common.Store:
-        return formats.PACKED[self.format](self.folder / part, part)
+        return formats.PACKED[self.STORE](self.folder / part, part)
 
     def _stored_files(self, row: Mapping[str, str]) -> dict[str, bytes]:
         files = {column: self.dataset.file(row, column) for column in self.dataset.file_columns}
@@ -60,7 +60,13 @@ class Packed(Writer):
         return files
 
 
+class WebDataset(Packed):
+    STORE = "webdataset"
+
+
 class Parquet(Packed):
+    STORE = "parquet"
+
     @cached_property
     def types(self) -> Types:
         """Of every column that a row may have, in any part."""
@@ -75,6 +81,8 @@ class Parquet(Packed):
 
 
 class Lmdb(Packed):
+    STORE = "lmdb"
+
     def finish(self, parts: Sequence[str]) -> None:
         super().finish(parts)
         self.report_labels()

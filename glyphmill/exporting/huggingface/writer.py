@@ -41,7 +41,6 @@ _PARTINGS = {
 
 
 class HuggingFace(Parquet):
-    STORE = "parquet"
     OPTIONS: ClassVar[Mapping[str, Any]] = {**Parquet.OPTIONS, "label_name": None, "licence": None}
 
     def __post_init__(self) -> None:
