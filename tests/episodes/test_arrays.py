@@ -27,6 +27,7 @@ def test_labels_come_back_intact(tmp_path, texts):
     assert [row["rotation"] for row in rows] == [sample.row["rotation"] for sample in samples]
     assert {row["blur_radius"] for row in rows} == {None, 0.5}
     for row, cells in zip(rows, Dataset(folder).rows, strict=True):
+        assert ["", *row] == list(cells)
         for name, value in row.items():
             assert cells[name] == ("" if value is None else str(value)) or float(cells[name]) == value
     assert read_labels(str(folder), "text")[1] == {"text": texts[1]}

@@ -150,10 +150,11 @@ def test_episodes(run):
 )
 def test_whole_rows_give_their_pictures_again(run, recipe):
     made = run(f"{recipe} --random_seed 3")
+    of_its_marks = run.err if "--grid" in recipe else ""  # They stay in the copy.
     shutil.copy(made.folder / "label/raw_labels.csv", "copy.csv")
     again = run("--table copy.csv --blur 1 --rotation 20")
-    assert again.image_bytes() == made.image_bytes()
-    assert "--grid" in recipe or not (run.err or any(again.column("eased")))  # A grid's own marks stay.
+    assert again.image_bytes() == made.image_bytes() and run.err == of_its_marks
+    assert "--grid" in recipe or not any(again.column("eased"))
     for name in set(made.columns) - {"image_name"}:
         assert [row.get(name, "") for row in again.rows] == made.column(name), name
     assert run.status(f"labels {recipe} --random_seed 3 --output rows.tsv") == 0
