@@ -1,11 +1,10 @@
 """--pattern: dates, prices, names and the user's own."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
-from cachetools import FIFOCache, cached
 
 from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.randomness import Draws
@@ -56,7 +55,8 @@ class Pattern:
         report_ill_formed(labels, f"texts of --pattern {self.pattern[:40]}")
 
     def choose(self, draws: Draws) -> Columns:
-        return {"text": list(_texts(self.pattern, self._language, draws)), "text_set": [self.name] * len(draws)}
+        texts = _remembering()(self.pattern, self._language, draws)
+        return {"text": list(texts), "text_set": [self.name] * len(draws)}
 
     def text_from(self, fractions: Iterator[float]) -> str:
         return normal_form(_parsed(self.pattern, self._language).write(fractions))
@@ -66,15 +66,21 @@ def _asked(pattern: str, language: str | None, draws: Draws) -> tuple[object, ..
     return pattern, language, draws.key, draws.indices.astype(np.int64).tobytes()
 
 
-# Every set-up tries the same examples several times, and the studio sets up again after each change.
-@cached(FIFOCache(_REMEMBERED, lambda texts: 1 + len(texts)), _asked, threading.Lock())
+@cache
+def _remembering() -> Callable[[str, str | None, Draws], tuple[str, ...]]:
+    """Every set-up tries the same examples several times, and the studio sets up again after each change."""
+    from cachetools import FIFOCache, cached
+
+    return cached(FIFOCache(_REMEMBERED, lambda texts: 1 + len(texts)), _asked, threading.Lock())(_texts)
+
+
 def _texts(pattern: str, language: str | None, draws: Draws) -> tuple[str, ...]:
     part = _parsed(pattern, language)
     return tuple(normal_form(part.write(iter(own.tolist()))) for own in draws.uniform("pattern", part.steps))
 
 
 def _examples(pattern: str, language: str | None) -> tuple[str, ...]:
-    return _texts(pattern, language, Draws("examples", np.arange(_EXAMPLES)))
+    return _remembering()(pattern, language, Draws("examples", np.arange(_EXAMPLES)))
 
 
 @cache
