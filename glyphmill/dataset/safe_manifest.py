@@ -6,14 +6,18 @@ The same rules are applied to what is written and to what is read, so older mani
 
 import re
 from collections.abc import Mapping
+from pathlib import PureWindowsPath
 from typing import Any
 
+from glyphmill.distribution_syntax import items_of, spelled_level
 from glyphmill.options import Option
+from glyphmill.recipes.design_options import factor_name
 from glyphmill.recipes.kinds import KINDS
 from glyphmill.recipes.layers import all_options
 from glyphmill.recipes.output_options import RUN
 from glyphmill.recipes.transform_files import load_pipeline
 from glyphmill.system.assets import without_folders
+from glyphmill.values import FONT
 
 FILE_KINDS = ("fonts", "photos", "plugins", "transforms", "verdicts")
 # By hash, where an older manifest says that a file lay. It helps to find that file, and is never written.
@@ -34,11 +38,21 @@ def safe_recipe(values: Mapping[str, Any], options: Mapping[str, Option]) -> dic
 
 
 def safe_value(value: Any, option: Option | None) -> Any:
+    if option and option.name == "hold_out" and value:
+        return list(map(_with_bare_fonts, value))
     if option is None or value is None or not is_path(option):
         return value
     if isinstance(value, list):
         return [without_folders(path, option.is_folder) for path in value]
     return without_folders(str(value), option.is_folder)
+
+
+def _with_bare_fonts(held_out: str) -> str:
+    """--hold_out knows a font by the name of its file."""
+    factor, _, levels = held_out.partition("=")
+    if factor_name(factor) != FONT:
+        return held_out
+    return f"{factor}={','.join(spelled_level(PureWindowsPath(item.word).name) for item in items_of(levels))}"
 
 
 def as_received(manifest: dict[str, Any]) -> dict[str, Any]:

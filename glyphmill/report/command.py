@@ -103,7 +103,7 @@ def _typable(name: str, value: Any, options: Mapping[str, Option]) -> Any:
         return {key: _typable(key, own, options) for key, own in value.items()}
     if isinstance(value, list):
         return [_typable(name, own, options) for own in value]
-    if not isinstance(value, str) or name in ("text", "pattern"):
+    if not isinstance(value, str) or name in ("text", "pattern", "hold_out"):
         return value
     if name not in options or not is_path(options[name]):
         return without_places(value)

@@ -193,6 +193,20 @@ def test_nothing_tells_of_the_maker(run, tmp_path):
         assert secret not in everything
 
 
+def test_a_held_out_font_is_named_without_its_folder_and_a_held_out_text_exactly(run):
+    Path("ada_secret").mkdir()
+    shutil.copy(FONTS / "kalam.ttf", "ada_secret/mine.ttf")
+    held_out = "--hold_out font=ada_secret/mine.ttf text=/usr/bin"
+    flags = f"--text a /usr/bin --grid text font=ada_secret/mine.ttf,notosans.ttf {held_out} --random_seed 1"
+    made = run(flags, "set")
+    assert run.status("export out/set --to huggingface --output_dir to") == 0
+    assert "ada_secret" not in str([tree(made.folder), tree(Path("to"))])
+    Path("again.toml").write_text(Path("to/recipe.toml").read_text().replace("FOLDER", "ada_secret"))
+    assert run("--config again.toml").column("image_split") == made.column("image_split")
+    assert made.column("image_split").count("test") == 1
+    run(f"{flags} --resume", "set")
+
+
 def test_classes_that_look_like_paths_stay_apart(run):
     Path("rows.csv").write_text("text,topic\na,/bird/other\nb,/fish/other\n")
     run("--table rows.csv --font notosans.ttf", "set")
