@@ -82,7 +82,7 @@ def damage_tree(chance: random.Random, tree: Any, others: Sequence[dict[str, Any
         return f"no {key}"
     if way < 0.4:
         new = chance.choice([own[key] for own in others if key in own] or [usual])
-    elif way < 0.7 and type(usual) in (int, float):
+    elif way < 0.7 and isinstance(usual, int | float) and not isinstance(usual, bool):
         new = chance.choice((chance.choice(NUMBERS), usual * chance.choice((0, -1, 0.01, 3, 10, 100))))
     elif way < 0.7 and isinstance(usual, list):
         new = usual * chance.choice((0, 2, 50, 1000))

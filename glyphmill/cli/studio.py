@@ -49,7 +49,8 @@ def run(words: list[str]) -> int:
     try:
         listener = socket.create_server((HOST, port or 0))
     except OSError as error:
-        raise GlyphmillError(f"Cannot listen on port {port}: {strerror(error.errno)}. Give another --port.") from None
+        reason = strerror(error.errno or 0)  # Its own text ends in the address as a tuple.
+        raise GlyphmillError(f"Cannot listen on port {port}: {reason}. Give another --port.") from None
     with listener, closing(Studio(start, listener.getsockname()[1], crops)) as studio:
         # Long answers stay in memory, where waitress would put them in temporary files.
         server = waitress.create_server(

@@ -23,7 +23,7 @@ from glyphmill.recipes.page_options import TEMPLATE
 from glyphmill.recipes.recipe import build_recipe
 from glyphmill.showing.contact_sheet import contact_sheet, spread
 from glyphmill.studio.controls import gallery_flags, owner_of
-from glyphmill.studio.draft import Start
+from glyphmill.studio.draft import Given, Start
 from glyphmill.values import drawn_text
 
 MOST_IMAGES, MOST_PAGES, MOST_CROPS = 96, 6, 48
@@ -68,7 +68,7 @@ def thumbnail(start: Start, name: str) -> Shown | None:
     """An option's example in the gallery: a few characters or pages, or one line."""
     if not ((option := start.options.get(name)) and (layers := gallery_flags(option, start.transforms))):
         return None
-    owner, given = owner_of(option, start.transforms), {}
+    owner, given = owner_of(option, start.transforms), Given()
     plugin = ["--plugin", str(owner.path)] if owner and owner.plugin else []
     for flags in layers:
         given |= start.read_flags([*plugin, *shlex.split(flags)])
