@@ -85,7 +85,12 @@ class EpisodeSequence(ABC):
         task, classes = _task(self.ways, self.shots, self.queries), counted(len(self.classes), "class", "classes")
         return f"<{type(self).__name__} {task}, from {classes}, split {self.split}>"
 
-    def __getitem__(self, index: int) -> Episode:
+    def __getitem__(self, index: int | slice) -> Episode:
+        """One episode, or the batch of those that a slice names."""
+        if isinstance(index, slice):
+            if index.stop is None:
+                raise IndexError("There is no last episode, so a slice needs an end, as in episodes[:100].")
+            return self.batch(range(index.start or 0, index.stop, 1 if index.step is None else index.step))
         return _first(self.batch([index]))
 
     def __iter__(self) -> Iterator[Episode]:

@@ -51,7 +51,7 @@ def kept_classes(
     if split == "all":
         return np.ones(len(classes), bool)
     if stated is None:
-        stated = _as_in_the_paper(target, classes.tolist())
+        stated = _as_in_the_paper(target, classes.tolist(), looks)
     return np.asarray((_by_hash(classes.tolist(), looks) if stated is None else stated) == split)
 
 
@@ -84,12 +84,17 @@ def _stated_parts(parts: Array, class_numbers: Array) -> Array | None:
     return stated if (stated[class_numbers[filled]] == parts[filled]).all() else None
 
 
-def _as_in_the_paper(target: str, classes: list[Any]) -> Array | None:
-    """OmniPrint's own datasets have no split column."""
+def _as_in_the_paper(target: str, classes: list[Any], looks: Array) -> Array | None:
+    """OmniPrint's own datasets have no split column.
+
+    The paper's split parts some look-alikes. That is put up with only for its own benchmark, which has most classes.
+    """
     entries = read_list(str(ALPHABETS / "meta.tsv"))
     known: dict[Any, Any] = {ord(e.text) if target == "unicode_code_point" else e.text: e.split for e in entries}
     parts = list(map(known.get, classes))
-    return np.array(parts) if set(parts) == set(SPLITS) else None
+    leaks = len(set(zip(looks.tolist(), parts, strict=True))) > len(set(looks.tolist()))
+    is_usable = set(parts) == set(SPLITS) and (2 * len(classes) > len(known) or not leaks)
+    return np.array(parts) if is_usable else None
 
 
 def _by_hash(classes: list[Any], looks: Array) -> Array:

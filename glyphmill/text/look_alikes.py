@@ -33,7 +33,7 @@ def summary(groups: Mapping[str, str], splits: Mapping[str, str | None]) -> str:
     return (
         f"{len(groups):,} classes fall into {len(members):,} group{'s' * (len(members) != 1)} of look-alikes, such as "
         f"{example}. The column {COLUMN} names them"
-        + (f", and {straddling:,} have classes in more than one split." if straddling else ".")
+        + (f", and {straddling:,} of the groups have classes in more than one split." if straddling else ".")
     )
 
 

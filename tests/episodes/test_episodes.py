@@ -142,6 +142,23 @@ def test_the_papers_split_with_and_without_its_column():
         assert list(map(chr, by_number.classes)) == expected
 
 
+def test_a_few_of_the_papers_alphabets_have_no_look_alikes_in_two_parts():
+    samples = Synthesizer(preset="meta3", dict=["greek", "russian"])
+    parts = [FreshEpisodes(samples, split=split).classes.tolist() for split in SPLITS]
+    assert sum(map(len, parts)) == 49 + 66
+    for pair in ("\u0391\u0410", "\u0392\u0412", "\u039f\u041e", "\u03a0\u041f"):  # Greek and Cyrillic A, B, O and Pi
+        assert any(set(pair) <= set(part) for part in parts)
+
+
+def test_a_slice_is_a_batch():
+    episodes = Episodes(table(list("abcdefg") * 6), split="all")
+    assert np.array_equal(episodes[2:7:2].query, [episodes[at].query for at in (2, 4, 6)])
+    assert np.array_equal(episodes[:2].support[0], episodes[0].support)
+    for endless in (slice(3, None), slice(-2, 4), slice(-1)):
+        with pytest.raises(IndexError):
+            episodes[endless]
+
+
 def test_other_classes_are_parted_whatever_the_seed_and_order():
     texts = [f"c{at}" for at in range(100)] * 2
     parts = [set(Episodes(table(texts), queries=1, split=s, seed=at).classes) for at, s in enumerate(SPLITS)]

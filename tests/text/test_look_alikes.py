@@ -50,7 +50,7 @@ def test_the_run_says_how_many_groups_straddle_the_papers_split(run):
         parts[row["look_alikes"]].add(row["split"])
     del parts[""]
     assert parts["A"] > {"train"}
-    assert f"{sum(len(own) > 1 for own in parts.values())} have classes in more than one split" in run.out
+    assert f"{sum(len(own) > 1 for own in parts.values())} of the groups have classes in more than one" in run.out
 
 
 def test_a_run_without_look_alikes_has_no_column(run):
