@@ -79,7 +79,8 @@ def test_the_example_transform_of_a_sheet_works(run):
 
 def test_the_examples_of_designs_run(run):
     sprites = blocks("docs/worked-examples.md", "sh")[0].replace("\\\n", "").strip()
-    for line in [*"".join(blocks("docs/designs.md", "sh")).splitlines(), f"{sprites} --shard 0/9000"]:
+    lines = "".join(blocks("docs/designs.md", "sh")).replace("\\\n", "").splitlines()
+    for line in [*lines, f"{sprites} --shard 0/9000"]:
         assert run.status(f"{line.split('  #')[0].removeprefix('glyphmill ')} -p 1 -rsd 0") == 0, run.err
     exec(blocks("docs/designs.md", "python")[0], {})
 

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from glyphmill.distributions import Levels
 from glyphmill.errors import GlyphmillError, warn
+from glyphmill.pixels.colours import GREY_MODES
 from glyphmill.recipes.design_options import factors_of, levels_of
 from glyphmill.recipes.kinds import flags_of
 from glyphmill.recipes.layers import all_options
@@ -10,7 +12,7 @@ from glyphmill.recipes.overriding import override
 from glyphmill.recipes.page_options import TEMPLATE, settle_pages
 from glyphmill.recipes.transform_files import Pipeline
 from glyphmill.text.options import MEASURES, REWRITING, SHAPING, SOURCES
-from glyphmill.values import TEXT
+from glyphmill.values import TEXT, Colour
 
 
 def settle(values: dict[str, Any], of_presets: set[str], known: Pipeline) -> None:
@@ -22,6 +24,7 @@ def settle(values: dict[str, Any], of_presets: set[str], known: Pipeline) -> Non
     if ("table" in values or "grid" in values) and ("count" in of_presets or "count" not in values):
         values["count"] = 1  # A preset's is for a whole dataset or a class, not for each row or combination.
     _settle_factors(values, known)
+    _warn_of_lost_colours(values, of_presets)
     if "corpus" in values:
         _spare_corpus(values, of_presets & values.keys())
     if "pattern" in values and "pattern" not in of_presets:
@@ -51,6 +54,22 @@ def _settle_factors(values: dict[str, Any], known: Pipeline) -> None:
     for name, flag in factors_of(values).items():
         if name in options and options[name].may_vary:  # As a later layer, so that it has no rival and no chance.
             override(values, {name: levels_of(options[name], values, flag)}, known)
+
+
+def _warn_of_lost_colours(values: dict[str, Any], of_presets: set[str]) -> None:
+    """The user's own colours, where a preset makes the images grey, or where a design depends on them."""
+    coloured = sorted(name for name in values.keys() - of_presets if _has_a_hue(values[name]))
+    factors = [name for name in coloured if name in factors_of(values)]
+    mode = values.get("image_mode")
+    if mode in GREY_MODES and (lost := coloured if "image_mode" in of_presets else factors):
+        warn(f"The colours of --{lost[0]} will be grey, since the images have mode {mode}. Add --image_mode RGB.")
+    if factors and "binarize" in flags_of(values):
+        warn(f"The factor {factors[0]} will not show in the images that are made black and white. Add --binarize off.")
+
+
+def _has_a_hue(value: Any) -> bool:
+    levels = value.levels if isinstance(value, Levels) else [value]
+    return any(isinstance(level, Colour) and len(set(level)) > 1 for level in levels)
 
 
 def _spare_corpus(values: dict[str, Any], of_presets: set[str]) -> None:

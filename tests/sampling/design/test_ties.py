@@ -1,8 +1,10 @@
+import warnings
 from collections import Counter
 
 import pytest
 from scipy import stats
 
+from glyphmill.recipes.recipe import build_recipe
 from tests.sampling.design.test_grid import rows_of
 
 ANGLES = {"text": list("abc"), "rotation": "choice(-30,0,30)", "count": 6000}
@@ -109,3 +111,25 @@ def test_a_tied_set_is_drawn_again_from_its_rows(run):
 )
 def test_a_bad_tie_gets_one_line(run, line, said):
     assert said in run.refused(line)
+
+
+TIED = {"preset": "digits", "stroke_fill": "choice(red,lime)", "tie": "stroke_fill=text"}
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        (TIED, ["--image_mode RGB.", "--binarize off."]),
+        (TIED | {"image_mode": "RGB"}, ["--binarize off."]),
+        (TIED | {"image_mode": "RGB", "binarize": None}, []),
+        (TIED | {"preset": "meta3", "equal_char": False, "image_mode": "L"}, ["--image_mode RGB."]),
+        (TIED | {"stroke_fill": "choice(white,gray)", "binarize": None}, []),
+        ({"preset": "digits", "background": "navy"}, ["--image_mode RGB."]),
+        ({"stroke_fill": "red", "image_mode": "L"}, []),
+        ({"preset": "digits"}, []),
+    ],
+)
+def test_colours_that_would_not_show_are_warned_of(options, advice):
+    with warnings.catch_warnings(record=True, action="always") as said:
+        build_recipe(options)
+    assert [str(own.message).partition("Add ")[2] for own in said] == advice
