@@ -11,7 +11,10 @@ EVERYDAY_WORDS = {
     "count": "how many, number of images, samples, amount, dataset size, quantity",
     "table": "csv, spreadsheet",
     "equal_char": "per class, balanced classes",
-    "dict": "alphabet, charset, characters, classes, script, symbols, digits, letters",
+    "dict": "alphabet, charset, characters, classes, script, symbols, digits, letters, armenian, balinese, bengali, "
+    "devanagari, ethiopic, georgian, greek, gujarati, hebrew, hiragana, katakana, khmer, lao, latin, mongolian, "
+    "myanmar, oriya, sinhala, tamil, telugu, thai, tibetan, arabic, chinese, cyrillic, hindi, japanese, korean, "
+    "russian",
     "textfile": "own text file, lines from a file, input file",
     "text": "string, label",
     "words": "word list, vocabulary, dictionary, lexicon",

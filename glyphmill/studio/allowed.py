@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from glyphmill.distributions import Curve, Levels
+from glyphmill.errors import suggestion
 from glyphmill.font_library.loading import bundled_fonts
 from glyphmill.font_library.options import FIRST_FONT
 from glyphmill.options import Option
@@ -15,7 +16,7 @@ from glyphmill.recipes.output_options import RUN
 from glyphmill.recipes.page_options import TEMPLATE, bundled_templates
 from glyphmill.studio.fields import Refused
 from glyphmill.system.assets import BUNDLED_PREFIX
-from glyphmill.text.list_files import bundled_alphabets, bundled_list, own_file
+from glyphmill.text.list_files import bundled_alphabets, bundled_list, own_file, suggested_alphabets
 from glyphmill.text.sources.random_strings import LETTERS
 from glyphmill.text.sources.words.lists import BUILT_IN
 from glyphmill.transforms._morphology import KernelType
@@ -53,12 +54,16 @@ class Allowed:
         for name, word in self._names_in(layer):
             if word not in self._given[name] and not _needs_no_file(self._options[name], word):
                 raise Refused(
-                    f"--{name}: {word!r} is not bundled, and was not given when the studio was started. "
+                    f"--{name}: {word!r} is not bundled, and was not given when the studio was started."
+                    f"{self._hint(name, word)} "
                     f"To use a file or value of your own, start the studio with --{name}."
                     + " Characters go in brackets, as in [A-Z0-9]."
                     * (name == "random_strings"),
                     name,
                 )
+
+    def _hint(self, name: str, word: str) -> str:
+        return suggested_alphabets(word) if name in _ALPHABETS else suggestion(word, self.names(self._options[name]))
 
     def _names_in(self, values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         for table in tables_of(values):

@@ -11,7 +11,7 @@ from glyphmill.errors import GlyphmillError, suggestion, warn
 from glyphmill.system.assets import BUNDLED_PREFIX, PACKAGE
 from glyphmill.system.text_files import read_text
 from glyphmill.text.labels import checked_label, has_ink, spelled_in_utf8
-from glyphmill.text.unicode import grapheme_spans
+from glyphmill.text.unicode import grapheme_spans, script_name, script_of
 
 ALPHABETS = PACKAGE / "alphabets"
 TEXTFILE_CUT = 200
@@ -99,12 +99,22 @@ def bundled_list(name: str) -> Path | None:
     return None
 
 
+def suggested_alphabets(typed: str) -> str:
+    """Those with a name like it, or else those in the script of that name: russian for cyrillic."""
+    known = bundled_alphabets()
+    if hint := suggestion(typed, known):
+        return hint
+    scripts = {name: script_name(script_of(read_list(str(path))[0].text[0])) for name, path in known.items()}
+    found = [name for name, script in scripts.items() if script.casefold() == typed.casefold()]
+    return f" Did you mean {' or '.join(found[:3])}?" if found else ""
+
+
 def _refuse_name(name: str) -> NoReturn:
     if os.path.isdir(name):
         raise GlyphmillError(f"{name} is a folder. Name a file with one entry a line.")
     if "," in name and all(map(find_list, filter(None, name.split(",")))):
         raise GlyphmillError(f"Put spaces between lists, not commas: {name.replace(',', ' ').strip()}.")
-    hint = suggestion(Path(name).stem, bundled_alphabets()) or " `glyphmill alphabets` lists the bundled ones."
+    hint = suggested_alphabets(Path(name).stem) or " `glyphmill alphabets` lists the bundled ones."
     raise GlyphmillError(f"There is no file or bundled alphabet {name}.{hint}")
 
 

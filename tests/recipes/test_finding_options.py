@@ -10,6 +10,8 @@ from glyphmill.recipes.transform_files import load_pipeline
 # What someone might type, and the flags of which one should come first.
 QUERIES = """
 tilt: rotation
+devanagari: dict
+greek letters: dict
 slant: shear_x hand_slant
 rotate: rotation
 italic: shear_x styles font_favour

@@ -119,6 +119,12 @@ def test_the_page_cannot_tell_which_files_there_are(among_secrets, monkeypatch, 
     assert len(answers) == 1 and "error" in json.loads(answers.pop())
 
 
+@pytest.mark.parametrize(("typed", "meant"), [("devanagri", "devanagari"), ("Cyrillic", "russian")])
+def test_an_unknown_alphabet_gets_the_command_lines_suggestion(ask, run, typed, meant):
+    assert f"Did you mean {meant}?" in ask("check", changes={"dict": typed})["error"]["message"]
+    assert f"Did you mean {meant}?" in run.refused(f"--dict {typed}")
+
+
 def test_characters_in_brackets_are_no_file(ask):
     assert set("".join(image["label"] for image in ask.sheet({"random_strings": "[X-Z~]"})["images"])) == set("XYZ~")
 

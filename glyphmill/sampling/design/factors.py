@@ -89,8 +89,15 @@ def _factor(name: str, recipe: Recipe, texts: KindTexts, photos: Photos) -> Fact
         return _drawn(name, values[name].weights, not owner or owner.per_writer, owner)
     if owner and name.endswith(_PHOTO):
         return _drawn(name, dict.fromkeys(_photos_of(owner, name, recipe, photos), 1.0), owner.per_writer, owner)
-    known = [TEXT, FONT, "kind", WRITER, *(own.name for own in options.values() if own.may_vary)]
-    raise LookupError(f"there is no factor {name}.{suggestion(name, known)}")
+    raise LookupError(f"there is no factor {name}.{_suggested_factor(name, recipe)}")
+
+
+def _suggested_factor(typed: str, recipe: Recipe) -> str:
+    """A flag is found by what it does, too: stroke_fill for color."""
+    from glyphmill.recipes.finding_options import OptionFinder
+
+    flags = (f" Did you mean {own.name}?" for own in OptionFinder(recipe.transforms).find(typed) if own.may_vary)
+    return suggestion(typed, [TEXT, FONT, "kind", WRITER]) or next(flags, "")
 
 
 def _drawn(name: str, weights: dict[Any, float], per_writer: bool = False, owner: Transform | None = None) -> Factor:

@@ -249,6 +249,7 @@ def test_streams_take_a_grid():
         ("--grid blur=1,200", "200 is not between"),
         ("--grid image_mode=L,RGB", "image_mode cannot be a factor"),
         ("--grid language=fr,de", "language cannot be a factor"),
+        ("--tie color=text", "no factor color. Did you mean stroke_fill"),
         ("--grid noise_seed", "no factor"),
         ("--grid text --pattern date", "come from lists"),
         ("--grid length=8,10 --pattern date", "made to measure"),
