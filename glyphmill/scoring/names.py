@@ -15,7 +15,7 @@ class Names:
     """Folders, the suffix and letter case make no difference."""
 
     def __init__(self, image_names: Sequence[str]) -> None:
-        self.example = image_names[0]
+        self.in_order, self.example = image_names, image_names[0]
         self._rows: dict[str, int] = {}
         for row, name in enumerate(image_names):
             if self._rows.setdefault(_stem(name), row) != row:

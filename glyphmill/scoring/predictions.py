@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, cast
 
-from glyphmill.errors import GlyphmillError, some, warn
+from glyphmill.errors import GlyphmillError, counted, some, warn
 from glyphmill.sampling.cells import as_text
 from glyphmill.scoring.names import Names, is_a_key, looks_like_a_name
 from glyphmill.system.user_folders import expanded
@@ -18,7 +18,7 @@ from glyphmill.text.list_tables import NUMERIC
 from glyphmill.text.table_files import Row, TableFile
 from glyphmill.text.titled_tables import MAX_COLUMNS, folded
 
-Predictions = str | PathLike[str] | Mapping[Any, Any]
+Predictions = str | PathLike[str] | Mapping[Any, Any] | Collection[Any]
 _SAMPLE = 2000  # rows that tell the columns apart
 _GUESS_TITLE = re.compile(r"(^|_)(guess|pred|hyp|ocr|output|result|recogni[sz]|rec_text|answer)")
 _OTHER_TITLE = re.compile(
@@ -72,12 +72,16 @@ def _no_match(source: str, found: Sequence[str], example: str) -> NoReturn:
     )
 
 
-def open_predictions(given: Predictions) -> "PredictionsFile | PredictionsDict":
+def open_predictions(given: Predictions) -> "PredictionsFile | PredictionsDict | PredictionsList":
     if isinstance(given, str | PathLike):
         return PredictionsFile(expanded(given))
-    if not hasattr(given, "items"):
-        raise GlyphmillError(f"The predictions are a file or a dict, not a {type(given).__name__}.")
-    return PredictionsDict(given)
+    if (axes := getattr(given, "ndim", 1)) != 1:
+        raise GlyphmillError(f"The predictions have {axes} axes. Give one guess for each image, such as one column.")
+    if hasattr(given, "items"):
+        return PredictionsDict(cast(Mapping[Any, Any], given))
+    if isinstance(given, list | tuple) or hasattr(given, "tolist"):
+        return PredictionsList(cast(Any, given).tolist() if hasattr(given, "tolist") else given)
+    raise GlyphmillError(f"The predictions are a file, a dict, a list or an array, not a {type(given).__name__}.")
 
 
 class PredictionsDict(NamedTuple):
@@ -91,6 +95,21 @@ class PredictionsDict(NamedTuple):
             if (text := as_text(guess)) and not isinstance(guess, str | Real):
                 raise GlyphmillError(f"The guess for {name} is a {type(guess).__name__}, not a text or a number.")
             yield Entry(place, str(name), text)
+
+
+class PredictionsList(NamedTuple):
+    """In the order of the dataset's rows."""
+
+    guesses: Collection[Any]
+    name: str = "The list"
+
+    def entries(self, names: Names, *_: object) -> Iterator[Entry]:
+        if len(self.guesses) != len(names):
+            raise GlyphmillError(
+                f"The list has {counted(len(self.guesses), 'guess', 'guesses')}, and the dataset has "
+                f"{counted(len(names), 'image')}. To score only some, give a dict of guesses by image_name."
+            )
+        return PredictionsDict(dict(zip(names.in_order, self.guesses, strict=True))).entries()
 
 
 class PredictionsFile:

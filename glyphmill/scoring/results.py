@@ -79,7 +79,7 @@ class Score:
         notes: These sentences say what was compared and counted.
         factors: These are the properties of the images, with those that matter most first. Each has a `name` and
             `groups`, and each group has a `name`, `images`, `accuracy` and `cer`.
-        ties: For each tie, this has the groups in which it held and in which it did not.
+        ties: For each tie, this has the groups in which it held and in which it did not, and its `worst_group`.
         fonts: This list has a group for each font, with the worst first.
         characters: Each of these has a `character`, its `count` and its `accuracy`, with the worst first.
         confusions: Each of these has a `label`, the `guess` that took its place, and a `count`.

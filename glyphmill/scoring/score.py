@@ -43,7 +43,8 @@ def score_predictions(
 
     Args:
         dataset: This is the dataset's folder.
-        predictions: This is a file of guesses, or a dict or a pandas Series of guesses by the image's name.
+        predictions: This is a file of guesses, or a dict or a pandas Series of guesses by the image's name. It may also
+            be a list or an array with a guess for every image, in the dataset's order.
         progress: This function is called from time to time with the number of images done, and their total.
         **options: These are the flags of `score`, such as `ignore_case` and `skip_missing`.
 

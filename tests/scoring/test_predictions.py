@@ -6,6 +6,7 @@ import json
 import random
 from pathlib import Path
 
+import numpy as np
 import pandas
 import pytest
 
@@ -160,3 +161,19 @@ def test_the_command_keeps_text_from_the_terminal(run, awkward):
     assert "nothing.tsv" in run.refused(f"score {awkward.folder} nothing.tsv")
     assert "no row that meets" in run.refused(f"score {awkward.folder} guesses.tsv --where text=none")
     assert "None of the guesses" in run.refused(f"score {awkward.folder} guesses.tsv --where 'row>5'")
+
+
+@pytest.mark.parametrize("kind", [list, tuple, np.array])
+def test_guesses_in_the_order_of_the_rows_need_no_names(awkward, kind):
+    named = dict(pairs_of(awkward))
+    guesses = kind(list(named.values()))
+    assert score_predictions(awkward.folder, guesses).as_dict() == score_predictions(awkward.folder, named).as_dict()
+    with pytest.raises(GlyphmillError, match=f"has {len(named) - 1} guesses, and the dataset has {len(named)} images"):
+        score_predictions(awkward.folder, guesses[1:])
+
+
+def test_guesses_with_no_order_or_with_several_for_an_image_are_refused(awkward):
+    pairs = pairs_of(awkward)
+    for given, message in ((frame(pairs), "2 axes"), (np.ones((len(pairs), 9)), "2 axes"), (set(pairs), "not a set")):
+        with pytest.raises(GlyphmillError, match=message):
+            score_predictions(awkward.folder, given)
