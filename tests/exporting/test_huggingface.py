@@ -281,6 +281,20 @@ def test_every_column_of_ours_is_explained():
     assert [name for name, meaning in meanings(columns, (), False).items() if not meaning] == []
 
 
+def test_a_meaning_says_nothing_twice_and_nothing_of_ranges():
+    known = meanings(["blur_radius", "pre_elastic", "sensor_noise", "faded"], (), False)
+    assert [meaning.count(". ") for meaning in known.values()] == [0, 0, 0, 1]
+    assert known["faded"].startswith("Fade the print")  # Its own help does not say what the effect is.
+
+
+def test_the_card_counts_the_classes_that_each_split_has(run):
+    folder = glyphmill.Synthesizer(dict="ascii_digits", count=30, random_seed=0).write()
+    glyphmill.export_dataset(folder, to="huggingface", split="80,10,10", output_dir="to")
+    for part in ("train", "validation", "test"):
+        rows = rows_of("to", part)
+        assert f"| {part} | {len(rows)} | {len({row['text'] for row in rows})} |" in card_of(Path("to"))[1]
+
+
 def test_size_categories_are_the_hubs():
     found = [card.size_category(count) for count in (1, 999, 1000, 28_180, 10**6, 10**12 - 1, 10**12)]
     assert found == ["n<1K", "n<1K", "1K<n<10K", "10K<n<100K", "1M<n<10M", "100B<n<1T", "n>1T"]

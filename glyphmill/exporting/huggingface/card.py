@@ -34,7 +34,7 @@ def card(
             code_block("python", _example(about)),
             "On the Hub, give the repository's name in place of the folder's. `streaming=True` reads rows as needed.",
             "## Splits",
-            table(["Split", "Images"], ([part, f"{count:,}"] for part, count in about.parts.items())),
+            _splits(about),
             parting,
             "## Columns",
             *_columns(about.columns),
@@ -99,6 +99,11 @@ def _example(about: Description) -> str:
     return "\n".join(lines)
 
 
+def _splits(about: Description) -> str:
+    counts = {"Images": about.parts} | ({"Classes": about.classes_in} if about.classes_in else {})
+    return table(["Split", *counts], ([part, *(f"{own[part]:,}" for own in counts.values())] for part in about.parts))
+
+
 def _columns(columns: Sequence[Column]) -> list[str]:
     def listed(some: Sequence[Column]) -> str:
         rows = ([plain(own.name), _type(own), plain(own.meaning or _NOT_GLYPHMILLS)] for own in some)
@@ -108,8 +113,8 @@ def _columns(columns: Sequence[Column]) -> list[str]:
     others = [own for own in columns if own not in first]
     return [
         listed(first),
-        "The other columns say how each image was made. A null means that the setting does not apply to that image. "
-        "An em is the size of the font.",
+        "The other columns say how each image was made, some in the words of an instruction to glyphmill. A null "
+        "means that the setting does not apply to that image. An em is the size of the font.",
         folded(f"{len(others)} more columns", listed(others)),
     ]
 

@@ -32,6 +32,7 @@ class Description(NamedTuple):
     name: str
     columns: Sequence[Column]
     parts: Mapping[str, int]  # images in each
+    classes_in: Mapping[str, int]  # for each part, how many classes of the label it has; empty without a label
     shown: str  # what an image shows, in the plural
     scripts: Sequence[str]
     languages: Sequence[str]

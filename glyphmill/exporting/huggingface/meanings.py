@@ -8,7 +8,8 @@ from glyphmill.recipes.design_options import held_column, level_column
 from glyphmill.recipes.transform_files import Transform, load_pipeline
 
 _SENTENCE_END = re.compile(r"(?<=\.) ")
-_OF_A_FLAG = re.compile(r"^(A range|From a range|Of several|Without|`off`|.* is advised)")  # and not of one value
+# Sentences about a flag, and not about one value
+_OF_A_FLAG = re.compile(r"^(A range|From a range|If both|Of several|Without|`off`|.* (is|are) advised)")
 _BOX = "Each has a polygon of x, y points in pixels, with y down"
 # By a pattern for the column's name. All other columns of glyphmill's are explained by their flag's help.
 _MEANINGS = {
@@ -59,6 +60,8 @@ _MEANINGS = {
     "perspective_corners": "Where the perspective takes the four corners.",
     "perspective_params": "The eight coefficients of the perspective, as Pillow takes them.",
     "foreground": "What the text is filled with.",
+    "stroke_fill": "The colour of the text, as red, green and blue.",
+    "background": "What lies behind the text, such as a colour or a photo (image).",
     "(outline|background|background_polygon_(fill|outline))_color": "A colour, as red, green and blue.",
     "background_random_color_composition_params": "The centre, radius and angle of the square in the background.",
     r"\w+_tone": "The gain and bias that keep this layer apart from the others. 1 and 0 change nothing.",
@@ -103,4 +106,5 @@ def _meaning(column: str, transform: Transform) -> str:
     own = next((o.help for o in (*transform.columns, *transform.flags) if o.column == column and o.help), "")
     effect = _SENTENCE_END.split(transform.summary)[0]
     of_value = filterfalse(_OF_A_FLAG.search, _SENTENCE_END.split(own))
-    return " ".join(dict.fromkeys([effect, *of_value])).strip().replace("`", "")
+    is_said_again = effect.partition(" ")[0] == own.partition(" ")[0]  # Both begin with one verb, such as Blur.
+    return " ".join(dict.fromkeys([*[effect] * (not is_said_again), *of_value])).strip().replace("`", "")

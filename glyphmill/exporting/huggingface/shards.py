@@ -44,6 +44,7 @@ class Shards(ParquetStore):
         super().__init__(folder, name, types=types)
         self._classes, self._levels = classes, levels
         self.files: list[Path] = []
+        self.present: dict[str, set[str]] = {name: set() for name in classes}  # the class numbers that occur
         self._rows = self._bytes = 0
 
     @property
@@ -56,6 +57,8 @@ class Shards(ParquetStore):
             self.files.append(self.folder / f"{self.name}-{len(self.files):05d}{self.suffix}")
             self._unfinished.enter_context(self._drafting(self.files[-1], item._replace(boxes=None)))
         self._write(item)
+        for name, numbers in self.present.items():
+            numbers.update(filter(None, [item.row[name]]))
         self.count, self._rows = self.count + 1, self._rows + 1
         self._bytes += sum(map(len, item.files.values()))
         if self._rows == MOST_ROWS or self._bytes >= MOST_BYTES:
