@@ -15,6 +15,7 @@ from glyphmill.page_layout.records import Scope
 from glyphmill.page_layout.styles import OTHER, Look, Style
 from glyphmill.page_layout.template import ONE_OF, Node
 from glyphmill.recipes import kinds
+from glyphmill.text.titled_tables import as_truth
 
 
 @dataclass
@@ -148,6 +149,8 @@ class Block:
             value = found.data if (found := self.find(name)) else None
             if allowed is None and type(value) is float and 0 < value < 1:  # as a switch would take it
                 value = self._chosen(Wanted(Chance(value), f"values.{name}"))
+            if allowed is None and found and found.is_users and type(value) is str and value.isalpha():
+                value = as_truth(value)  # A spreadsheet writes FALSE, or its language's word for that.
             if not (value and value not in ("false", "off") if allowed is None else spelled(value) in allowed):
                 return False
         return True

@@ -2,24 +2,24 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
-from glyphmill.errors import GlyphmillError, describe_character, some, warn
+from glyphmill.errors import GlyphmillError, describe_character, some, suggestion, warn
 from glyphmill.page_layout.content import tidied
+from glyphmill.page_layout.fields import Fields, names_in
 from glyphmill.page_layout.kinds import FIELD_CHECKS
 from glyphmill.page_layout.records import ENTRY, Records
-from glyphmill.page_layout.template import Node, Template
+from glyphmill.page_layout.template import Template
 from glyphmill.recipes import kinds
 from glyphmill.text.syllables import flaw
 
-_STANDING_IN = {"text", "pattern", "source", "words", "blocks", "rows", "tick"}  # for a field that a record lacks
 CanDraw = Callable[[str], bool]
 
 
 class Survey:
     """Of every field that the templates show, in every record."""
 
-    def __init__(self, templates: Sequence[Template], records: Records | None, draws: CanDraw) -> None:
+    def __init__(self, templates: Sequence[Template], fields: Fields, records: Records | None, draws: CanDraw) -> None:
         self.characters, self._present = set[str](), set[str]()
         self._longest: dict[tuple[object, ...], tuple[int, int]] = {}
         self._draws = draws
@@ -30,7 +30,7 @@ class Survey:
                 self._leanings[None] += 0 if template.is_bundled else _leaning(texts)
                 for text in texts:
                     self._note(text, "" if template.is_bundled else f"{template.name}, {node.place}")
-        shown = {name for template in templates for node in template.nodes for name in _names(node)} - {ENTRY}
+        shown = {name for template in templates for node in template.nodes for name in names_in(node)} - {ENTRY}
         self._particular = [
             node
             for template in templates
@@ -39,6 +39,7 @@ class Survey:
         ]
         if records:
             self._read(records, shown)
+            self._warn_of_unused_fields(fields, records)
         for template in templates:
             self._warn_of_absent_fields(template, records)
 
@@ -85,10 +86,16 @@ class Survey:
             if text and f".{name}".endswith(f".{node.keys['field']}") and (why := FIELD_CHECKS[node.kind](node, text)):
                 raise GlyphmillError(f"{where}, in {node.place}: {why}.")
 
+    def _warn_of_unused_fields(self, fields: Fields, records: Records) -> None:
+        if unused := fields.unused(self._present):
+            nested = [f"{each}.{name}" for name in unused for each, own in fields.of_lists.items() if name in own]
+            hint = f" It has {some(nested, 8)}." if nested else suggestion(unused[0], fields.names)
+            warn(f"The template has no place for these fields of {records.path}: {some(unused, 8)}.{hint}")
+
     def _warn_of_absent_fields(self, template: Template, records: Records | None) -> None:
         if template.is_bundled or any("records" in node.keys for node in template.nodes):
             return
-        needed = {name for node in template.nodes for name in _names(node, are_needed=True)}
+        needed = {name for node in template.nodes for name in names_in(node, are_needed=True)}
         absent = [
             name
             for name in sorted(needed - {ENTRY, kinds.COLUMN, *template.values})
@@ -97,14 +104,6 @@ class Survey:
         if absent:
             cause = f"no record of {records.path} has" if records else "no --records is given for"
             warn(f"Some blocks of {template.name} are left out, since {cause} {some(absent)}.")
-
-
-def _names(node: Node, are_needed: bool = False) -> Iterator[str]:
-    """Of the fields that it shows, or of those without which it is left out."""
-    if not are_needed or _STANDING_IN.isdisjoint(node.keys):
-        yield from (node.keys[key] for key in ("field", "each") if key in node.keys)
-    yield from node.keys.get("when", ()) if are_needed else ()
-    yield from (name for phrase in node.keys.get("text", ()) for name in phrase[1::2])
 
 
 def _sizes(value: object) -> list[int]:

@@ -26,6 +26,7 @@ from glyphmill.page_layout.box import NoRoom, Room
 from glyphmill.page_layout.checking import Survey
 from glyphmill.page_layout.dice import Dice
 from glyphmill.page_layout.draft import Draft, Workshop
+from glyphmill.page_layout.fields import Fields
 from glyphmill.page_layout.flattening import Flat
 from glyphmill.page_layout.fonts import Library
 from glyphmill.page_layout.kinds import all_kinds
@@ -62,12 +63,15 @@ class PageSampler(Sampler):
             raise GlyphmillError(f"The kind {lacking[0]} has no template, though others have. Give it one too.")
         self._patterns = patterns = Patterns(options)
         super().__init__(recipe, seed)
-        self.records = Records(Path(options["records"])) if "records" in options else None
         fonts, templates = self.span_fonts.fonts, list(self.templates.values())
+        fields = Fields(templates)
+        self.records = (
+            Records(Path(options["records"]), fields.names, fields.of_lists) if "records" in options else None
+        )
         library = Library(fonts, len(self.fonts.fonts), self.texts.characters, options)
         files, plans = FontFiles({font.file.name: font.file for font in fonts}), Plans(recipe.transforms, self.photos)
         measurer = Measurer(recipe.transforms, files.values())
-        self._survey = survey = Survey(templates, self.records, library.draws)
+        self._survey = survey = Survey(templates, fields, self.records, library.draws)
         sources = (source for own in templates for source in own.sources.values())
         added = survey.characters.union(patterns.characters, *(own.characters for own in sources))
         self.texts.characters = self.texts.characters | added | {"\n"}

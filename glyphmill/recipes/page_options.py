@@ -30,7 +30,9 @@ PAGES = [
         flag=Flag(needs=(TEMPLATE, None), dropped_by=[TEMPLATE, f"{TEMPLATE}=off"]), can_be_off=True,
     ),
     Option(
-        "records", File(), "Fill the template's fields from this JSON Lines file, which has a record for each page.",
+        "records", File(),
+        "Fill the template's fields from this file, which has a record for each page. It is a CSV table, a JSON list "
+        "or JSON Lines.",
         flag=_OF_A_TEMPLATE, can_be_off=True,
     ),
     Option(

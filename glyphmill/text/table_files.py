@@ -20,7 +20,7 @@ NUMBER_MARKS = (".,", ",.")  # before decimals, and between thousands
 TOTAL = re.compile(r"(grand )?total:?|sum:?", re.IGNORECASE)
 _MAX_COUNT = 1e30
 SAMPLE = 2000  # lines that tell what a file is
-_NOT_TEXT = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".parquet")
+NOT_TEXT = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".parquet")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\t;, ]*\n', re.IGNORECASE)
 _QUOTED_AMONG_TABS = re.compile(r'(?<![^\t\n])"((?:[^"]|"")*+)"(?![^\t\n])')
@@ -34,7 +34,7 @@ class Row(NamedTuple):
 
 class TableFile:
     def __init__(self, path: Path, most_bytes: int = MAX_FILE_BYTES) -> None:
-        if path.suffix.lower() in _NOT_TEXT:
+        if path.suffix.lower() in NOT_TEXT:
             raise GlyphmillError(f"{path} is a {path.suffix} file, which glyphmill cannot read. Save it as CSV UTF-8.")
         # Files joined end to end have byte-order marks at the start of later lines too.
         self.path, text = path, read_text(path, most_bytes).replace("\n\ufeff", "\n")

@@ -193,14 +193,92 @@ def test_with_no_language_a_page_goes_the_way_of_most_of_the_users_letters(capti
     assert [page.texts[1].x > page.width / 2 for page in made] == mirrored
 
 
+BILLS = [
+    {"number": "007", "shop": {"name": "Weiß; Co"}, "total": "29,00 €",
+     "items": [{"name": "Nut", "amount": "9,00"}, {"name": 'Bolt 1"', "amount": "20,00"}]},
+    {"number": "008", "shop": {"name": "Weiß; Co"}, "total": "1,50 €", "items": [{"name": "Nut", "amount": "1,50"}]},
+]  # fmt: skip
+TABLE = """number;shop.name;items.name;items.amount;total
+007;"Weiß; Co";Nut;9,00;29,00 €
+007;"Weiß; Co";"Bolt 1\"\"";20,00;29,00 €
+008;"Weiß; Co";Nut;1,50;1,50 €
+"""
+BILL = """
+    [page]
+    blocks = [{text = "{number} {shop.name}"}, {each = "items", text = "{name} {amount}"}, {field = "total"}]
+"""
+
+
+def _saved(name, content, template=BILL):
+    Path(name).write_bytes(content.encode())
+    Path("recipe.toml").write_text(f"records = '{name}'")
+    return source(template, config="recipe.toml")
+
+
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    ("name", "content", "numbers"),
     [
-        (b'[\n {"total": 1}\n]', "is a JSON list"),
-        (b'{\n "total": 1\n}', "spreads a record over several lines"),
-        (b"total,tags\n1,a\n", "is not JSON"),
+        ("r.json", json.dumps(BILLS), [1, 2]),
+        ("r.json", json.dumps(BILLS, indent=2), [1, 2]),
+        ("r.csv", TABLE, [2, 4]),
+        ("r.csv", "\ufeffBills\r\n\r\n" + TABLE.replace("number;shop", "Number;Shop").replace("\n", "\r\n"), [4, 6]),
+        ("r.csv", TABLE.replace('007;"Weiß; Co";"Bolt', ';;"Bolt').replace("9,00;29,00 €", "9,00;"), [2, 4]),
+        ("r.txt", TABLE.replace(";", "\t").replace("\t Co", "; Co"), [2, 4]),
     ],
 )
-def test_a_file_of_another_kind_is_named_as_such(content, cause):
-    with pytest.raises(GlyphmillError, match=f"r.jsonl {cause}, but records are JSON Lines"):
-        _from_file(content)
+def test_a_json_list_and_a_spreadsheet_give_the_pages_of_json_lines(name, content, numbers):
+    rows = _saved(name, content).rows(range(2))
+    assert [row["text"] for row in rows] == [
+        '007 Weiß; Co\nNut 9,00\nBolt 1" 20,00\n29,00 €',
+        "008 Weiß; Co\nNut 1,50\n1,50 €",
+    ]
+    assert [page_of(row) for row in rows] == pages(BILL, BILLS, count=2)
+    assert [row["record_line"] for row in rows] == numbers
+
+
+def test_rows_are_joined_only_for_the_entries_of_a_list():
+    assert [row["text"] for row in _saved("r.csv", "a\nx\nx\ny\n", NARROW).rows(range(3))] == ["x", "x", "y"]
+    (row,) = _saved("r.csv", "who.name,total,tags\nA,1,x\nA,,y\n", FORM).rows([0])
+    assert row["text"] == "A\nDUE 1\nx OF A\ny OF A"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("r.csv", TABLE.replace("008", "007"), "r.csv, row 4, column total differs from row 2, but its number"),
+        ("r.csv", "Nummer;Betrag\n1;2", "r.csv has no row of titles that glyphmill knows"),
+        ("r.csv", "number;total", "r.csv holds no record"),
+        ("r.xlsx", "PK", "Save it as CSV UTF-8"),
+        ("r.json", '[\n{"total": 1}\n{"total": 2}]', "r.json, line 3 is not JSON"),
+        ("r.json", '[{"total": 1}, 2]', "r.json, record 2 is not a record"),
+        ("r.json", "[" * 100_000, "nested more than the limit"),
+    ],
+    ids=lambda own: own[:20],
+)
+def test_a_bad_file_of_records_is_refused_with_its_cause(name, content, message):
+    with pytest.raises(GlyphmillError, match=re.escape(message)):
+        _saved(name, content)
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [
+        ({"total": 1, "items": [{"name": "a", "amout": 1}]}, "records.jsonl: items.amout. Did you mean items.amount?"),
+        ({"total": 1, "amount": 1}, "records.jsonl: amount. It has items.amount."),
+    ],
+)
+def test_a_field_that_no_block_would_show_is_named(record, message):
+    with pytest.warns(GlyphmillWarning, match=re.escape(message)):
+        source("receipt", [record])
+
+
+def test_fields_that_decide_a_block_or_that_an_entry_inherits_are_not_called_unused(recwarn):
+    template = "[page]\nblocks = [{each = 'items', text = '{name} {currency}', unless = 'void'}]"
+    (page,) = pages(template, [{"currency": "EUR", "items": [{"name": "a"}, {"name": "b", "void": True}]}])
+    assert lines(page) == ["a EUR"] and not recwarn
+
+
+def test_a_spreadsheets_false_leaves_a_block_out():
+    template = "[page]\nblocks = [{field = 'a'}, {text = 'Paid', when = 'paid'}]"
+    rows = _saved("r.csv", "a,paid\nx,FALSE\nx,FALSCH\nx,\nx,TRUE\n", template).rows(range(4))
+    assert [row["text"] for row in rows] == ["x", "x", "x", "x\nPaid"]
