@@ -97,3 +97,8 @@ def test_the_manuals_examples_run(run):
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, {})
     assert Path("kana/licences/LICENSE-UNICODE.txt").is_file()
+
+
+def test_datasets_learns_the_sizes_of_the_splits_from_the_card(tricky):
+    splits = datasets.load_dataset_builder(str(tricky[1])).info.splits
+    assert splits.total_num_examples == len(TRICKY) and all(own.num_bytes for own in splits.values())

@@ -51,7 +51,8 @@ def card(
 
 
 def _facts(about: Description) -> dict[str, Any]:
-    info: dict[str, Any] = {"splits": [{"name": part, "num_examples": own} for part, own in about.parts.items()]}
+    splits = [{"name": part, "num_bytes": about.bytes_in[part], "num_examples": n} for part, n in about.parts.items()]
+    info: dict[str, Any] = {"splits": splits}
     if sum(len(own.classes) for own in about.columns) <= MOST_CLASSES_LISTED:
         info = {"features": [{"name": own.name, **_feature(own)} for own in about.columns]} | info
     files = [{"split": part, "path": files_of(part)} for part in about.parts]

@@ -32,6 +32,7 @@ class Description(NamedTuple):
     name: str
     columns: Sequence[Column]
     parts: Mapping[str, int]  # images in each
+    bytes_in: Mapping[str, int]  # of each part's images and masks
     classes_in: Mapping[str, int]  # for each part, how many classes of the label it has; empty without a label
     shown: str  # what an image shows, in the plural
     scripts: Sequence[str]

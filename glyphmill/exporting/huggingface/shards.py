@@ -45,6 +45,7 @@ class Shards(ParquetStore):
         self._classes, self._levels = classes, levels
         self.files: list[Path] = []
         self.present: dict[str, set[str]] = {name: set() for name in classes}  # the class numbers that occur
+        self.image_bytes = 0  # in all files
         self._rows = self._bytes = 0
 
     @property
@@ -60,7 +61,8 @@ class Shards(ParquetStore):
         for name, numbers in self.present.items():
             numbers.update(filter(None, [item.row[name]]))
         self.count, self._rows = self.count + 1, self._rows + 1
-        self._bytes += sum(map(len, item.files.values()))
+        self._bytes += (size := sum(map(len, item.files.values())))
+        self.image_bytes += size
         if self._rows == MOST_ROWS or self._bytes >= MOST_BYTES:
             self._unfinished.close()
             self._rows = self._bytes = 0

@@ -111,6 +111,7 @@ class HuggingFace(Parquet):
             self.name,
             [own._replace(meaning=known[own.name], classes=self._names.get(own.name, ())) for own in columns],
             {part: self._shards[part].count for part in parts},
+            {part: self._shards[part].image_bytes for part in parts},
             {part: len(self._shards[part].present[label]) for label in list(self._classes)[:1] for part in parts},
             " and ".join(kind for kind, count in self._shown.most_common() if count * 5 >= self.count),
             [script_name(script) for script, _ in scripts.most_common()],
