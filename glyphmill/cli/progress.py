@@ -2,11 +2,12 @@
 
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from typing import Any
 
 from glyphmill.dataset.write.appending import Written
-from glyphmill.errors import counted, warn
+from glyphmill.errors import counted, some, warn
 
 _QUIET_SECONDS = 1.0
 # Shares of the images past which a note is a warning. The presets draw boldly and count on easing.
@@ -36,15 +37,8 @@ class ProgressReport(AbstractContextManager["ProgressReport"]):
 
     def finish(self, written: Written, details: str = "") -> None:
         total, fonts = written.already_there + written.new.images, len(written.new.fonts)
-        eased = "would have made the text hard to read, so its values were eased. Their rows hold the values used"
-        notes = [(f"{name} {eased}", images, _MOST_EASED) for name, images in sorted(written.new.eased.items())]
-        redrawn = "the text would not have fitted, or been too small or faint to read, so another row was drawn"
-        notes.append((redrawn, written.new.redrawn, _MOST_REDRAWN))
-        for what, images, most in () if written.new.marked else notes:  # Marked rows have had their own warning.
-            if images > most * total:
-                warn(f"In {images:,} of the images, {what}.")
-            elif images and not self._silent:
-                print(f"In {images:,} of the images, {what}.")
+        if not written.new.marked:  # Marked rows have had their own warning.
+            self._tell_of_changes(written.new.eased, written.new.redrawn, total)
         if not self._silent:
             made = counted(total, "image")
             if written.already_there:
@@ -53,3 +47,22 @@ class ProgressReport(AbstractContextManager["ProgressReport"]):
                 made += f" in {counted(fonts, 'font')}"
             place = written.url or written.folder
             print(f"{made}{details}, {time.monotonic() - self._started:.1f} s. The dataset is in {place}")
+
+    def _tell_of_changes(self, eased: Mapping[str, int], redrawn: int, total: int) -> None:
+        """`eased` counts the images in which each effect was weakened."""
+        notes, seldom = list[str](), list[str]()
+        for name, images in sorted(eased.items(), key=lambda own: (-own[1], own[0])):
+            if images > _MOST_EASED * total:
+                warn(
+                    f"In {images:,} of the images, {name} would have made the text hard to read, so its values were "
+                    "eased. Their rows hold the values used."
+                )
+            elif images:
+                seldom.append(f"{name} in {counted(images, 'image')}")
+        if seldom:
+            notes.append(f"To keep the text readable, effects were weakened (eased): {some(seldom, 3)}.")
+        if redrawn:
+            why = "the text would not have fitted, or been too small or faint to read, so another row was drawn"
+            (warn if redrawn > _MOST_REDRAWN * total else notes.append)(f"In {redrawn:,} of the images, {why}.")
+        if notes and not self._silent:
+            print(*notes, sep="\n")

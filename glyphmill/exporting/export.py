@@ -100,7 +100,8 @@ def export_dataset(dataset: str | PathLike[str], progress: Progress | None = Non
 def _format_options(kind: type[Writer], values: Mapping[str, Any], dataset: StoredDataset) -> dict[str, Any]:
     given = {option.name: values[option.name] for option in OF_FORMATS if values.get(option.name)}
     if idle := sorted(given.keys() - kind.OPTIONS.keys()):
-        raise GlyphmillError(f"--{idle[0]} does not go with --to {values['to']}.")
+        use = next(option.help for option in OF_FORMATS if option.name == idle[0]).partition(". ")[0].rstrip(".")
+        raise GlyphmillError(f"--{idle[0]} does not go with --to {values['to']}. Its use is this: {use}.")
     if given.get("label_order") == VISUAL and kind.OPTIONS["label_order"] != STORED:
         del given["label_order"]  # The trainer has its own kind.
     if given.get("boxes") == "blocks" and values["to"] != "yolo":

@@ -103,6 +103,8 @@ def font_file(path: Path) -> Path:
     if path.parent in (Path(), Path("fonts/fonts")) and path.name.lower() in bundled:
         return bundled[path.name.lower()]
     hint = suggestion(path.name, (font.file.name for font in bundled_fonts()))
+    if not path.suffix:
+        hint += " A font that is installed on your system is named by the path of its file."
     raise GlyphmillError(f"There is no font file {path}.{hint}")
 
 

@@ -37,7 +37,8 @@ def override(
     }
     for name in sorted(on & beaten.keys()):
         both = f" To draw from both, add --mix {beaten[name]}=1 {name}=1." if name in SOURCES else ""
-        warn(f"--{name} is ignored, since --{beaten[name]} is given too.{both}")
+        some_only = " To draw with single fonts, give --font alone, with their paths." if name == "font" else ""
+        warn(f"--{name} is ignored, since --{beaten[name]} is given too.{both}{some_only}")
     outdated = {name for name, o in options.items() if on.intersection(o.flag.beats) or o.flag.is_dropped_by(newer)}
     for name in (gone := {*newer, *beaten, *outdated - mixed, "chance"}):
         values.pop(name, None)

@@ -23,8 +23,8 @@ def sample(
     texture_dir: Annotated[str | None, Folder()] = None,
 ) -> dict[str, Any]:
     """
-    texture: Lay the detail of a photo over the background, which keeps its colour. At 1 the detail is as strong as in
-        the photo.
+    texture: Lay the detail of a photo over the background, which keeps its brightness. At 1 the detail and its colours
+        are as strong as in the photo.
     texture_dir: Take the photos for --texture from this folder.
     """
     if not texture:

@@ -125,6 +125,7 @@ def test_very_many_images_go_into_subfolders(run, letters, monkeypatch):
         ("--to coco --split_by fnt", "Did you mean font"),
         ("--to coco --split_by none --split 1,1,1", "--split does nothing"),
         ("--to coco --split_by text", "too few (2) to fill 3 parts"),
+        ("--to coco --target fields", "With --to donut"),
         ("--to coco --label_order visual", "--label_order does not go with --to coco"),
         ("--to automl", "images of one size"),
         ("--to automl --is_regression", "needs --label_name"),

@@ -71,6 +71,10 @@ background photos: image_dir background
 make it darker: brightness
 saturation: color_enhance
 seven segment display: segments
+stamped: relief
+stamped metal: relief
+dot peen: dot_matrix
+brushed: texture
 """
 
 

@@ -127,6 +127,7 @@ def test_one_kind_of_a_preset_in_a_narrow_window(page):
     expect(control.get_by_role("textbox", name="blur", exact=True)).to_have_value("0.3 0.9")
     control.get_by_role("textbox", name="blur", exact=True).fill("1")
     expect(page.locator("#command")).to_contain_text("--kind_shares longhand=1 --blur 1 --chance blur=0.7")
+    expect(control).to_contain_text("Only 70% of the images get this.")
     for part in ("#kind", "#search", "#sheet img >> nth=0", "#command", "#save"):
         expect(page.locator(part)).to_be_in_viewport()
     assert page.evaluate("[...document.querySelectorAll('html, #options')].every(o => o.scrollWidth <= 400)")

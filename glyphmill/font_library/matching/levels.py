@@ -36,6 +36,11 @@ class FontLevels:
             )
             return
         if "font_shares" in options:
+            if folders := [name for name in ("font_dir", "font_pack", "font_index") if name in options]:
+                raise GlyphmillError(
+                    f"Single fonts cannot be named or weighted together with --{folders[0]}. Leave it out, and name "
+                    "each font by its path, as in font=my-fonts/a.ttf,my-fonts/b.ttf."
+                )
             raise GlyphmillError("--font_shares weighs the files of --font, and none is given.")
         if not self.fonts:
             raise GlyphmillError("No one font draws all of these texts, as each level of the factor font must.")

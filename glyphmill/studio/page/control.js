@@ -138,7 +138,13 @@ export function control(option) {
       return Object.entries(inUse(own).kinds).map(([kind, text]) => `${kind}: ${own} ${text || none}`);
     });
     const what = differing.includes(name) ? "value" : "chance";
-    kinds.textContent = differing.length ? `The ${what} differs by kind. A change applies to all kinds.` : "";
+    // A changed value keeps the preset's chance, which may be so small that the sheet hardly changes.
+    const chance = name in state.changes && Number(textOf(chanceOf(name)));
+    const percent = Number((100 * chance).toPrecision(2));
+    kinds.textContent = [
+      chance > 0 && chance < 1 ? `Only ${percent}% of the images get this. Set its chance to 1 for all.` : "",
+      differing.length ? `The ${what} differs by kind. A change applies to all kinds.` : "",
+    ].join(" ").trim();
     kinds.title = values.join("\n");
   }
 
