@@ -106,3 +106,19 @@ def test_the_examples_of_page_labels_run(run):
     exec(blocks("docs/page-labels.md", "python")[0], {})
     assert run.capsys.readouterr().out == "['Total', '9.50']\n"
     assert len(parse_texts(blocks("docs/page-labels.md", "json")[1])) == 2
+
+
+def test_the_ocr_jobs_run(run):
+    pytest.importorskip("wordfreq")
+    pytest.importorskip("pyarrow")
+    shutil.copytree(ROOT / "examples/ocr_jobs", "examples/ocr_jobs")
+    shutil.copy(ROOT / "LICENSE", ".")
+    for line in "".join(blocks("docs/ocr-jobs.md", "sh")).replace("\\\n", "").splitlines():
+        if line.startswith("for image"):  # A reader that is always wrong stands in for Tesseract.
+            Path("guesses.tsv").write_text("".join(f"{own}\tx\n" for own in Path("out/limits/data").iterdir()))
+        elif not line.startswith("glyphmill preview"):
+            line = re.sub(r"--count \d+", "--count 1" if "--grid" in line else "--count 3", line)
+            small = " --em_size 8" if "--records" in line else ""
+            drawing = " -p 1 -rsd 0" if line.startswith("glyphmill --") else ""
+            assert run.status(f"{line.removeprefix('glyphmill ')}{small}{drawing}") == 0, run.err
+            assert "no place" not in run.err
