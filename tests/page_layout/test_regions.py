@@ -115,7 +115,7 @@ def test_the_guide_leads_to_a_training_set(run):
     regions, printed = (tomllib.loads(own) for own in blocks("docs/own-forms.md", "toml"))
     assert regions["page"]["regions"].items() <= FORM["regions"].items() and printed["printed"] == FORM["printed"][:2]
     for line in "".join(blocks("docs/own-forms.md", "sh")).splitlines():
-        line = line.removeprefix("glyphmill ").replace("1000", "2 -p 1").replace("preview", "preview --count 2")
+        line = line.removeprefix("glyphmill ").replace("1000", "2 -p 1 -rsd 0").replace("preview", "preview --count 2")
         assert run.status(line) == 0, run.err
     assert run.status("verify out/hand") == 0, run.err
     first = json.loads(next(Path("for_donut").rglob("metadata.jsonl")).read_text(encoding="utf-8").splitlines()[0])
