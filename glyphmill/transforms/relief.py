@@ -24,6 +24,8 @@ _BEVEL, _FINEST_BEVEL = 0.3, 0.6  # as a sigma: in stroke widths, and in pixels
 _SHADE = 100  # grey levels on the steepest slope
 # A stroke that runs toward the light has no lit or shaded side, and shows by this alone.
 _LEAST_TONE = 36  # grey levels
+_TONE_A_DEVIATION = 2.5  # On a rough ground, that tone must also stand out from the ground's own variation.
+_NARROWEST_CARVED = 3  # pixels. A narrower stroke has no room for two slopes, and needs more tone.
 
 
 def transform(
@@ -39,15 +41,16 @@ def transform(
         catch the light.
     relief_light: Light --relief from this direction, in degrees counter-clockwise from the right.
     relief_paint: Let the letters of --relief keep this share of their own colour. At 0 they look like the background,
-        and are only 36 grey levels darker or lighter.
+        and are only 36 grey levels darker or lighter, or more if the background is rough or the strokes are thin.
     """
-    bevel, angle = max(_BEVEL * stroke_width(layers.coverage), _FINEST_BEVEL), math.radians(relief_light)
+    stroke = stroke_width(layers.coverage)
+    bevel, angle = max(_BEVEL * stroke, _FINEST_BEVEL), math.radians(relief_light)
     heights = gaussian(layers.coverage.astype(np.float32), bevel)
     toward_the_light = math.cos(angle) * _slope(heights, 1, 0) - math.sin(angle) * _slope(heights, 0, 1)
     # A slope that falls toward the light faces it.
     gain = -relief * _SHADE / max(float(abs(toward_the_light).max()), 1)
     shade = cv2.convertScaleAbs(toward_the_light, alpha=gain, beta=MIDDLE)
-    layers.blend = partial(_carved, layers.blend, shade, relief_paint)
+    layers.blend = partial(_carved, layers.blend, shade, relief_paint, stroke)
     return layers
 
 
@@ -55,9 +58,14 @@ def _slope(heights: Pixels, right: int, down: int) -> Pixels:
     return cv2.Sobel(heights, cv2.CV_32F, right, down)
 
 
-def _carved(blend: Callable[[Layers], Pixels] | None, shade: Pixels, paint: float, layers: Layers) -> Pixels:
+def _carved(
+    blend: Callable[[Layers], Pixels] | None, shade: Pixels, paint: float, stroke: float, layers: Layers
+) -> Pixels:
     painted = blend(layers) if blend else paste(layers, layers.background)
     text, ground = (grey(mean_colour(fill, layers.coverage)) for fill in (layers.foreground, layers.background))
-    least = _LEAST_TONE / max(abs(text - ground), _LEAST_TONE)
+    bare = as_pixels(layers.background, shade.shape)
+    roughness = cv2.meanStdDev(cv2.cvtColor(bare, cv2.COLOR_RGB2GRAY), mask=layers.coverage)[1].item()
+    tone = max(_LEAST_TONE, _TONE_A_DEVIATION * roughness) * _NARROWEST_CARVED / min(max(stroke, 1), _NARROWEST_CARVED)
+    least = tone / max(abs(text - ground), tone)
     kept = least + (1 - least) * paint
-    return added(cv2.addWeighted(painted, kept, as_pixels(layers.background, shade.shape), 1 - kept, 0), shade, 1)
+    return added(cv2.addWeighted(painted, kept, bare, 1 - kept, 0), shade, 1)

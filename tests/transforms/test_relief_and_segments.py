@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from glyphmill import Synthesizer
 from tests.support import border, grey, one
 
 EIGHT = np.ones((3, 3))
@@ -24,6 +25,27 @@ def test_raised_letters_are_bright_toward_the_light_and_cut_ones_away_from_it(re
 def test_a_stroke_that_runs_toward_the_light_still_shows(paint, tone):
     levels = grey(one("l", relief=1, relief_light=90, **STONE | {"relief_paint": paint}).image)
     assert 140 - levels[64].min() == pytest.approx(tone, abs=1)
+
+
+def test_unpainted_letters_stand_out_from_a_rough_ground():
+    samples = Synthesizer(
+        text="88", relief=0.01, texture=1.5, size=48, count=30, random_seed=0, font="notosans.ttf", **STONE
+    )
+    roughest = 0
+    for sample in samples:
+        levels, ink = grey(sample.image), np.asarray(sample.mask) > 250
+        bare = grey(samples.render(sample.row | {"relief": None, "relief_paint": None, "relief_light": None}).image)
+        ground = bare[np.asarray(sample.mask) == 0]
+        assert ground.mean() - levels[ink].mean() > 1.2 * ground.std()
+        roughest = max(roughest, ground.std())
+    assert roughest > 36
+
+
+def test_small_unpainted_letters_get_more_tone():
+    def tone(paint):
+        return 140 - grey(one("l", relief=0.01, size=12, **STONE | {"relief_paint": paint}).image).min()
+
+    assert tone(0) / tone(1) > 1.3 * 36 / 140  # A wide stroke keeps 36 of its 140 levels.
 
 
 @pytest.mark.parametrize("shape", [{}, {"view_side": 40, "view_below": 20, "arc": 60}])
