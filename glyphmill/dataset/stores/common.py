@@ -18,6 +18,7 @@ Labels = Iterator[tuple[str, Cells, dict[str, Any] | None]]  # for each sample: 
 # What a packed format calls each file, by the column that names it.
 FIELDS = {"image_name": "image", "mask_name": "mask", "cluster_mask_name": "cluster_mask"}
 ROWS_A_FILE = 10_000
+_EXTRAS = {"lmdb": "lmdb", "pyarrow": "parquet", "ray": "ray", "fsspec": "ray"}
 
 
 class Item(NamedTuple):
@@ -43,7 +44,8 @@ def extra(module: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
-        raise GlyphmillError(f"This needs {error.name}. Run: pip install {module.partition('.')[0]}") from None
+        name = _EXTRAS[module.partition(".")[0]]  # Unlike the bare package, it holds the versions that work.
+        raise GlyphmillError(f'This needs {error.name}. In your clone, run: pip install ".[{name}]"') from None
 
 
 @contextmanager

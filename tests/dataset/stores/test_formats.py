@@ -146,7 +146,7 @@ def test_many_files_go_into_subfolders(run, monkeypatch):
 
 def test_a_missing_extra_is_named_before_anything_is_written(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "lmdb", None)
-    assert "pip install lmdb" in run.refused("--format lmdb")
+    assert 'pip install ".[lmdb]"' in run.refused("--format lmdb")
 
 
 def test_python_writes_a_format(run):
