@@ -66,7 +66,7 @@ def dataset_of(measure: Measure, seed: int, folder: Path, yardstick: Path) -> Pa
     if not measure.is_cut:
         return folder / "set"
     run_glyphmill("export", folder / "set", "--to", "folder", "--output_dir", folder / "lines")
-    return folder / "lines"
+    return folder / "lines" / "train"
 
 
 def judged(measure: Measure, seed: int, dataset: Path, yardstick: Path) -> dict[str, object]:
