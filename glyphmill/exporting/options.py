@@ -54,7 +54,8 @@ SPLITTING = [
     Option(
         "split", NumberList(Number(None, 0), [2, 3], shares, "X,X[,X]"),
         "Divide the images among train, validation and, if given, test by these shares. Without it, they are "
-        "80,10,10. Without --split_by, it splits by image, and the lines of a corpus by document.",
+        "80,10,10. Without --split_by, it splits by image, the lines of a corpus by document, and pages from "
+        "--records by record.",
     ),
     replace(CORE_OPTIONS["random_seed"], help="Split in another way. Without it, the split is always the same."),
 ]  # fmt: skip

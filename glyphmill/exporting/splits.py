@@ -8,6 +8,7 @@ from glyphmill.dataset.reading import StoredDataset
 from glyphmill.errors import GlyphmillError, warn
 from glyphmill.exporting.font_families import families_by_face, own_family
 from glyphmill.font_library.families import DEFAULT_SHARES, part_of
+from glyphmill.page import RECORD_LINE
 from glyphmill.text.document_splits import COLUMNS, DOCUMENT, END, START, DocumentSplit
 from glyphmill.values import SPLITS, drawn_text, whole_cell
 
@@ -31,7 +32,7 @@ class Splitter:
         """`label` is the column of the classes. `font_folders` are searched for fonts that have moved."""
         stored = next((name for name in _STORED if name in dataset.columns), NONE)
         of_a_corpus = set(dataset.columns).issuperset(COLUMNS)
-        alone = DOCUMENT if of_a_corpus else "image"
+        alone = DOCUMENT if of_a_corpus else RECORD_LINE if RECORD_LINE in dataset.columns else "image"
         self.by = find_column(by, dataset, "--split_by", _KINDS) if by else alone if shares else stored
         self._stated = [self.by] if by else [name for name in _STORED if name in dataset.columns]
         self._shares, self._salt = shares or DEFAULT_SHARES, "" if seed is None else f"{seed} "
@@ -58,6 +59,7 @@ class Splitter:
             "image": lambda number, row: str(number),
             "text": lambda number, row: drawn_text(dict(row)).casefold(),
             "font": lambda number, row: own_family(row),
+            RECORD_LINE: lambda number, row: row[RECORD_LINE] or f"image {number}",  # A merged set may hold others.
         }.get(self.by, lambda number, row: row[column])
         if (groups := self._survey(dataset)) is not None:
             self._deal(groups)
@@ -115,7 +117,10 @@ class Splitter:
         """Shuffle the groups and cut them at the shares, with at least one in each part."""
         parts = self.parts
         if len(groups) < len(parts):
-            raise GlyphmillError(f"--split_by {self.by}: there are too few ({len(groups)}) to fill {len(parts)} parts.")
+            other = " If the parts may share them, give --split_by image." * (self.by != "image")
+            raise GlyphmillError(
+                f"--split_by {self.by}: there are too few ({len(groups)}) to fill {len(parts)} parts.{other}"
+            )
         if self.by in ("text", "font"):  # By its hash alone, a text or family has one part in all datasets.
             if {self._part_of(group) for group in groups} == set(parts):
                 return

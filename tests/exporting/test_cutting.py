@@ -143,6 +143,13 @@ def test_the_cuts_of_a_page_are_in_one_part(tmp_path, by):
     assert max(map(len, texts.values())) == (1 if by == "text" else 2)
 
 
+def test_the_pages_of_a_record_are_in_one_part_by_default(tmp_path):
+    dataset = write_pages(tmp_path, records=[SALE | {"date": f"May {day}"} for day in (1, 2)], em_size=12, count=8)
+    folder = exported(dataset, "folder", split=(1, 1))
+    dates = [{row["text"] for row, _ in cuts(folder, part) if "May" in row["text"]} for part in ("train", "validation")]
+    assert list(map(len, dates)) == [1, 1] and dates[0] != dates[1]
+
+
 def test_a_page_without_boxes_gives_the_same_cuts(tmp_path):
     stored, plain = (write_pages(tmp_path, name=str(own), output_boxes=own, skew=10) for own in (True, False))
     assert tree(exported(plain, "doctr") / "train") == tree(exported(stored, "doctr", "stored") / "train")
