@@ -34,8 +34,9 @@ Command = Callable[[Path], list[Any]]  # given a scratch folder, under which it 
 def floor_seconds(paths: list[Path], scratch: Path) -> float:
     """A few pictures at a time, since the next child would be charged with whatever memory this process holds."""
     seconds, chosen = 0.0, paths[:: max(1, len(paths) // FLOOR_IMAGES)]
-    for first in range(0, len(chosen), 100):
-        images = [cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in chosen[first : first + 100]]
+    step = min(100, max(1, 2**21 // chosen[0].stat().st_size))
+    for first in range(0, len(chosen), step):
+        images = [cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in chosen[first : first + step]]
         start = time.process_time()
         for index, image in enumerate(images, first):
             assert image is not None
@@ -103,7 +104,7 @@ def main() -> None:
     jobs = [(f"`{job}`", preset(job)) for job in options.presets or PRESETS]
     for name, command in [*jobs, *peers(options.peers)]:
         rate, ratio, megabytes = map(statistics.median, zip(*(against_the_floor(command) for _ in runs), strict=True))
-        print(f"| {name} | {rate:,.0f} | {ratio:.1f} | {megabytes:.0f} |", flush=True)
+        print(f"| {name} | {rate:,.{0 if rate >= 100 else 1}f} | {ratio:.1f} | {megabytes:.0f} |", flush=True)
     if not options.presets:
         gain = statistics.median(wall_seconds(preset("meta3:60")) / wall_seconds(preset("meta3:60", 2)) for _ in runs)
         print(f"\nTwo workers are {gain:.2f} times as fast as one.")

@@ -20,7 +20,7 @@ from glyphmill.sampling import sampler
 
 PARTS = {
     "rows": (sampler.Sampler, "rows"),
-    "layout": (data_generator, "set_text"),
+    "outlines": (data_generator, "shaped"),
     "identity": (data_generator, "keeping_identity"),
     "placing": (data_generator, "placed"),
     "ink": (data_generator, "inked"),
@@ -39,11 +39,11 @@ def charge_to(part: str, owner: Any, name: str) -> None:
     """Time in a part that this one calls is not this one's."""
     function = getattr(owner, name)
 
-    def timed(*arguments: Any) -> Any:
+    def timed(*arguments: Any, **named: Any) -> Any:
         running.append(part)
         start = time.process_time_ns()
         try:
-            return function(*arguments)
+            return function(*arguments, **named)
         finally:
             spent[running.pop()] += (taken := time.process_time_ns() - start)
             spent[running[-1]] -= taken
