@@ -90,7 +90,7 @@ def test_a_file_may_only_choose_values(tmp_path):
     darkest = {(sample.row["mood"], tuple(sample.pixels.min(axis=(0, 1)))) for sample in samples}
     assert darkest == {(True, (150, 0, 0)), (False, (0, 0, 150))}
     again = render_dataset(samples.write(output_dir=tmp_path), {"warm": 1}, plugin=plugin, output_dir=tmp_path / "b")
-    assert {(row["mood"], row["stroke_fill"]) for row in read_labels(again.folder)} == {("True", "(150, 0, 0)")}
+    assert {(row["mood"], row["stroke_fill"]) for row in read_labels(again.folder)} == {(True, (150, 0, 0))}
 
 
 @pytest.mark.parametrize("hook", ["sample(*, own: int = 1)", "reach(own)", "row_rule(rows)"])
