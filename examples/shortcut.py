@@ -19,8 +19,6 @@ def coloured_digits(share: float, count: int, seed: int) -> glyphmill.Synthesize
     return glyphmill.Synthesizer(
         preset="digits",
         count=count,
-        image_mode="RGB",  # The preset's images are grey,
-        binarize=None,  # and some of them are black and white.
         background="black",
         stroke_fill=COLOURS,
         tie=f"stroke_fill=text:{share}",

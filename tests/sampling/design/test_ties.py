@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 from scipy import stats
 
+from glyphmill import Synthesizer
 from glyphmill.recipes.recipe import build_recipe
 from tests.sampling.design.test_grid import rows_of
 
@@ -119,9 +120,8 @@ TIED = {"preset": "digits", "stroke_fill": "choice(red,lime)", "tie": "stroke_fi
 @pytest.mark.parametrize(
     ("options", "advice"),
     [
-        (TIED, ["--image_mode RGB.", "--binarize off."]),
-        (TIED | {"image_mode": "RGB"}, ["--binarize off."]),
-        (TIED | {"image_mode": "RGB", "binarize": None}, []),
+        (TIED, []),
+        (TIED | {"image_mode": "L", "binarize": 0.5}, ["--image_mode RGB.", "--binarize off."]),
         (TIED | {"preset": "meta3", "equal_char": False, "image_mode": "L"}, ["--image_mode RGB."]),
         (TIED | {"stroke_fill": "choice(white,gray)", "binarize": None}, []),
         ({"preset": "digits", "background": "navy"}, ["--image_mode RGB."]),
@@ -133,3 +133,9 @@ def test_colours_that_would_not_show_are_warned_of(options, advice):
     with warnings.catch_warnings(record=True, action="always") as said:
         build_recipe(options)
     assert [str(own.message).partition("Add ")[2] for own in said] == advice
+
+
+def test_tied_colours_show_in_every_image_of_a_grey_preset():
+    for sample in Synthesizer(**TIED, count=40, random_seed=0):
+        red, green, _ = sample.pixels.sum(axis=(0, 1)).tolist()
+        assert (red > 2 * green) if sample.row["stroke_fill"] == (255, 0, 0) else (green > 2 * red)
