@@ -63,7 +63,7 @@ def _ends(outline: Outline) -> tuple[float, float]:
 def on_the_sheet(text: ShapedText, where: PageText, width: int, height: int) -> FlatText:
     """Narrowed to its room. If it would then leave the sheet, it is moved in, and made smaller if it must be."""
     matrix, length = in_ems(text)
-    narrowing = min(where.room / (length * where.em), 1) if where.room else 1
+    narrowing = min(max(where.room, 1) / (length * where.em), 1) if where.room else 1
     along, across = where.em * narrowing, where.em * min(narrowing / _NARROWEST, 1)
     back = -where.anchor * length * along
     wide, high, x, y = (across, along, 0, back) if text.outline.vertical else (along, across, back, 0)
