@@ -50,7 +50,8 @@ def test_a_text_is_narrowed_to_its_room_and_then_made_lower():
     assert boxes[0][2] > 240 and 194 < boxes[1][2] <= 200 and 76 < boxes[2][2] <= 80
     assert boxes[0][1] == boxes[1][1] < boxes[2][1] - 10
     assert not ignored(tiny) and ignored(speck) == ["HHHHHHHH"]
-    assert ignored(page([PageText("HHHHHHHH", 20, 80, 40, room=1e-320)])) == ["HHHHHHHH"]
+    least, less = (page([PageText("HHHHHHHH", 20, 80, 40, room=room)]) for room in (1, 0.05))
+    assert ignored(less) == ["HHHHHHHH"] and less.mask.tobytes() == least.mask.tobytes()
 
 
 @pytest.mark.parametrize(("x", "y", "em"), [(300, 80, 22), (-50, 0, 22), (20, 170, 22), (20, 80, 200)])
