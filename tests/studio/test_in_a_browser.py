@@ -20,7 +20,7 @@ LABEL = "<img src=x onerror=alert(1)>"
 @pytest.fixture(scope="module")
 def address(browser, tmp_path_factory):
     crops = tmp_path_factory.mktemp("crops")
-    Synthesizer(text="real", size=100)[0].image.save(crops / f"{LABEL}.png")
+    Synthesizer(text="real", size=100, font="oswald.ttf", random_seed=0)[0].image.save(crops / f"{LABEL}.png")
     flags = ["--text", "mill", LABEL, "--count", "4", "--shear_x", "0.2", "--chance", "shear_x=0.5", "-rsd", "1"]
     with running(*flags, "--size", "160", "--crops", str(crops)) as (_, printed):
         yield printed
