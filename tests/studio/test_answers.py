@@ -219,6 +219,6 @@ def test_one_crop_is_enough_to_show(tmp_path):
     (tmp_path / "broken.png").write_text("no image")
     with pytest.raises(GlyphmillError, match=r"broken\.png"):
         crops_in(tmp_path)
-    (sample := Synthesizer(text="mill", size=300)[0]).image.save(Path(tmp_path, "<b>.png"))
+    (sample := Synthesizer(text="mill", size=300, random_seed=0)[0]).image.save(Path(tmp_path, "<b>.png"))
     (crop,) = crops_in(tmp_path)
     assert crop["label"] == "<b>.png" and np.array_equal(pixels(crop), sample.pixels)
