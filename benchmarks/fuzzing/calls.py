@@ -3,13 +3,14 @@
 import contextlib
 import io
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from glyphmill import Synthesizer
 from glyphmill.cli.main import main as command_line
+from glyphmill.dataset import tables
 
 MOST_WRITTEN = 12
 FONT = "notosans.ttf"
@@ -25,6 +26,11 @@ def dataset(flags: str) -> Path:
     if not (folder := Path(f"set{zlib.crc32(flags.encode())}")).exists():
         command(f"--count 2 {flags} -rsd 1 -p 1 --output_dir . --output_subdir {folder}".split())
     return folder
+
+
+def stored_table(rows: Iterable[Iterable[str]]) -> str:
+    """As a dataset holds it. It is text, since a damaged cell may have no UTF-8."""
+    return "".join("\t".join(map(tables._quoted, row)) + "\n" for row in rows)
 
 
 def draw(**options: Any) -> None:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fuzzing.calls import FONT, Case, command, dataset, draw, draw_and_verify
+from fuzzing.calls import FONT, Case, command, dataset, draw, draw_and_verify, stored_table
 from fuzzing.mutations import NUMBERS, in_toml, mutated, mutated_bytes, odd_value, odd_word, seldom_odd
 from glyphmill.dataset import tables
 from glyphmill.distribution_syntax import CHOICE, FORMS
@@ -121,7 +121,7 @@ def rows(chance: random.Random) -> Case:
         changed[table[0][column]] = row[column] = taken_by(
             table[0][column], chance, partial(odd_word, usual=row[column])
         )
-    text = "".join("\t".join(map(tables._quoted, row)) + "\n" for row in table)
+    text = stored_table(table)
     if whole := chance.random() < 0.15:
         changed = {}
     path.write_bytes(data := mutated_bytes(chance, text) if whole else text.encode(errors="replace"))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import glyphmill
-from fuzzing.calls import FONT, Case, command, dataset, draw_and_verify
+from fuzzing.calls import FONT, Case, command, dataset, draw_and_verify, stored_table
 from fuzzing.mutations import damage_tree, in_toml, mutated_bytes, tables_in
 from glyphmill.dataset import tables
 
@@ -55,7 +55,7 @@ def page_rows(chance: random.Random) -> Case:
     tree = json.loads(row[at])
     given = damage_tree(chance, tree, tables_in(json.loads(row[at])))
     row[at] = json.dumps(tree)
-    path.write_text("".join("\t".join(map(tables._quoted, own)) + "\n" for own in (header, row)), encoding="utf-8")
+    path.write_text(stored_table([header, row]), encoding="utf-8")
     return f"{header[at]} {given}", partial(command, ["render", "case/set", "-p", "1", "--output_dir", "case/out"])
 
 
