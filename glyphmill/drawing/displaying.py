@@ -6,7 +6,7 @@ import io
 
 from PIL import Image
 
-from glyphmill.drawing.enlarging import CELL_HEIGHT, SHEET_WIDTH, picture_of
+from glyphmill.drawing.enlarging import CELL_HEIGHT, SHEET_WIDTH, for_viewing
 from glyphmill.drawing.sample import Sample
 from glyphmill.page import is_page
 from glyphmill.sampling.cells import as_text
@@ -30,7 +30,7 @@ def notebook_png(picture: Image.Image) -> bytes:
 
 
 def sample_png(sample: Sample) -> bytes:
-    return notebook_png(picture_of(sample, height=_HEIGHT))
+    return notebook_png(for_viewing(sample, height=_HEIGHT))
 
 
 def sample_html(sample: Sample) -> str:
@@ -40,7 +40,7 @@ def sample_html(sample: Sample) -> str:
     cells = {name: _cut(cell) for name, cell in zip(sample.row, map(as_text, sample.row.values()), strict=True) if cell}
     return _FIGURE.format(
         format=format,
-        data=base64.b64encode(_encoded(picture_of(sample, height=_HEIGHT), format)).decode(),
+        data=base64.b64encode(_encoded(for_viewing(sample, height=_HEIGHT), format)).decode(),
         label="" if of_a_page else label,
         long_label=label if of_a_page else "",
         summary=f"{sample.image.width} x {sample.image.height} pixels. Its row has {len(cells)} values.",

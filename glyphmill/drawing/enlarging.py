@@ -15,7 +15,7 @@ _PAGE_BOX_COLOURS = {"blocks": (255, 160, 0), "lines": (0, 90, 255), "words": (0
 _BASELINE_COLOUR, _IGNORED_COLOUR = (255, 160, 0), (255, 0, 255)
 
 
-def picture_of(sample: Sample, with_boxes: bool = False, height: int = CELL_HEIGHT) -> Image.Image:
+def for_viewing(sample: Sample, with_boxes: bool = False, height: int = CELL_HEIGHT) -> Image.Image:
     """A small image is enlarged by whole pixels, to show what a model would see. Boxes come last, and stay sharp."""
     zoom, of_a_page = zoom_of(sample, height * (1 + with_boxes)), is_page(sample.row)
     image = enlarged(sample.image, zoom)

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from glyphmill.dataset.sources.synthesis import Synthesis
-from glyphmill.drawing.enlarging import GAP, SHEET_WIDTH, picture_of
+from glyphmill.drawing.enlarging import GAP, SHEET_WIDTH, for_viewing
 from glyphmill.page import is_page
 from glyphmill.randomness import Draws
 from glyphmill.showing.captions import caption_lines, captions, columns_named
@@ -72,11 +72,11 @@ def preview_sheet(
         most = min(most, count or _USUAL_PAGES, MOST_PAGES)
     else:
         first = source.samples(range(min(8, count or 8)))
-        most = min(most, count or most, _room_for([(picture_of(sample, with_boxes), None) for sample in first]))
+        most = min(most, count or most, _room_for([(for_viewing(sample, with_boxes), None) for sample in first]))
     indices, pictures, rows = spread(count or most, most), [], []
     for index in indices:  # One at a time, since a page can be large.
         [sample] = source.samples([index])
-        pictures.append(picture_of(sample, with_boxes))
+        pictures.append(for_viewing(sample, with_boxes))
         rows.append(sample.row)
     usual = [] if has_pages else ["text"]
     columns = columns_named(usual if columns is None else columns, rows, source.recipe.transforms)

@@ -7,7 +7,7 @@ from PIL import Image
 
 from glyphmill.dataset.sources.synthesis import Synthesis
 from glyphmill.drawing.displaying import notebook_png
-from glyphmill.drawing.enlarging import GAP, SHEET_WIDTH, enlarged, picture_of
+from glyphmill.drawing.enlarging import GAP, SHEET_WIDTH, enlarged, for_viewing
 from glyphmill.drawing.sample import Sample
 from glyphmill.page import is_page
 from glyphmill.showing.captions import caption_lines, captions
@@ -28,7 +28,7 @@ def samples_png(samples: Sequence[Sample], source: Synthesis, title: str) -> byt
     has_pages = is_page(samples[0].row)
     shown = [samples[at] for at in spread(len(samples), min(len(samples), _MOST_PAGES if has_pages else _MOST_IMAGES))]
     masks = [None] * len(shown) if has_pages else captions([caption_lines(s.row, ["text"]) for s in shown], source)
-    cells = list(zip(map(picture_of, shown), masks, strict=True))
+    cells = list(zip(map(for_viewing, shown), masks, strict=True))
     sheet = contact_sheet(cells, PAGES_WIDTH if has_pages else SHEET_WIDTH)
     return _titled(sheet, title, len(shown), len(samples), source)
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from glyphmill import Synthesizer
-from glyphmill.drawing.enlarging import picture_of
+from glyphmill.drawing.enlarging import for_viewing
 from glyphmill.page import page_of
 from glyphmill.showing.captions import caption_lines, captions
 from glyphmill.showing.contact_sheet import contact_sheet, preview_sheet, spread
@@ -88,5 +88,5 @@ def test_a_long_page_is_shrunk_only_while_its_print_can_be_read(tmp_path, em, sh
     pages = Synthesizer(template=tmp_path / "strip.toml", em_size=em, font="notosans.ttf", count=1, random_seed=0)
     page = pages[0]
     assert page.image.height >= 1600 and page_of(page.row).texts[0].em == em
-    assert picture_of(page).height == pytest.approx(page.image.height * shown_em / em, abs=1)
+    assert for_viewing(page).height == pytest.approx(page.image.height * shown_em / em, abs=1)
     assert preview_sheet(pages.source, 1, ["text"]).image.height > preview_sheet(pages.source, 1).image.height
