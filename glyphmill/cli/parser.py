@@ -34,6 +34,13 @@ class Parser(argparse.ArgumentParser):
         given = vars(self.read(arguments))
         return given | {o.name: o.read(given.get(o.name, o.default), f"--{o.name}") for o in options}
 
+    def _get_values(self, action: argparse.Action, words: list[str]) -> Any:
+        """Some releases of argparse, such as that of Python 3.11.7, drop the value of --text=--."""
+        if action.option_strings and words == ["--"]:
+            value = self._get_value(action, "--")
+            return [value] if action.nargs else value
+        return super()._get_values(action, words)
+
     def _respelled(self, argument: str) -> str:
         flag, equals, value = argument.partition("=")
         if not re.fullmatch(r"--?[A-Za-z][\w-]*", flag) or re.fullmatch(r"-[csp]\d+", flag):

@@ -18,7 +18,7 @@ from tests.studio.support import PLUGIN, Asking, file_in
 from tests.support import FONTS
 
 TEXTS = [
-    "off", "1.50 007", "-x --plugin", "\"don't\" '\"a b\"' $HOME", "'a;b' `x` \\n", "choice(a:3,'b, c')",
+    "off", "1.50 007", "-x --plugin --", "\"don't\" '\"a b\"' $HOME", "'a;b' `x` \\n", "choice(a:3,'b, c')",
     "שלום <b>", "@a",
 ]  # fmt: skip
 

@@ -59,6 +59,10 @@ def test_labels_stay_exact(run):
     assert run("render out/set1").column("text") == dataset.column("text")
 
 
+def test_two_dashes_are_a_text(run):
+    assert run("--text=-- --text=-x --count 2").column("text") == ["--", "-x"]
+
+
 def test_labels_are_nfc_but_no_class_is_split():
     composed, decomposed = one("Vi\u1ec7t"), one("Vie\u0323\u0302t")
     assert decomposed.row["text"] == "Vi\u1ec7t" and np.array_equal(ink(composed), ink(decomposed))
