@@ -36,11 +36,12 @@ def test_a_language_without_a_word_list_or_captions_has_its_own_letters(preset, 
 
 
 def test_your_own_bill_is_printed_with_nothing_made_up():
-    record = {"shop": {"name": "Ada's"}, "items": [{"name": "Ink", "amount": "4.50"}], "total": "4.50"}
+    record = {"shop": {"name": "Ada's"}, "items": [{"name": "Ink", "amount": "4.50"}], "total": "4.95"}
+    record |= {"tax": "0.45", "tax_rate": "10%"}
     Path("bills.jsonl").write_text(json.dumps(record))
     for page in pages_of("receipt", "thermal", 8, records="bills.jsonl"):
         shown = {page.blocks[own.block].field for own in page.texts} - {""}
-        assert shown == {"shop.name", "items.name", "items.amount", "total"}
+        assert shown == {"shop.name", "items.name", "items.amount", "total", "tax", "tax_rate"}
         assert {"Ada's", "Ink", "4.50"} <= set(lines(page))
 
 
