@@ -15,8 +15,10 @@ BUNDLED_PREFIX = "glyphmill:"
 FOLDER = "FOLDER"
 # As OmniPrint's commands spell them.
 _BUNDLED_FOLDERS = frozenset({"alphabets", "fine", "coarse", "textfiles", "fonts", "images"})
+_CLASS_ID = r"/[a-z]/\w+(?![\w/\\.])"  # such as /m/01g317, of Open Images
+_FULL_PATH = rf"(?!{_CLASS_ID})(?:/+|\\\\+)[^/\\\s][^/\\]*[/\\][^\s,;)\]'\"]"
 # A path that names a folder, or an address with a password or a query. /kæt/,/kat/, \alpha\beta and 1/2/3 are neither.
-_PLACE = r"(?:(?:~\w*|\.\.|[A-Za-z]:|file:)[/\\]|(?:/+|\\\\+)[^/\\\s][^/\\]*[/\\][^\s,;)\]'\"]|[\w+]+://\S*[@?])"
+_PLACE = rf"(?:(?:~\w*|\.\.|[A-Za-z]:|file:)[/\\]|{_FULL_PATH}|[\w+]+://\S*[@?])"
 _PLACES = re.compile(rf"^{_PLACE}.*|(?:(?<=[=,('\"])|(?<=[=,(] )){_PLACE}[^,)'\"]*", re.DOTALL)
 _OF_AN_ADDRESS = re.compile(r"^[\w+]+://(?:.*@)?[^/]*|\?.*")  # all but its path
 

@@ -8,6 +8,8 @@ from glyphmill.system.assets import without_places
     [
         ("/home/ada/logo.png", "FOLDER/logo.png"),
         ("/home/ada/My (old), files/logo.png", "FOLDER/logo.png"),
+        ("/c/Users/ada", "FOLDER/ada"),
+        ("/d/logo.png", "FOLDER/logo.png"),
         ("~ada/logo.png", "FOLDER/logo.png"),
         ("../ada/logo.png", "FOLDER/logo.png"),
         (r"C:\Users\ada\logo.png", "FOLDER/logo.png"),
@@ -28,7 +30,7 @@ def test_a_place_loses_its_folders_and_secrets(value, passed_on):
 @pytest.mark.parametrize(
     "value",
     [
-        *("/", "..", "~5", "1/2/2003", "and/or", "https://example.org/a/b"),
+        *("/", "..", "~5", "1/2/2003", "and/or", "https://example.org/a/b", "/m/01g317", "/m/0k4j,/g/11b6"),
         *("/kæt/ /dɒg/", "/kæt/,/kat/", "/kæt/; /kat/", "cat (/kæt/)", '["/kæt/"]'),
         *(r"\alpha\beta", r"\frac{1}{\pi}", r"y=\sin(\pi\theta)"),
     ],
