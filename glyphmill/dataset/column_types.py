@@ -108,6 +108,7 @@ class Narrowing:
     def __init__(self, *declared: ColumnType | None) -> None:
         self._left = [own for own in dict.fromkeys(declared) if own]
         self._has_guesses = False
+        self._decimals: dict[float, str] | None = None if FLOAT in self._left else {}  # how each is spelled
 
     @property
     def is_settled(self) -> bool:
@@ -121,4 +122,11 @@ class Narrowing:
         if not self.is_settled and (filled := set(cells) - {""}):
             guesses, self._has_guesses = () if self._has_guesses else _GUESSES, True
             self._left = [own for own in dict.fromkeys([*self._left, *guesses]) if own.holds(filled)]
+            if FLOAT in self._left and self._merges_decimals(filled):
+                self._left.remove(FLOAT)
         return self
+
+    def _merges_decimals(self, cells: Iterable[str]) -> bool:
+        """Where nothing says that they are numbers, 1.1 and 1.10 may be two sections or versions."""
+        seen = self._decimals
+        return seen is not None and any(seen.setdefault(float(cell), cell) != cell for cell in cells if "." in cell)

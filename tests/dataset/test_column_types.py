@@ -152,6 +152,8 @@ def test_verify_finds_the_least_change_to_a_number_in_parquet(run, column, value
     [
         (["1", "", "-2"], "int"),
         (["1", "2.5", "1e-05"], "float"),
+        (["1", "1.0", "1.50", "1.50"], "float"),
+        (["1.1", "1.2", "1.10"], "text"),
         (["1", "18446744073709551615"], "uint"),
         (["True", ""], "bool"),
         (["(0, 0, 255)"], "colour"),
