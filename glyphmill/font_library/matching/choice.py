@@ -1,6 +1,7 @@
 """Choosing one of the fonts that can draw a text, and its weight, and spelling them as a row's cells."""
 
 import math
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -27,8 +28,10 @@ Weight = tuple[Any, float]
 
 
 class _Families(NamedTuple):
-    faces: list[int]  # of each, able or not, as bits
-    reached: list[float]  # the running total of the families' favours, each the mean of its faces'
+    """Thousands are kept, so they hold arrays, which take a quarter of the room of lists."""
+
+    numbers: Sequence[int]
+    reached: Sequence[float]  # the running total of the families' favours, each the mean of its faces'
     ceiling: float  # to which greater favours were cut
 
 
@@ -40,7 +43,7 @@ class FontChoice:
         self._families = lru_cache(maxsize=4096)(self._by_family)
         self._faces = lru_cache(maxsize=4096)(self._weighed)
         _, self._family_of = np.unique(list(map(family_key, fonts)), return_inverse=True)
-        self._faces_of = np.zeros(len(fonts), object)  # by family
+        self._faces_of = [0] * len(fonts)  # by family, as bits
         for position, family in enumerate(self._family_of):
             self._faces_of[family] |= 1 << position
         self._described = list(map(describe, fonts))
@@ -51,7 +54,7 @@ class FontChoice:
     def pick(self, able: int, family: float, face: float) -> int:
         """By two fractions. A family first, so that one of 18 weights does not outweigh one with a single face."""
         families, reached, _ = self._families(able)
-        faces, among = self._faces(able & families[bisect_right(reached, family * reached[-1])])
+        faces, among = self._faces(able & self._faces_of[families[bisect_right(reached, family * reached[-1])]])
         return faces[bisect_right(among, face * among[-1])]
 
     def pick_loyally(self, able: int, family: float, face: float) -> int:
@@ -88,7 +91,8 @@ class FontChoice:
         in_order = families[np.sort(np.unique(families, return_index=True)[1])]
         favours = np.bincount(families, np.take(self._favours, positions))[in_order] / np.bincount(families)[in_order]
         ceiling = _ceiling(favours.tolist())
-        return _Families(self._faces_of[in_order].tolist(), np.minimum(favours, ceiling).cumsum().tolist(), ceiling)
+        reached = np.minimum(favours, ceiling).cumsum()
+        return _Families(array("i", in_order.tolist()), array("d", reached.tolist()), ceiling)
 
 
 def _ceiling(favours: Sequence[float]) -> float:
@@ -100,9 +104,9 @@ def _ceiling(favours: Sequence[float]) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _fonts_and_strides(able: int) -> tuple[list[int], list[int]]:
-    fonts = members(able)
-    return fonts, [stride for stride in range(1, len(fonts) + 1) if math.gcd(stride, len(fonts)) == 1]
+def _fonts_and_strides(able: int) -> tuple[Sequence[int], Sequence[int]]:
+    fonts = array("i", members(able))
+    return fonts, array("i", [stride for stride in range(1, len(fonts) + 1) if math.gcd(stride, len(fonts)) == 1])
 
 
 def describe(font: Font) -> dict[str, Any]:
