@@ -24,7 +24,7 @@ def settle(values: dict[str, Any], of_presets: set[str], known: Pipeline) -> Non
     if ("table" in values or "grid" in values) and ("count" in of_presets or "count" not in values):
         values["count"] = 1  # A preset's is for a whole dataset or a class, not for each row or combination.
     _settle_factors(values, known)
-    _keep_colours(values, of_presets, known)
+    _settle_colours(values, of_presets, known)
     if "corpus" in values:
         _spare_corpus(values, of_presets & values.keys())
     if "pattern" in values and "pattern" not in of_presets:
@@ -56,14 +56,27 @@ def _settle_factors(values: dict[str, Any], known: Pipeline) -> None:
             override(values, {name: levels_of(options[name], values, flag)}, known)
 
 
-def _keep_colours(values: dict[str, Any], of_presets: set[str], known: Pipeline) -> None:
-    """A design's columns would be untrue if its colours did not show, so there a preset's grey gives way."""
+def _settle_colours(values: dict[str, Any], of_presets: set[str], known: Pipeline) -> None:
     coloured = sorted(name for name in values.keys() - of_presets if _has_a_hue(values[name]))
     factors = [name for name in coloured if name in factors_of(values)]
-    if factors and values.get("image_mode") in GREY_MODES and "image_mode" in of_presets:
+    if factors:
+        _make_way_for_colours(values, of_presets, known)
+    _warn_of_lost_colours(values, of_presets, coloured, factors)
+
+
+def _make_way_for_colours(values: dict[str, Any], of_presets: set[str], known: Pipeline) -> None:
+    """A design's columns would be untrue if its colours did not show, so a preset's grey gives way."""
+    if values.get("image_mode") in GREY_MODES and "image_mode" in of_presets:
         override(values, {"image_mode": "RGB"}, known)
-    if factors and ("binarize" if "binarize" in values else "kinds") in of_presets:
+    may_binarize = "binarize" if "binarize" in values else "kinds"
+    if may_binarize in of_presets:
         override(values, {"binarize": None}, known)
+
+
+def _warn_of_lost_colours(
+    values: dict[str, Any], of_presets: set[str], coloured: list[str], factors: list[str]
+) -> None:
+    """The user's own colours where a preset is grey, and a design's where the user asks for grey."""
     mode = values.get("image_mode")
     if mode in GREY_MODES and (lost := coloured if "image_mode" in of_presets else factors):
         warn(f"The colours of --{lost[0]} will be grey, since the images have mode {mode}. Add --image_mode RGB.")
